@@ -1,0 +1,25 @@
+import type { NextConfig } from 'next';
+
+const SECURITY_HEADERS = {
+  'Content-Security-Policy':
+    "img-src 'self'; frame-ancestors 'none'; object-src 'none'; base-uri 'none'; form-action 'self'",
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+const config: NextConfig = {
+  output: 'standalone',
+  outputFileTracingRoot: process.cwd(),
+  // sharp is 19 MB for one platform, and no page has an image to optimise.
+  outputFileTracingExcludes: { '**': ['node_modules/sharp/**', 'node_modules/@img/**'] },
+  images: { unoptimized: true },
+  // CI runs the type checker by itself, and a first `npm start` need not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  agentRules: false,
+  poweredByHeader: false,
+  headers: async () => [
+    { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
+  ],
+};
+
+export default config;
