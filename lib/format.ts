@@ -1,0 +1,62 @@
+// Shared by the API's sentences, the pages and the terminal, so that a figure reads the same everywhere.
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+export function formatDuration(milliseconds: number): string {
+  const ms = Math.max(0, milliseconds);
+  const withRest = (unit: number, name: string, smaller: number, smallerName: string): string => {
+    const rest = Math.floor((ms % unit) / smaller);
+    return `${Math.floor(ms / unit)} ${name}${rest > 0 ? ` ${rest} ${smallerName}` : ''}`;
+  };
+  if (ms < MINUTE) return `${Math.floor(ms / SECOND)} s`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;
+  return ms < DAY ? withRest(HOUR, 'h', MINUTE, 'min') : withRest(DAY, 'd', HOUR, 'h');
+}
+
+/** For a tool call or a turn, where the seconds matter. */
+export function formatElapsed(milliseconds: number): string {
+  const ms = Math.max(0, Math.round(milliseconds));
+  if (ms < SECOND) return `${ms} ms`;
+  if (ms < 10 * SECOND) return `${(Math.floor(ms / 100) / 10).toFixed(1)} s`;
+  if (ms < MINUTE || ms >= 10 * MINUTE) return formatDuration(ms);
+  return `${formatDuration(ms)} ${formatDuration(ms % MINUTE)}`;
+}
+
+export function formatAgo(milliseconds: number): string {
+  if (milliseconds < 5 * SECOND) return 'just now';
+  return `${formatDuration(milliseconds).split(' ', 2).join(' ')} ago`;
+}
+
+const CENTS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
+const SMALL_SUM = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+
+/** To the cent, and sums under a dollar to three significant digits. */
+export const formatUsd = (dollars: number): string => (dollars > 0 && dollars < 1 ? SMALL_SUM : CENTS).format(dollars);
+
+export const formatCompact = (count: number): string => COMPACT.format(count).replace('K', 'k');
+
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+
+export const formatPercent = (fraction: number): string =>
+  `${(fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0)}%`;
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1).replace(/\.0$/, '')} MB`;
+}
+
+export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** The first line that says anything, shortened to `limit` characters. */
+export function firstLine(text: string, limit: number): string {
+  const [line = ''] = text.trimStart().split('\n', 1);
+  return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line.trimEnd();
+}

@@ -1,0 +1,25 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** One item for each key, made by merging those that share it. */
+export function mergeBy<Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => string,
+  merge: (a: Item, b: Item) => Item,
+): Item[] {
+  return [...groupBy(items, keyOf).values()].map((group) => group.reduce(merge));
+}
+
+/** Ids never hold NUL, so it cannot be mistaken for part of one. */
+export const compoundKey = (...parts: (string | number)[]): string => parts.join('\0');
+
+/** Plain code-unit order, the same on every machine. */
+export const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

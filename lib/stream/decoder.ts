@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto';
+import type { Context, WireEvent } from '@/lib/wire/event';
+import type { Meta } from '@/lib/wire/meta';
+import { type Envelope, envelopeOf } from './messages/envelope';
+import { type OpenResponse, responseOpenedBy } from './messages/partial';
+import { translate } from './messages/translate';
+import type { Translation } from './messages/translation';
+import { type Privacy, protect } from './privacy';
+import type { Message } from './raw';
+
+export interface DecoderOptions {
+  privacy: Privacy;
+  /** Names the project of a working directory, or of the source when the message has none. */
+  locate(cwd: string | undefined): Context;
+}
+
+type Unplaced = Omit<WireEvent, 'sessionId'> & { sessionId?: string };
+
+/** Plain data, saved with a file's offset. It is replaced, never changed in place. */
+export interface DecoderState {
+  position: number;
+  /** Events that wait for the session that follows them. */
+  held: Unplaced[];
+  sessionId?: string;
+  origin?: WireEvent['origin'];
+  /** The last session whose working directory is known, and the last that had an `init`. */
+  locatedSessionId?: string;
+  initSessionId?: string;
+  previousKey?: string;
+  progressAt?: number;
+  response?: OpenResponse;
+}
+
+const MAX_HELD = 100;
+const PROGRESS_INTERVAL_MS = 15_000;
+
+/** Gives each message its key, position and session. */
+export class Decoder {
+  constructor(
+    private readonly options: DecoderOptions,
+    public state: DecoderState = { position: 0, held: [] },
+  ) {}
+
+  decode(message: Message, readAt: number): WireEvent[] {
+    const response = responseOpenedBy(message);
+    if (response) this.update({ response });
+    const translation = translate(message, this.state.response);
+    if (!translation || this.repeatsProgress(translation.meta, readAt)) return [];
+    return this.emit(translation, envelopeOf(message), readAt);
+  }
+
+  /** Adds an event of the agent's own, such as the command's exit. */
+  insert(translation: Translation, key: string | undefined, readAt: number): WireEvent[] {
+    return this.emit(translation, { origin: this.state.origin ?? 'stream', uuid: key }, readAt);
+  }
+
+  /** Lets go of events that no session followed. Those that name none go to `fallbackId`, or nowhere. */
+  end(fallbackId?: string): WireEvent[] {
+    const sessionId = this.state.held.find((event) => event.sessionId)?.sessionId ?? this.state.sessionId ?? fallbackId;
+    return sessionId ? this.release(sessionId) : [];
+  }
+
+  /** A response types many deltas a second, and one now and then is enough to show life. */
+  private repeatsProgress(meta: Meta, readAt: number): boolean {
+    const { progressAt } = this.state;
+    const isProgress = meta.kind === 'progress';
+    if (isProgress && progressAt !== undefined && readAt - progressAt < PROGRESS_INTERVAL_MS) return true;
+    this.update({ progressAt: isProgress ? readAt : undefined });
+    return false;
+  }
+
+  private emit(translation: Translation, envelope: Envelope, readAt: number): WireEvent[] {
+    const event: Unplaced = {
+      sessionId: envelope.sessionId,
+      key: envelope.uuid ?? this.derivedKey(translation),
+      position: this.state.position,
+      origin: envelope.origin,
+      at: envelope.stamp ?? readAt,
+      clock: envelope.stamp === undefined ? 'read' : 'cli',
+      readAt,
+      subagent: envelope.subagent,
+      context: this.contextFor(envelope),
+      ...protect(this.linked(translation, envelope), envelope.origin, this.options.privacy),
+    };
+    this.update({ position: event.position + 1 });
+    if (translation.meta.kind !== 'progress' && translation.meta.kind !== 'launch')
+      this.update({ previousKey: event.key });
+
+    const sessionId = envelope.sessionId ?? this.state.sessionId;
+    if (sessionId === undefined || this.precedesItsSession(event)) {
+      this.update({ held: [...this.state.held, event].slice(-MAX_HELD) });
+      return [];
+    }
+    const released = this.release(sessionId);
+    this.update({ sessionId, origin: envelope.origin });
+    return [...released, { ...event, sessionId }];
+  }
+
+  /** Start-up hooks and a subagent file's first row can carry the id that a resumed process then throws away. */
+  private precedesItsSession({ meta, sessionId, subagent, position }: Unplaced): boolean {
+    if (sessionId === undefined || sessionId === this.state.sessionId) return false;
+    if (meta.kind === 'hook') return this.state.sessionId === undefined || meta.name.startsWith('SessionStart');
+    if (meta.kind === 'user') return position === 0 && subagent !== undefined && subagent.callId === undefined;
+    return meta.kind === 'unknown' && this.state.held.length > 0;
+  }
+
+  private release(sessionId: string): WireEvent[] {
+    const { held } = this.state;
+    if (held.length > 0) this.update({ held: [] });
+    return held.map((event) => ({ ...event, sessionId }));
+  }
+
+  /** Made from the message and the one before it, so that two copies of a log agree on it. */
+  private derivedKey({ meta, content }: Translation): string {
+    const hash = createHash('sha256').update(this.state.previousKey ?? '');
+    return hash
+      .update(JSON.stringify([meta, content?.text?.length]))
+      .digest('base64url')
+      .slice(0, 22);
+  }
+
+  private linked(translation: Translation, { sessionId }: Envelope): Translation {
+    if (translation.meta.kind !== 'init') return translation;
+    const previousSessionId = this.state.initSessionId;
+    this.update({ initSessionId: sessionId });
+    return previousSessionId === sessionId
+      ? translation
+      : { ...translation, meta: { ...translation.meta, previousSessionId } };
+  }
+
+  private contextFor({ sessionId, cwd, branch, version, unattended }: Envelope): Context | undefined {
+    const isFirst = this.state.position === 0 || (sessionId !== undefined && sessionId !== this.state.sessionId);
+    const isNewlyLocated = cwd !== undefined && sessionId !== this.state.locatedSessionId;
+    if (!isFirst && !isNewlyLocated) return undefined;
+    if (cwd !== undefined) this.update({ locatedSessionId: sessionId });
+    const place = this.options.locate(cwd);
+    return { ...place, branch: branch ?? place.branch, version, unattended };
+  }
+
+  private update(change: Partial<DecoderState>): void {
+    this.state = { ...this.state, ...change };
+  }
+}

@@ -1,0 +1,32 @@
+import type { Subagent, WireEvent } from '@/lib/wire/event';
+import { isoTime, type Message, name, sessionIdOf, text } from '../raw';
+
+/** The fields that every kind of message may carry. */
+export interface Envelope {
+  origin: WireEvent['origin'];
+  sessionId?: string;
+  uuid?: string;
+  stamp?: number;
+  subagent?: Subagent;
+  cwd?: string;
+  branch?: string;
+  version?: string;
+  unattended?: boolean;
+}
+
+export function envelopeOf(message: Message): Envelope {
+  const callId = name(message.parent_tool_use_id);
+  const agentId = name(message.agent_id ?? message.agentId);
+  const entrypoint = text(message.entrypoint);
+  return {
+    origin: 'sessionId' in message || 'parentUuid' in message ? 'transcript' : 'stream',
+    sessionId: sessionIdOf(message),
+    uuid: name(message.uuid),
+    stamp: isoTime(message.timestamp) ?? isoTime(message.written_at),
+    subagent: callId || message.isSidechain === true ? { callId, agentId } : undefined,
+    cwd: text(message.cwd),
+    branch: name(message.gitBranch),
+    version: name(message.version),
+    unattended: entrypoint?.startsWith('sdk'),
+  };
+}

@@ -1,0 +1,67 @@
+import { isFields, type Message, name, text } from '../raw';
+import { assistant } from './assistant';
+import { rateLimit, retry } from './limits';
+import { type OpenResponse, partial } from './partial';
+import { result, savedTotal } from './result';
+import { notice, system } from './system';
+import type { Translation } from './translation';
+import { user } from './user';
+
+/** The CLI's own bookkeeping. Some of these rows embed its whole system prompt. */
+const BOOKKEEPING = new Set([
+  'api-request',
+  'api-request-blob',
+  'api-request-route',
+  'api-request-shape',
+  'atis-latch',
+  'attachment',
+  'call-started',
+  'command_lifecycle',
+  'control_response',
+  'file-history-snapshot',
+  'keep_alive',
+  'last-prompt',
+  'mode',
+  'permission-mode',
+  'progress',
+  'queue-operation',
+  'summary',
+  'tools-used',
+]);
+
+function known(message: Message, open: OpenResponse | undefined): Translation | null | undefined {
+  switch (message.type) {
+    case 'assistant':
+      return assistant(message);
+    case 'user':
+      return user(message);
+    case 'result':
+      return result(message);
+    case 'system':
+      return system(message);
+    case 'stream_event':
+      return partial(message, open);
+    case 'rate_limit_event':
+      return rateLimit(message);
+    case 'tool_progress':
+      // A tool's heartbeat is no progress: a hung call sends them too.
+      return isFields(message.subagent_retry) ? retry(message.subagent_retry) : null;
+    case 'conversation_reset':
+      return notice(message);
+    case 'cost-state':
+      return savedTotal(message);
+    case 'ai-title':
+    case 'custom-title':
+      return { meta: { kind: 'title' }, content: { text: text(message.aiTitle ?? message.customTitle) } };
+    default:
+      return BOOKKEEPING.has(message.type) ? null : undefined;
+  }
+}
+
+/** Null for a message of no use to a monitor. An unknown one keeps only its name: it can hold account details. */
+export function translate(message: Message, open?: OpenResponse): Translation | null {
+  const translation = known(message, open);
+  if (translation !== undefined) return translation;
+  const type = name([message.type, text(message.subtype)].filter(Boolean).join('/'));
+  return { meta: { kind: 'unknown', type: type ?? 'unnamed' } };
+}

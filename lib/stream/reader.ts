@@ -1,0 +1,86 @@
+import type { WireEvent } from '@/lib/wire/event';
+import { Decoder, type DecoderOptions, type DecoderState } from './decoder';
+import { Framer } from './framer';
+import { type Encoding, type Line, LineSplitter } from './lines';
+import type { Translation } from './messages/translation';
+import { parseJson, sessionIdOf } from './raw';
+
+/** A place between two messages, from which reading can go on as if it had never stopped. */
+export interface Checkpoint {
+  offset: number;
+  encoding?: Encoding;
+  skippedLines: number;
+  decoder: DecoderState;
+}
+
+/** Bytes in, events out, for streams and transcripts alike. However the bytes are chunked, the events are the same. */
+export class StreamReader {
+  private readonly lines: LineSplitter;
+  private readonly framer: Framer;
+  private readonly decoder: Decoder;
+  checkpoint: Checkpoint;
+  /** Whether any message named a session, also one that gave no event. */
+  sawSession = false;
+
+  constructor(options: DecoderOptions & { maxLineBytes?: number }, from?: Checkpoint) {
+    this.lines = new LineSplitter(from?.offset, from?.encoding, options.maxLineBytes);
+    this.framer = new Framer(from?.skippedLines);
+    this.decoder = new Decoder(options, from?.decoder);
+    this.checkpoint = from ?? this.checkpointAt(0);
+  }
+
+  get skippedLines(): number {
+    return this.framer.skipped;
+  }
+
+  push(chunk: Buffer, readAt: number): WireEvent[] {
+    return this.read(this.lines.push(chunk), readAt);
+  }
+
+  /** For a file that may grow: takes a last line without a newline only if it is whole JSON already. */
+  pause(readAt: number): WireEvent[] {
+    const rest = this.lines.peek().trim();
+    return /[}\]]/.test(rest.slice(-1)) && parseJson(rest) !== undefined ? this.read(this.lines.flush(), readAt) : [];
+  }
+
+  /** Ends the last line, whole or not. */
+  finishInput(readAt: number): WireEvent[] {
+    const events = this.read(this.lines.flush(), readAt);
+    this.framer.end();
+    return events;
+  }
+
+  insert(translation: Translation, key: string, readAt: number): WireEvent[] {
+    return this.decoder.insert(translation, key, readAt);
+  }
+
+  /** Events that still wait for their session. */
+  get held(): DecoderState['held'] {
+    return this.decoder.state.held;
+  }
+
+  end(readAt: number, fallbackSessionId?: string): WireEvent[] {
+    return [...this.finishInput(readAt), ...this.decoder.end(fallbackSessionId)];
+  }
+
+  private read(lines: Iterable<Line>, readAt: number): WireEvent[] {
+    const events: WireEvent[] = [];
+    for (const line of lines) {
+      if ('tooLong' in line) {
+        this.framer.skipped++;
+        events.push(...this.decoder.insert({ meta: { kind: 'gap', bytes: line.tooLong } }, undefined, readAt));
+      } else {
+        for (const message of this.framer.push(line.text)) {
+          this.sawSession ||= sessionIdOf(message) !== undefined;
+          events.push(...this.decoder.decode(message, readAt));
+        }
+      }
+      if (!this.framer.isHolding) this.checkpoint = this.checkpointAt(line.end);
+    }
+    return events;
+  }
+
+  private checkpointAt(offset: number): Checkpoint {
+    return { offset, encoding: this.lines.encoding, skippedLines: this.framer.skipped, decoder: this.decoder.state };
+  }
+}

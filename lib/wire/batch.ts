@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { WireEvent } from './event';
+import { count, instant, name } from './fields';
+import { MAX_BATCH_PARTS, MAX_LABELS, WIRE_VERSION } from './limits';
+
+const hostSchema = z.object({
+  id: name,
+  name,
+  agentVersion: name,
+  /** A CI machine: its id stands for the pipeline, and it is never offline. */
+  ephemeral: z.boolean(),
+  backlogBytes: count.optional(),
+});
+
+const sourceSchema = z.object({
+  id: name,
+  kind: z.enum(['child', 'pipe', 'file']),
+  /** Already old when it was read. */
+  history: z.boolean(),
+  /** The command takes further turns on its standard input. */
+  takesInput: z.boolean().optional(),
+  user: name.optional(),
+  ciUrl: z
+    .url({ protocol: /^https?$/ })
+    .max(2000)
+    .optional()
+    .catch(undefined),
+  labels: z
+    .record(name, name)
+    .refine((labels) => Object.keys(labels).length <= MAX_LABELS, `at most ${MAX_LABELS} labels`)
+    .optional(),
+  /** With this part, all that the source held at this moment is delivered. Absent while it is behind. */
+  currentAt: instant.optional(),
+  ended: z.boolean(),
+  /** Running totals, so that a repeated part counts once. */
+  skippedLines: count,
+  droppedEvents: count.optional(),
+});
+
+/** Events are checked one by one afterwards, so that a bad one never blocks its neighbours. */
+export const envelopeSchema = z.object({
+  version: z.int().min(1).max(WIRE_VERSION),
+  sentAt: instant,
+  host: hostSchema,
+  parts: z.array(z.object({ source: sourceSchema, events: z.array(z.unknown()) })).max(MAX_BATCH_PARTS),
+});
+
+export type HostReport = z.infer<typeof hostSchema>;
+export type SourceReport = z.infer<typeof sourceSchema>;
+
+/** A stretch of one source. With no events it is a heartbeat. */
+export interface Part {
+  source: SourceReport;
+  events: WireEvent[];
+}
+
+export interface Batch {
+  version: number;
+  sentAt: number;
+  host: HostReport;
+  parts: Part[];
+}
+
+export interface Receipt {
+  accepted: number;
+  rejected: { sourceId: string; position: number; reason: string }[];
+  /** Sources of this batch with no open session. They need no heartbeat until they have something new. */
+  atRest: string[];
+}

@@ -1,0 +1,17 @@
+/** The version of the batch format. A server accepts every version up to its own. */
+export const WIRE_VERSION = 1;
+
+export const INGEST_PATH = '/api/v1/ingest';
+
+export const MAX_BODY_BYTES = 8 * 2 ** 20;
+export const MAX_INFLATED_BYTES = 32 * 2 ** 20;
+export const MAX_BATCH_EVENTS = 5000;
+export const MAX_BATCH_PARTS = 1000;
+
+/** Ids and names, in UTF-16 code units. */
+export const MAX_NAME_LENGTH = 256;
+export const MAX_LIST_LENGTH = 2000;
+export const MAX_LABELS = 32;
+
+/** How often an agent reports a source that has nothing new. */
+export const HEARTBEAT_MS = 5000;

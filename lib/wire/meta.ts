@@ -1,0 +1,132 @@
+// What each kind of event says, apart from its text. Nothing here may hold a prompt, a command or an output.
+import { z } from 'zod';
+import { count, dollars, instant, listOf, name } from './fields';
+
+const tokens = z.object({
+  input: count,
+  output: count,
+  cacheRead: count,
+  cacheWrite: count,
+  cacheWrite1h: count,
+  webSearches: count,
+});
+
+const usage = z.object({ tokens, fast: z.boolean().optional(), usOnly: z.boolean().optional() });
+
+const modelTotal = z.object({ model: name, tokens, costUsd: dollars.optional() });
+
+const toolCall = z.object({ id: name, name, timeoutMs: count.optional(), inputHash: name.optional() });
+
+const toolResult = z.object({
+  id: name,
+  isError: z.boolean(),
+  cause: z.enum(['hook', 'connection_closed']).optional(),
+  agentId: name.optional(),
+});
+
+const usageWindow = z.object({ name, utilization: z.number().min(0).optional(), resetsAt: instant.optional() });
+
+export const metaSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('launch'), resumed: z.boolean(), hasPrompt: z.boolean() }),
+  z.object({
+    kind: z.literal('exit'),
+    code: count.optional(),
+    signal: name.optional(),
+    /** Why the command gave no events, where the agent can tell. */
+    fault: z.enum(['not_started', 'verbose_missing', 'not_stream_json']).optional(),
+  }),
+  z.object({
+    kind: z.literal('init'),
+    model: name.optional(),
+    version: name.optional(),
+    permissionMode: name.optional(),
+    keySource: name.optional(),
+    tools: listOf(name),
+    mcpServers: listOf(z.object({ name, status: name })),
+    mcpErrors: listOf(name),
+    plugins: listOf(name),
+    pluginErrors: listOf(name),
+    /** The session that this source showed just before, as after `/clear`. */
+    previousSessionId: name.optional(),
+  }),
+  z.object({
+    kind: z.literal('assistant'),
+    messageId: name.optional(),
+    model: name.optional(),
+    usage: usage.optional(),
+    calls: listOf(toolCall),
+    stopReason: name.optional(),
+    /** Written by the CLI, not by a model. */
+    synthetic: z.boolean().optional(),
+    error: name.optional(),
+    httpStatus: count.optional(),
+  }),
+  z.object({
+    kind: z.literal('user'),
+    role: z.enum(['prompt', 'results', 'interruption', 'note']),
+    results: listOf(toolResult),
+  }),
+  z.object({ kind: z.literal('usage'), messageId: name, model: name, usage }),
+  z.object({ kind: z.literal('progress') }),
+  z.object({
+    kind: z.literal('result'),
+    subtype: name.optional(),
+    isError: z.boolean(),
+    terminalReason: name.optional(),
+    error: name.optional(),
+    httpStatus: count.optional(),
+    index: count.optional(),
+    steps: count.optional(),
+    durationMs: count.optional(),
+    subagents: count.optional(),
+    denials: listOf(z.object({ tool: name, callId: name.optional() })),
+    totalUsd: dollars.optional(),
+    /** This turn's main loop only. */
+    usage: usage.optional(),
+    /** The running total, and what is new in it where the CLI says so. */
+    totals: listOf(modelTotal).optional(),
+    sinceLast: listOf(modelTotal).optional(),
+  }),
+  z.object({ kind: z.literal('saved_total'), counterId: name.optional(), totals: listOf(modelTotal) }),
+  z.object({
+    kind: z.literal('retry'),
+    attempt: count,
+    maxAttempts: count.optional(),
+    delayMs: count,
+    httpStatus: count.optional(),
+    error: name.optional(),
+  }),
+  z.object({
+    kind: z.literal('rate_limit'),
+    blocked: z.boolean(),
+    window: name.optional(),
+    resetsAt: instant.optional(),
+    windows: listOf(usageWindow),
+  }),
+  z.object({
+    kind: z.literal('task'),
+    change: z.enum(['started', 'ended', 'listed']),
+    taskIds: listOf(name),
+    callId: name.optional(),
+    isSubagent: z.boolean().optional(),
+  }),
+  z.object({
+    kind: z.literal('compaction'),
+    trigger: name.optional(),
+    before: count.optional(),
+    after: count.optional(),
+  }),
+  z.object({ kind: z.literal('denial'), tool: name, callId: name.optional() }),
+  z.object({ kind: z.literal('hook'), name, outcome: name.optional() }),
+  z.object({ kind: z.literal('notice'), name }),
+  z.object({ kind: z.literal('title') }),
+  z.object({ kind: z.literal('gap'), bytes: count }),
+  z.object({ kind: z.literal('unknown'), type: name }),
+]);
+
+export type Meta = z.infer<typeof metaSchema>;
+export type MetaOf<Kind extends Meta['kind']> = Extract<Meta, { kind: Kind }>;
+export type Usage = z.infer<typeof usage>;
+export type ModelTotal = z.infer<typeof modelTotal>;
+export type ToolCall = z.infer<typeof toolCall>;
+export type ToolResult = z.infer<typeof toolResult>;
