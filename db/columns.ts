@@ -1,0 +1,28 @@
+import { bigint, customType } from 'drizzle-orm/pg-core';
+
+/** A `timestamptz` that the code sees as milliseconds since 1970, like every other time. */
+export const instant = customType<{ data: number; driverData: string }>({
+  dataType: () => 'timestamp with time zone',
+  toDriver: (milliseconds) => new Date(milliseconds).toISOString(),
+  fromDriver: (text) => new Date(text).getTime(),
+});
+
+export const amount = (name: string) => bigint(name, { mode: 'number' }).notNull().default(0);
+
+export const tokenColumns = () => ({
+  input: amount('input'),
+  output: amount('output'),
+  cacheRead: amount('cache_read'),
+  cacheWrite: amount('cache_write'),
+  cacheWrite1h: amount('cache_write_1h'),
+  webSearches: amount('web_searches'),
+});
+
+/** Money is in nano-dollars. The two marks are counts, so that they can be added and taken away like the rest. */
+export const spendColumns = () => ({
+  ...tokenColumns(),
+  costNanos: amount('cost_nanos'),
+  listNanos: amount('list_nanos'),
+  estimated: amount('estimated'),
+  unpriced: amount('unpriced'),
+});

@@ -1,0 +1,86 @@
+import { EventEmitter, once } from 'node:events';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { drizzle } from 'drizzle-orm/postgres-js';
+import postgres, { type Sql } from 'postgres';
+import { type Channel, type Database, DatabaseSetupError, rootCause } from '../database';
+import { migrate } from '../migrate';
+import { Bridge } from './bridge';
+import { lockDataDir } from './lock';
+import { UPKEEP_INTERVAL_MS, upkeep } from './upkeep';
+
+export interface EmbeddedOptions {
+  dataDir: string;
+  migrationsFolder: string;
+  /** The built form of `worker.ts`. */
+  workerFile: string;
+  /** The engine died, and nothing more can be stored until a restart. */
+  onCrash(error: Error): void;
+  onUpkeepError(error: unknown): void;
+}
+
+/** One server has the folder to itself, so there is no one else to tell. */
+function localChannel(): Channel {
+  const emitter = new EventEmitter();
+  return {
+    send: async (payload) => void emitter.emit('message', payload),
+    listen: async (onMessage) => void emitter.on('message', onMessage),
+  };
+}
+
+function connect(worker: Worker): Sql {
+  return postgres({
+    socket: () => new Bridge(worker),
+    // Given in full, so that no PG* variable meant for another database applies.
+    host: 'embedded',
+    user: 'postgres',
+    password: 'unused',
+    database: 'postgres',
+    ssl: false,
+    max: 1,
+    idle_timeout: null,
+    max_lifetime: null,
+    onnotice: false,
+  });
+}
+
+async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Promise<Database & { client: Sql }> {
+  const worker = new Worker(options.workerFile, { workerData: path.join(options.dataDir, 'postgres') });
+  await once(worker, 'message');
+  worker.on('error', options.onCrash);
+  const client = connect(worker);
+  const stop = async (): Promise<void> => {
+    await client.end({ timeout: 5 });
+    worker.postMessage('close');
+    await once(worker, 'exit');
+  };
+  await migrate(client, options.migrationsFolder).catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+
+  const timer = setInterval(() => upkeep(client).catch(options.onUpkeepError), UPKEEP_INTERVAL_MS).unref();
+  return {
+    client,
+    db: drizzle(client),
+    channel: localChannel(),
+    description: `embedded, in ${options.dataDir}`,
+    async close() {
+      clearInterval(timer);
+      await stop();
+      await unlock();
+    },
+  };
+}
+
+export async function openEmbedded(options: EmbeddedOptions): Promise<Database & { client: Sql }> {
+  let unlock: (() => Promise<void>) | undefined;
+  try {
+    unlock = await lockDataDir(options.dataDir);
+    return await start(options, unlock);
+  } catch (error) {
+    await unlock?.();
+    if (error instanceof DatabaseSetupError) throw error;
+    throw new DatabaseSetupError(`Cannot open the database in ${options.dataDir}: ${rootCause(error).message}`);
+  }
+}

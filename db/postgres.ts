@@ -1,0 +1,54 @@
+import { drizzle } from 'drizzle-orm/postgres-js';
+import postgres from 'postgres';
+import { type Database, DatabaseSetupError, rootCause } from './database';
+import { migrate } from './migrate';
+
+const CHANNEL = 'runvigil';
+const OLDEST_VERSION = 15;
+
+const OPTIONS = {
+  onnotice: false,
+  connect_timeout: 10,
+  // Compiling costs more than any of these short queries would gain.
+  connection: { application_name: 'runvigil', TimeZone: 'UTC', DateStyle: 'ISO', jit: 'off' },
+} as const;
+
+function describe(url: string): string {
+  if (!/^postgres(ql)?:\/\//.test(url)) throw new DatabaseSetupError('DATABASE_URL must begin with postgres://.');
+  return URL.canParse(url) ? `Postgres at ${new URL(url).host}${new URL(url).pathname}` : 'Postgres';
+}
+
+async function prepare(url: string, migrationsFolder: string): Promise<void> {
+  const client = postgres(url, { ...OPTIONS, max: 1 });
+  try {
+    const [row] = await client`select current_setting('server_version_num')::int / 10000 as major`;
+    if (row?.major < OLDEST_VERSION)
+      throw new Error(`it is version ${row?.major}, and ${OLDEST_VERSION} is the oldest that works`);
+    await migrate(client, migrationsFolder);
+  } finally {
+    await client.end({ timeout: 1 });
+  }
+}
+
+export async function openPostgres(url: string, migrationsFolder: string): Promise<Database> {
+  const description = describe(url);
+  try {
+    await prepare(url, migrationsFolder);
+  } catch (error) {
+    if (error instanceof DatabaseSetupError) throw error;
+    throw new DatabaseSetupError(
+      `Cannot use the database in DATABASE_URL (${description}): ${rootCause(error).message}`,
+    );
+  }
+
+  const client = postgres(url, OPTIONS);
+  return {
+    db: drizzle(client),
+    description,
+    channel: {
+      send: async (payload) => void (await client.notify(CHANNEL, payload)),
+      listen: async (onMessage, onGap) => void (await client.listen(CHANNEL, onMessage, onGap)),
+    },
+    close: () => client.end({ timeout: 5 }),
+  };
+}

@@ -1,0 +1,60 @@
+// These tables take a row or more for each event, and have no foreign keys because checking them would slow ingest.
+import { bigint, boolean, index, integer, json, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+
+export const events = pgTable(
+  'events',
+  {
+    sessionId: text('session_id').notNull(),
+    key: text('key').notNull(),
+    /** Its place in the session, from 1. */
+    seq: integer('seq').notNull(),
+    kind: text('kind').notNull(),
+    at: instant('at').notNull(),
+    /** All copies merged, with the source and position of each. */
+    record: json('record').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.key] }),
+    index('events_in_order').on(table.sessionId, table.seq),
+  ],
+);
+
+/** The only place where prompts, answers, commands and output are kept, apart from rejected events. */
+export const eventContents = pgTable(
+  'event_contents',
+  {
+    sessionId: text('session_id').notNull(),
+    key: text('key').notNull(),
+    content: json('content').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
+);
+
+/** A call and its result can arrive in either order, so each side's columns may be null for a while. */
+export const toolCalls = pgTable(
+  'tool_calls',
+  {
+    sessionId: text('session_id').notNull(),
+    id: text('id').notNull(),
+    name: text('name'),
+    messageId: text('message_id'),
+    startedAt: instant('started_at'),
+    endedAt: instant('ended_at'),
+    isError: boolean('is_error').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
+);
+
+export const rejectedEvents = pgTable(
+  'rejected_events',
+  {
+    sourceId: text('source_id').notNull(),
+    hash: text('hash').notNull(),
+    position: bigint('position', { mode: 'number' }).notNull(),
+    reason: text('reason').notNull(),
+    payload: text('payload').notNull(),
+    at: instant('at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sourceId, table.hash] })],
+);

@@ -1,0 +1,64 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { instant, spendColumns, tokenColumns } from '../columns';
+import { sessionId } from './sessions';
+
+/** One API response as one session shows it. Of the sessions that show it, exactly one owns it and pays. */
+export const messages = pgTable(
+  'messages',
+  {
+    id: text('id').notNull(),
+    sessionId: text('session_id').notNull(),
+    owned: boolean('owned').notNull(),
+    /** The stretch of the session's stream, up to a result, that showed it. Null if only a transcript did. */
+    stretch: integer('stretch'),
+    at: instant('at').notNull(),
+    model: text('model').notNull(),
+    subagent: boolean('subagent').notNull(),
+    fast: boolean('fast').notNull(),
+    usOnly: boolean('us_only').notNull(),
+    ...tokenColumns(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.id] }),
+    index('messages_by_id').on(table.id),
+    uniqueIndex('messages_have_one_owner').on(table.id).where(sql`${table.owned}`),
+  ],
+);
+
+/** What the CLI itself reported: a result's share of the spend, or a running total saved in a transcript. */
+export const reports = pgTable(
+  'reports',
+  {
+    sessionId: sessionId(),
+    key: text('key').notNull(),
+    seq: integer('seq').notNull(),
+    report: jsonb('report').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
+);
+
+/** Messages and reports settled against each other, by the quarter hour. */
+export const spend = pgTable(
+  'spend',
+  {
+    sessionId: sessionId(),
+    quarter: instant('quarter').notNull(),
+    model: text('model').notNull(),
+    project: text('project').notNull(),
+    ...spendColumns(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.quarter, table.model] })],
+);
+
+/** The sum of `spend` over sessions, kept up by differences. */
+export const spendRollups = pgTable(
+  'spend_rollups',
+  {
+    quarter: instant('quarter').notNull(),
+    project: text('project').notNull(),
+    model: text('model').notNull(),
+    ...spendColumns(),
+  },
+  (table) => [primaryKey({ columns: [table.quarter, table.project, table.model] })],
+);

@@ -1,0 +1,91 @@
+import { sql } from 'drizzle-orm';
+import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant, spendColumns } from '../columns';
+import { hosts, sources } from './hosts';
+
+/** Everything here is derived from the session's events. It holds no content, only keys of the events that do. */
+export const sessions = pgTable(
+  'sessions',
+  {
+    id: text('id').primaryKey(),
+    project: text('project').notNull(),
+    hostId: text('host_id')
+      .notNull()
+      .references(() => hosts.id),
+    sourceId: text('source_id')
+      .notNull()
+      .references(() => sources.id),
+    /** The fold's state; null only inside the transaction that creates the row. */
+    state: jsonb('state'),
+    /** Goes up whenever events that were already stored change or move. */
+    revision: integer('revision').notNull().default(0),
+    status: text('status').notNull().default('running'),
+    reason: jsonb('reason'),
+    activity: jsonb('activity'),
+    live: boolean('live').notNull().default(false),
+    /** When the status could next change with no new event. */
+    reviewAt: instant('review_at'),
+    startedAt: instant('started_at').notNull(),
+    lastEventAt: instant('last_event_at').notNull(),
+    model: text('model'),
+    version: text('version'),
+    branch: text('branch'),
+    titleKey: text('title_key'),
+    detailKey: text('detail_key'),
+    /** Another session holds some of the same messages, as a fork does. */
+    sharesMessages: boolean('shares_messages').notNull().default(false),
+    toolCalls: integer('tool_calls').notNull().default(0),
+    toolErrors: integer('tool_errors').notNull().default(0),
+    ...spendColumns(),
+  },
+  (table) => [
+    index('sessions_by_start').on(table.startedAt, table.id),
+    index('sessions_by_project').on(table.project, table.startedAt, table.id),
+    index('sessions_by_status').on(table.status, table.startedAt),
+    index('sessions_by_last_event').on(table.lastEventAt),
+    index('sessions_by_source').on(table.sourceId),
+    index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
+    index('sessions_to_review').on(table.reviewAt).where(sql`${table.reviewAt} is not null`),
+  ],
+);
+
+export const sessionId = () =>
+  text('session_id')
+    .notNull()
+    .references(() => sessions.id, { onDelete: 'cascade' });
+
+/** One CLI process's part in one session. After `/clear` the process goes on in a row that names the session before. */
+export const runs = pgTable(
+  'runs',
+  {
+    sessionId: sessionId(),
+    number: integer('number').notNull(),
+    sourceId: text('source_id')
+      .notNull()
+      .references(() => sources.id),
+    startedAt: instant('started_at').notNull(),
+    lastEventAt: instant('last_event_at').notNull(),
+    turns: integer('turns').notNull(),
+    resumed: boolean('resumed').notNull(),
+    continuesSessionId: text('continues_session_id'),
+    exitCode: bigint('exit_code', { mode: 'number' }),
+    exitSignal: text('exit_signal'),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.number] })],
+);
+
+export const findings = pgTable(
+  'findings',
+  {
+    sessionId: sessionId(),
+    check: text('check_name').notNull(),
+    subject: text('subject').notNull(),
+    code: text('code').notNull(),
+    at: instant('at').notNull(),
+    resolved: boolean('resolved').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.check, table.subject] }),
+    index('findings_by_time').on(table.at),
+  ],
+);
