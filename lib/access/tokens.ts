@@ -1,0 +1,48 @@
+import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
+import { and, eq, isNull } from 'drizzle-orm';
+import type { Db } from '@/db/database';
+import { tokens } from '@/db/schema/access';
+
+export type Scope = (typeof tokens.$inferSelect)['scope'];
+
+export interface NewToken {
+  id: string;
+  name: string;
+  scope: Scope;
+  /** Only its hash is stored, so this is the one time that it can be read. */
+  token: string;
+}
+
+// Tokens are 256 random bits, so a slow hash would add nothing.
+const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
+
+export const randomSecret = (): string => randomBytes(32).toString('base64url');
+
+export function isSameSecret(given: string, expected: string | undefined): boolean {
+  return expected !== undefined && timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(expected)));
+}
+
+export async function createToken(db: Db, name: string, scope: Scope, now: number): Promise<NewToken> {
+  const id = randomUUID();
+  const token = `rv${scope[0]}_${randomSecret()}`;
+  await db.insert(tokens).values({ id, name, scope, hash: hashOf(token), createdAt: now });
+  return { id, name, scope, token };
+}
+
+/** False if there is no such token. */
+export async function revokeToken(db: Db, id: string, now: number): Promise<boolean> {
+  const revoked = await db
+    .update(tokens)
+    .set({ revokedAt: now })
+    .where(and(eq(tokens.id, id), isNull(tokens.revokedAt)))
+    .returning();
+  return revoked.length > 0;
+}
+
+export async function scopeOfToken(db: Db, token: string): Promise<Scope | undefined> {
+  const [found] = await db
+    .select({ scope: tokens.scope })
+    .from(tokens)
+    .where(and(eq(tokens.hash, hashOf(token)), isNull(tokens.revokedAt)));
+  return found?.scope;
+}

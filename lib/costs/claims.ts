@@ -1,0 +1,48 @@
+import type { WireEvent } from '@/lib/wire/event';
+import { larger, type Tokens } from '@/lib/wire/tokens';
+import { canonicalModel } from './models';
+
+/** A session's word that it showed a message. */
+export interface Claim extends Tokens {
+  id: string;
+  sessionId: string;
+  stretch: number | null;
+  at: number;
+  model: string;
+  subagent: boolean;
+  fast: boolean;
+  usOnly: boolean;
+}
+
+type Shown = Pick<WireEvent, 'meta' | 'at' | 'subagent' | 'key'>;
+
+export function claimOf(
+  sessionId: string,
+  { meta, at, subagent, key }: Shown,
+  stretch: number | null,
+): Claim | undefined {
+  if ((meta.kind !== 'assistant' && meta.kind !== 'usage') || !meta.usage) return undefined;
+  return {
+    id: meta.messageId ?? key,
+    sessionId,
+    stretch,
+    at,
+    model: canonicalModel(meta.model ?? 'unknown'),
+    subagent: subagent !== undefined,
+    fast: meta.usage.fast ?? false,
+    usOnly: meta.usage.usOnly ?? false,
+    ...meta.usage.tokens,
+  };
+}
+
+/** Early blocks of a message carry a placeholder for its output, so the largest value of each counter is the true one. */
+export function mergeClaims(first: Claim, later: Claim): Claim {
+  return {
+    ...first,
+    ...larger(first, later),
+    stretch: first.stretch ?? later.stretch,
+    at: Math.min(first.at, later.at),
+    fast: first.fast || later.fast,
+    usOnly: first.usOnly || later.usOnly,
+  };
+}

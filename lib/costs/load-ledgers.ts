@@ -1,0 +1,88 @@
+import { and, eq, not, type SQL, sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { messages } from '@/db/schema/ledger';
+import { groupBy } from '@/lib/group';
+import { type Counter, tokensFrom } from '@/lib/wire/tokens';
+import type { Price } from './price-table';
+import { promptThresholds } from './pricing';
+import { type Inheritance, NO_INHERITANCE } from './saved-totals';
+import type { Ledger, MessageGroup } from './settle';
+import { kinOf } from './store-owners';
+import { loadReports } from './store-reports';
+
+const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
+const QUARTER = sql`date_bin('15 minutes', ${messages.at}, timestamptz 'epoch')`;
+
+const total = (counter: Counter): SQL<number> => sql`sum(${messages[counter]})`.mapWith(Number);
+
+async function loadMessages(
+  tx: Db,
+  sessionIds: string[],
+  prices: Price[],
+): Promise<(MessageGroup & { sessionId: string })[]> {
+  const alike = {
+    sessionId: messages.sessionId,
+    model: messages.model,
+    stretch: messages.stretch,
+    fast: messages.fast,
+    usOnly: messages.usOnly,
+  };
+  const tiers = promptThresholds(prices).map((threshold) => sql`${PROMPT_SIZE} > ${threshold}`);
+  const rows = await tx
+    .select({
+      ...alike,
+      at: sql`min(${messages.at})`.mapWith(messages.at),
+      promptSize: sql`max(${PROMPT_SIZE})`.mapWith(Number),
+      input: total('input'),
+      output: total('output'),
+      cacheRead: total('cacheRead'),
+      cacheWrite: total('cacheWrite'),
+      cacheWrite1h: total('cacheWrite1h'),
+      webSearches: total('webSearches'),
+    })
+    .from(messages)
+    .where(and(isAnyOf(messages.sessionId, sessionIds), eq(messages.owned, true)))
+    .groupBy(...Object.values(alike), QUARTER, ...tiers)
+    .orderBy(sql`min(${messages.at})`, sql`min(${messages.id})`);
+  return rows.map((row) => ({ ...row, tokens: tokensFrom((counter) => row[counter]) }));
+}
+
+async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<string, Inheritance>> {
+  if (sessionIds.length === 0) return new Map();
+  const copies = await tx
+    .select({ id: messages.id, sessionId: messages.sessionId })
+    .from(messages)
+    .where(and(isAnyOf(messages.sessionId, sessionIds), not(messages.owned)))
+    .orderBy(messages.at, messages.id);
+  const bySession = groupBy(copies, (copy) => copy.sessionId);
+  const reports = await loadReports(tx, await kinOf(tx, [...bySession.keys()]));
+
+  const inheritances = new Map<string, Inheritance>();
+  for (const [heir, own] of bySession) {
+    const totals = reports.flatMap(({ sessionId, report }) =>
+      report.kind === 'saved' && sessionId !== heir ? report : [],
+    );
+    inheritances.set(heir, { messageIds: own.map((copy) => copy.id), totals });
+  }
+  return inheritances;
+}
+
+export async function loadLedgers(
+  tx: Db,
+  sessions: { id: string; sharesMessages: boolean }[],
+  prices: Price[],
+): Promise<(sessionId: string) => Ledger> {
+  const ids = sessions.map((session) => session.id);
+  const messagesOf = groupBy(await loadMessages(tx, ids, prices), (group) => group.sessionId);
+  const reportsOf = groupBy(await loadReports(tx, ids), (row) => row.sessionId);
+  const inheritances = await loadInheritances(
+    tx,
+    sessions.filter((session) => session.sharesMessages).map((session) => session.id),
+  );
+  return (sessionId) => ({
+    messages: messagesOf.get(sessionId) ?? [],
+    reports: reportsOf.get(sessionId)?.map((row) => row.report) ?? [],
+    inheritance: inheritances.get(sessionId) ?? NO_INHERITANCE,
+  });
+}

@@ -1,0 +1,82 @@
+// Follows the running total in a session's results, and works out what each result added.
+import type { Meta, MetaOf } from '@/lib/wire/meta';
+import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
+import { canonicalModel } from './models';
+import type { Share } from './shares';
+
+/** What the stream has shown since the last result. */
+export interface Seen {
+  main: Tokens;
+  subagents: Tokens;
+  /** A message repeats its usage with each block, and parallel subagents interleave theirs. */
+  recentIds: string[];
+  mainModel?: string;
+  subagentModels: string[];
+  hadSubagent: boolean;
+  compacted: boolean;
+}
+
+export interface Meter {
+  /** Counts up at every result and every new run. A result settles the messages that have its number. */
+  stretch: number;
+  initModel?: string;
+  version?: string;
+  seen: Seen;
+  last?: {
+    totals: Share[];
+    costNanos: number;
+    /** What any later total of the same counter must hold at least. */
+    floor: Tokens;
+  };
+  /** The counter is known to hold spend that no total has itemised. */
+  carriesUnknown: boolean;
+}
+
+const RECENT_MESSAGES = 64;
+
+const NOTHING_SEEN: Seen = {
+  main: NO_TOKENS,
+  subagents: NO_TOKENS,
+  recentIds: [],
+  subagentModels: [],
+  hadSubagent: false,
+  compacted: false,
+};
+
+export const NEW_METER: Meter = { stretch: 0, seen: NOTHING_SEEN, carriesUnknown: false };
+
+export const nextStretch = (meter: Meter): Meter => ({ ...meter, stretch: meter.stretch + 1, seen: NOTHING_SEEN });
+
+function withMessage(
+  seen: Seen,
+  { messageId, model, usage }: MetaOf<'assistant' | 'usage'>,
+  isSubagent: boolean,
+): Seen {
+  if (!messageId || !model || !usage || seen.recentIds.includes(messageId)) return seen;
+  const recentIds = [...seen.recentIds, messageId].slice(-RECENT_MESSAGES);
+  if (!isSubagent) return { ...seen, recentIds, main: plus(seen.main, usage.tokens), mainModel: canonicalModel(model) };
+  return {
+    ...seen,
+    recentIds,
+    subagents: plus(seen.subagents, usage.tokens),
+    subagentModels: [...new Set([...seen.subagentModels, canonicalModel(model)])],
+    hadSubagent: true,
+  };
+}
+
+/** Takes note of any stream event but a result. */
+export function observe(meter: Meter, meta: Meta, isSubagent: boolean): Meter {
+  switch (meta.kind) {
+    case 'init':
+      return { ...meter, initModel: meta.model && canonicalModel(meta.model), version: meta.version };
+    case 'assistant':
+    case 'usage':
+      return { ...meter, seen: withMessage(meter.seen, meta, isSubagent) };
+    case 'task':
+      return meta.isSubagent ? { ...meter, seen: { ...meter.seen, hadSubagent: true } } : meter;
+    case 'compaction':
+      return { ...meter, seen: { ...meter.seen, compacted: true } };
+    default:
+      return meter;
+  }
+}

@@ -1,0 +1,144 @@
+import type { MetaOf } from '@/lib/wire/meta';
+import { isEmpty, larger, NO_TOKENS, plus, smaller, type Tokens } from '@/lib/wire/tokens';
+import { type Meter, nextStretch } from './meter';
+import { toNanos } from './money';
+import { hasFallen, mergeShares, riseOf, type Share, sharesOf, tokensOf } from './shares';
+
+type Result = MetaOf<'result'>;
+
+export interface RunFacts {
+  /** No earlier result is known to come from this process. */
+  isFirstResult: boolean;
+  /** By its command line, or because an earlier run showed the session. */
+  resumed: boolean;
+}
+
+export interface Reading {
+  meter: Meter;
+  shares: Share[];
+  /** The total does not go on from the one before. */
+  restarted: boolean;
+  incomplete: boolean;
+}
+
+/** From this release a resumed or forked run's total begins at the earlier runs' total. */
+const FIRST_INHERITING_VERSION = '2.1.277';
+
+const cacheOf = (tokens: Tokens): number => tokens.cacheRead + tokens.cacheWrite;
+const coversCache = (a: Tokens, b: Tokens): boolean => a.cacheRead >= b.cacheRead && a.cacheWrite >= b.cacheWrite;
+const mainModel = (meter: Meter): string => meter.seen.mainModel ?? meter.initModel ?? 'unknown';
+
+/** With `--output-format json` there is no `init`, but only recent releases count their subagents. */
+function canInherit({ version }: Meter, result: Result): boolean {
+  if (version === undefined) return result.subagents !== undefined;
+  return version.localeCompare(FIRST_INHERITING_VERSION, 'en', { numeric: true }) >= 0;
+}
+
+/** `result.usage` can leave out a cut or last request, and the messages can leave out a failed one. */
+const ownUsage = (meter: Meter, result: Result): Tokens => larger(result.usage?.tokens ?? NO_TOKENS, meter.seen.main);
+
+/** Only what both the messages and `result.usage` vouch for: old releases leave cut responses out of the total. */
+function certainUsage({ seen }: Meter, result: Result): Tokens {
+  return plus(smaller(seen.main, result.usage?.tokens ?? seen.main), seen.subagents);
+}
+
+/** A gateway or an inference profile answers under another name than the one that the total uses. */
+function underAnsweringModel(shares: Share[], { initModel, seen }: Meter): Share[] {
+  const answering = seen.mainModel;
+  if (!answering || shares.some((share) => share.model === answering)) return shares;
+  return mergeShares(shares.map((share) => (share.model === initModel ? { ...share, model: answering } : share)));
+}
+
+function modelOfTurn(meter: Meter, totals: Share[]): string {
+  const named = [meter.seen.mainModel, meter.initModel].find((model) => totals.some((share) => share.model === model));
+  return named ?? totals.toSorted((a, b) => cacheOf(b.tokens) - cacheOf(a.tokens))[0]?.model ?? mainModel(meter);
+}
+
+function goesOn(meter: Meter, result: Result, totals: Share[], run: RunFacts): boolean {
+  const { last } = meter;
+  if (!last || hasFallen(last.totals, totals)) return false;
+  if (!coversCache(tokensOf(totals), plus(last.floor, certainUsage(meter, result)))) return false;
+  if (!run.isFirstResult) return true;
+  // Runs that we never saw may lie between, unless the rise is exactly this turn.
+  const rise = tokensOf(riseOf(last.totals, totals), modelOfTurn(meter, totals));
+  const own = ownUsage(meter, result);
+  const onSameModel = meter.seen.subagentModels.includes(modelOfTurn(meter, totals));
+  const turn = onSameModel ? plus(own, meter.seen.subagents) : own;
+  return rise.cacheRead === turn.cacheRead && rise.cacheWrite === turn.cacheWrite && rise.input === turn.input;
+}
+
+const hadHiddenRequests = ({ seen }: Meter, result: Result): boolean =>
+  seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0;
+
+/** As after `/clear` before 2.1.211: a new session's first result repeats the process's total. */
+function didNothing(meter: Meter, result: Result): boolean {
+  return result.steps === 0 && isEmpty(ownUsage(meter, result)) && !hadHiddenRequests(meter, result);
+}
+
+function isInherited(meter: Meter, result: Result, totals: Share[], run: RunFacts): boolean {
+  const model = modelOfTurn(meter, totals);
+  if (cacheOf(tokensOf(totals, model)) <= cacheOf(ownUsage(meter, result))) return false;
+  if (meter.carriesUnknown || didNothing(meter, result)) return true;
+  if (!canInherit(meter, result)) return false;
+  const { compacted, subagentModels } = meter.seen;
+  const subagentsWereElsewhere = !compacted && subagentModels.length > 0 && !subagentModels.includes(model);
+  return run.resumed || !hadHiddenRequests(meter, result) || subagentsWereElsewhere;
+}
+
+/** Old totals do not split cache writes by lifetime, but `result.usage` does for the main loop. */
+function withLongWrites(shares: Share[], meter: Meter, result: Result): Share[] {
+  const model = modelOfTurn(meter, shares);
+  return shares.map((share) => {
+    if (share.model !== model || share.tokens.cacheWrite1h > 0) return share;
+    const cacheWrite1h = Math.min(share.tokens.cacheWrite, result.usage?.tokens.cacheWrite1h ?? 0);
+    return { ...share, tokens: { ...share.tokens, cacheWrite1h } };
+  });
+}
+
+function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFacts): Reading {
+  const last = goesOn(meter, result, totals, run) ? meter.last : undefined;
+  const inherited = !last && !result.sinceLast && isInherited(meter, result, totals, run);
+  const own: Share = { model: modelOfTurn(meter, totals), tokens: ownUsage(meter, result), costNanos: null };
+  const added = inherited ? [own] : riseOf(last?.totals ?? [], totals);
+  const shares = withLongWrites(result.sinceLast ? sharesOf(result.sinceLast) : added, meter, result);
+  const floor = smaller(plus(last?.floor ?? NO_TOKENS, certainUsage(meter, result)), tokensOf(totals));
+  return {
+    meter: { ...meter, carriesUnknown: false, last: { totals, costNanos: toNanos(result.totalUsd ?? 0), floor } },
+    shares: underAnsweringModel(shares, meter),
+    restarted: !last,
+    incomplete: inherited && hadHiddenRequests(meter, result),
+  };
+}
+
+/** For a result with no itemised total: the rise in dollars, with the tokens of the turn. */
+function readPlain(meter: Meter, result: Result, run: RunFacts): Reading {
+  const costNanos = toNanos(result.totalUsd ?? 0);
+  const tokens = result.usage?.tokens ?? NO_TOKENS;
+  const before = run.isFirstResult ? undefined : meter.last?.costNanos;
+  const nothing = { meter, shares: [], restarted: false, incomplete: false };
+  if (isEmpty(tokens) && costNanos === before) return nothing;
+  if (isEmpty(tokens) && (costNanos === 0 || didNothing(meter, result))) {
+    // A start-up failure reports zero without touching the total that the next run inherits.
+    return costNanos === 0 && run.isFirstResult
+      ? nothing
+      : { ...nothing, meter: { ...meter, last: undefined, carriesUnknown: costNanos > 0 } };
+  }
+  const restarted = before === undefined || costNanos <= before;
+  const added = result.totalUsd === undefined ? null : costNanos - (restarted ? 0 : before);
+  return {
+    meter: { ...meter, last: { totals: [], costNanos, floor: NO_TOKENS } },
+    shares: [{ model: mainModel(meter), tokens, costNanos: added }],
+    restarted,
+    incomplete: false,
+  };
+}
+
+export function readResult(meter: Meter, result: Result, run: RunFacts): Reading {
+  const totals = sharesOf(result.totals ?? []);
+  const reading = totals.length > 0 ? readItemised(meter, result, totals, run) : readPlain(meter, result, run);
+  return {
+    ...reading,
+    meter: nextStretch(reading.meter),
+    shares: reading.shares.filter((share) => !isEmpty(share.tokens) || share.costNanos),
+  };
+}

@@ -1,0 +1,54 @@
+import { hasKeyIn, insertRows, isAnyOf, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { spend } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { loadLedgers } from './load-ledgers';
+import type { Price } from './price-table';
+import { adjustRollups } from './rollups';
+import { settle } from './settle';
+import { addSpend, NO_SPEND, SPEND_FIELDS } from './spend';
+
+type Row = typeof spend.$inferSelect;
+
+const signatureOf = (row: Row): string =>
+  JSON.stringify([row.sessionId, row.quarter, row.model, row.project, ...SPEND_FIELDS.map((field) => row[field])]);
+
+function missingFrom(others: Row[], rows: Row[]): Row[] {
+  const signatures = new Set(others.map(signatureOf));
+  return rows.filter((row) => !signatures.has(signatureOf(row)));
+}
+
+/** Works out these sessions' spend afresh and books the difference. The caller holds their locks. */
+export async function resettle(tx: Db, sessionIds: string[], prices: Price[]): Promise<void> {
+  if (sessionIds.length === 0) return;
+  const found = await tx
+    .select({ id: sessions.id, project: sessions.project, sharesMessages: sessions.sharesMessages })
+    .from(sessions)
+    .where(isAnyOf(sessions.id, sessionIds));
+  const ledgerOf = await loadLedgers(tx, found, prices);
+  const settled = found.map(({ id, project }) => ({
+    id,
+    rows: settle(ledgerOf(id), prices).map((row) => ({ ...row, sessionId: id, project })),
+  }));
+
+  const before = await tx.select().from(spend).where(isAnyOf(spend.sessionId, sessionIds));
+  const after = settled.flatMap(({ rows }) => rows);
+  const removed = missingFrom(after, before);
+  const added = missingFrom(before, after);
+  if (removed.length > 0) {
+    await tx.delete(spend).where(
+      hasKeyIn(
+        spend,
+        removed.map(({ sessionId, quarter, model }) => ({ sessionId, quarter, model })),
+      ),
+    );
+  }
+  await insertRows(tx, spend, added);
+  await updateRows(
+    tx,
+    sessions,
+    settled.map(({ id, rows }) => ({ id, ...rows.reduce(addSpend, NO_SPEND) })),
+    ['id'],
+  );
+  await adjustRollups(tx, removed, added);
+}

@@ -1,0 +1,137 @@
+// Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
+import { groupBy, mergeBy } from '@/lib/group';
+import { beyond, isEmpty, smaller, sumTokens, type Tokens, tokenCount } from '@/lib/wire/tokens';
+import { apportion, sum } from './money';
+import type { Price } from './price-table';
+import { type Bill, billFor, billTotal, CHARGES, type Terms } from './pricing';
+import { type Inheritance, savedShares } from './saved-totals';
+import type { Report, Share } from './shares';
+import { addSpend, isSameSpend, NO_SPEND, quarterOf, type Spend } from './spend';
+
+/** Messages that are alike in all that matters here, summed. */
+export interface MessageGroup extends Terms {
+  model: string;
+  stretch: number | null;
+  tokens: Tokens;
+}
+
+export interface Ledger {
+  messages: MessageGroup[];
+  reports: Report[];
+  inheritance: Inheritance;
+}
+
+export interface SpendRow extends Spend {
+  quarter: number;
+  model: string;
+}
+
+interface DatedShare extends Share {
+  at: number;
+  stretch?: number;
+  fast?: boolean;
+  usOnly?: boolean;
+  incomplete?: boolean;
+}
+
+interface Entry extends Terms {
+  tokens: Tokens;
+  estimated?: boolean;
+}
+
+/** A stream's results are the better record, so a transcript's totals count only where there is no stream. */
+function datedShares({ messages, reports, inheritance }: Ledger): DatedShare[] {
+  const results = reports.filter((report) => report.kind === 'result');
+  const hasStream = results.length > 0 || messages.some((group) => group.stretch !== null);
+  const saved = reports.filter((report) => report.kind === 'saved');
+  const dated = hasStream ? results : savedShares(saved, inheritance);
+  return dated.flatMap(({ shares, ...when }) => shares.map((share) => ({ ...when, ...share })));
+}
+
+/** The tokens that the shares hold beyond the messages, each placed at the result that reported them. */
+function excessEntries(shares: DatedShare[], messages: MessageGroup[]): Entry[] {
+  const byStretch = new Map(shares.map((share) => [share.stretch ?? -1, share]));
+  const covered = groupBy(messages, ({ stretch, at }) =>
+    stretch === null ? shares.find((share) => share.at >= at) : byStretch.get(stretch),
+  );
+  let unplaced = beyond(
+    sumTokens(shares.map((share) => share.tokens)),
+    sumTokens(messages.map((group) => group.tokens)),
+  );
+
+  return shares.map((share) => {
+    const own = covered.get(share) ?? [];
+    const tokens = smaller(unplaced, beyond(share.tokens, sumTokens(own.map((group) => group.tokens))));
+    unplaced = beyond(unplaced, tokens);
+    // Mostly these are the output tokens of the turn's own messages, so they are priced like its last.
+    const { fast = false, usOnly = false, promptSize = 0 } = own.at(-1) ?? { ...share, promptSize: 0 };
+    return { at: share.at, fast, usOnly, promptSize, tokens, estimated: share.incomplete };
+  });
+}
+
+/** What the CLI reported, plus our price for the tokens that it did not report. */
+function settledCost(shares: DatedShare[], entries: Entry[], bills: (Bill | undefined)[]): number {
+  const priced = shares.filter((share) => share.costNanos !== null);
+  const all = sumTokens(entries.map((entry) => entry.tokens));
+  const unreported = beyond(all, sumTokens(priced.map((share) => share.tokens)));
+  const ours = CHARGES.map(
+    (charge) => sum(bills.map((bill) => bill?.[charge] ?? 0)) * (unreported[charge] / (all[charge] || 1)),
+  );
+  return sum(priced.map((share) => share.costNanos ?? 0)) + Math.round(sum(ours));
+}
+
+function settleModel(
+  model: string,
+  shares: DatedShare[],
+  settled: MessageGroup[],
+  pending: MessageGroup[],
+  prices: Price[],
+): SpendRow[] {
+  const billOf = (entry: Entry): Bill | undefined => billFor(prices, model, entry.tokens, entry);
+  const rowOf = (entry: Entry, bill: Bill | undefined, costNanos?: number): SpendRow => {
+    const listNanos = bill ? billTotal(bill) : 0;
+    return {
+      quarter: quarterOf(entry.at),
+      model,
+      ...entry.tokens,
+      costNanos: costNanos ?? listNanos,
+      listNanos,
+      estimated: Number(entry.estimated ?? false),
+      unpriced: Number(!bill && !isEmpty(entry.tokens)),
+    };
+  };
+
+  const entries: Entry[] = [...settled, ...excessEntries(shares, settled)];
+  const bills = entries.map(billOf);
+  const weights = entries.map((entry, index) => (bills[index] ? billTotal(bills[index]) : tokenCount(entry.tokens)));
+  const costs = apportion(settledCost(shares, entries, bills), weights);
+  const rows = [
+    ...entries.map((entry, index) => rowOf(entry, bills[index], costs[index])),
+    ...pending.map((group) => rowOf({ ...group, estimated: true }, billOf(group))),
+  ];
+  return mergeBy(
+    rows,
+    (row) => String(row.quarter),
+    (a, b) => ({
+      ...a,
+      ...addSpend(a, b),
+      estimated: Math.max(a.estimated, b.estimated),
+      unpriced: Math.max(a.unpriced, b.unpriced),
+    }),
+  );
+}
+
+export function settle(ledger: Ledger, prices: Price[]): SpendRow[] {
+  const closed = new Set(ledger.reports.flatMap((report) => (report.kind === 'result' ? report.stretch : [])));
+  const isSettled = ({ stretch }: MessageGroup): boolean => stretch === null || closed.has(stretch);
+  const shares = groupBy(datedShares(ledger), (share) => share.model);
+  const messages = groupBy(ledger.messages, (group) => group.model);
+
+  return [...new Set([...shares.keys(), ...messages.keys()])]
+    .flatMap((model) => {
+      const own = messages.get(model) ?? [];
+      const pending = own.filter((group) => !isSettled(group));
+      return settleModel(model, shares.get(model) ?? [], own.filter(isSettled), pending, prices);
+    })
+    .filter((row) => !isSameSpend(row, NO_SPEND));
+}

@@ -1,0 +1,79 @@
+import { mergeBy } from '@/lib/group';
+import type { ModelTotal } from '@/lib/wire/meta';
+import { beyond, NO_TOKENS, plus, sumTokens, type Tokens } from '@/lib/wire/tokens';
+import { canonicalModel } from './models';
+import { toNanos } from './money';
+
+/** An amount of one model's spend. `costNanos` is the CLI's own figure, or null where it gave none. */
+export interface Share {
+  model: string;
+  tokens: Tokens;
+  costNanos: number | null;
+}
+
+/** What a result added. It settles the messages of its stretch. */
+export interface ResultReport {
+  kind: 'result';
+  at: number;
+  stretch: number;
+  shares: Share[];
+  fast: boolean;
+  usOnly: boolean;
+  /** Some of the turn's requests could not be told apart from an inherited total. */
+  incomplete: boolean;
+}
+
+/** A running total from a transcript. */
+export interface SavedReport {
+  kind: 'saved';
+  at: number;
+  counterId?: string;
+  afterMessageId?: string;
+  totals: Share[];
+}
+
+export type Report = ResultReport | SavedReport;
+
+export function mergeShares(shares: Share[]): Share[] {
+  return mergeBy(
+    shares,
+    (share) => share.model,
+    (a, b) => ({
+      model: a.model,
+      tokens: plus(a.tokens, b.tokens),
+      costNanos: a.costNanos === null || b.costNanos === null ? null : a.costNanos + b.costNanos,
+    }),
+  );
+}
+
+export function sharesOf(totals: ModelTotal[]): Share[] {
+  return mergeShares(
+    totals.map(({ model, tokens, costUsd }) => ({
+      model: canonicalModel(model),
+      tokens,
+      costNanos: costUsd === undefined ? null : toNanos(costUsd),
+    })),
+  );
+}
+
+export function tokensOf(shares: Share[], model?: string): Tokens {
+  return sumTokens(shares.filter((share) => model === undefined || share.model === model).map((share) => share.tokens));
+}
+
+export function hasFallen(before: Share[], after: Share[]): boolean {
+  return before.some((share) => {
+    const lost = beyond(share.tokens, tokensOf(after, share.model));
+    return lost.input + lost.output + lost.cacheRead + lost.cacheWrite > 0;
+  });
+}
+
+export function riseOf(before: Share[], after: Share[]): Share[] {
+  return after.map(({ model, tokens, costNanos }) => {
+    const earlier = before.find((share) => share.model === model);
+    return {
+      model,
+      tokens: beyond(tokens, earlier?.tokens ?? NO_TOKENS),
+      costNanos: costNanos === null ? null : Math.max(0, costNanos - (earlier?.costNanos ?? 0)),
+    };
+  });
+}

@@ -1,0 +1,48 @@
+import { inArray } from 'drizzle-orm';
+import { isAnyOf, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { messages } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { groupBy } from '@/lib/group';
+import { beyond, isEmpty, larger, type Tokens } from '@/lib/wire/tokens';
+import { Ownership } from './ownership';
+import { loadReports } from './store-reports';
+
+/** The sessions that show any message of these, themselves included. */
+export async function kinOf(tx: Db, sessionIds: string[]): Promise<string[]> {
+  if (sessionIds.length === 0) return [];
+  const shown = tx.select({ id: messages.id }).from(messages).where(isAnyOf(messages.sessionId, sessionIds));
+  const kin = await tx.selectDistinct({ id: messages.sessionId }).from(messages).where(inArray(messages.id, shown));
+  return kin.map((session) => session.id);
+}
+
+/** Decides anew who owns the messages of these sessions, and returns every session whose ledger that may touch. */
+export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<string[]> {
+  const kin = await kinOf(tx, sessionIds);
+  if (kin.length === 0) return [];
+  // The update also locks them.
+  await tx.update(sessions).set({ sharesMessages: true }).where(isAnyOf(sessions.id, kin));
+
+  const rows = await tx.select().from(messages).where(isAnyOf(messages.sessionId, kin));
+  const claims = rows.map((row) => ({ ...row, streamed: row.stretch !== null }));
+  const saved = (await loadReports(tx, kin))
+    .filter(({ report }) => report.kind === 'saved')
+    .map(({ key, sessionId, report }) => ({ id: key, sessionId, at: report.at, streamed: false }));
+  const ownership = new Ownership([...claims, ...saved]);
+
+  const losers: { sessionId: string; id: string; owned: false }[] = [];
+  const winners: (Tokens & { sessionId: string; id: string; owned: true })[] = [];
+  for (const [id, rivals] of groupBy(claims, (claim) => claim.id)) {
+    // Only for these sessions' own messages are all rivals at hand.
+    if (rivals.length < 2 || !rivals.some((rival) => sessionIds.includes(rival.sessionId))) continue;
+    const owner = ownership.ownerOf(rivals);
+    const tokens = rivals.reduce<Tokens>(larger, owner);
+    if (!owner.owned || !isEmpty(beyond(tokens, owner)))
+      winners.push({ sessionId: owner.sessionId, id, owned: true, ...tokens });
+    for (const rival of rivals)
+      if (rival.owned && rival !== owner) losers.push({ sessionId: rival.sessionId, id, owned: false });
+  }
+  await updateRows(tx, messages, losers, ['sessionId', 'id']);
+  await updateRows(tx, messages, winners, ['sessionId', 'id']);
+  return kin;
+}

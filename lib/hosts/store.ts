@@ -1,0 +1,72 @@
+import { sql } from 'drizzle-orm';
+import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, replace } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { hosts, sources } from '@/db/schema/hosts';
+import { byText } from '@/lib/group';
+import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
+import type { HostReport } from '@/lib/wire/batch';
+
+export type SourceRow = typeof sources.$inferSelect;
+
+/** A retired host that sends again is back in service. */
+export async function storeHost(tx: Db, host: HostReport, now: number): Promise<void> {
+  await insertRows(tx, hosts, [{ ...host, backlogBytes: host.backlogBytes ?? 0, heardAt: now, retiredAt: null }], {
+    on: ['id'],
+    merge: { name: replace, agentVersion: replace, backlogBytes: replace, heardAt: greatest, retiredAt: replace },
+  });
+}
+
+const ofLatestPosition: Merge = (stored, incoming) =>
+  sql`case when excluded.last_position > ${sources.lastPosition} then ${incoming} else ${stored} end`;
+
+export interface SourceChanges {
+  /** Sources whose sessions must be judged again although they may have no new event. */
+  stirred: string[];
+  /** Sources that have named a session of their own. */
+  named: string[];
+}
+
+/** Every merge here gives the same row whichever of two reports comes first. */
+export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
+  if (reports.length === 0) return { stirred: [], named: [] };
+  const rows = reports.toSorted((a, b) => byText(a.id, b.id));
+  const found = await tx
+    .select()
+    .from(sources)
+    .where(
+      isAnyOf(
+        sources.id,
+        rows.map(({ id }) => id),
+      ),
+    )
+    .orderBy(sources.id)
+    .for('no key update');
+  const before = new Map(found.map((source) => [source.id, source]));
+  await insertRows(tx, sources, rows, {
+    on: ['id'],
+    merge: {
+      history: (stored, incoming) => sql`${stored} and ${incoming}`,
+      ciUrl: preferIncoming,
+      heardAt: greatest,
+      currentAt: greatest,
+      ended: either,
+      skippedLines: greatest,
+      droppedEvents: greatest,
+      lastSessionId: ofLatestPosition,
+      lastPosition: greatest,
+    },
+  });
+
+  const isStirred = (row: SourceRow): boolean => {
+    const old = before.get(row.id);
+    if (!old) return false;
+    const hasMovedOn = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
+    return (row.ended && !old.ended) || hasMovedOn || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
+  };
+  return {
+    stirred: rows.filter(isStirred).map(({ id }) => id),
+    named: rows
+      .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
+      .map(({ id }) => id),
+  };
+}

@@ -1,0 +1,62 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { formatBytes } from '@/lib/format';
+import { storable } from '@/lib/wire/text';
+import { HttpError } from './errors';
+
+export interface BodyLimits {
+  sent: number;
+  inflated: number;
+}
+
+const SMALL_BODY: BodyLimits = { sent: 64 * 1024, inflated: 64 * 1024 };
+const MAX_DEPTH = 64;
+const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/i;
+
+const tooLarge = (what: string, limit: number): HttpError =>
+  new HttpError(413, 'too_large', `The ${what} is larger than ${formatBytes(limit)}.`);
+
+/** Next.js sets no limit of its own, and a declared length proves nothing, so the bytes are counted. */
+async function readBytes(request: Request, limit: number): Promise<Buffer> {
+  if (Number(request.headers.get('content-length')) > limit) throw tooLarge('body', limit);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = request.body?.getReader();
+  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
+    size += next.value.length;
+    if (size > limit) throw tooLarge('body', limit);
+    chunks.push(next.value);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function inflate(bytes: Buffer, encoding: string, limit: number): Promise<Buffer> {
+  if (encoding === 'identity') return bytes;
+  if (encoding !== 'gzip') throw new HttpError(415, 'unsupported_encoding', 'Content-Encoding must be gzip or absent.');
+  try {
+    return await promisify(gunzip)(bytes, { maxOutputLength: limit });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge('decompressed body', limit);
+    throw new HttpError(400, 'invalid_request', 'The body is not valid gzip.');
+  }
+}
+
+function cleaned(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string') return storable(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) return null;
+  if (Array.isArray(value)) return value.map((item) => cleaned(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), cleaned(item, depth + 1)]));
+}
+
+/** The body as JSON in which every string can be stored. */
+export async function readJson(request: Request, limits = SMALL_BODY): Promise<unknown> {
+  const encoding = request.headers.get('content-encoding') ?? 'identity';
+  const text = (await inflate(await readBytes(request, limits.sent), encoding, limits.inflated)).toString();
+  try {
+    const value: unknown = JSON.parse(text);
+    return UNSTORABLE_ESCAPE.test(text) ? cleaned(value) : value;
+  } catch {
+    throw new HttpError(400, 'invalid_request', 'The body is not valid JSON.');
+  }
+}

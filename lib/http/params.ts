@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { name } from '@/lib/wire/fields';
+
+export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+
+export const idParams = z.object({ id: nameParam });
+
+const ISO_TIME = 'must be an ISO time such as 2026-03-01T00:00:00Z';
+
+export const timeParam = z
+  .string()
+  // An unescaped `+` in a query arrives as a space.
+  .transform((text) => text.replace(/ (?=\d\d:\d\d$)/, '+'))
+  .pipe(
+    z.union(
+      [z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 }), z.iso.date()],
+      ISO_TIME,
+    ),
+  )
+  .transform((text) => Date.parse(text))
+  .pipe(
+    z.number().min(Date.parse('0001-01-01T00:00:00Z'), ISO_TIME).max(Date.parse('9999-12-31T23:59:59.999Z'), ISO_TIME),
+  );
+
+export const isOrderedRange = ({ from, to }: { from?: number; to?: number }): boolean =>
+  from === undefined || to === undefined || from <= to;

@@ -1,0 +1,80 @@
+import type { Db } from '@/db/database';
+import type { Price } from '@/lib/costs/price-table';
+import { resettle } from '@/lib/costs/resettle';
+import { storeClaims } from '@/lib/costs/store-claims';
+import { reassignOwners } from '@/lib/costs/store-owners';
+import { storeReports } from '@/lib/costs/store-reports';
+import { storeMcpFaults } from '@/lib/health/findings';
+import type { SessionChanges } from '@/lib/sessions/fold/changes';
+import { storeContents } from '@/lib/sessions/store/contents';
+import { storeEvents } from '@/lib/sessions/store/events';
+import { storeRuns } from '@/lib/sessions/store/runs';
+import { type LockedSession, markRevised, projectOf, storeStates } from '@/lib/sessions/store/sessions';
+import { recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { planChanges } from './plan';
+import type { Copy } from './unpack';
+
+type Pair = { before: LockedSession; change: SessionChanges };
+
+/** Returns the sessions whose spend was worked out again, and among them those that share messages. */
+async function storeLedgers(tx: Db, pairs: Pair[], prices: Price[]): Promise<{ settled: string[]; kin: string[] }> {
+  const touched = pairs.filter(
+    ({ before, change }) =>
+      change.claims.length + change.reports.length > 0 || before.project !== projectOf(change.state),
+  );
+  const refolded = new Set(touched.filter(({ change }) => change.refolded).map(({ change }) => change.id));
+  await storeReports(
+    tx,
+    touched.flatMap(({ change }) => change.reports),
+  );
+  const contesting = await storeClaims(
+    tx,
+    touched.flatMap(({ change }) => change.claims),
+    refolded,
+  );
+  const sharing = touched.filter(({ before }) => before.sharesMessages).map(({ before }) => before.id);
+  const kin = await reassignOwners(tx, [...contesting, ...sharing]);
+  const settled = [...new Set([...touched.map(({ change }) => change.id), ...kin])];
+  await resettle(tx, settled, prices);
+  return { settled, kin };
+}
+
+function revisionOf({ before, change }: Pair): number {
+  const endedAt = before.state?.tip.seq ?? 0;
+  return before.revision + Number(change.events.some((event) => event.seq <= endedAt));
+}
+
+/** Stores the copies and all that follows from them but the status. Returns the sessions that changed. */
+export async function applyCopies(
+  tx: Db,
+  sessions: LockedSession[],
+  copies: Map<string, Copy[]>,
+  prices: Price[],
+): Promise<string[]> {
+  const { changes, wasKnown } = await planChanges(tx, sessions, copies);
+  const contents = [...copies.values()]
+    .flat()
+    .flatMap(({ sessionId, event, content }) => (content ? { sessionId, key: event.key, content } : []));
+  const filledIn = await storeContents(tx, contents, wasKnown);
+
+  const changeOf = new Map(changes.map((change) => [change.id, change]));
+  const pairs = sessions.flatMap((before) => {
+    const change = changeOf.get(before.id);
+    return change ? { before, change } : [];
+  });
+  await storeEvents(tx, changes);
+  await storeStates(
+    tx,
+    pairs.map((pair) => ({ ...pair.before, state: pair.change.state, revision: revisionOf(pair) })),
+  );
+  await markRevised(tx, filledIn);
+  await storeRuns(tx, changes);
+  await storeMcpFaults(
+    tx,
+    changes.flatMap(({ id, state }) => state.mcpFaults.map((fault) => ({ ...fault, sessionId: id }))),
+  );
+  const withCalls = await storeToolCalls(tx, changes);
+  const { settled, kin } = await storeLedgers(tx, pairs, prices);
+  await recountToolCalls(tx, [...withCalls, ...kin]);
+  return [...changeOf.keys(), ...filledIn, ...settled];
+}

@@ -1,0 +1,40 @@
+import type { Db } from '@/db/database';
+import { compoundKey } from '@/lib/group';
+import { changesOf, type SessionChanges } from '@/lib/sessions/fold/changes';
+import { NEW_STATE, STATE_VERSION } from '@/lib/sessions/fold/state';
+import { loadAllEvents, loadEventsByKey } from '@/lib/sessions/store/events';
+import type { LockedSession } from '@/lib/sessions/store/sessions';
+import { append, rebuild } from '@/lib/sessions/timeline/extend';
+import type { Copy } from './unpack';
+
+export interface Plan {
+  changes: SessionChanges[];
+  wasKnown(sessionId: string, key: string): boolean;
+}
+
+/** Folds copies that come in order onto each session's state, and folds the whole session again for any that do not. */
+export async function planChanges(tx: Db, sessions: LockedSession[], copies: Map<string, Copy[]>): Promise<Plan> {
+  const eventsOf = (id: string): Copy['event'][] => copies.get(id)?.map((copy) => copy.event) ?? [];
+  const keys = sessions.flatMap(({ id, state }) =>
+    state ? eventsOf(id).map(({ key }) => ({ sessionId: id, key })) : [],
+  );
+  const known = await loadEventsByKey(tx, keys);
+
+  const changes: SessionChanges[] = [];
+  const late: LockedSession[] = [];
+  for (const session of sessions) {
+    const { id, state } = session;
+    const extension = state?.version === STATE_VERSION && append(state.tip, known.get(id) ?? [], eventsOf(id));
+    if (!state || !extension) late.push(session);
+    else if (extension.toStore.length > 0) changes.push(changesOf(id, state, extension));
+  }
+
+  const stored = await loadAllEvents(
+    tx,
+    late.filter(({ state }) => state).map(({ id }) => id),
+  );
+  for (const { id } of late) changes.push(changesOf(id, NEW_STATE, rebuild(stored.get(id) ?? [], eventsOf(id))));
+
+  const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
+  return { changes, wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)) };
+}

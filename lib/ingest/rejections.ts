@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import { insertRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { rejectedEvents } from '@/db/schema/events';
+import { storable } from '@/lib/wire/text';
+import type { Rejection } from './validate';
+
+const MAX_PAYLOAD_LENGTH = 512_000;
+
+function serialise(payload: unknown): string {
+  try {
+    return storable(JSON.stringify(payload).slice(0, MAX_PAYLOAD_LENGTH));
+  } catch {
+    return '(nested too deeply to keep)';
+  }
+}
+
+/** Sets bad events aside with their reason, once each however often they are sent. */
+export async function storeRejections(tx: Db, rejected: Rejection[], now: number): Promise<void> {
+  const rows = rejected.map(({ sourceId, position, reason, payload }) => {
+    const text = serialise(payload);
+    return {
+      sourceId,
+      position,
+      reason,
+      payload: text,
+      hash: createHash('sha256').update(text).digest('base64url'),
+      at: now,
+    };
+  });
+  await insertRows(tx, rejectedEvents, rows, { on: ['sourceId', 'hash'] });
+}

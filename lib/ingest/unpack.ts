@@ -1,0 +1,69 @@
+// Restates a batch in the server's terms. A host's clock may be wrong, so its times are read as ages.
+import { mergeBy } from '@/lib/group';
+import type { SourceRow } from '@/lib/hosts/store';
+import type { SessionEvent, Sighting } from '@/lib/sessions/timeline/event';
+import type { Batch, Part } from '@/lib/wire/batch';
+import type { Content } from '@/lib/wire/event';
+import { placeholderSessionId } from '@/lib/wire/placeholder';
+
+export interface Copy {
+  sessionId: string;
+  sourceId: string;
+  event: SessionEvent;
+  content?: Content;
+}
+
+type OnServerClock = (hostTime: number) => number;
+
+function sourceOf({ source, events }: Part, hostId: string, now: number, onServerClock: OnServerClock): SourceRow {
+  const last = events.findLast((event) => event.sessionId !== placeholderSessionId(source.id));
+  return {
+    id: source.id,
+    hostId,
+    kind: source.kind,
+    history: source.history,
+    takesInput: source.takesInput ?? false,
+    user: source.user ?? null,
+    ciUrl: source.ciUrl ?? null,
+    labels: source.labels ?? {},
+    heardAt: now,
+    currentAt: source.currentAt === undefined ? null : onServerClock(source.currentAt),
+    ended: source.ended,
+    skippedLines: source.skippedLines,
+    droppedEvents: source.droppedEvents ?? 0,
+    lastPosition: last?.position ?? -1,
+    lastSessionId: last?.sessionId ?? null,
+  };
+}
+
+function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
+  return {
+    ...(b.lastPosition > a.lastPosition ? b : a),
+    history: a.history && b.history,
+    currentAt: Math.max(a.currentAt ?? 0, b.currentAt ?? 0) || null,
+    ended: a.ended || b.ended,
+    skippedLines: Math.max(a.skippedLines, b.skippedLines),
+    droppedEvents: Math.max(a.droppedEvents, b.droppedEvents),
+  };
+}
+
+function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[] {
+  const streamVia: Sighting['via'] = source.kind === 'file' ? 'file' : 'process';
+  return events.map(({ sessionId, position, readAt, content, ...event }) => {
+    const via = event.origin === 'transcript' ? 'transcript' : streamVia;
+    const sightings: Sighting[] = [{ sourceId: source.id, position, via }];
+    return { sessionId, sourceId: source.id, content, event: { ...event, seenAt: onServerClock(readAt), sightings } };
+  });
+}
+
+export function unpack({ sentAt, host, parts }: Batch, now: number): { sources: SourceRow[]; copies: Copy[] } {
+  const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
+  return {
+    sources: mergeBy(
+      parts.map((part) => sourceOf(part, host.id, now, onServerClock)),
+      (source) => source.id,
+      mergeSources,
+    ),
+    copies: parts.flatMap((part) => copiesOf(part, onServerClock)),
+  };
+}

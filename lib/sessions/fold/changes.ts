@@ -1,0 +1,48 @@
+import { type Claim, claimOf } from '@/lib/costs/claims';
+import type { ReportRow } from '@/lib/costs/store-reports';
+import type { PlacedEvent } from '../timeline/event';
+import type { Extension } from '../timeline/extend';
+import { fold } from './fold';
+import type { Run } from './run';
+import type { SessionState } from './state';
+
+/** All that one batch changes for one session. */
+export interface SessionChanges {
+  id: string;
+  state: SessionState;
+  /** Folded from its first event, so that what was derived before no longer holds. */
+  refolded: boolean;
+  events: PlacedEvent[];
+  runs: Run[];
+  claims: Claim[];
+  reports: ReportRow[];
+}
+
+export function changesOf(id: string, start: SessionState, { tip, toFold, toStore }: Extension): SessionChanges {
+  const runs: Run[] = [];
+  const claims: (Claim | undefined)[] = [];
+  const reports: ReportRow[] = [];
+  let state = start;
+
+  for (const event of toFold) {
+    const step = fold(state, event);
+    state = step.state;
+    if (step.finishedRun) runs.push(step.finishedRun);
+    if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
+    claims.push(claimOf(id, event, event.origin === 'stream' ? state.meter.stretch : null));
+  }
+  // A fuller copy is not folded again, but its counters may be higher.
+  const folded = new Set(toFold);
+  for (const event of toStore) if (!folded.has(event)) claims.push(claimOf(id, event, null));
+  if (state.run) runs.push(state.run);
+
+  return {
+    id,
+    state: { ...state, tip },
+    refolded: start.tip.seq === 0,
+    events: toStore,
+    runs,
+    claims: claims.filter((claim) => claim !== undefined),
+    reports,
+  };
+}

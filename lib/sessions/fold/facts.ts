@@ -1,0 +1,60 @@
+import { canonicalModel } from '@/lib/costs/models';
+import type { Context } from '@/lib/wire/event';
+import type { SessionEvent } from '../timeline/event';
+import { projectRank } from '../timeline/merge';
+
+/** What a session is, as opposed to what it is doing. */
+export interface Facts extends Context {
+  startedAt: number;
+  lastEventAt: number;
+  model?: string;
+  initKey?: string;
+  /** The event whose text names the session: a title that the CLI gave it, else its first prompt. */
+  titleKey?: string;
+  /** The last message of the main loop, which ties a saved total to its place in the conversation. */
+  lastMessageId?: string;
+}
+
+function withContext(facts: Facts, context: Context): Facts {
+  const { project, projectFrom } = projectRank(context.projectFrom) > projectRank(facts.projectFrom) ? context : facts;
+  return {
+    ...facts,
+    project,
+    projectFrom,
+    branch: context.branch ?? facts.branch,
+    version: context.version ?? facts.version,
+    unattended: context.unattended ?? facts.unattended,
+  };
+}
+
+function withMeta(facts: Facts, { meta, key }: SessionEvent): Facts {
+  switch (meta.kind) {
+    case 'init': {
+      const model = meta.model ? canonicalModel(meta.model) : facts.model;
+      return { ...facts, initKey: key, model, version: meta.version ?? facts.version };
+    }
+    case 'assistant':
+      return meta.model ? { ...facts, model: canonicalModel(meta.model), lastMessageId: meta.messageId } : facts;
+    case 'title':
+      return { ...facts, titleKey: key };
+    default:
+      return facts;
+  }
+}
+
+function isFirstPrompt(facts: Facts, { meta }: SessionEvent): boolean {
+  return (
+    !facts.titleKey && ((meta.kind === 'user' && meta.role === 'prompt') || (meta.kind === 'launch' && meta.hasPrompt))
+  );
+}
+
+export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
+  const timed = {
+    ...before,
+    startedAt: Math.min(before?.startedAt ?? event.at, event.at),
+    lastEventAt: Math.max(before?.lastEventAt ?? event.at, event.at),
+  };
+  const facts = event.context ? withContext(timed, event.context) : timed;
+  if (event.subagent) return facts;
+  return isFirstPrompt(facts, event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);
+}

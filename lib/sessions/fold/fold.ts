@@ -1,0 +1,104 @@
+import { nextStretch, observe } from '@/lib/costs/meter';
+import { readResult } from '@/lib/costs/read-result';
+import { type Report, sharesOf } from '@/lib/costs/shares';
+import { afterInit, afterSuccessfulCalls, type McpFault } from '@/lib/health/mcp';
+import type { MetaOf } from '@/lib/wire/meta';
+import type { SessionEvent } from '../timeline/event';
+import { foldFacts } from './facts';
+import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
+import type { SessionState } from './state';
+import { foldTranscriptWork } from './transcript-work';
+import { foldWork, NO_WORK } from './work';
+
+export interface Step {
+  state: SessionState;
+  /** A run that this event showed to be over. */
+  finishedRun?: Run;
+  report?: Report;
+}
+
+type Running = SessionState & { run: Run };
+
+function foldMcp({ mcpFaults, work }: SessionState, { meta, at }: SessionEvent): McpFault[] {
+  if (meta.kind === 'init') return afterInit(mcpFaults, meta, at);
+  if (meta.kind !== 'user') return mcpFaults;
+  const succeeded = work.calls.filter((call) => meta.results.some(({ id, isError }) => id === call.id && !isError));
+  return afterSuccessfulCalls(
+    mcpFaults,
+    succeeded.map((call) => call.name),
+  );
+}
+
+function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'>): Step & { state: Running } {
+  const hadResult = state.run.turns > 0;
+  const { meter, shares, restarted, incomplete } = readResult(state.meter, result, {
+    isFirstResult: !hadResult || result.index === 0,
+    resumed: hadResult || state.run.resumed,
+  });
+  const isNewProcess =
+    hadResult && (result.index === undefined ? restarted && state.meter.last !== undefined : result.index === 0);
+  const [finishedRun, run] = isNewProcess ? splitRun(state.run, event) : [undefined, state.run];
+  const { fast = false, usOnly = false } = result.usage ?? {};
+  return {
+    state: { ...state, run, meter },
+    finishedRun,
+    report: { kind: 'result', at: event.at, stretch: state.meter.stretch, shares, fast, usOnly, incomplete },
+  };
+}
+
+function foldStream(before: SessionState, event: SessionEvent): Step {
+  const isNew = !before.run || opensRun(before.run, before.work, event);
+  const running: Running =
+    before.run && !isNew
+      ? { ...before, run: before.run }
+      : { ...before, run: newRun(before.run, event), work: NO_WORK, meter: nextStretch(before.meter) };
+
+  const { meta } = event;
+  const { state, finishedRun, report }: Step & { state: Running } =
+    meta.kind === 'result'
+      ? foldResult(running, event, meta)
+      : { state: { ...running, meter: observe(running.meter, meta, event.subagent !== undefined) } };
+  return {
+    state: {
+      ...state,
+      run: foldRun(state.run, event),
+      work: foldWork(state.work, event),
+      mcpFaults: foldMcp(state, event),
+    },
+    finishedRun: isNew ? before.run : finishedRun,
+    report,
+  };
+}
+
+function foldTranscript(state: SessionState, event: SessionEvent): Step {
+  const { meta, at, subagent, sightings } = event;
+  const { work, sourceId } = state.transcript;
+  const transcript = {
+    work: foldTranscriptWork(work, event),
+    sourceId: subagent && sourceId ? sourceId : sightings[0]?.sourceId,
+  };
+  const report: Report | undefined =
+    meta.kind === 'saved_total'
+      ? {
+          kind: 'saved',
+          at,
+          counterId: meta.counterId,
+          afterMessageId: state.facts?.lastMessageId,
+          totals: sharesOf(meta.totals),
+        }
+      : undefined;
+  return { state: { ...state, transcript }, report };
+}
+
+/** Messages that we do not understand, and notes about limits, do not show that the work is moving. */
+const NO_SIGN_OF_LIFE = new Set(['unknown', 'rate_limit']);
+
+export function fold(before: SessionState, event: SessionEvent): Step {
+  const isSignOfLife = before.progressAt === 0 || !NO_SIGN_OF_LIFE.has(event.meta.kind);
+  const state = {
+    ...before,
+    facts: foldFacts(before.facts, event),
+    progressAt: isSignOfLife ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
+  };
+  return event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
+}

@@ -1,0 +1,102 @@
+import type { MetaOf } from '@/lib/wire/meta';
+import type { SessionEvent, Sighting } from '../timeline/event';
+import type { Work } from './work';
+
+/** One CLI process's part in a session. */
+export interface Run {
+  number: number;
+  /** The source whose end is the run's end: its process if we have that, else the file with its latest event. */
+  source: Sighting;
+  sourceIds: string[];
+  startedAt: number;
+  lastEventAt: number;
+  turns: number;
+  hasBegun: boolean;
+  resumed: boolean;
+  turnStartedAt: number;
+  lastResultAt?: number;
+  previousSessionId?: string;
+  continuesSessionId?: string;
+  exit?: Pick<MetaOf<'exit'>, 'code' | 'signal'>;
+}
+
+const STARTUP_HOOK = /^SessionStart:(startup|resume)/;
+
+/** Other kinds can come before a new process's `init`, and say nothing about which process wrote them. */
+const TELLING = new Set(['launch', 'init', 'assistant', 'user', 'result', 'exit']);
+
+function streamSightings(event: SessionEvent): Sighting[] {
+  return event.sightings.filter(({ via }) => via !== 'transcript');
+}
+
+/** `init` repeats with every turn, so by itself it does not show a new process. */
+export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
+  const { meta } = event;
+  if (meta.kind === 'launch') return true;
+  const isElsewhere = !streamSightings(event).some(({ sourceId }) => run.sourceIds.includes(sourceId));
+  if (meta.kind === 'hook') return STARTUP_HOOK.test(meta.name) && !meta.outcome && (isElsewhere || run.hasBegun);
+  if (meta.kind === 'result') return isElsewhere && !work.turnOpen;
+  if (meta.kind !== 'init') return false;
+  const wasCutShort = work.turnOpen && (!work.mayHoldResult || work.calls.some((call) => call.lane === ''));
+  return isElsewhere || (run.hasBegun && wasCutShort);
+}
+
+export function newRun(previous: Run | undefined, event: SessionEvent): Run {
+  const sightings = streamSightings(event);
+  return {
+    number: (previous?.number ?? 0) + 1,
+    source: sightings[0] as Sighting,
+    sourceIds: sightings.map(({ sourceId }) => sourceId),
+    startedAt: event.at,
+    lastEventAt: event.at,
+    turnStartedAt: event.at,
+    turns: 0,
+    hasBegun: false,
+    resumed: previous !== undefined,
+  };
+}
+
+/** In an appended log a new process may show only at its first result. Its turn then moves to a run of its own. */
+export function splitRun(run: Run, result: SessionEvent): [Run, Run] {
+  const later = { ...newRun(run, result), startedAt: run.turnStartedAt, source: run.source, sourceIds: run.sourceIds };
+  return [{ ...run, lastEventAt: run.lastResultAt ?? run.lastEventAt }, later];
+}
+
+function withSources(run: Run, event: SessionEvent): Run {
+  const sightings = streamSightings(event);
+  const process = [run.source, ...sightings].find(({ via }) => via === 'process');
+  return {
+    ...run,
+    source: process ?? sightings[0] ?? run.source,
+    sourceIds: [...new Set([...run.sourceIds, ...sightings.map(({ sourceId }) => sourceId)])],
+  };
+}
+
+export function foldRun(before: Run, event: SessionEvent): Run {
+  const { meta, at } = event;
+  const run = {
+    ...(TELLING.has(meta.kind) ? withSources(before, event) : before),
+    lastEventAt: Math.max(before.lastEventAt, at),
+  };
+  switch (meta.kind) {
+    case 'launch':
+      return { ...run, resumed: run.resumed || meta.resumed };
+    case 'init':
+      return {
+        ...run,
+        hasBegun: true,
+        turnStartedAt: at,
+        previousSessionId: run.previousSessionId ?? meta.previousSessionId,
+      };
+    case 'result': {
+      // `/clear` answers with an empty result, the first of the new session.
+      const followsClear = run.turns === 0 && meta.steps === 0 && !meta.isError && meta.index !== 0;
+      const continuesSessionId = followsClear ? run.previousSessionId : run.continuesSessionId;
+      return { ...run, hasBegun: true, turns: run.turns + 1, lastResultAt: at, continuesSessionId };
+    }
+    case 'exit':
+      return { ...run, exit: { code: meta.code, signal: meta.signal } };
+    default:
+      return run;
+  }
+}

@@ -1,0 +1,38 @@
+import { type Meter, NEW_METER } from '@/lib/costs/meter';
+import type { McpFault } from '@/lib/health/mcp';
+import { EMPTY_TIP, type Tip } from '../timeline/tip';
+import type { Facts } from './facts';
+import type { Run } from './run';
+import { NO_WORK, type Work } from './work';
+
+/** Raise this when the shape below changes: a state of another version is folded again from its events. */
+export const STATE_VERSION = 1;
+
+export interface SessionState {
+  version: number;
+  tip: Tip;
+  facts?: Facts;
+  /** The last sign of life in any source, on the server's clock. */
+  progressAt: number;
+  /** The latest run and its work. Without a stream there is no run, and the transcript's work counts. */
+  run?: Run;
+  work: Work;
+  transcript: { work: Work; sourceId?: string };
+  meter: Meter;
+  mcpFaults: McpFault[];
+}
+
+export const NEW_STATE: SessionState = {
+  version: STATE_VERSION,
+  tip: EMPTY_TIP,
+  progressAt: 0,
+  work: NO_WORK,
+  transcript: { work: NO_WORK },
+  meter: NEW_METER,
+  mcpFaults: [],
+};
+
+export const currentWork = (state: SessionState): Work => (state.run ? state.work : state.transcript.work);
+
+export const currentSourceId = (state: SessionState): string | undefined =>
+  state.run?.source.sourceId ?? state.transcript.sourceId;

@@ -1,0 +1,31 @@
+import type { SessionEvent } from '../timeline/event';
+import type { Outcome } from './outcome';
+import { closeTurn, foldWork, type Work } from './work';
+
+const GOES_ON = new Set(['tool_use', 'pause_turn']);
+
+function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work): Outcome | undefined {
+  if (subagent) return undefined;
+  if (meta.kind === 'user' && meta.role === 'interruption') {
+    return { status: 'interrupted', reason: { code: 'interrupted', duringTool: work.calls.length > 0 } };
+  }
+  if (meta.kind !== 'assistant') return undefined;
+  if (meta.error) {
+    return {
+      status: 'failed',
+      reason: { code: 'api_error', error: meta.error, httpStatus: meta.httpStatus },
+      detailKey: key,
+    };
+  }
+  // Old releases leave the stop reason out, and then a reply that calls no tool is the only sign of an end.
+  const isLast = meta.stopReason === undefined ? work.calls.length === 0 : !GOES_ON.has(meta.stopReason);
+  return !meta.synthetic && meta.calls.length === 0 && isLast ? { status: 'succeeded' } : undefined;
+}
+
+/** A transcript has no `init` or `result`, so its turns are read from the conversation itself. */
+export function foldTranscriptWork(work: Work, event: SessionEvent): Work {
+  const outcome = outcomeIn(event, work);
+  if (outcome) return closeTurn(work, outcome);
+  const isPrompt = event.meta.kind === 'user' && event.meta.role === 'prompt' && !event.subagent;
+  return foldWork(isPrompt ? { ...work, calls: [] } : work, event);
+}

@@ -1,0 +1,118 @@
+// What a run is doing: its turn, open tool calls, background tasks, retries and last outcome.
+import type { MetaOf } from '@/lib/wire/meta';
+import type { SessionEvent } from '../timeline/event';
+import { type ApiError, type Outcome, outcomeOf, type UsageLimit } from './outcome';
+
+export interface OpenCall {
+  id: string;
+  name: string;
+  /** The event that holds its input. */
+  key: string;
+  /** The subagent that made it, or '' for the main loop. */
+  lane: string;
+  openedAt: number;
+  /** Calls may run one after another, so the clock of each restarts when another in its lane ends. */
+  waitingSince: number;
+  timeoutMs?: number;
+}
+
+export interface Work {
+  turnOpen: boolean;
+  /** A background task ended in this turn, so the CLI may begin the next before it reports this one. */
+  mayHoldResult: boolean;
+  calls: OpenCall[];
+  tasks: string[];
+  retry?: MetaOf<'retry'> & { at: number };
+  limit?: UsageLimit;
+  apiError?: ApiError;
+  outcome?: Outcome;
+  exit?: MetaOf<'exit'> & { key: string };
+}
+
+export const NO_WORK: Work = { turnOpen: false, mayHoldResult: false, calls: [], tasks: [] };
+
+const MAX_OPEN_CALLS = 200;
+
+const laneOf = ({ subagent }: SessionEvent): string =>
+  subagent ? (subagent.callId ?? subagent.agentId ?? 'subagent') : '';
+
+const progressed = (work: Work): Work => ({ ...work, retry: undefined });
+
+export function closeTurn(work: Work, outcome: Outcome): Work {
+  const calls = work.tasks.length > 0 ? work.calls.filter((call) => call.lane !== '') : [];
+  return { ...NO_WORK, tasks: work.tasks, calls, outcome };
+}
+
+function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant'>): Work {
+  if (meta.synthetic || meta.error) {
+    return meta.error && !event.subagent
+      ? { ...work, apiError: { error: meta.error, httpStatus: meta.httpStatus } }
+      : work;
+  }
+  const opened = meta.calls
+    .filter(({ id }) => !work.calls.some((call) => call.id === id))
+    .map(({ id, name, timeoutMs }) => ({
+      id,
+      name,
+      timeoutMs,
+      key: event.key,
+      lane: laneOf(event),
+      openedAt: event.seenAt,
+      waitingSince: event.seenAt,
+    }));
+  const calls = [...work.calls, ...opened].slice(-MAX_OPEN_CALLS);
+  return {
+    ...progressed(work),
+    calls,
+    limit: undefined,
+    apiError: undefined,
+    turnOpen: work.turnOpen || !event.subagent,
+  };
+}
+
+function afterUser(work: Work, event: SessionEvent, meta: MetaOf<'user'>): Work {
+  if (meta.role === 'prompt' && !event.subagent) return { ...work, turnOpen: true };
+  if (meta.role !== 'results') return work;
+  const ended = new Set(meta.results.flatMap(({ id, agentId }) => [id, agentId]));
+  const calls = work.calls
+    .filter((call) => !ended.has(call.id) && !ended.has(call.lane))
+    .map((call) => (call.lane === laneOf(event) ? { ...call, waitingSince: event.seenAt } : call));
+  return { ...progressed(work), calls };
+}
+
+function afterTask(work: Work, { change, taskIds, callId }: MetaOf<'task'>): Work {
+  if (change === 'listed') return { ...work, tasks: taskIds };
+  const others = work.tasks.filter((id) => !taskIds.includes(id));
+  if (change === 'started') return { ...work, tasks: [...others, ...taskIds] };
+  const calls = work.calls.filter((call) => call.lane !== callId);
+  return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen };
+}
+
+export function foldWork(work: Work, event: SessionEvent): Work {
+  const { meta } = event;
+  switch (meta.kind) {
+    case 'init':
+      return { ...progressed(work), turnOpen: true };
+    case 'assistant':
+      return afterAssistant(work, event, meta);
+    case 'user':
+      return afterUser(work, event, meta);
+    case 'usage':
+      return { ...progressed(work), limit: undefined };
+    case 'progress':
+    case 'compaction':
+      return progressed(work);
+    case 'task':
+      return afterTask(work, meta);
+    case 'retry':
+      return { ...work, retry: { ...meta, at: event.seenAt } };
+    case 'rate_limit':
+      return { ...work, limit: meta.blocked ? { window: meta.window, resetsAt: meta.resetsAt } : undefined };
+    case 'result':
+      return closeTurn(work, outcomeOf(meta, event.key, work.apiError, work.limit));
+    case 'exit':
+      return { ...work, exit: { ...meta, key: event.key } };
+    default:
+      return work;
+  }
+}

@@ -1,0 +1,99 @@
+import { and, eq, sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { eventContents, events } from '@/db/schema/events';
+import { sources } from '@/db/schema/hosts';
+import { spend } from '@/db/schema/ledger';
+import { runs, sessions } from '@/db/schema/sessions';
+import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { spendSums } from '@/lib/costs/rollups';
+import { HttpError } from '@/lib/http/errors';
+import type { MetaOf } from '@/lib/wire/meta';
+import type { SessionState } from '../fold/state';
+import { eventOf } from '../store/events';
+import { loadSummaries, type SessionSummary } from './summary';
+
+export interface RunSummary {
+  number: number;
+  startedAt: string;
+  lastEventAt: string;
+  turns: number;
+  resumed: boolean;
+  continuesSessionId: string | null;
+  exitCode: number | null;
+  exitSignal: string | null;
+}
+
+export interface SessionDetail extends SessionSummary {
+  /** From the latest `init`. A session known only from its transcript has none. */
+  init: (Omit<MetaOf<'init'>, 'kind'> & { cwd: string | null }) | null;
+  runs: RunSummary[];
+  models: (CostFigures & { model: string })[];
+  /** In the sources that this session came from, which may hold other sessions too. */
+  skippedLines: number;
+  droppedEvents: number;
+}
+
+export const noSuchSession = (): HttpError => new HttpError(404, 'not_found', 'There is no session with this id.');
+
+async function loadInit(db: Db, sessionId: string, key: string | undefined): Promise<SessionDetail['init']> {
+  if (key === undefined) return null;
+  const [row] = await db
+    .select({ event: events, cwd: sql<string | null>`${eventContents.content} ->> 'cwd'` })
+    .from(events)
+    .leftJoin(eventContents, and(eq(eventContents.sessionId, events.sessionId), eq(eventContents.key, events.key)))
+    .where(and(eq(events.sessionId, sessionId), eq(events.key, key)));
+  const meta = row && eventOf(row.event).meta;
+  if (!row || meta?.kind !== 'init') return null;
+  const { kind: _kind, ...facts } = meta;
+  return { ...facts, cwd: row.cwd };
+}
+
+async function loadRuns(db: Db, id: string): Promise<RunSummary[]> {
+  const rows = await db.select().from(runs).where(eq(runs.sessionId, id)).orderBy(runs.number);
+  return rows.map(({ sessionId: _session, sourceId: _source, startedAt, lastEventAt, ...run }) => ({
+    ...run,
+    startedAt: new Date(startedAt).toISOString(),
+    lastEventAt: new Date(lastEventAt).toISOString(),
+  }));
+}
+
+async function loadModels(db: Db, id: string): Promise<SessionDetail['models']> {
+  const rows = await db
+    .select({ model: spend.model, ...spendSums(spend) })
+    .from(spend)
+    .where(eq(spend.sessionId, id))
+    .groupBy(spend.model);
+  return rows.map((row) => ({ model: row.model, ...figuresOf(row) })).sort((a, b) => b.costUsd - a.costUsd);
+}
+
+/** The largest of any one source, since copies of a log repeat its faults. */
+async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDetail, 'skippedLines' | 'droppedEvents'>> {
+  const [losses] = await db
+    .select({
+      skippedLines: sql`coalesce(max(${sources.skippedLines}), 0)`.mapWith(Number),
+      droppedEvents: sql`coalesce(max(${sources.droppedEvents}), 0)`.mapWith(Number),
+    })
+    .from(sources)
+    .where(
+      isAnyOf(
+        sources.id,
+        state.tip.cursors.map((cursor) => cursor.sourceId),
+      ),
+    );
+  return losses ?? { skippedLines: 0, droppedEvents: 0 };
+}
+
+export async function loadSession(db: Db, id: string, now: number): Promise<SessionDetail> {
+  const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, now);
+  const [row] = await db.select({ state: sessions.state }).from(sessions).where(eq(sessions.id, id));
+  if (!summary || !row) throw noSuchSession();
+  const state = row.state as SessionState;
+  return {
+    ...summary,
+    init: await loadInit(db, id, state.facts?.initKey),
+    runs: await loadRuns(db, id),
+    models: await loadModels(db, id),
+    ...(await loadLosses(db, state)),
+  };
+}

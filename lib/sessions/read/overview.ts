@@ -1,0 +1,50 @@
+import { and, count, desc, eq, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
+import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
+import type { Status } from '../status/reason';
+import { HAS_OPEN_FINDING, loadSummaries, type SessionSummary } from './summary';
+
+export interface Section {
+  items: SessionSummary[];
+  total: number;
+}
+
+export interface Overview {
+  /** In trouble now, or ended badly or without an MCP server in the last day. */
+  attention: Section;
+  /** Live and well. */
+  live: Section;
+  hasSessions: boolean;
+}
+
+const RECENT_MS = 24 * 60 * 60_000;
+const SECTION_ROWS = 50;
+
+/** Most urgent first. */
+const OPEN_TROUBLE: Status[] = ['stuck', 'rate_limited', 'retrying'];
+const BAD_ENDS: Status[] = ['failed', 'lost'];
+
+async function section(db: Db, where: SQL | undefined, orderBy: SQL[], now: number): Promise<Section> {
+  const items = await loadSummaries(db, { where, orderBy: [...orderBy, desc(sessions.id)], limit: SECTION_ROWS }, now);
+  if (items.length < SECTION_ROWS) return { items, total: items.length };
+  const [all] = await db.select({ total: count() }).from(sessions).where(where);
+  return { items, total: all?.total ?? items.length };
+}
+
+export async function loadOverview(db: Db, now: number): Promise<Overview> {
+  const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
+  const needsAttention = sql`${or(
+    inArray(sessions.status, OPEN_TROUBLE),
+    and(isRecent, or(inArray(sessions.status, BAD_ENDS), HAS_OPEN_FINDING)),
+  )}`;
+  const urgency = sql`coalesce(
+    array_position(${sql.param(OPEN_TROUBLE)}::text[], ${sessions.status}),
+    case when ${inArray(sessions.status, BAD_ENDS)} then 10 else 11 end)`;
+
+  const [any] = await db.select({ id: sessions.id }).from(sessions).limit(1);
+  return {
+    attention: await section(db, needsAttention, [urgency, desc(sessions.startedAt)], now),
+    live: await section(db, and(eq(sessions.live, true), not(needsAttention)), [desc(sessions.startedAt)], now),
+    hasSessions: any !== undefined,
+  };
+}

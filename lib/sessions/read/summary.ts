@@ -1,0 +1,104 @@
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
+import type { Db } from '@/db/database';
+import { eventContents } from '@/db/schema/events';
+import { hosts, sources } from '@/db/schema/hosts';
+import { findings, sessions } from '@/db/schema/sessions';
+import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { mapSpend } from '@/lib/costs/spend';
+import { firstLine } from '@/lib/format';
+import type { Content } from '@/lib/wire/event';
+import { describeActivity, describeReason } from '../status/describe';
+import type { Activity, Reason, Status } from '../status/reason';
+
+export interface SessionSummary extends CostFigures {
+  id: string;
+  project: string;
+  host: string;
+  title: string | null;
+  status: Status;
+  reason: string | null;
+  activity: string | null;
+  live: boolean;
+  model: string | null;
+  version: string | null;
+  branch: string | null;
+  user: string | null;
+  ciUrl: string | null;
+  labels: Record<string, string>;
+  startedAt: string;
+  lastEventAt: string;
+  toolCalls: number;
+  toolErrors: number;
+  /** MCP servers that failed and have not come up since. */
+  failedServers: string[];
+}
+
+const TITLE_LENGTH = 160;
+
+const title = alias(eventContents, 'title');
+const detail = alias(eventContents, 'detail');
+
+const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and not ${findings.resolved}`;
+
+export const HAS_OPEN_FINDING = sql`exists (select ${OPEN_FINDINGS})`;
+
+const COLUMNS = {
+  id: sessions.id,
+  project: sessions.project,
+  host: hosts.name,
+  status: sessions.status,
+  reason: sessions.reason,
+  activity: sessions.activity,
+  live: sessions.live,
+  model: sessions.model,
+  version: sessions.version,
+  branch: sessions.branch,
+  user: sources.user,
+  ciUrl: sources.ciUrl,
+  labels: sources.labels,
+  startedAt: sessions.startedAt,
+  lastEventAt: sessions.lastEventAt,
+  toolCalls: sessions.toolCalls,
+  toolErrors: sessions.toolErrors,
+  failedServers: sql<
+    string[]
+  >`(select coalesce(jsonb_agg(${findings.subject} order by ${findings.subject}), '[]') ${OPEN_FINDINGS})`,
+  title: sql<string | null>`left(${title.content} ->> 'text', 1000)`,
+  detail: sql<Content | null>`${detail.content}`,
+  spend: mapSpend((field) => sessions[field]),
+};
+
+export interface Selection {
+  where: SQL | undefined;
+  orderBy: SQL[];
+  limit: number;
+}
+
+export async function loadSummaries(
+  db: Db,
+  { where, orderBy, limit }: Selection,
+  now: number,
+): Promise<SessionSummary[]> {
+  const rows = await db
+    .select(COLUMNS)
+    .from(sessions)
+    .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+    .innerJoin(sources, eq(sources.id, sessions.sourceId))
+    .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey)))
+    .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey)))
+    .where(where)
+    .orderBy(...orderBy)
+    .limit(limit);
+
+  return rows.map(({ spend, detail, ...row }) => ({
+    ...row,
+    title: row.title ? firstLine(row.title, TITLE_LENGTH) : null,
+    status: row.status as Status,
+    reason: row.reason ? describeReason(row.reason as Reason, now, detail ?? undefined) : null,
+    activity: row.activity ? describeActivity(row.activity as Activity, now, detail ?? undefined) : null,
+    startedAt: new Date(row.startedAt).toISOString(),
+    lastEventAt: new Date(row.lastEventAt).toISOString(),
+    ...figuresOf(spend),
+  }));
+}

@@ -1,0 +1,69 @@
+import { groupBy } from '@/lib/group';
+import type { OpenCall, Work } from '../fold/work';
+import type { Reason } from './reason';
+
+const MINUTE = 60_000;
+
+export const DEFAULT_LIMITS = {
+  /** The CLI retries a silent response by itself at five minutes. */
+  modelSilenceMs: 6 * MINUTE,
+  subagentSilenceMs: 10 * MINUTE,
+  bashTimeoutMs: 2 * MINUTE,
+  /** On top of a call's own timeout. */
+  timeoutGraceMs: MINUTE,
+  mcpCallMs: 5 * MINUTE,
+  otherCallMs: 10 * MINUTE,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
+
+export interface Deadline {
+  at: number;
+  reason: Reason;
+  detailKey?: string;
+}
+
+export const runsSubagent = (call: OpenCall): boolean => call.name === 'Agent' || call.name === 'Task';
+
+function limitOf({ name, timeoutMs }: OpenCall, limits: Limits): number {
+  // What an MCP tool means by `timeout`, and in which unit, is its own affair.
+  if (name.startsWith('mcp__')) return limits.mcpCallMs;
+  const timeout = timeoutMs ?? (name === 'Bash' ? limits.bashTimeoutMs : undefined);
+  return timeout === undefined ? limits.otherCallMs : timeout + limits.timeoutGraceMs;
+}
+
+function callDeadline(call: OpenCall, limits: Limits): Deadline {
+  const limitMs = limitOf(call, limits);
+  return {
+    at: call.waitingSince + limitMs,
+    reason: { code: 'tool_overdue', tool: call.name, callId: call.id, since: call.openedAt, limitMs },
+    detailKey: call.key,
+  };
+}
+
+function silenceDeadline(work: Work, progressAt: number, limits: Limits): Deadline {
+  const who = work.calls.some(runsSubagent) || work.tasks.length > 0 ? 'subagent' : 'model';
+  const allowed = who === 'subagent' ? limits.subagentSilenceMs : limits.modelSilenceMs;
+  const limitMs = allowed + (work.retry?.delayMs ?? 0);
+  return {
+    at: progressAt + limitMs,
+    reason: { code: 'silent', who: work.turnOpen ? who : 'start', since: progressAt, limitMs },
+  };
+}
+
+const byTime = (a: Deadline, b: Deadline): number => a.at - b.at;
+
+/**
+ * When the work counts as stuck. The stream does not show which of a lane's calls is running and which is queued, so a
+ * lane is late only when all of them are. A subagent's own call has no limit: its silence has.
+ */
+export function deadlineOf(work: Work, progressAt: number, limits: Limits): Deadline {
+  const lanes = [...groupBy(work.calls, (call) => call.lane).values()].filter((calls) => !calls.some(runsSubagent));
+  const latestOfEach = lanes.flatMap((calls) =>
+    calls
+      .map((call) => callDeadline(call, limits))
+      .sort(byTime)
+      .slice(-1),
+  );
+  return latestOfEach.sort(byTime)[0] ?? silenceDeadline(work, progressAt, limits);
+}

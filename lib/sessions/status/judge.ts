@@ -1,0 +1,130 @@
+import { HEARTBEAT_MS } from '@/lib/wire/limits';
+import { currentWork, type SessionState } from '../fold/state';
+import type { Work } from '../fold/work';
+import { deadlineOf, type Limits, runsSubagent } from './deadline';
+import type { Activity, Reason, Status } from './reason';
+
+export interface SourceFacts {
+  isProcess: boolean;
+  ended: boolean;
+  /** The command reads further turns from its input, and has not moved on to another session. */
+  awaitsInput: boolean;
+  heardAt: number;
+  currentAt: number | null;
+}
+
+export interface Moment {
+  now: number;
+  /** No agent can be blamed for silence before the server was there to hear it. */
+  listeningSince: number;
+  limits: Limits;
+}
+
+export interface Verdict {
+  status: Status;
+  reason?: Reason;
+  activity?: Activity;
+  detailKey?: string;
+  live: boolean;
+  /** When to judge again although no event has come. */
+  reviewAt?: number;
+}
+
+const MINUTE = 60_000;
+const CAUGHT_UP_WITHIN_MS = 3 * HEARTBEAT_MS;
+export const OFFLINE_AFTER_MS = 9 * HEARTBEAT_MS;
+const PROCESS_LOST_AFTER_MS = 5 * MINUTE;
+const FILE_LOST_AFTER_MS = 24 * 60 * MINUTE;
+const AT_REST_AFTER_MS = 30 * MINUTE;
+
+function concluded(work: Work, why?: Reason): Verdict {
+  const { exit, outcome, turnOpen } = work;
+  if (outcome && !turnOpen) return { ...outcome, live: false };
+  const ending = { exitCode: exit?.code, signal: exit?.signal };
+  const base = { detailKey: exit?.key, live: false };
+  if (turnOpen)
+    return { ...base, status: 'lost', reason: why ?? { code: 'cut_short', ...ending, tool: work.calls[0]?.name } };
+  const status = exit && exit.code !== 0 ? 'failed' : 'lost';
+  return { ...base, status, reason: why ?? { code: 'no_turn', ...ending, fault: exit?.fault } };
+}
+
+function working(work: Work, progressAt: number): Verdict {
+  const { retry, limit } = work;
+  if (limit) return { status: 'rate_limited', reason: { code: 'usage_limit', ...limit }, live: true };
+  if (retry) {
+    const { attempt, maxAttempts, httpStatus, error } = retry;
+    return {
+      status: 'retrying',
+      reason: { code: 'retry', attempt, maxAttempts, httpStatus, error, nextAt: retry.at + retry.delayMs },
+      live: true,
+    };
+  }
+  const call = work.calls.find((open) => !runsSubagent(open)) ?? work.calls[0];
+  if (call) {
+    const activity: Activity = { code: 'tool', tool: call.name, callId: call.id, since: call.openedAt };
+    return { status: 'running', activity, detailKey: call.key, live: true };
+  }
+  const activity: Activity =
+    work.turnOpen || !work.outcome
+      ? { code: work.turnOpen ? 'model' : 'starting', since: progressAt }
+      : { code: 'background', tasks: work.tasks.length };
+  return { status: 'running', activity, live: true };
+}
+
+/** A person may simply have walked away, so there is no deadline. */
+function judgeInteractive(work: Work, progressAt: number, source: SourceFacts, now: number): Verdict {
+  if (!work.turnOpen && work.outcome?.status === 'failed') return concluded(work);
+  const reviewAt = progressAt + AT_REST_AFTER_MS;
+  if (source.ended || now >= reviewAt) return { status: 'idle', live: false };
+  return work.turnOpen ? { ...working(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
+}
+
+function judgeAgainstDeadline(work: Work, progressAt: number, source: SourceFacts, { now, limits }: Moment): Verdict {
+  // A run that waits for its limit to reset is silent for a reason.
+  const deadline = deadlineOf(work, Math.max(progressAt, work.limit?.resetsAt ?? 0), limits);
+  if (now < deadline.at) return { ...working(work, progressAt), reviewAt: deadline.at };
+
+  const isCaughtUp = source.currentAt !== null && now - source.currentAt <= CAUGHT_UP_WITHIN_MS;
+  const wasSeenLate = source.currentAt !== null && source.currentAt >= deadline.at;
+  if (!isCaughtUp && !wasSeenLate) return { ...working(work, progressAt), reviewAt: now + HEARTBEAT_MS };
+  return { status: 'stuck', reason: deadline.reason, detailKey: deadline.detailKey, live: true };
+}
+
+function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: Moment): Verdict {
+  if (work.turnOpen) return judgeAgainstDeadline(work, progressAt, source, moment);
+  if (work.tasks.length > 0) {
+    if (source.isProcess) return working(work, progressAt);
+    // A file never says that its writer has gone, and the CLI can exit with a task still listed.
+    const { at } = deadlineOf(work, progressAt, moment.limits);
+    return moment.now < at ? { ...working(work, progressAt), reviewAt: at } : concluded(work);
+  }
+  if (source.awaitsInput) return { status: 'idle', live: true };
+  return work.outcome ? concluded(work) : judgeAgainstDeadline(work, progressAt, source, moment);
+}
+
+/** The status of a session at one moment. */
+export function judge(state: SessionState, source: SourceFacts, moment: Moment): Verdict {
+  const { now } = moment;
+  const { progressAt } = state;
+  const work = currentWork(state);
+  if (!state.run && !state.facts?.unattended) return judgeInteractive(work, progressAt, source, now);
+  if (source.ended) return concluded(work);
+
+  const verdict = judgeOpen(work, progressAt, source, moment);
+  if (!verdict.live) return verdict;
+
+  const heardAt = Math.max(source.heardAt, moment.listeningSince);
+  const lostAt = source.isProcess
+    ? heardAt + PROCESS_LOST_AFTER_MS
+    : Math.max(progressAt, work.limit?.resetsAt ?? 0) + FILE_LOST_AFTER_MS;
+  if (now >= lostAt) {
+    return concluded(
+      work,
+      source.isProcess ? { code: 'unheard', since: source.heardAt } : { code: 'abandoned', since: progressAt },
+    );
+  }
+  const offlineAt = heardAt + OFFLINE_AFTER_MS;
+  if (now < offlineAt) return { ...verdict, reviewAt: Math.min(verdict.reviewAt ?? lostAt, offlineAt, lostAt) };
+  const lastKnown = verdict.status === 'stuck' ? working(work, progressAt) : verdict;
+  return { ...lastKnown, activity: { code: 'host_offline', since: source.heardAt }, reviewAt: lostAt };
+}

@@ -1,0 +1,31 @@
+import { insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { runs } from '@/db/schema/sessions';
+import type { SessionChanges } from '../fold/changes';
+
+export async function storeRuns(tx: Db, changes: SessionChanges[]): Promise<void> {
+  const refolded = changes.filter((change) => change.refolded).map((change) => change.id);
+  if (refolded.length > 0) await tx.delete(runs).where(isAnyOf(runs.sessionId, refolded));
+
+  const rows = changes.flatMap(({ id, runs }) =>
+    runs.map((run) => ({
+      sessionId: id,
+      number: run.number,
+      sourceId: run.source.sourceId,
+      startedAt: run.startedAt,
+      lastEventAt: run.lastEventAt,
+      turns: run.turns,
+      resumed: run.resumed,
+      continuesSessionId: run.continuesSessionId,
+      exitCode: run.exit?.code,
+      exitSignal: run.exit?.signal,
+    })),
+  );
+  await insertRows(tx, runs, rows, {
+    on: ['sessionId', 'number'],
+    merge: mergeEach(
+      ['sourceId', 'lastEventAt', 'turns', 'resumed', 'continuesSessionId', 'exitCode', 'exitSignal'],
+      replace,
+    ),
+  });
+}

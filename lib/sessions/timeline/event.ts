@@ -1,0 +1,19 @@
+import type { WireEvent } from '@/lib/wire/event';
+
+export interface Sighting {
+  sourceId: string;
+  position: number;
+  /** `process` is a child's output or a pipe, whose end is the end of the run. */
+  via: 'process' | 'file' | 'transcript';
+}
+
+/** All copies of one event, merged. Its content is kept apart. */
+export interface SessionEvent extends Omit<WireEvent, 'sessionId' | 'position' | 'readAt' | 'content'> {
+  /** When it was first read, on the server's clock. */
+  seenAt: number;
+  sightings: Sighting[];
+}
+
+export interface PlacedEvent extends SessionEvent {
+  seq: number;
+}
