@@ -1,0 +1,65 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { Part, Receipt } from '@/lib/wire/batch';
+import { type AgentOptions, createAgent } from '../agent';
+import { delayAfter, pause } from '../delivery/backoff';
+import { drain, isAbandoned } from '../delivery/drain';
+import { messageOf, warn, warnOnce } from '../errors';
+import { statOf, targetOf } from '../files/targets';
+import type { Env } from '../host/home';
+import { Bookmarks } from '../watch/bookmarks';
+import { Finder } from '../watch/finder';
+import { Watcher } from '../watch/watcher';
+
+const ROUND_MS = 1000;
+
+/** Lets a burst of writes become one batch. */
+const GATHER_MS = 50;
+
+export function transcriptsFolder(env: Env): string {
+  return path.join(env.CLAUDE_CONFIG_DIR || path.join(env.HOME || os.homedir(), '.claude'), 'projects');
+}
+
+/** Follows the paths until `signal` aborts. No outage ends it. */
+export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
+  const paths = given.length > 0 ? given : [transcriptsFolder(env)];
+  const agent = createAgent(options, env, 'alone');
+  const sayOnce = warnOnce();
+  const send = async (parts: Part[]): Promise<Receipt> => {
+    const receipt = await agent.client.send(parts, signal);
+    if (receipt.rejected[0]) sayOnce(`The server set some events aside: ${receipt.rejected[0].reason}`);
+    return receipt;
+  };
+
+  let nap = new AbortController();
+  signal.addEventListener('abort', () => nap.abort());
+  const finder = new Finder(paths, agent.home, () => nap.abort());
+  const watcher = new Watcher(
+    agent,
+    finder,
+    new Bookmarks(options.dryRun ? undefined : path.join(agent.home, 'offsets')),
+    send,
+  );
+  agent.unreadBytes = () => watcher.behindBytes;
+  for (const one of paths)
+    warn(statOf(one) || targetOf(one).kind === 'glob' ? `Watching ${one}` : `Waiting for ${one} to appear`);
+
+  let trouble: { failures: number; message: string } | undefined;
+  while (!signal.aborted) {
+    nap = new AbortController();
+    try {
+      await watcher.round(Date.now);
+      if (agent.spool) await drain(agent.spool, agent.spool.list().filter(isAbandoned), send);
+      if (trouble) warn('Delivering again.');
+      trouble = undefined;
+      await pause(ROUND_MS, nap.signal);
+      await pause(GATHER_MS, signal);
+    } catch (error) {
+      if (!signal.aborted && trouble?.message !== messageOf(error))
+        warn(`${messageOf(error)} Nothing is lost; trying again.`);
+      trouble = { failures: (trouble?.failures ?? 0) + 1, message: messageOf(error) };
+      await pause(delayAfter(trouble.failures, error), signal);
+    }
+  }
+  finder.close();
+}

@@ -1,0 +1,73 @@
+import type { Part } from '@/lib/wire/batch';
+import { messageOf } from '../errors';
+import { deliverSome } from './drain';
+import { leanPart } from './parts';
+import type { Spool } from './spool';
+
+const MEMORY_BYTES = 16 * 2 ** 20;
+
+type Entry = { file: string } | { part: Part; bytes: number };
+
+const inMemory = (part: Part): Entry & { bytes: number } => ({ part, bytes: JSON.stringify(part).length });
+
+/** One source's undelivered parts, in order: in the spool, or in memory while the spool cannot take them. */
+export class Backlog {
+  private entries: Entry[] = [];
+  /** Events that found no room anywhere. */
+  dropped = 0;
+  /** Why the spool last refused a part. */
+  spoolFault?: string;
+
+  constructor(private readonly spool?: Spool) {}
+
+  get isEmpty(): boolean {
+    return this.entries.length === 0;
+  }
+
+  get eventsInMemory(): number {
+    return this.entries.reduce((count, entry) => count + ('part' in entry ? entry.part.events.length : 0), 0);
+  }
+
+  async add(part: Part): Promise<void> {
+    try {
+      if (this.spool) return void this.entries.push({ file: await this.spool.write(part) });
+    } catch (error) {
+      this.spoolFault = messageOf(error);
+    }
+    this.keep(part);
+  }
+
+  /** Delivers one batch from the front. */
+  async deliver(send: (parts: Part[]) => Promise<unknown>): Promise<void> {
+    const onDisk = 'file' in (this.entries[0] ?? {});
+    const end = this.entries.findIndex((entry) => 'file' in entry !== onDisk);
+    const front = this.entries.slice(0, end === -1 ? undefined : end);
+    if (this.spool && onDisk) {
+      const { files } = await deliverSome(
+        this.spool,
+        front.flatMap((entry) => ('file' in entry ? entry.file : [])),
+        send,
+      );
+      this.entries.splice(0, files);
+    } else {
+      await send(front.flatMap((entry) => ('part' in entry ? entry.part : [])));
+      this.entries.splice(0, front.length);
+    }
+  }
+
+  /** As in the spool, content goes first. Results carry a turn's outcome and whole cost, and go last. */
+  private keep(part: Part): void {
+    const fits = (entry: { bytes: number }, limit: number): boolean =>
+      this.entries.reduce((bytes, kept) => bytes + ('part' in kept ? kept.bytes : 0), entry.bytes) <= limit;
+    const whole = inMemory(part);
+    if (fits(whole, MEMORY_BYTES / 2)) return void this.entries.push(whole);
+    const lean = inMemory(leanPart(part));
+    if (fits(lean, MEMORY_BYTES * 0.9)) return void this.entries.push(lean);
+
+    const outcomes = leanPart(part).events.filter(({ meta }) => ['init', 'result', 'exit'].includes(meta.kind));
+    const events = fits(inMemory({ ...part, events: outcomes }), MEMORY_BYTES) ? outcomes : [];
+    this.dropped += part.events.length - events.length;
+    if (events.length > 0 || part.source.ended)
+      this.entries.push(inMemory({ source: { ...part.source, droppedEvents: this.dropped }, events }));
+  }
+}

@@ -1,0 +1,36 @@
+import type { Part, Receipt } from '@/lib/wire/batch';
+
+const BATCH_EVENTS = 1000;
+const BATCH_PARTS = 250;
+const BATCH_BYTES = 2 * 2 ** 20;
+
+/** Gathers what is read from files into batches, so that many small files travel together. */
+export class Batcher {
+  private parts: Part[] = [];
+  private afterCommit: (() => Promise<void>)[] = [];
+  private events = 0;
+  private bytes = 0;
+
+  constructor(private readonly send: (parts: Part[]) => Promise<Receipt>) {}
+
+  /** `bytes` is how much of the file it stands for. `onCommit` runs once the server has this part and all before it. */
+  async add(part: Part | undefined, bytes: number, onCommit?: () => Promise<void>): Promise<void> {
+    if (part) this.parts.push(part);
+    if (onCommit) this.afterCommit.push(onCommit);
+    this.events += part?.events.length ?? 0;
+    this.bytes += part?.events.some((event) => event.content) ? bytes : 0;
+    const count = Math.max(this.parts.length, this.afterCommit.length);
+    if (this.events >= BATCH_EVENTS || count >= BATCH_PARTS || this.bytes >= BATCH_BYTES) await this.flush();
+  }
+
+  /** If it throws, the batch is forgotten: the file is its own buffer, and is read again. */
+  async flush(): Promise<void> {
+    const { parts, afterCommit } = this;
+    this.parts = [];
+    this.afterCommit = [];
+    this.events = 0;
+    this.bytes = 0;
+    if (parts.length > 0) await this.send(parts);
+    for (const step of afterCommit) await step();
+  }
+}

@@ -1,0 +1,66 @@
+import type { Part } from '@/lib/wire/batch';
+import { codeOf, messageOf, warn } from '../errors';
+import { countEvents } from './parts';
+import type { Segment, Spool } from './spool';
+
+const BATCH_BYTES = 2 * 2 ** 20;
+const ABANDONED_AFTER_MS = 60_000;
+
+function isAlive(pid: number): boolean {
+  try {
+    // Signal 0 sends nothing: it only asks.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** A live agent delivers its own files, in order. The age covers a process id that was used again. */
+export function isAbandoned({ pid, writtenAt }: Segment): boolean {
+  return pid !== process.pid && (Date.now() - writtenAt > ABANDONED_AFTER_MS || !isAlive(pid));
+}
+
+async function readOrSetAside(spool: Spool, name: string): Promise<Part[]> {
+  try {
+    return spool.read(name);
+  } catch (error) {
+    warn(`${messageOf(error)} It is kept as ${await spool.setAside(name)}.`);
+    return [];
+  }
+}
+
+/** Delivers one batch from the front of `names`. Files are removed only after the commit. */
+export async function deliverSome(
+  spool: Spool,
+  names: string[],
+  send: (parts: Part[]) => Promise<unknown>,
+): Promise<{ files: number; events: number }> {
+  const taken: string[] = [];
+  const parts: Part[] = [];
+  let bytes = 0;
+  for (const name of names) {
+    if (bytes >= BATCH_BYTES) break;
+    bytes += spool.sizeOf(name);
+    parts.push(...(await readOrSetAside(spool, name)));
+    taken.push(name);
+  }
+  if (parts.length > 0) await send(parts);
+  for (const name of taken) await spool.remove(name);
+  return { files: taken.length, events: countEvents(parts) };
+}
+
+/** Returns the number of events delivered. */
+export async function drain(
+  spool: Spool,
+  segments: Segment[],
+  send: (parts: Part[]) => Promise<unknown>,
+): Promise<number> {
+  const names = segments.map(({ name }) => name);
+  let delivered = 0;
+  while (names.length > 0) {
+    const { files, events } = await deliverSome(spool, names, send);
+    names.splice(0, files);
+    delivered += events;
+  }
+  return delivered;
+}

@@ -1,0 +1,44 @@
+import { fields, parseJson, text } from '@/lib/stream/raw';
+import { UserError } from '../errors';
+import type { Reply } from './request';
+
+/** `setup` and `token` need a person. `refused` concerns one batch. `outage` may pass by itself. */
+export type FailureKind = 'setup' | 'token' | 'too_large' | 'refused' | 'outage';
+
+export class DeliveryError extends UserError {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+const MAX_RETRY_AFTER_MS = 15 * 60_000;
+
+function retryAfterOf(header: string | undefined, now: number): number | undefined {
+  if (!header) return undefined;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  return wait >= 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : undefined;
+}
+
+export function failureOf(url: string, { status, headers, text: body }: Reply, now: number): DeliveryError {
+  const said = text(fields(fields(parseJson(body)).error).message)?.slice(0, 300);
+  const answer = `HTTP ${status}${said ? `: ${said}` : ''}`;
+  if (status === 401 || status === 403) {
+    return new DeliveryError(
+      'token',
+      `${url} refused the token (HTTP ${status}). It needs an ingest token that has not been revoked.`,
+    );
+  }
+  if (status === 413)
+    return new DeliveryError('too_large', `${url} refuses even the smallest batch as too large (${answer}).`);
+  if (status === 400 || status === 415) return new DeliveryError('refused', `${url} refused a batch (${answer})`);
+  if (status < 400)
+    return new DeliveryError(
+      'outage',
+      `${url} did not answer as a Runvigil server (HTTP ${status}). Check the address.`,
+    );
+  return new DeliveryError('outage', `${url} answered ${answer}`, retryAfterOf(headers['retry-after'], now));
+}

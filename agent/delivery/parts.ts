@@ -1,0 +1,24 @@
+import type { Part } from '@/lib/wire/batch';
+import type { WireEvent } from '@/lib/wire/event';
+
+export const countEvents = (parts: Part[]): number => parts.reduce((count, part) => count + part.events.length, 0);
+
+export function withoutContent(event: WireEvent): WireEvent {
+  return event.content ? { ...event, content: undefined, withheld: 'spool' } : event;
+}
+
+export const leanPart = (part: Part): Part => ({ ...part, events: part.events.map(withoutContent) });
+
+/** Two halves to send in order, or undefined if there is only one event. */
+export function halve(parts: Part[]): [Part[], Part[]] | undefined {
+  const [only] = parts;
+  if (parts.length > 1) return [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)];
+  if (!only || only.events.length < 2) return undefined;
+  const { source, events } = only;
+  // The first half alone neither ends the source nor brings it up to date.
+  const unfinished = { ...source, ended: false, currentAt: undefined };
+  return [
+    [{ source: unfinished, events: events.slice(0, events.length >> 1) }],
+    [{ source, events: events.slice(events.length >> 1) }],
+  ];
+}

@@ -1,0 +1,71 @@
+// node:http rather than fetch, which takes twice as long to its first answer and far more memory.
+import type { Agent, IncomingHttpHeaders, RequestOptions } from 'node:http';
+import { getProxyForUrl } from 'proxy-from-env';
+import type { Connection } from '../host/connection';
+
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  text: string;
+}
+
+export interface Outgoing {
+  method: 'GET' | 'POST';
+  path: string;
+  headers?: Record<string, string>;
+  body?: Buffer;
+  signal?: AbortSignal;
+}
+
+const TIMEOUT_MS = 60_000;
+const MAX_REPLY_LENGTH = 4 * 2 ** 20;
+
+export const isLoopback = (hostname: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(hostname);
+
+const tunnels = new Map<string, Agent>();
+
+async function tunnelTo(url: URL): Promise<Agent | undefined> {
+  // A server on this machine is not reached through a proxy. One with TLS may be, if that is what the user set.
+  const proxy = isLoopback(url.hostname) && url.protocol === 'http:' ? '' : getProxyForUrl(url.href);
+  if (!proxy) return undefined;
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  if (!tunnels.has(proxy)) tunnels.set(proxy, new HttpsProxyAgent(proxy, { keepAlive: true }));
+  return tunnels.get(proxy);
+}
+
+/** Never follows a redirect, which would take the token elsewhere. */
+export async function request(
+  { url: base, token, ca }: Connection,
+  { method, path, headers, body, signal }: Outgoing,
+): Promise<Reply> {
+  const url = new URL(base + path);
+  const transport = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const options: RequestOptions & { ca?: string } = {
+    method,
+    ca,
+    signal,
+    agent: await tunnelTo(url),
+    headers: { authorization: `Bearer ${token}`, ...headers },
+  };
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise<Reply>((resolve, reject) => {
+    const outgoing = transport.request(url, options, (incoming) => {
+      let text = '';
+      incoming.setEncoding('utf8').on('data', (chunk: string) => {
+        if (text.length < MAX_REPLY_LENGTH) text += chunk;
+      });
+      incoming
+        .on('end', () => resolve({ status: incoming.statusCode ?? 0, headers: incoming.headers, text }))
+        .on('error', reject);
+    });
+    // These reject by themselves, because a request that still waits for its proxy cannot be destroyed.
+    const giveUp = (): void => {
+      reject(new Error('no answer in time'));
+      outgoing.destroy();
+    };
+    timer = setTimeout(giveUp, TIMEOUT_MS);
+    signal?.addEventListener('abort', giveUp, { once: true });
+    outgoing.on('close', () => signal?.removeEventListener('abort', giveUp));
+    outgoing.on('error', reject).end(body);
+  }).finally(() => clearTimeout(timer));
+}

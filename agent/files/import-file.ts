@@ -1,0 +1,63 @@
+import { open } from 'node:fs/promises';
+import { Backdater } from '@/lib/stream/backdate';
+import { StreamReader } from '@/lib/stream/reader';
+import type { WireEvent } from '@/lib/wire/event';
+import type { Agent } from '../agent';
+import type { Batcher } from '../delivery/batcher';
+import { DeliveryError } from '../delivery/failure';
+import { messageOf } from '../errors';
+import { stableId } from '../host/identity';
+import { locator } from '../host/project';
+import { chunksOf, contentOf } from './bytes';
+
+export interface FileOutcome {
+  hasEvents: boolean;
+  skippedLines: number;
+  /** Why it could not be read to its end. What came before is imported. */
+  fault?: string;
+}
+
+const IDENTIFYING_BYTES = 4096;
+
+export const modifiedAtOf = ({ mtimeMs }: { mtimeMs: number }, now: number): number =>
+  Math.max(0, Math.min(Math.floor(mtimeMs), now));
+
+export async function importFile(agent: Agent, file: string, batcher: Batcher): Promise<FileOutcome> {
+  const reader = new StreamReader({ privacy: agent.privacy, locate: locator({ project: agent.project }) });
+  const backdater = new Backdater();
+  let id: string | undefined;
+  let modifiedAt = 0;
+  let fault: string | undefined;
+
+  const ship = async (events: WireEvent[], bytes: number, ended: boolean): Promise<void> => {
+    if (!id || !reader.sawSession || (events.length === 0 && !ended)) return;
+    const source = {
+      ...agent.tags,
+      id,
+      kind: 'file' as const,
+      history: true,
+      ended,
+      skippedLines: reader.skippedLines,
+    };
+    await batcher.add({ source, events: backdater.apply(events) }, bytes);
+  };
+
+  try {
+    const handle = await open(file);
+    try {
+      modifiedAt = modifiedAtOf(await handle.stat(), Date.now());
+      for await (const chunk of contentOf(chunksOf(handle, null))) {
+        // The same for the same file, so that importing it again adds nothing.
+        id ??= stableId(agent.host.id, file, chunk.subarray(0, IDENTIFYING_BYTES));
+        await ship(reader.push(chunk, modifiedAt), chunk.length, false);
+      }
+    } finally {
+      await handle.close();
+    }
+  } catch (error) {
+    if (error instanceof DeliveryError) throw error;
+    fault = messageOf(error);
+  }
+  await ship(reader.end(modifiedAt), 0, true);
+  return { hasEvents: reader.sawSession, skippedLines: reader.skippedLines, fault };
+}

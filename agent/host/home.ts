@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { codeOf, messageOf, UserError } from '../errors';
+
+export type Env = Record<string, string | undefined>;
+
+export const homeOf = (env: Env): string =>
+  path.resolve(env.RUNVIGIL_HOME || path.join(env.HOME || os.homedir(), '.runvigil'));
+
+export const randomId = (): string => randomBytes(12).toString('hex');
+
+export const DRAFT_SUFFIX = '.draft';
+
+/** Owner-only and all at once: a reader, or a crash, finds the old content or the new. */
+export async function writePrivately(file: string, text: string, { durable = true } = {}): Promise<void> {
+  await fs.promises.mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomId()}${DRAFT_SUFFIX}`;
+  try {
+    await fs.promises.writeFile(draft, text, { mode: 0o600, flush: durable });
+    await fs.promises.rename(draft, file);
+  } catch (error) {
+    await fs.promises.rm(draft, { force: true }).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Undefined if there is no such file. One from a newer agent is refused, and left as it is. */
+export function readVersioned<Value extends { version: number }>(
+  file: string,
+  newestVersion: number,
+): Value | undefined {
+  let value: Value;
+  try {
+    value = JSON.parse(fs.readFileSync(file, 'utf8')) as Value;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    // A syntax error's own message quotes the file, which may hold a token.
+    throw new UserError(
+      `Cannot read ${file}: ${error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error)}`,
+    );
+  }
+  if (typeof value?.version !== 'number') throw new UserError(`Cannot read ${file}: it has no version.`);
+  if (value.version > newestVersion)
+    throw new UserError(`${file} was written by a newer Runvigil. Upgrade this agent.`);
+  return value;
+}

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+// The entry of the single file that hosts download.
+import { agentProgram, runProgram } from './program';
+
+void runProgram(agentProgram());

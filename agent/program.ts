@@ -1,0 +1,68 @@
+import { Command } from 'commander';
+import { VERSION } from '@/lib/wire/version';
+import type { AgentOptions } from './agent';
+import { messageOf, UserError, warn } from './errors';
+import { withReadingOptions } from './options';
+import { exitLike } from './run/signals';
+
+export function untilStopped(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  return stop.signal;
+}
+
+/** Each command is loaded only when it is called, so that `run` starts quickly. */
+export function agentProgram(): Command {
+  const { env } = process;
+  const program = new Command('runvigil')
+    .description('A dashboard for many Claude Code sessions.')
+    .version(VERSION)
+    .enablePositionalOptions();
+
+  withReadingOptions(program.command('run'))
+    .description('run a command, and show its session live')
+    .usage('[options] -- <command> [args...]')
+    .argument('<command>')
+    .argument('[args...]')
+    .passThroughOptions()
+    .action(async (command: string, args: string[], options: AgentOptions) => {
+      exitLike(await (await import('./commands/run')).run(command, args, options, env));
+    });
+
+  withReadingOptions(program.command('pipe'))
+    .description('copy stdin to stdout, and show its session live')
+    .action(async (options: AgentOptions) => exitLike(await (await import('./commands/pipe')).pipe(options, env)));
+
+  withReadingOptions(program.command('watch'))
+    .description('follow files, folders or globs (default: Claude Code’s transcripts)')
+    .argument('[paths...]')
+    .action(async (paths: string[], options: AgentOptions) =>
+      (await import('./commands/watch')).watch(paths, options, env, untilStopped()),
+    );
+
+  withReadingOptions(program.command('import'))
+    .description('send finished logs and transcripts')
+    .argument('<paths...>')
+    .action(async (paths: string[], options: AgentOptions) => {
+      if (!(await (await import('./commands/import')).importPaths(paths, options, env))) process.exitCode = 1;
+    });
+
+  program
+    .command('flush')
+    .description('deliver what waits in the spool')
+    .action(async () => (await import('./commands/flush')).flush(env));
+
+  return program;
+}
+
+export async function runProgram(program: Command): Promise<void> {
+  // A closed stderr must not end a command that we are running.
+  process.stderr.on('error', () => undefined);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof UserError || (error as NodeJS.ErrnoException).syscall) warn(messageOf(error));
+    else console.error(error);
+    process.exit(1);
+  }
+}

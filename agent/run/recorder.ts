@@ -1,0 +1,92 @@
+import type { Translation } from '@/lib/stream/messages/translation';
+import { StreamReader } from '@/lib/stream/reader';
+import type { WireEvent } from '@/lib/wire/event';
+import { placeholderSessionId } from '@/lib/wire/placeholder';
+import type { Agent } from '../agent';
+import { Shipper } from '../delivery/shipper';
+import { messageOf, warnOnce } from '../errors';
+import { detectCi } from '../host/ci';
+import { type Env, randomId } from '../host/home';
+import { locator } from '../host/project';
+
+const PATIENCE_MS = 5000;
+
+/** A CI machine's spool is destroyed with it. */
+const PATIENCE_IN_CI_MS = 60_000;
+
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // It was deleted.
+    return '';
+  }
+}
+
+/** Turns a live output into events and ships them. Whatever goes wrong in here, the output's owner never notices. */
+export class Recorder {
+  private readonly sourceId = randomId();
+  private readonly reader: StreamReader;
+  private readonly shipper: Shipper;
+  private readonly patienceMs: number;
+  private readonly say = warnOnce();
+
+  constructor(agent: Agent, env: Env, kind: 'child' | 'pipe', takesInput = false) {
+    const ci = detectCi(env);
+    const locate = locator({ project: agent.project, live: { cwd: currentFolder(), branch: ci?.branch } });
+    this.patienceMs = ci ? PATIENCE_IN_CI_MS : PATIENCE_MS;
+    this.reader = new StreamReader({ privacy: agent.privacy, locate });
+    this.shipper = new Shipper(agent.client, agent.spool, () => ({
+      ...agent.tags,
+      id: this.sourceId,
+      kind,
+      takesInput,
+      history: false,
+      ciUrl: ci?.url,
+      skippedLines: this.reader.skippedLines,
+    }));
+  }
+
+  get sawSession(): boolean {
+    return this.reader.sawSession;
+  }
+
+  get skippedLines(): number {
+    return this.reader.skippedLines;
+  }
+
+  read(chunk: Buffer): void {
+    this.ship(() => this.reader.push(chunk, Date.now()));
+  }
+
+  endOutput(): void {
+    this.ship(() => this.reader.finishInput(Date.now()));
+  }
+
+  note(translation: Translation): void {
+    this.ship(() => this.reader.insert(translation, `${translation.meta.kind}-${this.sourceId}`, Date.now()));
+  }
+
+  /** Shows a command that has named no session so far. The server drops the placeholder once it does. */
+  showPlaceholder(): void {
+    const sessionId = placeholderSessionId(this.sourceId);
+    this.ship(() => this.reader.held.map((event) => ({ ...event, sessionId })));
+  }
+
+  async close(): Promise<void> {
+    this.ship(() => this.reader.end(Date.now(), placeholderSessionId(this.sourceId)));
+    await this.shipper.close(this.patienceMs);
+  }
+
+  stopWaiting(): void {
+    this.shipper.abandon();
+  }
+
+  private ship(read: () => WireEvent[]): void {
+    try {
+      this.shipper.add(read());
+    } catch (error) {
+      this.say(`Some output could not be read: ${messageOf(error)}`);
+    }
+  }
+}
