@@ -1,6 +1,8 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '@/lib/wire/version';
 import type { AgentOptions } from './agent';
+import type { LoginOptions } from './commands/login';
+import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
 import { withReadingOptions } from './options';
 import { exitLike } from './run/signals';
@@ -51,6 +53,35 @@ export function agentProgram(): Command {
     .command('flush')
     .description('deliver what waits in the spool')
     .action(async () => (await import('./commands/flush')).flush(env));
+
+  program
+    .command('login')
+    .description('store a server’s address and token (from --token, RUNVIGIL_TOKEN or stdin)')
+    .argument('[url]', 'the server’s address (default: RUNVIGIL_URL)')
+    .option('--token <token>', 'an ingest token; other users can see a flag in the process list')
+    .option('--ca-file <file>', 'trust this certificate authority (PEM)')
+    .option('--install', 'also keep this single-file agent, and link it as ~/.local/bin/runvigil')
+    .action(async (url: string | undefined, options: LoginOptions) =>
+      (await import('./commands/login')).login(url, options, env),
+    );
+
+  withReadingOptions(program.command('service'))
+    .description('write a systemd or launchd unit that keeps `watch` running')
+    .argument('[paths...]')
+    .addOption(
+      new Option('--manager <name>', 'the kind of unit (default: this system’s)').choices(['systemd', 'launchd']),
+    )
+    .action(async (paths: string[], options: ServiceOptions) =>
+      (await import('./commands/service')).service(paths, options, env),
+    );
+
+  program
+    .command('doctor')
+    .description('check the address, token, clock, spool and paths')
+    .argument('[paths...]', 'the paths given to `watch`')
+    .action(async (paths: string[]) => {
+      if (!(await (await import('./commands/doctor')).doctor(paths, env))) process.exitCode = 1;
+    });
 
   return program;
 }

@@ -6,7 +6,7 @@ import { flushed, relay } from '../run/relay';
 import { type Ending, onSignals } from '../run/signals';
 
 export async function pipe(options: AgentOptions, env: Env): Promise<Ending> {
-  const recorder = new Recorder(createAgent(options, env, 'beside_command'), env, 'pipe');
+  const recorder = new Recorder(createAgent(options, env, 'beside_command'), env, { kind: 'pipe' });
   const copying = relay(process.stdin, process.stdout, (chunk) => recorder.read(chunk));
   let stoppedBy: NodeJS.Signals | undefined;
   let hasEnded = false;

@@ -54,7 +54,7 @@ export async function run(command: string, args: string[], options: AgentOptions
   if (invocation.isInteractive && process.stdout.isTTY) return runUnwatched(command, args);
 
   const agent = createAgent(options, env, 'beside_command');
-  const recorder = new Recorder(agent, env, 'child', invocation.takesInput);
+  const recorder = new Recorder(agent, env, { kind: 'child', takesInput: invocation.takesInput });
   let hasEnded = false;
   onSignals((signal) => (hasEnded ? recorder.stopWaiting() : reachesCommandAnyway(signal) || child.kill(signal)));
   const child = startChild(command, invocation.args, false);

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import path from 'node:path';
 import type { Part, Receipt } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
@@ -6,7 +5,7 @@ import { delayAfter, pause } from '../delivery/backoff';
 import { drain, isAbandoned } from '../delivery/drain';
 import { messageOf, warn, warnOnce } from '../errors';
 import { statOf, targetOf } from '../files/targets';
-import type { Env } from '../host/home';
+import { type Env, transcriptsFolder } from '../host/home';
 import { Bookmarks } from '../watch/bookmarks';
 import { Finder } from '../watch/finder';
 import { Watcher } from '../watch/watcher';
@@ -15,10 +14,6 @@ const ROUND_MS = 1000;
 
 /** Lets a burst of writes become one batch. */
 const GATHER_MS = 50;
-
-export function transcriptsFolder(env: Env): string {
-  return path.join(env.CLAUDE_CONFIG_DIR || path.join(env.HOME || os.homedir(), '.claude'), 'projects');
-}
 
 /** Follows the paths until `signal` aborts. No outage ends it. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {

@@ -1,6 +1,7 @@
 // node:http rather than fetch, which takes twice as long to its first answer and far more memory.
 import type { Agent, IncomingHttpHeaders, RequestOptions } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback } from '@/lib/wire/address';
 import type { Connection } from '../host/connection';
 
 export interface Reply {
@@ -20,8 +21,6 @@ export interface Outgoing {
 const TIMEOUT_MS = 60_000;
 const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 
-export const isLoopback = (hostname: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/i.test(hostname);
-
 const tunnels = new Map<string, Agent>();
 
 async function tunnelTo(url: URL): Promise<Agent | undefined> {
@@ -40,9 +39,10 @@ export async function request(
 ): Promise<Reply> {
   const url = new URL(base + path);
   const transport = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
-  const options: RequestOptions & { ca?: string } = {
+  const options: RequestOptions & { ca?: string[] } = {
     method,
-    ca,
+    // Node trusts only what is listed here, and a proxy or the server may have a public certificate.
+    ca: ca === undefined ? undefined : [ca, ...(await import('node:tls')).rootCertificates],
     signal,
     agent: await tunnelTo(url),
     headers: { authorization: `Bearer ${token}`, ...headers },

@@ -6,17 +6,19 @@ import { codeOf, messageOf, UserError } from '../errors';
 
 export type Env = Record<string, string | undefined>;
 
-export const homeOf = (env: Env): string =>
-  path.resolve(env.RUNVIGIL_HOME || path.join(env.HOME || os.homedir(), '.runvigil'));
+export const userHomeOf = (env: Env): string => env.HOME || os.homedir();
+
+export const homeOf = (env: Env): string => path.resolve(env.RUNVIGIL_HOME || path.join(userHomeOf(env), '.runvigil'));
+
+export const transcriptsFolder = (env: Env): string =>
+  path.join(env.CLAUDE_CONFIG_DIR || path.join(userHomeOf(env), '.claude'), 'projects');
 
 export const randomId = (): string => randomBytes(12).toString('hex');
-
-export const DRAFT_SUFFIX = '.draft';
 
 /** Owner-only and all at once: a reader, or a crash, finds the old content or the new. */
 export async function writePrivately(file: string, text: string, { durable = true } = {}): Promise<void> {
   await fs.promises.mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomId()}${DRAFT_SUFFIX}`;
+  const draft = `${file}.${randomId()}.draft`;
   try {
     await fs.promises.writeFile(draft, text, { mode: 0o600, flush: durable });
     await fs.promises.rename(draft, file);

@@ -14,6 +14,13 @@ const PATIENCE_MS = 5000;
 /** A CI machine's spool is destroyed with it. */
 const PATIENCE_IN_CI_MS = 60_000;
 
+export interface RecorderOptions {
+  kind: 'child' | 'pipe';
+  takesInput?: boolean;
+  cwd?: string;
+  now?: () => number;
+}
+
 function currentFolder(): string {
   try {
     return process.cwd();
@@ -29,11 +36,13 @@ export class Recorder {
   private readonly reader: StreamReader;
   private readonly shipper: Shipper;
   private readonly patienceMs: number;
+  private readonly now: () => number;
   private readonly say = warnOnce();
 
-  constructor(agent: Agent, env: Env, kind: 'child' | 'pipe', takesInput = false) {
+  constructor(agent: Agent, env: Env, { kind, takesInput, cwd = currentFolder(), now = Date.now }: RecorderOptions) {
+    this.now = now;
     const ci = detectCi(env);
-    const locate = locator({ project: agent.project, live: { cwd: currentFolder(), branch: ci?.branch } });
+    const locate = locator({ project: agent.project, live: { cwd, branch: ci?.branch } });
     this.patienceMs = ci ? PATIENCE_IN_CI_MS : PATIENCE_MS;
     this.reader = new StreamReader({ privacy: agent.privacy, locate });
     this.shipper = new Shipper(agent.client, agent.spool, () => ({
@@ -56,15 +65,15 @@ export class Recorder {
   }
 
   read(chunk: Buffer): void {
-    this.ship(() => this.reader.push(chunk, Date.now()));
+    this.ship(() => this.reader.push(chunk, this.now()));
   }
 
   endOutput(): void {
-    this.ship(() => this.reader.finishInput(Date.now()));
+    this.ship(() => this.reader.finishInput(this.now()));
   }
 
   note(translation: Translation): void {
-    this.ship(() => this.reader.insert(translation, `${translation.meta.kind}-${this.sourceId}`, Date.now()));
+    this.ship(() => this.reader.insert(translation, `${translation.meta.kind}-${this.sourceId}`, this.now()));
   }
 
   /** Shows a command that has named no session so far. The server drops the placeholder once it does. */
@@ -74,7 +83,7 @@ export class Recorder {
   }
 
   async close(): Promise<void> {
-    this.ship(() => this.reader.end(Date.now(), placeholderSessionId(this.sourceId)));
+    this.ship(() => this.reader.end(this.now(), placeholderSessionId(this.sourceId)));
     await this.shipper.close(this.patienceMs);
   }
 

@@ -122,6 +122,7 @@ CREATE TABLE "sources" (
 	"current_at" timestamp with time zone,
 	"ended" boolean NOT NULL,
 	"skipped_lines" bigint DEFAULT 0 NOT NULL,
+	"shed_events" bigint DEFAULT 0 NOT NULL,
 	"dropped_events" bigint DEFAULT 0 NOT NULL,
 	"last_position" bigint NOT NULL,
 	"last_session_id" text

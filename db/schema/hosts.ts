@@ -30,6 +30,8 @@ export const sources = pgTable(
     currentAt: instant('current_at'),
     ended: boolean('ended').notNull(),
     skippedLines: amount('skipped_lines'),
+    /** Events that came without their content, and events that never came, for lack of room on the host. */
+    shedEvents: amount('shed_events'),
     droppedEvents: amount('dropped_events'),
     lastPosition: bigint('last_position', { mode: 'number' }).notNull(),
     lastSessionId: text('last_session_id'),

@@ -1,7 +1,10 @@
 import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
-import { and, eq, isNull } from 'drizzle-orm';
+import { and, desc, eq, isNull, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { instant } from '@/lib/wire/fields';
 
 export type Scope = (typeof tokens.$inferSelect)['scope'];
 
@@ -37,6 +40,31 @@ export async function revokeToken(db: Db, id: string, now: number): Promise<bool
     .where(and(eq(tokens.id, id), isNull(tokens.revokedAt)))
     .returning();
   return revoked.length > 0;
+}
+
+export interface TokenSummary extends Omit<NewToken, 'token'> {
+  createdAt: string;
+}
+
+export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<Page<TokenSummary>> {
+  const after = decodeCursor(cursor, z.tuple([instant, z.string()]));
+  const rows = await db
+    .select()
+    .from(tokens)
+    .where(
+      and(
+        isNull(tokens.revokedAt),
+        after && sql`(${tokens.createdAt}, ${tokens.id}) < (${new Date(after[0]).toISOString()}, ${after[1]})`,
+      ),
+    )
+    .orderBy(desc(tokens.createdAt), desc(tokens.id))
+    .limit(limit + 1);
+  return pageOf(
+    rows,
+    limit,
+    ({ id, name, scope, createdAt }) => ({ id, name, scope, createdAt: new Date(createdAt).toISOString() }),
+    (row) => [row.createdAt, row.id],
+  );
 }
 
 export async function scopeOfToken(db: Db, token: string): Promise<Scope | undefined> {

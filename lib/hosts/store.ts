@@ -1,12 +1,12 @@
-import { sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
-import { byText } from '@/lib/group';
+import { byText, groupBy } from '@/lib/group';
 import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
 import type { HostReport } from '@/lib/wire/batch';
 
-export type SourceRow = typeof sources.$inferSelect;
+export type SourceRow = Omit<typeof sources.$inferSelect, 'shedEvents'>;
 
 /** A retired host that sends again is back in service. */
 export async function storeHost(tx: Db, host: HostReport, now: number): Promise<void> {
@@ -69,4 +69,14 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
       .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
       .map(({ id }) => id),
   };
+}
+
+/** Takes a source's id once for each new event that came without its content. */
+export async function countShedEvents(tx: Db, sourceIds: string[]): Promise<void> {
+  for (const [id, { length }] of groupBy(sourceIds, (id) => id)) {
+    await tx
+      .update(sources)
+      .set({ shedEvents: sql`${sources.shedEvents} + ${length}` })
+      .where(eq(sources.id, id));
+  }
 }

@@ -5,6 +5,7 @@ import { storeClaims } from '@/lib/costs/store-claims';
 import { reassignOwners } from '@/lib/costs/store-owners';
 import { storeReports } from '@/lib/costs/store-reports';
 import { storeMcpFaults } from '@/lib/health/findings';
+import { countShedEvents } from '@/lib/hosts/store';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
 import { storeContents } from '@/lib/sessions/store/contents';
 import { storeEvents } from '@/lib/sessions/store/events';
@@ -52,9 +53,15 @@ export async function applyCopies(
   prices: Price[],
 ): Promise<string[]> {
   const { changes, wasKnown } = await planChanges(tx, sessions, copies);
-  const contents = [...copies.values()]
-    .flat()
-    .flatMap(({ sessionId, event, content }) => (content ? { sessionId, key: event.key, content } : []));
+  const all = [...copies.values()].flat();
+  const shed = all.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key));
+  await countShedEvents(
+    tx,
+    shed.map((copy) => copy.sourceId),
+  );
+  const contents = all.flatMap(({ sessionId, event, content }) =>
+    content ? { sessionId, key: event.key, content } : [],
+  );
   const filledIn = await storeContents(tx, contents, wasKnown);
 
   const changeOf = new Map(changes.map((change) => [change.id, change]));

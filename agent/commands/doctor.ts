@@ -1,0 +1,33 @@
+import type { Diagnosis } from '../doctor/diagnosis';
+import { checkPath, checkPatterns, checkSpool } from '../doctor/local';
+import { checkServer } from '../doctor/server';
+import { messageOf } from '../errors';
+import { findConnection } from '../host/connection';
+import { type Env, homeOf, transcriptsFolder } from '../host/home';
+import { identifyHost } from '../host/identity';
+
+async function checkConnection(home: string, env: Env): Promise<Diagnosis[]> {
+  try {
+    return await checkServer(findConnection(home, env), identifyHost(home, env).host);
+  } catch (error) {
+    return [{ subject: 'address', state: 'fault', found: messageOf(error) }];
+  }
+}
+
+/** Returns whether it found no fault. */
+export async function doctor(paths: string[], env: Env): Promise<boolean> {
+  const home = homeOf(env);
+  const diagnoses = [
+    ...(await checkConnection(home, env)),
+    await checkSpool(home, env),
+    ...(paths.length > 0
+      ? paths.map((given) => checkPath(given, home, false))
+      : [checkPath(transcriptsFolder(env), home, true)]),
+    checkPatterns(home),
+  ];
+  for (const { state, subject, found, fix } of diagnoses) {
+    console.log(`${(state === 'fault' ? 'FAULT' : state).padEnd(6)}${subject.padEnd(11)}${found}`);
+    if (fix) console.log(`${' '.repeat(17)}${fix}`);
+  }
+  return diagnoses.every(({ state }) => state !== 'fault');
+}

@@ -1,0 +1,7 @@
+export interface Diagnosis {
+  subject: 'address' | 'token' | 'clock' | 'spool' | 'paths' | 'redaction';
+  /** A `note` is worth knowing and breaks nothing. */
+  state: 'ok' | 'note' | 'fault';
+  found: string;
+  fix?: string;
+}

@@ -1,0 +1,13 @@
+import { readAgent } from '@/lib/hosts/enrolment';
+import { route } from '@/lib/http/route';
+
+const HEADERS = {
+  'content-type': 'text/javascript',
+  'content-disposition': 'attachment; filename="runvigil.cjs"',
+  'cache-control': 'no-store',
+};
+
+export const GET = route(
+  'ingest',
+  async ({ runtime }) => new Response(new Uint8Array(await readAgent(runtime)), { headers: HEADERS }),
+);

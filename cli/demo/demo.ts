@@ -1,0 +1,52 @@
+import { setMaxListeners } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { type Agent, createAgent } from '@/agent/agent';
+import type { Env } from '@/agent/host/home';
+import type { ServeOptions } from '../serve';
+import { startServer } from '../server';
+import { importHistory } from './history';
+import { simulateFleet } from './live';
+import { Random } from './random';
+
+const PORTS = Array.from({ length: 20 }, (_, index) => 3000 + index);
+
+/** It ignores `DATABASE_URL`: made-up sessions must never reach a real database. */
+export async function demo(
+  { port, host = '127.0.0.1', dev = false }: Partial<ServeOptions>,
+  env: Env,
+  signal: AbortSignal,
+): Promise<never> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-demo-'));
+  process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  console.log('Simulating a month of a fleet’s work…');
+  const server = await startServer(
+    { host, ports: port === undefined ? PORTS : [port], dataDir: path.join(folder, 'data'), isDemo: true, isDev: dev },
+    env,
+  );
+
+  const agentOn = (name: string): Agent => {
+    const hostEnv = {
+      RUNVIGIL_HOME: path.join(folder, name),
+      RUNVIGIL_HOST_NAME: name,
+      RUNVIGIL_URL: server.localUrl,
+      RUNVIGIL_TOKEN: server.localToken,
+    };
+    return { ...createAgent({}, hostEnv, 'alone'), tags: { user: 'automation', labels: { simulated: 'true' } } };
+  };
+  const random = new Random('demo');
+  await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
+
+  setMaxListeners(0, signal);
+  const simulation = simulateFleet({ agentOn, random, signal });
+  console.log(`
+The demo is running. Its sessions are simulated, and nothing is kept when you stop it.
+
+Sign in with this link, which works once:
+  ${await server.runtime.signIn.createLink()}
+`);
+  await simulation;
+  await server.stop();
+  process.exit(0);
+}

@@ -1,0 +1,60 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Agent } from '@/agent/agent';
+import { Batcher } from '@/agent/delivery/batcher';
+import { importFile } from '@/agent/files/import-file';
+import { groupBy } from '@/lib/group';
+import { PROJECTS, type Project } from './fleet';
+import type { Random } from './random';
+import { SimulatedCli } from './simulated-cli';
+import { type Plot, tell } from './stories';
+
+const HOUR = 60 * 60_000;
+const DAY = 24 * HOUR;
+const DAYS = 30;
+const MISHAPS: Plot[] = ['max_turns', 'interrupted', 'killed', 'without_mcp'];
+
+/** The whole output of a run that began at `startedAt`. */
+export function finishedRun(project: Project, plot: Plot, startedAt: number, random: Random): string {
+  let clock = startedAt;
+  const now = (): number => clock;
+  let log = '';
+  for (const beat of tell(plot, new SimulatedCli(project, random, now), random, now)) {
+    if (typeof beat === 'number') clock += beat;
+    else log += beat;
+  }
+  return log;
+}
+
+function runsOf(project: Project, dayEnd: number, random: Random): { host: string; log: string }[] {
+  const isWeekend = [0, 6].includes(new Date(dayEnd).getDay());
+  const usual = isWeekend ? Math.ceil(project.runsPerDay / 3) : project.runsPerDay;
+  return Array.from({ length: random.between(Math.ceil(usual / 2), usual + 2) }, () => {
+    const plot = random.between(1, 14) === 1 ? random.pick(MISHAPS) : 'success';
+    return {
+      host: random.pick(project.hosts),
+      log: finishedRun(project, plot, dayEnd - random.between(HOUR / 2, 12 * HOUR), random),
+    };
+  });
+}
+
+/** Writes a month of logs on each host, and imports them as `runvigil import` does. */
+export async function importHistory(
+  agentOn: (host: string) => Agent,
+  folder: string,
+  random: Random,
+  now: number,
+): Promise<void> {
+  const runs = Array.from({ length: DAYS + 1 }, (_, daysAgo) =>
+    PROJECTS.flatMap((project) => runsOf(project, now - daysAgo * DAY, random)),
+  ).flat();
+  await mkdir(folder, { recursive: true });
+  for (const [host, own] of groupBy(runs, (run) => run.host)) {
+    const agent = agentOn(host);
+    const file = path.join(folder, `${host}.jsonl`);
+    await writeFile(file, own.map((run) => run.log).join(''));
+    const batcher = new Batcher((parts) => agent.client.send(parts));
+    await importFile(agent, file, batcher);
+    await batcher.flush();
+  }
+}

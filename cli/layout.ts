@@ -1,0 +1,13 @@
+import path from 'node:path';
+import { ownScript } from '@/agent/host/self';
+
+const dist = path.dirname(ownScript());
+
+/** Where the build puts things, relative to the running script. */
+export const LAYOUT = {
+  migrations: path.join(dist, 'migrations'),
+  databaseWorker: path.join(dist, 'database-worker.js'),
+  agent: path.join(dist, 'runvigil-agent.cjs'),
+  web: path.join(dist, 'web'),
+  checkout: path.dirname(dist),
+};

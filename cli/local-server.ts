@@ -1,0 +1,33 @@
+import { messageOf, warn } from '@/agent/errors';
+import { type LocalServer, localServerFile, readLocalServer } from '@/agent/host/connection';
+import { writePrivately } from '@/agent/host/home';
+import { createToken, scopeOfToken } from '@/lib/access/tokens';
+import type { Runtime } from '@/lib/server/runtime';
+
+function earlierToken(home: string, isDemo: boolean): string | undefined {
+  try {
+    return readLocalServer(home, isDemo)?.token;
+  } catch {
+    // It is about to be replaced.
+    return undefined;
+  }
+}
+
+/** Leaves the owner-only file by which this machine's agents find the server, and returns their token. */
+export async function announceLocally({ db, config, now }: Runtime, home: string, url: string): Promise<string> {
+  const earlier = earlierToken(home, config.isDemo);
+  const isStillValid = earlier !== undefined && (await scopeOfToken(db, earlier)) === 'ingest';
+  const token = isStillValid ? earlier : (await createToken(db, 'The server’s machine', 'ingest', now())).token;
+  const file = localServerFile(home, config.isDemo);
+  try {
+    await writePrivately(
+      file,
+      JSON.stringify({ version: 1, url, token, operatorKey: config.operatorKey } satisfies LocalServer, null, 2),
+    );
+  } catch (error) {
+    warn(
+      `Cannot write ${file} (${messageOf(error)}). Agents on this machine will need RUNVIGIL_URL and RUNVIGIL_TOKEN.`,
+    );
+  }
+  return token;
+}

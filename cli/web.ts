@@ -1,0 +1,24 @@
+import fs from 'node:fs';
+import type http from 'node:http';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import type createNext from 'next';
+import { LAYOUT } from './layout';
+
+/** Loads the pages and routes. Runvigil owns the HTTP server, so that it decides how a start fails and how a stop goes. */
+export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<http.RequestListener> {
+  const dir = isDev ? LAYOUT.checkout : LAYOUT.web;
+  Object.assign(process.env, { NODE_ENV: isDev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  if (!isDev) {
+    // A standalone build has no next.config.ts. Its own server.js hands the configuration over in the same way.
+    const { config } = JSON.parse(fs.readFileSync(path.join(dir, '.next/required-server-files.json'), 'utf8')) as {
+      config: unknown;
+    };
+    process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+  }
+  const next = createRequire(path.join(dir, 'package.json'))('next') as typeof createNext;
+  const app = next({ dev: isDev, dir, httpServer });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  return (request, response) => void handle(request, response);
+}

@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT } from './freshness.js';
+
+const DIST = path.join(ROOT, 'dist');
+const PGLITE = '@electric-sql/pglite';
+
+/** Bundled CommonJS packages call `require`, which an ES module lacks. */
+const REQUIRE =
+  "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
+
+/** @returns {void} */
+function copyEngine() {
+  // Its extensions, source maps and CommonJS copy are not needed, and are half of its size.
+  /** @type {(file: string) => boolean} */
+  const filter = (file) => !/\.(?:tar\.gz|map|cjs|d\.c?ts)$/.test(file);
+  for (const entry of ['package.json', 'LICENSE', 'dist']) {
+    fs.cpSync(path.join(ROOT, 'node_modules', PGLITE, entry), path.join(DIST, 'node_modules', PGLITE, entry), {
+      recursive: true,
+      filter,
+    });
+  }
+}
+
+/** Builds all but the web app: the command line, the single-file agent and the embedded database. @returns {Promise<void>} */
+export async function bundle() {
+  const { build } = await import('esbuild');
+  for (const folder of ['chunks', 'migrations', 'node_modules'])
+    fs.rmSync(path.join(DIST, folder), { recursive: true, force: true });
+  /** @type {import('esbuild').BuildOptions} */
+  const common = { absWorkingDir: ROOT, bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+
+  await build({
+    ...common,
+    entryPoints: { runvigil: 'cli/main.ts', 'database-worker': 'db/embedded/worker.ts' },
+    outdir: DIST,
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    external: [PGLITE],
+    banner: { js: REQUIRE },
+  });
+  await build({
+    ...common,
+    entryPoints: ['agent/main.ts'],
+    outfile: path.join(DIST, 'runvigil-agent.cjs'),
+    format: 'cjs',
+  });
+  for (const command of ['runvigil.js', 'runvigil-agent.cjs']) fs.chmodSync(path.join(DIST, command), 0o755);
+  fs.cpSync(path.join(ROOT, 'db/migrations'), path.join(DIST, 'migrations'), { recursive: true });
+  copyEngine();
+}

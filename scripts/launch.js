@@ -1,0 +1,11 @@
+// `npm start`, `npm run demo` and `npm run dev`: sets up, then becomes `runvigil` with the same arguments.
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from './freshness.js';
+import { setUp } from './set-up.js';
+
+await setUp({ web: !process.argv.includes('--dev') });
+
+// In this process rather than a child, so that a signal reaches the server itself.
+process.argv[1] = path.join(ROOT, 'dist/runvigil.js');
+await import(pathToFileURL(process.argv[1]).href);
