@@ -1,6 +1,6 @@
 import type { Bus, Change } from './bus';
+import { PING_MS } from './ping';
 
-export const PING_MS = 15_000;
 const COALESCE_MS = 100;
 const MAX_NAMED = 200;
 

@@ -14,11 +14,14 @@ export interface Overview {
   attention: Section;
   /** Live and well. */
   live: Section;
+  /** The latest of the rest, so that a run does not vanish from the page as it ends. */
+  finished: SessionSummary[];
   hasSessions: boolean;
 }
 
 const RECENT_MS = 24 * 60 * 60_000;
-const SECTION_ROWS = 50;
+const SECTION_ROWS = 20;
+const FINISHED_ROWS = 5;
 
 /** Most urgent first. */
 const OPEN_TROUBLE: Status[] = ['stuck', 'rate_limited', 'retrying'];
@@ -45,6 +48,15 @@ export async function loadOverview(db: Db, now: number): Promise<Overview> {
   return {
     attention: await section(db, needsAttention, [urgency, desc(sessions.startedAt)], now),
     live: await section(db, and(eq(sessions.live, true), not(needsAttention)), [desc(sessions.startedAt)], now),
+    finished: await loadSummaries(
+      db,
+      {
+        where: and(not(sessions.live), not(needsAttention)),
+        orderBy: [desc(sessions.lastEventAt)],
+        limit: FINISHED_ROWS,
+      },
+      now,
+    ),
     hasSessions: any !== undefined,
   };
 }

@@ -1,0 +1,82 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { Command } from '@/app/_ui/command';
+import { TextLink } from '@/app/_ui/controls';
+import { Empty } from '@/app/_ui/empty';
+import { Loaded } from '@/app/_ui/loaded';
+import { Panel } from '@/app/_ui/panel';
+import { firstRunCommand } from '@/lib/hosts/commands';
+import type { Overview, Section } from '@/lib/sessions/read/overview';
+import { SessionTable } from '../sessions/session-table';
+import { FirstSteps } from './first-steps';
+import { TodaysSpend } from './todays-spend';
+
+function Rest({ section, href }: { section: Section; href: string }): ReactNode {
+  const rest = section.total - section.items.length;
+  return (
+    rest > 0 && (
+      <p className="border-t px-gutter py-2 text-soft">
+        And {rest} more, in <TextLink href={href}>the session list</TextLink>.
+      </p>
+    )
+  );
+}
+
+function Fleet({
+  overview: { attention, live, finished },
+  runvigil,
+}: {
+  overview: Overview;
+  runvigil: string;
+}): ReactNode {
+  return (
+    <>
+      <Panel title="Needs attention" count={attention.total} aside="Now, and in the last 24 hours">
+        {attention.total > 0 ? (
+          <SessionTable sessions={attention.items} summaryTitle="Why" />
+        ) : (
+          <p className="px-gutter py-3 text-soft">
+            Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
+          </p>
+        )}
+        <Rest section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
+      </Panel>
+      <div className="grid items-start gap-section xl:grid-cols-[minmax(0,1fr)_20rem]">
+        <Panel title="Live sessions" count={live.total} aside={<TextLink href="/sessions">All sessions</TextLink>}>
+          {live.total > 0 ? (
+            <SessionTable sessions={live.items} summaryTitle="Doing" compact />
+          ) : (
+            <Empty
+              title={attention.items.some((session) => session.live) ? 'Nothing else is running' : 'Nothing is running'}
+            >
+              <Command>{firstRunCommand(runvigil)}</Command>
+            </Empty>
+          )}
+          <Rest section={live} href="/sessions?status=running,idle" />
+        </Panel>
+        <TodaysSpend />
+      </div>
+      {finished.length > 0 && (
+        <Panel title="Just finished">
+          <SessionTable sessions={finished} summaryTitle="Outcome" />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+export function OverviewView({ runvigil }: { runvigil: string }): ReactNode {
+  const query = useApi<Overview>('/overview', {}, { ages: true });
+  return (
+    <>
+      <h1 className="sr-only">Overview</h1>
+      <Loaded query={query}>
+        {(overview) =>
+          overview.hasSessions ? <Fleet overview={overview} runvigil={runvigil} /> : <FirstSteps runvigil={runvigil} />
+        }
+      </Loaded>
+    </>
+  );
+}

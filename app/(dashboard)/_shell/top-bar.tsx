@@ -1,0 +1,79 @@
+'use client';
+
+import clsx from 'clsx';
+import { FlaskConical, LogOut, Radio, SunMoon, WifiOff } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { type Connection, useLive } from '@/app/_data/use-live';
+import { IconButton } from '@/app/_ui/controls';
+import { Logo } from '@/app/_ui/logo';
+import { Badge, type Look } from '@/app/_ui/status';
+import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
+
+const PAGES = { '/': 'Overview', '/sessions': 'Sessions', '/costs': 'Costs', '/hosts': 'Hosts' };
+
+const CONNECTION_LOOKS: Record<Connection, Look> = {
+  connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
+  live: { label: 'Live', tone: 'good', icon: Radio },
+  lost: { label: 'Reconnecting', tone: 'bad', icon: WifiOff },
+};
+
+/** Going back to the system's own theme forgets the choice, so that the page follows the system again. */
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const next = (asTheme(dataset.theme) ?? system) === 'dark' ? 'light' : 'dark';
+  dataset.theme = next === system ? '' : next;
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on pages served without TLS
+  document.cookie = `${THEME_COOKIE}=${dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+}
+
+function Navigation(): ReactNode {
+  const section = `/${usePathname().split('/')[1]}`;
+  return (
+    <nav aria-label="Pages" className="order-last flex w-full sm:order-none sm:w-auto">
+      {Object.entries(PAGES).map(([href, label]) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={href === section ? 'page' : undefined}
+          className={clsx(
+            '-mb-px flex h-10 items-center border-b-2 px-3 font-medium sm:h-12',
+            href === section ? 'border-ink' : 'border-transparent text-faint hover:text-ink',
+          )}
+        >
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function TopBar({ isDemo }: { isDemo: boolean }): ReactNode {
+  const connection = useLive();
+  return (
+    <header className="top-0 z-10 border-b bg-panel sm:sticky">
+      <div className="mx-auto flex max-w-page flex-wrap items-center gap-x-5 px-3 sm:px-6">
+        <div className="flex h-11 items-center">
+          <Logo />
+        </div>
+        <Navigation />
+        <div className="ml-auto flex items-center gap-1 text-small">
+          {isDemo && (
+            <span className="mr-2" title="This is the demo. Every host and session in it is made up.">
+              <Badge label="Simulated data" tone="caution" icon={FlaskConical} />
+            </span>
+          )}
+          <span role="status" className="mr-2">
+            <Badge {...CONNECTION_LOOKS[connection]} />
+          </span>
+          <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />
+          <form method="post" action="/sign-out">
+            <IconButton type="submit" icon={LogOut} label="Sign out" />
+          </form>
+        </div>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,11 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { guardPage } from '@/app/_data/guard';
+import { HostsView } from './hosts-view';
+
+export const metadata: Metadata = { title: 'Hosts' };
+
+export default async function HostsPage(): Promise<ReactNode> {
+  const { command, isLocalOnly, publicUrl } = await guardPage('read');
+  return <HostsView runvigil={command} isLocalOnly={isLocalOnly} publicUrl={publicUrl} />;
+}

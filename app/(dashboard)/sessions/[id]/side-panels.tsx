@@ -1,0 +1,134 @@
+import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { sessionPath, withParams } from '@/app/_data/api';
+import { TextLink } from '@/app/_ui/controls';
+import { CostNotes } from '@/app/_ui/cost-notes';
+import { Ago, Money } from '@/app/_ui/figures';
+import { Fact, Facts, Panel } from '@/app/_ui/panel';
+import { Badge, type Look } from '@/app/_ui/status';
+import { TokensByKind } from '@/app/_ui/tokens-by-kind';
+import { formatCount, plural } from '@/lib/format';
+import type { RunSummary, SessionDetail } from '@/lib/sessions/read/detail';
+
+type Props = { session: SessionDetail };
+
+function mcpLook(status: string): Look {
+  if (status === 'connected') return { label: status, tone: 'good', icon: CircleCheck };
+  return status === 'failed'
+    ? { label: status, tone: 'bad', icon: CircleX }
+    : { label: status, tone: 'neutral', icon: CircleDashed };
+}
+
+function NameList({ noun, names }: { noun: string; names: string[] }): ReactNode {
+  return (
+    names.length > 0 && (
+      <details className="mt-2 border-t pt-2">
+        <summary className="text-soft">{plural(names.length, noun)}</summary>
+        <p className="wrap-anywhere mt-1 text-faint text-small">{names.join(', ')}</p>
+      </details>
+    )
+  );
+}
+
+export function SetUpPanel({ session: { init, model, version } }: Props): ReactNode {
+  return (
+    <Panel title="Set-up" padded>
+      <Facts>
+        <Fact label="Model">{init?.model ?? model}</Fact>
+        <Fact label="CLI version">{version}</Fact>
+        <Fact label="Permissions">{init?.permissionMode}</Fact>
+        <Fact label="Key source">{init?.keySource}</Fact>
+        <Fact label="Folder">{init?.cwd}</Fact>
+        <Fact label="MCP servers">{init?.mcpServers.length === 0 && 'None'}</Fact>
+        {init?.mcpServers.map(({ name, status }) => (
+          <Fact key={name} label={`MCP ${name}`}>
+            <Badge {...mcpLook(status)} />
+          </Fact>
+        ))}
+        <Fact label="Plugin errors">{init?.pluginErrors.join(', ')}</Fact>
+      </Facts>
+      <NameList noun="tool" names={init?.tools ?? []} />
+      <NameList noun="plugin" names={init?.plugins ?? []} />
+      {!init && (
+        <p className="text-faint text-small not-first:mt-2">
+          Tools and MCP servers come from a stream’s init event, and this session has none.
+        </p>
+      )}
+    </Panel>
+  );
+}
+
+export function CostPanel({ session }: Props): ReactNode {
+  return (
+    <Panel title="Tokens and cost" padded>
+      <div className="flex flex-col gap-3">
+        <TokensByKind tokens={session.tokens} />
+        <hr />
+        <Facts>
+          {session.models.map((cost) => (
+            <Fact key={cost.model} label={cost.model}>
+              <Money of={cost} />
+            </Fact>
+          ))}
+          <Fact label="At list prices">
+            <Money of={session} figure="listCostUsd" />
+          </Fact>
+        </Facts>
+        <CostNotes of={session} />
+      </div>
+    </Panel>
+  );
+}
+
+function RunFact({
+  run: { number, startedAt, turns, resumed, exitCode, exitSignal, continuesSessionId },
+}: {
+  run: RunSummary;
+}): ReactNode {
+  const ending = exitSignal ?? (exitCode === null ? undefined : `exit ${exitCode}`);
+  return (
+    <Fact label={`Run ${number}`}>
+      <Ago at={startedAt} />, {[resumed && 'resumed', plural(turns, 'turn'), ending].filter(Boolean).join(', ')}
+      {continuesSessionId && (
+        <>
+          , after <TextLink href={sessionPath(continuesSessionId)}>a cleared session</TextLink>
+        </>
+      )}
+    </Fact>
+  );
+}
+
+export function AboutPanel({
+  session: { id, host, user, branch, ciUrl, labels, runs, skippedLines },
+}: Props): ReactNode {
+  return (
+    <Panel title="Where it ran" padded>
+      <Facts>
+        <Fact label="Host">
+          <TextLink href={withParams('/sessions', { host })}>{host}</TextLink>
+        </Fact>
+        <Fact label="User">{user}</Fact>
+        <Fact label="Branch">{branch}</Fact>
+        <Fact label="CI">
+          {ciUrl && (
+            <TextLink href={ciUrl} rel="noreferrer">
+              Open the job
+            </TextLink>
+          )}
+        </Fact>
+        {Object.entries(labels).map(([key, value]) => (
+          <Fact key={key} label={key}>
+            {value}
+          </Fact>
+        ))}
+        {runs.map((run) => (
+          <RunFact key={run.number} run={run} />
+        ))}
+        <Fact label="Skipped lines">{skippedLines > 0 && formatCount(skippedLines)}</Fact>
+        <Fact label="Id">
+          <span className="select-all text-small">{id}</span>
+        </Fact>
+      </Facts>
+    </Panel>
+  );
+}

@@ -1,0 +1,94 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { sessionPath } from '@/app/_data/api';
+import { Ago, Money } from '@/app/_ui/figures';
+import { Sentence } from '@/app/_ui/sentence';
+import { StatusBadge } from '@/app/_ui/status';
+import { type Column, RowLink, Table } from '@/app/_ui/table';
+import { formatDuration, plural } from '@/lib/format';
+import type { SessionSummary } from '@/lib/sessions/read/summary';
+import { useSteadyRows } from './use-steady-rows';
+
+export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
+
+export const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
+  formatDuration(Date.parse(lastEventAt) - Date.parse(startedAt));
+
+function summaryOf(session: SessionSummary): string {
+  const { reason, activity, failedServers, status } = session;
+  const missing =
+    failedServers.length > 0 &&
+    `MCP server${failedServers.length > 1 ? 's' : ''} ${failedServers.join(', ')} failed to connect`;
+  const said = [reason, activity, missing].filter(Boolean).join('. ');
+  if (said) return said;
+  return status === 'idle' && session.live
+    ? 'Waiting for the next prompt'
+    : `${plural(session.toolCalls, 'tool call')} in ${durationOf(session)}`;
+}
+
+function Summary({ session }: { session: SessionSummary }): ReactNode {
+  const summary = summaryOf(session);
+  return (
+    <span title={summary} className={session.reason ? undefined : 'text-soft'}>
+      <Sentence>{summary}</Sentence>
+    </span>
+  );
+}
+
+function Name({ session }: { session: SessionSummary }): ReactNode {
+  return (
+    <>
+      <div className="flex justify-between text-small lg:hidden">
+        <StatusBadge status={session.status} />
+        <span className="text-faint">
+          <Money of={session} /> · <Ago at={session.startedAt} />
+        </span>
+      </div>
+      <RowLink href={sessionPath(session.id)} title={`${titleOf(session)}\n${summaryOf(session)}`}>
+        <span className="mr-2 font-medium">{session.project}</span>{' '}
+        <span className="text-soft">{titleOf(session)}</span>
+      </RowLink>
+      <div className="line-clamp-3 whitespace-normal text-small lg:hidden">
+        <Summary session={session} />
+      </div>
+    </>
+  );
+}
+
+const WIDE = 'max-lg:hidden';
+
+export function SessionTable({
+  sessions,
+  summaryTitle,
+  compact,
+}: {
+  sessions: SessionSummary[];
+  summaryTitle: string;
+  compact?: boolean;
+}): ReactNode {
+  const [rows, handlers] = useSteadyRows(sessions);
+  const host: Column<SessionSummary> = {
+    title: 'Host',
+    className: 'w-32 max-xl:hidden',
+    cell: (row) => <span className="text-soft">{row.host}</span>,
+  };
+  const columns: Column<SessionSummary>[] = [
+    { title: 'Status', className: `w-32 ${WIDE}`, cell: (row) => <StatusBadge status={row.status} /> },
+    {
+      title: 'Session',
+      className: `max-lg:px-gutter ${compact ? '' : 'lg:w-[31%]'}`,
+      cell: (row) => <Name session={row} />,
+    },
+    { title: summaryTitle, className: WIDE, cell: (row) => <Summary session={row} /> },
+    ...(compact ? [] : [host]),
+    { title: 'Cost', className: `w-22 ${WIDE}`, numeric: true, cell: (row) => <Money of={row} /> },
+    {
+      title: 'Started',
+      className: `w-28 text-faint ${WIDE}`,
+      numeric: true,
+      cell: (row) => <Ago at={row.startedAt} />,
+    },
+  ];
+  return <Table columns={columns} rows={rows} keyOf={(row) => row.id} {...handlers} />;
+}

@@ -1,0 +1,21 @@
+import { headers } from 'next/headers';
+import { redirect } from 'next/navigation';
+import { authorize, type Right } from '@/lib/access/authorize';
+import { identify } from '@/lib/access/identify';
+import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
+
+export type PageFacts = Pick<ServerConfig, 'command' | 'isDemo' | 'isLocalOnly' | 'publicUrl'>;
+
+/** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
+export async function guardPage(right: Right): Promise<PageFacts> {
+  const requestHeaders = await headers();
+  const runtime = getRuntime();
+  const principal = await identify(runtime, requestHeaders);
+  try {
+    authorize(principal, right);
+  } catch {
+    redirect('/sign-in');
+  }
+  const { command, isDemo, isLocalOnly, publicUrl } = runtime.config;
+  return { command, isDemo, isLocalOnly, publicUrl };
+}

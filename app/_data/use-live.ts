@@ -1,0 +1,86 @@
+import { type QueryClient, useQueryClient } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { Change } from '@/lib/live/bus';
+import { PING_MS } from '@/lib/live/ping';
+
+export type Connection = 'connecting' | 'live' | 'lost';
+
+const REFRESH_GAP_MS = 250;
+const RECONNECT_MS = 2000;
+const EVERYTHING: Change = { sessionIds: null };
+
+/** Refreshes one round at a time, so that a busy fleet cannot pile up requests and the last change is never missed. */
+function refresher(client: QueryClient): (change: Change) => Promise<void> {
+  let waiting: Change[] = [];
+  let isRefreshing = false;
+  return async (change) => {
+    waiting.push(change);
+    if (isRefreshing) return;
+    isRefreshing = true;
+    while (waiting.length > 0) {
+      // A request that is already out may have been answered before the change.
+      await client.refetchQueries({ fetchStatus: 'fetching' }, { cancelRefetch: false });
+      const changes = waiting;
+      waiting = [];
+      await client.invalidateQueries({
+        predicate: ({ meta }) =>
+          typeof meta?.sessionId !== 'string' ||
+          changes.some(({ sessionIds }) => sessionIds?.includes(meta.sessionId as string) ?? true),
+      });
+      await new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
+    }
+    isRefreshing = false;
+  };
+}
+
+/** Keeps every query on the page up to date. */
+export function useLive(): Connection {
+  const client = useQueryClient();
+  const [connection, setConnection] = useState<Connection>('connecting');
+
+  useEffect(() => {
+    const refresh = refresher(client);
+    let source: EventSource | undefined;
+    let timer: number | undefined;
+
+    const disconnect = (): void => {
+      source?.close();
+      window.clearTimeout(timer);
+    };
+    const lose = (): void => {
+      disconnect();
+      setConnection('lost');
+      timer = window.setTimeout(connect, RECONNECT_MS);
+    };
+    const expectPing = (): void => {
+      window.clearTimeout(timer);
+      timer = window.setTimeout(lose, 2.5 * PING_MS);
+    };
+    const connect = (): void => {
+      disconnect();
+      // A browser allows six connections to a host, and background tabs would use them all up.
+      if (document.hidden) return;
+      source = new EventSource('/api/v1/live');
+      source.addEventListener('open', () => {
+        setConnection('live');
+        void refresh(EVERYTHING);
+      });
+      source.addEventListener('change', ({ data }) => {
+        expectPing();
+        void refresh(JSON.parse(data) as Change);
+      });
+      source.addEventListener('ping', expectPing);
+      source.addEventListener('error', lose);
+      expectPing();
+    };
+
+    connect();
+    document.addEventListener('visibilitychange', connect);
+    return () => {
+      document.removeEventListener('visibilitychange', connect);
+      disconnect();
+    };
+  }, [client]);
+
+  return connection;
+}

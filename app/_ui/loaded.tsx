@@ -1,0 +1,31 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { ApiError } from '../_data/api';
+import { Notice } from './notice';
+
+/** Shows a query's data once there is some, and keeps showing it while a refresh is slow or failing. */
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children(data: Data): ReactNode;
+}): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) {
+    return (
+      <div role="alert" className="p-gutter">
+        <Notice tone="bad">
+          {query.error instanceof ApiError ? query.error.message : 'The server cannot be reached.'}
+        </Notice>
+      </div>
+    );
+  }
+  return (
+    <div role="status" aria-label="Loading" className="flex flex-col gap-4 p-gutter motion-safe:animate-pulse">
+      {['w-2/3', 'w-5/6', 'w-1/2'].map((width) => (
+        <div key={width} className={`h-3 rounded-sm bg-line ${width}`} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import clsx from 'clsx';
+import {
+  CircleCheck,
+  CircleDot,
+  CirclePause,
+  CircleStop,
+  CircleX,
+  Gauge,
+  type LucideIcon,
+  RefreshCw,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Status } from '@/lib/sessions/status/reason';
+import { TONE_TEXT, type Tone } from './tone';
+
+export interface Look {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
+
+export const STATUS_LOOKS: Record<Status, Look> = {
+  running: { label: 'Running', tone: 'active', icon: CircleDot },
+  retrying: { label: 'Retrying', tone: 'caution', icon: RefreshCw },
+  rate_limited: { label: 'Rate limited', tone: 'caution', icon: Gauge },
+  stuck: { label: 'Stuck', tone: 'bad', icon: TriangleAlert },
+  idle: { label: 'Idle', tone: 'neutral', icon: CirclePause },
+  succeeded: { label: 'Succeeded', tone: 'good', icon: CircleCheck },
+  interrupted: { label: 'Interrupted', tone: 'neutral', icon: CircleStop },
+  failed: { label: 'Failed', tone: 'bad', icon: CircleX },
+  lost: { label: 'Lost', tone: 'bad', icon: Unplug },
+};
+
+export function Badge({ label, tone, icon: Icon }: Look): ReactNode {
+  return (
+    <span className={clsx('inline-flex items-center gap-1.5 whitespace-nowrap align-top font-medium', TONE_TEXT[tone])}>
+      <Icon className="size-3.5 shrink-0" aria-hidden />
+      {label}
+    </span>
+  );
+}
+
+export function StatusBadge({ status }: { status: Status }): ReactNode {
+  return <Badge {...STATUS_LOOKS[status]} />;
+}

@@ -1,0 +1,72 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import type { ComponentProps, ReactNode } from 'react';
+
+export interface Column<Row> {
+  title: string;
+  cell(row: Row): ReactNode;
+  /** A width, and the screens on which it is hidden. */
+  className?: string;
+  numeric?: boolean;
+  /** The title is for screen readers only. */
+  untitled?: boolean;
+}
+
+interface TableProps<Row> extends ComponentProps<'table'> {
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf(row: Row): string;
+}
+
+const CELL = 'px-2 first:pl-gutter last:pr-gutter';
+
+export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>): ReactNode {
+  return (
+    <table {...props} className="w-full table-fixed">
+      <thead>
+        <tr className="text-faint text-small">
+          {columns.map(({ title, className, numeric, untitled }) => (
+            <th
+              key={title}
+              scope="col"
+              className={clsx(
+                CELL,
+                'h-8 whitespace-nowrap font-normal',
+                numeric ? 'text-right' : 'text-left',
+                className,
+              )}
+            >
+              <span className={clsx(untitled && 'sr-only')}>{title}</span>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={keyOf(row)} className="relative border-t has-[[data-row-link]]:hover:bg-sunken">
+            {columns.map(({ title, cell, className, numeric }) => (
+              <td
+                key={title}
+                className={clsx(CELL, 'truncate py-1.5', numeric && 'text-right tabular-nums', className)}
+              >
+                {cell(row)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** A link that its whole row answers to. What has a tooltip of its own is raised above it with `relative`. */
+export function RowLink(props: ComponentProps<typeof Link>): ReactNode {
+  return (
+    <Link
+      prefetch={false}
+      data-row-link
+      {...props}
+      className="outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2 focus-visible:after:outline-solid"
+    />
+  );
+}
