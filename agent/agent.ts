@@ -38,7 +38,7 @@ export function spoolCapOf(env: Env): number {
 
 function backlogOf(spool: Spool | undefined): number {
   try {
-    return spool?.bytes ?? 0;
+    return spool ? Math.max(0, spool.bytes - spool.leavingBytes) : 0;
   } catch {
     // An unreadable spool must not keep the events in hand from being sent.
     return 0;

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import path from 'node:path';
-import { type Env, homeOf } from '@/agent/host/home';
+import type { Env } from '@/agent/host/home';
 import { firstRunCommand } from '@/lib/hosts/commands';
 import { VERSION } from '@/lib/wire/version';
-import { startServer } from './server';
+import { defaultDataDir, startServer } from './server';
 
 export interface ServeOptions {
   port: number;
@@ -17,7 +17,7 @@ export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env
     {
       host,
       ports: [port],
-      dataDir: path.resolve(dataDir ?? path.join(homeOf(env), 'data')),
+      dataDir: path.resolve(dataDir ?? defaultDataDir(env)),
       databaseUrl: env.DATABASE_URL,
       isDemo: false,
       isDev: dev ?? false,

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { UserError, warn } from '@/agent/errors';
 import { normalUrl } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
@@ -12,6 +13,7 @@ import { logError } from '@/lib/server/log';
 import { reviewLoop } from '@/lib/server/review-loop';
 import { provideRuntime, type Runtime, type ServerConfig } from '@/lib/server/runtime';
 import { isLoopback } from '@/lib/wire/address';
+import { shellQuote } from '@/lib/wire/shell';
 import { LAYOUT } from './layout';
 import { listen } from './listen';
 import { announceLocally } from './local-server';
@@ -34,6 +36,8 @@ export interface Server {
   stop(): Promise<void>;
 }
 
+export const defaultDataDir = (env: Env): string => path.join(homeOf(env), 'data');
+
 function exitOnCrash(error: Error): never {
   warn(`The embedded database stopped (${error.message}). What was acknowledged is safe: start the server again.`);
   process.exit(1);
@@ -54,7 +58,7 @@ async function openDatabase({ databaseUrl, dataDir }: ServerOptions): Promise<Da
   }
 }
 
-function configOf({ host, isDemo }: ServerOptions, env: Env, localUrl: string): ServerConfig {
+function configOf({ host, isDemo, dataDir }: ServerOptions, env: Env, localUrl: string): ServerConfig {
   const publicUrl =
     env.RUNVIGIL_PUBLIC_URL && !isDemo ? normalUrl(env.RUNVIGIL_PUBLIC_URL, 'RUNVIGIL_PUBLIC_URL') : localUrl;
   if (new URL(publicUrl).pathname !== '/')
@@ -64,6 +68,7 @@ function configOf({ host, isDemo }: ServerOptions, env: Env, localUrl: string): 
     isDemo,
     isLocalOnly: isLoopback(host) && isLoopback(new URL(publicUrl).hostname),
     command: ownCommand(env),
+    serveCommand: `${ownCommand(env)} serve${isDemo || dataDir === defaultDataDir(env) ? '' : ` --data-dir ${shellQuote(dataDir)}`}`,
     agentFile: LAYOUT.agent,
     adminToken: env.RUNVIGIL_ADMIN_TOKEN?.trim() || undefined,
     operatorKey: randomSecret(),

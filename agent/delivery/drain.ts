@@ -44,7 +44,12 @@ export async function deliverSome(
     parts.push(...(await readOrSetAside(spool, name)));
     taken.push(name);
   }
-  if (parts.length > 0) await send(parts);
+  spool.leavingBytes = bytes;
+  try {
+    if (parts.length > 0) await send(parts);
+  } finally {
+    spool.leavingBytes = 0;
+  }
   for (const name of taken) await spool.remove(name);
   return { files: taken.length, events: countEvents(parts) };
 }

@@ -33,6 +33,8 @@ let written = 0;
 
 export class Spool {
   readonly folder: string;
+  /** Of `bytes`, what is on its way to the server just now. */
+  leavingBytes = 0;
   private counted = { bytes: 0, at: 0 };
   private readonly alreadyLean = new Set<string>();
 

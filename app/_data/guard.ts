@@ -4,7 +4,7 @@ import { authorize, type Right } from '@/lib/access/authorize';
 import { identify } from '@/lib/access/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
-export type PageFacts = Pick<ServerConfig, 'command' | 'isDemo' | 'isLocalOnly' | 'publicUrl'>;
+export type PageFacts = Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'>;
 
 /** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
 export async function guardPage(right: Right): Promise<PageFacts> {
@@ -16,6 +16,6 @@ export async function guardPage(right: Right): Promise<PageFacts> {
   } catch {
     redirect('/sign-in');
   }
-  const { command, isDemo, isLocalOnly, publicUrl } = runtime.config;
-  return { command, isDemo, isLocalOnly, publicUrl };
+  const { command, serveCommand, isDemo, isLocalOnly, publicUrl } = runtime.config;
+  return { command, serveCommand, isDemo, isLocalOnly, publicUrl };
 }

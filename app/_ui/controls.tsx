@@ -36,13 +36,11 @@ export function IconButton({
   );
 }
 
-export function TextLink({ className, ...props }: ComponentProps<typeof Link>): ReactNode {
+/** A `quiet` link, for lists in which every name is one, is underlined only under the pointer. */
+export function TextLink({ quiet, className, ...props }: ComponentProps<typeof Link> & { quiet?: boolean }): ReactNode {
+  const look = quiet ? 'hover:underline' : 'underline hover:decoration-ink';
   return (
-    <Link
-      prefetch={false}
-      {...props}
-      className={clsx('underline decoration-line-strong underline-offset-3 hover:decoration-ink', className)}
-    />
+    <Link prefetch={false} {...props} className={clsx('decoration-line-strong underline-offset-3', look, className)} />
   );
 }
 

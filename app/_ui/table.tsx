@@ -24,14 +24,14 @@ export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>):
   return (
     <table {...props} className="w-full table-fixed">
       <thead>
-        <tr className="text-faint text-small">
+        <tr className="text-small">
           {columns.map(({ title, className, numeric, untitled }) => (
             <th
               key={title}
               scope="col"
               className={clsx(
                 CELL,
-                'h-8 whitespace-nowrap font-normal',
+                'h-8 whitespace-nowrap font-normal text-faint!',
                 numeric ? 'text-right' : 'text-left',
                 className,
               )}

@@ -12,6 +12,8 @@ export interface ServerConfig {
   isDemo: boolean;
   /** How to call this installation from a shell on the server's machine. */
   command: string;
+  /** The command that starts this server again on the same data, without its host and port. */
+  serveCommand: string;
   /** The single-file agent that hosts download. */
   agentFile: string;
   adminToken?: string;

@@ -30,10 +30,7 @@ export function TodaysSpend(): ReactNode {
             <ul>
               {groups.slice(0, PROJECTS_SHOWN).map((group) => (
                 <li key={group.key} className="grid grid-cols-[minmax(0,1fr)_4.5rem_4rem] items-center gap-3 py-0.5">
-                  <TextLink
-                    href={withParams('/sessions', { project: group.key, ...range })}
-                    className="truncate no-underline hover:underline"
-                  >
+                  <TextLink href={withParams('/sessions', { project: group.key, ...range })} quiet className="truncate">
                     {group.key}
                   </TextLink>
                   <ShareBar share={group.costUsd / (total.costUsd || 1)} />

@@ -68,7 +68,13 @@ export function DailyChart({ days, series }: { days: Day[]; series: Series[] }):
         maxBarSize={56}
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
-        <XAxis {...AXIS} dataKey="key" minTickGap={28} tickFormatter={(key: string) => formatDay(dayOf(key))} />
+        <XAxis
+          {...AXIS}
+          dataKey="key"
+          minTickGap={28}
+          interval="equidistantPreserveEnd"
+          tickFormatter={(key: string) => formatDay(dayOf(key))}
+        />
         <YAxis {...AXIS} width="auto" tickFormatter={(dollars: number) => AXIS_DOLLARS.format(dollars)} />
         <Tooltip
           isAnimationActive={false}

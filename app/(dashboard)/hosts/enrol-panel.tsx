@@ -11,12 +11,12 @@ import type { Enrolment } from '@/lib/hosts/enrolment';
 import { isLoopback } from '@/lib/wire/address';
 
 export interface ServerAddress {
-  runvigil: string;
+  serveCommand: string;
   isLocalOnly: boolean;
   publicUrl: string;
 }
 
-function LoopbackNotice({ runvigil, publicUrl }: ServerAddress): ReactNode {
+function LoopbackNotice({ serveCommand, publicUrl }: ServerAddress): ReactNode {
   const port = new URL(publicUrl).port || '3000';
   return (
     <Notice tone="caution">
@@ -25,7 +25,7 @@ function LoopbackNotice({ runvigil, publicUrl }: ServerAddress): ReactNode {
         and give the address that they should use in <code>RUNVIGIL_PUBLIC_URL</code>. Beyond a network that you trust,
         put a proxy with TLS in front of it.
       </p>
-      <Command>{`RUNVIGIL_PUBLIC_URL="http://$(hostname):${port}" ${runvigil} serve --host 0.0.0.0 --port ${port}`}</Command>
+      <Command>{`RUNVIGIL_PUBLIC_URL="http://$(hostname):${port}" ${serveCommand} --host 0.0.0.0 --port ${port}`}</Command>
     </Notice>
   );
 }

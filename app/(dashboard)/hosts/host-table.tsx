@@ -27,7 +27,7 @@ function Name({
   ].filter(Boolean);
   return (
     <>
-      <TextLink href={withParams('/sessions', { host: name })} className="font-medium no-underline hover:underline">
+      <TextLink href={withParams('/sessions', { host: name })} quiet className="font-medium">
         {name}
       </TextLink>
       {ephemeral && <span className="ml-2 text-faint text-small">CI pipeline</span>}

@@ -6,6 +6,6 @@ import { HostsView } from './hosts-view';
 export const metadata: Metadata = { title: 'Hosts' };
 
 export default async function HostsPage(): Promise<ReactNode> {
-  const { command, isLocalOnly, publicUrl } = await guardPage('read');
-  return <HostsView runvigil={command} isLocalOnly={isLocalOnly} publicUrl={publicUrl} />;
+  const { serveCommand, isLocalOnly, publicUrl } = await guardPage('read');
+  return <HostsView serveCommand={serveCommand} isLocalOnly={isLocalOnly} publicUrl={publicUrl} />;
 }

@@ -1,5 +1,6 @@
 'use client';
 
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { sessionPath } from '@/app/_data/api';
 import { Ago, Money } from '@/app/_ui/figures';
@@ -30,7 +31,10 @@ function summaryOf(session: SessionSummary): string {
 function Summary({ session }: { session: SessionSummary }): ReactNode {
   const summary = summaryOf(session);
   return (
-    <span title={summary} className={session.reason ? undefined : 'text-soft'}>
+    <span
+      title={summary}
+      className={clsx(!session.reason && (session.failedServers.length > 0 ? 'text-caution' : 'text-soft'))}
+    >
       <Sentence>{summary}</Sentence>
     </span>
   );
