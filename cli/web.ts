@@ -5,6 +5,17 @@ import path from 'node:path';
 import type createNext from 'next';
 import { LAYOUT } from './layout';
 
+/** Next.js reports how long its configuration took to load, and has no setting against it. Errors still show. */
+async function withoutChatter(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => undefined;
+  try {
+    await work();
+  } finally {
+    console.log = log;
+  }
+}
+
 /** Loads the pages and routes. Runvigil owns the HTTP server, so that it decides how a start fails and how a stop goes. */
 export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<http.RequestListener> {
   const dir = isDev ? LAYOUT.checkout : LAYOUT.web;
@@ -18,7 +29,7 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<
   }
   const next = createRequire(path.join(dir, 'package.json'))('next') as typeof createNext;
   const app = next({ dev: isDev, dir, httpServer });
-  await app.prepare();
+  await withoutChatter(() => app.prepare());
   const handle = app.getRequestHandler();
   return (request, response) => void handle(request, response);
 }

@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Backlog } from '@/agent/delivery/backlog';
+import { delayAfter } from '@/agent/delivery/backoff';
+import { Client, httpTransport } from '@/agent/delivery/client';
+import { drain } from '@/agent/delivery/drain';
+import { failureOf } from '@/agent/delivery/failure';
+import { Spool } from '@/agent/delivery/spool';
+import { eventsOf, fileOf, HOST, sourceOf, T0 } from '../support/feed';
+import { call, init, result, toolResult } from '../support/messages';
+import { startReceiver } from '../support/receiver';
+import { recording } from '../support/recordings';
+import { scratch } from '../support/scope';
+
+const clientOf = ({ url }) =>
+  new Client(
+    httpTransport(() => ({ url, token: 'token' })),
+    () => HOST,
+  );
+const refusingOver = (limit) =>
+  startReceiver((response, _batch, text) => text.length > limit && response.writeHead(413).end());
+const bulkyPart = (id) => ({
+  source: sourceOf(),
+  events: eventsOf([call(id, 'Read'), toolResult(id, 'text '.repeat(6000))]),
+});
+
+test('a batch refused as too large is split, in order, and only its last piece ends the source', async () => {
+  const receiver = await refusingOver(4000);
+  const part = fileOf(recording('2.1.358/tools').stream);
+  expect((await clientOf(receiver).send([part])).accepted).toBe(part.events.length);
+  expect(receiver.events().map(({ key }) => key)).toEqual(part.events.map(({ key }) => key));
+  expect(receiver.batches.findIndex(({ parts }) => parts[0].source.ended)).toBe(receiver.batches.length - 1);
+});
+
+test('a single event that is too large goes without its content', async () => {
+  const receiver = await refusingOver(4000);
+  await clientOf(receiver).send([bulkyPart('t1')]);
+  expect(receiver.events()).toMatchObject([{ content: {} }, { withheld: 'spool', meta: { results: [{ id: 't1' }] } }]);
+});
+
+test('waits double up to a limit, and are spread by jitter', () => {
+  const waits = (random) => [1, 2, 3, 50].map((failures) => delayAfter(failures, undefined, () => random));
+  expect(waits(0)).toEqual([125, 250, 500, 7500]);
+  expect(waits(1)).toEqual([250, 500, 1000, 15_000]);
+});
+
+test.each(['20', new Date(T0 + 20_000).toUTCString()])('Retry-After: %s is waited out', (header) => {
+  const failure = failureOf('url', { status: 429, headers: { 'retry-after': header }, text: '' }, T0);
+  expect(delayAfter(1, failure, () => 0)).toBe(20_125);
+});
+
+test('at its cap the spool sheds the oldest content, and keeps every event', async () => {
+  const spool = new Spool(scratch(), 200_000);
+  for (let index = 0; index < 20; index++) await spool.write(bulkyPart(`t${index}`));
+  const events = spool
+    .list()
+    .flatMap(({ name }) => spool.read(name))
+    .flatMap((part) => part.events);
+  expect(spool.list().reduce((bytes, { name }) => bytes + spool.sizeOf(name), 0)).toBeLessThanOrEqual(200_000);
+  expect(events).toHaveLength(40);
+  expect(events[0]).toMatchObject({ withheld: 'spool', meta: { usage: { tokens: { input: 10 } } } });
+  expect(events.at(-1).content).toBeDefined();
+});
+
+test('with no room anywhere, outcomes are the last to go and the loss is counted', async () => {
+  const backlog = new Backlog(new Spool(scratch(), 1));
+  const steps = eventsOf(Array.from({ length: 500 }, (_, index) => call(`t${index}`, 'Read')));
+  for (let index = 0; index < 100; index++) await backlog.add({ source: sourceOf({ ended: false }), events: steps });
+  await backlog.add({ source: sourceOf(), events: [...steps, ...eventsOf([result()])] });
+  const sent = [];
+  await backlog.deliver(async (parts) => sent.push(...parts));
+  expect(sent.at(-1).events.map(({ meta }) => meta.kind)).toEqual(['result']);
+  expect(sent.at(-1).source.droppedEvents + sent.flatMap((part) => part.events).length).toBe(101 * 500 + 1);
+});
+
+test('a failed delivery removes nothing from the spool', async () => {
+  const spool = new Spool(scratch(), 2 ** 20);
+  await spool.write(bulkyPart('t1'));
+  await expect(drain(spool, spool.list(), () => Promise.reject(new Error('down')))).rejects.toThrow('down');
+  expect(spool.list()).toHaveLength(1);
+});
+
+test('a damaged spool file is kept aside, and holds up no other', async () => {
+  const spool = new Spool(scratch(), 2 ** 20);
+  const damaged = await spool.write(bulkyPart('t1'));
+  await spool.write(fileOf([init()]));
+  fs.truncateSync(path.join(spool.folder, damaged), 100);
+  expect(await drain(spool, spool.list(), async () => {})).toBe(1);
+  expect(fs.readdirSync(spool.folder)).toEqual([`${damaged}.unreadable`]);
+});

@@ -1,0 +1,178 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import http from 'node:http';
+import net from 'node:net';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { checkClock } from '@/agent/doctor/server';
+import { T0 } from '../support/feed';
+import { executable, hostWith, start, startServer } from '../support/processes';
+import { listening, startReceiver } from '../support/receiver';
+import { replay } from '../support/recordings';
+import { found, scratch } from '../support/scope';
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+
+const modeOf = (file) => fs.statSync(file).mode & 0o777;
+
+describe.skipIf(!found.tools.includes('curl'))('the pasted command', () => {
+  const enrolment = () => server.api('/enrolments', { method: 'POST', json: { name: 'Build servers' } });
+
+  test('installs one file in an empty home, signs in owner-only, and the agent then needs nothing else', async () => {
+    const HOME = path.join(scratch(), 'a home');
+    fs.mkdirSync(HOME);
+    const { command } = await enrolment();
+    expect(await start('sh', ['-c', command], { HOME, RUNVIGIL_HOST_NAME: 'fresh-host' }).exited).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
+    expect([modeOf(path.join(HOME, '.runvigil')), modeOf(path.join(HOME, '.runvigil/login.json'))]).toEqual([
+      0o700, 0o600,
+    ]);
+    expect((await server.api('/hosts')).items).toContainEqual(
+      expect.objectContaining({ name: 'fresh-host', state: 'online' }),
+    );
+
+    const { stream, id } = replay('2.1.358/tools');
+    await start(path.join(HOME, '.local/bin/runvigil'), ['pipe'], { HOME }).finish(stream);
+    expect((await server.api(`/sessions/${id}`)).status).toBe('succeeded');
+  });
+
+  test('installs nothing when the checksum does not match', async () => {
+    const HOME = scratch();
+    const command = (await enrolment()).command.replace(/ [0-9a-f]{64} /, ` ${'0'.repeat(64)} `);
+    expect(await start('sh', ['-c', command], { HOME }).exited).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('checksum'),
+    });
+    expect(fs.readdirSync(HOME)).toEqual([]);
+  });
+
+  test('for CI fetches the agent and runs claude under it', async () => {
+    const { ciCommand, token } = await enrolment();
+    const { stream, id } = replay('2.1.358/retries');
+    const PATH = `${path.dirname(executable('claude', '#!/bin/sh\ncat\n'))}:${process.env.PATH}`;
+    expect(
+      (await start('sh', ['-ec', ciCommand], { PATH, CI: 'true', RUNVIGIL_TOKEN: token }).finish(stream)).stdout,
+    ).toBe('Recovered.\n');
+    expect((await server.api(`/sessions/${id}`)).host).toBe('CI');
+  });
+});
+
+test('login stores nothing for a token that is refused', async () => {
+  const host = hostWith({});
+  expect(await host('login', server.url).finish('wrong\n')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('token'),
+  });
+  expect(fs.existsSync(path.join(host.home, '.runvigil/login.json'))).toBe(false);
+});
+
+test('a stored token is not sent to another address', async () => {
+  const host = hostWith({});
+  await host('login', server.url).finish(server.token);
+  const other = await startReceiver();
+  const { stderr } = await hostWith({ HOME: host.home, RUNVIGIL_URL: other.url })('pipe').finish(
+    replay('2.1.358/retries').stream,
+  );
+  expect([stderr, other.batches]).toEqual([expect.stringContaining('There is no token for'), []]);
+});
+
+describe.skipIf(!found.tools.includes('openssl'))('with a private certificate authority', () => {
+  let caFile;
+  let receiver;
+  beforeAll(async () => {
+    const cwd = scratch();
+    const request =
+      'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert';
+    execFileSync('openssl', request.split(' '), { cwd, stdio: 'pipe' });
+    caFile = path.join(cwd, 'cert');
+    receiver = await startReceiver(undefined, {
+      key: fs.readFileSync(path.join(cwd, 'key')),
+      cert: fs.readFileSync(caFile),
+    });
+  });
+
+  test('doctor names the fix, and login --ca-file is that fix', async () => {
+    const host = receiver.host();
+    expect(await host('doctor').exited).toMatchObject({ code: 1, stdout: expect.stringContaining('--ca-file') });
+    await host('login', '--ca-file', caFile).exited;
+    expect((await hostWith({ HOME: host.home })('doctor').exited).code).toBe(0);
+  });
+
+  test('events go through HTTPS_PROXY', async () => {
+    const tunnels = [];
+    const proxy = http.createServer().on('connect', (request, socket) => {
+      tunnels.push(request.url);
+      const upstream = net.connect(receiver.port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+      for (const end of [socket, upstream]) end.on('error', () => {});
+      socket.pipe(upstream).pipe(socket);
+    });
+    const host = receiver.host({ HTTPS_PROXY: `http://127.0.0.1:${await listening(proxy)}` });
+    await host('login', '--ca-file', caFile).exited;
+    const { stream, id } = replay('2.1.358/retries');
+    expect((await host('pipe').finish(stream)).stderr).toBe('');
+    expect(receiver.events().at(-1).sessionId).toBe(id);
+    expect(tunnels.slice(0, 2)).toEqual(Array(2).fill(`127.0.0.1:${receiver.port}`));
+  });
+});
+
+test('doctor passes a sound host', async () => {
+  const { code, stdout } = await server.host()('doctor', '.').exited;
+  expect([code, stdout.match(/^ok +\w+/gm).map((line) => line.split(/ +/)[1])]).toEqual([
+    0,
+    ['address', 'token', 'clock', 'spool', 'paths', 'redaction'],
+  ]);
+});
+
+test.each([
+  ['address', () => hostWith({}), [], /runvigil login/],
+  ['token', () => server.host({ RUNVIGIL_TOKEN: 'wrong' }), [], /Hosts page/],
+  ['spool', () => server.host({ RUNVIGIL_HOME: executable('file', '') }), [], /RUNVIGIL_HOME/],
+  ['paths', () => server.host(), ['no-such-folder'], /no-such-folder does not exist/],
+])('doctor finds a fault in the %s, and names the fix', async (subject, makeHost, paths, fix) => {
+  const { code, stdout } = await makeHost()('doctor', ...paths).exited;
+  expect([code, stdout.match(/^FAULT +\w+/gm)]).toEqual([1, [`FAULT ${subject}`]]);
+  expect(stdout).toMatch(fix);
+});
+
+test('doctor finds a clock that is minutes off', () => {
+  expect(checkClock({ headers: { date: new Date(T0).toUTCString() } }, T0 + 300_000)).toMatchObject({
+    state: 'fault',
+    found: expect.stringContaining('5 min ahead of'),
+  });
+});
+
+describe('service', () => {
+  async function unitOf(manager, file) {
+    const host = server.host({ CLAUDE_CONFIG_DIR: '/claude' });
+    await host('login').exited;
+    await host('service', '--manager', manager, '--label', 'team=a&b', '/logs/100% "$real"').exited;
+    expect(modeOf(path.join(host.home, file))).toBe(0o600);
+    const text = fs.readFileSync(path.join(host.home, file), 'utf8');
+    expect(text).not.toContain(server.token);
+    return text;
+  }
+
+  test('writes a systemd unit in which paths stay text', async () => {
+    const unit = await unitOf('systemd', '.config/systemd/user/runvigil.service');
+    expect(unit).toContain('"watch" "--label=team=a&b" "/logs/100%% \\"$$real\\""\n');
+    expect(unit).toContain('Environment="CLAUDE_CONFIG_DIR=/claude"');
+  });
+
+  test('writes a launchd unit in which labels stay text', async () => {
+    expect(await unitOf('launchd', 'Library/LaunchAgents/dev.runvigil.watch.plist')).toContain(
+      '<string>watch</string><string>--label=team=a&#38;b</string>',
+    );
+  });
+
+  test('asks for a login first, since it will not have the shell’s variables', async () => {
+    expect(await server.host()('service').exited).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('runvigil login'),
+    });
+  });
+});

@@ -1,0 +1,256 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { CLI } from '../support/paths';
+import { executable, hostWith, start, startServer } from '../support/processes';
+import { startReceiver } from '../support/receiver';
+import { halves, ndjson, replay } from '../support/recordings';
+import { scratch } from '../support/scope';
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+
+const onlySessionOf = async (project) => (await server.api(`/sessions?project=${project}`)).items;
+
+/** Prints a recording, and leaves its arguments in the file `arguments`. */
+function fakeClaude(stream) {
+  const folder = scratch();
+  fs.writeFileSync(path.join(folder, 'stream'), ndjson(stream));
+  return executable('claude', `#!/bin/sh\necho "$@" > arguments\ncat '${folder}/stream'\n`, folder);
+}
+
+test('a run shows as running and then as succeeded, with its cost', async () => {
+  const { stream, id, billed } = replay('2.1.358/tools');
+  const [head, tail] = halves(stream);
+  const agent = server.host()('run', '--project', 'shop', '--label', 'job=nightly', '--', 'cat');
+  agent.write(head);
+  await server.becomes(id, 'running');
+  expect(await agent.finish(tail)).toMatchObject({ code: 0, stdout: ndjson(stream), stderr: '' });
+  expect(await server.api(`/sessions/${id}`)).toMatchObject({
+    status: 'succeeded',
+    project: 'shop',
+    labels: { job: 'nightly' },
+    costUsd: billed.costUsd,
+    runs: [{ exitCode: 0 }],
+  });
+});
+
+test('any bytes pass through untouched, with stderr and the exit status', async () => {
+  const bytes = randomBytes(3_000_000);
+  const result = await server.host()('run', '--', 'sh', '-c', 'cat; echo oops > /dev/stderr; exit 7').finish(bytes);
+  expect(result.bytes.equals(bytes)).toBe(true);
+  expect(result).toMatchObject({ code: 7, stderr: 'oops\n' });
+});
+
+test('a signal is forwarded, and the command’s own answer to it stands', async () => {
+  const agent = server.host()(
+    'run',
+    '--',
+    'sh',
+    '-c',
+    'trap "echo caught; exit 9" TERM; echo ready; while :; do sleep 0.05; done',
+  );
+  await expect.poll(agent.stdout).toBe('ready\n');
+  agent.child.kill('SIGTERM');
+  expect(await agent.exited).toMatchObject({ code: 9, stdout: 'ready\ncaught\n' });
+});
+
+test('a command that a signal killed ends the agent in the same way, and is lost', async () => {
+  const { stream, id } = replay('2.1.358/tools');
+  const result = await server.host()('run', '--', 'sh', '-c', 'cat; kill -TERM $$').finish(halves(stream)[0]);
+  expect(result.signal).toBe('SIGTERM');
+  expect(await server.api(`/sessions/${id}`)).toMatchObject({
+    status: 'lost',
+    reason: expect.stringContaining('killed by SIGTERM'),
+  });
+});
+
+test('a reader that goes away stops the command, as it would without the agent', async () => {
+  const { env } = server.host();
+  const result = await start('sh', ['-c', '"$0" "$1" run -- yes | head -1', process.execPath, CLI], env).finish();
+  expect(result).toMatchObject({ code: 0, stdout: 'y\n' });
+});
+
+test('a process that the command leaves behind does not hold the agent', async () => {
+  const agent = server.host()('run', '--', 'sh', '-c', 'exec 3<&0; cat <&3 & echo done');
+  await expect.poll(() => agent.child.exitCode).toBe(0);
+  expect((await agent.finish()).stdout).toBe('done\n');
+});
+
+test('in the middle of a pipeline each run is passed on and recorded', async () => {
+  const [first, second] = [replay('2.1.358/tools'), replay('2.1.358/retries')];
+  const script = '"$0" "$1" run -- "$2" | "$0" "$1" run -- sh -c \'wc -l >&2; "$0"\' "$3" | "$0" "$1" pipe';
+  const result = await start(
+    'sh',
+    ['-c', script, process.execPath, CLI, fakeClaude(first.stream), fakeClaude(second.stream)],
+    server.host().env,
+  ).finish();
+  expect([result.stdout, Number(result.stderr)]).toEqual([ndjson(second.stream), first.stream.length]);
+  for (const { id } of [first, second])
+    expect(await server.api(`/sessions/${id}`)).toMatchObject({ status: 'succeeded', runs: [{ turns: 1 }] });
+});
+
+test('a plain claude -p prints only its answer, and its prompt and resume are recorded', async () => {
+  const { stream, id } = replay('2.1.358/retries');
+  const host = server.host();
+  expect((await host('run', '--', fakeClaude(stream), '-p', 'Try again', '--continue').finish()).stdout).toBe(
+    'Recovered.\n',
+  );
+  expect(fs.readFileSync(path.join(host.home, 'arguments'), 'utf8')).toContain(
+    '--output-format stream-json --verbose --include-partial-messages',
+  );
+  expect(await server.api(`/sessions/${id}`)).toMatchObject({ title: 'Try again', runs: [{ resumed: true }] });
+});
+
+test.each([
+  ['missing', ['no-such-command'], 127, 'failed', /could not be started: no-such-command: command not found/],
+  [
+    'quiet',
+    ['sh', '-c', 'echo "Error: When using --print, --output-format=stream-json requires --verbose" >&2; exit 1'],
+    1,
+    'failed',
+    /needs `--verbose`/,
+  ],
+  [
+    'crashing',
+    ['sh', '-c', 'echo warming up >&2; echo no licence >&2; exit 4'],
+    4,
+    'failed',
+    /status 4 before any turn: no licence$/,
+  ],
+  ['chatty', ['echo', 'plain text'], 0, 'lost', /wrote no stream-json/],
+])('a %s command that yields no events still appears, and says why', async (project, command, code, status, reason) => {
+  expect(
+    (
+      await server
+        .host()('run', '--project', project, '--', ...command)
+        .finish()
+    ).code,
+  ).toBe(code);
+  expect(await onlySessionOf(project)).toMatchObject([{ status, reason: expect.stringMatching(reason) }]);
+});
+
+test('a command that is slow to start shows as starting, until its session takes that place', async () => {
+  const { stream, id } = replay('2.1.358/retries');
+  const agent = server.host()('run', '--project', 'slow', '--', 'cat');
+  await expect
+    .poll(() => onlySessionOf('slow'))
+    .toMatchObject([{ status: 'running', activity: expect.stringMatching(/^Starting/) }]);
+  await agent.finish(stream);
+  expect(await onlySessionOf('slow')).toMatchObject([{ id }]);
+});
+
+test.each([
+  [
+    {
+      GITHUB_ACTIONS: 'true',
+      GITHUB_REPOSITORY: 'acme/api',
+      GITHUB_WORKFLOW: 'Review',
+      GITHUB_RUN_ID: '7',
+      GITHUB_ACTOR: 'bot',
+      GITHUB_HEAD_REF: 'fix',
+    },
+    { host: 'acme/api · Review', ciUrl: 'https://github.com/acme/api/actions/runs/7' },
+  ],
+  [
+    {
+      GITLAB_CI: 'true',
+      CI_PROJECT_PATH: 'acme/web',
+      CI_JOB_URL: 'https://gitlab.example.com/j/7',
+      GITLAB_USER_LOGIN: 'bot',
+      CI_COMMIT_REF_NAME: 'fix',
+    },
+    { host: 'acme/web · GitLab CI', ciUrl: 'https://gitlab.example.com/j/7' },
+  ],
+])('a CI job is detected, and its machines count as one host', async (env, expected) => {
+  for (const { stream, id } of [replay('2.1.358/retries'), replay('2.1.358/retries')]) {
+    await server.host(env)('pipe').finish(stream);
+    expect(await server.api(`/sessions/${id}`)).toMatchObject({ ...expected, user: 'bot', branch: 'fix' });
+  }
+  expect((await server.api('/hosts')).items.filter(({ name }) => name === expected.host)).toMatchObject([
+    { ephemeral: true },
+  ]);
+});
+
+describe('no fault of the agent’s changes the command’s output or status', () => {
+  const fileAsHome = () => executable('not-a-folder', '');
+
+  test.each([
+    ['no configuration', () => hostWith({}), /No server is set up/],
+    ['a refused token', () => server.host({ RUNVIGIL_TOKEN: 'wrong' }), /token/],
+    ['a server that hangs', async () => (await startReceiver(() => true)).host(), /kept in the spool/],
+    [
+      'a server that drops the connection',
+      async () => (await startReceiver((response) => response.destroy())).host(),
+      /kept in the spool/,
+    ],
+    [
+      'a sign-in page in the way',
+      async () => (await startReceiver((response) => response.end('<html>'))).host(),
+      /kept in the spool/,
+    ],
+    [
+      'nowhere to write and nowhere to send',
+      () => hostWith({ RUNVIGIL_HOME: fileAsHome() }),
+      /neither delivered nor kept/,
+    ],
+  ])('%s', async (_fault, makeHost, warning) => {
+    const { stream } = replay('2.1.358/tools');
+    const result = await (await makeHost())('run', '--', 'sh', '-c', 'cat; exit 3').finish(stream);
+    expect(result).toMatchObject({ code: 3, stdout: ndjson(stream), stderr: expect.stringMatching(warning) });
+  });
+
+  test('with nowhere to write, events are delivered from memory', async () => {
+    const { stream, id } = replay('2.1.358/tools');
+    expect((await server.host({ RUNVIGIL_HOME: fileAsHome() })('run', '--', 'cat').finish(stream)).stdout).toBe(
+      ndjson(stream),
+    );
+    expect((await server.api(`/sessions/${id}`)).status).toBe('succeeded');
+  });
+
+  test('a broken pattern withholds content rather than leak it', async () => {
+    const { stream, id } = replay('2.1.358/tools');
+    expect(await server.host()('run', '--redact', '(', '--', 'cat').finish(stream)).toMatchObject({
+      code: 0,
+      stdout: ndjson(stream),
+    });
+    expect((await server.api(`/sessions/${id}/events`)).items.filter(({ content }) => content)).toEqual([]);
+  });
+});
+
+test.each([['flush'], ['run', '--', 'true'], ['watch', 'logs']])(
+  'what a refused token left in the spool is delivered by %s',
+  async (...command) => {
+    const { stream, id, billed } = replay('2.1.358/tools');
+    const refused = server.host({ RUNVIGIL_TOKEN: 'wrong' });
+    await refused('pipe').finish(stream);
+    expect(await refused('flush').exited).toMatchObject({ code: 1, stderr: expect.stringContaining('token') });
+    server.host({ HOME: refused.home })(...command);
+    expect((await server.becomes(id, 'succeeded')).costUsd).toBe(billed.costUsd);
+    await expect.poll(() => fs.readdirSync(path.join(refused.home, '.runvigil/spool'))).toEqual([]);
+  },
+);
+
+test('secrets are redacted before they are spooled, in the prompt and in stderr too', async () => {
+  const secret = `ghp_${'Zq8Xw3Lp'.repeat(5)}`;
+  const host = hostWith({});
+  await host(
+    'run',
+    '--redact',
+    'ACME-\\d+',
+    '--',
+    executable('claude', `#!/bin/sh\necho "bad ${secret}" >&2\n`),
+    '-p',
+    `use ${secret} ACME-12`,
+  ).finish();
+  const folder = path.join(host.home, '.runvigil/spool');
+  const spooled = fs
+    .readdirSync(folder)
+    .map((file) => fs.readFileSync(path.join(folder, file), 'utf8'))
+    .join();
+  expect(spooled).toMatch(/use \[redacted\] \[redacted\].*bad \[redacted\]/);
+  expect(spooled).not.toContain(secret);
+});

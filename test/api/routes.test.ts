@@ -1,0 +1,129 @@
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { MAX_BATCH_EVENTS, MAX_BODY_BYTES, MAX_INFLATED_BYTES } from '@/lib/wire/limits';
+import { fileOf, HOST, sourceOf } from '../support/feed';
+import { init, reply, result } from '../support/messages';
+import { startServer } from '../support/processes';
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+
+const batchOf = (parts, fields) => ({ version: 1, sentAt: Date.now(), host: HOST, parts, ...fields });
+const post = (body, init) =>
+  server.request('/api/v1/ingest', { method: 'POST', body, headers: { 'content-encoding': 'gzip' }, ...init });
+const zipped = (value) => gzipSync(JSON.stringify(value));
+
+describe('ingest', () => {
+  test.each([
+    ['a body over the limit', 413, /^The body is larger than 8 MB/, () => post(Buffer.alloc(MAX_BODY_BYTES + 1))],
+    [
+      'one that does not declare its length',
+      413,
+      /^The body is larger/,
+      () => post(Readable.from([Buffer.alloc(MAX_BODY_BYTES + 1)]), { duplex: 'half' }),
+    ],
+    [
+      'one that inflates past the limit',
+      413,
+      /decompressed body is larger than 32 MB/,
+      () => post(gzipSync(Buffer.alloc(MAX_INFLATED_BYTES + 1))),
+    ],
+    [
+      'too many events',
+      413,
+      /5000 events/,
+      () => post(zipped(batchOf([{ source: sourceOf(), events: Array(MAX_BATCH_EVENTS + 1).fill(0) }]))),
+    ],
+    ['broken gzip', 400, /gzip/, () => post('not gzip')],
+    ['broken JSON', 400, /JSON/, () => post(gzipSync('{'))],
+    ['a version from the future', 400, /version 1, not 2/, () => post(zipped(batchOf([], { version: 2 })))],
+    ['a batch with no host', 400, /^host: /, () => post(zipped(batchOf([], { host: undefined })))],
+    ['another encoding', 415, /gzip/, () => post('x', { headers: { 'content-encoding': 'br' } })],
+  ])('refuses %s with %i', async (_what, status, message, send) => {
+    const response = await send();
+    expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringMatching(message)]);
+  });
+
+  test('stores NUL and lone surrogates from any sender as replacement characters', async () => {
+    const part = fileOf([reply({ session_id: 'odd' })]);
+    part.events[0].content.text = 'a\0b\ud83d';
+    expect((await (await post(zipped(batchOf([part])))).json()).accepted).toBe(1);
+    expect((await server.api('/sessions/odd/events')).items[0].content.text).toBe('a\uFFFDb\uFFFD');
+  });
+
+  test('tells the live stream which session changed, and no more', async () => {
+    const stream = (await server.request('/api/v1/live')).body.pipeThrough(new TextDecoderStream()).getReader();
+    await post(zipped(batchOf([fileOf([init({ session_id: 'fresh' })])])));
+    let received = '';
+    while (!received.includes('fresh')) received += (await stream.read()).value;
+    expect(received).toContain('event: change\ndata: {"sessionIds":["fresh"]}\n\n');
+    await stream.cancel();
+  });
+});
+
+describe('lists', () => {
+  const project = `o'brien & "sons" 100%`;
+  const ids = ['a/1', 'b 2', 'c%3', 'd', 'e'];
+
+  beforeAll(async () => {
+    const parts = ids.map((session_id) =>
+      fileOf([init({ session_id }), result({ session_id, is_error: session_id === 'd' })], { project }),
+    );
+    await post(zipped(batchOf(parts)));
+  });
+
+  test('pages cover every session once, also where they started at the same instant', async () => {
+    const seen = [];
+    for (let cursor = ''; cursor !== null; ) {
+      const page = await server.api(
+        `/sessions?${new URLSearchParams({ project, limit: 2, ...(cursor && { cursor }) })}`,
+      );
+      seen.push(...page.items.map(({ id }) => id));
+      cursor = page.nextCursor;
+    }
+    expect(seen.sort()).toEqual(ids);
+  });
+
+  test('filters combine', async () => {
+    const found = async (filter) =>
+      (await server.api(`/sessions?${new URLSearchParams({ project, ...filter })}`)).items.map(({ id }) => id);
+    expect(await found({ status: 'failed,lost', host: HOST.name })).toEqual(['d']);
+    expect(await found({ to: '2026-01-01' })).toEqual([]);
+  });
+
+  test.each(ids.slice(0, 3))('the id %s stays text in a path', async (id) => {
+    expect((await server.api(`/sessions/${encodeURIComponent(id)}`)).id).toBe(id);
+  });
+
+  test('a retired host leaves the list, keeps its sessions, and comes back when it reports', async () => {
+    const listed = async () => (await server.api('/hosts')).items.map(({ id }) => id);
+    await server.request(`/api/v1/hosts/${HOST.id}`, { method: 'DELETE' });
+    expect([await listed(), (await server.api('/sessions/d')).host]).toEqual([[], HOST.name]);
+    await post(zipped(batchOf([])));
+    expect(await listed()).toEqual([HOST.id]);
+  });
+});
+
+test.each([
+  ['/sessions?limit=0', 400, 'limit'],
+  ['/sessions?limit=201', 400, 'limit'],
+  ['/sessions?limit=1.5', 400, 'limit'],
+  ['/sessions?cursor=%00', 400, 'cursor'],
+  ['/sessions?status=sleepy', 400, 'status'],
+  ['/sessions?project=%00', 400, 'project'],
+  ['/sessions/%00', 400, 'id'],
+  ['/sessions/unknown', 404, 'no session'],
+  ['/sessions/unknown/events', 404, 'no session'],
+  ['/costs?groupBy=mood', 400, 'groupBy'],
+  ['/costs?from=soon', 400, 'from'],
+  ['/costs?from=2026-02-30T00:00:00Z', 400, 'from'],
+  ['/costs?from=2026-02-02&to=2026-02-01', 400, 'from'],
+  ['/costs?timeZone=Mars', 400, 'timeZone'],
+  ['/nothing', 404, 'no such route'],
+])('%s is a %i that names the cause', async (route, status, cause) => {
+  const response = await server.request(`/api/v1${route}`);
+  expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(cause)]);
+});

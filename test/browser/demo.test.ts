@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import axe from 'axe-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { STATUSES } from '@/lib/sessions/status/reason';
+import { signIn, textOf } from '../support/browser';
+import { connectTo, runvigil } from '../support/processes';
+import { found, scratch } from '../support/scope';
+
+const TMPDIR = scratch();
+const HOME = scratch();
+let demo;
+beforeAll(async () => {
+  const env = { HOME, TMPDIR, RUNVIGIL_ADMIN_TOKEN: 'admin', DATABASE_URL: 'postgres://never-used' };
+  demo = await connectTo(runvigil(['demo', '--port', '0'], env), 'admin');
+});
+
+test.each(STATUSES)('the demo has a session that is %s', async (status) => {
+  await expect
+    .poll(async () => (await demo.api(`/sessions?status=${status}&limit=1`)).items)
+    .toMatchObject([{ labels: { simulated: 'true' } }]);
+});
+
+test('the demo has 30 days of history', async () => {
+  expect((await demo.api('/costs?groupBy=day')).groups.length).toBeGreaterThanOrEqual(30);
+});
+
+describe.skipIf(!found.chromium)('in the browser', () => {
+  const rows = (page) => page.getByRole('main').locator('tbody tr');
+
+  test('the overview is marked as simulated, and opens on what needs attention', async () => {
+    const page = await signIn(demo);
+    await expect
+      .poll(textOf(page.getByRole('region').first()))
+      .toMatch(/^Needs attention.*Stuck.*Rate limited.*Retrying.*Failed/s);
+    expect(await textOf(page.getByRole('banner'))()).toContain('Simulated data');
+  });
+
+  test('filters and pages live in the URL, so Back works', async () => {
+    const page = await signIn(demo);
+    await page.goto('/sessions');
+    await page.getByLabel('Project').selectOption('docs-site');
+    await expect
+      .poll(async () => (await rows(page).allInnerTexts()).filter((row) => row.includes('docs-site')).length)
+      .toBe(50);
+    await page.getByRole('button', { name: 'Older' }).click();
+    await page.waitForURL(/project=docs-site&cursor=/);
+    await expect.poll(() => rows(page).count()).toBeLessThan(50);
+    await page.goBack();
+    await expect.poll(() => rows(page).count()).toBe(50);
+  });
+
+  test('a bar of the cost chart leads to that project’s sessions of that day, in the viewer’s zone', async () => {
+    const page = await signIn(demo, { timezoneId: 'Asia/Kolkata' });
+    await page.goto('/costs?days=7');
+    await page.locator('.recharts-bar-rectangle path').first().click();
+    await page.waitForURL(/\/sessions\?project=[\w-]+&from=[\d-]+T18%3A30/);
+    await expect.poll(textOf(rows(page).first())).toContain(new URL(page.url()).searchParams.get('project'));
+  });
+
+  test('the choice of theme outlives a reload', async () => {
+    const page = await signIn(demo);
+    await expect.poll(textOf(page.getByRole('banner'))).toContain('Live');
+    await page.getByRole('button', { name: /light and dark/ }).click();
+    await page.reload();
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(13, 14, 16)');
+  });
+
+  test.each([
+    ['light', 1440],
+    ['dark', 390],
+  ])('every page, %s and %i pixels wide, fits the window and passes axe', async (colorScheme, width) => {
+    const page = await signIn(demo, { colorScheme, viewport: { width, height: 900 } });
+    const [{ id }] = (await demo.api('/sessions?status=failed')).items;
+    for (const url of ['/', '/sessions?project=checkout', `/sessions/${id}`, '/costs', '/hosts']) {
+      await page.goto(url);
+      await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
+      await page.evaluate(axe.source);
+      const { violations } = await page.evaluate(() => window.axe.run());
+      expect(violations.map(({ id, nodes }) => `${url} ${id} ${nodes[0].html}`)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
+    }
+    expect(page.errors).toEqual([]);
+  });
+});
+
+test('the demo draws no real runs to itself, and leaves no data behind', async () => {
+  expect(fs.readdirSync(`${HOME}/.runvigil`)).toEqual(['local-demo.json']);
+  demo.process.child.kill('SIGINT');
+  expect(await demo.process.exited).toMatchObject({ code: 0, stderr: '' });
+  expect(fs.readdirSync(TMPDIR)).toEqual([]);
+});

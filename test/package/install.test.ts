@@ -1,0 +1,75 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ROOT } from '../support/paths';
+import { connectTo, start } from '../support/processes';
+import { fixturePath, recording } from '../support/recordings';
+import { scratch } from '../support/scope';
+
+/** With the user's own npm settings, and none that the surrounding `npm run` hands down. */
+function npm(cwd, ...args) {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cache|userconfig|cafile)$)/.test(name)),
+  );
+  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 26 });
+}
+
+let packed;
+beforeAll(() => {
+  const folder = scratch();
+  const [{ filename, files }] = JSON.parse(npm(ROOT, 'pack', '--json', '--pack-destination', folder));
+  packed = { tarball: path.join(folder, filename), files: files.map((file) => file.path) };
+});
+
+test('the tarball holds the build, and no source, test or secret', () => {
+  const needed = [
+    'dist/runvigil.js',
+    'dist/runvigil-agent.cjs',
+    'dist/database-worker.js',
+    'dist/migrations/0000_initial.sql',
+    'dist/web/.next/BUILD_ID',
+  ];
+  expect(packed.files).toEqual(expect.arrayContaining(needed));
+  expect(packed.files.filter((file) => !file.startsWith('dist/')).sort()).toEqual(['README.md', 'package.json']);
+  expect(packed.files.filter((file) => /(^|\/)\.env|\/sharp\/|\.node$|\.test\./.test(file))).toEqual([]);
+});
+
+describe.each([
+  ['the tarball, globally', () => packed.tarball, true],
+  ['the tarball, in a project', () => packed.tarball, false],
+  ['the git URL, globally', () => `git+file://${ROOT}`, true],
+  ['the git URL, in a project', () => `git+file://${ROOT}`, false],
+])('installed from %s', (_how, specifier, isGlobal) => {
+  let command;
+  beforeAll(() => {
+    const folder = path.join(scratch(), 'with space');
+    fs.mkdirSync(folder);
+    fs.writeFileSync(path.join(folder, 'package.json'), '{}');
+    npm(folder, 'install', '--no-audit', ...(isGlobal ? ['--global', '--prefix', folder] : []), specifier());
+    command = path.join(folder, isGlobal ? 'bin' : 'node_modules/.bin', 'runvigil');
+  });
+
+  const open = (name, HOME) =>
+    connectTo(
+      start(command, [name, '--port', '0'], { HOME, RUNVIGIL_ADMIN_TOKEN: 'admin', TMPDIR: scratch() }),
+      'admin',
+    );
+
+  test('serve shows its pages, and import reaches it with no configuration', async () => {
+    const HOME = scratch();
+    const server = await open('serve', HOME);
+    const { id, billed } = recording('2.1.358/tools');
+    expect((await start(command, ['import', fixturePath('2.1.358/tools')], { HOME }).exited).code).toBe(0);
+    expect((await server.api(`/sessions/${id}`)).costUsd).toBe(billed.costUsd);
+    const [stylesheet] = /\/_next\/static\/[^"]+\.css/.exec(await (await server.request('/costs')).text());
+    expect((await server.request(stylesheet)).status).toBe(200);
+    await server.process.kill();
+  });
+
+  test('demo shows a fleet', async () => {
+    const demo = await open('demo', scratch());
+    expect((await demo.api('/sessions')).items).toHaveLength(50);
+    await demo.process.kill();
+  });
+});

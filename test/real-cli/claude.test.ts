@@ -1,0 +1,173 @@
+// Drives a copy of the real CLI, installed for the purpose, against a scripted API. It needs no account.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { CLI, ROOT } from '../support/paths';
+import { start, startServer } from '../support/processes';
+import { scratch } from '../support/scope';
+import { say, scriptedApi, use } from './scripted-api';
+
+const VERSION = process.env.RUNVIGIL_TEST_CLI_VERSION ?? '2.1.358';
+const INSTALLED = path.join(ROOT, 'node_modules/.cache', `claude-code-${VERSION}`);
+const CLAUDE = path.join(INSTALLED, 'node_modules/.bin/claude');
+const STREAM = ['--output-format', 'stream-json', '--verbose'];
+const TOOLS = ['--permission-mode', 'default', '--allowedTools', 'Bash'];
+const bash = (command) => use('Bash', { command, description: 'Run it' });
+
+let server;
+beforeAll(async () => {
+  if (!fs.existsSync(CLAUDE))
+    execFileSync('npm', ['install', '--prefix', INSTALLED, '--no-audit', `@anthropic-ai/claude-code@${VERSION}`], {
+      stdio: 'pipe',
+    });
+  server = await startServer();
+});
+
+/** A machine whose whole environment is made here. */
+async function machine(script) {
+  const api = await scriptedApi(script);
+  const HOME = scratch();
+  const project = path.basename(HOME);
+  const env = {
+    ...server.host({ HOME }).env,
+    CLAUDE_CONFIG_DIR: path.join(HOME, 'claude'),
+    ANTHROPIC_BASE_URL: api.url,
+    ANTHROPIC_API_KEY: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+  const runvigil = (...args) => start(process.execPath, [CLI, ...args], env);
+  return {
+    api,
+    env,
+    runvigil,
+    bare: (...args) => start(CLAUDE, args, env),
+    wrapped: (...args) => runvigil('run', '--', CLAUDE, ...args),
+    sessions: async () => (await server.api(`/sessions?project=${project}`)).items,
+  };
+}
+
+test('a run with a tool costs what the API billed, and its transcript is the same session', async () => {
+  const { api, wrapped, runvigil, sessions, env } = await machine([
+    [say('Looking.'), bash('echo from-the-tool')],
+    [say('Done.')],
+  ]);
+  const { stdout, code } = await wrapped('-p', 'Look around', ...STREAM, ...TOOLS).finish();
+  const reported = JSON.parse(stdout.trim().split('\n').at(-1)).total_cost_usd;
+  await runvigil('import', path.join(env.CLAUDE_CONFIG_DIR, 'projects')).exited;
+
+  const all = await sessions();
+  expect([code, all]).toMatchObject([
+    0,
+    [{ status: 'succeeded', title: 'Look around', toolCalls: 1, tokens: api.billed, estimated: false }],
+  ]);
+  expect(all[0].costUsd).toBeCloseTo(reported, 8);
+  expect(all[0].listCostUsd).toBeCloseTo(reported, 8);
+  const { items } = await server.api(`/sessions/${all[0].id}/events`);
+  expect(items.flatMap(({ content }) => content?.outputs ?? [])).toMatchObject([{ text: 'from-the-tool' }]);
+  expect(items.filter(({ meta }) => meta.kind === 'unknown').map(({ meta }) => meta.type)).toEqual([]);
+});
+
+test.each([
+  ['an answer', [[say('First.'), bash('true')], [say('Two\nlines ✓')]], []],
+  ['an answer that ends in a newline', [[say('Done.\n')]], []],
+  ['an answer with --verbose', [[say('Done.')]], ['--verbose']],
+  [
+    'an API error',
+    [
+      {
+        status: 400,
+        type: 'invalid_request_error',
+        message: 'Your credit balance is too low to access the Anthropic API.',
+      },
+    ],
+    [],
+  ],
+  ['the limit of turns', [[bash('true')], [bash('true')], [bash('true')]], ['--max-turns', '1']],
+  ['the budget', [[bash('true')], [bash('true')]], ['--max-budget-usd', '0.01']],
+  [
+    'structured output',
+    [[use('StructuredOutput', { n: 1 })], [say('Done.')]],
+    ['--json-schema', '{"type":"object","properties":{"n":{"type":"number"}}}'],
+  ],
+  ['a session that does not exist', [], ['--resume', '11111111-2222-4333-8444-555555555555']],
+  ['an unknown flag', [], ['--no-such-flag']],
+])('a plain claude -p prints and exits as it does without the agent, on %s', async (_what, script, flags) => {
+  const outcomeOf = async (how) => {
+    const { stdout, stderr, code } = await (await machine(script))[how]('-p', 'Go', ...flags, ...TOOLS).finish();
+    return { stdout, stderr, code };
+  };
+  expect(await outcomeOf('wrapped')).toEqual(await outcomeOf('bare'));
+});
+
+test('a resumed run adds only its own turn', async () => {
+  const { api, wrapped, sessions } = await machine([[say('One.')], [say('Two.')]]);
+  await wrapped('-p', 'First').finish();
+  await wrapped('-p', 'Second', '--continue').finish();
+  const [{ id }] = await sessions();
+  expect(await server.api(`/sessions/${id}`)).toMatchObject({
+    tokens: api.billed,
+    runs: [{ resumed: false }, { resumed: true }],
+  });
+});
+
+test('one claude’s answer can be piped into another', async () => {
+  const { env, sessions } = await machine([[say('Upstream.')], [say('Downstream.')]]);
+  const script =
+    '"$0" "$1" run -- "$2" -p One </dev/null | { read -r line; echo "$line" | "$0" "$1" run -- "$2" -p Two; }';
+  expect((await start('sh', ['-c', script, process.execPath, CLI, CLAUDE], env).finish()).stdout).toBe('Downstream.\n');
+  await expect.poll(sessions).toMatchObject([{ status: 'succeeded' }, { status: 'succeeded' }]);
+});
+
+test('a missing --verbose is named as the reason', async () => {
+  const { wrapped, sessions } = await machine([]);
+  expect((await wrapped('-p', 'Go', '--output-format', 'stream-json').finish()).code).toBe(1);
+  expect(await sessions()).toMatchObject([{ status: 'failed', reason: expect.stringContaining('--verbose') }]);
+});
+
+test('an overloaded API shows as retrying', async () => {
+  const { wrapped, sessions } = await machine([
+    { status: 529, type: 'overloaded_error', message: 'Overloaded' },
+    'hang',
+  ]);
+  const agent = wrapped('-p', 'Go');
+  agent.finish();
+  await expect
+    .poll(sessions, { timeout: 60_000 })
+    .toMatchObject([{ status: 'retrying', reason: expect.stringContaining('529') }]);
+  await agent.kill();
+});
+
+test.each([
+  ['SIGINT', 'interrupted'],
+  ['SIGTERM', 'lost'],
+])(
+  '%s reaches the CLI, which then prints and exits as it does without the agent, and the run is %s',
+  async (signal, status) => {
+    const outcomeOf = async (how) => {
+      const host = await machine(['hang']);
+      const process = host[how]('-p', 'Go');
+      process.finish();
+      await expect.poll(host.api.stepsLeft, { timeout: 60_000 }).toBe(0);
+      process.child.kill(signal);
+      const { stdout, code } = await process.exited;
+      return { printed: { stdout, code }, sessions: await host.sessions() };
+    };
+    const wrapped = await outcomeOf('wrapped');
+    expect(wrapped.printed).toEqual((await outcomeOf('bare')).printed);
+    expect(wrapped.sessions).toMatchObject([{ status }]);
+  },
+);
+
+test('with stream-json input a run is idle between turns, and /clear begins a new session', async () => {
+  const { wrapped, sessions } = await machine([[say('One.')], [say('Two.')]]);
+  const turn = (content) => [{ type: 'user', message: { role: 'user', content } }];
+  const agent = wrapped('-p', '--input-format', 'stream-json', ...STREAM);
+  agent.write(turn('First'));
+  await expect.poll(sessions, { timeout: 60_000 }).toMatchObject([{ status: 'idle', tokens: { output: 90 } }]);
+  agent.write(turn('/clear'));
+  await expect.poll(sessions, { timeout: 60_000 }).toMatchObject([{ status: 'idle' }, { status: 'succeeded' }]);
+  await agent.finish(turn('Second'));
+  expect(await sessions()).toMatchObject(Array(2).fill({ status: 'succeeded', tokens: { output: 90 } }));
+});

@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { sql } from 'drizzle-orm';
+import postgres from 'postgres';
+import { beforeAll, beforeEach, describe } from 'vitest';
+import { openEmbedded } from '@/db/embedded/open';
+import { openPostgres } from '@/db/postgres';
+import { embeddedOptions, MIGRATIONS } from './paths';
+import { found, later, scratch } from './scope';
+
+export function newDataDir() {
+  const dataDir = scratch();
+  if (found.template)
+    fs.cpSync(path.join(found.template, 'postgres'), path.join(dataDir, 'postgres'), { recursive: true });
+  return dataDir;
+}
+
+export async function newPostgresUrl() {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  const admin = postgres(found.postgresUrl);
+  await admin`create database ${admin(name)}`;
+  await admin.end();
+  return found.postgresUrl.replace(/postgres$/, name);
+}
+
+export async function emptyTables(db) {
+  await db.execute(sql`
+    with a as (delete from events), b as (delete from event_contents), c as (delete from tool_calls),
+      d as (delete from messages), e as (delete from spend_rollups), f as (delete from rejected_events)
+    delete from sessions`);
+  await db.execute(sql`delete from sources`);
+  await db.execute(sql`delete from hosts`);
+}
+
+const BACKENDS = [
+  { name: 'the embedded database', isFound: true, open: () => openEmbedded(embeddedOptions(newDataDir())) },
+  { name: 'Postgres', isFound: found.postgresUrl, open: async () => openPostgres(await newPostgresUrl(), MIGRATIONS) },
+];
+
+/** Declares the same tests for both databases. Each test finds `context.db` empty. */
+export function onBothDatabases(declare) {
+  for (const { name, isFound, open } of BACKENDS) {
+    describe.skipIf(!isFound)(`on ${name}`, () => {
+      const context = {};
+      beforeAll(async () => {
+        const { db, close } = await open();
+        context.db = db;
+        later(close);
+      });
+      beforeEach(() => emptyTables(context.db));
+      declare(context);
+    });
+  }
+}

@@ -1,0 +1,34 @@
+import fs from 'node:fs';
+import { openEmbedded } from '@/db/embedded/open';
+import { findPostgres, startPostgres } from '@/scripts/postgres.js';
+import { embeddedOptions, findProgram, makeScratch } from './paths';
+
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+export default async function setUp({ provide }) {
+  const binaries = findPostgres();
+  const chromium =
+    process.env.CHROMIUM_PATH ||
+    findProgram('chromium', 'google-chrome', 'chromium-browser') ||
+    (fs.existsSync(MAC_CHROME) && MAC_CHROME);
+  const tools = ['git', 'curl', 'openssl'].filter((name) => findProgram(name));
+  const skipped = [
+    !chromium && 'the browser tests: no Chromium on the PATH or in CHROMIUM_PATH',
+    !binaries && 'the tests on a real Postgres: no initdb found (they ran on the embedded database)',
+    ...['git', 'curl', 'openssl'].map((name) => !tools.includes(name) && `the tests that need ${name}`),
+  ].filter(Boolean);
+  if (skipped.length > 0 && process.env.RUNVIGIL_TEST_NO_SKIP)
+    throw new Error(`Skipping is forbidden, but it would skip ${skipped.join('; and ')}.`);
+
+  // Copying a database that is already initialised saves each test file several seconds.
+  const template = makeScratch();
+  await (await openEmbedded(embeddedOptions(template))).close();
+  const postgres = binaries && (await startPostgres(binaries));
+  provide('found', { template, chromium, tools, postgresUrl: postgres?.url });
+
+  return () => {
+    postgres?.stop();
+    fs.rmSync(template, { recursive: true });
+    for (const what of skipped) console.log(`Skipped ${what}.`);
+  };
+}

@@ -1,0 +1,61 @@
+// Small messages in the CLI's format, for cases that no recording shows.
+import { randomUUID } from 'node:crypto';
+
+const message = (fields) => ({ session_id: 's1', uuid: randomUUID(), ...fields });
+
+export const usage = ({ input = 10, output = 1, read = 0, write = 0, ...rest } = {}) => ({
+  input_tokens: input,
+  output_tokens: output,
+  cache_read_input_tokens: read,
+  cache_creation_input_tokens: write,
+  ...rest,
+});
+
+export const total = ({ input = 10, output = 1, read = 0, write = 0, costUSD }) => ({
+  inputTokens: input,
+  outputTokens: output,
+  cacheReadInputTokens: read,
+  cacheCreationInputTokens: write,
+  costUSD,
+});
+
+export const system = (subtype, fields) => message({ type: 'system', subtype, ...fields });
+
+export const init = (fields) =>
+  system('init', { model: 'claude-opus-5-6', claude_code_version: '2.1.358', cwd: '/srv/acme/api', ...fields });
+
+export const reply = ({
+  content = [{ type: 'text', text: 'Done.' }],
+  model = 'claude-opus-5-6',
+  used,
+  stop,
+  ...fields
+} = {}) =>
+  message({
+    type: 'assistant',
+    message: { id: `msg_${randomUUID()}`, model, content, usage: usage(used), stop_reason: stop },
+    ...fields,
+  });
+
+export const call = (id, name, input = {}, fields = {}) =>
+  reply({ content: [{ type: 'tool_use', id, name, input }], ...fields });
+
+export const toolResult = (id, content = 'ok', { isError = false, ...fields } = {}) =>
+  message({
+    type: 'user',
+    message: { content: [{ type: 'tool_result', tool_use_id: id, content, is_error: isError }] },
+    ...fields,
+  });
+
+export const prompt = (text, fields) => message({ type: 'user', message: { content: text }, ...fields });
+
+export const result = (fields) => message({ type: 'result', subtype: 'success', is_error: false, ...fields });
+
+export const rateLimit = (info) => message({ type: 'rate_limit_event', rate_limit_info: info });
+
+/** The same message as a row of an on-disk transcript. */
+export const row = ({ session_id, ...fields }, entrypoint = 'cli') => ({
+  ...fields,
+  sessionId: session_id,
+  entrypoint,
+});

@@ -1,0 +1,21 @@
+import fs from 'node:fs';
+import { afterAll, inject } from 'vitest';
+import { makeScratch } from './paths';
+
+/** What the global set-up found on this machine. */
+export const found = inject('found') ?? { tools: [] };
+
+const cleanUps = [];
+
+afterAll(async () => {
+  while (cleanUps.length > 0) await cleanUps.pop()();
+});
+
+/** Runs when the test file is done, last in first out. */
+export const later = (cleanUp) => cleanUps.push(cleanUp);
+
+export function scratch() {
+  const folder = makeScratch();
+  later(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}

@@ -1,0 +1,27 @@
+import { defineConfig } from 'vitest/config';
+
+// The limits only catch a hang. Speed is measured by the benchmarks.
+const LIMITS = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000, interval: 100 } } };
+const SLOW = { ...LIMITS, testTimeout: 600_000, hookTimeout: 600_000 };
+const resolve = { alias: { '@': import.meta.dirname } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        resolve,
+        test: {
+          ...LIMITS,
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/package/**', 'test/real-cli/**'],
+          globalSetup: 'test/support/global-setup.ts',
+        },
+      },
+      { resolve, test: { ...SLOW, name: 'package', include: ['test/package/*.test.ts'] } },
+      { resolve, test: { ...SLOW, name: 'real-cli', include: ['test/real-cli/*.test.ts'] } },
+    ],
+    minWorkers: 2,
+    maxWorkers: 2,
+  },
+});
