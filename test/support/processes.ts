@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { newDataDir } from './databases';
 import { CLI } from './paths';
 import { ndjson } from './recordings';
@@ -68,7 +68,7 @@ export function executable(name, text, folder = scratch()) {
 /** Waits for the sign-in link that `serve` or `demo` prints, and gives the means to use that server. */
 export async function connectTo(server, admin) {
   const printed = () => /http\S+\/sign-in\/\S+/.exec(server.stdout())?.[0];
-  await expect.poll(() => printed() ?? server.child.exitCode, { timeout: 100_000 }).not.toBeNull();
+  await vi.waitUntil(() => printed() ?? server.child.exitCode !== null, { timeout: 100_000 });
   if (!printed()) throw new Error(`The server did not start: ${server.stderr()}`);
   const url = new URL(printed()).origin;
   const request = (route, { token = admin, json, headers, ...init } = {}) =>
