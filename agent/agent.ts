@@ -36,14 +36,7 @@ export function spoolCapOf(env: Env): number {
   return megabytes * 2 ** 20;
 }
 
-function backlogOf(spool: Spool | undefined): number {
-  try {
-    return spool ? Math.max(0, spool.bytes - spool.leavingBytes) : 0;
-  } catch {
-    // An unreadable spool must not keep the events in hand from being sent.
-    return 0;
-  }
-}
+const backlogOf = (spool: Spool | undefined): number => (spool ? Math.max(0, spool.bytes - spool.leavingBytes) : 0);
 
 /** Beside a command, a bad setting is no reason to stop it: it is reported, and the safe choice is made. */
 export function createAgent(options: AgentOptions, env: Env, role: 'beside_command' | 'alone'): Agent {

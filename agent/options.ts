@@ -1,17 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_LABELS, MAX_NAME_LENGTH } from '@/lib/wire/limits';
-
-function name(text: string): string {
-  if (text === '' || text.length > MAX_NAME_LENGTH)
-    throw new InvalidArgumentError(`It must have 1 to ${MAX_NAME_LENGTH} characters.`);
-  return text;
-}
+import { MAX_LABELS } from '@/lib/wire/limits';
+import { storableName } from '@/lib/wire/text';
 
 function addLabel(text: string, labels: Record<string, string> = {}): Record<string, string> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (key === undefined || value === undefined) throw new InvalidArgumentError('Write it as key=value.');
-  // An empty value is usually a variable that was not set, and no reason to stop a run.
-  const all = value === '' ? labels : { ...labels, [name(key)]: name(value) };
+  // An empty value is usually a variable that was not set. Neither that nor a long one is a reason to stop a run.
+  const all = value === '' ? labels : { ...labels, [storableName(key)]: storableName(value) };
   if (Object.keys(all).length > MAX_LABELS) throw new InvalidArgumentError(`There may be ${MAX_LABELS} labels.`);
   return all;
 }
@@ -19,11 +14,7 @@ function addLabel(text: string, labels: Record<string, string> = {}): Record<str
 /** The flags of every command that reads events. */
 export function withReadingOptions(command: Command): Command {
   return command
-    .option(
-      '--project <name>',
-      'the project to count it under (default: from git, else the folder)',
-      (text) => text && name(text),
-    )
+    .option('--project <name>', 'the project to count it under (default: from git, else the folder)')
     .option('--label <key=value>', 'tag the sessions; may be repeated', addLabel)
     .addOption(
       new Option('--content <mode>', 'send text or not (default: full for streams, none for transcripts)').choices([

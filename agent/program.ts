@@ -28,7 +28,7 @@ export function agentProgram(): Command {
     .argument('[args...]')
     .passThroughOptions()
     .action(async (command: string, args: string[], options: AgentOptions) => {
-      exitLike(await (await import('./commands/run')).run(command, args, options, env));
+      await exitLike(await (await import('./commands/run')).run(command, args, options, env));
     });
 
   withReadingOptions(program.command('pipe'))
@@ -87,13 +87,15 @@ export function agentProgram(): Command {
 }
 
 export async function runProgram(program: Command): Promise<void> {
-  // A closed stderr must not end a command that we are running.
-  process.stderr.on('error', () => undefined);
+  // A reader that goes away is no crash, and must not end a command that we are running.
+  for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);
   try {
     await program.parseAsync();
   } catch (error) {
     if (error instanceof UserError || (error as NodeJS.ErrnoException).syscall) warn(messageOf(error));
     else console.error(error);
-    process.exit(1);
+    process.exitCode = 1;
   }
+  // A connection that hangs in a proxy would keep the process alive.
+  await exitLike({ code: Number(process.exitCode ?? 0) });
 }

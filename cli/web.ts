@@ -16,6 +16,21 @@ async function withoutChatter(work: () => Promise<void>): Promise<void> {
   }
 }
 
+/** Next.js answers a broken escape in a path with a bare 500. */
+function isDecodable(url = ''): boolean {
+  try {
+    decodeURIComponent(url.split('?', 1)[0] ?? '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function refuse(response: http.ServerResponse): void {
+  response.writeHead(400, { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ error: { code: 'invalid_request', message: 'The path has a broken % escape.' } }));
+}
+
 /** Loads the pages and routes. Runvigil owns the HTTP server, so that it decides how a start fails and how a stop goes. */
 export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<http.RequestListener> {
   const dir = isDev ? LAYOUT.checkout : LAYOUT.web;
@@ -31,5 +46,5 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<
   const app = next({ dev: isDev, dir, httpServer });
   await withoutChatter(() => app.prepare());
   const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  return (request, response) => (isDecodable(request.url) ? void handle(request, response) : refuse(response));
 }

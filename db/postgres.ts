@@ -21,9 +21,11 @@ function describe(url: string): string {
 async function prepare(url: string, migrationsFolder: string): Promise<void> {
   const client = postgres(url, { ...OPTIONS, max: 1 });
   try {
-    const [row] = await client`select current_setting('server_version_num')::int / 10000 as major`;
+    const [row] =
+      await client`select current_setting('server_version_num')::int / 10000 as major, getdatabaseencoding() as encoding`;
     if (row?.major < OLDEST_VERSION)
       throw new Error(`it is version ${row?.major}, and ${OLDEST_VERSION} is the oldest that works`);
+    if (row?.encoding !== 'UTF8') throw new Error(`its encoding is ${row?.encoding}, and it must be UTF8`);
     await migrate(client, migrationsFolder);
   } finally {
     await client.end({ timeout: 1 });

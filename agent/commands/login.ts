@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Client, httpTransport } from '../delivery/client';
 import { UserError } from '../errors';
-import { loginFile, normalUrl, saveLogin } from '../host/connection';
+import { findConnection, loginFile, normalUrl, saveLogin } from '../host/connection';
 import { type Env, homeOf, userHomeOf } from '../host/home';
 import { identifyHost } from '../host/identity';
 import { ownCommand, ownScript } from '../host/self';
@@ -24,6 +24,15 @@ function readAuthority(file: string): string {
   const pem = fs.readFileSync(file, 'utf8');
   if (!pem.includes('BEGIN CERTIFICATE')) throw new UserError(`${file} holds no PEM certificate.`);
   return pem;
+}
+
+function storedAuthority(home: string, url: string): string | undefined {
+  try {
+    return findConnection(home, { RUNVIGIL_URL: url }).ca;
+  } catch {
+    // This is the first login, or it replaces a damaged one.
+    return undefined;
+  }
 }
 
 /** Returns the installed file. A `runvigil` that something else put in the folder is left alone. */
@@ -49,9 +58,9 @@ export async function login(givenUrl: string | undefined, options: LoginOptions,
   if (!token) throw new UserError('Give a token, in RUNVIGIL_TOKEN or on standard input. The Hosts page makes one.');
   // Stored, so that a service trusts it too without the variable.
   const caFile = options.caFile ?? env.NODE_EXTRA_CA_CERTS;
-  const connection = { url, token, ca: caFile ? readAuthority(caFile) : undefined };
-
   const home = homeOf(env);
+  const connection = { url, token, ca: caFile ? readAuthority(caFile) : storedAuthority(home, url) };
+
   const { host } = identifyHost(home, env);
   // An empty batch proves the token before it is stored, and puts the host on the Hosts page.
   await new Client(

@@ -18,7 +18,11 @@ const GATHER_MS = 50;
 /** Follows the paths until `signal` aborts. No outage ends it. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
   const paths = given.length > 0 ? given : [transcriptsFolder(env)];
-  const agent = createAgent(options, env, 'alone');
+  const agent = createAgent(
+    { ...options, content: options.content ?? (given.length > 0 ? undefined : 'none') },
+    env,
+    'alone',
+  );
   const sayOnce = warnOnce();
   const send = async (parts: Part[]): Promise<Receipt> => {
     const receipt = await agent.client.send(parts, signal);

@@ -1,7 +1,7 @@
-import type { Part } from '@/lib/wire/batch';
+import type { Part, SourceReport } from '@/lib/wire/batch';
 import { messageOf } from '../errors';
 import { deliverSome } from './drain';
-import { leanPart } from './parts';
+import { leanPart, outcomesOf } from './parts';
 import type { Spool } from './spool';
 
 const MEMORY_BYTES = 16 * 2 ** 20;
@@ -22,10 +22,6 @@ export class Backlog {
 
   get isEmpty(): boolean {
     return this.entries.length === 0;
-  }
-
-  get eventsInMemory(): number {
-    return this.entries.reduce((count, entry) => count + ('part' in entry ? entry.part.events.length : 0), 0);
   }
 
   async add(part: Part): Promise<void> {
@@ -55,7 +51,21 @@ export class Backlog {
     }
   }
 
-  /** As in the spool, content goes first. Results carry a turn's outcome and whole cost, and go last. */
+  /** Before exit, puts as much as it can of what is in memory in the spool's reserve. Returns how many events are lost. */
+  async saveLast(source: SourceReport): Promise<number> {
+    if (this.entries.every((entry) => 'file' in entry)) return this.dropped;
+    const events = this.entries.flatMap((entry) => ('part' in entry ? entry.part.events : []));
+    for (const kept of [events, outcomesOf(events), []]) {
+      const droppedEvents = this.dropped + events.length - kept.length;
+      const name = await this.spool
+        ?.write({ source: { ...source, droppedEvents }, events: kept }, { useReserve: true })
+        .catch(() => undefined);
+      if (name) return droppedEvents;
+    }
+    return this.dropped + events.length;
+  }
+
+  /** As in the spool, content goes first. */
   private keep(part: Part): void {
     const fits = (entry: { bytes: number }, limit: number): boolean =>
       this.entries.reduce((bytes, kept) => bytes + ('part' in kept ? kept.bytes : 0), entry.bytes) <= limit;
@@ -64,7 +74,7 @@ export class Backlog {
     const lean = inMemory(leanPart(part));
     if (fits(lean, MEMORY_BYTES * 0.9)) return void this.entries.push(lean);
 
-    const outcomes = leanPart(part).events.filter(({ meta }) => ['init', 'result', 'exit'].includes(meta.kind));
+    const outcomes = outcomesOf(part.events);
     const events = fits(inMemory({ ...part, events: outcomes }), MEMORY_BYTES) ? outcomes : [];
     this.dropped += part.events.length - events.length;
     if (events.length > 0 || part.source.ended)

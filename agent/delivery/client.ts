@@ -3,7 +3,7 @@ import { gzip } from 'node:zlib';
 import { fields, parseJson } from '@/lib/stream/raw';
 import type { Batch, HostReport, Part, Receipt } from '@/lib/wire/batch';
 import { INGEST_PATH, MAX_BATCH_EVENTS, MAX_BATCH_PARTS, MAX_BODY_BYTES, WIRE_VERSION } from '@/lib/wire/limits';
-import { messageOf } from '../errors';
+import { codeOf, messageOf } from '../errors';
 import type { Connection } from '../host/connection';
 import { DeliveryError, failureOf } from './failure';
 import { countEvents, halve, leanPart } from './parts';
@@ -31,7 +31,10 @@ export function httpTransport(connect: () => Connection): Transport {
       body,
       signal,
     }).catch((error: unknown) => {
-      throw new DeliveryError('outage', `Cannot reach ${connection.url}: ${messageOf(error)}.`);
+      const hint = /SELF_SIGNED|UNABLE_TO/.test(codeOf(error) ?? '')
+        ? ' Trust its authority with `runvigil login --ca-file FILE`.'
+        : '';
+      throw new DeliveryError('outage', `Cannot reach ${connection.url}: ${messageOf(error)}.${hint}`);
     });
     // Only a receipt counts: a proxy's sign-in page answers 200 too.
     const receipt = fields(parseJson(reply.text));

@@ -60,6 +60,7 @@ export async function drain(
   segments: Segment[],
   send: (parts: Part[]) => Promise<unknown>,
 ): Promise<number> {
+  await spool.measure();
   const names = segments.map(({ name }) => name);
   let delivered = 0;
   while (names.length > 0) {

@@ -7,6 +7,21 @@ export function withoutContent(event: WireEvent): WireEvent {
   return event.content ? { ...event, content: undefined, withheld: 'spool' } : event;
 }
 
+/** About its size as JSON, without the cost of making that. */
+export function roughSize({ content }: WireEvent): number {
+  const texts = [
+    content?.text,
+    content?.thinking,
+    content?.inputs && JSON.stringify(content.inputs),
+    ...(content?.outputs ?? []).map(({ text }) => text),
+  ];
+  return texts.reduce((size, text) => size + (text?.length ?? 0), 500);
+}
+
+/** A result carries its turn's outcome and whole cost, so these are the last events to be given up. */
+export const outcomesOf = (events: WireEvent[]): WireEvent[] =>
+  events.filter(({ meta }) => meta.kind === 'result' || meta.kind === 'exit').map(withoutContent);
+
 export const leanPart = (part: Part): Part => ({ ...part, events: part.events.map(withoutContent) });
 
 /** Two halves to send in order, or undefined if there is only one event. */

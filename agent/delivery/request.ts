@@ -1,5 +1,6 @@
 // node:http rather than fetch, which takes twice as long to its first answer and far more memory.
 import type { Agent, IncomingHttpHeaders, RequestOptions } from 'node:http';
+import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { isLoopback } from '@/lib/wire/address';
 import type { Connection } from '../host/connection';
@@ -21,15 +22,20 @@ export interface Outgoing {
 const TIMEOUT_MS = 60_000;
 const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 
-const tunnels = new Map<string, Agent>();
-
 async function tunnelTo(url: URL): Promise<Agent | undefined> {
   // A server on this machine is not reached through a proxy. One with TLS may be, if that is what the user set.
   const proxy = isLoopback(url.hostname) && url.protocol === 'http:' ? '' : getProxyForUrl(url.href);
-  if (!proxy) return undefined;
-  const { HttpsProxyAgent } = await import('https-proxy-agent');
-  if (!tunnels.has(proxy)) tunnels.set(proxy, new HttpsProxyAgent(proxy, { keepAlive: true }));
-  return tunnels.get(proxy);
+  return proxy ? (await import('./tunnel')).tunnelThrough(proxy) : undefined;
+}
+
+async function tlsOptionsFor({ hostname }: URL, ca: string | undefined): Promise<ConnectionOptions> {
+  const tls = await import('node:tls');
+  return {
+    // Node trusts only what is listed here, and the server may well have a public certificate.
+    ca: ca === undefined ? undefined : [ca, ...tls.rootCertificates],
+    // Through a tunnel, a server known by its IP address would be checked under the name `localhost`.
+    checkServerIdentity: (_name, certificate) => tls.checkServerIdentity(hostname.replace(/[[\]]/g, ''), certificate),
+  };
 }
 
 /** Never follows a redirect, which would take the token elsewhere. */
@@ -38,11 +44,11 @@ export async function request(
   { method, path, headers, body, signal }: Outgoing,
 ): Promise<Reply> {
   const url = new URL(base + path);
-  const transport = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
-  const options: RequestOptions & { ca?: string[] } = {
+  const isSecure = url.protocol === 'https:';
+  const transport = isSecure ? await import('node:https') : await import('node:http');
+  const options: RequestOptions = {
     method,
-    // Node trusts only what is listed here, and a proxy or the server may have a public certificate.
-    ca: ca === undefined ? undefined : [ca, ...(await import('node:tls')).rootCertificates],
+    ...(isSecure && (await tlsOptionsFor(url, ca))),
     signal,
     agent: await tunnelTo(url),
     headers: { authorization: `Bearer ${token}`, ...headers },
@@ -65,6 +71,10 @@ export async function request(
     };
     timer = setTimeout(giveUp, TIMEOUT_MS);
     signal?.addEventListener('abort', giveUp, { once: true });
+    // The proxy's own refusal would otherwise pass for the server's.
+    outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) reject(new Error(`the proxy refused the connection (HTTP ${statusCode})`));
+    });
     outgoing.on('close', () => signal?.removeEventListener('abort', giveUp));
     outgoing.on('error', reject).end(body);
   }).finally(() => clearTimeout(timer));

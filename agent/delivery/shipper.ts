@@ -7,13 +7,18 @@ import { Backlog } from './backlog';
 import { delayAfter, mayPass, pause } from './backoff';
 import type { Client } from './client';
 import { drain, isAbandoned } from './drain';
+import { roughSize, withoutContent } from './parts';
 import type { Spool } from './spool';
 
 const GATHER_MS = 50;
 
 /** While nothing can be delivered, fewer and larger files use the spool better. */
 const GATHER_IN_OUTAGE_MS = 1000;
-const MAX_PART_EVENTS = 500;
+const PART_BYTES = 2 ** 20;
+
+/** Past this much waiting for the disk the output is slowed, and if the disk has hung, content is dropped instead. */
+const QUEUE_BYTES = 4 * PART_BYTES;
+const DISK_HUNG_AFTER_MS = 1000;
 
 /** Carries one live source's events through the spool to the server, in the background. It never throws. */
 export class Shipper {
@@ -21,7 +26,9 @@ export class Shipper {
   private gathered: WireEvent[] = [];
   private gatherTimer?: NodeJS.Timeout;
   private spooling: Promise<void> = Promise.resolve();
-  private unspooled = 0;
+  private gatheredBytes = 0;
+  private queuedBytes = 0;
+  private diskMovedAt = 0;
   private isClosing = false;
   private failure?: unknown;
   private nap = new AbortController();
@@ -40,9 +47,18 @@ export class Shipper {
   }
 
   add(events: WireEvent[]): void {
-    for (const event of events) if (this.gathered.push(event) >= MAX_PART_EVENTS) this.spoolGathered(false);
+    for (const event of this.isDiskHung ? events.map(withoutContent) : events) {
+      this.gathered.push(event);
+      this.gatheredBytes += roughSize(event);
+      if (this.gatheredBytes >= PART_BYTES) this.spoolGathered(false);
+    }
     if (this.gathered.length === 0) return;
     this.gatherTimer ??= setTimeout(() => this.spoolGathered(false), this.failure ? GATHER_IN_OUTAGE_MS : GATHER_MS);
+  }
+
+  catchUp(): Promise<void> | undefined {
+    if (this.queuedBytes <= QUEUE_BYTES || this.isDiskHung) return undefined;
+    return Promise.race([this.spooling, pause(DISK_HUNG_AFTER_MS)]);
   }
 
   /** Ends the source and delivers the rest, for as long as the server answers within `patienceMs`. */
@@ -54,7 +70,7 @@ export class Shipper {
     this.nap.abort();
     await this.delivering;
     if (this.backlog.isEmpty) await this.deliverLeftovers(patienceMs);
-    else this.reportRest();
+    else await this.leaveRest();
     clearTimeout(this.patience);
   }
 
@@ -64,19 +80,27 @@ export class Shipper {
     this.nap.abort();
   }
 
+  private get isDiskHung(): boolean {
+    return this.queuedBytes > QUEUE_BYTES && Date.now() - this.diskMovedAt >= DISK_HUNG_AFTER_MS;
+  }
+
   private report(ended: boolean): SourceReport {
     return { ...this.describe(), ended, currentAt: Date.now(), droppedEvents: this.backlog.dropped };
   }
 
   private spoolGathered(ended: boolean): void {
     const part: Part = { source: this.report(ended), events: this.gathered };
+    const bytes = this.gatheredBytes;
     this.gathered = [];
+    this.gatheredBytes = 0;
     clearTimeout(this.gatherTimer);
     this.gatherTimer = undefined;
-    this.unspooled++;
+    if (this.queuedBytes === 0) this.diskMovedAt = Date.now();
+    this.queuedBytes += bytes;
     this.spooling = this.spooling.then(async () => {
       await this.backlog.add(part);
-      this.unspooled--;
+      this.queuedBytes -= bytes;
+      this.diskMovedAt = Date.now();
       if (!this.failure) this.nap.abort();
     });
   }
@@ -95,7 +119,7 @@ export class Shipper {
   /** With nothing waiting, the silence itself is the news. */
   private async beat(): Promise<void> {
     await this.rest(this.failure ? 0 : HEARTBEAT_MS);
-    const isCaughtUp = this.backlog.isEmpty && this.unspooled === 0 && this.gathered.length === 0;
+    const isCaughtUp = this.backlog.isEmpty && this.queuedBytes === 0 && this.gathered.length === 0;
     if (isCaughtUp && !this.isClosing) await this.send([{ source: this.report(false), events: [] }]);
   }
 
@@ -128,9 +152,9 @@ export class Shipper {
     }
   }
 
-  private reportRest(): void {
+  private async leaveRest(): Promise<void> {
     if (this.failure) this.say(messageOf(this.failure));
-    const lost = this.backlog.eventsInMemory + this.backlog.dropped;
+    const lost = await this.backlog.saveLast(this.report(true));
     if (lost > 0) warn(`${plural(lost, 'event')} could be neither delivered nor kept: ${this.backlog.spoolFault}.`);
     else
       warn(

@@ -2,6 +2,7 @@
 // the same file, which the server counts once.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Part } from '@/lib/wire/batch';
 import { readVersioned, writePrivately } from '../host/home';
 import { leanPart } from './parts';
@@ -23,6 +24,9 @@ const RECOUNT_AFTER_MS = 10_000;
 
 /** Shedding goes below the cap, so that it is not needed again at the next write. */
 const SHED_TO = 0.8;
+
+/** Kept free for how runs ended, and for the count of what they lost. */
+const reserveOf = (capBytes: number): number => Math.max(capBytes / 20, Math.min(capBytes / 2, 2 * BLOCK_BYTES));
 
 /** Even a short file takes a whole block of the disk. */
 const onDisk = (bytes: number): number => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
@@ -54,9 +58,21 @@ export class Spool {
     });
   }
 
-  /** Other agents write here too, so the figure can be a few seconds old. */
+  /** Other agents write here too, so the folder is measured again now and then. */
+  async measure(): Promise<number> {
+    if (Date.now() - this.counted.at <= RECOUNT_AFTER_MS) return this.counted.bytes;
+    let bytes = 0;
+    for (const [index, { name }] of this.list().entries()) {
+      bytes += this.sizeOf(name);
+      // A full spool has thousands of files, and a command's output must keep flowing.
+      if (index % 200 === 199) await setImmediate();
+    }
+    this.counted = { bytes, at: Date.now() };
+    return bytes;
+  }
+
+  /** As last measured. */
   get bytes(): number {
-    if (Date.now() - this.counted.at > RECOUNT_AFTER_MS) this.recount();
     return this.counted.bytes;
   }
 
@@ -70,8 +86,10 @@ export class Spool {
   }
 
   /** At the cap, older content goes first and then this part's own. With no content left it throws. */
-  async write(part: Part): Promise<string> {
-    const fits = (text: string): boolean => this.bytes + onDisk(Buffer.byteLength(text)) <= this.capBytes;
+  async write(part: Part, { useReserve = false } = {}): Promise<string> {
+    await this.measure();
+    const room = this.capBytes - (useReserve ? 0 : reserveOf(this.capBytes));
+    const fits = (text: string): boolean => this.bytes + onDisk(Buffer.byteLength(text)) <= room;
     let text = serialise([part]);
     if (!fits(text)) await this.shed();
     if (!fits(text)) text = serialise([leanPart(part)]);
@@ -96,13 +114,9 @@ export class Spool {
     return target;
   }
 
-  private recount(): void {
-    this.counted = { bytes: this.list().reduce((bytes, { name }) => bytes + this.sizeOf(name), 0), at: Date.now() };
-  }
-
   private async shed(): Promise<void> {
     for (const { name } of this.list()) {
-      if (this.counted.bytes <= this.capBytes * SHED_TO) return;
+      if (this.counted.bytes <= (this.capBytes - reserveOf(this.capBytes)) * SHED_TO) return;
       if (this.alreadyLean.has(name)) continue;
       this.alreadyLean.add(name);
       const before = this.sizeOf(name);

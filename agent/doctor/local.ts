@@ -16,7 +16,7 @@ export async function checkSpool(home: string, env: Env): Promise<Diagnosis> {
     const probe = path.join(spool.folder, `${randomId()}.probe`);
     await writePrivately(probe, 'probe');
     fs.rmSync(probe);
-    const found = `${spool.folder} holds ${formatBytes(spool.bytes)} of at most ${formatBytes(spool.capBytes)}.`;
+    const found = `${spool.folder} holds ${formatBytes(await spool.measure())} of at most ${formatBytes(spool.capBytes)}.`;
     if (!spool.list().some(isAbandoned)) return { subject: 'spool', state: 'ok', found };
     return {
       subject: 'spool',

@@ -17,6 +17,9 @@ export interface Listing {
   folders: string[];
 }
 
+/** Claude Code keeps long tool output here. A log that a session merely printed is not a run of its own. */
+const SAVED_TOOL_OUTPUT = /[\\/][0-9a-f-]{36}[\\/]tool-results$/;
+
 export function statOf(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file, { throwIfNoEntry: false });
@@ -61,7 +64,7 @@ export function listUnder(
     let entries: fs.Dirent[];
     try {
       const real = fs.realpathSync.native(folder);
-      if (visited.has(real) || folder === skip) return;
+      if (visited.has(real) || folder === skip || SAVED_TOOL_OUTPUT.test(folder)) return;
       visited.add(real);
       entries = fs.readdirSync(folder, { withFileTypes: true });
     } catch (error) {

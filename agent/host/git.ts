@@ -26,7 +26,14 @@ export function nameOfRemote(url: string): string | undefined {
   const onServer =
     /^(?!file:)[a-z][\w+.-]*:\/\/(?:.*@)?[^/]*\/*(.*)$/i.exec(bare) ??
     /^(?!file:)(?:.*@)?[\w.-]{2,}:\/*(.*)$/.exec(bare);
-  return (onServer ? onServer[1] : path.basename(bare)) || undefined;
+  // Azure DevOps and Bitbucket Server spell one repository differently for ssh and https.
+  const name = onServer
+    ? onServer[1]
+        ?.replace(/^(?:v3|scm)\/(?=.+\/)/, '')
+        .replace('/_git/', '/')
+        .toLowerCase()
+    : path.basename(bare);
+  return name || undefined;
 }
 
 function remoteIn(config: string): string | undefined {
@@ -45,8 +52,8 @@ function repositoryAt(root: string, hops = 0): Repository | undefined {
   const remote = remoteIn(readText(path.join(commonDir, 'config')) ?? '');
   // A clone of a local checkout is the same project as that checkout.
   const origin =
-    remote && path.isAbsolute(remote) && hops < 3
-      ? repositoryAt(remote.replace(/\/\.git\/?$/, ''), hops + 1)
+    remote && /^[./]/.test(remote) && hops < 3
+      ? repositoryAt(path.resolve(root, remote.replace(/\/\.git\/?$/, '')), hops + 1)
       : undefined;
   const folder = path.basename(commonDir).startsWith('.') ? path.dirname(commonDir) : commonDir;
   const name = origin?.name ?? (remote && nameOfRemote(remote)) ?? path.basename(folder, '.git');

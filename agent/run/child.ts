@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import type { Readable } from 'node:stream';
 import { codeOf, messageOf } from '../errors';
+import { inheritedDescriptors } from './descriptors';
 import { makePipes } from './pipes';
 import type { Ending } from './signals';
 
@@ -21,11 +22,15 @@ function neverStarted(command: string, error: unknown): Ending & { fault: string
 
 /** The command shares our stdin and process group. With `keepTerminal` it shares our output too, which we then cannot read. */
 export function startChild(command: string, args: string[], keepTerminal: boolean): Child {
+  const inherited = inheritedDescriptors(args);
+  const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
+    inherited.includes(index + 3) ? index + 3 : 'ignore',
+  );
   const pipes = keepTerminal ? undefined : makePipes();
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
-      stdio: ['inherit', pipes?.[0].writeEnd ?? fallback, pipes?.[1].writeEnd ?? fallback],
+      stdio: ['inherit', pipes?.[0].writeEnd ?? fallback, pipes?.[1].writeEnd ?? fallback, ...extra],
     });
     return {
       stdout: pipes?.[0].readEnd ?? child.stdout,

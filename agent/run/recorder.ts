@@ -64,8 +64,10 @@ export class Recorder {
     return this.reader.skippedLines;
   }
 
-  read(chunk: Buffer): void {
+  /** Returns a promise, settled within a moment, if output comes faster than the disk takes it. */
+  read(chunk: Buffer): Promise<void> | undefined {
     this.ship(() => this.reader.push(chunk, this.now()));
+    return this.shipper.catchUp();
   }
 
   endOutput(): void {

@@ -1,55 +1,105 @@
-import type { Readable, Writable } from 'node:stream';
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import type { Readable } from 'node:stream';
+import { codeOf, messageOf, warn } from '../errors';
 
-/** After the command's exit, a process that it left behind may hold its output open for good. */
-const LINGER_MS = 1000;
+type Output = NodeJS.WriteStream & { fd: number };
 
-export interface Relay {
-  /** The input ended, or the output was closed. */
-  done: Promise<void>;
-  /** Ends the relay as soon as the input is quiet for a moment. */
-  finishSoon(): void;
-}
-
-/**
- * Copies `input` to `output` at the pace of its reader. `onChunk` sees each chunk after it has been passed on.
- * `rewrite` changes what is passed on.
- */
-export function relay(
-  input: Readable,
-  output: Writable,
-  onChunk: (chunk: Buffer) => void,
-  rewrite?: (chunk: Buffer) => string,
-): Relay {
-  let quiet: NodeJS.Timeout | undefined;
-  // Closing our end gives the writer the broken pipe that it would have met without us.
-  output.on('error', () => input.destroy());
-  output.on('drain', () => {
-    quiet?.refresh();
-    input.resume();
-  });
-  input.on('error', () => undefined);
-  input.on('data', (chunk: Buffer) => {
-    const passed = rewrite ? rewrite(chunk) : chunk;
-    if (passed.length > 0 && !output.write(passed)) input.pause();
-    onChunk(chunk);
-    quiet?.refresh();
-  });
-
-  const done = new Promise<void>((resolve) => input.once('end', resolve).once('close', resolve)).finally(() =>
-    clearTimeout(quiet),
-  );
-  return {
-    done,
-    finishSoon() {
-      if (input.destroyed || input.readableEnded) return;
-      quiet = setTimeout(() => (input.isPaused() ? quiet?.refresh() : input.destroy()), LINGER_MS);
-    },
-  };
+export interface Tap {
+  /** Sees each chunk after it has been passed on. The next one waits for a promise that it returns. */
+  onChunk(chunk: Buffer): Promise<void> | undefined;
+  /** Changes what is passed on. */
+  rewrite?(chunk: Buffer): string;
 }
 
 /** Waits until all that was written has left the process. */
-export function flushed(output: Writable): Promise<void> {
+export function flushed(output: Output): Promise<void> {
   return new Promise((resolve) =>
     output.writableLength === 0 || output.destroyed ? resolve() : output.write('', () => resolve()),
   );
+}
+
+/** Lets the next command of a pipeline see the end of its input now, rather than after our delivery. */
+export async function closeStdout(): Promise<void> {
+  await flushed(process.stdout);
+  if (process.stdout.isTTY || process.platform === 'win32') return;
+  fs.closeSync(1);
+  // Takes the number again, so that no later file gets it.
+  fs.openSync(os.devNull, 'w');
+}
+
+/** Copies `input` to `output` at the pace of its reader. */
+export class Relay {
+  /** The input ended, the output was closed, or the rest was handed over. */
+  readonly done: Promise<void>;
+  /** The output could not be written, for another reason than that its reader had enough. */
+  hasFailed = false;
+  private holds = 0;
+  private bytes = 0;
+
+  constructor(
+    private readonly input: Readable,
+    private readonly output: Output,
+    private readonly tap: Tap,
+  ) {
+    output.on('error', (error) => this.fail(error));
+    input.on('error', () => undefined).on('data', this.onData);
+    this.done = new Promise((resolve) => input.once('end', resolve).once('close', resolve));
+  }
+
+  /**
+   * For when the command has exited. What it left running may hold its output open for good, so after `ms` a `cat`
+   * takes our place. A slow reader first gets all that the command itself wrote, which is less than a megabyte.
+   */
+  handOverAfter(ms: number): void {
+    const enough = this.bytes + 2 ** 20;
+    // Timers run before the pipes are read, and a busy machine must not make a finished output look open.
+    const timer = setInterval(
+      () => setImmediate(() => (this.holds === 0 || this.bytes >= enough) && this.handOver(timer)),
+      ms,
+    );
+    void this.done.then(() => clearInterval(timer));
+  }
+
+  stop(): void {
+    this.input.destroy();
+  }
+
+  private readonly onData = (chunk: Buffer): void => {
+    this.bytes += chunk.length;
+    const passed = this.tap.rewrite?.(chunk) ?? chunk;
+    if (passed.length > 0 && !this.output.write(passed))
+      this.holdUntil(new Promise((resolve) => this.output.once('drain', resolve)));
+    const busy = this.tap.onChunk(chunk);
+    if (busy) this.holdUntil(busy);
+  };
+
+  private holdUntil(released: Promise<void>): void {
+    this.holds++;
+    this.input.pause();
+    void released.then(() => --this.holds === 0 && this.input.resume());
+  }
+
+  private async handOver(timer: NodeJS.Timeout): Promise<void> {
+    clearInterval(timer);
+    this.holdUntil(this.done);
+    // Reading passes on what is buffered here, and that must be out before `cat` writes.
+    do await flushed(this.output);
+    while (this.input.read() !== null);
+    if (this.input.destroyed) return;
+    spawn('cat', { stdio: [this.input, this.output.fd, 'ignore'] })
+      .on('error', () => undefined)
+      .unref();
+    this.stop();
+  }
+
+  /** Closing our end gives the writer the broken pipe that it would have met without us. */
+  private fail(error: Error): void {
+    if (codeOf(error) !== 'EPIPE' && !this.hasFailed) {
+      this.hasFailed = true;
+      warn(`Cannot write the output: ${messageOf(error)}`);
+    }
+    this.stop();
+  }
 }

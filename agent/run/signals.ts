@@ -1,5 +1,5 @@
 import os from 'node:os';
-import { isatty } from 'node:tty';
+import { flushed } from './relay';
 
 const FORWARDED: NodeJS.Signals[] =
   process.platform === 'win32'
@@ -13,13 +13,9 @@ export function onSignals(handle: (signal: NodeJS.Signals) => void): void {
   for (const signal of FORWARDED) process.on(signal, handle);
 }
 
-/** A terminal sends these to the command as well, and a second one would cut short its orderly stop. */
-export function reachesCommandAnyway(signal: NodeJS.Signals): boolean {
-  return (signal === 'SIGINT' || signal === 'SIGQUIT') && [0, 1, 2].some(isatty);
-}
-
 /** Ends this process the way that the command ended, so that the caller sees no difference. */
-export function exitLike(ending: Ending): never {
+export async function exitLike(ending: Ending): Promise<never> {
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   if ('code' in ending) process.exit(ending.code);
   const { signal } = ending;
   if (signal !== 'SIGKILL') {

@@ -3,16 +3,25 @@ import path from 'node:path';
 import { codeOf, messageOf, warnOnce } from '../errors';
 import { listUnder, statOf, type Target, targetOf } from '../files/targets';
 
+export interface Sibling {
+  of: string;
+  /** Its name is that log's with a rotation's suffix. Otherwise the two only begin alike. */
+  isRotation: boolean;
+}
+
 export interface Found {
   path: string;
   size: number;
   modifiedAt: number;
   /** Changes whenever the file may have. */
   stamp: string;
-  rotatedFrom?: string;
+  /** For a file that was not itself asked for: the log that it may have been. */
+  sibling?: Sibling;
 }
 
 const ROTATION_SUFFIX = /(?:[.-]\d[\d_T:-]*|\.old)(?:\.gz)?$|\.gz$/;
+const stemOf = (file: string): string => path.join(path.dirname(file), path.basename(file).split(/[.-]/, 1)[0] ?? '');
+
 const MIN_SCAN_INTERVAL_MS = 2000;
 const MAX_SCAN_INTERVAL_MS = 120_000;
 
@@ -28,6 +37,7 @@ export class Finder {
   private readonly watchers = new Map<string, fs.FSWatcher>();
   private readonly suspects = new Set<string>();
   private readonly stamps = new Map<string, string>();
+  private readonly wantedByStem = new Map<string, string>();
   private nextScanAt = 0;
   private readonly say = warnOnce();
 
@@ -67,9 +77,18 @@ export class Finder {
     return this.targets.some((target) => file.startsWith(path.join(target.root, path.sep)) && target.matches(file));
   }
 
+  private siblingOf(file: string): Sibling | undefined {
+    const original = file.replace(ROTATION_SUFFIX, '');
+    if (this.wants(original)) return { of: original, isRotation: true };
+    const alike = this.wantedByStem.get(stemOf(file));
+    return alike === undefined ? undefined : { of: alike, isRotation: false };
+  }
+
   private check(file: string): Found | undefined {
-    const original = [file, file.replace(ROTATION_SUFFIX, '')].find((name) => this.wants(name));
-    const stats = original === undefined ? undefined : statOf(file);
+    const isWanted = this.wants(file);
+    if (isWanted) this.wantedByStem.set(stemOf(file), file);
+    const sibling = isWanted ? undefined : this.siblingOf(file);
+    const stats = isWanted || sibling ? statOf(file) : undefined;
     if (!stats?.isFile()) {
       this.stamps.delete(file);
       return undefined;
@@ -81,7 +100,7 @@ export class Finder {
       size: stats.size,
       modifiedAt: stats.mtimeMs,
       stamp,
-      rotatedFrom: original === file ? undefined : original,
+      sibling,
     };
   }
 
@@ -98,6 +117,9 @@ export class Finder {
     this.follow(new Set(listings.flatMap(({ folders }) => folders)));
     const files = new Set(listings.flatMap((listing) => listing.files));
     for (const file of this.stamps.keys()) if (!files.has(file)) this.stamps.delete(file);
+    for (const file of [...files, ...this.paths.map((given) => path.resolve(given))]) {
+      if (this.wants(file)) this.wantedByStem.set(stemOf(file), file);
+    }
     const found = [...files].flatMap((file) => this.check(file) ?? []);
     const affordable = (performance.now() - began) / SCAN_SHARE;
     this.nextScanAt = now + Math.min(MAX_SCAN_INTERVAL_MS, Math.max(MIN_SCAN_INTERVAL_MS, affordable));

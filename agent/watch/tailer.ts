@@ -11,14 +11,14 @@ import { randomId } from '../host/home';
 import { stableId } from '../host/identity';
 import { locator } from '../host/project';
 import { BOOKMARK_VERSION, type Bookmark, type Bookmarks } from './bookmarks';
+import type { Sibling } from './finder';
 import { fingerprintOf, HEAD_BYTES, recognise, tailHashAt } from './fingerprint';
 
 export interface Pass {
   now: number;
   /** The watcher has been keeping up, so what is new in a fresh file was written just now. */
   isKeepingUp: boolean;
-  /** Set for a rotated log that was not itself asked for: the name that it had. */
-  rotatedFrom?: string;
+  sibling?: Sibling;
 }
 
 type TailAgent = Pick<Agent, 'privacy' | 'project' | 'tags'>;
@@ -67,15 +67,19 @@ export class Tailer {
       }
       const stats = await file.stat();
       const modifiedAt = modifiedAtOf(stats, pass.now);
-      if (!known && pass.rotatedFrom && !this.wasFollowed(pass.rotatedFrom, modifiedAt)) return undefined;
+      if (!known && pass.sibling && !this.wasRotatedUnseen(pass.sibling, modifiedAt)) return undefined;
       return await this.read(file, { path, head, size: stats.size, modifiedAt, known }, pass);
     } finally {
       await file.close();
     }
   }
 
-  private wasFollowed(path: string, at: number): boolean {
-    return this.bookmarks.all.some(({ firstPath, firstSeenAt }) => firstPath === path && firstSeenAt <= at);
+  /** Written and rotated since we began to follow that log, so none of its bytes are known. */
+  private wasRotatedUnseen({ of, isRotation }: Sibling, modifiedAt: number): boolean {
+    return (
+      isRotation &&
+      this.bookmarks.all.some(({ firstPath, firstSeenAt }) => firstPath === of && firstSeenAt <= modifiedAt)
+    );
   }
 
   private async read(

@@ -58,11 +58,11 @@ export class Watcher {
     await this.tidy(began);
   }
 
-  private async read(tailer: Tailer, { path, rotatedFrom }: Found, now: number): Promise<Bookmark | undefined> {
+  private async read(tailer: Tailer, { path, sibling }: Found, now: number): Promise<Bookmark | undefined> {
     try {
       return await tailer.catchUp(path, {
         now,
-        rotatedFrom,
+        sibling,
         isKeepingUp: now - this.caughtUpAt < KEEPING_UP_WITHIN_MS,
       });
     } catch (error) {

@@ -14,6 +14,8 @@ export interface Seen {
   subagentModels: string[];
   hadSubagent: boolean;
   compacted: boolean;
+  /** The WebSearch tool makes a request of its own, which the stream does not show. */
+  searched: boolean;
 }
 
 export interface Meter {
@@ -30,6 +32,8 @@ export interface Meter {
   };
   /** The counter is known to hold spend that no total has itemised. */
   carriesUnknown: boolean;
+  /** Since the last total, a run ended with messages that no result followed. */
+  hasUnsettled: boolean;
 }
 
 const RECENT_MESSAGES = 64;
@@ -41,11 +45,16 @@ const NOTHING_SEEN: Seen = {
   subagentModels: [],
   hadSubagent: false,
   compacted: false,
+  searched: false,
 };
 
-export const NEW_METER: Meter = { stretch: 0, seen: NOTHING_SEEN, carriesUnknown: false };
+export const NEW_METER: Meter = { stretch: 0, seen: NOTHING_SEEN, carriesUnknown: false, hasUnsettled: false };
 
 export const nextStretch = (meter: Meter): Meter => ({ ...meter, stretch: meter.stretch + 1, seen: NOTHING_SEEN });
+
+export function startRun(meter: Meter): Meter {
+  return { ...nextStretch(meter), hasUnsettled: meter.hasUnsettled || meter.seen.recentIds.length > 0 };
+}
 
 function withMessage(
   seen: Seen,
@@ -69,7 +78,10 @@ export function observe(meter: Meter, meta: Meta, isSubagent: boolean): Meter {
   switch (meta.kind) {
     case 'init':
       return { ...meter, initModel: meta.model && canonicalModel(meta.model), version: meta.version };
-    case 'assistant':
+    case 'assistant': {
+      const searched = meter.seen.searched || meta.calls.some(({ name }) => name === 'WebSearch');
+      return { ...meter, seen: { ...withMessage(meter.seen, meta, isSubagent), searched } };
+    }
     case 'usage':
       return { ...meter, seen: withMessage(meter.seen, meta, isSubagent) };
     case 'task':

@@ -2,7 +2,7 @@ import type { MetaOf } from '@/lib/wire/meta';
 import { isEmpty, larger, NO_TOKENS, plus, smaller, type Tokens } from '@/lib/wire/tokens';
 import { type Meter, nextStretch } from './meter';
 import { toNanos } from './money';
-import { hasFallen, mergeShares, riseOf, type Share, sharesOf, tokensOf } from './shares';
+import { hasFallen, riseOf, type Share, sharesOf, tokensOf } from './shares';
 
 type Result = MetaOf<'result'>;
 
@@ -11,6 +11,8 @@ export interface RunFacts {
   isFirstResult: boolean;
   /** By its command line, or because an earlier run showed the session. */
   resumed: boolean;
+  /** It is read from a file, so what looks like a new process may be the same one after a rotation. */
+  mayBeRotated: boolean;
 }
 
 export interface Reading {
@@ -39,14 +41,8 @@ const ownUsage = (meter: Meter, result: Result): Tokens => larger(result.usage?.
 
 /** Only what both the messages and `result.usage` vouch for: old releases leave cut responses out of the total. */
 function certainUsage({ seen }: Meter, result: Result): Tokens {
-  return plus(smaller(seen.main, result.usage?.tokens ?? seen.main), seen.subagents);
-}
-
-/** A gateway or an inference profile answers under another name than the one that the total uses. */
-function underAnsweringModel(shares: Share[], { initModel, seen }: Meter): Share[] {
-  const answering = seen.mainModel;
-  if (!answering || shares.some((share) => share.model === answering)) return shares;
-  return mergeShares(shares.map((share) => (share.model === initModel ? { ...share, model: answering } : share)));
+  const reported = result.usage?.tokens ?? seen.main;
+  return plus(isEmpty(seen.main) ? reported : smaller(seen.main, reported), seen.subagents);
 }
 
 function modelOfTurn(meter: Meter, totals: Share[]): string {
@@ -54,21 +50,29 @@ function modelOfTurn(meter: Meter, totals: Share[]): string {
   return named ?? totals.toSorted((a, b) => cacheOf(b.tokens) - cacheOf(a.tokens))[0]?.model ?? mainModel(meter);
 }
 
+const hadHiddenRequests = ({ seen }: Meter, result: Result): boolean =>
+  seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0;
+
+/** Between two runs of a session there may be others that we never saw, or that were killed. */
+function risesByThisTurn(meter: Meter, result: Result, rise: Share[], model: string): boolean {
+  if (meter.hasUnsettled) return false;
+  if (hadHiddenRequests(meter, result)) return true;
+  const [risen, own] = [tokensOf(rise, model), ownUsage(meter, result)];
+  return cacheOf(risen) === cacheOf(own) && (risen.input === own.input || meter.seen.searched);
+}
+
 function goesOn(meter: Meter, result: Result, totals: Share[], run: RunFacts): boolean {
   const { last } = meter;
   if (!last || hasFallen(last.totals, totals)) return false;
+  const rise = riseOf(last.totals, totals);
+  // Results that were held back come together, and all but the first repeat its total.
+  if (isEmpty(tokensOf(rise)) && isEmpty(meter.seen.main)) return true;
   if (!coversCache(tokensOf(totals), plus(last.floor, certainUsage(meter, result)))) return false;
   if (!run.isFirstResult) return true;
-  // Runs that we never saw may lie between, unless the rise is exactly this turn.
-  const rise = tokensOf(riseOf(last.totals, totals), modelOfTurn(meter, totals));
-  const own = ownUsage(meter, result);
-  const onSameModel = meter.seen.subagentModels.includes(modelOfTurn(meter, totals));
-  const turn = onSameModel ? plus(own, meter.seen.subagents) : own;
-  return rise.cacheRead === turn.cacheRead && rise.cacheWrite === turn.cacheWrite && rise.input === turn.input;
+  return canInherit(meter, result)
+    ? risesByThisTurn(meter, result, rise, modelOfTurn(meter, totals))
+    : run.mayBeRotated;
 }
-
-const hadHiddenRequests = ({ seen }: Meter, result: Result): boolean =>
-  seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0;
 
 /** As after `/clear` before 2.1.211: a new session's first result repeats the process's total. */
 function didNothing(meter: Meter, result: Result): boolean {
@@ -103,10 +107,15 @@ function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFac
   const shares = withLongWrites(result.sinceLast ? sharesOf(result.sinceLast) : added, meter, result);
   const floor = smaller(plus(last?.floor ?? NO_TOKENS, certainUsage(meter, result)), tokensOf(totals));
   return {
-    meter: { ...meter, carriesUnknown: false, last: { totals, costNanos: toNanos(result.totalUsd ?? 0), floor } },
-    shares: underAnsweringModel(shares, meter),
+    meter: {
+      ...meter,
+      carriesUnknown: false,
+      hasUnsettled: false,
+      last: { totals, costNanos: toNanos(result.totalUsd ?? 0), floor },
+    },
+    shares,
     restarted: !last,
-    incomplete: inherited && hadHiddenRequests(meter, result),
+    incomplete: inherited && (hadHiddenRequests(meter, result) || meter.seen.searched),
   };
 }
 
@@ -116,7 +125,7 @@ function readPlain(meter: Meter, result: Result, run: RunFacts): Reading {
   const tokens = result.usage?.tokens ?? NO_TOKENS;
   const before = run.isFirstResult ? undefined : meter.last?.costNanos;
   const nothing = { meter, shares: [], restarted: false, incomplete: false };
-  if (isEmpty(tokens) && costNanos === before) return nothing;
+  if (isEmpty(tokens) && costNanos === meter.last?.costNanos) return nothing;
   if (isEmpty(tokens) && (costNanos === 0 || didNothing(meter, result))) {
     // A start-up failure reports zero without touching the total that the next run inherits.
     return costNanos === 0 && run.isFirstResult

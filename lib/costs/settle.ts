@@ -1,6 +1,7 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
 import { groupBy, mergeBy } from '@/lib/group';
 import { beyond, isEmpty, smaller, sumTokens, type Tokens, tokenCount } from '@/lib/wire/tokens';
+import { underAnsweringModels } from './aliases';
 import { apportion, sum } from './money';
 import type { Price } from './price-table';
 import { type Bill, billFor, billTotal, CHARGES, type Terms } from './pricing';
@@ -124,7 +125,10 @@ function settleModel(
 export function settle(ledger: Ledger, prices: Price[]): SpendRow[] {
   const closed = new Set(ledger.reports.flatMap((report) => (report.kind === 'result' ? report.stretch : [])));
   const isSettled = ({ stretch }: MessageGroup): boolean => stretch === null || closed.has(stretch);
-  const shares = groupBy(datedShares(ledger), (share) => share.model);
+  const shares = groupBy(
+    underAnsweringModels(datedShares(ledger), ledger.messages.filter(isSettled)),
+    (share) => share.model,
+  );
   const messages = groupBy(ledger.messages, (group) => group.model);
 
   return [...new Set([...shares.keys(), ...messages.keys()])]

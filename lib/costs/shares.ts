@@ -34,7 +34,7 @@ export interface SavedReport {
 
 export type Report = ResultReport | SavedReport;
 
-export function mergeShares(shares: Share[]): Share[] {
+function mergeShares(shares: Share[]): Share[] {
   return mergeBy(
     shares,
     (share) => share.model,

@@ -16,12 +16,17 @@ export interface Invocation {
 const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'];
 
 const SWITCH =
-  /^(?:-[pc]|--(?:print|continue|verbose|bare|ide|chrome|fork-session|strict-mcp-config|replay-user-messages|(?:no|include|forward|disable)-[\w-]+|(?:allow-)?dangerously-[\w-]+))$/;
+  /^(?:-[pc]{1,2}|--(?:print|continue|verbose|bare|ide|chrome|fork-session|strict-mcp-config|replay-user-messages|(?:no|include|forward|disable)-[\w-]+|(?:allow-)?dangerously-[\w-]+))$/;
 
 /** These take every word up to the next flag. */
 const LIST_FLAG = /^--(?:(?:dis)?allowed-?tools|tools|add-dir|mcp-config|betas|file)$/i;
 
 const isClaude = (word: string): boolean => /^claude(?:-code)?(?:\.\w+|@[\w.-]+)?$/.test(path.basename(word));
+
+/** These pass their arguments and output straight through. */
+const LAUNCHERS = new Set(['env', 'nice', 'nohup', 'npx', 'stdbuf', 'time', 'timeout']);
+
+const unbundled = (word: string): string[] => (/^-[pc]{2}$/.test(word) ? ['-p', '-c'] : [word]);
 
 function firstOperand(words: string[]): string | undefined {
   let owed = 0;
@@ -36,14 +41,17 @@ function firstOperand(words: string[]): string | undefined {
 
 export function readCommandLine(command: string, args: string[]): Invocation {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const flags = own.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
+  const flags = own.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : unbundled(word)));
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
   // It may stand behind a launcher, such as `npx`, `timeout` or `docker run`.
   const claudeAt = [command, ...args].findIndex(isClaude);
   const prints = claudeAt !== -1 && has('-p', '--print');
   const takesInput = has('--input-format') && flags[flags.indexOf('--input-format') + 1] === 'stream-json';
   const isPlainPrint =
-    prints && claudeAt === 0 && !takesInput && !has('--output-format', '--help', '-h', '--version', '-v');
+    prints &&
+    (claudeAt === 0 || LAUNCHERS.has(path.basename(command))) &&
+    !takesInput &&
+    !has('--output-format', '--help', '-h', '--version', '-v');
   return {
     args: isPlainPrint
       ? [...own, ...STREAM_FLAGS.filter((flag) => !flag.startsWith('--') || !has(flag)), ...args.slice(own.length)]
@@ -53,7 +61,11 @@ export function readCommandLine(command: string, args: string[]): Invocation {
     // Behind a launcher a short flag could be the launcher's own, as in `sh -c`.
     resumed:
       has('--resume', '--continue') ||
-      (claudeAt !== -1 && own.slice(claudeAt).some((word) => word === '-r' || word === '-c')),
+      (claudeAt !== -1 &&
+        own
+          .slice(claudeAt)
+          .flatMap(unbundled)
+          .some((word) => word === '-r' || word === '-c')),
     takesInput,
     prompt: prints ? firstOperand(args.slice(claudeAt)) : undefined,
   };

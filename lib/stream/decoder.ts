@@ -5,7 +5,7 @@ import { type Envelope, envelopeOf } from './messages/envelope';
 import { type OpenResponse, responseOpenedBy } from './messages/partial';
 import { translate } from './messages/translate';
 import type { Translation } from './messages/translation';
-import { type Privacy, protect } from './privacy';
+import { type Privacy, protect, protectContext } from './privacy';
 import type { Message } from './raw';
 
 export interface DecoderOptions {
@@ -26,6 +26,8 @@ export interface DecoderState {
   /** The last session whose working directory is known, and the last that had an `init`. */
   locatedSessionId?: string;
   initSessionId?: string;
+  /** The release and mode of a transcript's last row. Another process may take the session over. */
+  writer?: string;
   previousKey?: string;
   progressAt?: number;
   response?: OpenResponse;
@@ -131,10 +133,12 @@ export class Decoder {
   private contextFor({ sessionId, cwd, branch, version, unattended }: Envelope): Context | undefined {
     const isFirst = this.state.position === 0 || (sessionId !== undefined && sessionId !== this.state.sessionId);
     const isNewlyLocated = cwd !== undefined && sessionId !== this.state.locatedSessionId;
-    if (!isFirst && !isNewlyLocated) return undefined;
+    const writer = version === undefined && unattended === undefined ? this.state.writer : `${version} ${unattended}`;
+    if (!isFirst && !isNewlyLocated && writer === this.state.writer) return undefined;
+    this.update({ writer });
     if (cwd !== undefined) this.update({ locatedSessionId: sessionId });
     const place = this.options.locate(cwd);
-    return { ...place, branch: branch ?? place.branch, version, unattended };
+    return protectContext({ ...place, branch: branch ?? place.branch, version, unattended }, this.options.privacy);
   }
 
   private update(change: Partial<DecoderState>): void {

@@ -27,7 +27,9 @@ export class Framer {
   }
 
   push(line: string): Message[] {
-    const { text, partial } = unwrap(line);
+    const { text, partial, isStderr } = unwrap(line);
+    // It can fall between two parts of a line of stdout.
+    if (isStderr) return this.counted(this.afterNoise(text));
     const whole = this.parts + text;
     this.parts = partial && whole.length <= MAX_LINE_BYTES ? whole : '';
     if (this.parts) return [];

@@ -1,11 +1,11 @@
 // The one gate that content passes before it is spooled or sent.
 import { createHmac } from 'node:crypto';
-import type { Content, WireEvent } from '@/lib/wire/event';
+import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
-import { storable, storableName } from '@/lib/wire/text';
+import { storableName } from '@/lib/wire/text';
 import type { Translation } from './messages/translation';
-import { isFields } from './raw';
-import { redact, redactField } from './redact';
+import { redact } from './redact';
+import { Scrubber } from './scrub';
 
 export type ContentMode = 'full' | 'none';
 
@@ -17,60 +17,6 @@ export interface Privacy {
   hashKey: string;
 }
 
-export const MAX_TEXT_LENGTH = 32_000;
-const MAX_EVENT_LENGTH = 256_000;
-const MIN_TEXT_LENGTH = 200;
-const MAX_DEPTH = 32;
-const INLINE_FILE = /data:([\w.+-]{1,40}\/[\w.+-]{1,80});base64,[A-Za-z0-9+/=]{200,}/g;
-
-/** Keeps the end too, where a command's error usually is. */
-function cut(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const tail = Math.floor(limit / 4);
-  return `${text.slice(0, limit - tail)}\n[… ${text.length - limit} characters cut …]\n${text.slice(-tail)}`;
-}
-
-/** Redacts and cuts one event's content, within a budget that all of its strings share. */
-class Scrubber {
-  private budget = MAX_EVENT_LENGTH;
-
-  constructor(private readonly patterns: RegExp[]) {}
-
-  content({ text, thinking, cwd, inputs, outputs }: Content): Content {
-    return {
-      text: text && this.text(text),
-      thinking: thinking && this.text(thinking),
-      cwd: cwd && this.text(cwd),
-      inputs: inputs?.map(({ id, input }) => ({ id, input: this.json(input, '', 0) })),
-      outputs: outputs?.map(({ id, text }) => ({ id, text: this.text(text) })),
-    };
-  }
-
-  /** Redaction comes first: half a secret would no longer be recognised. */
-  private text(raw: string, key = ''): string {
-    const redacted = redactField(key, raw.replace(INLINE_FILE, '[file: $1]'), this.patterns);
-    const kept = storable(cut(redacted, Math.max(MIN_TEXT_LENGTH, Math.min(MAX_TEXT_LENGTH, this.budget))));
-    this.budget -= kept.length;
-    return kept;
-  }
-
-  private json(value: unknown, key: string, depth: number): unknown {
-    this.budget -= key.length + 8;
-    if (typeof value === 'string') return this.text(value, key);
-    if (!Array.isArray(value) && !isFields(value)) return value;
-    const kept: [string, unknown][] = [];
-    for (const [name, item] of Object.entries(value)) {
-      const isPastLimit = this.budget <= 0 || depth === MAX_DEPTH;
-      kept.push([
-        storableName(redact(name, this.patterns)),
-        isPastLimit ? '[… cut …]' : this.json(item, name, depth + 1),
-      ]);
-      if (isPastLimit) break;
-    }
-    return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
-  }
-}
-
 function hashOf(input: unknown, key: string): string | undefined {
   try {
     return createHmac('sha256', key).update(JSON.stringify(input)).digest('base64url').slice(0, 16);
@@ -80,10 +26,48 @@ function hashOf(input: unknown, key: string): string | undefined {
   }
 }
 
-function withInputHashes({ meta, content }: Translation, key: string): Meta {
-  if (meta.kind !== 'assistant' || meta.calls.length === 0) return meta;
-  const calls = meta.calls.map((call, index) => ({ ...call, inputHash: hashOf(content?.inputs?.[index]?.input, key) }));
-  return { ...meta, calls };
+const safeName = (name: string, { patterns }: Privacy): string => storableName(redact(name, patterns));
+
+/** People choose the names of servers, tools and hooks, and an error can quote an address. */
+function protectMeta({ meta, content }: Translation, privacy: Privacy): Meta {
+  const safe = (name: string): string => safeName(name, privacy);
+  switch (meta.kind) {
+    case 'assistant':
+      return {
+        ...meta,
+        calls: meta.calls.map((call, index) => ({
+          ...call,
+          name: safe(call.name),
+          inputHash: hashOf(content?.inputs?.[index]?.input, privacy.hashKey),
+        })),
+      };
+    case 'init':
+      return {
+        ...meta,
+        tools: meta.tools.map(safe),
+        mcpServers: meta.mcpServers.map((server) => ({ ...server, name: safe(server.name) })),
+        mcpErrors: meta.mcpErrors.map(safe),
+        plugins: meta.plugins.map(safe),
+        pluginErrors: meta.pluginErrors.map(safe),
+      };
+    case 'result':
+      return { ...meta, denials: meta.denials.map((denial) => ({ ...denial, tool: safe(denial.tool) })) };
+    case 'denial':
+      return { ...meta, tool: safe(meta.tool) };
+    case 'hook':
+      return { ...meta, name: safe(meta.name) };
+    default:
+      return meta;
+  }
+}
+
+export function protectContext({ project, branch, ...context }: Context, privacy: Privacy): Context {
+  const isGiven = context.projectFrom === 'flag';
+  return {
+    ...context,
+    project: project && !isGiven ? safeName(project, privacy) : project,
+    branch: branch && safeName(branch, privacy),
+  };
 }
 
 export function protect(
@@ -91,7 +75,7 @@ export function protect(
   origin: WireEvent['origin'],
   privacy: Privacy,
 ): Pick<WireEvent, 'meta' | 'content' | 'withheld'> {
-  const meta = withInputHashes(translation, privacy.hashKey);
+  const meta = protectMeta(translation, privacy);
   const { content } = translation;
   if (!content || Object.values(content).every((value) => value === undefined)) return { meta };
   const mode = privacy.content ?? (origin === 'stream' ? 'full' : 'none');

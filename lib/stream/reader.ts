@@ -3,7 +3,7 @@ import { Decoder, type DecoderOptions, type DecoderState } from './decoder';
 import { Framer } from './framer';
 import { type Encoding, type Line, LineSplitter } from './lines';
 import type { Translation } from './messages/translation';
-import { parseJson, sessionIdOf } from './raw';
+import { type Message, parseJson, sessionIdOf } from './raw';
 
 /** A place between two messages, from which reading can go on as if it had never stopped. */
 export interface Checkpoint {
@@ -72,12 +72,22 @@ export class StreamReader {
       } else {
         for (const message of this.framer.push(line.text)) {
           this.sawSession ||= sessionIdOf(message) !== undefined;
-          events.push(...this.decoder.decode(message, readAt));
+          events.push(...this.decode(message, readAt));
         }
       }
       if (!this.framer.isHolding) this.checkpoint = this.checkpointAt(line.end);
     }
     return events;
+  }
+
+  /** A message that cannot be handled, as when a user's pattern overflows on it, must not cost its neighbours. */
+  private decode(message: Message, readAt: number): WireEvent[] {
+    try {
+      return this.decoder.decode(message, readAt);
+    } catch {
+      this.framer.skipped++;
+      return [];
+    }
   }
 
   private checkpointAt(offset: number): Checkpoint {

@@ -76,11 +76,14 @@ test('with no path, watch follows Claude Code’s transcripts, subagents include
   const { transcripts, id, billed } = replay('2.1.358/subagent');
   const config = scratch();
   server.host({ CLAUDE_CONFIG_DIR: config })('watch');
+  const printed = replay('2.1.358/retries');
+  save(config, `projects/-srv-acme-api/${id}/tool-results/log.txt`, printed.stream);
   save(config, `projects/-srv-acme-api/${id}.jsonl`, transcripts[0]);
   save(config, `projects/-srv-acme-api/${id}/subagents/agent-1.jsonl`, transcripts[1]);
   await expect
     .poll(() => server.api(`/sessions/${id}`))
     .toMatchObject({ status: 'succeeded', toolCalls: 3, costUsd: billed.costUsd, title: null });
+  expect((await server.request(`/api/v1/sessions/${printed.id}`)).status).toBe(404);
   expect((await server.api(`/sessions/${id}/events`)).items.filter(({ content }) => content)).toEqual([]);
 });
 

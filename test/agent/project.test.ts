@@ -12,7 +12,9 @@ test.each([
   'https://github.com/acme/api.git',
   'https://user:p@ss@github.com/acme/api/',
   'https://github.com/acme/api?access_token=secret',
-  'git@github.com:acme/api.git',
+  'git@github.com:Acme/api.git',
+  'https://bitbucket.example.com/scm/acme/api.git',
+  'https://dev.example.com/acme/_git/api',
   'ssh://git@example.com:2222/acme/api.git',
 ])('the remote %s is the project acme/api', (url) => expect(nameOfRemote(url)).toBe('acme/api'));
 

@@ -45,17 +45,33 @@ test('any bytes pass through untouched, with stderr and the exit status', async 
   expect(result).toMatchObject({ code: 7, stderr: 'oops\n' });
 });
 
-test('a signal is forwarded, and the command’s own answer to it stands', async () => {
+test.each([
+  ['the agent alone', (pid) => pid],
+  ['its whole process group', (pid) => -pid],
+])('a signal sent to %s reaches the command, whose own answer stands', async (_whom, targetOf) => {
   const agent = server.host()(
     'run',
     '--',
     'sh',
     '-c',
-    'trap "echo caught; exit 9" TERM; echo ready; while :; do sleep 0.05; done',
+    'trap "echo caught; exit 9" INT; echo ready; while :; do sleep 0.05; done',
   );
   await expect.poll(agent.stdout).toBe('ready\n');
-  agent.child.kill('SIGTERM');
+  process.kill(targetOf(agent.child.pid), 'SIGINT');
   expect(await agent.exited).toMatchObject({ code: 9, stdout: 'ready\ncaught\n' });
+});
+
+test.skipIf(process.platform !== 'linux').each([
+  ['further descriptors reach the command', '"$@" sh -c "echo hi >&3" 3>&1', { code: 0, stdout: 'hi\n' }],
+  [
+    'output that cannot be written is a failure',
+    '"$@" echo hi > /dev/full',
+    { code: 1, stderr: expect.stringContaining('ENOSPC') },
+  ],
+])('%s', async (_what, script, expected) => {
+  expect(
+    await start('sh', ['-c', script, 'sh', process.execPath, CLI, 'run', '--'], server.host().env).finish(),
+  ).toMatchObject(expected);
 });
 
 test('a command that a signal killed ends the agent in the same way, and is lost', async () => {
@@ -74,10 +90,12 @@ test('a reader that goes away stops the command, as it would without the agent',
   expect(result).toMatchObject({ code: 0, stdout: 'y\n' });
 });
 
-test('a process that the command leaves behind does not hold the agent', async () => {
-  const agent = server.host()('run', '--', 'sh', '-c', 'exec 3<&0; cat <&3 & echo done');
+test('a process that the command leaves behind does not hold the agent, and its later output still arrives', async () => {
+  const fifo = path.join(scratch(), 'fifo');
+  const agent = server.host()('run', '--', 'sh', '-c', 'mkfifo "$0"; cat "$0" & echo done', fifo);
   await expect.poll(() => agent.child.exitCode).toBe(0);
-  expect((await agent.finish()).stdout).toBe('done\n');
+  await fs.promises.writeFile(fifo, 'late\n');
+  expect((await agent.exited).stdout).toBe('done\nlate\n');
 });
 
 test('in the middle of a pipeline each run is passed on and recorded', async () => {
@@ -253,4 +271,14 @@ test('secrets are redacted before they are spooled, in the prompt and in stderr 
     .join();
   expect(spooled).toMatch(/use \[redacted\] \[redacted\].*bad \[redacted\]/);
   expect(spooled).not.toContain(secret);
+});
+
+test('with the spool full and no server, the outcome and the count of what was lost are still kept', async () => {
+  const { stream, id, billed } = replay('2.1.358/tools');
+  const host = hostWith({ RUNVIGIL_SPOOL_MB: '0.01' });
+  expect((await host('run', '--', 'cat').finish(stream)).stderr).toMatch(/neither delivered nor kept/);
+  await server.host({ HOME: host.home })('flush').exited;
+  const session = await server.api(`/sessions/${id}`);
+  expect(session).toMatchObject({ status: 'succeeded', costUsd: billed.costUsd });
+  expect(session.droppedEvents).toBeGreaterThan(0);
 });

@@ -164,3 +164,14 @@ test('a quiet file is vouched for by heartbeats', async () => {
     source: { id: source.id, currentAt: source.currentAt + 130_000 },
   });
 });
+
+test('a log given by name is finished under any name that begins alike', async () => {
+  const model = world('job.log');
+  fs.writeFileSync(path.join(model.folder, 'job.other'), `${JSON.stringify(reply())}\n`);
+  model.append(2);
+  await model.round();
+  model.append(2);
+  fs.renameSync(model.log, path.join(model.folder, 'job-monday.bak'));
+  await model.round();
+  expect(model.received).toEqual(model.written);
+});

@@ -115,6 +115,7 @@ test.each([
   ['/sessions?status=sleepy', 400, 'status'],
   ['/sessions?project=%00', 400, 'project'],
   ['/sessions/%00', 400, 'id'],
+  ['/sessions/%ff', 400, 'escape'],
   ['/sessions/unknown', 404, 'no session'],
   ['/sessions/unknown/events', 404, 'no session'],
   ['/costs?groupBy=mood', 400, 'groupBy'],

@@ -70,4 +70,9 @@ describe.skipIf(!found.postgresUrl)('on Postgres', () => {
     for (let received = ''; !received.includes(id); ) received += (await live.read()).value;
     expect((await other.api(`/sessions/${id}`)).status).toBe('succeeded');
   });
+
+  test('a database that is not UTF-8 is one clear line', async () => {
+    const DATABASE_URL = await newPostgresUrl(`template template0 encoding 'SQL_ASCII'`);
+    expect(await runvigil(['serve', '--port', '0'], { DATABASE_URL }).exited).toMatchObject(oneLine('must be UTF8'));
+  });
 });

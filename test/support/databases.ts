@@ -16,10 +16,10 @@ export function newDataDir() {
   return dataDir;
 }
 
-export async function newPostgresUrl() {
+export async function newPostgresUrl(settings = '') {
   const name = `test_${randomBytes(6).toString('hex')}`;
   const admin = postgres(found.postgresUrl);
-  await admin`create database ${admin(name)}`;
+  await admin.unsafe(`create database ${name} ${settings}`);
   await admin.end();
   return found.postgresUrl.replace(/postgres$/, name);
 }

@@ -1,4 +1,4 @@
-import { nextStretch, observe } from '@/lib/costs/meter';
+import { observe, startRun } from '@/lib/costs/meter';
 import { readResult } from '@/lib/costs/read-result';
 import { type Report, sharesOf } from '@/lib/costs/shares';
 import { afterInit, afterSuccessfulCalls, type McpFault } from '@/lib/health/mcp';
@@ -32,7 +32,8 @@ function foldMcp({ mcpFaults, work }: SessionState, { meta, at }: SessionEvent):
 function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'>): Step & { state: Running } {
   const hadResult = state.run.turns > 0;
   const { meter, shares, restarted, incomplete } = readResult(state.meter, result, {
-    isFirstResult: !hadResult || result.index === 0,
+    isFirstResult: result.index === undefined ? !hadResult : result.index === 0,
+    mayBeRotated: state.run.source.via === 'file',
     resumed: hadResult || state.run.resumed,
   });
   const isNewProcess =
@@ -51,7 +52,7 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
   const running: Running =
     before.run && !isNew
       ? { ...before, run: before.run }
-      : { ...before, run: newRun(before.run, event), work: NO_WORK, meter: nextStretch(before.meter) };
+      : { ...before, run: newRun(before.run, event), work: NO_WORK, meter: startRun(before.meter) };
 
   const { meta } = event;
   const { state, finishedRun, report }: Step & { state: Running } =

@@ -35,10 +35,10 @@ export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
   if (meta.kind === 'launch') return true;
   const isElsewhere = !streamSightings(event).some(({ sourceId }) => run.sourceIds.includes(sourceId));
   if (meta.kind === 'hook') return STARTUP_HOOK.test(meta.name) && !meta.outcome && (isElsewhere || run.hasBegun);
-  if (meta.kind === 'result') return isElsewhere && !work.turnOpen;
+  if (meta.kind === 'result') return isElsewhere && !work.turnOpen && !meta.index;
   if (meta.kind !== 'init') return false;
-  const wasCutShort = work.turnOpen && (!work.mayHoldResult || work.calls.some((call) => call.lane === ''));
-  return isElsewhere || (run.hasBegun && wasCutShort);
+  const isResultHeld = work.mayHoldResult && !work.exit && !work.calls.some((call) => call.lane === '');
+  return !isResultHeld && (isElsewhere || (run.hasBegun && work.turnOpen));
 }
 
 export function newRun(previous: Run | undefined, event: SessionEvent): Run {

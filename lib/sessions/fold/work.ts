@@ -14,6 +14,14 @@ export interface OpenCall {
   /** Calls may run one after another, so the clock of each restarts when another in its lane ends. */
   waitingSince: number;
   timeoutMs?: number;
+  /** It runs a subagent, and so has no time limit of its own. */
+  delegates: boolean;
+}
+
+export interface Task {
+  id: string;
+  callId?: string;
+  isSubagent?: boolean;
 }
 
 export interface Work {
@@ -21,7 +29,7 @@ export interface Work {
   /** A background task ended in this turn, so the CLI may begin the next before it reports this one. */
   mayHoldResult: boolean;
   calls: OpenCall[];
-  tasks: string[];
+  tasks: Task[];
   retry?: MetaOf<'retry'> & { at: number };
   limit?: UsageLimit;
   apiError?: ApiError;
@@ -59,6 +67,7 @@ function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant
       lane: laneOf(event),
       openedAt: event.seenAt,
       waitingSince: event.seenAt,
+      delegates: name === 'Agent' || name === 'Task',
     }));
   const calls = [...work.calls, ...opened].slice(-MAX_OPEN_CALLS);
   return {
@@ -80,15 +89,30 @@ function afterUser(work: Work, event: SessionEvent, meta: MetaOf<'user'>): Work 
   return { ...progressed(work), calls };
 }
 
-function afterTask(work: Work, { change, taskIds, callId }: MetaOf<'task'>): Work {
-  if (change === 'listed') return { ...work, tasks: taskIds };
-  const others = work.tasks.filter((id) => !taskIds.includes(id));
-  if (change === 'started') return { ...work, tasks: [...others, ...taskIds] };
-  const calls = work.calls.filter((call) => call.lane !== callId);
-  return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen };
+function afterTask(work: Work, { change, taskIds, callId, isSubagent }: MetaOf<'task'>): Work {
+  const known = (id: string): Task | undefined => work.tasks.find((task) => task.id === id);
+  if (change === 'listed') return { ...work, tasks: taskIds.map((id) => known(id) ?? { id }) };
+  const others = work.tasks.filter(({ id }) => !taskIds.includes(id));
+  if (change === 'started')
+    return { ...work, tasks: [...others, ...taskIds.map((id) => ({ id, callId, isSubagent }))] };
+
+  const starter = callId ?? known(taskIds[0] ?? '')?.callId;
+  // A task in the foreground ends before the call that started it.
+  const wasInBackground = !work.calls.some(({ id }) => id === starter);
+  const calls = work.calls.filter((call) => call.lane !== starter);
+  return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen && (work.mayHoldResult || wasInBackground) };
 }
 
-export function foldWork(work: Work, event: SessionEvent): Work {
+/** Skills and other tools can run a subagent too, which shows only when its events come. */
+function notingDelegation(work: Work, { subagent }: SessionEvent): Work {
+  const isNews = (call: OpenCall): boolean => call.id === subagent?.callId && !call.delegates;
+  return work.calls.some(isNews)
+    ? { ...work, calls: work.calls.map((call) => (isNews(call) ? { ...call, delegates: true } : call)) }
+    : work;
+}
+
+export function foldWork(before: Work, event: SessionEvent): Work {
+  const work = notingDelegation(before, event);
   const { meta } = event;
   switch (meta.kind) {
     case 'init':

@@ -23,7 +23,7 @@ export interface Deadline {
   detailKey?: string;
 }
 
-export const runsSubagent = (call: OpenCall): boolean => call.name === 'Agent' || call.name === 'Task';
+const delegates = (call: OpenCall): boolean => call.delegates;
 
 function limitOf({ name, timeoutMs }: OpenCall, limits: Limits): number {
   // What an MCP tool means by `timeout`, and in which unit, is its own affair.
@@ -42,12 +42,12 @@ function callDeadline(call: OpenCall, limits: Limits): Deadline {
 }
 
 function silenceDeadline(work: Work, progressAt: number, limits: Limits): Deadline {
-  const who = work.calls.some(runsSubagent) || work.tasks.length > 0 ? 'subagent' : 'model';
+  const who = work.calls.some(delegates) || work.tasks.length > 0 ? 'subagent' : 'model';
   const allowed = who === 'subagent' ? limits.subagentSilenceMs : limits.modelSilenceMs;
   const limitMs = allowed + (work.retry?.delayMs ?? 0);
   return {
     at: progressAt + limitMs,
-    reason: { code: 'silent', who: work.turnOpen ? who : 'start', since: progressAt, limitMs },
+    reason: { code: 'silent', who: work.turnOpen || work.outcome ? who : 'start', since: progressAt, limitMs },
   };
 }
 
@@ -58,7 +58,7 @@ const byTime = (a: Deadline, b: Deadline): number => a.at - b.at;
  * lane is late only when all of them are. A subagent's own call has no limit: its silence has.
  */
 export function deadlineOf(work: Work, progressAt: number, limits: Limits): Deadline {
-  const lanes = [...groupBy(work.calls, (call) => call.lane).values()].filter((calls) => !calls.some(runsSubagent));
+  const lanes = [...groupBy(work.calls, (call) => call.lane).values()].filter((calls) => !calls.some(delegates));
   const latestOfEach = lanes.flatMap((calls) =>
     calls
       .map((call) => callDeadline(call, limits))

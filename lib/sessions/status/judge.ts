@@ -1,7 +1,7 @@
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
-import { deadlineOf, type Limits, runsSubagent } from './deadline';
+import { deadlineOf, type Limits } from './deadline';
 import type { Activity, Reason, Status } from './reason';
 
 export interface SourceFacts {
@@ -50,7 +50,9 @@ function concluded(work: Work, why?: Reason): Verdict {
 
 function working(work: Work, progressAt: number): Verdict {
   const { retry, limit } = work;
-  if (limit) return { status: 'rate_limited', reason: { code: 'usage_limit', ...limit }, live: true };
+  // A retry that came after the reset is about something else.
+  if (limit && !(retry && retry.at > (limit.resetsAt ?? retry.at)))
+    return { status: 'rate_limited', reason: { code: 'usage_limit', ...limit }, live: true };
   if (retry) {
     const { attempt, maxAttempts, httpStatus, error } = retry;
     return {
@@ -59,7 +61,7 @@ function working(work: Work, progressAt: number): Verdict {
       live: true,
     };
   }
-  const call = work.calls.find((open) => !runsSubagent(open)) ?? work.calls[0];
+  const call = work.calls.find((open) => !open.delegates) ?? work.calls[0];
   if (call) {
     const activity: Activity = { code: 'tool', tool: call.name, callId: call.id, since: call.openedAt };
     return { status: 'running', activity, detailKey: call.key, live: true };
@@ -90,15 +92,25 @@ function judgeAgainstDeadline(work: Work, progressAt: number, source: SourceFact
   return { status: 'stuck', reason: deadline.reason, detailKey: deadline.detailKey, live: true };
 }
 
+function betweenTurns({ outcome }: Work, now: number): Verdict {
+  if (outcome?.status !== 'failed') return { status: 'idle', live: true };
+  const resetsAt = outcome.reason?.code === 'usage_limit' ? (outcome.reason.resetsAt ?? 0) : 0;
+  return now < resetsAt
+    ? { ...outcome, status: 'rate_limited', live: true, reviewAt: resetsAt }
+    : { ...outcome, status: 'idle', live: true };
+}
+
 function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: Moment): Verdict {
-  if (work.turnOpen) return judgeAgainstDeadline(work, progressAt, source, moment);
+  // Of background tasks, only a shell may be silent for as long as it likes.
+  const isBusy = work.turnOpen || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
+  if (isBusy) return judgeAgainstDeadline(work, progressAt, source, moment);
   if (work.tasks.length > 0) {
     if (source.isProcess) return working(work, progressAt);
     // A file never says that its writer has gone, and the CLI can exit with a task still listed.
     const { at } = deadlineOf(work, progressAt, moment.limits);
     return moment.now < at ? { ...working(work, progressAt), reviewAt: at } : concluded(work);
   }
-  if (source.awaitsInput) return { status: 'idle', live: true };
+  if (source.awaitsInput) return betweenTurns(work, moment.now);
   return work.outcome ? concluded(work) : judgeAgainstDeadline(work, progressAt, source, moment);
 }
 

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { pricesDisagree } from '@/lib/costs/figures';
 import { costReport } from '@/lib/costs/report';
 import { loadSession } from '@/lib/sessions/read/detail';
-import { onBothDatabases } from '../../support/databases';
+import { emptyTables, onBothDatabases } from '../../support/databases';
 import { importFiles, T0 } from '../../support/feed';
 import { init, reply, result, total, usage } from '../../support/messages';
-import { recording } from '../../support/recordings';
+import { halves, recording } from '../../support/recordings';
 
 const WITH_TRANSCRIPTS = [
   '2.1.358/tools',
@@ -150,5 +150,48 @@ onBothDatabases((context) => {
     await importFiles(context.db, streams);
     await importFiles(context.db, streams, { project: 'shop' });
     expect((await report()).groups).toMatchObject([{ key: 'shop', costUsd: billed.costUsd }]);
+  });
+
+  test.each([
+    ['2.1.358/subagent-background', (stream) => stream],
+    ['2.1.358/subagent-background', withoutSince],
+    ['2.1.197/multiturn', (stream) => stream],
+  ])('%s costs the same wherever a rotation cuts its log', async (name, change) => {
+    const { stream, billed } = recording(name);
+    for (let at = 1; at < stream.length; at++) {
+      await emptyTables(context.db);
+      const messages = change(stream).map((message, index) => ({
+        ...message,
+        timestamp: new Date(T0 + index).toISOString(),
+      }));
+      await expectBilled([messages.slice(at), messages.slice(0, at)], billed);
+    }
+  });
+
+  test.each(['2.1.358/web-search', '2.1.358/compact-auto'])(
+    'a resumed run like %s pays for its hidden requests where the total before it is known',
+    async (name) => {
+      const first = recording('2.1.358/retries');
+      const second = recording(name, (text) => text.replaceAll(recording(name).id, first.id));
+      const [before, after] = [first, second].map(({ stream }) => stream.at(-1).modelUsage['claude-opus-5-6']);
+      for (const field of Object.keys(before).filter((key) => /Tokens$|USD$/.test(key))) after[field] += before[field];
+      await importFiles(context.db, [first.stream, second.stream].map(withoutSince));
+      expect((await session(first.id)).costUsd).toBeCloseTo(first.billed.costUsd + second.billed.costUsd, 8);
+    },
+  );
+
+  test.each(['streams', 'transcripts'])('totals under Bedrock profiles settle the messages in the %s', (kind) => {
+    const asProfiles = (text) =>
+      text
+        .replace(/"claude-(\w+)[\d-]+":\{/g, '"arn:aws:bedrock:profile/$1":{')
+        .replace(/"canonicalModel":"[^"]+",/g, '');
+    const scenario = recording('2.1.358/subagent', asProfiles);
+    return expectBilled(scenario[kind], scenario.billed);
+  });
+
+  test('a run killed after a long command stays an estimate when its resume is appended to the log', async () => {
+    const { stream, id } = recording('2.1.358/long-bash');
+    await importFiles(context.db, [[...halves(stream)[0], init({ session_id: id }), result({ session_id: id })]]);
+    expect(await session(id)).toMatchObject({ estimated: true, runs: [{ turns: 0 }, { turns: 1 }] });
   });
 });

@@ -3,7 +3,7 @@ import { loadSession } from '@/lib/sessions/read/detail';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { onBothDatabases } from '../../support/databases';
 import { deliver, eventsOf, liveSource, MINUTE, momentAt, SECOND, sourceOf, T0 } from '../../support/feed';
-import { call, init, prompt, rateLimit, reply, row, system, toolResult } from '../../support/messages';
+import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../support/messages';
 
 const HOUR = 60 * MINUTE;
 const inSubagent = { parent_tool_use_id: 'agent' };
@@ -43,6 +43,12 @@ onBothDatabases((context) => {
     ],
     ['an MCP call', [call('t1', 'mcp__tickets__find')], 5, /^mcp__tickets__find has run 5 min/],
     ['a silent subagent', [call('agent', 'Agent')], 10, /^A subagent or task has been silent/],
+    [
+      'a background subagent after the result',
+      [system('task_started', { task_id: 'a', task_type: 'local_agent' }), result()],
+      10,
+      /^A subagent/,
+    ],
     ['a subagent’s own call', [call('agent', 'Agent'), call('t1', 'Bash', {}, inSubagent)], 3, /^Bash has run 3 min/],
     [
       'a retry with its delay',
@@ -158,5 +164,29 @@ onBothDatabases((context) => {
     const transcript = await begin([row(prompt('Deploy')), row(call('t1', 'Bash'))], { kind: 'file' });
     expect(await heardAfter(transcript, 29 * MINUTE)).toMatchObject({ status: 'running', live: true });
     expect(await after(30 * MINUTE)).toMatchObject({ status: 'idle', live: false });
+  });
+
+  test('a skill that runs a subagent is not stuck while that subagent works', async () => {
+    const run = await begin([init(), call('agent', 'Skill')]);
+    await run.write([reply(inSubagent)], T0 + 9 * MINUTE);
+    expect((await heardAfter(run, 12 * MINUTE)).status).toBe('running');
+  });
+
+  test('a session that a person takes over is no longer held to deadlines', async () => {
+    const transcript = await begin([row(prompt('Deploy'), 'sdk-cli'), row(prompt('Go on')), row(call('t1', 'Bash'))], {
+      kind: 'file',
+    });
+    expect((await heardAfter(transcript, 10 * MINUTE)).status).toBe('running');
+  });
+
+  test('a run that takes input is rate limited between turns until the reset, and then idle', async () => {
+    const blocked = [
+      init(),
+      rateLimit({ status: 'rejected', resetsAt: (T0 + HOUR) / 1000 }),
+      result({ is_error: true }),
+    ];
+    const run = await begin(blocked, { takesInput: true });
+    expect((await heardAfter(run, HOUR - SECOND)).status).toBe('rate_limited');
+    expect((await after(HOUR)).status).toBe('idle');
   });
 });

@@ -33,3 +33,7 @@ test.each([
   ['claude -p hi --resume=abc', true],
   ['sh -c script', false],
 ])('%s is a resume: %s', (line, resumed) => expect(read(line).resumed).toBe(resumed));
+
+test.each(['claude -pc hi', 'timeout 60 claude -p hi'])('%s gains them too', (line) => {
+  expect(read(line)).toMatchObject({ isPlainPrint: true, prompt: 'hi' });
+});

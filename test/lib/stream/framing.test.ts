@@ -35,7 +35,10 @@ const SAVED_AS = {
   'objects with nothing between them': clean.replaceAll('\n', ''),
   'a CRI log with split lines': eachLine(clean, (line) =>
     cut(line)
-      .map((part, index, all) => `${STAMP} stdout ${index === all.length - 1 ? 'F' : 'P'} ${part}`)
+      .map(
+        (part, index, all) =>
+          `${STAMP} stdout ${index === all.length - 1 ? 'F' : 'P'} ${part}\n${STAMP} stderr F warning`,
+      )
       .join('\n'),
   ),
   'Docker’s JSON log with split lines': eachLine(clean, (line) =>

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { MAX_TEXT_LENGTH } from '@/lib/stream/privacy';
 import { redact } from '@/lib/stream/redact';
+import { MAX_TEXT_LENGTH, scrubText } from '@/lib/stream/scrub';
 import { eventsOf } from '../../support/feed';
-import { call, prompt, row, toolResult } from '../../support/messages';
+import { call, init, prompt, row, toolResult } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
 // Put together here, so that secret scanners do not take this file for a leak.
@@ -24,14 +24,36 @@ test.each([
   ['an authorization header', `Authorization: Bearer ${BODY}`, 'Authorization: Bearer [redacted]'],
   ['a variable', 'DB_PASSWORD=hunter-two', 'DB_PASSWORD=[redacted]'],
   ['a JSON field', '{"api_key": "abcdefghij"}', '{"api_key": "[redacted]"}'],
+  ['a coloured token', `\x1b[32mghp_\x1b[K${BODY}`, '[redacted]'],
+  ['a token in a query', `t%3Dghp_${BODY}`, 't%3D[redacted]'],
+  ['a token as a URL’s user', `https://${BODY}@example.com`, 'https://[redacted]@example.com'],
+  ['a quoted password with odd characters', `PASSWORD='pa$$ word 1'`, `PASSWORD='[redacted]'`],
+  ['a password in YAML', 'password: S3cr3t!x#', 'password: [redacted]'],
+  ['a password in a connection string', 'Password=Sup3r$ecret;Db=x', 'Password=[redacted];Db=x'],
+  ['a variable in YAML', 'POSTGRES_PASSWORD: correcthorse', 'POSTGRES_PASSWORD: [redacted]'],
+  ['a key with a suffix', `SECRET_KEY_BASE=${BODY}`, 'SECRET_KEY_BASE=[redacted]'],
+  ['a flag', 'login --password hunter2', 'login --password [redacted]'],
+  ['curl’s user', 'curl -u app:hunter2', 'curl -u app:[redacted]'],
+  ['mysql’s flag', 'mysql -h db -phunter2', 'mysql -h db -p[redacted]'],
+  ['a registry login', `{"auth": "${BODY}"}`, '{"auth": "[redacted]"}'],
+  ['a signed URL', `https://example.com/a?sig=${BODY}&x=1`, 'https://example.com/a?sig=[redacted]&x=1'],
+  ['a private key in JSON', JSON.stringify(`${keyBlock('BEGIN')}\n${BODY}\n${keyBlock('END')}`), '"[redacted]"'],
   ['a token after an escaped newline', `x\\nghp_${BODY}`, 'x\\n[redacted]'],
 ])('%s is redacted, and the text around it stays', (_name, secret, shown) => {
-  expect(redact(`before ${secret} after`)).toBe(`before ${shown} after`);
+  expect(scrubText(`before ${secret} after`, [])).toBe(`before ${shown} after`);
 });
 
 test.each([
   'const token = nextToken();',
   'password: string;',
+  `pem.startsWith("${keyBlock('BEGIN')}") && acceptedByTheValidator(pem)`,
+  'const token = oauth2Response.accessToken',
+  'privateKey: Ed25519PrivateKey',
+  'API_KEY=os.environ["KEY"]',
+  'token: "identifier"',
+  'password: "{{ vault_password }}"',
+  'docker run -u 1000:1000 image',
+  'http://localhost:3000?email=a@b.com',
   'max_tokens: 1024',
   'export TOKEN=$OTHER',
   'https://example.com:8443/a@b',
@@ -81,4 +103,26 @@ test('unasked, a stream keeps its content and a transcript does not', () => {
   expect(streamed.content.text).toBe('Hello');
   expect(onDisk.withheld).toBe('setting');
   expect(onDisk.content).toBeUndefined();
+});
+
+test('a private key whose end was cut off is redacted as far as it goes', () => {
+  expect(redact(`${keyBlock('BEGIN')}\n${BODY}\n${BODY}`)).toBe('[redacted]');
+});
+
+test.each([
+  ['data:image/png;base64,', /^\[file: image\/png\]$/],
+  ['token=', /characters cut/],
+  ['ghp_', /characters cut/],
+])('megabytes that begin with %s are read, and nothing of their start is shown', (start, shown) => {
+  const [event] = eventsOf([toolResult('t1', start + BODY.repeat(500_000))]);
+  expect(event.content.outputs[0].text).not.toContain(start + BODY);
+  expect(event.content.outputs[0].text).toMatch(shown);
+});
+
+test('the user’s patterns also cover the names of projects, servers and tools', () => {
+  const messages = [
+    init({ cwd: '/srv/ZetaCorp', mcp_servers: [{ name: 'ZetaDb', status: 'failed' }] }),
+    call('t1', 'mcp__ZetaDb__find'),
+  ];
+  expect(JSON.stringify(eventsOf(messages, { patterns: [/Zeta[A-Za-z]+/g] }))).not.toContain('Zeta');
 });

@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { TranscriptEvent } from '@/lib/sessions/read/events';
-import { withoutEscapes } from '@/lib/stream/wrappers';
 
 export function Withheld({ event }: { event: TranscriptEvent }): ReactNode {
   return (
@@ -22,7 +21,7 @@ export function Block({ label, children }: { label: string; children: string }):
       title={label}
       className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-control bg-sunken px-3 py-2 leading-4.5"
     >
-      {withoutEscapes(children)}
+      {children}
     </pre>
   );
 }

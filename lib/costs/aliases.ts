@@ -1,0 +1,37 @@
+import { groupBy } from '@/lib/group';
+import { promptSize, sumTokens, type Tokens } from '@/lib/wire/tokens';
+
+interface ModelTokens {
+  model: string;
+  tokens: Tokens;
+}
+
+function unmatched(own: ModelTokens[], others: ModelTokens[]): ModelTokens[] {
+  const known = new Set(others.map(({ model }) => model));
+  return [
+    ...groupBy(
+      own.filter(({ model }) => !known.has(model)),
+      ({ model }) => model,
+    ),
+  ]
+    .map(([model, all]) => ({ model, tokens: sumTokens(all.map(({ tokens }) => tokens)) }))
+    .sort((a, b) => promptSize(b.tokens) - promptSize(a.tokens));
+}
+
+const covers = (a: Tokens, b: Tokens): boolean =>
+  a.input >= b.input && a.cacheRead >= b.cacheRead && a.cacheWrite >= b.cacheWrite;
+
+/**
+ * The CLI totals under the name that it asked for, such as a gateway's alias or a Bedrock profile, and messages carry
+ * the name that answered. A share with no messages is taken to be of messages with no share, if it covers them.
+ */
+export function underAnsweringModels<Share extends ModelTokens>(shares: Share[], messages: ModelTokens[]): Share[] {
+  const answering = unmatched(messages, shares);
+  const renames = new Map<string, string>();
+  for (const asked of unmatched(shares, messages)) {
+    const index = answering.findIndex(({ tokens }) => covers(asked.tokens, tokens));
+    const [match] = index === -1 ? [] : answering.splice(index, 1);
+    if (match) renames.set(asked.model, match.model);
+  }
+  return shares.map((share) => ({ ...share, model: renames.get(share.model) ?? share.model }));
+}

@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from './freshness.js';
+import { setUp } from './set-up.js';
+
+await setUp({ web: true });
+const { build } = await import('esbuild');
+const outfile = path.join(ROOT, 'node_modules/.cache/runvigil-bench.mjs');
+await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['bench/main.ts'],
+  outfile,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+});
+await import(pathToFileURL(outfile).href);
