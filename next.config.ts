@@ -15,6 +15,7 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // CI runs the type checker by itself, and a first `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },
+  allowedDevOrigins: ['127.0.0.1'],
   agentRules: false,
   poweredByHeader: false,
   headers: async () => [

@@ -1,3 +1,5 @@
+import { withOwnCommand } from './host/self';
+
 /** A fault that the user can mend, with a message that is complete as one line. */
 export class UserError extends Error {}
 
@@ -8,7 +10,7 @@ export const codeOf = (error: unknown): string | undefined => (error as NodeJS.E
 
 export function warn(message: string): void {
   // File names and a server's answers are other people's text, and must not drive the terminal.
-  process.stderr.write(`runvigil: ${message.replace(/\p{Cc}/gu, ' ')}\n`);
+  process.stderr.write(`runvigil: ${withOwnCommand(message).replace(/\p{Cc}/gu, ' ')}\n`);
 }
 
 /** A warner that says each thing once, however often a retry loop meets it. */

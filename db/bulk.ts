@@ -34,7 +34,7 @@ function columnOf(table: PgTable, field: string): PgColumn {
 }
 
 /** The rows as a relation named `incoming`, with the columns that the first row has. */
-export function incomingRows<Table extends PgTable>(table: Table, rows: Some<Table>[]): { relation: SQL; names: SQL } {
+function incomingRows<Table extends PgTable>(table: Table, rows: Some<Table>[]): { relation: SQL; names: SQL } {
   const columns = Object.keys(rows[0] ?? {}).map((field) => ({ field, column: columnOf(table, field) }));
   const records = rows.map((row: Record<string, unknown>) => {
     const record: Record<string, unknown> = {};

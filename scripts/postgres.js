@@ -20,7 +20,7 @@ export function findPostgres() {
 }
 
 /** @returns {Promise<number>} */
-export async function freePort() {
+async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = /** @type {net.AddressInfo} */ (server.address());

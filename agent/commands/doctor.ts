@@ -5,6 +5,7 @@ import { messageOf } from '../errors';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf, transcriptsFolder } from '../host/home';
 import { identifyHost } from '../host/identity';
+import { withOwnCommand } from '../host/self';
 
 async function checkConnection(home: string, env: Env): Promise<Diagnosis[]> {
   try {
@@ -26,8 +27,8 @@ export async function doctor(paths: string[], env: Env): Promise<boolean> {
     checkPatterns(home),
   ];
   for (const { state, subject, found, fix } of diagnoses) {
-    console.log(`${(state === 'fault' ? 'FAULT' : state).padEnd(6)}${subject.padEnd(11)}${found}`);
-    if (fix) console.log(`${' '.repeat(17)}${fix}`);
+    console.log(`${(state === 'fault' ? 'FAULT' : state).padEnd(6)}${subject.padEnd(11)}${withOwnCommand(found)}`);
+    if (fix) console.log(`${' '.repeat(17)}${withOwnCommand(fix)}`);
   }
   return diagnoses.every(({ state }) => state !== 'fault');
 }

@@ -156,9 +156,6 @@ export class Shipper {
     if (this.failure) this.say(messageOf(this.failure));
     const lost = await this.backlog.saveLast(this.report(true));
     if (lost > 0) warn(`${plural(lost, 'event')} could be neither delivered nor kept: ${this.backlog.spoolFault}.`);
-    else
-      warn(
-        'The rest of this run is kept in the spool. The next run, `runvigil watch` or `runvigil flush` delivers it.',
-      );
+    else warn('The rest of this run is kept in the spool. The next run delivers it, or `runvigil flush` does.');
   }
 }

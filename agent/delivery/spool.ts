@@ -7,7 +7,7 @@ import type { Part } from '@/lib/wire/batch';
 import { readVersioned, writePrivately } from '../host/home';
 import { leanPart } from './parts';
 
-export const SPOOL_VERSION = 1;
+const SPOOL_VERSION = 1;
 export const DEFAULT_SPOOL_MB = 256;
 
 export interface Segment {
@@ -15,8 +15,6 @@ export interface Segment {
   writtenAt: number;
   pid: number;
 }
-
-export class SpoolFullError extends Error {}
 
 const SEGMENT_NAME = /^(\d{15})-(\d+)-\d+\.json$/;
 const BLOCK_BYTES = 4096;
@@ -93,7 +91,7 @@ export class Spool {
     let text = serialise([part]);
     if (!fits(text)) await this.shed();
     if (!fits(text)) text = serialise([leanPart(part)]);
-    if (!fits(text)) throw new SpoolFullError('the spool is at its cap');
+    if (!fits(text)) throw new Error('the spool is at its cap');
 
     const name = `${String(Date.now()).padStart(15, '0')}-${process.pid}-${String(written++).padStart(9, '0')}.json`;
     await writePrivately(path.join(this.folder, name), text);

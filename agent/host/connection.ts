@@ -47,7 +47,7 @@ export function findConnection(home: string, env: Env): Connection {
   const token = env.RUNVIGIL_TOKEN?.trim() || stored?.token;
   if (!url)
     throw new UserError(
-      'No server is set up. Start one with `runvigil serve`, use `runvigil login`, or set RUNVIGIL_URL and RUNVIGIL_TOKEN.',
+      'No server is set up. Start one on this machine, use `runvigil login`, or set RUNVIGIL_URL and RUNVIGIL_TOKEN.',
     );
   if (!token) throw new UserError(`There is no token for ${url}. Set RUNVIGIL_TOKEN, or use \`runvigil login\`.`);
   return { url, token, ca: stored?.ca };

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf, UserError } from '../errors';
 
-export const patternsFile = (home: string): string => path.join(home, 'redact.txt');
+const patternsFile = (home: string): string => path.join(home, 'redact.txt');
 
 /** The error leaves the pattern out, which may itself be a secret. */
 function compile(source: string, where: string): RegExp {

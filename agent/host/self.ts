@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { shellQuote } from '@/lib/wire/shell';
-import type { Env } from './home';
 
 /** The file that Node is running. */
 export const ownScript = (): string => fs.realpathSync(process.argv[1] ?? '');
@@ -15,9 +14,13 @@ function leadsTo(script: string, folder: string): boolean {
 }
 
 /** How to call this installation from another terminal on the same machine, exactly as it can be pasted. */
-export function ownCommand(env: Env, script = ownScript()): string {
+export function ownCommand(env: Record<string, string | undefined>, script = ownScript()): string {
   // npm puts its own folders on the PATH only while it runs a script.
   const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
   const command = folders.some((folder) => leadsTo(script, folder)) ? 'runvigil' : `node ${shellQuote(script)}`;
   return env.RUNVIGIL_HOME ? `RUNVIGIL_HOME=${shellQuote(path.resolve(env.RUNVIGIL_HOME))} ${command}` : command;
 }
+
+/** Spells out each `runvigil …` in a message as it must be typed on this machine. */
+export const withOwnCommand = (message: string): string =>
+  message.replaceAll('`runvigil ', () => `\`${ownCommand(process.env)} `);

@@ -30,6 +30,11 @@ export default async function SignInPage({
       <p className="text-soft">The server prints a link when it starts. For a new one, run this on its machine:</p>
       {/* Where it is installed is not for strangers on the network to know. */}
       <Command>{`${isLocalOnly ? command : 'runvigil'} link${isDemo ? ' --demo' : ''}`}</Command>
+      {!isLocalOnly && (
+        <p className="text-faint text-small">
+          In a clone, <code>runvigil</code> is <code>node dist/runvigil.js</code>.
+        </p>
+      )}
     </main>
   );
 }

@@ -1,7 +1,7 @@
 // Commands that the dashboard and the terminal offer for pasting into a POSIX shell.
 import { shellQuote } from '@/lib/wire/shell';
 
-export const AGENT_PATH = '/api/v1/agent';
+const AGENT_PATH = '/api/v1/agent';
 
 export const firstRunCommand = (runvigil: string): string =>
   `${runvigil} run -- claude -p "Say hello" --output-format stream-json --verbose`;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HttpError } from './errors';
 
-export const MAX_PAGE_SIZE = 200;
+const MAX_PAGE_SIZE = 200;
 
 export interface Page<Item> {
   items: Item[];

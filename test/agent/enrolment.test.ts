@@ -129,7 +129,7 @@ test('doctor passes a sound host', async () => {
 });
 
 test.each([
-  ['address', () => hostWith({}), [], /runvigil login/],
+  ['address', () => hostWith({}), [], /`node \S+runvigil.js login`/],
   ['token', () => server.host({ RUNVIGIL_TOKEN: 'wrong' }), [], /Hosts page/],
   ['spool', () => server.host({ RUNVIGIL_HOME: executable('file', '') }), [], /RUNVIGIL_HOME/],
   ['paths', () => server.host(), ['no-such-folder'], /no-such-folder does not exist/],
@@ -172,7 +172,7 @@ describe('service', () => {
   test('asks for a login first, since it will not have the shell’s variables', async () => {
     expect(await server.host()('service').exited).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('runvigil login'),
+      stderr: expect.stringContaining('runvigil.js login'),
     });
   });
 });

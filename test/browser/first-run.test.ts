@@ -43,6 +43,17 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
     expect([await page.evaluate(() => window.wasNeverReloaded), page.errors]).toEqual([true, []]);
   });
 
+  test('who opens a run that is still starting is taken to its session', async () => {
+    const { stream, id } = replay('2.1.358/retries');
+    const agent = server.host()('run', '--project', 'slow-start', '--', 'cat');
+    const page = await signIn(server);
+    await page.getByRole('link', { name: /slow-start/ }).click();
+    await expect.poll(textOf(page.getByTestId('session-status'))).toContain('Starting');
+    await agent.finish(stream);
+    await page.waitForURL(`/sessions/${id}`);
+    await expect.poll(textOf(region(page, 'Transcript'))).toContain('Recovered.');
+  });
+
   test('finds a session’s text shown as text, whatever it holds', async () => {
     const hostile = '<img src=x onerror="window.ran=true">';
     const session_id = 'odd/id %';

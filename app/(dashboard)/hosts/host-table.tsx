@@ -7,7 +7,7 @@ import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, Table } from '@/app/_ui/table';
 import { formatBytes, formatCount, plural } from '@/lib/format';
 import type { HostSummary } from '@/lib/hosts/list';
-import { RemoveButton } from './remove-button';
+import { removeColumn } from './remove-column';
 
 const STATE_LOOKS: Record<HostSummary['state'], Look> = {
   online: { label: 'Online', tone: 'good', icon: Radio },
@@ -49,20 +49,7 @@ const COLUMNS: Column<HostSummary>[] = [
   { ...DETAIL, title: 'Skipped lines', cell: (host) => formatCount(host.skippedLines) },
   { ...DETAIL, title: 'Agent', cell: (host) => host.agentVersion },
   { ...DETAIL, title: 'Last contact', cell: (host) => <Ago at={host.lastContactAt} /> },
-  {
-    title: 'Actions',
-    untitled: true,
-    numeric: true,
-    className: 'w-22',
-    cell: ({ id, name }) => (
-      <RemoveButton
-        verb="Retire"
-        name={name}
-        consequence="Its sessions and costs stay. It comes back if its agent reports again."
-        path={`/hosts/${encodeURIComponent(id)}`}
-      />
-    ),
-  },
+  removeColumn('Retire', '/hosts', 'Its sessions and costs stay. It comes back if its agent reports again.'),
 ];
 
 export function HostTable({ hosts }: { hosts: HostSummary[] }): ReactNode {

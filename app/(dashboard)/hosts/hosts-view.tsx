@@ -12,7 +12,7 @@ import type { HostSummary } from '@/lib/hosts/list';
 import type { Page } from '@/lib/http/paging';
 import { EnrolPanel, type ServerAddress } from './enrol-panel';
 import { HostTable } from './host-table';
-import { RemoveButton } from './remove-button';
+import { removeColumn } from './remove-column';
 
 /** A heartbeat changes no session, so the live stream does not announce it. */
 const POLL_MS = 3000;
@@ -34,20 +34,7 @@ const TOKEN_COLUMNS: Column<TokenSummary>[] = [
     cell: ({ scope }) => (scope === 'ingest' ? 'Send events' : 'Read'),
   },
   { title: 'Made', className: 'w-28 text-soft', numeric: true, cell: ({ createdAt }) => <Ago at={createdAt} /> },
-  {
-    title: 'Actions',
-    untitled: true,
-    numeric: true,
-    className: 'w-22',
-    cell: ({ id, name }) => (
-      <RemoveButton
-        verb="Revoke"
-        name={name}
-        consequence="Agents that use it keep their events until they get a new one."
-        path={`/tokens/${id}`}
-      />
-    ),
-  },
+  removeColumn('Revoke', '/tokens', 'Agents that use it keep their events until they get a new one.'),
 ];
 
 export function HostsView(address: ServerAddress): ReactNode {

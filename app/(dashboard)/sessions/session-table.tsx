@@ -7,14 +7,14 @@ import { Ago, Money } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { formatDuration, plural } from '@/lib/format';
+import { formatElapsed, plural } from '@/lib/format';
 import type { SessionSummary } from '@/lib/sessions/read/summary';
 import { useSteadyRows } from './use-steady-rows';
 
 export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
 
 export const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
-  formatDuration(Date.parse(lastEventAt) - Date.parse(startedAt));
+  formatElapsed(Date.parse(lastEventAt) - Date.parse(startedAt));
 
 function summaryOf(session: SessionSummary): string {
   const { reason, activity, failedServers, status } = session;
@@ -25,7 +25,7 @@ function summaryOf(session: SessionSummary): string {
   if (said) return said;
   return status === 'idle' && session.live
     ? 'Waiting for the next prompt'
-    : `${plural(session.toolCalls, 'tool call')} in ${durationOf(session)}`;
+    : `${session.toolCalls > 0 ? plural(session.toolCalls, 'tool call') : 'No tool calls'}, ${durationOf(session)}`;
 }
 
 function Summary({ session }: { session: SessionSummary }): ReactNode {

@@ -9,6 +9,7 @@ import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/rollups';
 import { HttpError } from '@/lib/http/errors';
 import type { MetaOf } from '@/lib/wire/meta';
+import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 import type { SessionState } from '../fold/state';
 import { eventOf } from '../store/events';
 import { loadSummaries, type SessionSummary } from './summary';
@@ -84,7 +85,16 @@ async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDeta
   return losses ?? { skippedLines: 0, droppedEvents: 0 };
 }
 
-export async function loadSession(db: Db, id: string, now: number): Promise<SessionDetail> {
+/** A link to a placeholder leads to the session that took its place. */
+async function currentId(db: Db, id: string): Promise<string> {
+  const sourceId = sourceOfPlaceholder(id);
+  if (sourceId === undefined) return id;
+  const [source] = await db.select({ sessionId: sources.lastSessionId }).from(sources).where(eq(sources.id, sourceId));
+  return source?.sessionId ?? id;
+}
+
+export async function loadSession(db: Db, givenId: string, now: number): Promise<SessionDetail> {
+  const id = await currentId(db, givenId);
   const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, now);
   const [row] = await db.select({ state: sessions.state }).from(sessions).where(eq(sessions.id, id));
   if (!summary || !row) throw noSuchSession();

@@ -6,7 +6,7 @@ import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { currentSourceId, type SessionState } from '../fold/state';
 
-export const UNKNOWN_PROJECT = 'unknown';
+const UNKNOWN_PROJECT = 'unknown';
 
 export interface LockedSession {
   id: string;

@@ -1,6 +1,7 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect } from 'react';
 import { sessionPath, useApi, withParams } from '@/app/_data/api';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago, Money, TokenCount } from '@/app/_ui/figures';
@@ -83,6 +84,12 @@ function Figures({ session }: { session: SessionDetail }): ReactNode {
 
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, ages: true });
+  const router = useRouter();
+  const currentId = query.data?.id ?? id;
+  useEffect(() => {
+    if (currentId !== id) router.replace(sessionPath(currentId));
+  }, [currentId, id, router]);
+
   return (
     <Loaded query={query}>
       {(session) => (

@@ -3,6 +3,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '@/app/_data/api';
+import type { Column } from '@/app/_ui/table';
 
 interface RemoveButtonProps {
   verb: string;
@@ -12,7 +13,7 @@ interface RemoveButtonProps {
   path: string;
 }
 
-export function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
+function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
   const client = useQueryClient();
   const { mutate, isPending, error } = useMutation({
     mutationFn: () => api(path, { method: 'DELETE' }),
@@ -30,4 +31,20 @@ export function RemoveButton({ verb, name, consequence, path }: RemoveButtonProp
       {error ? 'Try again' : verb}
     </button>
   );
+}
+
+export function removeColumn<Row extends { id: string; name: string }>(
+  verb: string,
+  list: string,
+  consequence: string,
+): Column<Row> {
+  return {
+    title: 'Actions',
+    untitled: true,
+    numeric: true,
+    className: 'w-22',
+    cell: ({ id, name }) => (
+      <RemoveButton verb={verb} name={name} consequence={consequence} path={`${list}/${encodeURIComponent(id)}`} />
+    ),
+  };
 }
