@@ -39,7 +39,12 @@ export function spoolCapOf(env: Env): number {
 const backlogOf = (spool: Spool | undefined): number => (spool ? Math.max(0, spool.bytes - spool.leavingBytes) : 0);
 
 /** Beside a command, a bad setting is no reason to stop it: it is reported, and the safe choice is made. */
-export function createAgent(options: AgentOptions, env: Env, role: 'beside_command' | 'alone'): Agent {
+export function createAgent(
+  options: AgentOptions,
+  env: Env,
+  role: 'beside_command' | 'alone',
+  dryRunOutput?: NodeJS.WritableStream,
+): Agent {
   const orElse = <Value>(read: () => Value, consequence: string): Value | undefined => {
     try {
       return read();
@@ -55,7 +60,7 @@ export function createAgent(options: AgentOptions, env: Env, role: 'beside_comma
   const capBytes = orElse(() => spoolCapOf(env), 'The default applies.') ?? spoolCapOf({});
   const spool = options.dryRun ? undefined : new Spool(home, capBytes);
   const transport = options.dryRun
-    ? printingTransport(role === 'alone' ? process.stdout : process.stderr)
+    ? printingTransport(dryRunOutput ?? process.stdout)
     : httpTransport(() => findConnection(home, env));
   const agent: Agent = {
     home,

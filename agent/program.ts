@@ -28,7 +28,7 @@ export function agentProgram(): Command {
     .argument('[args...]')
     .passThroughOptions()
     .action(async (command: string, args: string[], options: AgentOptions) => {
-      await exitLike(await (await import('./commands/run')).run(command, args, options, env));
+      exitLike(await (await import('./commands/run')).run(command, args, options, env));
     });
 
   withReadingOptions(program.command('pipe'))
@@ -97,5 +97,6 @@ export async function runProgram(program: Command): Promise<void> {
     process.exitCode = 1;
   }
   // A connection that hangs in a proxy would keep the process alive.
-  await exitLike({ code: Number(process.exitCode ?? 0) });
+  for (const output of [process.stdout, process.stderr]) await new Promise((flushed) => output.write('', flushed));
+  process.exit();
 }

@@ -23,6 +23,8 @@ export const spendColumns = () => ({
   ...tokenColumns(),
   costNanos: amount('cost_nanos'),
   listNanos: amount('list_nanos'),
+  /** The part of `costNanos` that is for models with no price. */
+  unpricedNanos: amount('unpriced_nanos'),
   estimated: amount('estimated'),
   unpriced: amount('unpriced'),
 });

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import { complainsOfVerbose, readCommandLine } from '@/lib/stream/command-line';
 import { PlainOutput } from '@/lib/stream/plain-output';
 import type { MetaOf } from '@/lib/wire/meta';
@@ -5,81 +7,83 @@ import { type AgentOptions, createAgent } from '../agent';
 import { warn } from '../errors';
 import type { Env } from '../host/home';
 import { type Child, startChild } from '../run/child';
+import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
-import { closeStdout, Relay } from '../run/relay';
-import { type Ending, onSignals } from '../run/signals';
+import { Relay } from '../run/relay';
+import { type Ending, LAST_WORDS_MS, onSignals, stopRequested } from '../run/signals';
 import { StderrTail } from '../run/stderr-tail';
-import { Witness } from '../run/witness';
 
 const PLACEHOLDER_AFTER_MS = 3000;
 const LINGER_MS = 500;
 
-type Ended = Awaited<Child['ended']>;
+interface Taps {
+  stdout: Output;
+  stderr: Output;
+  recorder: Recorder;
+  tail: StderrTail;
+  plain?: PlainOutput;
+}
 
-function faultOf(ended: Ended, recorder: Recorder, stderr: string): MetaOf<'exit'>['fault'] {
+function faultOf(ended: Awaited<Child['ended']>, recorder: Recorder, stderr: string): MetaOf<'exit'>['fault'] {
   if (recorder.sawSession) return undefined;
   if (ended.fault) return 'not_started';
   if (complainsOfVerbose(stderr)) return 'verbose_missing';
   return 'code' in ended && ended.code === 0 && recorder.skippedLines > 0 ? 'not_stream_json' : undefined;
 }
 
-/** Starts the command, and passes our signals on to it for as long as it runs. */
-function startWithSignals(command: string, args: string[], keepTerminal: boolean, afterEnd?: () => void): Child {
-  let hasEnded = false;
-  onSignals(async (signal) => {
-    if (hasEnded) afterEnd?.();
-    else if (!(await witness.wasSentToGroup(signal))) child.kill(signal);
-  });
-  const child = startChild(command, args, keepTerminal);
-  const witness = new Witness();
-  void child.ended.then(({ fault }) => {
-    if (fault) warn(fault);
-    hasEnded = true;
-  });
-  return child;
-}
-
-/** Passes the command's output on until it has ended. Returns whether all of it could be written. */
-async function follow(child: Child, recorder: Recorder, stderr: StderrTail, plain?: PlainOutput): Promise<boolean> {
+/** Passes the command's output on until it has ended. */
+async function follow(child: Child, { stdout, stderr, recorder, tail, plain }: Taps): Promise<void> {
   const relays = [
     child.stdout &&
-      new Relay(child.stdout, process.stdout, {
+      new Relay(child.stdout, stdout, {
         onChunk: (chunk) => recorder.read(chunk),
         rewrite: plain && ((chunk) => plain.push(chunk)),
       }),
-    child.stderr && new Relay(child.stderr, process.stderr, { onChunk: (chunk) => void stderr.push(chunk) }),
+    child.stderr && new Relay(child.stderr, stderr, { onChunk: (chunk) => void tail.push(chunk) }),
   ].filter((relay) => relay instanceof Relay);
   const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
   await child.ended;
   clearTimeout(placeholder);
   for (const relay of relays) relay.handOverAfter(LINGER_MS);
   await Promise.all(relays.map((relay) => relay.done));
-  if (plain && process.stdout.writable)
-    await new Promise((written) => process.stdout.write(plain.end(), () => setImmediate(written)));
-  recorder.endOutput();
-  return !relays.some((relay) => relay.hasFailed);
+  if (plain) stdout.write(plain.end());
 }
 
 export async function run(command: string, args: string[], options: AgentOptions, env: Env): Promise<Ending> {
   const { prompt, resumed, ...invocation } = readCommandLine(command, args);
-  if (invocation.isInteractive && process.stdout.isTTY) {
+  if (invocation.isInteractive && isatty(1)) {
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
-    return startWithSignals(command, args, true).ended;
+    return startChild(command, args, true).ended;
   }
 
-  const agent = createAgent(options, env, 'beside_command');
+  const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
+  const agent = createAgent(options, env, 'beside_command', stderr);
   const recorder = new Recorder(agent, env, { kind: 'child', takesInput: invocation.takesInput });
-  const child = startWithSignals(command, invocation.args, false, () => recorder.stopWaiting());
+  const stop = stopRequested();
+  const child = startChild(command, invocation.args, false);
+  const cutOff = Promise.all([stop, child.ended]).then(([signal]) => sleep(LAST_WORDS_MS, signal));
   recorder.note({ meta: { kind: 'launch', resumed, hasPrompt: prompt !== undefined }, content: { text: prompt } });
 
-  const stderr = new StderrTail();
-  const isWritten = await follow(child, recorder, stderr, invocation.isPlainPrint ? new PlainOutput() : undefined);
+  const following = follow(child, {
+    stdout,
+    stderr,
+    recorder,
+    tail,
+    plain: invocation.isPlainPrint ? new PlainOutput() : undefined,
+  });
+  await Promise.race([following, cutOff]);
+  onSignals(() => recorder.stopWaiting());
+  recorder.endOutput();
   const ended = await child.ended;
-  const text = ended.fault ?? stderr.scrubbed(agent.privacy.patterns);
+  const text = ended.fault ?? tail.scrubbed(agent.privacy.patterns);
   recorder.note({ meta: { kind: 'exit', ...ended, fault: faultOf(ended, recorder, text ?? '') }, content: { text } });
-  await Promise.all([recorder.close(), closeStdout()]);
+
+  const written = following.then(() => Promise.all([stdout.release(), stderr.flushed()])).then(() => undefined);
+  const [unwrittenAt] = await Promise.all([Promise.race([written, cutOff]), recorder.close()]);
+  // Only a signal ends a process that is blocked in a write.
+  if (unwrittenAt) return { signal: unwrittenAt };
   // The command would have met the same fault in writing, and failed.
-  return !isWritten && 'code' in ended && ended.code === 0 ? { code: 1 } : ended;
+  return stdout.hasFailed && 'code' in ended && ended.code === 0 ? { code: 1 } : ended;
 }

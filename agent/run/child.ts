@@ -1,23 +1,32 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import type { Readable } from 'node:stream';
-import { codeOf, messageOf } from '../errors';
+import { codeOf, messageOf, warn } from '../errors';
 import { inheritedDescriptors } from './descriptors';
 import { makePipes } from './pipes';
-import type { Ending } from './signals';
+import { type Ending, onSignals } from './signals';
+import { Witness } from './witness';
 
 export interface Child {
   stdout?: Readable | null;
   stderr?: Readable | null;
   /** `fault` says why it never started. */
   ended: Promise<Ending & { fault?: string }>;
-  kill(signal: NodeJS.Signals): void;
 }
 
 /** With the statuses that a shell gives. */
 function neverStarted(command: string, error: unknown): Ending & { fault: string } {
-  if (codeOf(error) === 'ENOENT') return { code: 127, fault: `${command}: command not found` };
-  return { code: 126, fault: `${command}: ${codeOf(error) === 'EACCES' ? 'permission denied' : messageOf(error)}` };
+  const isMissing = codeOf(error) === 'ENOENT';
+  const fault = `${command}: ${isMissing ? 'command not found' : codeOf(error) === 'EACCES' ? 'permission denied' : messageOf(error)}`;
+  warn(fault);
+  return { code: isMissing ? 127 : 126, fault };
+}
+
+function forwardSignals(child: ChildProcess): void {
+  onSignals(async (signal) => {
+    if (child.pid !== undefined && !(await witness.hasReached(child.pid, signal))) child.kill(signal);
+  });
+  const witness = new Witness();
 }
 
 /** The command shares our stdin and process group. With `keepTerminal` it shares our output too, which we then cannot read. */
@@ -32,17 +41,17 @@ export function startChild(command: string, args: string[], keepTerminal: boolea
     const child = spawn(command, args, {
       stdio: ['inherit', pipes?.[0].writeEnd ?? fallback, pipes?.[1].writeEnd ?? fallback, ...extra],
     });
+    forwardSignals(child);
     return {
       stdout: pipes?.[0].readEnd ?? child.stdout,
       stderr: pipes?.[1].readEnd ?? child.stderr,
-      kill: (signal) => void child.kill(signal),
       ended: new Promise((resolve) => {
         child.on('error', (error) => child.pid === undefined && resolve(neverStarted(command, error)));
         child.on('exit', (code, signal) => resolve(signal ? { signal } : { code: code ?? 1 }));
       }),
     };
   } catch (error) {
-    return { ended: Promise.resolve(neverStarted(command, error)), kill: () => undefined };
+    return { ended: Promise.resolve(neverStarted(command, error)) };
   } finally {
     for (const pipe of pipes ?? []) fs.closeSync(pipe.writeEnd);
   }

@@ -1,10 +1,6 @@
 import { spawn } from 'node:child_process';
-import fs from 'node:fs';
-import os from 'node:os';
 import type { Readable } from 'node:stream';
-import { codeOf, messageOf, warn } from '../errors';
-
-type Output = NodeJS.WriteStream & { fd: number };
+import type { Output } from './output';
 
 export interface Tap {
   /** Sees each chunk after it has been passed on. The next one waits for a promise that it returns. */
@@ -13,28 +9,10 @@ export interface Tap {
   rewrite?(chunk: Buffer): string;
 }
 
-/** Waits until all that was written has left the process. */
-export function flushed(output: Output): Promise<void> {
-  return new Promise((resolve) =>
-    output.writableLength === 0 || output.destroyed ? resolve() : output.write('', () => resolve()),
-  );
-}
-
-/** Lets the next command of a pipeline see the end of its input now, rather than after our delivery. */
-export async function closeStdout(): Promise<void> {
-  await flushed(process.stdout);
-  if (process.stdout.isTTY || process.platform === 'win32') return;
-  fs.closeSync(1);
-  // Takes the number again, so that no later file gets it.
-  fs.openSync(os.devNull, 'w');
-}
-
 /** Copies `input` to `output` at the pace of its reader. */
 export class Relay {
   /** The input ended, the output was closed, or the rest was handed over. */
   readonly done: Promise<void>;
-  /** The output could not be written, for another reason than that its reader had enough. */
-  hasFailed = false;
   private holds = 0;
   private bytes = 0;
 
@@ -43,7 +21,8 @@ export class Relay {
     private readonly output: Output,
     private readonly tap: Tap,
   ) {
-    output.on('error', (error) => this.fail(error));
+    // Closing our end gives the writer the broken pipe that it would have met without us.
+    output.on('error', () => this.stop());
     input.on('error', () => undefined).on('data', this.onData);
     this.done = new Promise((resolve) => input.once('end', resolve).once('close', resolve));
   }
@@ -85,21 +64,12 @@ export class Relay {
     clearInterval(timer);
     this.holdUntil(this.done);
     // Reading passes on what is buffered here, and that must be out before `cat` writes.
-    do await flushed(this.output);
+    do await this.output.flushed();
     while (this.input.read() !== null);
     if (this.input.destroyed) return;
     spawn('cat', { stdio: [this.input, this.output.fd, 'ignore'] })
       .on('error', () => undefined)
       .unref();
-    this.stop();
-  }
-
-  /** Closing our end gives the writer the broken pipe that it would have met without us. */
-  private fail(error: Error): void {
-    if (codeOf(error) !== 'EPIPE' && !this.hasFailed) {
-      this.hasFailed = true;
-      warn(`Cannot write the output: ${messageOf(error)}`);
-    }
     this.stop();
   }
 }

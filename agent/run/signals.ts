@@ -1,10 +1,11 @@
 import os from 'node:os';
-import { flushed } from './relay';
 
+const STOPPING: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const FORWARDED: NodeJS.Signals[] =
-  process.platform === 'win32'
-    ? ['SIGINT', 'SIGTERM', 'SIGHUP']
-    : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+  process.platform === 'win32' ? STOPPING : [...STOPPING, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+
+/** How long output may still flow after a request to stop. The writer has its last result to write, and the reader may never read again. */
+export const LAST_WORDS_MS = 2000;
 
 /** How a process ended. */
 export type Ending = { code: number } | { signal: NodeJS.Signals };
@@ -13,9 +14,15 @@ export function onSignals(handle: (signal: NodeJS.Signals) => void): void {
   for (const signal of FORWARDED) process.on(signal, handle);
 }
 
+/** Resolves at the first signal that asks us to stop. */
+export function stopRequested(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    for (const signal of STOPPING) process.on(signal, resolve);
+  });
+}
+
 /** Ends this process the way that the command ended, so that the caller sees no difference. */
-export async function exitLike(ending: Ending): Promise<never> {
-  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+export function exitLike(ending: Ending): never {
   if ('code' in ending) process.exit(ending.code);
   const { signal } = ending;
   if (signal !== 'SIGKILL') {

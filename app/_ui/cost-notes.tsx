@@ -8,7 +8,7 @@ export function CostNotes({ of: cost }: { of: CostFigures }): ReactNode {
     cost.estimated && '~ Estimated: includes requests that have had no result from the CLI.',
     cost.unpriced && '* Includes a model with no price. It counts only what the CLI reported for it.',
     pricesDisagree(cost) &&
-      `The CLI reported ${formatUsd(cost.costUsd)}, but at list prices it is ${formatUsd(cost.listCostUsd)}. Old releases misprice, and managed settings can set other prices.`,
+      `The CLI reported ${formatUsd(cost.costUsd - cost.unpricedUsd)}${cost.unpriced ? ' for the priced models' : ''}, but at list prices it is ${formatUsd(cost.listCostUsd)}. Old releases misprice, and managed settings can set other prices.`,
   ];
   return notes.map(
     (note) =>

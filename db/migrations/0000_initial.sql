@@ -168,6 +168,7 @@ CREATE TABLE "spend" (
 	"web_searches" bigint DEFAULT 0 NOT NULL,
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
+	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL,
 	CONSTRAINT "spend_session_id_quarter_model_pk" PRIMARY KEY("session_id","quarter","model")
@@ -185,6 +186,7 @@ CREATE TABLE "spend_rollups" (
 	"web_searches" bigint DEFAULT 0 NOT NULL,
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
+	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL,
 	CONSTRAINT "spend_rollups_quarter_project_model_pk" PRIMARY KEY("quarter","project","model")
@@ -244,6 +246,7 @@ CREATE TABLE "sessions" (
 	"web_searches" bigint DEFAULT 0 NOT NULL,
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
+	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL
 );

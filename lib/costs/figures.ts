@@ -7,6 +7,8 @@ export interface CostFigures {
   costUsd: number;
   /** Every token at our price table. Unpriced tokens add nothing to it. */
   listCostUsd: number;
+  /** The part of `costUsd` that is for models with no price. */
+  unpricedUsd: number;
   estimated: boolean;
   unpriced: boolean;
   tokens: { input: number; output: number; cacheRead: number; cacheWrite: number };
@@ -17,6 +19,7 @@ export function figuresOf(spend: Spend): CostFigures {
   return {
     costUsd: toDollars(spend.costNanos),
     listCostUsd: toDollars(spend.listNanos),
+    unpricedUsd: toDollars(spend.unpricedNanos),
     estimated: spend.estimated > 0,
     unpriced: spend.unpriced > 0,
     tokens: { input, output, cacheRead, cacheWrite },
@@ -25,6 +28,6 @@ export function figuresOf(spend: Spend): CostFigures {
 
 const TOLERATED_DIFFERENCE = 0.02;
 
-export function pricesDisagree({ costUsd, listCostUsd, unpriced }: CostFigures): boolean {
-  return !unpriced && Math.abs(costUsd - listCostUsd) > TOLERATED_DIFFERENCE * listCostUsd;
+export function pricesDisagree({ costUsd, listCostUsd, unpricedUsd }: CostFigures): boolean {
+  return Math.abs(costUsd - unpricedUsd - listCostUsd) > TOLERATED_DIFFERENCE * listCostUsd;
 }

@@ -97,6 +97,7 @@ function settleModel(
       ...entry.tokens,
       costNanos: costNanos ?? listNanos,
       listNanos,
+      unpricedNanos: bill ? 0 : (costNanos ?? 0),
       estimated: Number(entry.estimated ?? false),
       unpriced: Number(!bill && !isEmpty(entry.tokens)),
     };

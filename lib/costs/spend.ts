@@ -4,11 +4,19 @@ import { NO_TOKENS, type Tokens } from '@/lib/wire/tokens';
 export interface Spend extends Tokens {
   costNanos: number;
   listNanos: number;
+  unpricedNanos: number;
   estimated: number;
   unpriced: number;
 }
 
-export const NO_SPEND: Spend = { ...NO_TOKENS, costNanos: 0, listNanos: 0, estimated: 0, unpriced: 0 };
+export const NO_SPEND: Spend = {
+  ...NO_TOKENS,
+  costNanos: 0,
+  listNanos: 0,
+  unpricedNanos: 0,
+  estimated: 0,
+  unpriced: 0,
+};
 
 export const SPEND_FIELDS = Object.keys(NO_SPEND) as (keyof Spend)[];
 

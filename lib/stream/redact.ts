@@ -33,46 +33,79 @@ const PRIVATE_KEY = new RegExp(
   'g',
 );
 
+/** For a key that is spread over string literals, prefixed by grep, or cut at its start. */
+const KEY_MENTION = /PRIVATE KEY(?: BLOCK)?-----/;
+const KEY_LINE = /[A-Za-z0-9+/]{40,}={0,2}/g;
+
 const PASSWORD = '(?:passw(?:or)?d|passphrase)';
 const KEY =
-  '(?:(?:api|access|secret|private|account|encryption|signing|master)[_-]?key(?:_base)?|client-key-data|secret|token)';
-const IN_CAPITALS = `(?:${PASSWORD}|${KEY}|_PASS|_PWD)`.toUpperCase();
-const IS = String.raw`\\?["']?[ \t]{0,4}[:=][ \t]{0,4}`;
+  '(?:(?:api|access|secret|private|account|encryption|signing|master)[_-]?key(?:_base)?|client-key-data|secret)';
+const IN_CAPITALS = `(?:${PASSWORD}|${KEY}|TOKEN|_PASS|_PWD)`.toUpperCase();
+const IS = String.raw`\\?["']?\]?[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40}`;
+const OPEN_QUOTE = String.raw`\\?(?<quote>["'])`;
 
 /** Not a variable, a template or a placeholder that stands for the secret. */
 const LITERAL = String.raw`(?!\$[{(\w]|[<{[]|\*{3})`;
-const QUOTED = String.raw`(?<=["'])${LITERAL}[^\n"']{4,512}?(?=\\?["'])`;
+const QUOTED = String.raw`${LITERAL}(?:(?!\\?\k<quote>)[^\n]){4,8000}`;
 const NOT_CODE = String.raw`(?![\w$]+(?:[([<]|\??\.[A-Za-z_]))`;
+const NOT_LOOKED_UP = String.raw`(?![\w$.]+[([]|(?:process|import|env|config|settings)\.|(?:string|number|boolean)\b)`;
+
 /** In two places, unlike a name such as `Ed25519PrivateKey`. */
 const HAS_DIGITS = String.raw`(?=[\w+/=-]{0,64}?\d[A-Za-z_+/-]{1,64}\d|\d{12})`;
 
-/** A label, which stays so that the reader knows what stood there, and the secret that follows it. */
-const LABELLED: [label: string, secret: string, flags?: string][] = [
-  [String.raw`://[^\s:/@]{0,256}:`, String.raw`(?!\d+[?#])[^\s/"']{1,512}(?=@)`],
-  ['https?://', String.raw`[\w-]{20,512}(?=@)`],
-  [String.raw`authorization${IS}\\?["']?(?:bearer|basic|token) `, String.raw`[\w.~+/=-]{8,}`, 'i'],
-  [String.raw`hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/`, String.raw`[\w/-]{16,}`],
-  ['[?&](?:sig|X-Amz-Signature)=', String.raw`[\w%+/=-]{16,}`],
-  [String.raw`"auth\\?": ?\\?"`, String.raw`[\w+/=]{12,}`],
-  [
-    String.raw`(?:--(?:${PASSWORD}|token|api-key|secret)[ =]|(?: -u|--user) ["']?[\w.@-]{1,100}:|\bmysql\w* [^\n]{0,200}?(?<= )-p)["']?`,
-    String.raw`${LITERAL}(?!-|\d+\s)[^\s"']{4,}`,
-  ],
+/** Each has a label, which stays so that the reader knows what stood there, and the secret that follows it. */
+const LABELLED: Record<string, { label: string; secret: string; caseMatters?: boolean }> = {
+  urlPassword: { label: String.raw`://[^\s:/@]{0,256}:`, secret: String.raw`(?!\d+[/?#]|\$)[^\s"']{1,512}(?=@)` },
+  urlToken: { label: 'https?://', secret: String.raw`[\w-]{20,512}(?=@)` },
+  header: { label: String.raw`authorization${IS}\\?["']?(?:bearer|basic|token) `, secret: String.raw`[\w.~+/=-]{8,}` },
+  webhook: {
+    label: String.raw`hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/`,
+    secret: String.raw`[\w/-]{16,}`,
+  },
+  signedUrl: { label: '[?&](?:sig|X-Amz-Signature)=', secret: String.raw`[\w%+/=-]{16,}` },
+  registryLogin: { label: String.raw`"auth\\?": ?\\?"`, secret: String.raw`[\w+/=]{12,}` },
+  awsSecret: { label: `secret_?access_?key${IS}`, secret: '[A-Za-z0-9+/]{40,}' },
+  connectionString: { label: ';Pwd=', secret: String.raw`${LITERAL}[^\s;"']+` },
+  xml: { label: `<${PASSWORD}>`, secret: String.raw`${LITERAL}[^<\n]{1,512}(?=</)` },
+  netrc: { label: String.raw`\blogin\s{1,9}\S{1,200}\s{1,9}password\s{1,9}`, secret: String.raw`\S+` },
+  kubernetes: {
+    label: String.raw`${IN_CAPITALS}\s{1,40}value: ["']?`,
+    secret: String.raw`${LITERAL}[^\s"']+`,
+    caseMatters: true,
+  },
+  flag: {
+    label: String.raw`(?:--(?:${PASSWORD}|token|api-key|secret)[ =]|(?: -u|--user) ["']?[\w.@-]{1,100}:|\bmysql\w* [^\n]{0,200}?(?<= )-p)["']?`,
+    secret: String.raw`${LITERAL}(?!-|\d+\s)[^\s"']{4,}`,
+    caseMatters: true,
+  },
+  quotedValue: { label: String.raw`(?:${PASSWORD}|${KEY}|\Btoken)${IS}${OPEN_QUOTE}`, secret: QUOTED },
   // A bare `token` is as often a parser's as a secret, so its value must also look like one.
-  [String.raw`(?:${PASSWORD}|(?<!\b)token|${KEY}(?<!token))${IS}\\?["']`, QUOTED, 'i'],
-  [String.raw`\btoken${IS}\\?["']`, String.raw`(?=[^"']{0,64}\d)(?=[^"']{8})${QUOTED}`, 'i'],
-  [`${IN_CAPITALS}(?:=|: )`, String.raw`${LITERAL}${NOT_CODE}(?!(?:string|number|boolean)\b)[^\s"'][^\s"']{5,}`],
-  [`${PASSWORD}${IS}`, String.raw`${LITERAL}${NOT_CODE}(?=[^\s;,)"']{0,64}[\d!@#$%^&*])[^\s;"']{6,}`, 'i'],
-  [`${KEY}${IS}`, String.raw`${NOT_CODE}${HAS_DIGITS}[\w+/=-]{12,}`, 'i'],
-];
+  quotedToken: {
+    label: String.raw`\btoken${IS}${OPEN_QUOTE}`,
+    secret: String.raw`(?=[^"']{0,64}\d|[^\s"']{16})(?=[^"']{8})${QUOTED}`,
+  },
+  variable: {
+    label: `${IN_CAPITALS}(?: {0,40}= {0,40}|: )`,
+    secret: String.raw`${LITERAL}${NOT_LOOKED_UP}[^\s"'\\=>][^\s"']{5,}`,
+    caseMatters: true,
+  },
+  barePassword: {
+    label: `${PASSWORD}${IS}`,
+    secret: String.raw`${LITERAL}${NOT_CODE}(?=[^\s;,)"']{0,64}[\d!@#$%^&*])[^\s;"']{6,}`,
+  },
+  bareKey: { label: `(?:${KEY}|token)${IS}`, secret: String.raw`${NOT_CODE}${HAS_DIGITS}[\w+/=-]{12,}` },
+};
 
-const LABELLED_SECRETS = LABELLED.map(([label, secret, flags = '']) => new RegExp(`(${label})${secret}`, `g${flags}`));
+const LABELLED_SECRETS = Object.values(LABELLED).map(
+  ({ label, secret, caseMatters }) => new RegExp(`(${label})${secret}`, caseMatters ? 'g' : 'gi'),
+);
 
-const ENDS_IN_SECRET_NAME = new RegExp(`(?:${PASSWORD}|${KEY}|authorization)$`, 'i');
+const ENDS_IN_SECRET_NAME = new RegExp(`(?:${PASSWORD}|${KEY}|token|authorization)$`, 'i');
 
 /** Not for megabytes of text: a match that long overflows the regular expression engine's stack. */
 export function redact(text: string, ownPatterns: RegExp[] = []): string {
   let safe = text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED);
+  if (KEY_MENTION.test(text)) safe = safe.replace(KEY_LINE, REDACTED);
   for (const pattern of LABELLED_SECRETS) safe = safe.replace(pattern, `$1${REDACTED}`);
   for (const pattern of ownPatterns) safe = safe.replace(pattern, (match) => (match ? REDACTED : ''));
   return safe;

@@ -63,7 +63,10 @@ export class Scrubber {
     for (const [key, item] of Object.entries(value)) {
       const name = storableName(key);
       const isPastLimit = this.budget <= 0 || depth === MAX_DEPTH;
-      kept.push([redact(name, this.patterns), isPastLimit ? '[… cut …]' : this.json(item, name, depth + 1)]);
+      kept.push([
+        redact(name, this.patterns),
+        isPastLimit ? '[… cut …]' : this.json(item, namesSecret(field) ? field : name, depth + 1),
+      ]);
       if (isPastLimit) break;
     }
     return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);

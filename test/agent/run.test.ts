@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CLI } from '../support/paths';
+import { CLI, findProgram } from '../support/paths';
 import { executable, hostWith, start, startServer } from '../support/processes';
 import { startReceiver } from '../support/receiver';
 import { halves, ndjson, replay } from '../support/recordings';
@@ -63,6 +63,16 @@ test.each([
 
 test.skipIf(process.platform !== 'linux').each([
   ['further descriptors reach the command', '"$@" sh -c "echo hi >&3" 3>&1', { code: 0, stdout: 'hi\n' }],
+  [
+    'a full disk under stderr ends nothing',
+    '"$@" sh -c "echo a >&2; sleep 0.1; echo b >&2; echo done" 2> /dev/full',
+    { code: 0, stdout: 'done\n' },
+  ],
+  [
+    'a pipe that others write to stays blocking',
+    '("$@" grep flags /proc/self/fdinfo/3 3>&1 2>&1; grep flags /proc/self/fdinfo/1) | cat',
+    { stdout: 'flags:\t01\n'.repeat(2) },
+  ],
   [
     'output that cannot be written is a failure',
     '"$@" echo hi > /dev/full',
@@ -282,3 +292,27 @@ test('with the spool full and no server, the outcome and the count of what was l
   expect(session).toMatchObject({ status: 'succeeded', costUsd: billed.costUsd });
   expect(session.droppedEvents).toBeGreaterThan(0);
 });
+
+test.skipIf(!findProgram('setsid'))('a group’s signal is forwarded to a command that has left the group', async () => {
+  const script = 'process.on("SIGTERM", () => process.exit(9)); console.log("ready"); setInterval(() => {}, 1000)';
+  const agent = server.host()('run', '--', 'setsid', process.execPath, '-e', script);
+  await expect.poll(agent.stdout).toBe('ready\n');
+  process.kill(-agent.child.pid, 'SIGTERM');
+  expect((await agent.exited).code).toBe(9);
+});
+
+test.each([[['run', '--', 'cat']], [['pipe']]])(
+  '%j can be stopped although its reader never reads',
+  async (command) => {
+    const agent = server.host()(...command);
+    const { stream, id } = replay('2.1.358/tools');
+    agent.child.stdout.pause();
+    agent.write(halves(stream)[0]);
+    agent.child.stdin.write(Buffer.alloc(4_000_000, '\n'));
+    await server.becomes(id, 'running');
+    agent.child.kill('SIGTERM');
+    await expect.poll(() => agent.child.signalCode).toBe('SIGTERM');
+    agent.child.stdout.resume();
+    expect((await server.api(`/sessions/${id}`)).status).toBe('lost');
+  },
+);

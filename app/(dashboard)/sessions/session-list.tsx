@@ -33,6 +33,7 @@ const STATUS_CHOICES = [
 ];
 
 function rangeLabel(from: string | null, to: string | null): string {
+  if ([from, to].some((time) => time && Number.isNaN(Date.parse(time)))) return 'Invalid time';
   // The end is not part of the range.
   const days = [from && formatDay(new Date(from)), to && formatDay(new Date(Date.parse(to) - 1))];
   if (from && to) return `Active ${[...new Set(days)].join(' to ')}`;

@@ -2,11 +2,11 @@ import { canonicalModel } from '@/lib/costs/models';
 import type { Context } from '@/lib/wire/event';
 import type { SessionEvent } from '../timeline/event';
 import { projectRank } from '../timeline/merge';
+import { foldTimes, type Times } from './times';
 
 /** What a session is, as opposed to what it is doing. */
 export interface Facts extends Context {
-  startedAt: number;
-  lastEventAt: number;
+  times: Times;
   model?: string;
   initKey?: string;
   /** The event whose text names the session: a title that the CLI gave it, else its first prompt. */
@@ -49,11 +49,7 @@ function isFirstPrompt(facts: Facts, { meta }: SessionEvent): boolean {
 }
 
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
-  const timed = {
-    ...before,
-    startedAt: Math.min(before?.startedAt ?? event.at, event.at),
-    lastEventAt: Math.max(before?.lastEventAt ?? event.at, event.at),
-  };
+  const timed = { ...before, times: foldTimes(before?.times, event) };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;
   return isFirstPrompt(facts, event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);

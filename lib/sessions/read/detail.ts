@@ -1,9 +1,10 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, desc, eq, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, events } from '@/db/schema/events';
 import { sources } from '@/db/schema/hosts';
-import { spend } from '@/db/schema/ledger';
+import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/rollups';
@@ -30,6 +31,8 @@ export interface SessionDetail extends SessionSummary {
   init: (Omit<MetaOf<'init'>, 'kind'> & { cwd: string | null }) | null;
   runs: RunSummary[];
   models: (CostFigures & { model: string })[];
+  /** The session that pays for the history which this one copied, as a fork does. */
+  copiedFrom: string | null;
   /** In the sources that this session came from, which may hold other sessions too. */
   skippedLines: number;
   droppedEvents: number;
@@ -68,6 +71,18 @@ async function loadModels(db: Db, id: string): Promise<SessionDetail['models']> 
   return rows.map((row) => ({ model: row.model, ...figuresOf(row) })).sort((a, b) => b.costUsd - a.costUsd);
 }
 
+async function loadOriginal(db: Db, id: string): Promise<string | null> {
+  const original = alias(messages, 'original');
+  const [latest] = await db
+    .select({ sessionId: original.sessionId })
+    .from(messages)
+    .innerJoin(original, and(eq(original.id, messages.id), eq(original.owned, true)))
+    .where(and(eq(messages.sessionId, id), eq(messages.owned, false)))
+    .orderBy(desc(messages.at))
+    .limit(1);
+  return latest?.sessionId ?? null;
+}
+
 /** The largest of any one source, since copies of a log repeat its faults. */
 async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDetail, 'skippedLines' | 'droppedEvents'>> {
   const [losses] = await db
@@ -103,6 +118,7 @@ export async function loadSession(db: Db, givenId: string, now: number): Promise
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey),
     runs: await loadRuns(db, id),
+    copiedFrom: await loadOriginal(db, id),
     models: await loadModels(db, id),
     ...(await loadLosses(db, state)),
   };

@@ -5,6 +5,7 @@ import { eventContents, events } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { currentSourceId, type SessionState } from '../fold/state';
+import { spanOf } from '../fold/times';
 
 const UNKNOWN_PROJECT = 'unknown';
 
@@ -56,8 +57,7 @@ export async function storeStates(tx: Db, changed: (LockedSession & { state: Ses
     revision,
     sourceId: currentSourceId(state) ?? sourceId,
     project: projectOf(state),
-    startedAt: state.facts?.startedAt,
-    lastEventAt: state.facts?.lastEventAt,
+    ...(state.facts && spanOf(state.facts.times)),
     model: state.facts?.model,
     version: state.facts?.version,
     branch: state.facts?.branch,

@@ -4,7 +4,7 @@ import { blocksOf, textOf } from './blocks';
 import type { Translation } from './translation';
 
 const WRITTEN_BY_CLI =
-  /^\s*(?:<(?:command-|local-command-|bash-|task-notification|system-reminder)|Unknown slash command: )/;
+  /^\s*(?:<(?:command-|local-command-|bash-|task-notification|system-reminder)|Unknown slash command: |Tool loaded\.$)/;
 
 function roleOf(row: Message, text: string): MetaOf<'user'>['role'] {
   if (text.startsWith('[Request interrupted by user')) return 'interruption';

@@ -80,7 +80,11 @@ onBothDatabases((context) => {
       const { transcripts, sessionIds } = recording('2.1.358/resume');
       await importFiles(context.db, order === 'in reverse' ? transcripts.toReversed() : transcripts);
       expect(await session(sessionIds[0])).toMatchObject({ costUsd: 0.1435378, toolCalls: 1 });
-      expect(await session(sessionIds[1])).toMatchObject({ costUsd: 0.0087262, toolCalls: 0 });
+      expect(await session(sessionIds[1])).toMatchObject({
+        costUsd: 0.0087262,
+        toolCalls: 0,
+        copiedFrom: sessionIds[0],
+      });
     },
   );
 
@@ -96,7 +100,8 @@ onBothDatabases((context) => {
     await importFiles(context.db, [
       [init({ model }), reply({ model }), result({ modelUsage: { [model]: total({ costUSD: 0.5 }) } })],
     ]);
-    expect(await session()).toMatchObject({ costUsd: 0.5, listCostUsd: 0, unpriced: true });
+    expect(await session()).toMatchObject({ costUsd: 0.5, listCostUsd: 0, unpriced: true, unpricedUsd: 0.5 });
+    expect(pricesDisagree(await session())).toBe(false);
   });
 
   test('where the CLI misprices, both figures are kept and said to disagree', async () => {

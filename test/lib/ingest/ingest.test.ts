@@ -7,7 +7,7 @@ import { loadSession } from '@/lib/sessions/read/detail';
 import { listEvents } from '@/lib/sessions/read/events';
 import { onBothDatabases } from '../../support/databases';
 import { allSessions, deliver, fileOf, importFiles, liveSource, T0 } from '../../support/feed';
-import { call, init, prompt, result, toolResult } from '../../support/messages';
+import { call, init, prompt, result, row, toolResult } from '../../support/messages';
 import { halves, recording } from '../../support/recordings';
 
 onBothDatabases((context) => {
@@ -142,5 +142,14 @@ onBothDatabases((context) => {
     ]);
     expect(await findings('s1')).toMatchObject([{ subject: 'issue.tracker', severity: 'info' }]);
     expect((await session('s1')).failedServers).toEqual([]);
+  });
+
+  test('a file’s time dates a session only where nothing has a stamp, and then its results give the duration', async () => {
+    await importFiles(context.db, [[result({ duration_ms: 74_000 })]]);
+    const times = async () => [(await session('s1')).startedAt, (await session('s1')).lastEventAt];
+    expect(await times()).toEqual(['2026-12-25T11:57:46.000Z', '2026-12-25T11:59:00.000Z']);
+    const stamps = ['2026-03-02T10:00:00.000Z', '2026-03-02T10:01:30.000Z'];
+    await importFiles(context.db, [stamps.map((timestamp) => row(prompt('Go', { timestamp })))]);
+    expect(await times()).toEqual(stamps);
   });
 });

@@ -32,6 +32,23 @@ test.each([
   ['a password in a connection string', 'Password=Sup3r$ecret;Db=x', 'Password=[redacted];Db=x'],
   ['a variable in YAML', 'POSTGRES_PASSWORD: correcthorse', 'POSTGRES_PASSWORD: [redacted]'],
   ['a key with a suffix', `SECRET_KEY_BASE=${BODY}`, 'SECRET_KEY_BASE=[redacted]'],
+  ['an aligned setting', 'password       = "it\'s a word"', 'password       = "[redacted]"'],
+  ['a PHP array’s field', `'password' => 'hunter2'`, `'password' => '[redacted]'`],
+  ['a variable set from Python', 'os.environ["API_KEY"] = "abcdefgh"', 'os.environ["API_KEY"] = "[redacted]"'],
+  ['a long session token', `"SessionToken": "${BODY.repeat(30)}"`, '"SessionToken": "[redacted]"'],
+  ['an exported token', 'export TOKEN="abcdefghijklmnop"', 'export TOKEN="[redacted]"'],
+  ['a password with a dot', 'DB_PASSWORD=Correct.Horse9', 'DB_PASSWORD=[redacted]'],
+  ['a password with a slash in a URL', 'postgres://u:ab/c@db', 'postgres://u:[redacted]@db'],
+  ['an ODBC password', 'Uid=app;Pwd=word;', 'Uid=app;Pwd=[redacted];'],
+  ['a Kubernetes variable', 'name: DB_PASSWORD\n  value: word', 'name: DB_PASSWORD\n  value: [redacted]'],
+  ['an XML password', '<password>word</password>', '<password>[redacted]</password>'],
+  ['a .netrc password', 'login app password word', 'login app password [redacted]'],
+  ['the end of a private key', `${BODY}\n${keyBlock('END')}`, `[redacted]\n${keyBlock('END')}`],
+  [
+    'a private key in source code',
+    `"${keyBlock('BEGIN')}\\n" +\n"${BODY}"`,
+    `"${keyBlock('BEGIN')}\\n" +\n"[redacted]"`,
+  ],
   ['a flag', 'login --password hunter2', 'login --password [redacted]'],
   ['curl’s user', 'curl -u app:hunter2', 'curl -u app:[redacted]'],
   ['mysql’s flag', 'mysql -h db -phunter2', 'mysql -h db -p[redacted]'],
@@ -61,11 +78,11 @@ test.each([
 ])('ordinary code stays as it is: %s', (code) => expect(redact(code)).toBe(code));
 
 test('a tool’s input is redacted by shape, by field name and by the user’s own patterns', () => {
-  const input = { command: `echo ghp_${BODY} ACME-1234`, nested: [{ password: 'pw' }] };
+  const input = { command: `echo ghp_${BODY} ACME-1234`, nested: [{ password: ['pw'] }] };
   const [event] = eventsOf([call('t1', 'Bash', input)], { patterns: [/ACME-\d+/g] });
   expect(event.content.inputs[0].input).toEqual({
     command: 'echo [redacted] [redacted]',
-    nested: [{ password: '[redacted]' }],
+    nested: [{ password: ['[redacted]'] }],
   });
 });
 

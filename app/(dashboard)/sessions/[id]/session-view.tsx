@@ -39,7 +39,7 @@ function Heading({ session }: { session: SessionDetail }): ReactNode {
   );
 }
 
-function Warnings({ session: { id, droppedEvents } }: { session: SessionDetail }): ReactNode {
+function Warnings({ session: { id, droppedEvents, copiedFrom } }: { session: SessionDetail }): ReactNode {
   const findings = useApi<Page<Finding>>('/findings', { session: id }, { sessionId: id }).data?.items ?? [];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -48,6 +48,14 @@ function Warnings({ session: { id, droppedEvents } }: { session: SessionDetail }
           {message}
         </Notice>
       ))}
+      {copiedFrom && (
+        <Notice>
+          <p>
+            This begins with history copied from <TextLink href={sessionPath(copiedFrom)}>another session</TextLink>.
+            Its cost and tool calls count there.
+          </p>
+        </Notice>
+      )}
       {droppedEvents > 0 && (
         <Notice tone="caution">The host’s spool was full, and {plural(droppedEvents, 'event')} never arrived.</Notice>
       )}

@@ -28,6 +28,8 @@ function resultLook(meta: MetaOf<'result'>): Look {
     .filter(Boolean)
     .join(', ');
   const label = `Turn ${status}${figures && `: ${figures}`}`;
+  if (status === 'succeeded' && meta.steps === 0)
+    return { label: 'The CLI answered by itself, as it does for /clear', tone: 'neutral', icon: Info };
   if (status === 'succeeded') return { label, tone: 'good', icon: CircleCheck };
   return status === 'failed' ? { label, tone: 'bad', icon: CircleX } : { label, tone: 'neutral', icon: CircleStop };
 }

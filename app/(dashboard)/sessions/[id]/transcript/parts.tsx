@@ -6,9 +6,7 @@ import type { TranscriptEvent } from '@/lib/sessions/read/events';
 export function Withheld({ event }: { event: TranscriptEvent }): ReactNode {
   return (
     <span className="text-faint italic">
-      {event.withheld === 'spool'
-        ? 'Content dropped: the host had no room to keep or send it.'
-        : 'Content was not sent from the host.'}
+      {event.withheld === 'spool' ? 'Content dropped: the host had no room to keep or send it.' : 'Text not sent'}
     </span>
   );
 }

@@ -74,6 +74,11 @@ function Conversation({
   return (
     <div className="p-2">
       {entries.length === 0 && <p className="p-2 text-soft">Nothing has been said{isLive && ' yet'}.</p>}
+      {events.every(({ content }) => !content) && events.some(({ withheld }) => withheld === 'setting') && (
+        <p className="p-2 text-faint">
+          The host sent no text for this session. Its agent does with <code>--content full</code>.
+        </p>
+      )}
       <Entries entries={entries} isLive={isLive} />
       {hasMore && (
         <Button className="m-2" onClick={onMore}>
