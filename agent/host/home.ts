@@ -40,7 +40,7 @@ export function readVersioned<Value extends { version: number }>(
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     // A syntax error's own message quotes the file, which may hold a token.
     throw new UserError(
-      `Cannot read ${file}: ${error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error)}`,
+      `Cannot read ${file}: ${error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error)}.`,
     );
   }
   if (typeof value?.version !== 'number') throw new UserError(`Cannot read ${file}: it has no version.`);

@@ -42,11 +42,13 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect
       .poll(async () => (await rows(page).allInnerTexts()).filter((row) => row.includes('docs-site')).length)
       .toBe(50);
+    const isListed = (href) => async () => (await page.locator(`a[href="${href}"]`).count()) > 0;
+    const onFirstPage = isListed(await rows(page).nth(25).getByRole('link').getAttribute('href'));
     await page.getByRole('button', { name: 'Older' }).click();
     await page.waitForURL(/project=docs-site&cursor=/);
-    await expect.poll(() => rows(page).count()).toBeLessThan(50);
+    await expect.poll(onFirstPage).toBe(false);
     await page.goBack();
-    await expect.poll(() => rows(page).count()).toBe(50);
+    await expect.poll(onFirstPage).toBe(true);
   });
 
   test('a bar of the cost chart leads to that project’s sessions of that day, in the viewer’s zone', async () => {
