@@ -1,24 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { npm } from '../support/npm';
 import { ROOT } from '../support/paths';
 import { connectTo, start } from '../support/processes';
 import { fixturePath, recording } from '../support/recordings';
 import { scratch } from '../support/scope';
 
-/** With the user's own npm settings, and none that the surrounding `npm run` hands down. */
-function npm(cwd, ...args) {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cache|userconfig|cafile)$)/.test(name)),
-  );
-  return execFileSync('npm', args, { cwd, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 26 });
-}
-
 let packed;
-beforeAll(() => {
+beforeAll(async () => {
   const folder = scratch();
-  const [{ filename, files }] = JSON.parse(npm(ROOT, 'pack', '--json', '--pack-destination', folder));
+  const [{ filename, files }] = JSON.parse(await npm(ROOT, 'pack', '--json', '--pack-destination', folder));
   packed = { tarball: path.join(folder, filename), files: files.map((file) => file.path) };
 });
 
@@ -42,11 +34,11 @@ describe.each([
   ['the git URL, in a project', () => `git+file://${ROOT}`, false],
 ])('installed from %s', (_how, specifier, isGlobal) => {
   let command;
-  beforeAll(() => {
+  beforeAll(async () => {
     const folder = path.join(scratch(), 'with space');
     fs.mkdirSync(folder);
     fs.writeFileSync(path.join(folder, 'package.json'), '{}');
-    npm(folder, 'install', '--no-audit', ...(isGlobal ? ['--global', '--prefix', folder] : []), specifier());
+    await npm(folder, 'install', '--no-audit', ...(isGlobal ? ['--global', '--prefix', folder] : []), specifier());
     command = path.join(folder, isGlobal ? 'bin' : 'node_modules/.bin', 'runvigil');
   });
 

@@ -1,8 +1,9 @@
 // Drives a copy of the real CLI, installed for the purpose, against a scripted API. It needs no account.
-import { execFileSync } from 'node:child_process';
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { npm } from '../support/npm';
 import { CLI, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
 import { scratch } from '../support/scope';
@@ -18,9 +19,7 @@ const bash = (command) => use('Bash', { command, description: 'Run it' });
 let server;
 beforeAll(async () => {
   if (!fs.existsSync(CLAUDE))
-    execFileSync('npm', ['install', '--prefix', INSTALLED, '--no-audit', `@anthropic-ai/claude-code@${VERSION}`], {
-      stdio: 'pipe',
-    });
+    await npm(ROOT, 'install', '--prefix', INSTALLED, '--no-audit', `@anthropic-ai/claude-code@${VERSION}`);
   server = await startServer();
 });
 
