@@ -7,7 +7,7 @@ import { type Channel, type Database, DatabaseSetupError, rootCause } from '../d
 import { migrate } from '../migrate';
 import { Bridge } from './bridge';
 import { lockDataDir } from './lock';
-import { UPKEEP_INTERVAL_MS, upkeep } from './upkeep';
+import { keepUp } from './upkeep';
 
 export interface EmbeddedOptions {
   dataDir: string;
@@ -59,14 +59,14 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     throw error;
   });
 
-  const timer = setInterval(() => upkeep(client).catch(options.onUpkeepError), UPKEEP_INTERVAL_MS).unref();
+  const stopUpkeep = keepUp(client, options.onUpkeepError);
   return {
     client,
     db: drizzle(client),
     channel: localChannel(),
     description: `embedded, in ${options.dataDir}`,
     async close() {
-      clearInterval(timer);
+      await stopUpkeep();
       await stop();
       await unlock();
     },

@@ -1,7 +1,7 @@
 // PGlite has no background workers: left alone, its log grows without end and dead rows are never reclaimed.
 import type { Sql } from 'postgres';
 
-export const UPKEEP_INTERVAL_MS = 5000;
+const UPKEEP_INTERVAL_MS = 5000;
 
 const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
 
@@ -23,4 +23,16 @@ async function vacuumMostWorn(client: Sql): Promise<void> {
 export async function upkeep(client: Sql, checkpointAfterBytes = CHECKPOINT_AFTER_BYTES): Promise<void> {
   await vacuumMostWorn(client);
   await checkpointIfDue(client, checkpointAfterBytes);
+}
+
+/** Returns a function that stops it, and waits for a round that is under way, which still needs the connection. */
+export function keepUp(client: Sql, onError: (error: unknown) => void): () => Promise<void> {
+  let round = Promise.resolve();
+  const timer = setInterval(() => {
+    round = round.then(() => upkeep(client)).catch(onError);
+  }, UPKEEP_INTERVAL_MS).unref();
+  return () => {
+    clearInterval(timer);
+    return round;
+  };
 }

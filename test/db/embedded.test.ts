@@ -45,6 +45,16 @@ test('upkeep reclaims dead rows and moves the checkpoint on', async () => {
   expect(after.redo_lsn).not.toBe(before.redo_lsn);
 });
 
+test('closing waits for upkeep that is under way', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const onUpkeepError = vi.fn();
+  const { close } = await openEmbedded({ ...embeddedOptions(newDataDir()), onUpkeepError });
+  vi.advanceTimersByTime(5000);
+  await close();
+  vi.useRealTimers();
+  expect(onUpkeepError).not.toHaveBeenCalled();
+});
+
 test('a database from a newer release is refused', async () => {
   const options = embeddedOptions(newDataDir());
   const { client, close } = await openEmbedded(options);

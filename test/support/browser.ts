@@ -1,4 +1,5 @@
 import { chromium } from 'playwright-core';
+import { onTestFinished } from 'vitest';
 import { found, later } from './scope';
 
 let browser;
@@ -17,6 +18,7 @@ export async function openPage(link, options = {}) {
     baseURL: new URL(link).origin,
     ...options,
   });
+  onTestFinished(() => context.close());
   const page = await context.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
