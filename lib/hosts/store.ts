@@ -24,11 +24,13 @@ export interface SourceChanges {
   stirred: string[];
   /** Sources that have named a session of their own. */
   named: string[];
+  /** Of those, the ones that did so only now, and may have left a placeholder. */
+  newlyNamed: string[];
 }
 
 /** Every merge here gives the same row whichever of two reports comes first. */
 export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
-  if (reports.length === 0) return { stirred: [], named: [] };
+  if (reports.length === 0) return { stirred: [], named: [], newlyNamed: [] };
   const rows = reports.toSorted((a, b) => byText(a.id, b.id));
   const found = await tx
     .select()
@@ -63,11 +65,13 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     const hasMovedOn = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
     return (row.ended && !old.ended) || hasMovedOn || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
   };
+  const named = rows
+    .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
+    .map(({ id }) => id);
   return {
     stirred: rows.filter(isStirred).map(({ id }) => id),
-    named: rows
-      .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
-      .map(({ id }) => id),
+    named,
+    newlyNamed: named.filter((id) => !before.get(id)?.lastSessionId),
   };
 }
 

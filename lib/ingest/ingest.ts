@@ -20,13 +20,13 @@ import type { CheckedBatch } from './validate';
 
 async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<string[]> {
   const { sources, copies: allCopies } = unpack(batch, moment.now);
-  const { stirred, named } = await storeSources(tx, sources);
+  const { stirred, named, newlyNamed } = await storeSources(tx, sources);
   await storeRejections(tx, batch.rejected, moment.now);
 
-  const outdated = named.map(placeholderSessionId);
-  const deleted = await deleteSessions(tx, outdated);
+  const outdated = new Set(named.map(placeholderSessionId));
+  const deleted = await deleteSessions(tx, newlyNamed.map(placeholderSessionId));
   const copies = groupBy(
-    allCopies.filter((copy) => !outdated.includes(copy.sessionId)),
+    allCopies.filter((copy) => !outdated.has(copy.sessionId)),
     (copy) => copy.sessionId,
   );
 
