@@ -316,3 +316,26 @@ test.each([[['run', '--', 'cat']], [['pipe']]])(
     expect((await server.api(`/sessions/${id}`)).status).toBe('lost');
   },
 );
+
+test('a quiet run sends heartbeats that vouch for a later moment', async () => {
+  const receiver = await startReceiver();
+  receiver
+    .host()('run', '--', 'cat')
+    .write(halves(replay('2.1.358/tools').stream)[0]);
+  const parts = () => receiver.batches.flatMap((batch) => batch.parts);
+  await expect.poll(() => parts().at(-1)).toMatchObject({ events: [], source: { kind: 'child', ended: false } });
+  expect(parts().at(-1).source.currentAt).toBeGreaterThan(parts()[0].source.currentAt);
+});
+
+test('a dry run prints its batches on stderr, and neither sends nor spools them', async () => {
+  const receiver = await startReceiver();
+  const host = receiver.host();
+  const { stream, id } = replay('2.1.358/retries');
+  const { stdout, stderr } = await host('run', '--dry-run', '--', 'cat').finish(stream);
+  const printed = stderr
+    .trim()
+    .split('\n')
+    .flatMap((line) => JSON.parse(line).parts);
+  expect([stdout, printed.at(-1).events.at(-1).sessionId, receiver.batches]).toEqual([ndjson(stream), id, []]);
+  expect(fs.readdirSync(path.join(host.home, '.runvigil'))).toEqual(['host.json']);
+});
