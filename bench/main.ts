@@ -26,7 +26,7 @@ async function importRate(home: string, round: number): Promise<number> {
   const random = new Random(`round ${round}`);
   const log = path.join(folder, 'log.jsonl');
   const runs = Array.from({ length: SESSIONS }, (_, index) =>
-    finishedRun(random.pick(PROJECTS), 'success', Date.UTC(2026, 0) + index * 600_000, random),
+    finishedRun(random.pick(PROJECTS), 'build-01', 'success', Date.UTC(2026, 0) + index * 600_000, random),
   );
   fs.writeFileSync(log, runs.join(''));
   const { stdout, exitMs } = await timed([process.execPath, CLI, 'import', log], home);

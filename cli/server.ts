@@ -70,6 +70,7 @@ function configOf({ host, isDemo, dataDir }: ServerOptions, env: Env, localUrl: 
     command: ownCommand(env),
     serveCommand: `${ownCommand(env)} serve${isDemo || dataDir === defaultDataDir(env) ? '' : ` --data-dir ${shellQuote(dataDir)}`}`,
     agentFile: LAYOUT.agent,
+    allowsPrivateChannels: env.RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS === '1',
     adminToken: env.RUNVIGIL_ADMIN_TOKEN?.trim() || undefined,
     operatorKey: randomSecret(),
   };

@@ -1,8 +1,5 @@
 // Shared by the API's sentences, the pages and the terminal, so that a figure reads the same everywhere.
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+import { DAY, HOUR, MINUTE, SECOND } from './time';
 
 export function formatDuration(milliseconds: number): string {
   const ms = Math.max(0, milliseconds);
@@ -29,6 +26,9 @@ export function formatAgo(milliseconds: number): string {
   return `${formatDuration(milliseconds).split(' ', 2).join(' ')} ago`;
 }
 
+/** For a reader whose time zone is not known. */
+export const formatUtc = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
 const CENTS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
 const SMALL_SUM = new Intl.NumberFormat('en-US', {
   style: 'currency',
@@ -47,6 +47,8 @@ export const formatCount = (count: number): string => count.toLocaleString('en-U
 
 export const formatPercent = (fraction: number): string =>
   `${(fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0)}%`;
+
+export const formatShare = (part: number, whole: number): string => (whole === 0 ? '–' : formatPercent(part / whole));
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;

@@ -23,3 +23,14 @@ export const compoundKey = (...parts: (string | number)[]): string => parts.join
 
 /** Plain code-unit order, the same on every machine. */
 export const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+export function chunksOf<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** Each value once, without the absent ones. */
+export const distinctValues = <Value>(values: (Value | null | undefined)[]): Value[] => [
+  ...new Set(values.filter((value) => value != null)),
+];

@@ -28,7 +28,7 @@ const HISTORY_AFTER_MS = 10 * 60_000;
 
 export function reportOf(
   agent: TailAgent,
-  { sourceId, history, checkpoint }: Bookmark,
+  { sourceId, history, firstSeenAt, checkpoint }: Bookmark,
   currentAt?: number,
 ): SourceReport {
   return {
@@ -36,6 +36,7 @@ export function reportOf(
     id: sourceId,
     kind: 'file',
     history,
+    historyBefore: Math.max(0, Math.round(firstSeenAt) - HISTORY_AFTER_MS),
     ended: false,
     currentAt,
     skippedLines: checkpoint.skippedLines,

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 
-export type Params = Record<string, string | number | null | undefined>;
+import { type Params, withParams } from '@/lib/paths';
 
 export class ApiError extends Error {
   constructor(
@@ -11,15 +11,6 @@ export class ApiError extends Error {
   }
 }
 
-export function withParams(path: string, params: Params = {}): string {
-  const given = Object.entries(params).flatMap(([name, value]) =>
-    value == null || value === '' ? [] : [[name, String(value)]],
-  );
-  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
-}
-
-export const sessionPath = (id: string): string => `/sessions/${encodeURIComponent(id)}`;
-
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
   const response = await fetch(`/api/v1${path}`, init);
   if (response.status === 401) window.location.assign('/sign-in');
@@ -29,21 +20,38 @@ export async function api<Result>(path: string, init?: RequestInit): Promise<Res
   return body as Result;
 }
 
+export function send<Result = unknown>(
+  method: 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: string,
+  body?: unknown,
+): Promise<Result> {
+  return api<Result>(path, { method, body: JSON.stringify(body) });
+}
+
 /** Sentences such as "for 14 min" grow old with no event to say so. */
 const AGEING_MS = 5000;
+const COSTLY_MS = 10_000;
 
-/** Refreshed on every change, or with `sessionId` on that session's. The old data stays on screen meanwhile. */
+interface Freshness {
+  /** Refreshed only on this session's changes. */
+  sessionId?: string;
+  ages?: boolean;
+  /** Too slow to work out, or too slow to change, to follow every event. */
+  isCostly?: boolean;
+}
+
+/** Refreshed on every change. The old data stays on screen meanwhile. */
 export function useApi<Result>(
   path: string,
   params?: Params,
-  { sessionId, ages }: { sessionId?: string; ages?: boolean } = {},
+  { sessionId, ages, isCostly }: Freshness = {},
 ): UseQueryResult<Result> {
   const url = withParams(path, params);
   return useQuery({
     queryKey: [url],
     queryFn: ({ signal }) => api<Result>(url, { signal }),
     placeholderData: sessionId ? undefined : keepPreviousData,
-    refetchInterval: ages ? AGEING_MS : false,
-    meta: { sessionId },
+    refetchInterval: ages ? AGEING_MS : isCostly && COSTLY_MS,
+    meta: { sessionId, isCostly },
   });
 }

@@ -12,3 +12,5 @@ export const dayKey = (date: Date): string => date.toLocaleDateString('sv-SE');
 export const dayOf = (key: string): Date => new Date(`${key}T00:00`);
 
 export const formatDay = (date: Date): string => date.toLocaleDateString('en-US', { month: 'short', day: 'numeric' });
+
+export const formatHour = (date: Date): string => date.toLocaleTimeString('en-GB', { timeStyle: 'short' });

@@ -1,4 +1,4 @@
-import { type QueryClient, useQueryClient } from '@tanstack/react-query';
+import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Change } from '@/lib/live/bus';
 import { PING_MS } from '@/lib/live/ping';
@@ -6,8 +6,16 @@ import { PING_MS } from '@/lib/live/ping';
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const REFRESH_GAP_MS = 250;
+const COSTLY_GAP_MS = 3000;
 const RECONNECT_MS = 2000;
 const EVERYTHING: Change = { sessionIds: null };
+
+/** A costly query that is not refreshed now is refreshed by its own timer. */
+function concerns(changes: Change[], { meta, state }: Query): boolean {
+  if (meta?.isCostly && Date.now() - state.dataUpdatedAt < COSTLY_GAP_MS) return false;
+  const { sessionId } = meta ?? {};
+  return typeof sessionId !== 'string' || changes.some(({ sessionIds }) => sessionIds?.includes(sessionId) ?? true);
+}
 
 /** Refreshes one round at a time, so that a busy fleet cannot pile up requests and the last change is never missed. */
 function refresher(client: QueryClient): (change: Change) => Promise<void> {
@@ -22,11 +30,7 @@ function refresher(client: QueryClient): (change: Change) => Promise<void> {
       await client.refetchQueries({ fetchStatus: 'fetching' }, { cancelRefetch: false });
       const changes = waiting;
       waiting = [];
-      await client.invalidateQueries({
-        predicate: ({ meta }) =>
-          typeof meta?.sessionId !== 'string' ||
-          changes.some(({ sessionIds }) => sessionIds?.includes(meta.sessionId as string) ?? true),
-      });
+      await client.invalidateQueries({ predicate: (query) => concerns(changes, query) });
       await new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
     }
     isRefreshing = false;

@@ -3,18 +3,56 @@ import { ChevronDown, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 
-const CONTROL = 'h-control rounded-control border border-line-strong bg-panel px-2.5';
+export const CONTROL =
+  'h-control rounded-control border border-line-strong bg-panel px-2.5 disabled:bg-sunken disabled:text-soft';
 
-export function Button({ primary, className, ...props }: ComponentProps<'button'> & { primary?: boolean }): ReactNode {
-  const look = primary
-    ? 'h-control rounded-control bg-ink px-3 text-panel hover:opacity-85'
-    : `${CONTROL} enabled:hover:bg-sunken`;
+const BUTTON =
+  'inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap rounded-control font-medium disabled:opacity-50';
+const PLAIN = 'border border-line-strong bg-panel text-ink not-disabled:hover:bg-sunken';
+
+/** A `small` one fits a table's row without making it taller, and stands above the row's link. */
+export function Button({
+  primary,
+  small,
+  className,
+  ...props
+}: ComponentProps<'button'> & { primary?: boolean; small?: boolean }): ReactNode {
+  const size = small ? 'relative -my-0.5 h-6 px-2 align-top text-small' : 'h-control px-3';
   return (
     <button
       type="button"
       {...props}
-      className={clsx('inline-flex shrink-0 items-center gap-1.5 font-medium disabled:opacity-50', look, className)}
+      className={clsx(BUTTON, primary ? 'bg-ink text-panel hover:opacity-85' : PLAIN, size, className)}
     />
+  );
+}
+
+export function ButtonLink(props: ComponentProps<typeof Link>): ReactNode {
+  return <Link prefetch={false} {...props} className={clsx(BUTTON, PLAIN, 'h-control px-3')} />;
+}
+
+interface SegmentsProps<Value extends string> {
+  label: string;
+  choices: Record<Value, string>;
+  value: Value;
+  onChange(value: Value): void;
+}
+
+export function Segments<Value extends string>({ label, choices, value, onChange }: SegmentsProps<Value>): ReactNode {
+  return (
+    <fieldset aria-label={label} className="inline-flex shrink-0 rounded-control bg-line/70 p-0.5 text-small">
+      {(Object.keys(choices) as Value[]).map((choice) => (
+        <button
+          key={choice}
+          type="button"
+          aria-pressed={choice === value}
+          onClick={() => onChange(choice)}
+          className="h-6.5 rounded-sm px-2.5 font-medium text-soft hover:text-ink aria-pressed:bg-panel aria-pressed:text-ink"
+        >
+          {choices[choice]}
+        </button>
+      ))}
+    </fieldset>
   );
 }
 
@@ -50,6 +88,8 @@ export function TextInput({ className, ...props }: ComponentProps<'input'>): Rea
 
 interface SelectProps {
   label: string;
+  /** Given in a form, where a label of its own stands above it and it fills its column. */
+  id?: string;
   value: string | null;
   choices: { value: string; label: string }[];
   /** The label of the choice that selects nothing, if there is one. */
@@ -60,17 +100,18 @@ interface SelectProps {
 export const choicesOf = (values: string[] = []): SelectProps['choices'] =>
   values.map((value) => ({ value, label: value }));
 
-export function Select({ label, value, choices, any, onChange }: SelectProps): ReactNode {
+export function Select({ label, id, value, choices, any, onChange }: SelectProps): ReactNode {
   // A link can name a value that the list lacks, and the control must still show what is in force.
   const all =
     value && !choices.some((choice) => choice.value === value) ? [...choices, { value, label: value }] : choices;
   return (
     <span className="relative inline-flex items-center">
       <select
-        aria-label={label}
+        id={id}
+        aria-label={id ? undefined : label}
         value={value ?? ''}
         onChange={({ target }) => onChange(target.value || null)}
-        className={clsx(CONTROL, 'max-w-48 appearance-none truncate pr-7', !value && 'text-soft')}
+        className={clsx(CONTROL, 'appearance-none truncate pr-7', id ? 'w-full' : 'max-w-48', !value && 'text-soft')}
       >
         {any && <option value="">{any}</option>}
         {all.map((choice) => (

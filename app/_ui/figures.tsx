@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { CostFigures } from '@/lib/costs/figures';
-import { formatAgo, formatCompact, formatCount, formatUsd } from '@/lib/format';
+import { formatAgo, formatCompact, formatCount, formatDuration, formatUsd } from '@/lib/format';
 import { useNow } from '../_data/use-now';
 
 type MoneyProps = { of: Omit<CostFigures, 'tokens'>; figure?: 'costUsd' | 'listCostUsd' };
@@ -38,6 +38,16 @@ export function Ago({ at }: { at: string }): ReactNode {
   return (
     <time dateTime={at} title={exactTime(at)} className="relative tabular-nums">
       {formatAgo(useNow() - Date.parse(at))}
+    </time>
+  );
+}
+
+export function Ahead({ at }: { at: string }): ReactNode {
+  // The page's clock moves in steps, and rounding down would show a time that is already here as still to come.
+  const left = Date.parse(at) - Math.max(useNow(), Date.now());
+  return (
+    <time dateTime={at} title={exactTime(at)} className="relative tabular-nums">
+      {left < 1000 ? 'now' : `in ${formatDuration(left)}`}
     </time>
   );
 }

@@ -15,7 +15,7 @@ export function Panel({ title, count, aside, padded, children }: PanelProps): Re
   return (
     <section aria-label={title} className="min-w-0 overflow-clip rounded-panel border bg-panel">
       <div className="flex min-h-10 items-center gap-2 border-b px-gutter py-1">
-        <h2 className="font-semibold">{title}</h2>
+        <h2 className="wrap-anywhere font-semibold">{title}</h2>
         {count !== undefined && (
           <span className="rounded-full bg-sunken px-2 text-small text-soft tabular-nums">{formatCount(count)}</span>
         )}
@@ -24,6 +24,11 @@ export function Panel({ title, count, aside, padded, children }: PanelProps): Re
       <div className={clsx(padded && 'p-gutter')}>{children}</div>
     </section>
   );
+}
+
+/** A line of text in a panel that has no padding: in place of its table, or under it. */
+export function Remark({ children }: { children: ReactNode }): ReactNode {
+  return <p className="px-gutter py-3 text-soft not-first:border-t not-first:py-2">{children}</p>;
 }
 
 export function PageHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {

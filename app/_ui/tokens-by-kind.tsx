@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { CostFigures } from '@/lib/costs/figures';
-import { formatPercent } from '@/lib/format';
+import { formatShare } from '@/lib/format';
 import { TokenCount } from './figures';
 
 type Tokens = CostFigures['tokens'];
@@ -17,8 +17,7 @@ export const allTokens = (tokens: Tokens): number =>
 
 /** The share of all prompt tokens that were read from the cache. */
 export function cacheHitRate(tokens: Tokens): string {
-  const prompt = allTokens(tokens) - tokens.output;
-  return prompt === 0 ? '–' : formatPercent(tokens.cacheRead / prompt);
+  return formatShare(tokens.cacheRead, allTokens(tokens) - tokens.output);
 }
 
 export function ShareBar({ share }: { share: number }): ReactNode {

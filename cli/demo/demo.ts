@@ -6,6 +6,7 @@ import { type Agent, createAgent } from '@/agent/agent';
 import type { Env } from '@/agent/host/home';
 import type { ServeOptions } from '../serve';
 import { startServer } from '../server';
+import { USERS } from './fleet';
 import { importHistory } from './history';
 import { simulateFleet } from './live';
 import { Random } from './random';
@@ -33,7 +34,10 @@ export async function demo(
       RUNVIGIL_URL: server.localUrl,
       RUNVIGIL_TOKEN: server.localToken,
     };
-    return { ...createAgent({}, hostEnv, 'alone'), tags: { user: 'automation', labels: { simulated: 'true' } } };
+    return {
+      ...createAgent({}, hostEnv, 'alone'),
+      tags: { user: USERS[name] ?? 'automation', labels: { simulated: 'true', pool: name.replace(/-\d+$/, '') } },
+    };
   };
   const random = new Random('demo');
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());

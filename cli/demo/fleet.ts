@@ -1,4 +1,6 @@
 // The made-up team of the demo.
+import { DAY } from '@/lib/time';
+
 export interface Project {
   name: string;
   model: string;
@@ -7,15 +9,6 @@ export interface Project {
   mcpServers: string[];
   files: string[];
   prompts: string[];
-}
-
-export interface ToolUse {
-  say?: string;
-  name: string;
-  input: Record<string, unknown>;
-  output: string;
-  isError?: boolean;
-  seconds: number;
 }
 
 export const CHECKOUT: Project = {
@@ -83,50 +76,17 @@ export const DOCS: Project = {
 
 export const PROJECTS = [CHECKOUT, SEARCH, PIPELINE, MOBILE, DOCS];
 
-export const folderOf = (project: Project): string => `/demo/${project.name}`;
+export const USERS: Record<string, string> = { 'batch-01': 'etl', 'mac-mini-01': 'release' };
 
-export const ANSWER =
-  'The amount was rounded for each line and again for the total, so the two could differ by a cent. It is now rounded once, at the end. I added a test for it, and all 148 tests pass.';
+export const BRANCHES = ['main', 'main', 'main', 'fix/rounding', 'chore/upgrade', 'feature/gift-cards'];
 
-/** A plausible stretch of work on one file: look, reproduce, change, check. */
-export function workOn(file: string): ToolUse[] {
-  const before = 'const amounts = lines.map((line) => round(line.amount));';
-  const after = 'const amounts = lines.map((line) => line.amount);';
-  const test = file.replace(/\.tsx?$/, '.test.ts');
-  return [
-    {
-      say: 'I’ll start by finding where this is worked out.',
-      name: 'Grep',
-      input: { pattern: 'round\\(', path: file.split('/')[0] },
-      output: `${file}:2:  ${before}\n${file}:3:  return round(sum(amounts));`,
-      seconds: 0.2,
-    },
-    {
-      name: 'Read',
-      input: { file_path: file },
-      output: `1\texport function total(lines: Line[]): number {\n2\t  ${before}\n3\t  return round(sum(amounts));\n4\t}`,
-      seconds: 0.1,
-    },
-    {
-      say: 'It rounds twice. A test should show that first.',
-      name: 'Bash',
-      input: { command: `npx vitest run ${test}`, description: 'Run the related tests' },
-      output: `FAIL  ${test} > adds up three thirds\nAssertionError: expected 9.99 to be 10\n\nTests  1 failed | 11 passed (12)`,
-      isError: true,
-      seconds: 6,
-    },
-    {
-      name: 'Edit',
-      input: { file_path: file, old_string: before, new_string: after },
-      output: `The file ${file} has been updated.`,
-      seconds: 0.1,
-    },
-    {
-      say: 'Now the whole suite.',
-      name: 'Bash',
-      input: { command: 'npm test', timeout: 540_000 },
-      output: 'Test Files  23 passed (23)\n     Tests  148 passed (148)',
-      seconds: 24,
-    },
-  ];
+/** A new release came out four days ago, and one host has not taken it. Since the upgrade another has lost a server. */
+export function setUpOf(host: string, ageMs: number): { version: string; brokenServer?: string } {
+  const isUpgraded = ageMs < 4 * DAY && host !== 'mac-mini-01';
+  return {
+    version: isUpgraded ? '2.1.358' : '2.1.341',
+    brokenServer: isUpgraded && host === 'build-03' ? 'tickets' : undefined,
+  };
 }
+
+export const folderOf = (project: Project): string => `/demo/${project.name}`;

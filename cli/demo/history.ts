@@ -4,22 +4,31 @@ import type { Agent } from '@/agent/agent';
 import { Batcher } from '@/agent/delivery/batcher';
 import { importFile } from '@/agent/files/import-file';
 import { groupBy } from '@/lib/group';
+import { DAY, HOUR } from '@/lib/time';
 import { PROJECTS, type Project } from './fleet';
 import type { Random } from './random';
 import { SimulatedCli } from './simulated-cli';
 import { type Plot, tell } from './stories';
 
-const HOUR = 60 * 60_000;
-const DAY = 24 * HOUR;
 const DAYS = 30;
-const MISHAPS: Plot[] = ['max_turns', 'interrupted', 'killed', 'without_mcp'];
+const TWISTS: Plot[] = [
+  'max_turns',
+  'interrupted',
+  'killed',
+  'loop',
+  'retried',
+  'retried',
+  'retried',
+  'resumed',
+  'resumed',
+];
 
 /** The whole output of a run that began at `startedAt`. */
-export function finishedRun(project: Project, plot: Plot, startedAt: number, random: Random): string {
+export function finishedRun(project: Project, host: string, plot: Plot, startedAt: number, random: Random): string {
   let clock = startedAt;
   const now = (): number => clock;
   let log = '';
-  for (const beat of tell(plot, new SimulatedCli(project, random, now), random, now)) {
+  for (const beat of tell(plot, new SimulatedCli(project, host, random, now), random, now)) {
     if (typeof beat === 'number') clock += beat;
     else log += beat;
   }
@@ -30,11 +39,10 @@ function runsOf(project: Project, dayEnd: number, random: Random): { host: strin
   const isWeekend = [0, 6].includes(new Date(dayEnd).getDay());
   const usual = isWeekend ? Math.ceil(project.runsPerDay / 3) : project.runsPerDay;
   return Array.from({ length: random.between(Math.ceil(usual / 2), usual + 2) }, () => {
-    const plot = random.between(1, 14) === 1 ? random.pick(MISHAPS) : 'success';
-    return {
-      host: random.pick(project.hosts),
-      log: finishedRun(project, plot, dayEnd - random.between(HOUR / 2, 12 * HOUR), random),
-    };
+    const plot = random.between(1, 6) === 1 ? random.pick(TWISTS) : 'success';
+    const host = random.pick(project.hosts);
+    const earliestEnd = plot === 'resumed' ? 6 * HOUR : HOUR / 2;
+    return { host, log: finishedRun(project, host, plot, dayEnd - random.between(earliestEnd, 12 * HOUR), random) };
   });
 }
 

@@ -31,20 +31,22 @@ const OPENING: Scene[] = [
   { project: DOCS, plot: 'no_credit', minutesAgo: 24 },
   { project: SEARCH, plot: 'killed', minutesAgo: 47 },
   { project: MOBILE, plot: 'interrupted', minutesAgo: 33 },
-  { project: PIPELINE, plot: 'without_mcp', minutesAgo: 58 },
+  { project: PIPELINE, plot: 'denied', minutesAgo: 58 },
+  { project: CHECKOUT, plot: 'loop', minutesAgo: 3, lingers: 'hung' },
 ];
 
 /** Plays a run through the recorder of `runvigil run`: at once up to the present, and from there in real time. */
 async function play({ project, plot, minutesAgo, lingers }: Scene, { agentOn, random, signal }: Stage): Promise<void> {
   let clock = Date.now() - minutesAgo * 60_000;
   const now = (): number => clock;
+  const host = random.pick(project.hosts);
   const recorder = new Recorder(
-    agentOn(random.pick(project.hosts)),
+    agentOn(host),
     {},
     { kind: 'child', takesInput: lingers === 'for_input', cwd: folderOf(project), now },
   );
 
-  for (const beat of tell(plot, new SimulatedCli(project, random, now), random, now)) {
+  for (const beat of tell(plot, new SimulatedCli(project, host, random, now), random, now)) {
     if (signal.aborted) return;
     if (typeof beat === 'string') recorder.read(Buffer.from(beat));
     else clock += beat;

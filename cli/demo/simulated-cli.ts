@@ -1,10 +1,12 @@
 // Stands in for Claude Code in the demo, and so writes the CLI's own stream-json.
-import { toDollars } from '@/lib/costs/money';
+import { sum, toDollars } from '@/lib/costs/money';
 import { PRICES } from '@/lib/costs/price-table';
 import { billFor, billTotal } from '@/lib/costs/pricing';
+import { MINUTE, toIso } from '@/lib/time';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
-import { folderOf, type Project, type ToolUse } from './fleet';
+import { BRANCHES, folderOf, type Project, setUpOf } from './fleet';
 import type { Random } from './random';
+import type { ToolUse } from './work';
 
 const TOOLS = ['Task', 'Bash', 'Edit', 'Glob', 'Grep', 'Read', 'TodoWrite', 'WebFetch', 'WebSearch', 'Write'];
 
@@ -15,40 +17,77 @@ const apiUsage = (tokens: Tokens): object => ({
   cache_creation_input_tokens: tokens.cacheWrite,
 });
 
+const SUBAGENT_MODEL = 'claude-haiku-4-5';
+const CACHE_LIFETIME_MS = 5 * MINUTE;
+
+/** The main loop, or a subagent. */
+interface Lane {
+  model: string;
+  context: number;
+  cachedAt: number;
+  callId: string;
+  parentCallId?: string;
+}
+
 /** Each method gives one line of output, written at the moment that `now` tells. */
 export class SimulatedCli {
   readonly sessionId: string;
-  private readonly startedAt: number;
-  private used = NO_TOKENS;
-  private context = 0;
-  private steps = 0;
-  private callId = '';
+  readonly servers: string[];
+  private readonly setUp: ReturnType<typeof setUpOf>;
+  private readonly main: Lane;
+  private lane: Lane;
+  private turn = { startedAt: 0, steps: 0, used: new Map<string, Tokens>() };
+  private readonly used = new Map<string, Tokens>();
 
   constructor(
     readonly project: Project,
+    host: string,
     private readonly random: Random,
     private readonly now: () => number,
   ) {
     this.sessionId = random.uuid();
-    this.startedAt = now();
+    this.setUp = setUpOf(host, Date.now() - now());
+    this.servers = project.mcpServers.filter((server) => server !== this.setUp.brokenServer);
+    this.main = { model: project.model, context: 0, cachedAt: 0, callId: '' };
+    this.lane = this.main;
   }
 
-  init(failedServer?: string): string {
+  get lastCallId(): string {
+    return this.lane.callId;
+  }
+
+  init(): string {
     const { model, mcpServers } = this.project;
+    this.turn = { startedAt: this.now(), steps: 0, used: new Map() };
     return this.line({
       type: 'system',
       subtype: 'init',
       cwd: folderOf(this.project),
+      gitBranch: this.used.size === 0 ? this.random.pick(BRANCHES) : undefined,
       model,
-      tools: TOOLS,
-      mcp_servers: mcpServers.map((server) => ({
-        name: server,
-        status: server === failedServer ? 'failed' : 'connected',
-      })),
+      tools: [...TOOLS, ...this.servers.map((server) => `mcp__${server}__search`)],
+      mcp_servers: mcpServers.map((name) => ({ name, status: this.servers.includes(name) ? 'connected' : 'failed' })),
       permissionMode: 'acceptEdits',
       apiKeySource: 'ANTHROPIC_API_KEY',
-      claude_code_version: '2.1.358',
+      claude_code_version: this.setUp.version,
     });
+  }
+
+  /** What follows is the work of the subagent that the last call started, or again of the main loop. */
+  delegate(isDelegating: boolean): void {
+    this.lane = isDelegating
+      ? { model: SUBAGENT_MODEL, context: 0, cachedAt: 0, callId: '', parentCallId: this.main.callId }
+      : this.main;
+  }
+
+  compaction(): string {
+    const compact_metadata = { trigger: 'auto', pre_tokens: this.main.context };
+    this.main.context = 0;
+    return this.line({ type: 'system', subtype: 'compact_boundary', compact_metadata });
+  }
+
+  get isContextFull(): boolean {
+    return this.main.context > 170_000;
   }
 
   prompt(text: string): string {
@@ -56,15 +95,15 @@ export class SimulatedCli {
   }
 
   call({ say, name, input }: ToolUse): string {
-    this.callId = `toolu_${this.random.hex(24)}`;
+    this.lane.callId = `toolu_${this.random.hex(24)}`;
     return this.reply([
       ...(say ? [{ type: 'text', text: say }] : []),
-      { type: 'tool_use', id: this.callId, name, input },
+      { type: 'tool_use', id: this.lane.callId, name, input },
     ]);
   }
 
   toolResult({ output, isError = false }: ToolUse): string {
-    const block = { type: 'tool_result', tool_use_id: this.callId, content: output, is_error: isError };
+    const block = { type: 'tool_result', tool_use_id: this.lane.callId, content: output, is_error: isError };
     return this.line({ type: 'user', message: { role: 'user', content: [block] } });
   }
 
@@ -72,24 +111,29 @@ export class SimulatedCli {
     return this.reply([{ type: 'text', text }]);
   }
 
-  retry(attempt: number, delayMs: number): string {
+  retry(attempt: number, delayMs: number, status = 529): string {
     return this.line({
       type: 'system',
       subtype: 'api_retry',
       attempt,
       max_retries: 10,
       retry_delay_ms: delayMs,
-      error_status: 529,
-      error: 'overloaded',
+      error_status: status,
+      error: status === 529 ? 'overloaded' : status === 429 ? 'rate_limit' : 'server_error',
     });
   }
 
   usageLimit(resetsAt: number): string {
+    const seconds = Math.round(resetsAt / 1000);
     const info = {
       status: 'rejected',
       rateLimitType: 'five_hour',
-      resetsAt: Math.round(resetsAt / 1000),
+      resetsAt: seconds,
       isUsingOverage: false,
+      unifiedWindows: {
+        five_hour: { utilization: 1, resetsAt: seconds },
+        seven_day: { utilization: 0.64, resetsAt: seconds + 3 * 86_400 },
+      },
     };
     return this.line({ type: 'rate_limit_event', rate_limit_info: info });
   }
@@ -104,55 +148,69 @@ export class SimulatedCli {
   }
 
   result(outcome: object): string {
-    const { model } = this.project;
-    const { input, output, cacheRead, cacheWrite } = this.used;
-    const bill = billFor(PRICES, model, this.used, { at: this.now(), fast: false, usOnly: false, promptSize: 0 });
-    const costUSD = toDollars(bill ? billTotal(bill) : 0);
+    const totals = this.modelUsage(this.used);
     return this.line({
       type: 'result',
       subtype: 'success',
       is_error: false,
       terminal_reason: 'completed',
       ...outcome,
-      num_turns: this.steps,
-      duration_ms: this.now() - this.startedAt,
-      total_cost_usd: costUSD,
-      usage: apiUsage(this.used),
-      modelUsage: {
-        [model]: {
-          inputTokens: input,
-          outputTokens: output,
-          cacheReadInputTokens: cacheRead,
-          cacheCreationInputTokens: cacheWrite,
-          costUSD,
-        },
-      },
+      result_index: 0,
+      num_turns: this.turn.steps,
+      duration_ms: this.now() - this.turn.startedAt,
+      total_cost_usd: sum(Object.values(totals).map(({ costUSD }) => costUSD)),
+      usage: apiUsage(this.turn.used.get(this.project.model) ?? NO_TOKENS),
+      modelUsage: totals,
+      model_usage_since_last_result: this.modelUsage(this.turn.used),
     });
   }
 
+  private modelUsage(used: Map<string, Tokens>): Record<string, { costUSD: number }> {
+    const entries = [...used].map(([model, tokens]) => {
+      const bill = billFor(PRICES, model, tokens, { at: this.now(), fast: false, usOnly: false, promptSize: 0 });
+      const { input, output, cacheRead, cacheWrite } = tokens;
+      const counts = {
+        inputTokens: input,
+        outputTokens: output,
+        cacheReadInputTokens: cacheRead,
+        cacheCreationInputTokens: cacheWrite,
+      };
+      return [model, { ...counts, costUSD: toDollars(bill ? billTotal(bill) : 0) }] as const;
+    });
+    return Object.fromEntries(entries);
+  }
+
   private reply(content: object[]): string {
-    const { random } = this;
-    const cacheWrite = this.context === 0 ? random.between(19_000, 24_000) : random.between(600, 14_000);
+    const { random, lane } = this;
+    const added = lane.context === 0 ? random.between(19_000, 24_000) : random.between(600, 9000);
+    const cacheRead = this.now() - lane.cachedAt < CACHE_LIFETIME_MS ? lane.context : 0;
+    const cacheWrite = lane.context + added - cacheRead;
     const tokens = {
       ...NO_TOKENS,
       input: random.between(3, 12),
       output: random.between(120, 2600),
-      cacheRead: this.context,
+      cacheRead,
       cacheWrite,
     };
-    this.context += cacheWrite;
-    this.used = plus(this.used, tokens);
-    this.steps++;
+    lane.context += added;
+    lane.cachedAt = this.now();
+    for (const used of [this.used, this.turn.used])
+      used.set(lane.model, plus(used.get(lane.model) ?? NO_TOKENS, tokens));
+    if (lane === this.main) this.turn.steps++;
     // Like the real stream, it shows a placeholder for the output, and the true count only in the result.
     const usage = apiUsage({ ...tokens, output: 1 });
     return this.line({
       type: 'assistant',
-      message: { id: `msg_${random.hex(24)}`, model: this.project.model, role: 'assistant', content, usage },
+      message: { id: `msg_${random.hex(24)}`, model: lane.model, role: 'assistant', content, usage },
     });
   }
 
   private line(message: object): string {
-    const timestamp = new Date(this.now()).toISOString();
-    return `${JSON.stringify({ ...message, session_id: this.sessionId, uuid: this.random.uuid(), timestamp })}\n`;
+    const envelope = {
+      session_id: this.sessionId,
+      uuid: this.random.uuid(),
+      parent_tool_use_id: this.lane.parentCallId,
+    };
+    return `${JSON.stringify({ ...message, ...envelope, timestamp: toIso(this.now()) })}\n`;
   }
 }

@@ -1,13 +1,17 @@
-import { ANSWER, workOn } from './fleet';
+import { HOUR, MINUTE } from '@/lib/time';
 import type { Random } from './random';
 import type { SimulatedCli } from './simulated-cli';
+import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, type ToolUse, workOn } from './work';
 
 /** Lines of output, and between them the milliseconds that pass. */
 export type Story = Generator<string | number, void>;
 
 export type Plot =
   | 'success'
-  | 'without_mcp'
+  | 'retried'
+  | 'resumed'
+  | 'denied'
+  | 'loop'
   | 'max_turns'
   | 'no_credit'
   | 'interrupted'
@@ -17,16 +21,30 @@ export type Plot =
   | 'overloaded'
   | 'usage_limit';
 
-const MINUTE = 60_000;
-
-function* work(cli: SimulatedCli, random: Random, steps: number): Story {
-  const uses = cli.project.files.flatMap(workOn);
-  for (const use of uses.slice(0, steps)) {
+function* perform(cli: SimulatedCli, random: Random, uses: ToolUse[]): Story {
+  for (const use of uses) {
+    if (cli.isContextFull) yield cli.compaction();
     yield random.between(2000, 9000);
     yield cli.call(use);
+    if (use === SURVEY) {
+      cli.delegate(true);
+      yield* perform(cli, random, workOn(random.pick(cli.project.files)).slice(0, 2));
+      cli.delegate(false);
+    }
     yield Math.round(use.seconds * random.between(600, 1600));
     yield cli.toolResult(use);
   }
+}
+
+function workOf(plot: Plot, { project: { files }, servers }: SimulatedCli, random: Random): ToolUse[] {
+  const fixes = files.slice(0, plot === 'success' ? random.between(1, files.length) : 1).flatMap(workOn);
+  const extras = [...servers.slice(0, 1).map(lookUp), planOf(files[0] ?? ''), SURVEY];
+  return [...extras.filter(() => random.between(1, 3) === 1), ...fixes];
+}
+
+function* succeed(cli: SimulatedCli, outcome?: object): Story {
+  yield cli.answer(ANSWER);
+  yield cli.result({ result: ANSWER, ...outcome });
 }
 
 function* retryForever(cli: SimulatedCli, random: Random): Story {
@@ -42,9 +60,30 @@ function* retryForever(cli: SimulatedCli, random: Random): Story {
 function* ending(plot: Plot, cli: SimulatedCli, random: Random, now: () => number): Story {
   switch (plot) {
     case 'success':
-    case 'without_mcp':
-      yield cli.answer(ANSWER);
-      yield cli.result({ result: ANSWER });
+      return yield* succeed(cli);
+    case 'retried': {
+      const status = random.pick([529, 529, 529, 429, 500]);
+      for (let attempt = 1, last = random.between(1, 5); attempt <= last; attempt++) {
+        yield cli.retry(attempt, 500 * 2 ** attempt, status);
+        yield 500 * 2 ** attempt;
+      }
+      return yield* succeed(cli);
+    }
+    case 'resumed':
+      yield* succeed(cli);
+      for (let again = random.between(2, 5); again > 0; again--) {
+        yield random.between(10 * MINUTE, HOUR);
+        yield cli.init();
+        yield cli.prompt(random.pick(cli.project.prompts));
+        yield* perform(cli, random, workOf('success', cli, random));
+        yield* succeed(cli);
+      }
+      return;
+    case 'denied':
+      yield* perform(cli, random, [PUSH]);
+      return yield* succeed(cli, { permission_denials: [{ tool_name: PUSH.name, tool_use_id: cli.lastCallId }] });
+    case 'loop':
+      yield* perform(cli, random, Array(9).fill(MIGRATION));
       return;
     case 'max_turns':
       yield cli.result({
@@ -87,10 +126,9 @@ function* ending(plot: Plot, cli: SimulatedCli, random: Random, now: () => numbe
 }
 
 export function* tell(plot: Plot, cli: SimulatedCli, random: Random, now: () => number): Story {
-  const { mcpServers, files, prompts } = cli.project;
-  yield cli.init(plot === 'without_mcp' ? mcpServers[0] : undefined);
-  yield cli.prompt(random.pick(prompts));
-  yield* work(cli, random, plot === 'success' ? 5 * random.between(1, files.length) : 5);
+  yield cli.init();
+  yield cli.prompt(random.pick(cli.project.prompts));
+  yield* perform(cli, random, workOf(plot, cli, random));
   yield random.between(2000, 6000);
   yield* ending(plot, cli, random, now);
 }

@@ -1,4 +1,5 @@
 // These tables take a row or more for each event, and have no foreign keys because checking them would slow ingest.
+import { sql } from 'drizzle-orm';
 import { bigint, boolean, index, integer, json, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
@@ -17,6 +18,7 @@ export const events = pgTable(
   (table) => [
     primaryKey({ columns: [table.sessionId, table.key] }),
     index('events_in_order').on(table.sessionId, table.seq),
+    index('events_that_are_retries').on(table.at).where(sql`${table.kind} = 'retry'`),
   ],
 );
 
@@ -31,7 +33,7 @@ export const eventContents = pgTable(
   (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
 );
 
-/** A call and its result can arrive in either order, so each side's columns may be null for a while. */
+/** A call and its result can arrive in either order, so each side's columns may be null for a while. A time that is only a guess stays null. */
 export const toolCalls = pgTable(
   'tool_calls',
   {

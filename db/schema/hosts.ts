@@ -6,6 +6,7 @@ export const hosts = pgTable('hosts', {
   name: text('name').notNull(),
   agentVersion: text('agent_version').notNull(),
   ephemeral: boolean('ephemeral').notNull(),
+  alwaysOn: boolean('always_on').notNull().default(false),
   backlogBytes: amount('backlog_bytes'),
   heardAt: instant('heard_at').notNull(),
   retiredAt: instant('retired_at'),

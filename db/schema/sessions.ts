@@ -25,17 +25,23 @@ export const sessions = pgTable(
     live: boolean('live').notNull().default(false),
     /** When the status could next change with no new event. */
     reviewAt: instant('review_at'),
+    /** What the alert rules found, and when the last of it ends. */
+    troubles: jsonb('troubles'),
+    troubledUntil: instant('troubled_until'),
     startedAt: instant('started_at').notNull(),
     lastEventAt: instant('last_event_at').notNull(),
     model: text('model'),
     version: text('version'),
     branch: text('branch'),
+    initKey: text('init_key'),
     titleKey: text('title_key'),
     detailKey: text('detail_key'),
     /** Another session holds some of the same messages, as a fork does. */
     sharesMessages: boolean('shares_messages').notNull().default(false),
     toolCalls: integer('tool_calls').notNull().default(0),
     toolErrors: integer('tool_errors').notNull().default(0),
+    /** The most times in a row that one call failed. */
+    longestStreak: integer('longest_streak').notNull().default(0),
     ...spendColumns(),
   },
   (table) => [
@@ -45,6 +51,7 @@ export const sessions = pgTable(
     index('sessions_by_last_event').on(table.lastEventAt),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
+    index('sessions_troubled').on(table.troubledUntil).where(sql`${table.troubledUntil} is not null`),
     index('sessions_to_review').on(table.reviewAt).where(sql`${table.reviewAt} is not null`),
   ],
 );
@@ -72,20 +79,4 @@ export const runs = pgTable(
     exitSignal: text('exit_signal'),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.number] })],
-);
-
-export const findings = pgTable(
-  'findings',
-  {
-    sessionId: sessionId(),
-    check: text('check_name').notNull(),
-    subject: text('subject').notNull(),
-    code: text('code').notNull(),
-    at: instant('at').notNull(),
-    resolved: boolean('resolved').notNull(),
-  },
-  (table) => [
-    primaryKey({ columns: [table.sessionId, table.check, table.subject] }),
-    index('findings_by_time').on(table.at),
-  ],
 );

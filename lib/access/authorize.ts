@@ -1,6 +1,6 @@
 import { HttpError } from '@/lib/http/errors';
 
-export type Right = 'read' | 'ingest' | 'manage' | 'sign_in';
+export type Right = 'read' | 'ingest' | 'respond' | 'manage' | 'sign_in';
 
 /** `operator` is whoever can read the server's owner-only file, on its own machine. */
 export type Role = 'admin' | 'read' | 'ingest' | 'operator';
@@ -11,7 +11,7 @@ export interface Principal {
 }
 
 const RIGHTS: Record<Role, Right[]> = {
-  admin: ['read', 'ingest', 'manage', 'sign_in'],
+  admin: ['read', 'ingest', 'respond', 'manage', 'sign_in'],
   read: ['read'],
   ingest: ['ingest'],
   operator: ['sign_in'],
@@ -20,7 +20,8 @@ const RIGHTS: Record<Role, Right[]> = {
 const ACTIONS: Record<Right, string> = {
   read: 'read sessions and costs',
   ingest: 'send events',
-  manage: 'change settings',
+  respond: 'acknowledge or silence alerts',
+  manage: 'see or change settings',
   sign_in: 'make sign-in links',
 };
 

@@ -1,10 +1,9 @@
 import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
-import { and, desc, eq, isNull, sql } from 'drizzle-orm';
-import { z } from 'zod';
+import { and, eq, isNull } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
-import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { instant } from '@/lib/wire/fields';
+import { newestFirst } from '@/lib/http/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 
 export type Scope = (typeof tokens.$inferSelect)['scope'];
 
@@ -47,17 +46,12 @@ export interface TokenSummary extends Omit<NewToken, 'token'> {
 }
 
 export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<Page<TokenSummary>> {
-  const after = decodeCursor(cursor, z.tuple([instant, z.string()]));
+  const { after, order } = newestFirst(cursor, tokens.createdAt, tokens.id);
   const rows = await db
     .select()
     .from(tokens)
-    .where(
-      and(
-        isNull(tokens.revokedAt),
-        after && sql`(${tokens.createdAt}, ${tokens.id}) < (${new Date(after[0]).toISOString()}, ${after[1]})`,
-      ),
-    )
-    .orderBy(desc(tokens.createdAt), desc(tokens.id))
+    .where(and(isNull(tokens.revokedAt), after))
+    .orderBy(...order)
     .limit(limit + 1);
   return pageOf(
     rows,

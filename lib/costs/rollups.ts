@@ -1,7 +1,8 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { add, hasKeyIn, insertRows, mergeEach } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { type spend, spendRollups } from '@/db/schema/ledger';
+import { spendRollups } from '@/db/schema/ledger';
 import { byText, compoundKey, mergeBy } from '@/lib/group';
 import { addSpend, isSameSpend, mapSpend, NO_SPEND, SPEND_FIELDS, type Spend } from './spend';
 
@@ -32,6 +33,6 @@ export async function adjustRollups(tx: Db, removed: Rollup[], added: Rollup[]):
     .where(and(hasKeyIn(spendRollups, keys), ...SPEND_FIELDS.map((field) => eq(spendRollups[field], 0))));
 }
 
-export function spendSums(table: typeof spend | typeof spendRollups): Record<keyof Spend, SQL<number>> {
+export function spendSums(table: Record<keyof Spend, PgColumn>): Record<keyof Spend, SQL<number>> {
   return mapSpend((field) => sql`coalesce(sum(${table[field]}), 0)`.mapWith(Number));
 }

@@ -12,6 +12,8 @@ export interface HostSummary {
   name: string;
   agentVersion: string;
   ephemeral: boolean;
+  /** Its silence is an alert even when it runs nothing. */
+  alwaysOn: boolean;
   /** `quiet` is no fault: a host that only uses `run` says nothing between runs. */
   state: 'online' | 'quiet' | 'offline';
   lastContactAt: string;
@@ -28,9 +30,12 @@ export interface HostSummary {
 const HOST_ID = sql`${hosts}.id`;
 const number = (query: SQL): SQL<number> => sql`(${query})`.mapWith(Number);
 
-function stateOf(host: { heardAt: number; ephemeral: boolean; liveRuns: number }, now: number): HostSummary['state'] {
+function stateOf(
+  host: Pick<HostSummary, 'ephemeral' | 'alwaysOn' | 'liveRuns'> & { heardAt: number },
+  now: number,
+): HostSummary['state'] {
   if (now - host.heardAt < OFFLINE_AFTER_MS) return 'online';
-  return host.liveRuns > 0 && !host.ephemeral ? 'offline' : 'quiet';
+  return (host.liveRuns > 0 || host.alwaysOn) && !host.ephemeral ? 'offline' : 'quiet';
 }
 
 export async function listHosts(db: Db, { limit, cursor }: PageQuery, now: number): Promise<Page<HostSummary>> {
@@ -68,9 +73,4 @@ export async function listHosts(db: Db, { limit, cursor }: PageQuery, now: numbe
     }),
     ({ host }) => [host.name, host.id],
   );
-}
-
-/** Takes a host off the list and keeps its sessions. False if there is no such host. */
-export async function retireHost(db: Db, id: string, now: number): Promise<boolean> {
-  return (await db.update(hosts).set({ retiredAt: now }).where(eq(hosts.id, id)).returning()).length > 0;
 }

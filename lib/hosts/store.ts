@@ -3,6 +3,7 @@ import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, repl
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { byText, groupBy } from '@/lib/group';
+import { HttpError, notFound } from '@/lib/http/errors';
 import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
 import type { HostReport } from '@/lib/wire/batch';
 
@@ -83,4 +84,17 @@ export async function countShedEvents(tx: Db, sourceIds: string[]): Promise<void
       .set({ shedEvents: sql`${sources.shedEvents} + ${length}` })
       .where(eq(sources.id, id));
   }
+}
+
+/** Takes a host off the list and keeps its sessions. False if there is no such host. */
+export async function retireHost(db: Db, id: string, now: number): Promise<boolean> {
+  return (await db.update(hosts).set({ retiredAt: now }).where(eq(hosts.id, id)).returning()).length > 0;
+}
+
+export async function setAlwaysOn(db: Db, id: string, alwaysOn: boolean): Promise<void> {
+  const [host] = await db.select().from(hosts).where(eq(hosts.id, id));
+  if (!host) throw notFound('host');
+  if (host.ephemeral && alwaysOn)
+    throw new HttpError(409, 'ephemeral', 'A CI pipeline is never offline, so it cannot be always on.');
+  await db.update(hosts).set({ alwaysOn }).where(eq(hosts.id, id));
 }

@@ -15,6 +15,9 @@ export class HttpError extends Error {
 /** By name, because the server and Next.js each load their own copy of the class. */
 export const isHttpError = (error: unknown): error is HttpError => error instanceof Error && error.name === 'HttpError';
 
+export const notFound = (noun: string): HttpError =>
+  new HttpError(404, 'not_found', `There is no ${noun} with this id.`);
+
 export function explain(error: z.ZodError): string {
   const issues = error.issues.slice(0, 3);
   return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ');

@@ -1,9 +1,20 @@
 import { z } from 'zod';
+import { TEAM } from '@/lib/settings/settings';
 import { name } from '@/lib/wire/fields';
 
 export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
 export const idParams = z.object({ id: nameParam });
+
+/** A setting is the team's unless the query names a project. */
+export const teamOrProject = z.object({ project: nameParam.optional() }).transform(({ project }) => project ?? TEAM);
+
+/** One or more of the values, with commas. */
+export const listParam = <Value extends string>(values: readonly Value[]): z.ZodType<Value[]> =>
+  z
+    .string()
+    .transform((text) => text.split(','))
+    .pipe(z.array(z.enum(values)) as z.ZodType<Value[], string[]>);
 
 const ISO_TIME = 'must be an ISO time such as 2026-03-01T00:00:00Z';
 

@@ -4,6 +4,7 @@ import { authorize, type Right } from '@/lib/access/authorize';
 import { comesFromOwnPage, identify } from '@/lib/access/identify';
 import { logError } from '@/lib/server/log';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
+import { readJson } from './body';
 import { HttpError, isHttpError, parseOrRefuse } from './errors';
 
 export interface Call {
@@ -11,6 +12,7 @@ export interface Call {
   runtime: Runtime;
   query<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
   params<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
+  body<Schema extends z.ZodType>(schema: Schema): Promise<z.output<Schema>>;
 }
 
 type Handler = (call: Call) => Promise<Response | object>;
@@ -44,6 +46,7 @@ export function openRoute(handle: Handler): Route {
         runtime: getRuntime(),
         query: (schema) => parseOrRefuse(schema, Object.fromEntries(new URL(request.url).searchParams)),
         params: (schema) => parseOrRefuse(schema, params),
+        body: async (schema) => parseOrRefuse(schema, await readJson(request)),
       });
       return result instanceof Response ? result : Response.json(result, { headers: { 'cache-control': 'no-store' } });
     } catch (error) {
@@ -69,6 +72,11 @@ export function route(right: Right, handle: Handler): Route {
     return handle(call);
   });
 }
+
+export const created = (body: object): Response =>
+  Response.json(body, { status: 201, headers: { 'cache-control': 'no-store' } });
+
+export const noContent = (): Response => new Response(null, { status: 204 });
 
 export function redirectWithCookies(location: string, cookies: string[]): Response {
   const headers = new Headers({ location, 'cache-control': 'no-store' });

@@ -1,10 +1,11 @@
 import type { Db } from '@/db/database';
-import type { Price } from '@/lib/costs/price-table';
+import { PRICES, type Price } from '@/lib/costs/price-table';
 import { resettle } from '@/lib/costs/resettle';
 import { storeClaims } from '@/lib/costs/store-claims';
 import { reassignOwners } from '@/lib/costs/store-owners';
 import { storeReports } from '@/lib/costs/store-reports';
-import { storeMcpFaults } from '@/lib/health/findings';
+import { inspect } from '@/lib/health/store/inspect';
+import { storeWindows } from '@/lib/health/store/windows';
 import { countShedEvents } from '@/lib/hosts/store';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
 import { storeContents } from '@/lib/sessions/store/contents';
@@ -12,6 +13,8 @@ import { storeEvents } from '@/lib/sessions/store/events';
 import { storeRuns } from '@/lib/sessions/store/runs';
 import { type LockedSession, markRevised, projectOf, storeStates } from '@/lib/sessions/store/sessions';
 import { recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { isSameData } from '@/lib/sessions/timeline/merge';
+import type { Settings } from '@/lib/settings/settings';
 import { planChanges } from './plan';
 import type { Copy } from './unpack';
 
@@ -40,6 +43,27 @@ async function storeLedgers(tx: Db, pairs: Pair[], prices: Price[]): Promise<{ s
   return { settled, kin };
 }
 
+async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: number): Promise<void> {
+  const changed = pairs.filter(
+    ({ before, change: { state } }) =>
+      !isSameData(before.state?.health, state.health) || before.project !== projectOf(state),
+  );
+  await inspect(
+    tx,
+    changed.map(({ change: { id, state } }) => ({ id, health: state.health, mayAlert: true })),
+    settings,
+    now,
+  );
+  await storeWindows(
+    tx,
+    pairs.flatMap(({ change: { id, state, events } }) =>
+      events.some(({ meta }) => meta.kind === 'rate_limit')
+        ? state.symptoms.windows.map((window) => ({ ...window, sessionId: id }))
+        : [],
+    ),
+  );
+}
+
 function revisionOf({ before, change }: Pair): number {
   const endedAt = before.state?.tip.seq ?? 0;
   return before.revision + Number(change.events.some((event) => event.seq <= endedAt));
@@ -50,7 +74,8 @@ export async function applyCopies(
   tx: Db,
   sessions: LockedSession[],
   copies: Map<string, Copy[]>,
-  prices: Price[],
+  settings: Settings,
+  now: number,
 ): Promise<string[]> {
   const { changes, wasKnown } = await planChanges(tx, sessions, copies);
   const all = [...copies.values()].flat();
@@ -76,12 +101,9 @@ export async function applyCopies(
   );
   await markRevised(tx, filledIn);
   await storeRuns(tx, changes);
-  await storeMcpFaults(
-    tx,
-    changes.flatMap(({ id, state }) => state.mcpFaults.map((fault) => ({ ...fault, sessionId: id }))),
-  );
+  await storeHealth(tx, pairs, settings, now);
   const withCalls = await storeToolCalls(tx, changes);
-  const { settled, kin } = await storeLedgers(tx, pairs, prices);
+  const { settled, kin } = await storeLedgers(tx, pairs, PRICES);
   await recountToolCalls(tx, [...withCalls, ...kin]);
   return [...changeOf.keys(), ...filledIn, ...settled];
 }

@@ -1,6 +1,5 @@
 import type { Db } from '@/db/database';
 import { contendedTransaction } from '@/db/transaction';
-import { PRICES } from '@/lib/costs/price-table';
 import { groupBy } from '@/lib/group';
 import { storeHost, storeSources } from '@/lib/hosts/store';
 import type { Moment } from '@/lib/sessions/status/judge';
@@ -11,6 +10,7 @@ import {
   sourcesWithLiveSessions,
 } from '@/lib/sessions/store/sessions';
 import { storeVerdicts } from '@/lib/sessions/store/verdicts';
+import { loadSettings } from '@/lib/settings/store';
 import type { Receipt } from '@/lib/wire/batch';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { applyCopies } from './apply';
@@ -34,15 +34,19 @@ async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<strin
     first ? { id, hostId: batch.host.id, sourceId: first.sourceId } : [],
   );
   const locked = await lockSessions(tx, newcomers, await sessionsOfSources(tx, stirred), moment.now);
+  // After the locks: a change of settings waits for those, and then has the sessions judged again.
+  const settings = await loadSettings(tx);
   const changed = await applyCopies(
     tx,
     locked.filter(({ id }) => copies.has(id)),
     copies,
-    PRICES,
+    settings,
+    moment.now,
   );
   const rejudged = await storeVerdicts(
     tx,
     locked.map(({ id }) => id),
+    settings,
     moment,
   );
   return [...new Set([...deleted, ...changed, ...rejudged])];

@@ -52,7 +52,13 @@ function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[
   return events.map(({ sessionId, position, readAt, content, ...event }) => {
     const via = event.origin === 'transcript' ? 'transcript' : streamVia;
     const sightings: Sighting[] = [{ sourceId: source.id, position, via }];
-    return { sessionId, sourceId: source.id, content, event: { ...event, seenAt: onServerClock(readAt), sightings } };
+    const history = source.history || event.at < (source.historyBefore ?? 0) || undefined;
+    return {
+      sessionId,
+      sourceId: source.id,
+      content,
+      event: { ...event, seenAt: onServerClock(readAt), sightings, history },
+    };
   });
 }
 

@@ -36,6 +36,11 @@ export class Bus {
     await this.channel.send(Buffer.byteLength(payload) > MAX_PAYLOAD_BYTES ? JSON.stringify(EVERYTHING) : payload);
   }
 
+  /** For a change to anything but a session, such as an alert. */
+  async publishOther(): Promise<void> {
+    await this.channel.send(JSON.stringify({ sessionIds: [] }));
+  }
+
   subscribe(subscriber: Subscriber): () => void {
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
+import { Courier } from './courier';
 import { logError } from './log';
 import { momentOf, type Runtime } from './runtime';
 
@@ -8,20 +10,31 @@ const INTERVAL_MS = 1000;
 /** A gap this long means that the machine slept or the database was away, and agents could not be heard. */
 const DEAF_AFTER_MS = 30_000;
 
-/** Applies deadlines until `signal` aborts. */
+/** The heartbeat goes out last, so it stops when any step before it fails. */
+async function review(runtime: Runtime, courier: Courier): Promise<void> {
+  const { db, bus } = runtime;
+  const moment = momentOf(runtime);
+  await bus.publish(await reviewDueSessions(db, moment));
+  if (await reviewAlerts(db, moment)) await bus.publishOther();
+  await courier.setOut();
+}
+
+/** Applies deadlines and alert rules, and sends what follows from them, until `signal` aborts. */
 export async function reviewLoop(runtime: Runtime, signal: AbortSignal): Promise<void> {
+  const courier = new Courier(runtime);
   let lastReviewAt = runtime.now();
   let isFailing = false;
   while (!signal.aborted) {
     try {
       if (runtime.now() - lastReviewAt > DEAF_AFTER_MS) runtime.listeningSince = runtime.now();
-      await runtime.bus.publish(await reviewDueSessions(runtime.db, momentOf(runtime)));
+      await review(runtime, courier);
       lastReviewAt = runtime.now();
       isFailing = false;
     } catch (error) {
-      if (!isFailing) logError('Checking deadlines', error);
+      if (!isFailing) logError('Checking deadlines and alerts', error);
       isFailing = true;
     }
     await sleep(INTERVAL_MS, undefined, { signal }).catch(() => undefined);
   }
+  await courier.stop();
 }

@@ -1,7 +1,8 @@
 import type { Db } from '@/db/database';
 import type { SignIn } from '@/lib/access/sign-in';
+import type { Viewpoint } from '@/lib/alerts/read/present';
+import type { Sender } from '@/lib/channels/send';
 import type { Bus } from '@/lib/live/bus';
-import { DEFAULT_LIMITS } from '@/lib/sessions/status/deadline';
 import type { Moment } from '@/lib/sessions/status/judge';
 
 export interface ServerConfig {
@@ -16,6 +17,7 @@ export interface ServerConfig {
   serveCommand: string;
   /** The single-file agent that hosts download. */
   agentFile: string;
+  allowsPrivateChannels: boolean;
   adminToken?: string;
   operatorKey: string;
 }
@@ -46,5 +48,11 @@ export function getRuntime(): Runtime {
 }
 
 export function momentOf(runtime: Runtime): Moment {
-  return { now: runtime.now(), listeningSince: runtime.listeningSince, limits: DEFAULT_LIMITS };
+  return { now: runtime.now(), listeningSince: runtime.listeningSince };
+}
+
+export const viewpointOf = ({ config, now }: Runtime): Viewpoint => ({ publicUrl: config.publicUrl, now: now() });
+
+export function senderOf({ config, now }: Runtime): Sender {
+  return { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now };
 }

@@ -6,6 +6,7 @@ import { storableName } from '@/lib/wire/text';
 import type { Translation } from './messages/translation';
 import { redact } from './redact';
 import { Scrubber } from './scrub';
+import { commandOfCall } from './tool-input';
 
 export type ContentMode = 'full' | 'none';
 
@@ -17,9 +18,13 @@ export interface Privacy {
   hashKey: string;
 }
 
-function hashOf(input: unknown, key: string): string | undefined {
+/** A model rewords a command's description as it tries again, so only the command counts. */
+function hashOf(tool: string, input: unknown, key: string): string | undefined {
   try {
-    return createHmac('sha256', key).update(JSON.stringify(input)).digest('base64url').slice(0, 16);
+    return createHmac('sha256', key)
+      .update(JSON.stringify(commandOfCall(tool, input) ?? input))
+      .digest('base64url')
+      .slice(0, 16);
   } catch {
     // Nested too deeply to serialise.
     return undefined;
@@ -38,7 +43,7 @@ function protectMeta({ meta, content }: Translation, privacy: Privacy): Meta {
         calls: meta.calls.map((call, index) => ({
           ...call,
           name: safe(call.name),
-          inputHash: hashOf(content?.inputs?.[index]?.input, privacy.hashKey),
+          inputHash: hashOf(call.name, content?.inputs?.[index]?.input, privacy.hashKey),
         })),
       };
     case 'init':

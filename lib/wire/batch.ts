@@ -17,6 +17,8 @@ const sourceSchema = z.object({
   kind: z.enum(['child', 'pipe', 'file']),
   /** Already old when it was read. */
   history: z.boolean(),
+  /** In a file that is still growing, the events before this time were. */
+  historyBefore: instant.optional(),
   /** The command takes further turns on its standard input. */
   takesInput: z.boolean().optional(),
   user: name.optional(),

@@ -4,7 +4,6 @@ import { locator } from '@/agent/host/project';
 import { ingest } from '@/lib/ingest/ingest';
 import { validateBatch } from '@/lib/ingest/validate';
 import { listSessions } from '@/lib/sessions/read/list';
-import { DEFAULT_LIMITS } from '@/lib/sessions/status/deadline';
 import { Backdater } from '@/lib/stream/backdate';
 import { StreamReader } from '@/lib/stream/reader';
 import { ndjson } from './recordings';
@@ -42,7 +41,7 @@ export const fileOf = (messages, options) => ({
   events: new Backdater().apply(eventsOf(messages, options)),
 });
 
-export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince, limits: DEFAULT_LIMITS });
+export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
 export function deliver(db, parts, now = T0, sentAt = now) {
   const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host: HOST, parts }));

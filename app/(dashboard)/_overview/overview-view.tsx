@@ -6,7 +6,7 @@ import { Command } from '@/app/_ui/command';
 import { TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { Loaded } from '@/app/_ui/loaded';
-import { Panel } from '@/app/_ui/panel';
+import { Panel, Remark } from '@/app/_ui/panel';
 import { firstRunCommand } from '@/lib/hosts/commands';
 import type { Overview, Section } from '@/lib/sessions/read/overview';
 import { SessionTable } from '../sessions/session-table';
@@ -17,9 +17,9 @@ function Rest({ section, href }: { section: Section; href: string }): ReactNode 
   const rest = section.total - section.items.length;
   return (
     rest > 0 && (
-      <p className="border-t px-gutter py-2 text-soft">
+      <Remark>
         And {rest} more, in <TextLink href={href}>the session list</TextLink>.
-      </p>
+      </Remark>
     )
   );
 }
@@ -37,9 +37,7 @@ function Fleet({
         {attention.total > 0 ? (
           <SessionTable sessions={attention.items} summaryTitle="Why" />
         ) : (
-          <p className="px-gutter py-3 text-soft">
-            Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
-          </p>
+          <Remark>Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.</Remark>
         )}
         <Rest section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
       </Panel>

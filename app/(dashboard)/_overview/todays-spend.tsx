@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi, withParams } from '@/app/_data/api';
+import { useApi } from '@/app/_data/api';
 import { startOfDay } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
 import { TextLink } from '@/app/_ui/controls';
@@ -12,6 +12,7 @@ import { Panel } from '@/app/_ui/panel';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
 import type { CostReport } from '@/lib/costs/report';
 import { plural } from '@/lib/format';
+import { withParams } from '@/lib/paths';
 
 const PROJECTS_SHOWN = 6;
 

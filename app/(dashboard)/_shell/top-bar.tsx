@@ -10,8 +10,17 @@ import { IconButton } from '@/app/_ui/controls';
 import { Logo } from '@/app/_ui/logo';
 import { Badge, type Look } from '@/app/_ui/status';
 import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
+import { useFiringCount } from './use-firing-count';
 
-const PAGES = { '/': 'Overview', '/sessions': 'Sessions', '/costs': 'Costs', '/hosts': 'Hosts' };
+const PAGES = {
+  '/': 'Overview',
+  '/sessions': 'Sessions',
+  '/alerts': 'Alerts',
+  '/health': 'Health',
+  '/costs': 'Costs',
+  '/hosts': 'Hosts',
+  '/settings': 'Settings',
+};
 
 const CONNECTION_LOOKS: Record<Connection, Look> = {
   connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
@@ -30,20 +39,26 @@ function switchTheme(): void {
 }
 
 function Navigation(): ReactNode {
+  const firing = useFiringCount();
   const section = `/${usePathname().split('/')[1]}`;
   return (
-    <nav aria-label="Pages" className="order-last flex w-full sm:order-none sm:w-auto">
+    <nav aria-label="Pages" className="order-last flex w-full overflow-x-auto lg:order-none lg:w-auto">
       {Object.entries(PAGES).map(([href, label]) => (
         <Link
           key={href}
           href={href}
           aria-current={href === section ? 'page' : undefined}
           className={clsx(
-            '-mb-px flex h-10 items-center border-b-2 px-3 font-medium sm:h-12',
+            'flex h-10 items-center gap-1.5 border-b-2 px-1.5 font-medium sm:px-3 lg:h-12',
             href === section ? 'border-ink' : 'border-transparent text-faint hover:text-ink',
           )}
         >
           {label}
+          {href === '/alerts' && firing > 0 && (
+            <span className="relative rounded-full bg-bad px-1.5 text-panel text-small tabular-nums">
+              {firing} <span className="sr-only">firing</span>
+            </span>
+          )}
         </Link>
       ))}
     </nav>
@@ -53,7 +68,7 @@ function Navigation(): ReactNode {
 export function TopBar({ isDemo }: { isDemo: boolean }): ReactNode {
   const connection = useLive();
   return (
-    <header className="top-0 z-10 border-b bg-panel sm:sticky">
+    <header className="top-0 z-10 border-b bg-panel lg:sticky">
       <div className="mx-auto flex max-w-page flex-wrap items-center gap-x-5 px-3 sm:px-6">
         <div className="flex h-11 items-center">
           <Logo />

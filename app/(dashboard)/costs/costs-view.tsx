@@ -2,7 +2,7 @@
 
 import { parseAsNumberLiteral, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApi, withParams } from '@/app/_data/api';
+import { useApi } from '@/app/_data/api';
 import { dayOf, formatDay, startOfDay, viewerTimeZone } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
@@ -17,6 +17,7 @@ import { allTokens, cacheHitRate, TokensByKind } from '@/app/_ui/tokens-by-kind'
 import type { CostFigures } from '@/lib/costs/figures';
 import type { CostReport } from '@/lib/costs/report';
 import { watchTranscriptsCommand } from '@/lib/hosts/commands';
+import { withParams } from '@/lib/paths';
 import type { FilterChoices } from '@/lib/sessions/read/list';
 import { CostTable } from './cost-table';
 import { DailyChart, Swatch, sessionsOfDay } from './daily-chart';

@@ -3,10 +3,10 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, Rectangle, Tooltip, XAxis, YAxis } from 'recharts';
-import { withParams } from '@/app/_data/api';
 import { dayOf, formatDay, startOfDay } from '@/app/_data/days';
 import { Money } from '@/app/_ui/figures';
 import { formatUsd } from '@/lib/format';
+import { withParams } from '@/lib/paths';
 import type { Day, Series } from './series';
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-faint)', fontSize: 12 } };

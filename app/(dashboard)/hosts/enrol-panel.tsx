@@ -1,8 +1,8 @@
 'use client';
 
-import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '@/app/_data/api';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
 import { Command } from '@/app/_ui/command';
 import { Button, TextInput } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
@@ -63,11 +63,9 @@ function Instructions({
 }
 
 export function EnrolPanel(address: ServerAddress): ReactNode {
-  const client = useQueryClient();
-  const { mutate, data, error, isPending } = useMutation({
-    mutationFn: (name: string) => api<Enrolment>('/enrolments', { method: 'POST', body: JSON.stringify({ name }) }),
-    onSuccess: () => client.invalidateQueries(),
-  });
+  const { mutate, data, error, isPending } = useAction((name: string) =>
+    send<Enrolment>('POST', '/enrolments', { name }),
+  );
 
   return (
     <Panel title="Add hosts" padded>

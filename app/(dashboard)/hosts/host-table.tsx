@@ -1,13 +1,16 @@
 import { CircleDashed, Radio, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withParams } from '@/app/_data/api';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
+import { Checkbox } from '@/app/_ui/form';
+import { removeColumn } from '@/app/_ui/remove-column';
 import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, Table } from '@/app/_ui/table';
 import { formatBytes, formatCount, plural } from '@/lib/format';
 import type { HostSummary } from '@/lib/hosts/list';
-import { removeColumn } from './remove-column';
+import { withParams } from '@/lib/paths';
 
 const STATE_LOOKS: Record<HostSummary['state'], Look> = {
   online: { label: 'Online', tone: 'good', icon: Radio },
@@ -39,6 +42,20 @@ function Name({
   );
 }
 
+function AlwaysOn({ host: { id, name, alwaysOn } }: { host: HostSummary }): ReactNode {
+  const { mutate, isPending, variables } = useAction((wanted: boolean) =>
+    send('PATCH', `/hosts/${encodeURIComponent(id)}`, { alwaysOn: wanted }),
+  );
+  return (
+    <Checkbox
+      aria-label={`${name} is always on`}
+      title="Alert when it falls silent, even with no run open. It needs `runvigil watch` running."
+      checked={isPending ? variables : alwaysOn}
+      onChange={({ target }) => mutate(target.checked)}
+    />
+  );
+}
+
 const DETAIL = { className: 'w-28 text-soft max-lg:hidden', numeric: true };
 
 const COLUMNS: Column<HostSummary>[] = [
@@ -49,6 +66,7 @@ const COLUMNS: Column<HostSummary>[] = [
   { ...DETAIL, title: 'Skipped lines', cell: (host) => formatCount(host.skippedLines) },
   { ...DETAIL, title: 'Agent', cell: (host) => host.agentVersion },
   { ...DETAIL, title: 'Last contact', cell: (host) => <Ago at={host.lastContactAt} /> },
+  { title: 'Always on', className: 'w-22', numeric: true, cell: (host) => !host.ephemeral && <AlwaysOn host={host} /> },
   removeColumn('Retire', '/hosts', 'Its sessions and costs stay. It comes back if its agent reports again.'),
 ];
 

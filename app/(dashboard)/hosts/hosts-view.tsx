@@ -1,30 +1,16 @@
 'use client';
 
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, withParams } from '@/app/_data/api';
+import { useWholeList } from '@/app/_data/use-whole-list';
 import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
-import { PageHeader, Panel } from '@/app/_ui/panel';
+import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { removeColumn } from '@/app/_ui/remove-column';
 import { type Column, Table } from '@/app/_ui/table';
 import type { TokenSummary } from '@/lib/access/tokens';
 import type { HostSummary } from '@/lib/hosts/list';
-import type { Page } from '@/lib/http/paging';
 import { EnrolPanel, type ServerAddress } from './enrol-panel';
 import { HostTable } from './host-table';
-import { removeColumn } from './remove-column';
-
-/** A heartbeat changes no session, so the live stream does not announce it. */
-const POLL_MS = 3000;
-
-async function wholeList<Item>(path: string, cursor?: string): Promise<Item[]> {
-  const { items, nextCursor } = await api<Page<Item>>(withParams(path, { limit: 200, cursor }));
-  return nextCursor ? [...items, ...(await wholeList<Item>(path, nextCursor))] : items;
-}
-
-function useWholeList<Item>(path: string): UseQueryResult<Item[]> {
-  return useQuery({ queryKey: [path], queryFn: () => wholeList<Item>(path), refetchInterval: POLL_MS });
-}
 
 const TOKEN_COLUMNS: Column<TokenSummary>[] = [
   { title: 'Name', cell: ({ name }) => name },
@@ -46,11 +32,7 @@ export function HostsView(address: ServerAddress): ReactNode {
       <Panel title="Reporting" count={hosts.data?.length}>
         <Loaded query={hosts}>
           {(all) =>
-            all.length > 0 ? (
-              <HostTable hosts={all} />
-            ) : (
-              <p className="px-gutter py-3 text-soft">No host has reported yet. Add one below.</p>
-            )
+            all.length > 0 ? <HostTable hosts={all} /> : <Remark>No host has reported yet. Add one below.</Remark>
           }
         </Loaded>
       </Panel>

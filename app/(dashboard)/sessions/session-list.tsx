@@ -1,19 +1,19 @@
 'use client';
 
-import { X } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { formatDay } from '@/app/_data/days';
 import { Command } from '@/app/_ui/command';
-import { Button, choicesOf, Select } from '@/app/_ui/controls';
+import { Button, Select } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
+import { FilterChip, FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
+import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { STATUS_LOOKS } from '@/app/_ui/status';
 import { firstRunCommand } from '@/lib/hosts/commands';
 import type { Page } from '@/lib/http/paging';
-import type { FilterChoices } from '@/lib/sessions/read/list';
 import type { SessionSummary } from '@/lib/sessions/read/summary';
 import { SessionTable } from './session-table';
 
@@ -21,6 +21,8 @@ const URL_STATE = {
   status: parseAsString,
   project: parseAsString,
   host: parseAsString,
+  version: parseAsString,
+  retried: parseAsString,
   from: parseAsString,
   to: parseAsString,
   cursor: parseAsString,
@@ -43,10 +45,7 @@ function rangeLabel(from: string | null, to: string | null): string {
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates(URL_STATE);
   const query = useApi<Page<SessionSummary>>('/sessions', view, { ages: true });
-  const choices = useApi<FilterChoices>('/filters').data;
   const filter = (change: Partial<typeof view>): void => void setView({ ...change, cursor: null });
-  const turnTo = (cursor: string | null): void => void setView({ cursor }, { scroll: true });
-  const nextCursor = query.data?.nextCursor ?? null;
 
   const none = Object.values(view).some(Boolean) ? (
     <Empty title="No session matches">
@@ -64,10 +63,10 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
     <>
       <PageHeader title="Sessions">
         {(view.from || view.to) && (
-          <Button title="Remove this filter" onClick={() => filter({ from: null, to: null })}>
-            {rangeLabel(view.from, view.to)} <X className="size-3.5 text-faint" aria-hidden />
-          </Button>
+          <FilterChip onRemove={() => filter({ from: null, to: null })}>{rangeLabel(view.from, view.to)}</FilterChip>
         )}
+        {view.version && <FilterChip onRemove={() => filter({ version: null })}>Version {view.version}</FilterChip>}
+        {view.retried && <FilterChip onRemove={() => filter({ retried: null })}>With retries</FilterChip>}
         <Select
           label="Status"
           any="Any status"
@@ -75,20 +74,8 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
           choices={STATUS_CHOICES}
           onChange={(status) => filter({ status })}
         />
-        <Select
-          label="Project"
-          any="Any project"
-          value={view.project}
-          choices={choicesOf(choices?.projects)}
-          onChange={(project) => filter({ project })}
-        />
-        <Select
-          label="Host"
-          any="Any host"
-          value={view.host}
-          choices={choicesOf(choices?.hosts)}
-          onChange={(host) => filter({ host })}
-        />
+        <FilterSelect of="Project" value={view.project} onChange={(project) => filter({ project })} />
+        <FilterSelect of="Host" value={view.host} onChange={(host) => filter({ host })} />
       </PageHeader>
       <Panel title={view.cursor ? 'Older sessions' : 'Newest first'}>
         <Loaded query={query}>
@@ -97,16 +84,11 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
           }
         </Loaded>
       </Panel>
-      {(view.cursor || nextCursor) && (
-        <nav aria-label="Paging" className="flex justify-end gap-2">
-          <Button disabled={!view.cursor} onClick={() => turnTo(null)}>
-            Newest
-          </Button>
-          <Button disabled={!nextCursor || query.isPlaceholderData} onClick={() => turnTo(nextCursor)}>
-            Older
-          </Button>
-        </nav>
-      )}
+      <Pager
+        cursor={view.cursor}
+        nextCursor={query.data?.nextCursor}
+        onTurn={(cursor) => setView({ cursor }, { scroll: true })}
+      />
     </>
   );
 }

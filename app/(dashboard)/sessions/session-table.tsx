@@ -2,14 +2,14 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { sessionPath } from '@/app/_data/api';
 import { Ago, Money } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
+import { useSteadyRows } from '@/app/_ui/use-steady-rows';
 import { formatElapsed, plural } from '@/lib/format';
+import { sessionPath } from '@/lib/paths';
 import type { SessionSummary } from '@/lib/sessions/read/summary';
-import { useSteadyRows } from './use-steady-rows';
 
 export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
 
@@ -17,11 +17,9 @@ export const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =
   formatElapsed(Date.parse(lastEventAt) - Date.parse(startedAt));
 
 function summaryOf(session: SessionSummary): string {
-  const { reason, activity, failedServers, status } = session;
-  const missing =
-    failedServers.length > 0 &&
-    `MCP server${failedServers.length > 1 ? 's' : ''} ${failedServers.join(', ')} failed to connect`;
-  const said = [reason, activity, missing].filter(Boolean).join('. ');
+  const { reason, activity, findings, findingCount, status } = session;
+  const finding = findingCount > 1 ? `${findings[0]}, and ${plural(findingCount - 1, 'more finding')}` : findings[0];
+  const said = [reason, activity, finding].filter(Boolean).join('. ');
   if (said) return said;
   return status === 'idle' && session.live
     ? 'Waiting for the next prompt'
@@ -33,7 +31,7 @@ function Summary({ session }: { session: SessionSummary }): ReactNode {
   return (
     <span
       title={summary}
-      className={clsx(!session.reason && (session.failedServers.length > 0 ? 'text-caution' : 'text-soft'))}
+      className={clsx(!session.reason && (session.findingCount > 0 ? 'text-caution' : 'text-soft'))}
     >
       <Sentence>{summary}</Sentence>
     </span>

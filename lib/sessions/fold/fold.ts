@@ -1,14 +1,15 @@
 import { observe, startRun } from '@/lib/costs/meter';
 import { readResult } from '@/lib/costs/read-result';
 import { type Report, sharesOf } from '@/lib/costs/shares';
-import { afterInit, afterSuccessfulCalls, type McpFault } from '@/lib/health/mcp';
+import { foldHealth } from '@/lib/health/fold';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { SessionEvent } from '../timeline/event';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
 import type { SessionState } from './state';
+import { foldSymptoms } from './symptoms';
 import { foldTranscriptWork } from './transcript-work';
-import { foldWork, NO_WORK } from './work';
+import { foldWork, NO_WORK, notingEvent } from './work';
 
 export interface Step {
   state: SessionState;
@@ -18,16 +19,6 @@ export interface Step {
 }
 
 type Running = SessionState & { run: Run };
-
-function foldMcp({ mcpFaults, work }: SessionState, { meta, at }: SessionEvent): McpFault[] {
-  if (meta.kind === 'init') return afterInit(mcpFaults, meta, at);
-  if (meta.kind !== 'user') return mcpFaults;
-  const succeeded = work.calls.filter((call) => meta.results.some(({ id, isError }) => id === call.id && !isError));
-  return afterSuccessfulCalls(
-    mcpFaults,
-    succeeded.map((call) => call.name),
-  );
-}
 
 function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'>): Step & { state: Running } {
   const hadResult = state.run.turns > 0;
@@ -52,7 +43,13 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
   const running: Running =
     before.run && !isNew
       ? { ...before, run: before.run }
-      : { ...before, run: newRun(before.run, event), work: NO_WORK, meter: startRun(before.meter) };
+      : {
+          ...before,
+          run: newRun(before.run, event),
+          work: NO_WORK,
+          meter: startRun(before.meter),
+          symptoms: { ...before.symptoms, streaks: [] },
+        };
 
   const { meta } = event;
   const { state, finishedRun, report }: Step & { state: Running } =
@@ -63,8 +60,9 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
     state: {
       ...state,
       run: foldRun(state.run, event),
-      work: foldWork(state.work, event),
-      mcpFaults: foldMcp(state, event),
+      work: notingEvent(foldWork(state.work, event), event),
+      health: foldHealth(state.health, event, state.work.calls, state.run.number),
+      symptoms: foldSymptoms(state.symptoms, event, state.work.calls),
     },
     finishedRun: isNew ? before.run : finishedRun,
     report,
@@ -75,7 +73,7 @@ function foldTranscript(state: SessionState, event: SessionEvent): Step {
   const { meta, at, subagent, sightings } = event;
   const { work, sourceId } = state.transcript;
   const transcript = {
-    work: foldTranscriptWork(work, event),
+    work: notingEvent(foldTranscriptWork(work, event), event),
     sourceId: subagent && sourceId ? sourceId : sightings[0]?.sourceId,
   };
   const report: Report | undefined =
@@ -88,7 +86,8 @@ function foldTranscript(state: SessionState, event: SessionEvent): Step {
           totals: sharesOf(meta.totals),
         }
       : undefined;
-  return { state: { ...state, transcript }, report };
+  const symptoms = state.run ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
+  return { state: { ...state, transcript, symptoms }, report };
 }
 
 /** Messages that we do not understand, and notes about limits, do not show that the work is moving. */

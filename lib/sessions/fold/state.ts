@@ -1,8 +1,9 @@
 import { type Meter, NEW_METER } from '@/lib/costs/meter';
-import type { McpFault } from '@/lib/health/mcp';
+import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import { EMPTY_TIP, type Tip } from '../timeline/tip';
 import type { Facts } from './facts';
 import type { Run } from './run';
+import { NO_SYMPTOMS, type Symptoms } from './symptoms';
 import { NO_WORK, type Work } from './work';
 
 /** Raise this when the shape below changes: a state of another version is folded again from its events. */
@@ -19,7 +20,8 @@ export interface SessionState {
   work: Work;
   transcript: { work: Work; sourceId?: string };
   meter: Meter;
-  mcpFaults: McpFault[];
+  health: SessionHealth;
+  symptoms: Symptoms;
 }
 
 export const NEW_STATE: SessionState = {
@@ -29,7 +31,8 @@ export const NEW_STATE: SessionState = {
   work: NO_WORK,
   transcript: { work: NO_WORK },
   meter: NEW_METER,
-  mcpFaults: [],
+  health: NO_HEALTH,
+  symptoms: NO_SYMPTOMS,
 };
 
 export const currentWork = (state: SessionState): Work => (state.run ? state.work : state.transcript.work);

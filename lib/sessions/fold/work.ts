@@ -14,6 +14,7 @@ export interface OpenCall {
   /** Calls may run one after another, so the clock of each restarts when another in its lane ends. */
   waitingSince: number;
   timeoutMs?: number;
+  inputHash?: string;
   /** It runs a subagent, and so has no time limit of its own. */
   delegates: boolean;
 }
@@ -30,11 +31,15 @@ export interface Work {
   mayHoldResult: boolean;
   calls: OpenCall[];
   tasks: Task[];
-  retry?: MetaOf<'retry'> & { at: number };
+  /** `since` is the first retry after the last progress. */
+  retry?: MetaOf<'retry'> & { at: number; since: number; key: string };
   limit?: UsageLimit;
   apiError?: ApiError;
   outcome?: Outcome;
   exit?: MetaOf<'exit'> & { key: string };
+  /** The last event that a reader can be led to, and whether the last of all was history. */
+  lastKey?: string;
+  isHistory?: boolean;
 }
 
 export const NO_WORK: Work = { turnOpen: false, mayHoldResult: false, calls: [], tasks: [] };
@@ -59,10 +64,11 @@ function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant
   }
   const opened = meta.calls
     .filter(({ id }) => !work.calls.some((call) => call.id === id))
-    .map(({ id, name, timeoutMs }) => ({
+    .map(({ id, name, timeoutMs, inputHash }) => ({
       id,
       name,
       timeoutMs,
+      inputHash,
       key: event.key,
       lane: laneOf(event),
       openedAt: event.seenAt,
@@ -129,7 +135,10 @@ export function foldWork(before: Work, event: SessionEvent): Work {
     case 'task':
       return afterTask(work, meta);
     case 'retry':
-      return { ...work, retry: { ...meta, at: event.seenAt } };
+      return {
+        ...work,
+        retry: { ...meta, at: event.seenAt, since: work.retry?.since ?? event.seenAt, key: event.key },
+      };
     case 'rate_limit':
       return { ...work, limit: meta.blocked ? { window: meta.window, resetsAt: meta.resetsAt } : undefined };
     case 'result':
@@ -139,4 +148,10 @@ export function foldWork(before: Work, event: SessionEvent): Work {
     default:
       return work;
   }
+}
+
+const WORTH_A_LINK = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'exit']);
+
+export function notingEvent(work: Work, { meta, key, history }: SessionEvent): Work {
+  return { ...work, lastKey: WORTH_A_LINK.has(meta.kind) ? key : work.lastKey, isHistory: history };
 }

@@ -8,7 +8,8 @@ import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/rollups';
-import { HttpError } from '@/lib/http/errors';
+import type { ServerState } from '@/lib/health/servers';
+import { notFound } from '@/lib/http/errors';
 import type { MetaOf } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 import type { SessionState } from '../fold/state';
@@ -29,6 +30,8 @@ export interface RunSummary {
 export interface SessionDetail extends SessionSummary {
   /** From the latest `init`. A session known only from its transcript has none. */
   init: (Omit<MetaOf<'init'>, 'kind'> & { cwd: string | null }) | null;
+  /** What `init` said of each MCP server, corrected by the calls to it. */
+  servers: { name: string; state: ServerState }[];
   runs: RunSummary[];
   models: (CostFigures & { model: string })[];
   /** The session that pays for the history which this one copied, as a fork does. */
@@ -37,8 +40,6 @@ export interface SessionDetail extends SessionSummary {
   skippedLines: number;
   droppedEvents: number;
 }
-
-export const noSuchSession = (): HttpError => new HttpError(404, 'not_found', 'There is no session with this id.');
 
 async function loadInit(db: Db, sessionId: string, key: string | undefined): Promise<SessionDetail['init']> {
   if (key === undefined) return null;
@@ -112,11 +113,12 @@ export async function loadSession(db: Db, givenId: string, now: number): Promise
   const id = await currentId(db, givenId);
   const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, now);
   const [row] = await db.select({ state: sessions.state }).from(sessions).where(eq(sessions.id, id));
-  if (!summary || !row) throw noSuchSession();
+  if (!summary || !row) throw notFound('session');
   const state = row.state as SessionState;
   return {
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey),
+    servers: state.health.servers.map(({ name, state }) => ({ name, state })),
     runs: await loadRuns(db, id),
     copiedFrom: await loadOriginal(db, id),
     models: await loadModels(db, id),

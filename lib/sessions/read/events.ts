@@ -3,11 +3,11 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { eventContents, events } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
+import { notFound } from '@/lib/http/errors';
 import { decodeCursor, encodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import type { Content, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
 import { eventOf } from '../store/events';
-import { noSuchSession } from './detail';
 
 export interface TranscriptEvent extends Pick<WireEvent, 'key' | 'origin' | 'meta' | 'subagent' | 'withheld'> {
   at: string;
@@ -47,7 +47,7 @@ export async function listEvents(db: Db, sessionId: string, query: PageQuery): P
   const [after] = decodeCursor(query.cursor, cursorSchema) ?? [0];
   // Read first: if the events then move, the reader's next request finds a newer revision.
   const [session] = await db.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, sessionId));
-  if (!session) throw noSuchSession();
+  if (!session) throw notFound('session');
   const rows = await db
     .select({ event: events, content: eventContents.content })
     .from(events)

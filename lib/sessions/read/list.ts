@@ -1,10 +1,10 @@
-import { and, desc, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
-import { z } from 'zod';
+import { and, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
+import { events } from '@/db/schema/events';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { instant } from '@/lib/wire/fields';
+import { newestFirst } from '@/lib/http/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import type { Status } from '../status/reason';
 import { loadSummaries, type SessionSummary } from './summary';
 
@@ -12,17 +12,25 @@ export interface SessionFilter {
   project?: string;
   host?: string;
   status?: Status[];
+  version?: string;
+  /** Keeps those that retried a request, within the range if there is one. */
+  retried?: boolean;
   /** Keeps the sessions that were active at some time from `from` up to `to`. */
   from?: number;
   to?: number;
 }
 
-const cursorSchema = z.tuple([instant, z.string()]);
-
-function conditionOf({ project, host, status, from, to }: SessionFilter): SQL | undefined {
+function conditionOf({ project, host, status, version, retried, from, to }: SessionFilter): SQL | undefined {
+  const isRetry = and(
+    sql`${events.kind} = 'retry'`,
+    from === undefined ? undefined : gte(events.at, from),
+    to === undefined ? undefined : lt(events.at, to),
+  );
   return and(
     project === undefined ? undefined : eq(sessions.project, project),
     host === undefined ? undefined : eq(hosts.name, host),
+    version === undefined ? undefined : eq(sessions.version, version),
+    retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
     status && inArray(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
@@ -35,14 +43,10 @@ export async function listSessions(
   query: SessionFilter & PageQuery,
   now: number,
 ): Promise<Page<SessionSummary>> {
-  const after = decodeCursor(query.cursor, cursorSchema);
-  const where = and(
-    conditionOf(query),
-    after && sql`(${sessions.startedAt}, ${sessions.id}) < (${new Date(after[0]).toISOString()}, ${after[1]})`,
-  );
+  const { after, order } = newestFirst(query.cursor, sessions.startedAt, sessions.id);
   const rows = await loadSummaries(
     db,
-    { where, orderBy: [desc(sessions.startedAt), desc(sessions.id)], limit: query.limit + 1 },
+    { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 },
     now,
   );
   return pageOf(

@@ -10,7 +10,7 @@ export interface Section {
 }
 
 export interface Overview {
-  /** In trouble now, or ended badly or without an MCP server in the last day. */
+  /** In trouble now, or ended badly or with a fault in its set-up in the last day. */
   attention: Section;
   /** Live and well. */
   live: Section;

@@ -2,11 +2,13 @@ import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import type { Db } from '@/db/database';
 import { eventContents } from '@/db/schema/events';
+import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
-import { findings, sessions } from '@/db/schema/sessions';
+import { sessions } from '@/db/schema/sessions';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { mapSpend } from '@/lib/costs/spend';
 import { firstLine } from '@/lib/format';
+import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
 import type { Content } from '@/lib/wire/event';
 import { describeActivity, describeReason } from '../status/describe';
 import type { Activity, Reason, Status } from '../status/reason';
@@ -32,14 +34,18 @@ export interface SessionSummary extends CostFigures {
   toolErrors: number;
   /** MCP servers that failed and have not come up since. */
   failedServers: string[];
+  /** The first few findings that are errors, in words, and how many there are. */
+  findings: string[];
+  findingCount: number;
 }
 
 const TITLE_LENGTH = 160;
+const FINDINGS_SHOWN = 3;
 
 const title = alias(eventContents, 'title');
 const detail = alias(eventContents, 'detail');
 
-const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and not ${findings.resolved}`;
+const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and ${findings.isError}`;
 
 export const HAS_OPEN_FINDING = sql`exists (select ${OPEN_FINDINGS})`;
 
@@ -61,9 +67,11 @@ const COLUMNS = {
   lastEventAt: sessions.lastEventAt,
   toolCalls: sessions.toolCalls,
   toolErrors: sessions.toolErrors,
-  failedServers: sql<
-    string[]
-  >`(select coalesce(jsonb_agg(${findings.subject} order by ${findings.subject}), '[]') ${OPEN_FINDINGS})`,
+  faults: sql<Fault[]>`(
+    select coalesce(jsonb_agg(
+      jsonb_build_object('code', ${findings.code}, 'subject', ${findings.subject}, 'expected', ${findings.expected})
+      order by ${findings.code}, ${findings.subject}
+    ), '[]') ${OPEN_FINDINGS})`,
   title: sql<string | null>`left(${title.content} ->> 'text', 1000)`,
   detail: sql<Content | null>`${detail.content}`,
   spend: mapSpend((field) => sessions[field]),
@@ -91,8 +99,11 @@ export async function loadSummaries(
     .orderBy(...orderBy)
     .limit(limit);
 
-  return rows.map(({ spend, detail, ...row }) => ({
+  return rows.map(({ spend, detail, faults, ...row }) => ({
     ...row,
+    failedServers: faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
+    findings: faults.slice(0, FINDINGS_SHOWN).map(describeFault),
+    findingCount: faults.length,
     title: row.title ? firstLine(row.title, TITLE_LENGTH) : null,
     status: row.status as Status,
     reason: row.reason ? describeReason(row.reason as Reason, now, detail ?? undefined) : null,

@@ -1,21 +1,10 @@
+import type { Rule } from '@/lib/alerts/rules/catalogue';
 import { groupBy } from '@/lib/group';
+import { SECOND } from '@/lib/time';
 import type { OpenCall, Work } from '../fold/work';
 import type { Reason } from './reason';
 
-const MINUTE = 60_000;
-
-export const DEFAULT_LIMITS = {
-  /** The CLI retries a silent response by itself at five minutes. */
-  modelSilenceMs: 6 * MINUTE,
-  subagentSilenceMs: 10 * MINUTE,
-  bashTimeoutMs: 2 * MINUTE,
-  /** On top of a call's own timeout. */
-  timeoutGraceMs: MINUTE,
-  mcpCallMs: 5 * MINUTE,
-  otherCallMs: 10 * MINUTE,
-};
-
-export type Limits = typeof DEFAULT_LIMITS;
+export type Limits = Rule<'stuck'>;
 
 export interface Deadline {
   at: number;
@@ -27,13 +16,13 @@ const delegates = (call: OpenCall): boolean => call.delegates;
 
 function limitOf({ name, timeoutMs }: OpenCall, limits: Limits): number {
   // What an MCP tool means by `timeout`, and in which unit, is its own affair.
-  if (name.startsWith('mcp__')) return limits.mcpCallMs;
-  const timeout = timeoutMs ?? (name === 'Bash' ? limits.bashTimeoutMs : undefined);
-  return timeout === undefined ? limits.otherCallMs : timeout + limits.timeoutGraceMs;
+  if (name.startsWith('mcp__')) return limits.mcpCallSeconds * SECOND;
+  const timeout = timeoutMs ?? (name === 'Bash' ? limits.bashTimeoutSeconds * SECOND : undefined);
+  return timeout === undefined ? limits.otherCallSeconds * SECOND : timeout + limits.graceSeconds * SECOND;
 }
 
 function callDeadline(call: OpenCall, limits: Limits): Deadline {
-  const limitMs = limitOf(call, limits);
+  const limitMs = Math.round(limitOf(call, limits));
   return {
     at: call.waitingSince + limitMs,
     reason: { code: 'tool_overdue', tool: call.name, callId: call.id, since: call.openedAt, limitMs },
@@ -43,8 +32,8 @@ function callDeadline(call: OpenCall, limits: Limits): Deadline {
 
 function silenceDeadline(work: Work, progressAt: number, limits: Limits): Deadline {
   const who = work.calls.some(delegates) || work.tasks.length > 0 ? 'subagent' : 'model';
-  const allowed = who === 'subagent' ? limits.subagentSilenceMs : limits.modelSilenceMs;
-  const limitMs = allowed + (work.retry?.delayMs ?? 0);
+  const allowed = who === 'subagent' ? limits.subagentSilenceSeconds : limits.modelSilenceSeconds;
+  const limitMs = Math.round(allowed * SECOND) + (work.retry?.delayMs ?? 0);
   return {
     at: progressAt + limitMs,
     reason: { code: 'silent', who: work.turnOpen || work.outcome ? who : 'start', since: progressAt, limitMs },

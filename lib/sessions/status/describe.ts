@@ -24,6 +24,9 @@ const WINDOWS = new Map([
 
 const words = (code: string): string => code.replaceAll('_', ' ');
 
+export const windowLabel = (window: string | undefined): string =>
+  `${window ? `${WINDOWS.get(window) ?? words(window)} ` : ''}usage limit`;
+
 export function describeApiTrouble({ error, httpStatus }: { error?: string; httpStatus?: number }): string {
   // Releases label a 529 as a rate limit or as a server error.
   const label = API_ERRORS.get(httpStatus === 529 ? 'overloaded' : (error ?? '')) ?? 'The API request failed';
@@ -31,14 +34,14 @@ export function describeApiTrouble({ error, httpStatus }: { error?: string; http
 }
 
 export function describeUsageLimit({ window, resetsAt }: Omit<ReasonOf<'usage_limit'>, 'code'>, now: number): string {
-  const limit = `The ${window ? `${WINDOWS.get(window) ?? words(window)} ` : ''}usage limit was reached`;
+  const limit = `The ${windowLabel(window)} was reached`;
   if (resetsAt === undefined) return limit;
   return resetsAt > now
     ? `${limit}; it resets in ${formatDuration(resetsAt - now)}`
     : `${limit}; it reset ${formatDuration(now - resetsAt)} ago`;
 }
 
-function toolLabel({ tool, callId }: ToolWait, detail?: Content): string {
+export function toolLabel({ tool, callId }: Omit<ToolWait, 'since'>, detail?: Content): string {
   const subject = subjectOfCall(detail?.inputs?.find(({ id }) => id === callId)?.input);
   return subject ? `${tool} \`${firstLine(subject, 80).replaceAll('`', "'")}\`` : tool;
 }

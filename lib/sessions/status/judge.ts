@@ -1,3 +1,4 @@
+import { DAY, MINUTE } from '@/lib/time';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
@@ -17,8 +18,9 @@ export interface Moment {
   now: number;
   /** No agent can be blamed for silence before the server was there to hear it. */
   listeningSince: number;
-  limits: Limits;
 }
+
+type Terms = Moment & { limits: Limits };
 
 export interface Verdict {
   status: Status;
@@ -30,12 +32,16 @@ export interface Verdict {
   reviewAt?: number;
 }
 
-const MINUTE = 60_000;
 const CAUGHT_UP_WITHIN_MS = 3 * HEARTBEAT_MS;
 export const OFFLINE_AFTER_MS = 9 * HEARTBEAT_MS;
 const PROCESS_LOST_AFTER_MS = 5 * MINUTE;
-const FILE_LOST_AFTER_MS = 24 * 60 * MINUTE;
+const FILE_LOST_AFTER_MS = DAY;
 const AT_REST_AFTER_MS = 30 * MINUTE;
+
+export const isCaughtUp = ({ currentAt }: SourceFacts, now: number): boolean =>
+  currentAt !== null && now - currentAt <= CAUGHT_UP_WITHIN_MS;
+
+export const isUnattended = ({ run, facts }: SessionState): boolean => run !== undefined || facts?.unattended === true;
 
 function concluded(work: Work, why?: Reason): Verdict {
   const { exit, outcome, turnOpen } = work;
@@ -81,14 +87,13 @@ function judgeInteractive(work: Work, progressAt: number, source: SourceFacts, n
   return work.turnOpen ? { ...working(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
 }
 
-function judgeAgainstDeadline(work: Work, progressAt: number, source: SourceFacts, { now, limits }: Moment): Verdict {
+function judgeAgainstDeadline(work: Work, progressAt: number, source: SourceFacts, { now, limits }: Terms): Verdict {
   // A run that waits for its limit to reset is silent for a reason.
   const deadline = deadlineOf(work, Math.max(progressAt, work.limit?.resetsAt ?? 0), limits);
   if (now < deadline.at) return { ...working(work, progressAt), reviewAt: deadline.at };
 
-  const isCaughtUp = source.currentAt !== null && now - source.currentAt <= CAUGHT_UP_WITHIN_MS;
   const wasSeenLate = source.currentAt !== null && source.currentAt >= deadline.at;
-  if (!isCaughtUp && !wasSeenLate) return { ...working(work, progressAt), reviewAt: now + HEARTBEAT_MS };
+  if (!isCaughtUp(source, now) && !wasSeenLate) return { ...working(work, progressAt), reviewAt: now + HEARTBEAT_MS };
   return { status: 'stuck', reason: deadline.reason, detailKey: deadline.detailKey, live: true };
 }
 
@@ -100,7 +105,7 @@ function betweenTurns({ outcome }: Work, now: number): Verdict {
     : { ...outcome, status: 'idle', live: true };
 }
 
-function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: Moment): Verdict {
+function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: Terms): Verdict {
   // Of background tasks, only a shell may be silent for as long as it likes.
   const isBusy = work.turnOpen || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
   if (isBusy) return judgeAgainstDeadline(work, progressAt, source, moment);
@@ -115,11 +120,11 @@ function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: 
 }
 
 /** The status of a session at one moment. */
-export function judge(state: SessionState, source: SourceFacts, moment: Moment): Verdict {
+export function judge(state: SessionState, source: SourceFacts, moment: Terms): Verdict {
   const { now } = moment;
   const { progressAt } = state;
   const work = currentWork(state);
-  if (!state.run && !state.facts?.unattended) return judgeInteractive(work, progressAt, source, now);
+  if (!isUnattended(state)) return judgeInteractive(work, progressAt, source, now);
   if (source.ended) return concluded(work);
 
   const verdict = judgeOpen(work, progressAt, source, moment);

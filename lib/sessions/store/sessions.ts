@@ -61,6 +61,8 @@ export async function storeStates(tx: Db, changed: (LockedSession & { state: Ses
     model: state.facts?.model,
     version: state.facts?.version,
     branch: state.facts?.branch,
+    initKey: state.facts?.initKey,
+    longestStreak: state.symptoms.longestStreak,
     titleKey: state.facts?.titleKey,
   }));
   await updateRows(tx, sessions, rows, ['id']);

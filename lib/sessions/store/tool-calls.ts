@@ -10,7 +10,8 @@ import type { SessionEvent } from '../timeline/event';
 
 type Row = typeof toolCalls.$inferSelect;
 
-function sidesIn(sessionId: string, { meta, at }: SessionEvent): Row[] {
+function sidesIn(sessionId: string, { meta, clock, ...event }: SessionEvent): Row[] {
+  const at = clock === 'guess' ? null : event.at;
   const blank = { sessionId, name: null, messageId: null, startedAt: null, endedAt: null, isError: false };
   if (meta.kind === 'assistant') {
     return meta.calls.map(({ id, name }) => ({ ...blank, id, name, messageId: meta.messageId ?? null, startedAt: at }));
@@ -39,18 +40,19 @@ export async function storeToolCalls(tx: Db, changes: SessionChanges[]): Promise
   return [...new Set(rows.map((row) => row.sessionId))];
 }
 
-/** A call in history that a fork copied counts for the session that owns its message. */
+/** A call in history that a fork copied counts for the session that owns its message. It needs `sessions` joined. */
+export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not (${sessions.sharesMessages} and exists (
+  select from ${messages}
+  where ${messages.sessionId} = ${sessions.id} and ${messages.id} = ${toolCalls.messageId} and not ${messages.owned}
+))`;
+
 export async function recountToolCalls(tx: Db, sessionIds: string[]): Promise<void> {
   if (sessionIds.length === 0) return;
   await tx.execute(sql`
     update ${sessions} set (tool_calls, tool_errors) = (
       select count(*), count(*) filter (where ${toolCalls.isError})
       from ${toolCalls}
-      where ${toolCalls.sessionId} = ${sessions.id} and ${toolCalls.name} is not null
-        and not (${sessions.sharesMessages} and exists (
-          select from ${messages}
-          where ${messages.sessionId} = ${sessions.id} and ${messages.id} = ${toolCalls.messageId} and not ${messages.owned}
-        ))
+      where ${toolCalls.sessionId} = ${sessions.id} and ${IS_OWN_CALL}
     )
     where ${isAnyOf(sessions.id, sessionIds)}`);
 }

@@ -3,28 +3,60 @@ import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { type SessionTrouble, troublesOf } from '@/lib/alerts/conditions/of-session';
+import { rulesFrom } from '@/lib/alerts/rules/in-force';
+import type { Settings } from '@/lib/settings/settings';
+import { loadSettings } from '@/lib/settings/store';
 import type { SessionState } from '../fold/state';
 import { judge, type Moment } from '../status/judge';
 import { isSameData } from '../timeline/merge';
 
 const REVIEW_BATCH = 500;
 
+/** Stands for a trouble that has no end of its own. */
+const FOREVER = Date.parse('9999-01-01');
+
+function troubleColumns(troubles: SessionTrouble[]): {
+  troubles: SessionTrouble[] | null;
+  troubledUntil: number | null;
+} {
+  if (troubles.length === 0) return { troubles: null, troubledUntil: null };
+  return { troubles, troubledUntil: Math.max(...troubles.map(({ until }) => until ?? FOREVER)) };
+}
+
 /** Judges sessions that the caller has locked, and returns those that now show something else. */
-export async function storeVerdicts(tx: Db, sessionIds: string[], moment: Moment): Promise<string[]> {
+export async function storeVerdicts(
+  tx: Db,
+  sessionIds: string[],
+  settings: Settings,
+  moment: Moment,
+): Promise<string[]> {
   if (sessionIds.length === 0) return [];
-  const { id, state, status, reason, activity, live } = sessions;
+  const { id, project, state, troubles, status, reason, activity, live } = sessions;
   const found = await tx
-    .select({ id, state, shown: { status, reason, activity, live }, source: sources })
+    .select({ id, project, state, troubles, shown: { status, reason, activity, live }, source: sources })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(isAnyOf(id, sessionIds));
+  const rulesOf = rulesFrom(settings);
 
-  const judged = found.map(({ id, state, shown, source }) => {
-    const awaitsInput = source.takesInput && (source.lastSessionId ?? id) === id;
-    const verdict = judge(state as SessionState, { ...source, isProcess: source.kind !== 'file', awaitsInput }, moment);
+  const judged = found.map(({ id, project, shown, ...row }) => {
+    const { hostId, kind, takesInput, lastSessionId } = row.source;
+    const source = {
+      ...row.source,
+      isProcess: kind !== 'file',
+      awaitsInput: takesInput && (lastSessionId ?? id) === id,
+    };
+    const state = row.state as SessionState;
+    const rules = rulesOf(project);
+    const verdict = judge(state, source, { ...moment, limits: rules.stuck });
+    const troubles = troublesOf(
+      { id, project, hostId, state, source, verdict, rules, now: moment.now },
+      (row.troubles ?? []) as SessionTrouble[],
+    );
     const { status, reason = null, activity = null, live, reviewAt, detailKey } = verdict;
     return {
-      row: { id, hostId: source.hostId, status, reason, activity, live, reviewAt, detailKey },
+      row: { id, hostId, status, reason, activity, live, reviewAt, detailKey, ...troubleColumns(troubles) },
       changed: !isSameData(shown, { status, reason, activity, live }),
     };
   });
@@ -49,13 +81,8 @@ export async function reviewDueSessions(db: Db, moment: Moment): Promise<string[
         .orderBy(sessions.reviewAt)
         .limit(REVIEW_BATCH)
         .for('no key update', { skipLocked: true });
-      changed.push(
-        ...(await storeVerdicts(
-          tx,
-          due.map(({ id }) => id),
-          moment,
-        )),
-      );
+      const ids = due.map(({ id }) => id);
+      if (ids.length > 0) changed.push(...(await storeVerdicts(tx, ids, await loadSettings(tx), moment)));
       return due.length;
     });
   }

@@ -12,6 +12,8 @@ export interface SessionEvent extends Omit<WireEvent, 'sessionId' | 'position' |
   /** When it was first read, on the server's clock. */
   seenAt: number;
   sightings: Sighting[];
+  /** Every copy was already old when it was read, so it opens no alert. */
+  history?: boolean;
 }
 
 export interface PlacedEvent extends SessionEvent {

@@ -14,10 +14,10 @@ export interface Extension {
 }
 
 /** A transcript's copy brings final counts and a stop reason, which the fold of a stream does not read. */
-function foldedPart({ origin, meta, context, clock, subagent }: SessionEvent): unknown {
+function foldedPart({ origin, meta, context, clock, subagent, history }: SessionEvent): unknown {
   const read: Meta =
     meta.kind === 'assistant' && origin === 'stream' ? { ...meta, usage: undefined, stopReason: undefined } : meta;
-  return [origin, read, context, clock === 'guess', subagent?.callId];
+  return [origin, read, context, clock === 'guess', subagent?.callId, history];
 }
 
 /** Adds copies at the end of the timeline. Undefined if any is late, or changes what was already folded. */

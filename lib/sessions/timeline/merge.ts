@@ -72,6 +72,7 @@ export function mergeEvents(stored: SessionEvent, incoming: SessionEvent): Sessi
     subagent: either(lead.subagent, other.subagent, filled),
     context: either(stored.context, incoming.context, mergeContext),
     withheld: stored.withheld ?? incoming.withheld,
+    history: stored.history && incoming.history,
     sightings: [...stored.sightings.map(earlier), ...unseen],
   };
 }

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { leanPart } from '@/agent/delivery/parts';
-import { listFindings } from '@/lib/health/findings';
+import { listFindings } from '@/lib/health/read/findings';
 import { listHosts } from '@/lib/hosts/list';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { listEvents } from '@/lib/sessions/read/events';

@@ -2,22 +2,21 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
-import { sessionPath, useApi, withParams } from '@/app/_data/api';
+import { useApi } from '@/app/_data/api';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago, Money, TokenCount } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
-import { Notice } from '@/app/_ui/notice';
 import { Stat, Stats } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { allTokens, cacheHitRate } from '@/app/_ui/tokens-by-kind';
-import { formatCount, plural } from '@/lib/format';
-import type { Finding } from '@/lib/health/findings';
-import type { Page } from '@/lib/http/paging';
+import { formatCount } from '@/lib/format';
+import { sessionPath, withParams } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
 import { durationOf, titleOf } from '../session-table';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
 import { Transcript } from './transcript/transcript';
+import { Warnings } from './warnings';
 
 function Heading({ session }: { session: SessionDetail }): ReactNode {
   const { project, status, reason, activity } = session;
@@ -35,30 +34,6 @@ function Heading({ session }: { session: SessionDetail }): ReactNode {
           <Sentence>{said}</Sentence>
         </span>
       </p>
-    </div>
-  );
-}
-
-function Warnings({ session: { id, droppedEvents, copiedFrom } }: { session: SessionDetail }): ReactNode {
-  const findings = useApi<Page<Finding>>('/findings', { session: id }, { sessionId: id }).data?.items ?? [];
-  return (
-    <div className="flex flex-col gap-2 empty:hidden">
-      {findings.map(({ check, subject, severity, message }) => (
-        <Notice key={check + subject} tone={severity === 'error' ? 'caution' : 'neutral'}>
-          {message}
-        </Notice>
-      ))}
-      {copiedFrom && (
-        <Notice>
-          <p>
-            This begins with history copied from <TextLink href={sessionPath(copiedFrom)}>another session</TextLink>.
-            Its cost and tool calls count there.
-          </p>
-        </Notice>
-      )}
-      {droppedEvents > 0 && (
-        <Notice tone="caution">The host’s spool was full, and {plural(droppedEvents, 'event')} never arrived.</Notice>
-      )}
     </div>
   );
 }

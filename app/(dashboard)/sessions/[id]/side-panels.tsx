@@ -1,23 +1,16 @@
-import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { sessionPath, withParams } from '@/app/_data/api';
 import { TextLink } from '@/app/_ui/controls';
 import { CostNotes } from '@/app/_ui/cost-notes';
 import { Ago, Money } from '@/app/_ui/figures';
 import { Fact, Facts, Panel } from '@/app/_ui/panel';
-import { Badge, type Look } from '@/app/_ui/status';
+import { SERVER_LOOKS } from '@/app/_ui/server-looks';
+import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
 import { formatCount, plural } from '@/lib/format';
+import { sessionPath, withParams } from '@/lib/paths';
 import type { RunSummary, SessionDetail } from '@/lib/sessions/read/detail';
 
 type Props = { session: SessionDetail };
-
-function mcpLook(status: string): Look {
-  if (status === 'connected') return { label: status, tone: 'good', icon: CircleCheck };
-  return status === 'failed'
-    ? { label: status, tone: 'bad', icon: CircleX }
-    : { label: status, tone: 'neutral', icon: CircleDashed };
-}
 
 function NameList({ noun, names }: { noun: string; names: string[] }): ReactNode {
   return (
@@ -30,7 +23,7 @@ function NameList({ noun, names }: { noun: string; names: string[] }): ReactNode
   );
 }
 
-export function SetUpPanel({ session: { init, model, version } }: Props): ReactNode {
+export function SetUpPanel({ session: { init, servers, model, version } }: Props): ReactNode {
   return (
     <Panel title="Set-up" padded>
       <Facts>
@@ -39,10 +32,10 @@ export function SetUpPanel({ session: { init, model, version } }: Props): ReactN
         <Fact label="Permissions">{init?.permissionMode}</Fact>
         <Fact label="Key source">{init?.keySource}</Fact>
         <Fact label="Folder">{init?.cwd}</Fact>
-        <Fact label="MCP servers">{init?.mcpServers.length === 0 && 'None'}</Fact>
-        {init?.mcpServers.map(({ name, status }) => (
+        <Fact label="MCP servers">{init && servers.length === 0 && 'None'}</Fact>
+        {servers.map(({ name, state }) => (
           <Fact key={name} label={`MCP ${name}`}>
-            <Badge {...mcpLook(status)} />
+            <Badge {...SERVER_LOOKS[state]} />
           </Fact>
         ))}
         <Fact label="Plugin errors">{init?.pluginErrors.join(', ')}</Fact>

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { addressForHosts, createEnrolment } from '@/lib/hosts/enrolment';
-import { readJson } from '@/lib/http/body';
-import { parseOrRefuse } from '@/lib/http/errors';
 import { route } from '@/lib/http/route';
 import { name } from '@/lib/wire/fields';
 
-export const POST = route('manage', async ({ request, runtime }) => {
-  const body = parseOrRefuse(z.object({ name }), await readJson(request));
-  return createEnrolment(runtime, body.name, addressForHosts(runtime.config.publicUrl, request.headers.get('origin')));
+export const POST = route('manage', async ({ request, runtime, body }) => {
+  const given = await body(z.object({ name }));
+  return createEnrolment(runtime, given.name, addressForHosts(runtime.config.publicUrl, request.headers.get('origin')));
 });

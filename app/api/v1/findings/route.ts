@@ -1,4 +1,4 @@
-import { listFindings } from '@/lib/health/findings';
+import { listFindings } from '@/lib/health/read/findings';
 import { pageQuery } from '@/lib/http/paging';
 import { nameParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';

@@ -1,20 +1,17 @@
 import { z } from 'zod';
 import { pageQuery } from '@/lib/http/paging';
-import { isOrderedRange, nameParam, timeParam } from '@/lib/http/params';
+import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { listSessions } from '@/lib/sessions/read/list';
 import { STATUSES } from '@/lib/sessions/status/reason';
-
-const statuses = z
-  .string()
-  .transform((text) => text.split(','))
-  .pipe(z.array(z.enum(STATUSES)));
 
 const filters = pageQuery
   .extend({
     project: nameParam.optional(),
     host: nameParam.optional(),
-    status: statuses.optional(),
+    status: listParam(STATUSES).optional(),
+    version: nameParam.optional(),
+    retried: z.stringbool().optional(),
     from: timeParam.optional(),
     to: timeParam.optional(),
   })

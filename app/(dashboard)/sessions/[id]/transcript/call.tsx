@@ -22,7 +22,17 @@ function Output({ result }: Pick<CallEntry, 'result'>): ReactNode {
   return result.text ? <Block label="Output">{result.text}</Block> : <span className="text-faint">No output.</span>;
 }
 
-export function Call({ call, isLive, children }: { call: CallEntry; isLive: boolean; children: ReactNode }): ReactNode {
+export function Call({
+  call,
+  isLive,
+  isLinked,
+  children,
+}: {
+  call: CallEntry;
+  isLive: boolean;
+  isLinked: boolean;
+  children: ReactNode;
+}): ReactNode {
   const { name, input, result, event } = call;
   const command = commandOfCall(name, input);
   const summary = (
@@ -35,7 +45,7 @@ export function Call({ call, isLive, children }: { call: CallEntry; isLive: bool
     </>
   );
   return (
-    <Fold summary={summary} startsOpen={result?.isError && result.text !== undefined}>
+    <Fold summary={summary} startsOpen={isLinked || (result?.isError && result.text !== undefined)}>
       {input !== undefined && <Block label="Input">{command ? `$ ${command}` : JSON.stringify(input, null, 2)}</Block>}
       {input === undefined && result?.text !== undefined && <Withheld event={event} />}
       {input === undefined && !result && <Withheld event={event} />}

@@ -1,5 +1,6 @@
 'use client';
 
+import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/app/_ui/controls';
 import { exactTime } from '@/app/_ui/figures';
@@ -35,7 +36,13 @@ function Text({ entry: { type, text, event } }: { entry: TextEntry }): ReactNode
   );
 }
 
+const holds = (entry: Entry, key: string | null): boolean =>
+  entry.event.key === key || (entry.type === 'call' && entry.children.some((child) => holds(child, key)));
+
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'center' });
+
 function Entries({ entries, isLive }: { entries: Entry[]; isLive: boolean }): ReactNode {
+  const [linked] = useQueryState('event');
   const textBefore = (index: number): string | undefined =>
     entries
       .slice(Math.max(0, index - 20), index)
@@ -43,9 +50,14 @@ function Entries({ entries, isLive }: { entries: Entry[]; isLive: boolean }): Re
   return (
     <ol>
       {entries.map((entry, index) => (
-        <li key={entry.key} className="[contain-intrinsic-size:auto_1.75rem] [content-visibility:auto]">
+        <li
+          key={entry.key}
+          ref={entry.event.key === linked ? reveal : undefined}
+          aria-current={entry.event.key === linked || undefined}
+          className="rounded-control [contain-intrinsic-size:auto_1.75rem] [content-visibility:auto] aria-[current]:bg-active/8"
+        >
           {entry.type === 'call' && (
-            <Call call={entry} isLive={isLive}>
+            <Call call={entry} isLive={isLive} isLinked={holds(entry, linked)}>
               {entry.children.length > 0 && (
                 <div className="border-l pl-1">
                   <Entries entries={entry.children} isLive={isLive} />

@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
-import { api, sessionPath, withParams } from '@/app/_data/api';
+import { api } from '@/app/_data/api';
+import { sessionPath, withParams } from '@/lib/paths';
 import type { EventPage, TranscriptEvent } from '@/lib/sessions/read/events';
 
 export interface LoadedEvents {

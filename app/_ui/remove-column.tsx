@@ -1,9 +1,10 @@
 'use client';
 
-import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api } from '@/app/_data/api';
-import type { Column } from '@/app/_ui/table';
+import { send } from '../_data/api';
+import { useAction } from '../_data/use-action';
+import { Button } from './controls';
+import type { Column } from './table';
 
 interface RemoveButtonProps {
   verb: string;
@@ -13,23 +14,18 @@ interface RemoveButtonProps {
   path: string;
 }
 
-function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
-  const client = useQueryClient();
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => api(path, { method: 'DELETE' }),
-    onSuccess: () => client.invalidateQueries(),
-  });
+export function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
+  const { mutate, isPending, error } = useAction(() => send('DELETE', path));
   return (
-    <button
-      type="button"
+    <Button
+      small
       aria-label={`${verb} ${name}`}
       title={error?.message}
       disabled={isPending}
       onClick={() => confirm(`${verb} ${name}? ${consequence}`) && mutate()}
-      className="text-soft underline decoration-line-strong underline-offset-3 hover:text-ink"
     >
       {error ? 'Try again' : verb}
-    </button>
+    </Button>
   );
 }
 
@@ -42,7 +38,7 @@ export function removeColumn<Row extends { id: string; name: string }>(
     title: 'Actions',
     untitled: true,
     numeric: true,
-    className: 'w-22',
+    className: 'w-24',
     cell: ({ id, name }) => (
       <RemoveButton verb={verb} name={name} consequence={consequence} path={`${list}/${encodeURIComponent(id)}`} />
     ),

@@ -1,0 +1,98 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { ButtonLink, TextLink } from '@/app/_ui/controls';
+import { Ago } from '@/app/_ui/figures';
+import { Loaded } from '@/app/_ui/loaded';
+import { Notice } from '@/app/_ui/notice';
+import { Panel, Remark } from '@/app/_ui/panel';
+import { Sentence } from '@/app/_ui/sentence';
+import type { Ending } from '@/lib/alerts/lifecycle/alert';
+import type { AlertDetail } from '@/lib/alerts/read/detail';
+import { RULES } from '@/lib/alerts/rules/catalogue';
+import { alertPath, localPath, withParams } from '@/lib/paths';
+import { AcknowledgeButton } from '../acknowledge-button';
+import { AlertBadge } from '../looks';
+import { SilenceButton } from '../silence-button';
+import { DeliveryTable, MemberTable } from './tables';
+
+const ENDINGS: Record<Ending, string> = {
+  recovered: 'recovered',
+  expired: 'ran out',
+  superseded: 'gave way to another alert',
+  switched_off: 'its rule was switched off',
+};
+
+const onlyOne = (names: string[]): string | null => (names.length === 1 ? (names[0] ?? null) : null);
+
+function Heading({ alert }: { alert: AlertDetail }): ReactNode {
+  const { kind, what, where, since, acknowledgedAt, resolvedAt, ending, eventUrl, projects, hosts } = alert;
+  return (
+    <div className="flex flex-wrap items-end justify-between gap-3">
+      <div className="flex min-w-0 flex-col gap-1">
+        <nav aria-label="Breadcrumb" className="text-faint text-small">
+          <TextLink href="/alerts">Alerts</TextLink> /{' '}
+          <TextLink href={withParams('/alerts', { kind })}>{RULES[kind].label}</TextLink>
+        </nav>
+        <h1 className="wrap-anywhere font-semibold text-title [&_code]:font-medium [&_code]:text-[0.85em]">
+          <Sentence>{what}</Sentence>
+        </h1>
+        <p data-testid="alert-state" className="wrap-anywhere flex flex-wrap gap-x-3 text-soft">
+          <AlertBadge alert={alert} />
+          <span>
+            {where}. Began <Ago at={since} />
+            {acknowledgedAt && (
+              <>
+                ; acknowledged <Ago at={acknowledgedAt} />
+              </>
+            )}
+            {resolvedAt && ending && (
+              <>
+                ; {ENDINGS[ending]} <Ago at={resolvedAt} />
+              </>
+            )}
+            .
+          </span>
+        </p>
+      </div>
+      <div className="flex flex-wrap gap-2">
+        {eventUrl && <ButtonLink href={localPath(eventUrl)}>Open the event</ButtonLink>}
+        <SilenceButton
+          suggested={{ kind, project: onlyOne(projects), host: projects.length === 1 ? null : onlyOne(hosts) }}
+        />
+        <AcknowledgeButton alert={alert} />
+      </div>
+    </div>
+  );
+}
+
+export function AlertView({ id }: { id: string }): ReactNode {
+  const query = useApi<AlertDetail>(alertPath(id), {}, { ages: true });
+  return (
+    <Loaded query={query}>
+      {(alert) => (
+        <>
+          <Heading alert={alert} />
+          <Notice>
+            <p>
+              <span className="font-medium">What to try.</span> <Sentence>{alert.advice}</Sentence>
+            </p>
+          </Notice>
+          <Panel title="Affected" count={Math.max(alert.members.length, alert.sessionIds.length)}>
+            <MemberTable members={alert.members} />
+          </Panel>
+          <Panel title="Deliveries">
+            {alert.deliveries.length > 0 ? (
+              <DeliveryTable deliveries={alert.deliveries} />
+            ) : (
+              <Remark>
+                No <TextLink href="/settings/channels">channel</TextLink> has been told of this alert.
+              </Remark>
+            )}
+          </Panel>
+        </>
+      )}
+    </Loaded>
+  );
+}

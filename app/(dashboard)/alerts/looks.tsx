@@ -1,0 +1,26 @@
+import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Info, Siren } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge, type Look } from '@/app/_ui/status';
+import type { Alert } from '@/lib/alerts/read/present';
+import { KINDS, RULES, SEVERITIES, type Severity } from '@/lib/alerts/rules/catalogue';
+
+const FIRING: Record<Severity, Look> = {
+  critical: { label: 'Critical', tone: 'bad', icon: Siren },
+  warning: { label: 'Warning', tone: 'caution', icon: Bell },
+  info: { label: 'Info', tone: 'active', icon: Info },
+};
+
+export const KIND_CHOICES = KINDS.map((value) => ({ value, label: RULES[value].label }));
+
+export const SEVERITY_CHOICES = SEVERITIES.map((value) => ({ value, label: FIRING[value].label }));
+
+function lookOf({ state, severity, silenced, ending }: Alert): Look {
+  if (ending === 'recovered') return { label: 'Resolved', tone: 'good', icon: CircleCheck };
+  if (state === 'resolved') return { label: 'Closed', tone: 'neutral', icon: CircleDashed };
+  if (state === 'acknowledged') return { label: 'Acknowledged', tone: 'neutral', icon: Eye };
+  return silenced ? { label: 'Silenced', tone: 'neutral', icon: BellOff } : FIRING[severity];
+}
+
+export function AlertBadge({ alert }: { alert: Alert }): ReactNode {
+  return <Badge {...lookOf(alert)} />;
+}

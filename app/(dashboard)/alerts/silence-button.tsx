@@ -1,0 +1,81 @@
+'use client';
+
+import { BellOff } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { Button, Select } from '@/app/_ui/controls';
+import { Dialog } from '@/app/_ui/dialog';
+import { FilterSelect } from '@/app/_ui/filter-select';
+import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import type { Matcher } from '@/lib/alerts/lifecycle/routing';
+import { formatDuration } from '@/lib/format';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
+import { KIND_CHOICES } from './looks';
+
+const DURATIONS = [30 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map((ms) => ({
+  value: String(ms / SECOND),
+  label: formatDuration(ms),
+}));
+
+function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void }): ReactNode {
+  const [silence, setSilence] = useState({ ...suggested, seconds: HOUR / SECOND });
+  const change = (fields: Partial<typeof silence>): void => setSilence({ ...silence, ...fields });
+  const action = useAction((comment: string) => send('POST', '/silences', { ...silence, comment }), onDone);
+  return (
+    <Form action={action} submit="Silence" onSubmit={(fields) => action.mutate(textIn(fields, 'comment'))}>
+      <p className="text-soft">Alerts that match all of these are still listed, but no channel is told of them.</p>
+      <div className="grid grid-cols-2 gap-4">
+        <Field label="Project">
+          {({ id }) => (
+            <FilterSelect id={id} of="Project" value={silence.project} onChange={(project) => change({ project })} />
+          )}
+        </Field>
+        <Field label="Host">
+          {({ id }) => <FilterSelect id={id} of="Host" value={silence.host} onChange={(host) => change({ host })} />}
+        </Field>
+        <Field label="Kind">
+          {({ id }) => (
+            <Select
+              id={id}
+              label="Kind"
+              any="Any kind"
+              choices={KIND_CHOICES}
+              value={silence.kind}
+              onChange={(kind) => change({ kind })}
+            />
+          )}
+        </Field>
+        <Field label="For">
+          {({ id }) => (
+            <Select
+              id={id}
+              label="For"
+              choices={DURATIONS}
+              value={String(silence.seconds)}
+              onChange={(chosen) => change({ seconds: Number(chosen) })}
+            />
+          )}
+        </Field>
+      </div>
+      <TextField label="Why" name="comment" maxLength={500} placeholder="Optional" />
+    </Form>
+  );
+}
+
+export function SilenceButton({ suggested }: { suggested: Matcher }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const close = (): void => setIsOpen(false);
+  return (
+    <>
+      <Button onClick={() => setIsOpen(true)}>
+        <BellOff className="size-3.5 text-faint" aria-hidden /> Silence…
+      </Button>
+      {isOpen && (
+        <Dialog title="Silence alerts" onClose={close}>
+          <SilenceForm suggested={suggested} onDone={close} />
+        </Dialog>
+      )}
+    </>
+  );
+}

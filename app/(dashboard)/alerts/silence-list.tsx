@@ -1,0 +1,37 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useWholeList } from '@/app/_data/use-whole-list';
+import { Ahead } from '@/app/_ui/figures';
+import { Panel } from '@/app/_ui/panel';
+import { removeColumn } from '@/app/_ui/remove-column';
+import { type Column, Table } from '@/app/_ui/table';
+import { type Kind, RULES } from '@/lib/alerts/rules/catalogue';
+import type { Silence } from '@/lib/alerts/silences';
+
+function nameOf({ kind, project, host }: Silence): string {
+  const what = kind ? `${RULES[kind as Kind].label} alerts` : 'All alerts';
+  return [what, project && `in ${project}`, host && `on ${host}`].filter(Boolean).join(' ');
+}
+
+const COLUMNS: Column<Silence & { name: string }>[] = [
+  { title: 'Silences', cell: ({ name }) => name },
+  { title: 'Why', className: 'text-soft max-md:hidden', cell: ({ comment }) => comment },
+  { title: 'Ends', className: 'w-30 text-faint', numeric: true, cell: ({ until }) => <Ahead at={until} /> },
+  removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.'),
+];
+
+export function SilenceList(): ReactNode {
+  const silences = useWholeList<Silence>('/silences').data ?? [];
+  return (
+    silences.length > 0 && (
+      <Panel title="Silences" count={silences.length}>
+        <Table
+          columns={COLUMNS}
+          rows={silences.map((silence) => ({ ...silence, name: nameOf(silence) }))}
+          keyOf={({ id }) => id}
+        />
+      </Panel>
+    )
+  );
+}

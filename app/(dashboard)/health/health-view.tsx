@@ -1,0 +1,114 @@
+'use client';
+
+import { parseAsNumberLiteral, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { startOfDay } from '@/app/_data/days';
+import { useNow } from '@/app/_data/use-now';
+import { Command } from '@/app/_ui/command';
+import { Segments, Select, TextLink } from '@/app/_ui/controls';
+import { Empty } from '@/app/_ui/empty';
+import { FilterSelect } from '@/app/_ui/filter-select';
+import { Loaded } from '@/app/_ui/loaded';
+import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import type { HealthReport } from '@/lib/health/read/report';
+import { firstRunCommand } from '@/lib/hosts/commands';
+import { LostServers } from './lost-servers';
+import { RetryChart } from './retry-chart';
+import { type Axis, ServerMatrix } from './server-matrix';
+import { ToolTable, VersionTable, WindowTable } from './tables';
+
+const RANGES = [1, 7, 30] as const;
+const RANGE_CHOICES = RANGES.map((days) => ({
+  value: String(days),
+  label: days === 1 ? 'Today' : `Last ${days} days`,
+}));
+const AXES = { host: 'By host', project: 'By project' };
+
+const URL_STATE = {
+  days: parseAsNumberLiteral(RANGES).withDefault(7),
+  project: parseAsString,
+  by: parseAsStringLiteral<Axis>(['host', 'project']).withDefault('host'),
+};
+
+function Report({ report }: { report: HealthReport }): ReactNode {
+  const [{ project, by }, setView] = useQueryStates(URL_STATE);
+  const { from, servers, versions, tools, retries, windows } = report;
+  return (
+    <>
+      <LostServers cells={servers} />
+      <Panel
+        title="MCP servers"
+        aside={
+          servers.length > 0 && (
+            <Segments label="Rows" choices={AXES} value={by} onChange={(axis) => setView({ by: axis })} />
+          )
+        }
+      >
+        {servers.length > 0 ? (
+          <ServerMatrix cells={servers} axis={by} />
+        ) : (
+          <Remark>No run in this range listed an MCP server.</Remark>
+        )}
+      </Panel>
+      <div className="grid items-start gap-section xl:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-section">
+          <Panel title="CLI versions" count={versions.length}>
+            <VersionTable versions={versions} scope={{ project, from }} />
+          </Panel>
+          <Panel title="Tools">
+            <ToolTable tools={tools} />
+          </Panel>
+        </div>
+        <div className="flex min-w-0 flex-col gap-section">
+          <Panel title="Usage limits">
+            <WindowTable windows={windows} />
+          </Panel>
+          <Panel title="API retries" padded={retries.counts.length > 0}>
+            {retries.counts.length > 0 ? (
+              <RetryChart report={report} project={project} />
+            ) : (
+              <Remark>No request was retried in this range.</Remark>
+            )}
+          </Panel>
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
+  const [{ days, project }, setView] = useQueryStates(URL_STATE);
+  const from = startOfDay(useNow(), 1 - days).toISOString();
+  const query = useApi<HealthReport>('/fleet-health', { from, project }, { isCostly: true });
+  return (
+    <>
+      <PageHeader title="Health">
+        <TextLink href="/settings/policy" className="mr-2 text-soft">
+          Policy
+        </TextLink>
+        <FilterSelect of="Project" value={project} onChange={(chosen) => setView({ project: chosen })} />
+        <Select
+          label="Range"
+          value={String(days)}
+          choices={RANGE_CHOICES}
+          onChange={(chosen) => setView({ days: RANGES.find((range) => String(range) === chosen) })}
+        />
+      </PageHeader>
+      <Loaded query={query}>
+        {(report) =>
+          report.versions.length > 0 ? (
+            <Report report={report} />
+          ) : (
+            <Panel title="MCP servers">
+              <Empty title="No session in this range">
+                <p>Servers, tools and versions come from the init event that begins each run:</p>
+                <Command>{firstRunCommand(runvigil)}</Command>
+              </Empty>
+            </Panel>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

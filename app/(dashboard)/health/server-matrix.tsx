@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import { TextLink } from '@/app/_ui/controls';
+import { Ago, exactTime } from '@/app/_ui/figures';
+import { SERVER_LOOKS } from '@/app/_ui/server-looks';
+import { Badge } from '@/app/_ui/status';
+import { byText, groupBy } from '@/lib/group';
+import type { ServerCell } from '@/lib/health/read/servers';
+import { sessionPath, withParams } from '@/lib/paths';
+
+export type Axis = 'project' | 'host';
+
+const WORST_FIRST = Object.keys(SERVER_LOOKS);
+const CELL = 'whitespace-nowrap px-2 py-1.5 text-left font-normal first:pl-gutter last:pr-gutter';
+
+function Crossing({ cells, other }: { cells: ServerCell[]; other: Axis }): ReactNode {
+  const [worst] = cells.toSorted(
+    (a, b) => Number(b.isLost) - Number(a.isLost) || WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state),
+  );
+  if (!worst) return <span className="text-faint">–</span>;
+  const alike = cells.filter(({ state }) => state === worst.state).length;
+  const title = cells.map(
+    (cell) =>
+      `${cell[other]}: ${SERVER_LOOKS[cell.state].label} since ${exactTime(cell.since)}, on ${cell.version ?? 'an unknown version'}`,
+  );
+  return (
+    <TextLink quiet href={sessionPath(worst.sinceSessionId)} title={title.join('\n')}>
+      <Badge {...SERVER_LOOKS[worst.state]} {...(worst.isLost && { tone: 'bad' })} />
+      <span className="ml-2 text-faint text-small">
+        {alike < cells.length && `${alike} of ${cells.length} ${other}s${worst.isLost ? ', ' : ''}`}
+        {worst.isLost && <Ago at={worst.since} />}
+      </span>
+    </TextLink>
+  );
+}
+
+/** A crossing shows the worst of the hosts, or projects, behind it. */
+export function ServerMatrix({ cells, axis }: { cells: ServerCell[]; axis: Axis }): ReactNode {
+  const servers = [...new Set(cells.map(({ server }) => server))];
+  const rows = [...groupBy(cells, (cell) => cell[axis])].sort(([a], [b]) => byText(a, b));
+  return (
+    <div className="overflow-x-auto">
+      <table className="w-full">
+        <thead>
+          <tr className="text-faint text-small">
+            <th scope="col" className={`${CELL} w-48 capitalize`}>
+              {axis}
+            </th>
+            {servers.map((server) => (
+              <th key={server} scope="col" className={`${CELL} max-w-56 truncate`} title={server}>
+                {server}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, own]) => (
+            <tr key={name} className="border-t">
+              <th scope="row" className={`${CELL} sticky left-0 max-w-48 truncate bg-panel`}>
+                <TextLink quiet href={withParams('/sessions', { [axis]: name })} className="font-medium">
+                  {name}
+                </TextLink>
+              </th>
+              {servers.map((server) => (
+                <td key={server} className={CELL}>
+                  <Crossing
+                    cells={own.filter((cell) => cell.server === server)}
+                    other={axis === 'host' ? 'project' : 'host'}
+                  />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { TextLink } from '@/app/_ui/controls';
+import { Notice } from '@/app/_ui/notice';
+import { Sentence } from '@/app/_ui/sentence';
+import type { Alert } from '@/lib/alerts/read/present';
+import { RULES } from '@/lib/alerts/rules/catalogue';
+import { plural } from '@/lib/format';
+import type { Finding } from '@/lib/health/read/findings';
+import type { Page } from '@/lib/http/paging';
+import { alertPath, sessionPath } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+
+function Findings({ findings, tone }: { findings: Finding[]; tone: 'caution' | 'neutral' }): ReactNode {
+  return (
+    findings.length > 0 && (
+      <Notice tone={tone}>
+        <ul>
+          {findings.map(({ code, subject, message }) => (
+            <li key={code + subject}>
+              <Sentence>{message}</Sentence>
+            </li>
+          ))}
+        </ul>
+      </Notice>
+    )
+  );
+}
+
+export function Warnings({ session: { id, droppedEvents, copiedFrom } }: { session: SessionDetail }): ReactNode {
+  const findings = useApi<Page<Finding>>('/findings', { session: id }, { sessionId: id }).data?.items ?? [];
+  const alerts = useApi<Page<Alert>>('/alerts', { session: id, state: 'firing,acknowledged' }).data?.items ?? [];
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {alerts.length > 0 && (
+        <Notice tone="caution">
+          <p className="flex flex-wrap gap-x-3">
+            {alerts.length === 1 ? 'Open alert:' : 'Open alerts:'}
+            {alerts.map(({ id, kind, state }) => (
+              <TextLink key={id} href={alertPath(id)}>
+                {RULES[kind].label}
+                {state === 'acknowledged' && ' (acknowledged)'}
+              </TextLink>
+            ))}
+          </p>
+        </Notice>
+      )}
+      <Findings tone="caution" findings={findings.filter(({ severity }) => severity === 'error')} />
+      <Findings tone="neutral" findings={findings.filter(({ severity }) => severity === 'info')} />
+      {copiedFrom && (
+        <Notice>
+          <p>
+            This begins with history copied from <TextLink href={sessionPath(copiedFrom)}>another session</TextLink>.
+            Its cost and tool calls count there.
+          </p>
+        </Notice>
+      )}
+      {droppedEvents > 0 && (
+        <Notice tone="caution">The host’s spool was full, and {plural(droppedEvents, 'event')} never arrived.</Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { Select } from '@/app/_ui/controls';
+import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
+import type { RuleSummary } from '@/lib/alerts/rules/store';
+import { withParams } from '@/lib/paths';
+import type { Fields } from '@/lib/settings/settings';
+import { SEVERITY_CHOICES } from '../../alerts/looks';
+
+const SWITCH = [
+  { value: 'true', label: 'On' },
+  { value: 'false', label: 'Off' },
+];
+
+export function layersOf(rule: RuleSummary, project: string | null): { inherited: Fields; own: Fields } {
+  if (project === null) return { inherited: rule.defaults, own: rule.team };
+  return {
+    inherited: { ...rule.defaults, ...rule.team },
+    own: rule.projects.find((one) => one.project === project)?.fields ?? {},
+  };
+}
+
+export function RuleForm({
+  rule,
+  project,
+  onDone,
+}: {
+  rule: RuleSummary;
+  project: string | null;
+  onDone(): void;
+}): ReactNode {
+  const { inherited, own } = layersOf(rule, project);
+  const [enabled, setEnabled] = useState(own.enabled?.toString() ?? null);
+  const [severity, setSeverity] = useState(own.severity?.toString() ?? null);
+  const action = useAction(
+    (fields: Fields) => send('PATCH', withParams(`/rules/${rule.kind}`, { project }), fields),
+    onDone,
+  );
+  const source = project === null ? 'Default' : 'As the team';
+
+  const save = (form: FormData): void => {
+    const thresholds = thresholdsOf(rule.kind).map(([name]) => [
+      name,
+      textIn(form, name) === '' ? null : Number(textIn(form, name)),
+    ]);
+    action.mutate({
+      enabled: enabled === null ? null : enabled === 'true',
+      severity,
+      ...Object.fromEntries(thresholds),
+    });
+  };
+
+  return (
+    <Form action={action} submit="Save" onSubmit={save}>
+      <p className="text-soft">
+        {RULES[rule.kind].firesWhen} An empty field keeps the {project === null ? 'default' : 'team’s value'}.
+      </p>
+      <div className="grid items-end gap-4 sm:grid-cols-2">
+        <Field label="Rule">
+          {({ id }) => (
+            <Select
+              id={id}
+              label="Rule"
+              any={`${source}: ${inherited.enabled ? 'on' : 'off'}`}
+              choices={SWITCH}
+              value={enabled}
+              onChange={setEnabled}
+            />
+          )}
+        </Field>
+        <Field label="Severity">
+          {({ id }) => (
+            <Select
+              id={id}
+              label="Severity"
+              any={`${source}: ${inherited.severity}`}
+              choices={SEVERITY_CHOICES}
+              value={severity}
+              onChange={setSeverity}
+            />
+          )}
+        </Field>
+        {thresholdsOf(rule.kind).map(([name, { label, unit, min, max }]) => (
+          <TextField
+            key={name}
+            name={name}
+            label={`${label} (${unit})`}
+            type="number"
+            step="any"
+            min={min}
+            max={max}
+            defaultValue={own[name]?.toString()}
+            placeholder={String(inherited[name])}
+          />
+        ))}
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,128 @@
+'use client';
+
+import { BellOff, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { useWholeList } from '@/app/_data/use-whole-list';
+import { Button } from '@/app/_ui/controls';
+import { Dialog } from '@/app/_ui/dialog';
+import { Empty } from '@/app/_ui/empty';
+import { Ago } from '@/app/_ui/figures';
+import { Loaded } from '@/app/_ui/loaded';
+import { Notice } from '@/app/_ui/notice';
+import { PageHeader, Panel } from '@/app/_ui/panel';
+import { RemoveButton } from '@/app/_ui/remove-column';
+import { Badge, type Look } from '@/app/_ui/status';
+import { type Kind, RULES } from '@/lib/alerts/rules/catalogue';
+import { CHANNEL_TYPES } from '@/lib/channels/catalogue';
+import type { ChannelSummary } from '@/lib/channels/store';
+import { isLoopback } from '@/lib/wire/address';
+import { ChannelForm } from './channel-form';
+
+function lookOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): Look {
+  if (!enabled) return { label: 'Off', tone: lastFault ? 'bad' : 'neutral', icon: BellOff };
+  if (lastFault) return { label: 'Failing', tone: 'bad', icon: CircleX };
+  return lastAttemptAt
+    ? { label: 'Working', tone: 'good', icon: CircleCheck }
+    : { label: 'Not tried', tone: 'neutral', icon: CircleDashed };
+}
+
+function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary): string {
+  if (type === 'heartbeat') return 'A request every minute';
+  return [
+    kinds.length > 0 ? kinds.map((kind) => RULES[kind as Kind].label).join(', ') : 'All alerts',
+    projects.length > 0 && ` in ${projects.join(', ')}`,
+    minSeverity !== 'info' && `, from ${minSeverity} up`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): void }): ReactNode {
+  const { id, name, type, destination, lastAttemptAt, lastFault } = channel;
+  const test = useAction(() => send('POST', `/channels/${id}/test`));
+  return (
+    <li className="flex flex-wrap items-start gap-x-4 gap-y-2 px-gutter py-2.5 not-first:border-t">
+      <div className="wrap-anywhere min-w-0 flex-1 basis-64">
+        <h3>
+          <span className="mr-2 font-medium">{name}</span>{' '}
+          <span className="text-faint">
+            {CHANNEL_TYPES[type].label}, {destination}
+          </span>
+        </h3>
+        <p className="text-soft">{routingOf(channel)}</p>
+      </div>
+      <div role="status" className="wrap-anywhere w-64">
+        <Badge {...lookOf(channel)} />
+        {lastAttemptAt && (
+          <p className="text-faint text-small">
+            {test.error?.message ?? lastFault ?? 'Delivered'}, <Ago at={lastAttemptAt} />
+          </p>
+        )}
+      </div>
+      <div className="flex gap-2">
+        <Button small aria-label={`Test ${name}`} disabled={test.isPending} onClick={() => test.mutate()}>
+          Test
+        </Button>
+        <Button small aria-label={`Edit ${name}`} onClick={onEdit}>
+          Edit
+        </Button>
+        <RemoveButton
+          verb="Remove"
+          name={name}
+          consequence="What it has not yet delivered is dropped."
+          path={`/channels/${id}`}
+        />
+      </div>
+    </li>
+  );
+}
+
+export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
+  const query = useWholeList<ChannelSummary>('/channels');
+  const [editing, setEditing] = useState<{ channel?: ChannelSummary }>();
+  const close = (): void => setEditing(undefined);
+  return (
+    <>
+      <PageHeader title="Channels">
+        <Button primary onClick={() => setEditing({})}>
+          Add a channel
+        </Button>
+      </PageHeader>
+      {isLoopback(new URL(publicUrl).hostname) && (
+        <Notice>
+          <p>
+            Links in alerts lead to {publicUrl}, which opens only on the server’s machine. Set{' '}
+            <code>RUNVIGIL_PUBLIC_URL</code> to change that.
+          </p>
+        </Notice>
+      )}
+      <Panel title="Where alerts go" count={query.data?.length}>
+        <Loaded query={query}>
+          {(channels) =>
+            channels.length > 0 ? (
+              <ul>
+                {channels.map((channel) => (
+                  <ChannelRow key={channel.id} channel={channel} onEdit={() => setEditing({ channel })} />
+                ))}
+              </ul>
+            ) : (
+              <Empty title="Alerts are shown only in this dashboard">
+                <p>
+                  Add Slack, Discord, Teams, PagerDuty, ntfy, email or a webhook, and a heartbeat to watch Runvigil
+                  itself.
+                </p>
+              </Empty>
+            )
+          }
+        </Loaded>
+      </Panel>
+      {editing && (
+        <Dialog title={editing.channel?.name ?? 'Add a channel'} onClose={close}>
+          <ChannelForm channel={editing.channel} onDone={close} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { send, useApi } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { Checkbox, Form, TextField } from '@/app/_ui/form';
+import { Loaded } from '@/app/_ui/loaded';
+import { PageHeader, Panel } from '@/app/_ui/panel';
+import type { Policies } from '@/lib/health/store/policies';
+import { withParams } from '@/lib/paths';
+import { Exceptions, ScopeSelect, useScope } from '../scope';
+import { type Draft, draftOf, POLICY_FIELDS, policyOf } from './draft';
+import { Preview } from './preview';
+
+function PolicyEditor({
+  policies: { team, projects },
+  project,
+}: {
+  policies: Policies;
+  project: string | null;
+}): ReactNode {
+  const isTeam = project === null;
+  const [draft, setDraft] = useState(() =>
+    draftOf(isTeam ? team : (projects.find((one) => one.project === project)?.policy ?? {})),
+  );
+  const teams = draftOf(team);
+  const policy = policyOf(draft, isTeam);
+  const action = useAction(() => send('PUT', withParams('/policy', { project }), policy));
+  const change = (fields: Draft): void => {
+    action.reset();
+    setDraft({ ...draft, ...fields });
+  };
+
+  return (
+    <div className="grid items-start gap-section xl:grid-cols-2">
+      <Panel title={project ?? 'The whole team'} padded>
+        <Form action={action} submit="Save" onSubmit={() => action.mutate()}>
+          <p className="text-soft">
+            Every run’s init event is held against this. Put commas between names; <code>*</code> and <code>?</code>{' '}
+            match any text and any character. An empty field asks for nothing.
+          </p>
+          {POLICY_FIELDS.map(({ name, label, example }) => {
+            const isInherited = !isTeam && draft[name] === undefined;
+            return (
+              <div key={name} className="relative">
+                <TextField
+                  label={label}
+                  spellCheck={false}
+                  disabled={isInherited}
+                  value={(isInherited ? teams[name] : draft[name]) ?? ''}
+                  hint={!isInherited && `Such as ${example}`}
+                  onChange={({ target }) => change({ [name]: target.value })}
+                />
+                {!isTeam && (
+                  <span className="absolute top-0 right-0 text-small text-soft">
+                    <Checkbox
+                      aria-label={`As the team: ${label}`}
+                      checked={isInherited}
+                      onChange={() => change({ [name]: isInherited ? (teams[name] ?? '') : undefined })}
+                    >
+                      As the team
+                    </Checkbox>
+                  </span>
+                )}
+              </div>
+            );
+          })}
+          {isTeam && <Exceptions path="/settings/policy" projects={projects.map((one) => one.project)} />}
+        </Form>
+      </Panel>
+      <Preview project={project} policy={policy} />
+    </div>
+  );
+}
+
+export function PolicyView(): ReactNode {
+  const project = useScope();
+  const query = useApi<Policies>('/policy', {}, { isCostly: true });
+  return (
+    <>
+      <PageHeader title="Policy">
+        <ScopeSelect />
+      </PageHeader>
+      <Loaded query={query}>
+        {(policies) => <PolicyEditor key={project} policies={policies} project={project} />}
+      </Loaded>
+    </>
+  );
+}

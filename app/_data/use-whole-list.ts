@@ -1,0 +1,17 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { Page } from '@/lib/http/paging';
+import { withParams } from '@/lib/paths';
+import { api } from './api';
+
+/** Heartbeats and the passing of time change these lists, and the live stream announces neither. */
+const POLL_MS = 3000;
+
+async function wholeList<Item>(path: string, cursor?: string): Promise<Item[]> {
+  const { items, nextCursor } = await api<Page<Item>>(withParams(path, { limit: 200, cursor }));
+  return nextCursor ? [...items, ...(await wholeList<Item>(path, nextCursor))] : items;
+}
+
+/** For lists that are short by nature. */
+export function useWholeList<Item>(path: string): UseQueryResult<Item[]> {
+  return useQuery({ queryKey: [path], queryFn: () => wholeList<Item>(path), refetchInterval: POLL_MS });
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+
+export const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-faint)', fontSize: 12 } };
+
+export function Swatch({ colour }: { colour: string }): ReactNode {
+  return <span className="mr-2 inline-block size-2 shrink-0 rounded-xs" style={{ background: colour }} />;
+}
+
+interface TipProps {
+  title: ReactNode;
+  total?: ReactNode;
+  rows: { label: string; colour: string; value: string }[];
+}
+
+export function ChartTip({ title, total, rows }: TipProps): ReactNode {
+  return (
+    <div className="min-w-48 max-w-80 rounded-control border bg-panel px-3 py-2 text-small shadow-md">
+      <p className="flex justify-between gap-6 font-medium">
+        {title} <span className="tabular-nums">{total}</span>
+      </p>
+      {rows.map(({ label, colour, value }) => (
+        <p key={label + colour} className="flex items-center text-soft">
+          <Swatch colour={colour} />
+          <span className="truncate">{label}</span>
+          <span className="ml-auto pl-6 tabular-nums">{value}</span>
+        </p>
+      ))}
+    </div>
+  );
+}
+
+export function Legend({ series, note }: { series: { label: string; colour: string }[]; note?: ReactNode }): ReactNode {
+  return (
+    <ul className="mt-2 flex flex-wrap gap-x-4 text-small text-soft">
+      {series.map(({ label, colour }) => (
+        <li key={label + colour} className="wrap-anywhere">
+          <Swatch colour={colour} />
+          {label}
+        </li>
+      ))}
+      {note && <li className="text-faint sm:ml-auto">{note}</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,37 @@
+'use client';
+
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { IconButton } from './controls';
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. The browser's own dialog keeps the focus inside and closes on Escape. */
+export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
+    return () => opener?.focus();
+  }, []);
+
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={onClose}
+      className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] whitespace-normal rounded-panel border bg-panel text-left text-ink shadow-xl backdrop:bg-shade"
+    >
+      <div className="flex min-h-11 items-center justify-between gap-2 border-b pr-2 pl-gutter">
+        <h2 className="truncate font-semibold">{title}</h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </div>
+      <div className="p-gutter">{children}</div>
+    </dialog>
+  );
+}

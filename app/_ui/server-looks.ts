@@ -1,0 +1,15 @@
+import { CircleCheck, CircleDashed, CircleOff, CircleX, KeyRound, Unplug } from 'lucide-react';
+import type { ServerState } from '@/lib/health/servers';
+import type { Look } from './status';
+
+/** Worst first. */
+export const SERVER_LOOKS: Record<ServerState, Look> = {
+  failed: { label: 'Failed', tone: 'bad', icon: CircleX },
+  misconfigured: { label: 'Misconfigured', tone: 'bad', icon: CircleX },
+  closed: { label: 'Closed', tone: 'bad', icon: Unplug },
+  missing: { label: 'Missing', tone: 'bad', icon: CircleOff },
+  needs_auth: { label: 'Needs sign-in', tone: 'neutral', icon: KeyRound },
+  disabled: { label: 'Disabled', tone: 'neutral', icon: CircleOff },
+  connected: { label: 'Connected', tone: 'good', icon: CircleCheck },
+  pending: { label: 'Pending', tone: 'neutral', icon: CircleDashed },
+};

@@ -1,0 +1,99 @@
+// Nothing here holds session content: an alert is put into words when it is read or sent.
+import { sql } from 'drizzle-orm';
+import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+
+export const alerts = pgTable(
+  'alerts',
+  {
+    id: text('id').primaryKey(),
+    kind: text('kind').notNull(),
+    cause: text('cause').notNull(),
+    severity: text('severity').notNull(),
+    firedAt: instant('fired_at').notNull(),
+    /** When it last gained a member. */
+    joinedAt: instant('joined_at').notNull(),
+    /** It came back soon after it was resolved, and so must stay well for longer. */
+    flapping: boolean('flapping').notNull(),
+    silenced: boolean('silenced').notNull(),
+    acknowledgedAt: instant('acknowledged_at'),
+    resolvedAt: instant('resolved_at'),
+    ending: text('ending', { enum: ['recovered', 'expired', 'superseded', 'switched_off'] }),
+  },
+  (table) => [index('alerts_by_time').on(table.firedAt, table.id), index('alerts_by_resolution').on(table.resolvedAt)],
+);
+
+const alertId = () => text('alert_id').references(() => alerts.id, { onDelete: 'cascade' });
+
+/** The sessions, hosts or projects that an alert is about, each as it was last seen. */
+export const alertMembers = pgTable(
+  'alert_members',
+  {
+    alertId: alertId().notNull(),
+    subject: text('subject').notNull(),
+    sessionId: text('session_id'),
+    project: text('project'),
+    host: text('host'),
+    sign: jsonb('sign').notNull(),
+    eventKey: text('event_key'),
+    since: instant('since').notNull(),
+    /** When its condition would end by itself. */
+    until: instant('until'),
+    leftAt: instant('left_at'),
+  },
+  (table) => [
+    primaryKey({ columns: [table.alertId, table.subject] }),
+    index('alert_members_by_session').on(table.sessionId),
+  ],
+);
+
+export const silences = pgTable('silences', {
+  id: text('id').primaryKey(),
+  project: text('project'),
+  host: text('host'),
+  kind: text('kind'),
+  comment: text('comment'),
+  createdAt: instant('created_at').notNull(),
+  until: instant('until').notNull(),
+});
+
+export const channels = pgTable('channels', {
+  id: text('id').primaryKey(),
+  name: text('name').notNull(),
+  type: text('type').notNull(),
+  /** Addresses, keys and passwords. The API never returns it. */
+  target: jsonb('target').$type<Record<string, unknown>>().notNull(),
+  projects: jsonb('projects').$type<string[]>().notNull(),
+  kinds: jsonb('kinds').$type<string[]>().notNull(),
+  minSeverity: text('min_severity').notNull(),
+  groupWaitSeconds: integer('group_wait_seconds').notNull(),
+  enabled: boolean('enabled').notNull(),
+  createdAt: instant('created_at').notNull(),
+  /** Nothing is sent before this: a server is sending, or the service's pace asks for a pause. */
+  busyUntil: instant('busy_until').notNull(),
+  lastAttemptAt: instant('last_attempt_at'),
+  lastFault: text('last_fault'),
+});
+
+/** The outbox, and afterwards the record of each delivery. */
+export const deliveries = pgTable(
+  'deliveries',
+  {
+    id: text('id').primaryKey(),
+    seq: bigint('seq', { mode: 'number' }).generatedByDefaultAsIdentity().notNull(),
+    alertId: alertId().notNull(),
+    channelId: text('channel_id').references(() => channels.id, { onDelete: 'set null' }),
+    channelName: text('channel_name').notNull(),
+    type: text('type', { enum: ['firing', 'resolved'] }).notNull(),
+    state: text('state', { enum: ['pending', 'sent', 'failed'] }).notNull(),
+    createdAt: instant('created_at').notNull(),
+    dueAt: instant('due_at').notNull(),
+    attempts: integer('attempts').notNull().default(0),
+    attemptedAt: instant('attempted_at'),
+    result: text('result'),
+  },
+  (table) => [
+    index('deliveries_by_alert').on(table.alertId),
+    index('deliveries_pending').on(table.channelId, table.seq).where(sql`${table.state} = 'pending'`),
+  ],
+);

@@ -1,0 +1,53 @@
+import { sql } from 'drizzle-orm';
+import { boolean, doublePrecision, index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+import { sessionId } from './sessions';
+
+export const findings = pgTable(
+  'findings',
+  {
+    sessionId: sessionId(),
+    code: text('code').notNull(),
+    subject: text('subject').notNull(),
+    /** What the policy asks for. */
+    expected: text('expected'),
+    isError: boolean('is_error').notNull(),
+    at: instant('at').notNull(),
+    eventKey: text('event_key').notNull(),
+    /** When it began to feed an alert, and until when it does. Null for history and for notes. */
+    raisedAt: instant('raised_at'),
+    alertUntil: instant('alert_until'),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.code, table.subject] }),
+    index('findings_by_time').on(table.at),
+    index('findings_alerting').on(table.alertUntil).where(sql`${table.alertUntil} is not null`),
+  ],
+);
+
+/** How each session last saw each MCP server. */
+export const serverSightings = pgTable(
+  'server_sightings',
+  {
+    sessionId: sessionId(),
+    server: text('server').notNull(),
+    state: text('state').notNull(),
+    isFault: boolean('is_fault').notNull(),
+    at: instant('at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.server] }), index('server_sightings_by_time').on(table.at)],
+);
+
+/** No event names an account, so a window is known by its type and its reset. */
+export const usageWindows = pgTable(
+  'usage_windows',
+  {
+    resetsAt: instant('resets_at').notNull(),
+    name: text('name').notNull(),
+    sessionId: sessionId(),
+    utilization: doublePrecision('utilization'),
+    blocked: boolean('blocked').notNull(),
+    at: instant('at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.resetsAt, table.name, table.sessionId] })],
+);

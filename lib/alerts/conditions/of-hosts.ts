@@ -1,0 +1,68 @@
+// One offline host is one alert, and says all that can be said of its sessions.
+import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
+import { SECOND } from '@/lib/time';
+import type { RulesOf } from '../rules/in-force';
+import type { Sited, Trouble } from './condition';
+
+interface Host {
+  id: string;
+  name: string;
+  ephemeral: boolean;
+  heardAt: number;
+  retiredAt: number | null;
+}
+
+export interface TroubledSession {
+  id: string;
+  project: string;
+  live: boolean;
+  troubles: Trouble[];
+  host: Host;
+}
+
+/** Time in which the server was not listening does not count, though an alert from before it stays open. */
+const dueAtOf = (host: Host, project: string | null, rulesOf: RulesOf, { listeningSince }: Moment): number =>
+  Math.max(host.heardAt, listeningSince) + rulesOf(project).host_offline.afterSeconds * SECOND;
+
+export function ofAlwaysOnHost(host: Host, rulesOf: RulesOf, moment: Moment): Sited {
+  return {
+    kind: 'host_offline',
+    cause: 'offline',
+    subject: `host ${host.id}`,
+    sign: { code: 'offline' },
+    since: host.heardAt,
+    dueAt: dueAtOf(host, null, rulesOf, moment),
+    sessionId: null,
+    project: null,
+    host: host.name,
+  };
+}
+
+/** A host that was heard well after the session was is alive, and only that run's agent has gone. */
+function fellSilentWith(host: Host, unheard: Trouble, now: number): boolean {
+  if (host.ephemeral || host.retiredAt !== null) return false;
+  return now - host.heardAt >= OFFLINE_AFTER_MS && host.heardAt - unheard.since < OFFLINE_AFTER_MS;
+}
+
+export function withHostsInMind(
+  sessions: TroubledSession[],
+  rulesOf: RulesOf,
+  moment: Moment,
+): { sited: Sited[]; muted: Map<string, number | null> } {
+  const { now } = moment;
+  const muted = new Map<string, number | null>();
+  const sited = sessions.flatMap(({ id, project, live, host, troubles }) => {
+    const current = troubles.filter(({ until }) => until == null || until > now);
+    const unheard = current.find(({ kind }) => kind === 'host_offline');
+    const isOffline = unheard && rulesOf(project).host_offline.enabled && fellSilentWith(host, unheard, now);
+    const isMuted = unheard && (live || isOffline);
+    if (isMuted) muted.set(id, unheard.until ?? null);
+
+    const place = { subject: id, sessionId: id, project, host: host.name };
+    return [
+      ...current.filter((trouble) => trouble !== unheard).map((trouble) => ({ ...trouble, ...place, isMuted })),
+      ...(isOffline ? [{ ...unheard, ...place, dueAt: dueAtOf(host, project, rulesOf, moment) }] : []),
+    ];
+  });
+  return { sited, muted };
+}

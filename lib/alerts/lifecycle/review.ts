@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { and, eq, gt, isNull, ne, sql } from 'drizzle-orm';
+import { insertRows, isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { alerts, channels, deliveries, silences } from '@/db/schema/alerts';
+import { groupBy } from '@/lib/group';
+import type { Moment } from '@/lib/sessions/status/judge';
+import { loadSettings } from '@/lib/settings/store';
+import { gatherConditions } from '../conditions/gather';
+import { rulesFrom } from '../rules/in-force';
+import { advance, FLAPPING_WITHIN_MS } from './advance';
+import type { Incident } from './alert';
+import { type Audience, errandsFor, rated } from './routing';
+import { loadIncidents, storeIncidents } from './store';
+
+const REVIEW_LOCK = 0x616c7274;
+
+async function fillOutbox(tx: Db, incidents: Incident[], audience: Audience): Promise<boolean> {
+  if (audience.routes.length === 0) return false;
+  const ids = incidents.map(({ alert }) => alert.id);
+  const announced = groupBy(
+    await tx
+      .select()
+      .from(deliveries)
+      .where(and(isAnyOf(deliveries.alertId, ids), eq(deliveries.type, 'firing'))),
+    (delivery) => delivery.alertId,
+  );
+  const errands = incidents.flatMap((incident) =>
+    errandsFor(incident, announced.get(incident.alert.id) ?? [], audience),
+  );
+
+  const withdrawn = errands.flatMap((errand) => (errand.verb === 'withdraw' ? errand.deliveryId : []));
+  // A sender may have taken one early, to go with others.
+  if (withdrawn.length > 0)
+    await tx.delete(deliveries).where(and(isAnyOf(deliveries.id, withdrawn), eq(deliveries.attempts, 0)));
+  const rows = errands
+    .filter((errand) => errand.verb === 'send')
+    .map(({ alertId, route, type, dueAt }) => ({
+      id: randomUUID(),
+      alertId,
+      channelId: route.id,
+      channelName: route.name,
+      type,
+      state: 'pending' as const,
+      createdAt: audience.now,
+      dueAt,
+    }));
+  await insertRows(tx, deliveries, rows);
+  return errands.length > 0;
+}
+
+/** Opens, updates and resolves alerts, and fills the outbox in the same transaction. True if anything changed. */
+export function reviewAlerts(db: Db, moment: Moment): Promise<boolean> {
+  const { now } = moment;
+  return db.transaction(async (tx) => {
+    // Grouping needs the whole picture, so one server at a time does this.
+    const [lock] = await tx.execute(sql`select pg_try_advisory_xact_lock(${REVIEW_LOCK}) as taken`);
+    if (!lock?.taken) return false;
+
+    const rulesOf = rulesFrom(await loadSettings(tx));
+    const gathered = await gatherConditions(tx, rulesOf, moment);
+    const open = await loadIncidents(tx, isNull(alerts.resolvedAt));
+    if (open.length + gathered.conditions.length === 0) return false;
+
+    const recovered = await loadIncidents(
+      tx,
+      and(gt(alerts.resolvedAt, now - FLAPPING_WITHIN_MS), eq(alerts.ending, 'recovered')),
+    );
+    const audience: Audience = {
+      silences: await tx.select().from(silences).where(gt(silences.until, now)),
+      routes: await tx
+        .select()
+        .from(channels)
+        .where(and(channels.enabled, ne(channels.type, 'heartbeat'))),
+      rulesOf,
+      now,
+    };
+    const incidents = advance(open, { ...gathered, recovered, rulesOf, now }).map((incident) =>
+      rated(incident, audience),
+    );
+    const hasChanged = await storeIncidents(tx, open, incidents);
+    return (await fillOutbox(tx, incidents, audience)) || hasChanged;
+  });
+}

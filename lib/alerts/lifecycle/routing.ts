@@ -1,0 +1,96 @@
+// Decides who is told of an alert, and when.
+import type { deliveries } from '@/db/schema/alerts';
+import { CHANNEL_TYPES, type ChannelType } from '@/lib/channels/catalogue';
+import { SECOND } from '@/lib/time';
+import { rankOf, type Severity } from '../rules/catalogue';
+import type { RulesOf } from '../rules/in-force';
+import { type AlertRow, type Incident, isPresent, type Member } from './alert';
+
+export interface Matcher {
+  project: string | null;
+  host: string | null;
+  kind: string | null;
+}
+
+export interface Route {
+  id: string;
+  name: string;
+  type: string;
+  /** Empty for all. */
+  projects: string[];
+  kinds: string[];
+  minSeverity: string;
+  groupWaitSeconds: number;
+}
+
+export interface Audience {
+  silences: Matcher[];
+  routes: Route[];
+  rulesOf: RulesOf;
+  now: number;
+}
+
+type Delivery = typeof deliveries.$inferSelect;
+
+export type Errand =
+  | { verb: 'send'; alertId: string; route: Route; type: Delivery['type']; dueAt: number }
+  | { verb: 'withdraw'; deliveryId: string };
+
+function isSilenced(member: Member, { kind }: AlertRow, silences: Matcher[]): boolean {
+  return silences.some(
+    (silence) =>
+      (silence.kind ?? kind) === kind &&
+      (silence.project ?? member.project) === member.project &&
+      (silence.host ?? member.host) === member.host,
+  );
+}
+
+const severityOf = (member: Member, { kind }: AlertRow, rulesOf: RulesOf): Severity =>
+  rulesOf(member.project)[kind].severity;
+
+/** An alert is as severe as its worst member, and is silenced only if all of them are. */
+export function rated({ alert, members }: Incident, { silences, rulesOf }: Audience): Incident {
+  const present = members.filter(isPresent);
+  if (present.length === 0) return { alert, members };
+  const severity = present
+    .map((member) => severityOf(member, alert, rulesOf))
+    .reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
+  return {
+    alert: { ...alert, severity, silenced: present.every((member) => isSilenced(member, alert, silences)) },
+    members,
+  };
+}
+
+function wants(route: Route, { alert, members }: Incident, { silences, rulesOf }: Audience): boolean {
+  if (alert.acknowledgedAt !== null || (route.kinds.length > 0 && !route.kinds.includes(alert.kind))) return false;
+  return members.some(
+    (member) =>
+      isPresent(member) &&
+      (route.projects.length === 0 || route.projects.includes(member.project ?? '')) &&
+      rankOf(severityOf(member, alert, rulesOf)) >= rankOf(route.minSeverity) &&
+      !isSilenced(member, alert, silences),
+  );
+}
+
+/** People hear only of good news. A service that keeps the alert's state must hear of every end. */
+function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
+  const isGoodNews = ending === 'recovered' || (ending === 'expired' && kind === 'rate_limited');
+  return isGoodNews || CHANNEL_TYPES[route.type as ChannelType].keepsState;
+}
+
+/** `announcements` are the alert's deliveries of the type `firing`. A channel gets one, however the alert grows. */
+export function errandsFor(incident: Incident, announcements: Delivery[], audience: Audience): Errand[] {
+  const { alert } = incident;
+  const { routes, now } = audience;
+  return routes.flatMap((route): Errand[] => {
+    const send = { verb: 'send', alertId: alert.id, route } as const;
+    const announcement = announcements.find(({ channelId }) => channelId === route.id);
+    const isWanted = wants(route, incident, audience);
+    if (!announcement)
+      return isWanted ? [{ ...send, type: 'firing', dueAt: now + route.groupWaitSeconds * SECOND }] : [];
+    const isWaiting = announcement.state === 'pending' && announcement.attempts === 0 && announcement.dueAt > now;
+    if (isWaiting) return isWanted ? [] : [{ verb: 'withdraw', deliveryId: announcement.id }];
+    const isOwedEnd = alert.resolvedAt !== null && announcement.state !== 'failed' && hearsOfEnd(route, alert);
+    return isOwedEnd ? [{ ...send, type: 'resolved', dueAt: now }] : [];
+  });
+}

@@ -1,0 +1,95 @@
+import { hasKeyIn } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { eventContents } from '@/db/schema/events';
+import { compoundKey, distinctValues } from '@/lib/group';
+import { alertPath, eventPath } from '@/lib/paths';
+import { toIso, toIsoOrNull } from '@/lib/time';
+import type { Content } from '@/lib/wire/event';
+import { type Ending, type Incident, isPresent, type Member } from '../lifecycle/alert';
+import type { Kind, Severity } from '../rules/catalogue';
+import { adviceFor } from './advice';
+import { describeMember, describePlace, otherFaults } from './describe';
+
+export const ALERT_STATES = ['firing', 'acknowledged', 'resolved'] as const;
+
+export interface Alert {
+  id: string;
+  kind: Kind;
+  state: (typeof ALERT_STATES)[number];
+  severity: Severity;
+  silenced: boolean;
+  /** `what` and `where` in one line. */
+  summary: string;
+  what: string;
+  where: string;
+  advice: string;
+  sessionIds: string[];
+  projects: string[];
+  hosts: string[];
+  since: string;
+  firedAt: string;
+  acknowledgedAt: string | null;
+  resolvedAt: string | null;
+  ending: Ending | null;
+  /** The alert's own page, and the event that shows it where there is one. */
+  url: string;
+  eventUrl: string | null;
+}
+
+export interface Viewpoint {
+  publicUrl: string;
+  now: number;
+}
+
+export type DetailOf = (member: Member) => Content | undefined;
+
+export async function loadDetails(db: Db, members: Member[]): Promise<DetailOf> {
+  const keys = members.flatMap(({ sessionId, eventKey }) =>
+    sessionId && eventKey ? { sessionId, key: eventKey } : [],
+  );
+  const rows = keys.length === 0 ? [] : await db.select().from(eventContents).where(hasKeyIn(eventContents, keys));
+  const contents = new Map(
+    rows.map(({ sessionId, key, content }) => [compoundKey(sessionId, key), content as Content]),
+  );
+  return ({ sessionId, eventKey }) => contents.get(compoundKey(sessionId ?? '', eventKey ?? ''));
+}
+
+/** The newest that is still in trouble speaks for all. */
+const leadOf = ({ members }: Incident): Member => (members.findLast(isPresent) ?? members.at(-1)) as Member;
+
+function present(incident: Incident, detailOf: DetailOf, { publicUrl, now }: Viewpoint): Alert {
+  const { id, kind, severity, silenced, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
+  const { members } = incident;
+  const lead = leadOf(incident);
+  const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
+    distinctValues(members.map((member) => member[field])),
+  ) as [string[], string[], string[]];
+  const what = describeMember(lead, now, detailOf(lead)) + otherFaults(lead.sign, members);
+  const where = describePlace(sessionIds.length, projects, hosts);
+  return {
+    id,
+    kind,
+    state: resolvedAt !== null ? 'resolved' : acknowledgedAt !== null ? 'acknowledged' : 'firing',
+    severity,
+    silenced,
+    summary: `${what} (${where})`,
+    what,
+    where,
+    advice: adviceFor(lead.sign),
+    sessionIds,
+    projects,
+    hosts,
+    since: toIso(members[0]?.since ?? firedAt),
+    firedAt: toIso(firedAt),
+    acknowledgedAt: toIsoOrNull(acknowledgedAt),
+    resolvedAt: toIsoOrNull(resolvedAt),
+    ending,
+    url: publicUrl + alertPath(id),
+    eventUrl: lead.sessionId && publicUrl + eventPath(lead.sessionId, lead.eventKey),
+  };
+}
+
+export async function presentAlerts(db: Db, incidents: Incident[], viewpoint: Viewpoint): Promise<Alert[]> {
+  const detailOf = await loadDetails(db, incidents.map(leadOf));
+  return incidents.map((incident) => present(incident, detailOf, viewpoint));
+}

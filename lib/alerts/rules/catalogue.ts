@@ -1,0 +1,108 @@
+// Every rule, with its thresholds and their defaults. The API's checks and the settings page are made from this.
+export const SEVERITIES = ['info', 'warning', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Threshold {
+  label: string;
+  unit: string;
+  default: number;
+  min: number;
+  max: number;
+}
+
+const seconds = (label: string, value: number, min = 1): Threshold => ({
+  label,
+  unit: 's',
+  default: value,
+  min,
+  max: 7 * 86_400,
+});
+
+const closeAfterSeconds = seconds('Close after no recurrence for', 3600);
+
+export const RULES = {
+  stuck: {
+    label: 'Stuck',
+    firesWhen: 'A deadline passed with no progress. The thresholds also decide the status.',
+    severity: 'critical',
+    thresholds: {
+      // The CLI retries a silent response by itself at five minutes.
+      modelSilenceSeconds: seconds('Silence of the model, or at the start', 360),
+      subagentSilenceSeconds: seconds('Silence of a subagent', 600),
+      bashTimeoutSeconds: seconds('Timeout of a Bash call that names none', 120),
+      graceSeconds: seconds('Grace on top of a call’s timeout', 60, 0),
+      mcpCallSeconds: seconds('An MCP call', 300),
+      otherCallSeconds: seconds('Any other call', 600),
+    },
+  },
+  looping: {
+    label: 'Looping',
+    firesWhen: 'The same call, with the same input, fails again and again.',
+    severity: 'warning',
+    thresholds: { calls: { label: 'Failures in a row', unit: 'calls', default: 5, min: 2, max: 1000 } },
+  },
+  failed: {
+    label: 'Failed',
+    firesWhen: 'An unattended run or turn ends in an error.',
+    severity: 'warning',
+    thresholds: { closeAfterSeconds },
+  },
+  lost: {
+    label: 'Lost',
+    firesWhen: 'A run ends with no result.',
+    severity: 'warning',
+    thresholds: { closeAfterSeconds },
+  },
+  denied: {
+    label: 'Denied',
+    firesWhen: 'A turn ends green although a permission was denied, and not by a hook.',
+    severity: 'warning',
+    thresholds: { closeAfterSeconds },
+  },
+  retrying: {
+    label: 'Retrying',
+    firesWhen: 'The API is retried without success; at once for authentication and billing.',
+    severity: 'warning',
+    thresholds: { afterSeconds: seconds('Retries without a break for', 60, 0) },
+  },
+  rate_limited: {
+    label: 'Rate limited',
+    firesWhen: 'A usage limit refuses a request. It resolves at the reset.',
+    severity: 'critical',
+    thresholds: {},
+  },
+  quota: {
+    label: 'Quota',
+    firesWhen: 'A usage window is nearly used up.',
+    severity: 'warning',
+    thresholds: { percent: { label: 'Share of the window', unit: '%', default: 90, min: 1, max: 100 } },
+  },
+  unhealthy: {
+    label: 'Unhealthy',
+    firesWhen: 'An MCP server or plugin failed, the policy is broken, or something usual is gone.',
+    severity: 'warning',
+    thresholds: {},
+  },
+  host_offline: {
+    label: 'Host offline',
+    firesWhen: 'A host falls silent that has open unattended runs, or is marked as always on.',
+    severity: 'critical',
+    thresholds: { afterSeconds: seconds('Silence for', 120, 45) },
+  },
+} satisfies Record<
+  string,
+  { label: string; firesWhen: string; severity: Severity; thresholds: Record<string, Threshold> }
+>;
+
+export type Kind = keyof typeof RULES;
+
+export const KINDS = Object.keys(RULES) as [Kind, ...Kind[]];
+
+export type Rule<K extends Kind = Kind> = { enabled: boolean; severity: Severity } & Record<
+  keyof (typeof RULES)[K]['thresholds'],
+  number
+>;
+
+export const thresholdsOf = (kind: Kind): [string, Threshold][] => Object.entries(RULES[kind].thresholds);
+
+export const rankOf = (severity: string): number => SEVERITIES.indexOf(severity as Severity);

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { and, eq, gt } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { silences } from '@/db/schema/alerts';
+import { newestFirst } from '@/lib/http/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { DAY, SECOND, toIso } from '@/lib/time';
+import { name } from '@/lib/wire/fields';
+import type { Matcher } from './lifecycle/routing';
+import { KINDS } from './rules/catalogue';
+
+export interface Silence extends Matcher {
+  id: string;
+  comment: string | null;
+  createdAt: string;
+  until: string;
+}
+
+export const silenceSchema = z
+  .strictObject({
+    project: name.nullish(),
+    host: name.nullish(),
+    kind: z.enum(KINDS).nullish(),
+    comment: z.string().max(500).nullish(),
+    seconds: z
+      .int()
+      .min(1)
+      .max((90 * DAY) / SECOND),
+  })
+  .refine(({ project, host, kind }) => project ?? host ?? kind, 'A silence must name a project, a host or a kind.');
+
+function present({ createdAt, until, ...silence }: typeof silences.$inferSelect): Silence {
+  return { ...silence, createdAt: toIso(createdAt), until: toIso(until) };
+}
+
+export async function createSilence(db: Db, given: z.output<typeof silenceSchema>, now: number): Promise<Silence> {
+  const { project = null, host = null, kind = null, comment, seconds } = given;
+  const row = {
+    id: randomUUID(),
+    project,
+    host,
+    kind,
+    comment: comment || null,
+    createdAt: now,
+    until: now + seconds * SECOND,
+  };
+  await db.insert(silences).values(row);
+  return present(row);
+}
+
+/** Those in force. */
+export async function listSilences(db: Db, { limit, cursor }: PageQuery, now: number): Promise<Page<Silence>> {
+  const { after, order } = newestFirst(cursor, silences.createdAt, silences.id);
+  const rows = await db
+    .select()
+    .from(silences)
+    .where(and(gt(silences.until, now), after))
+    .orderBy(...order)
+    .limit(limit + 1);
+  return pageOf(rows, limit, present, (row) => [row.createdAt, row.id]);
+}
+
+/** False if there is no such silence. */
+export async function endSilence(db: Db, id: string): Promise<boolean> {
+  return (await db.delete(silences).where(eq(silences.id, id)).returning()).length > 0;
+}

@@ -1,0 +1,46 @@
+// Whoever may set a channel must not be able to make the server call its own network.
+import dns from 'node:dns';
+import net from 'node:net';
+import ipaddr from 'ipaddr.js';
+
+export const PRIVATE_REFUSED =
+  'The address is private or local. Start the server with RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS=1 to allow that.';
+
+export class PrivateAddressError extends Error {
+  constructor() {
+    super(PRIVATE_REFUSED);
+  }
+}
+
+const LOOKUP_WITHIN_MS = 3000;
+
+export const isPublicAddress = (address: string): boolean => ipaddr.process(address).range() === 'unicast';
+
+export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+
+/** Checks the very addresses that the connection will use, so a name cannot change its answer in between. */
+const publicOnly: net.LookupFunction = (hostname, options, done) => {
+  dns.lookup(hostname, { ...options, all: true }, (error, addresses) => {
+    const [first] = addresses ?? [];
+    if (error || !first) done(error, []);
+    else if (!addresses.every(({ address }) => isPublicAddress(address))) done(new PrivateAddressError(), []);
+    else if (options.all) done(null, addresses);
+    else done(null, first.address, first.family);
+  });
+};
+
+/** The `lookup` for a connection. Node asks it nothing about a literal address, which is therefore checked here. */
+export function guardedLookup(url: URL, allowsPrivate: boolean): net.LookupFunction | undefined {
+  if (allowsPrivate) return undefined;
+  if (net.isIP(hostOf(url)) && !isPublicAddress(hostOf(url))) throw new PrivateAddressError();
+  return publicOnly;
+}
+
+/** A name that does not resolve just now is not known to be private. Connecting checks again. */
+export function isKnownPrivate(url: URL): Promise<boolean> {
+  if (/(?:^|\.)localhost\.?$/i.test(url.hostname)) return Promise.resolve(true);
+  return new Promise((resolve) => {
+    setTimeout(resolve, LOOKUP_WITHIN_MS, false).unref();
+    publicOnly(hostOf(url), {}, (error) => resolve(error instanceof PrivateAddressError));
+  });
+}

@@ -1,0 +1,64 @@
+import { and, eq } from 'drizzle-orm';
+import { updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { channels, deliveries } from '@/db/schema/alerts';
+import { DAY, MINUTE, SECOND } from '@/lib/time';
+import type { Outcome } from './outcome';
+import { serviceOf } from './send';
+
+export type ChannelRow = typeof channels.$inferSelect;
+export type DeliveryRow = typeof deliveries.$inferSelect;
+
+const FIRST_DELAY_MS = 5 * SECOND;
+const EARLY_DELAYS_MS = [FIRST_DELAY_MS, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
+const LATER_DELAY_MS = 10 * MINUTE;
+const GIVE_UP_AFTER_MS = DAY;
+
+function afterAttempt({ id, attempts, createdAt }: DeliveryRow, outcome: Outcome, now: number): Partial<DeliveryRow> {
+  const tried = { id, attemptedAt: now, dueAt: now, result: outcome.result };
+  if (outcome.verdict !== 'retry') return { ...tried, state: outcome.verdict === 'sent' ? 'sent' : 'failed' };
+  if (now - createdAt >= GIVE_UP_AFTER_MS)
+    return { ...tried, state: 'failed', result: `${outcome.result}; given up after a day` };
+  const delayMs = Math.max(outcome.waitMs ?? 0, EARLY_DELAYS_MS[attempts - 1] ?? LATER_DELAY_MS);
+  return { ...tried, state: 'pending', dueAt: now + delayMs };
+}
+
+export async function failPending(tx: Db, channelId: string, result: string): Promise<void> {
+  await tx
+    .update(deliveries)
+    .set({ state: 'failed', result })
+    .where(and(eq(deliveries.channelId, channelId), eq(deliveries.state, 'pending')));
+}
+
+export const lastAttemptOf = (outcome: Outcome, now: number): Pick<ChannelRow, 'lastAttemptAt' | 'lastFault'> => ({
+  lastAttemptAt: now,
+  lastFault: outcome.verdict === 'sent' ? null : outcome.result,
+});
+
+/** Only now is a delivery marked as sent. A crash before this sends it again, under the same id. */
+export async function recordAttempt(
+  db: Db,
+  channel: ChannelRow,
+  taken: DeliveryRow[],
+  outcome: Outcome,
+  now: number,
+): Promise<void> {
+  const pauseMs = Math.max(
+    serviceOf(channel.type).gapMs,
+    outcome.verdict === 'retry' ? Math.max(FIRST_DELAY_MS, outcome.waitMs ?? 0) : 0,
+  );
+  const isGone = outcome.verdict === 'gone';
+  await db.transaction(async (tx) => {
+    await tx
+      .update(channels)
+      .set({ ...lastAttemptOf(outcome, now), busyUntil: now + pauseMs, ...(isGone && { enabled: false }) })
+      .where(eq(channels.id, channel.id));
+    await updateRows(
+      tx,
+      deliveries,
+      taken.map((delivery) => afterAttempt(delivery, outcome, now)),
+      ['id'],
+    );
+    if (isGone) await failPending(tx, channel.id, `The channel was switched off after ${outcome.result}`);
+  });
+}

@@ -1,0 +1,79 @@
+// The words of a message to people, made safe here once for every format.
+import { RULES } from '@/lib/alerts/rules/catalogue';
+import { firstLine, formatUtc, plural } from '@/lib/format';
+import type { Notice, Notices } from './service';
+
+export interface Entry {
+  heading: string;
+  lines: string[];
+  /** Ours, and the only address in a message that is a link. */
+  url: string;
+  isGoodNews: boolean;
+}
+
+export interface Message {
+  title: string;
+  entries: Entry[];
+  /** For the alerts that did not fit. */
+  rest?: { text: string; url: string };
+}
+
+const ENTRIES_SHOWN = 5;
+const HEADING_LENGTH = 150;
+const LINE_LENGTH = 400;
+
+/** One line, in which nothing is a link or a mention even to a client that looks for them in plain text. */
+export function inert(text: string, limit: number): string {
+  const defused = text
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
+    .replaceAll('://', '[:]//')
+    .replace(/\bwww\./gi, 'www[.]')
+    .replaceAll('@', '@\u200b');
+  return firstLine(defused, limit);
+}
+
+function entryOf({ type, alert }: Notice, isAlone: boolean): Entry {
+  const label = type === 'test' ? 'Test' : RULES[alert.kind].label;
+  const isGoodNews = type !== 'firing';
+  const since = `Since ${formatUtc(Date.parse(alert.since))}.`;
+  const lines =
+    type === 'resolved'
+      ? [`Was: ${alert.what}`]
+      : [alert.what, isAlone && type === 'firing' ? `${since} ${alert.advice}` : since];
+  return {
+    heading: inert(`${type === 'resolved' ? 'Resolved: ' : ''}${label}: ${alert.where}`, HEADING_LENGTH),
+    lines: lines.map((line) => inert(line, LINE_LENGTH)),
+    url: (alert.sessionIds.length === 1 && type === 'firing' && alert.eventUrl) || alert.url,
+    isGoodNews,
+  };
+}
+
+function titleOf(notices: Notices): string {
+  const firing = notices.filter(({ type }) => type === 'firing').length;
+  const resolved = notices.length - firing;
+  return [firing > 0 && `${plural(firing, 'alert')} firing`, resolved > 0 && `${plural(resolved, 'alert')} resolved`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function messageOf(notices: Notices): Message {
+  const [first] = notices;
+  if (notices.length === 1) {
+    const entry = entryOf(first, true);
+    return { title: entry.heading, entries: [entry] };
+  }
+  const badNewsFirst = notices.toSorted((a, b) => Number(b.type === 'firing') - Number(a.type === 'firing'));
+  const hidden = notices.length - ENTRIES_SHOWN;
+  return {
+    title: titleOf(notices),
+    entries: badNewsFirst.slice(0, ENTRIES_SHOWN).map((notice) => entryOf(notice, false)),
+    rest: hidden > 0 ? { text: `And ${hidden} more`, url: new URL('/alerts', first.alert.url).href } : undefined,
+  };
+}
+
+export function plainTextOf({ entries, rest }: Message): string {
+  const blocks = entries.map(({ heading, lines, url }) =>
+    [...(entries.length > 1 ? [heading] : []), ...lines, url].join('\n'),
+  );
+  return [...blocks, ...(rest ? [`${rest.text}: ${rest.url}`] : [])].join('\n\n');
+}

@@ -1,0 +1,97 @@
+import { and, eq, exists, lte, or, type SQL, sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { alerts, channels, deliveries } from '@/db/schema/alerts';
+import { loadIncidents } from '@/lib/alerts/lifecycle/store';
+import { presentAlerts } from '@/lib/alerts/read/present';
+import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
+import { CHANNEL_TYPES, type ChannelType } from './catalogue';
+import { ATTEMPT_WITHIN_MS, type Sender, send, testNotice } from './send';
+import type { Notice, Notices } from './service';
+
+/** If a server dies while it sends, another takes the channel after this. */
+const LEASE_MS = 2 * ATTEMPT_WITHIN_MS;
+const MAX_IN_ONE_MESSAGE = 200;
+
+/** An alert's resolution never overtakes its announcement. */
+const IS_NEXT_OF_ITS_ALERT = sql`${deliveries.state} = 'pending' and not exists (
+  select from ${deliveries} as earlier
+  where earlier.alert_id = ${deliveries}.alert_id and earlier.channel_id = ${deliveries}.channel_id
+    and earlier.state = 'pending' and earlier.seq < ${deliveries}.seq)`;
+
+function hasWork(db: Db, now: number): SQL | undefined {
+  const due = db
+    .select({ id: deliveries.id })
+    .from(deliveries)
+    .where(and(sql`${deliveries}.channel_id = ${channels}.id`, lte(deliveries.dueAt, now), IS_NEXT_OF_ITS_ALERT));
+  return and(channels.enabled, lte(channels.busyUntil, now), or(eq(channels.type, 'heartbeat'), exists(due)));
+}
+
+export async function channelsWithWork(db: Db, now: number): Promise<string[]> {
+  return (await db.select({ id: channels.id }).from(channels).where(hasWork(db, now))).map(({ id }) => id);
+}
+
+/** A message to people takes along all that is waiting, so that a storm of alerts is one message too. */
+function claim(
+  db: Db,
+  channelId: string,
+  now: number,
+): Promise<{ channel: ChannelRow; taken: DeliveryRow[] } | undefined> {
+  return db.transaction(async (tx) => {
+    const [channel] = await tx
+      .update(channels)
+      .set({ busyUntil: now + LEASE_MS })
+      .where(and(eq(channels.id, channelId), hasWork(tx, now)))
+      .returning();
+    if (!channel) return undefined;
+    const { keepsState } = CHANNEL_TYPES[channel.type as ChannelType];
+    const next = await tx
+      .select({ id: deliveries.id })
+      .from(deliveries)
+      .where(
+        and(
+          eq(deliveries.channelId, channelId),
+          IS_NEXT_OF_ITS_ALERT,
+          keepsState ? lte(deliveries.dueAt, now) : undefined,
+        ),
+      )
+      .orderBy(deliveries.seq)
+      .limit(keepsState ? 1 : MAX_IN_ONE_MESSAGE);
+    const taken = await tx
+      .update(deliveries)
+      .set({ attempts: sql`${deliveries.attempts} + 1` })
+      .where(
+        isAnyOf(
+          deliveries.id,
+          next.map(({ id }) => id),
+        ),
+      )
+      .returning();
+    return { channel, taken: taken.sort((a, b) => a.seq - b.seq) };
+  });
+}
+
+async function noticesOf(db: Db, taken: DeliveryRow[], { publicUrl, now }: Sender): Promise<Notice[]> {
+  const incidents = await loadIncidents(
+    db,
+    isAnyOf(
+      alerts.id,
+      taken.map(({ alertId }) => alertId),
+    ),
+  );
+  const presented = await presentAlerts(db, incidents, { publicUrl, now: now() });
+  return taken.flatMap(({ id, type, alertId }) =>
+    presented.filter((alert) => alert.id === alertId).map((alert) => ({ id, type, alert })),
+  );
+}
+
+/** Sends a channel's next message, if one is due and no other server is at it. True if it made an attempt. */
+export async function sendNext(db: Db, channelId: string, sender: Sender): Promise<boolean> {
+  const claimed = await claim(db, channelId, sender.now());
+  if (!claimed) return false;
+  const { channel, taken } = claimed;
+  const notices = channel.type === 'heartbeat' ? [testNotice(sender)] : await noticesOf(db, taken, sender);
+  if (notices.length === 0) return false;
+  await recordAttempt(db, channel, taken, await send(channel, notices as Notices, sender), sender.now());
+  return true;
+}

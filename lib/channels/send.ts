@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { SECOND, toIso } from '@/lib/time';
+import type { ChannelType } from './catalogue';
+import { type Outcome, outcomeOfError } from './outcome';
+import type { Notice, Notices, Service } from './service';
+import { discord } from './services/discord';
+import { email } from './services/email';
+import { heartbeat } from './services/heartbeat';
+import { ntfy } from './services/ntfy';
+import { pagerduty } from './services/pagerduty';
+import { slack } from './services/slack';
+import { teams } from './services/teams';
+import { webhook } from './services/webhook';
+
+export interface Sender {
+  publicUrl: string;
+  allowsPrivate: boolean;
+  now(): number;
+  /** Gives up the attempts that are under way. */
+  signal?: AbortSignal;
+}
+
+const SERVICES: Record<ChannelType, Service> = { slack, discord, teams, pagerduty, ntfy, email, webhook, heartbeat };
+
+export const ATTEMPT_WITHIN_MS = 15 * SECOND;
+
+export const serviceOf = (type: string): Service => SERVICES[type as ChannelType];
+
+/** One attempt, which never throws. */
+export async function send(
+  channel: { type: string; target: object },
+  notices: Notices,
+  sender: Sender,
+): Promise<Outcome> {
+  const limit = new AbortController();
+  const giveUp = (): void => limit.abort();
+  const timer = setTimeout(giveUp, ATTEMPT_WITHIN_MS);
+  sender.signal?.addEventListener('abort', giveUp);
+  try {
+    const line = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: limit.signal };
+    return await serviceOf(channel.type).send(channel.target as { url: string }, notices, line);
+  } catch (error) {
+    return outcomeOfError(limit.signal.aborted ? { code: 'ABORT_ERR' } : error);
+  } finally {
+    clearTimeout(timer);
+    sender.signal?.removeEventListener('abort', giveUp);
+  }
+}
+
+export function testNotice({ publicUrl, now }: Sender): Notice {
+  const id = randomUUID();
+  const what = 'This channel works';
+  const at = toIso(now());
+  return {
+    id,
+    type: 'test',
+    alert: {
+      id,
+      kind: 'unhealthy',
+      state: 'resolved',
+      severity: 'info',
+      silenced: false,
+      summary: what,
+      what,
+      where: 'Runvigil',
+      advice: 'Nothing needs doing.',
+      sessionIds: [],
+      projects: [],
+      hosts: [],
+      since: at,
+      firedAt: at,
+      acknowledgedAt: null,
+      resolvedAt: at,
+      ending: null,
+      url: `${publicUrl}/alerts`,
+      eventUrl: null,
+    },
+  };
+}

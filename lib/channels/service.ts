@@ -1,0 +1,29 @@
+import type { z } from 'zod';
+import type { Alert } from '@/lib/alerts/read/present';
+import type { Outcome } from './outcome';
+
+export interface Notice {
+  /** The same on every attempt. */
+  id: string;
+  type: 'firing' | 'resolved' | 'test';
+  alert: Alert;
+}
+
+export type Notices = [Notice, ...Notice[]];
+
+/** One attempt's way out. */
+export interface Line {
+  allowsPrivate: boolean;
+  signal: AbortSignal;
+  now: number;
+}
+
+export interface Service<Target = Record<string, unknown>> {
+  target: z.ZodType<Target & { url: string }>;
+  /** The least time between two messages. */
+  gapMs: number;
+  /** One message for all the notices. A service that keeps state is given one at a time. */
+  send(target: Target & { url: string }, notices: Notices, line: Line): Promise<Outcome>;
+}
+
+export const service = <Target>(definition: Service<Target>): Service => definition as unknown as Service;

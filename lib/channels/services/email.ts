@@ -1,0 +1,87 @@
+import { once } from 'node:events';
+import net from 'node:net';
+import nodemailer from 'nodemailer';
+import { z } from 'zod';
+import { SECOND } from '@/lib/time';
+import { isLoopback } from '@/lib/wire/address';
+import { guardedLookup, hostOf } from '../address';
+import { messageOf, plainTextOf } from '../message';
+import type { Outcome } from '../outcome';
+import { service } from '../service';
+
+const address = z.email({ pattern: z.regexes.html5Email }).max(254);
+
+const recipientsOf = (text: string): string[] => text.split(',').map((one) => one.trim());
+
+const target = z.strictObject({
+  url: z
+    .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be an smtp:// or smtps:// address' })
+    .max(2000)
+    .refine((url) => !url.includes('@'), 'must hold no user or password: they have fields of their own'),
+  user: z.string().max(500).optional(),
+  password: z.string().max(500).optional(),
+  from: address,
+  to: z
+    .string()
+    .max(5000)
+    .refine(
+      (text) => recipientsOf(text).every((one) => address.safeParse(one).success),
+      'must be email addresses, with commas between them',
+    ),
+});
+
+const HINTS = new Map([
+  ['EAUTH', ': the user or password was refused'],
+  ['EENVELOPE', ': the sender or the recipients were refused'],
+  ['ETLS', ': TLS could not be started, and a password is not sent without it'],
+]);
+
+function outcomeOfRefusal(error: unknown): Outcome {
+  const { responseCode, code = '' } = error as { responseCode?: number; code?: string };
+  if (responseCode === undefined) throw error;
+  return { verdict: responseCode >= 500 ? 'refused' : 'retry', result: `SMTP ${responseCode}${HINTS.get(code) ?? ''}` };
+}
+
+export const email = service({
+  target,
+  gapMs: SECOND,
+  async send({ user, password, from, to, ...target }, notices, { allowsPrivate, signal }) {
+    const url = new URL(target.url);
+    const secure = url.protocol === 'smtps:';
+    const [host, port] = [hostOf(url), Number(url.port) || (secure ? 465 : 587)];
+    // Our own socket, so that the address is checked as it is used, and the time limit covers the whole exchange.
+    const connection = net.connect({ host, port, lookup: guardedLookup(url, allowsPrivate), signal });
+    const message = messageOf(notices);
+    try {
+      await once(
+        connection.on('error', () => undefined),
+        'connect',
+      );
+      const { rejected } = await nodemailer
+        .createTransport({
+          host,
+          port,
+          secure,
+          connection,
+          requireTLS: password !== undefined && !isLoopback(host),
+          auth: user === undefined ? undefined : { user, pass: password },
+        })
+        .sendMail({
+          from: { name: 'Runvigil', address: from },
+          to: recipientsOf(to),
+          subject: `[Runvigil] ${message.title}`,
+          text: plainTextOf(message),
+          messageId: `<${notices[0].id}@${from.split('@')[1]}>`,
+          headers: { 'Auto-Submitted': 'auto-generated' },
+        });
+      return {
+        verdict: 'sent',
+        result: rejected.length > 0 ? `Accepted for all but ${rejected.length} of the recipients` : 'Accepted',
+      };
+    } catch (error) {
+      return outcomeOfRefusal(error);
+    } finally {
+      connection.destroy();
+    }
+  },
+});

@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import { MINUTE } from '@/lib/time';
+import { call, httpUrl, outcomeOf } from '../http';
+import { service } from '../service';
+
+/** It carries no alerts. An outside monitor takes its absence for one. */
+export const heartbeat = service({
+  target: z.strictObject({ url: httpUrl }),
+  gapMs: MINUTE,
+  send: async ({ url }, _notices, line) => outcomeOf(await call(url, undefined, line)),
+});

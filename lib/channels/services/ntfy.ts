@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { SECOND } from '@/lib/time';
+import { call, httpUrl, outcomeOf } from '../http';
+import { messageOf, plainTextOf } from '../message';
+import { service } from '../service';
+
+/** A longer message becomes an attachment. */
+const MAX_BYTES = 4096;
+const PRIORITIES = { info: 2, warning: 3, critical: 4 };
+const TOPIC = /\/([\w-]{1,64})\/?$/;
+
+function fitted(text: string): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_BYTES));
+  return text.slice(0, read);
+}
+
+export const ntfy = service({
+  target: z.strictObject({
+    url: httpUrl.refine(
+      (url) => URL.canParse(url) && TOPIC.test(new URL(url).pathname),
+      'must end in the topic’s name',
+    ),
+    token: z
+      .string()
+      .trim()
+      .regex(/^[\x21-\x7e]{1,500}$/, 'must be printable ASCII with no spaces')
+      .optional(),
+  }),
+  gapMs: 5 * SECOND,
+  async send({ url, token }, notices, line) {
+    // JSON goes to the root, and so no text of ours travels in a header.
+    const root = new URL(url);
+    const topic = TOPIC.exec(root.pathname)?.[1];
+    root.pathname = root.pathname.replace(TOPIC, '/');
+    const message = messageOf(notices);
+    const priority = Math.max(
+      ...notices.map(({ type, alert }) => PRIORITIES[type === 'firing' ? alert.severity : 'info']),
+    );
+    const body = {
+      topic,
+      title: message.title,
+      message: fitted(plainTextOf(message)),
+      priority,
+      click: message.rest?.url ?? message.entries[0]?.url,
+    };
+    return outcomeOf(await call(root, JSON.stringify(body), line, token ? { authorization: `Bearer ${token}` } : {}));
+  },
+});

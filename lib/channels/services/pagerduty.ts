@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { RULES } from '@/lib/alerts/rules/catalogue';
+import { MINUTE } from '@/lib/time';
+import { call, httpUrl, outcomeOf } from '../http';
+import { inert } from '../message';
+import type { Outcome } from '../outcome';
+import { type Notice, service } from '../service';
+
+const MAX_SUMMARY_LENGTH = 1024;
+const WAIT_WHEN_THROTTLED_MS = 3 * MINUTE;
+
+function triggerOf({ type, alert }: Notice): object {
+  const { kind, severity, summary, where, advice, since, url, eventUrl } = alert;
+  return {
+    event_action: 'trigger',
+    payload: {
+      summary: inert(`${type === 'test' ? 'Test' : RULES[kind].label}: ${summary}`, MAX_SUMMARY_LENGTH),
+      source: inert(where, 255),
+      severity,
+      class: type === 'test' ? type : kind,
+      timestamp: since,
+      custom_details: { advice },
+    },
+    client: 'Runvigil',
+    client_url: url,
+    links: [{ href: eventUrl ?? url, text: 'Open in Runvigil' }],
+  };
+}
+
+export const pagerduty = service({
+  target: z.strictObject({
+    url: httpUrl.default('https://events.pagerduty.com/v2/enqueue'),
+    routingKey: z.string().trim().min(1).max(100),
+  }),
+  gapMs: 0,
+  async send({ url, routingKey }, [notice], line) {
+    const post = async (event: object): Promise<Outcome> => {
+      const reply = await call(
+        url,
+        JSON.stringify({ routing_key: routingKey, dedup_key: notice.alert.id, ...event }),
+        line,
+      );
+      return outcomeOf({
+        ...reply,
+        retryAfterMs: reply.retryAfterMs ?? (reply.status === 429 ? WAIT_WHEN_THROTTLED_MS : undefined),
+      });
+    };
+    if (notice.type === 'resolved') return post({ event_action: 'resolve' });
+    const outcome = await post(triggerOf(notice));
+    return notice.type === 'test' && outcome.verdict === 'sent' ? post({ event_action: 'resolve' }) : outcome;
+  },
+});

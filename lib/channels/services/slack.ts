@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { SECOND } from '@/lib/time';
+import { call, httpUrl, outcomeOf } from '../http';
+import { type Entry, messageOf } from '../message';
+import { service } from '../service';
+
+const MAX_SECTION_LENGTH = 3000;
+
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+const plain = (text: string): object => ({ type: 'plain_text', text, emoji: false });
+
+const link = (url: string, label: string): object => ({
+  type: 'context',
+  elements: [{ type: 'mrkdwn', text: `<${escaped(url)}|${label}>` }],
+});
+
+/** Plain text needs no escapes to be safe, but Slack still reads the three entities in it. */
+function blocksOf({ heading, lines, url }: Entry): object[] {
+  const body = escaped(lines.join('\n')).slice(0, MAX_SECTION_LENGTH).toWellFormed();
+  return [
+    {
+      type: 'rich_text',
+      elements: [{ type: 'rich_text_section', elements: [{ type: 'text', text: heading, style: { bold: true } }] }],
+    },
+    { type: 'section', text: plain(body) },
+    link(url, 'Open in Runvigil'),
+  ];
+}
+
+export const slack = service({
+  target: z.strictObject({ url: httpUrl }),
+  gapMs: SECOND,
+  async send({ url }, notices, line) {
+    const { title, entries, rest } = messageOf(notices);
+    const blocks = [...entries.flatMap(blocksOf), ...(rest ? [link(rest.url, rest.text)] : [])];
+    const body = { text: escaped(title), mrkdwn: false, unfurl_links: false, unfurl_media: false, blocks };
+    const reply = await call(url, JSON.stringify(body), line);
+    const outcome = outcomeOf(reply, [404, 410]);
+    // Its errors are codes, such as `channel_is_archived`.
+    const isCode = outcome.verdict !== 'sent' && /^[a-z]+(?:_[a-z]+){1,6}$/.test(reply.text);
+    return isCode ? { ...outcome, result: `${outcome.result} ${reply.text}` } : outcome;
+  },
+});

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { SECOND } from '@/lib/time';
+import { call, httpUrl, outcomeOf } from '../http';
+import { type Entry, messageOf } from '../message';
+import { service } from '../service';
+
+/** A text run is not read as Markdown, as a text block is. Only `{{…}}` still means something in it. */
+const text = (words: string, style?: object): object => ({
+  type: 'RichTextBlock',
+  inlines: [{ type: 'TextRun', text: words.replaceAll('{{', '{\u200b{'), ...style }],
+});
+
+const link = (url: string, title: string): object => ({
+  type: 'ActionSet',
+  actions: [{ type: 'Action.OpenUrl', title, url }],
+});
+
+const elementsOf = ({ heading, lines, url, isGoodNews }: Entry): object[] => [
+  text(heading, { weight: 'Bolder', color: isGoodNews ? 'Good' : 'Attention' }),
+  ...lines.map((words) => text(words)),
+  link(url, 'Open in Runvigil'),
+];
+
+export const teams = service({
+  target: z.strictObject({ url: httpUrl }),
+  gapMs: SECOND / 4,
+  async send({ url }, notices, line) {
+    const { entries, rest } = messageOf(notices);
+    const content = {
+      $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
+      type: 'AdaptiveCard',
+      version: '1.4',
+      body: [...entries.flatMap(elementsOf), ...(rest ? [link(rest.url, rest.text)] : [])],
+    };
+    const body = {
+      type: 'message',
+      attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
+    };
+    return outcomeOf(await call(url, JSON.stringify(body), line));
+  },
+});

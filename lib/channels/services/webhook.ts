@@ -1,0 +1,60 @@
+import { Webhook } from 'standardwebhooks';
+import { z } from 'zod';
+import type { Alert } from '@/lib/alerts/read/present';
+import { SECOND } from '@/lib/time';
+import { newSigningSecret } from '../catalogue';
+import { call, httpUrl, outcomeOf } from '../http';
+import { type Notice, service } from '../service';
+
+const PAYLOAD_VERSION = 1;
+
+/** With the other fields, three lists of this size keep a body under 20 kB. */
+const MAX_LIST_BYTES = 4500;
+
+function shortened(names: string[]): string[] {
+  let bytes = 0;
+  return names.filter((name) => {
+    bytes += Buffer.byteLength(JSON.stringify(name)) + 1;
+    return bytes <= MAX_LIST_BYTES;
+  });
+}
+
+/** A late attempt still tells the event that it is for, even if the alert has since resolved. */
+function dataOf({ type, alert }: Notice): Alert & { sessionCount: number } {
+  const { sessionIds, projects, hosts } = alert;
+  return {
+    ...alert,
+    ...(type === 'firing' && alert.state === 'resolved' && { state: 'firing', resolvedAt: null, ending: null }),
+    sessionIds: shortened(sessionIds),
+    sessionCount: sessionIds.length,
+    projects: shortened(projects),
+    hosts: shortened(hosts),
+  };
+}
+
+export const webhook = service({
+  target: z.strictObject({
+    url: httpUrl,
+    secret: z
+      .string()
+      .refine(
+        (secret) => /^whsec_.{32,88}$/.test(secret) && z.base64().safeParse(secret.slice('whsec_'.length)).success,
+        'must be whsec_ and then 24 to 64 bytes in base64',
+      )
+      .default(newSigningSecret),
+  }),
+  gapMs: 0,
+  async send({ url, secret }, [notice], line) {
+    const { id, type, alert } = notice;
+    const timestamp = (type === 'resolved' && alert.resolvedAt) || alert.firedAt;
+    const body = JSON.stringify({ version: PAYLOAD_VERSION, type: `alert.${type}`, timestamp, data: dataOf(notice) });
+    const reply = await call(url, body, line, {
+      'webhook-id': id,
+      'webhook-timestamp': String(Math.floor(line.now / SECOND)),
+      'webhook-signature': new Webhook(secret).sign(id, new Date(line.now), body),
+    });
+    // The standard counts every answer but a 2xx as a failure to be tried again.
+    const outcome = outcomeOf(reply, [410]);
+    return outcome.verdict === 'refused' ? { ...outcome, verdict: 'retry' } : outcome;
+  },
+});

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { eq } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { channels } from '@/db/schema/alerts';
+import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
+import { HttpError, notFound, parseOrRefuse } from '@/lib/http/errors';
+import { newestFirst } from '@/lib/http/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { toIso, toIsoOrNull } from '@/lib/time';
+import { name } from '@/lib/wire/fields';
+import { isKnownPrivate, PRIVATE_REFUSED } from './address';
+import { type ChannelRow, failPending, lastAttemptOf } from './attempts';
+import { type ChannelType, DEFAULT_GROUP_WAIT_SECONDS, fieldsOf, TYPE_NAMES } from './catalogue';
+import { type Sender, send, serviceOf, testNotice } from './send';
+
+type Routing = Pick<ChannelRow, 'name' | 'projects' | 'kinds' | 'minSeverity' | 'groupWaitSeconds' | 'enabled'>;
+
+export interface ChannelSummary extends Routing {
+  id: string;
+  type: ChannelType;
+  /** The host of its address, and those of its type's fields that are no secret. */
+  destination: string;
+  fields: Record<string, unknown>;
+  createdAt: string;
+  lastAttemptAt: string | null;
+  lastFault: string | null;
+}
+
+/** Whatever else a body holds is the target, which its type checks. */
+const routingSchema = z.looseObject({
+  name,
+  type: z.enum(TYPE_NAMES),
+  projects: z.array(name).max(200).default([]),
+  kinds: z.array(z.enum(KINDS)).max(KINDS.length).default([]),
+  minSeverity: z.enum(SEVERITIES).default('info'),
+  groupWaitSeconds: z.int().min(0).max(3600).default(DEFAULT_GROUP_WAIT_SECONDS),
+  enabled: z.boolean().default(true),
+});
+
+function routingOf({ name, projects, kinds, minSeverity, groupWaitSeconds, enabled }: Routing): Routing {
+  return { name, projects, kinds, minSeverity, groupWaitSeconds, enabled };
+}
+
+function present(row: ChannelRow): ChannelSummary {
+  const type = row.type as ChannelType;
+  const open = fieldsOf(type).filter(([, field]) => !field.secret);
+  return {
+    id: row.id,
+    type,
+    ...routingOf(row),
+    destination: new URL(String(row.target.url)).hostname,
+    fields: Object.fromEntries(open.map(([field]) => [field, row.target[field]])),
+    createdAt: toIso(row.createdAt),
+    lastAttemptAt: toIsoOrNull(row.lastAttemptAt),
+    lastFault: row.lastFault,
+  };
+}
+
+async function checked(
+  body: unknown,
+  { allowsPrivate }: Sender,
+): Promise<Routing & Pick<ChannelRow, 'type' | 'target'>> {
+  const { type, ...given } = parseOrRefuse(routingSchema, body);
+  const routing = routingOf(given);
+  const own = Object.entries(given).filter(([field, value]) => !(field in routing) && value !== null);
+  const target = parseOrRefuse(serviceOf(type).target, Object.fromEntries(own));
+  if (!allowsPrivate && (await isKnownPrivate(new URL(target.url))))
+    throw new HttpError(400, 'private_address', PRIVATE_REFUSED);
+  return { ...routing, type, target };
+}
+
+async function loadChannel(db: Db, id: string): Promise<ChannelRow> {
+  const [row] = await db.select().from(channels).where(eq(channels.id, id));
+  if (!row) throw notFound('channel');
+  return row;
+}
+
+export async function listChannels(db: Db, { limit, cursor }: PageQuery): Promise<Page<ChannelSummary>> {
+  const { after, order } = newestFirst(cursor, channels.createdAt, channels.id);
+  const rows = await db
+    .select()
+    .from(channels)
+    .where(after)
+    .orderBy(...order)
+    .limit(limit + 1);
+  return pageOf(rows, limit, present, (row) => [row.createdAt, row.id]);
+}
+
+export async function createChannel(db: Db, body: unknown, sender: Sender): Promise<ChannelSummary> {
+  const given = await checked(body, sender);
+  const now = sender.now();
+  const row = { id: randomUUID(), ...given, createdAt: now, busyUntil: now, lastAttemptAt: null, lastFault: null };
+  await db.insert(channels).values(row);
+  return present(row);
+}
+
+/** A stored key or password is never sent to a new host: that would be a way to read it. */
+function keptTarget({ type, target }: ChannelRow, url: unknown): ChannelRow['target'] {
+  const hostOf = (address: unknown): string | undefined =>
+    URL.canParse(String(address)) ? new URL(String(address)).host : undefined;
+  if (url === undefined || hostOf(url) === hostOf(target.url) || type === 'webhook') return target;
+  const secrets = fieldsOf(type as ChannelType).flatMap(([field, { secret }]) => (secret ? field : []));
+  return Object.fromEntries(Object.entries(target).filter(([field]) => !secrets.includes(field)));
+}
+
+export async function changeChannel(db: Db, id: string, body: unknown, sender: Sender): Promise<ChannelSummary> {
+  const before = await loadChannel(db, id);
+  const patch = parseOrRefuse(z.looseObject({ type: z.literal(before.type, 'cannot be changed').optional() }), body);
+  // Switching a channel off must work even where its address is no longer allowed.
+  const guard = patch.url === undefined ? { ...sender, allowsPrivate: true } : sender;
+  const after = await checked(
+    { ...routingOf(before), ...keptTarget(before, patch.url), ...patch, type: before.type },
+    guard,
+  );
+  await db.transaction(async (tx) => {
+    await tx.update(channels).set(after).where(eq(channels.id, id));
+    if (!after.enabled) await failPending(tx, id, 'The channel was switched off');
+  });
+  return present({ ...before, ...after });
+}
+
+export async function removeChannel(db: Db, id: string): Promise<void> {
+  await loadChannel(db, id);
+  await db.transaction(async (tx) => {
+    await failPending(tx, id, 'The channel was removed');
+    await tx.delete(channels).where(eq(channels.id, id));
+  });
+}
+
+/** Sends at once, past the outbox, since a person is waiting for the answer. */
+export async function testChannel(db: Db, id: string, sender: Sender): Promise<{ ok: boolean; result: string }> {
+  const outcome = await send(await loadChannel(db, id), [testNotice(sender)], sender);
+  await db.update(channels).set(lastAttemptOf(outcome, sender.now())).where(eq(channels.id, id));
+  return { ok: outcome.verdict === 'sent', result: outcome.result };
+}

@@ -1,0 +1,60 @@
+import satisfies from 'semver/functions/satisfies.js';
+import { canonicalModel } from '@/lib/costs/models';
+import type { FindingCode } from './finding';
+import { matchesGlob } from './glob';
+import type { Policy } from './policy';
+import { serverOfTool } from './servers';
+import { type Found, found, type SeenInit, type Setup, stateOf } from './setup';
+
+/** `init` lists as `Task` the tool that is called as `Agent`. */
+export const matchesTool = (glob: string, tool: string): boolean =>
+  matchesGlob(glob, tool) || (tool === 'Task' && glob === 'Agent');
+
+/** What an `init` leaves out breaks no rule. */
+function checkAllowed(init: SeenInit, policy: Policy): Found[] {
+  const { permissionMode, model, keySource, version } = init;
+  const unlessIn = (
+    code: FindingCode,
+    allowed: string[] = [],
+    ...[subject, ...others]: (string | undefined)[]
+  ): Found[] => {
+    const isAllowed = allowed.some((glob) => [subject, ...others].some((name) => matchesGlob(glob, name ?? '')));
+    return subject && allowed.length > 0 && !isAllowed
+      ? [found({ code, subject, expected: allowed.join(', ') }, init)]
+      : [];
+  };
+  const isOffVersion = version && policy.version && !satisfies(version, policy.version, { includePrerelease: true });
+  return [
+    ...unlessIn('mode_forbidden', policy.permissionModes, permissionMode),
+    ...unlessIn('model_forbidden', policy.models, model && canonicalModel(model), model),
+    ...unlessIn('key_source_forbidden', policy.keySources, keySource),
+    ...(isOffVersion ? [found({ code: 'version_forbidden', subject: version, expected: policy.version }, init)] : []),
+    ...init.tools
+      .filter((tool) => policy.forbiddenTools?.some((glob) => matchesTool(glob, tool)))
+      .map((subject) => found({ code: 'tool_forbidden', subject }, init)),
+  ];
+}
+
+/** A pending server, and its tools, are given the benefit of the doubt. A broken one has a finding of its own too. */
+function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] }: Policy): Found[] {
+  const { latest, servers } = setup;
+  const isUsable = (name: string): boolean => ['connected', 'pending'].includes(stateOf(setup, name));
+  const startingLate = latest.mcpServers.flatMap(({ name, status }) =>
+    status !== 'connected' && isUsable(name) ? name : [],
+  );
+  return [
+    ...requiredServers
+      .filter((name) => !isUsable(name))
+      .map((subject) =>
+        found({ code: 'server_required', subject }, servers.find(({ name }) => name === subject) ?? latest),
+      ),
+    ...requiredTools
+      .filter((glob) => !latest.tools.some((tool) => matchesTool(glob, tool)) && !serverOfTool(glob, startingLate))
+      .map((subject) => found({ code: 'tool_required', subject }, latest)),
+  ];
+}
+
+/** What is forbidden counts in any turn. What is required may still come up later. */
+export function checkPolicy(setup: Setup, policy: Policy): Found[] {
+  return [...checkRequired(setup, policy), ...setup.inits.flatMap((init) => checkAllowed(init, policy))];
+}

@@ -1,0 +1,52 @@
+import { compoundKey, mergeBy } from '@/lib/group';
+import { checkDrift } from './check-drift';
+import { checkPolicy, matchesTool } from './check-policy';
+import type { Fault, FindingCode } from './finding';
+import type { ServerStatus } from './fold';
+import type { Policy } from './policy';
+import type { Init, ServerState } from './servers';
+import { type Found, found, type Setup, stateOf } from './setup';
+
+const CODE_OF_STATE: Partial<Record<ServerState, FindingCode>> = {
+  failed: 'server_failed',
+  misconfigured: 'server_misconfigured',
+  closed: 'server_closed',
+  pending: 'server_pending',
+  needs_auth: 'server_needs_auth',
+};
+
+function checkServer(server: ServerStatus): Found[] {
+  const code = server.state === 'connected' && server.wasBroken ? 'server_recovered' : CODE_OF_STATE[server.state];
+  return code ? [found({ code, subject: server.name }, server)] : [];
+}
+
+export const keyOfFault = ({ code, subject }: Fault): string => compoundKey(code, subject);
+
+/** One finding for each code and subject, with its latest evidence. */
+export const distinct = (all: Found[]): Found[] => mergeBy(all, keyOfFault, (_earlier, later) => later);
+
+/** All that is wrong with a session's set-up, or worth a note. */
+export function check(setup: Setup, policy: Policy, baseline: Init[]): Found[] {
+  return distinct([
+    ...setup.servers.flatMap(checkServer),
+    ...setup.latest.pluginErrors.map((subject) => found({ code: 'plugin_failed', subject }, setup.latest)),
+    ...checkPolicy(setup, policy),
+    ...checkDrift(setup, baseline),
+  ]);
+}
+
+/**
+ * When a session showed that another's fault is mended, if it did. The mere absence of the same finding would not do
+ * for a missing thing, which stops being drift once it has been missing for a while.
+ */
+export function mendedAt(fault: Fault, setup: Setup, own: Found[]): number | undefined {
+  const { code, subject } = fault;
+  const { latest } = setup;
+  if (code.startsWith('server_')) {
+    return stateOf(setup, subject) === 'connected' ? setup.servers.find(({ name }) => name === subject)?.at : undefined;
+  }
+  if (own.some((finding) => keyOfFault(finding) === keyOfFault(fault))) return undefined;
+  if (code === 'plugin_failed') return latest.plugins.includes(subject.replace(/@.*/, '')) ? latest.at : undefined;
+  const isAboutMissingTool = code === 'tool_gone' || code === 'tool_required';
+  return !isAboutMissingTool || latest.tools.some((tool) => matchesTool(subject, tool)) ? latest.at : undefined;
+}

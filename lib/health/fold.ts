@@ -1,0 +1,89 @@
+// What a session's events say about its set-up. `init` is only a snapshot, and calls to a server overrule it.
+import { createHash } from 'node:crypto';
+import type { OpenCall } from '@/lib/sessions/fold/work';
+import type { SessionEvent } from '@/lib/sessions/timeline/event';
+import type { MetaOf } from '@/lib/wire/meta';
+import { type Init, isBroken, type ServerState, serverNamedIn, serverOfTool, statesIn } from './servers';
+
+/** The event that shows something. */
+export interface Evidence {
+  eventKey: string;
+  at: number;
+  history?: boolean;
+}
+
+export interface ServerStatus extends Evidence {
+  name: string;
+  state: ServerState;
+  run: number;
+  wasBroken?: boolean;
+}
+
+export interface SessionHealth {
+  /** Each `init` that differs from the one before, oldest first. Their lists are too long to keep here. */
+  inits: (Evidence & { hash: string })[];
+  servers: ServerStatus[];
+}
+
+export const NO_HEALTH: SessionHealth = { inits: [], servers: [] };
+
+const MAX_INITS = 20;
+
+const evidenceOf = ({ key, at, history }: SessionEvent): Evidence => ({ eventKey: key, at, history });
+
+function changed(known: ServerStatus | undefined, next: ServerStatus): ServerStatus {
+  if (known?.state === next.state && known.run === next.run) return known;
+  return { ...next, wasBroken: known?.wasBroken || isBroken(known?.state) || undefined };
+}
+
+/** A process goes on listing a server that crashed as connected, and one with a cached tool list as pending. */
+function outlastsInit(known: ServerStatus, reported: ServerState, run: number): boolean {
+  if (reported === 'pending') return known.run === run || isBroken(known.state);
+  return reported === 'connected' && known.state === 'closed' && known.run === run;
+}
+
+function afterInit({ inits, servers }: SessionHealth, event: SessionEvent, init: Init, run: number): SessionHealth {
+  const hash = createHash('sha1')
+    .update(JSON.stringify([run, init.model, init.version, init.permissionMode, init.keySource]))
+    .update(JSON.stringify([init.tools, [...statesIn(init)], init.plugins, init.pluginErrors]))
+    .digest('base64url');
+  return {
+    inits: inits.at(-1)?.hash === hash ? inits : [...inits, { ...evidenceOf(event), hash }].slice(-MAX_INITS),
+    servers: [...statesIn(init)].map(([name, state]) => {
+      const known = servers.find((server) => server.name === name);
+      return known && outlastsInit(known, state, run)
+        ? known
+        : changed(known, { ...evidenceOf(event), name, state, run });
+    }),
+  };
+}
+
+function afterResults(
+  health: SessionHealth,
+  event: SessionEvent,
+  { results }: MetaOf<'user'>,
+  calls: OpenCall[],
+  run: number,
+): SessionHealth {
+  let { servers } = health;
+  for (const { id, isError, cause } of results) {
+    const tool = calls.find((call) => call.id === id)?.name ?? '';
+    const name =
+      serverOfTool(
+        tool,
+        servers.map((server) => server.name),
+      ) ?? serverNamedIn(tool);
+    if (name === undefined || (isError && cause !== 'connection_closed')) continue;
+    const known = servers.find((server) => server.name === name);
+    const next = changed(known, { ...evidenceOf(event), name, state: isError ? 'closed' : 'connected', run });
+    servers = known ? servers.map((server) => (server === known ? next : server)) : [...servers, next];
+  }
+  return { ...health, servers };
+}
+
+/** `calls` are those that were open before the event. */
+export function foldHealth(health: SessionHealth, event: SessionEvent, calls: OpenCall[], run: number): SessionHealth {
+  const { meta } = event;
+  if (meta.kind === 'init') return afterInit(health, event, meta, run);
+  return meta.kind === 'user' && health.inits.length > 0 ? afterResults(health, event, meta, calls, run) : health;
+}

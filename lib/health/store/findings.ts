@@ -1,0 +1,89 @@
+import { and, eq, gt } from 'drizzle-orm';
+import { insertRows, isAnyOf, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { findings } from '@/db/schema/health';
+import { hosts } from '@/db/schema/hosts';
+import { sessions } from '@/db/schema/sessions';
+import { compoundKey } from '@/lib/group';
+import { DAY, HOUR } from '@/lib/time';
+import { mendedAt } from '../check';
+import { type Fault, isNote } from '../finding';
+import type { Found, Setup } from '../setup';
+
+export interface Checked {
+  id: string;
+  project: string;
+  host: string;
+  setup: Setup;
+  found: Found[];
+  /** False where a new policy is held against a session that has ended. */
+  mayAlert: boolean;
+}
+
+/** A host may never run the project again, and then nothing would show the fault to be mended. */
+const ALERT_FOR_MS = DAY;
+
+/** After another host has shown that it works. This one may still have the fault, and gets time to show it again. */
+const ALERT_WHEN_MENDED_ELSEWHERE_MS = HOUR;
+
+type Row = typeof findings.$inferSelect;
+
+const keyOf = (row: Pick<Row, 'sessionId' | 'code' | 'subject' | 'eventKey'>): string =>
+  compoundKey(row.sessionId, row.code, row.subject, row.eventKey);
+
+export async function storeFindings(tx: Db, checked: Checked[], now: number): Promise<void> {
+  const before = await tx
+    .delete(findings)
+    .where(
+      isAnyOf(
+        findings.sessionId,
+        checked.map(({ id }) => id),
+      ),
+    )
+    .returning();
+  const known = new Map(before.map((row) => [keyOf(row), row]));
+  const rows = checked.flatMap(({ id, found, mayAlert }) =>
+    found.map(({ history, expected = null, ...finding }): Row => {
+      const row = { ...finding, sessionId: id, expected, isError: !isNote(finding) };
+      const old = known.get(keyOf(row));
+      if (old?.raisedAt) return { ...row, raisedAt: old.raisedAt, alertUntil: old.alertUntil };
+      const alerts = row.isError && mayAlert && !history && !old;
+      return { ...row, raisedAt: alerts ? now : null, alertUntil: alerts ? now + ALERT_FOR_MS : null };
+    }),
+  );
+  await insertRows(tx, findings, rows);
+}
+
+/** Ends the alerts of earlier sessions' faults that these sessions show to be mended. The findings themselves stay. */
+export async function endMendedAlerts(tx: Db, checked: Checked[], now: number): Promise<void> {
+  const alerting = await tx
+    .select({ row: findings, project: sessions.project, host: hosts.name, live: sessions.live })
+    .from(findings)
+    .innerJoin(sessions, eq(sessions.id, findings.sessionId))
+    .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+    .where(
+      and(
+        gt(findings.alertUntil, now),
+        isAnyOf(
+          sessions.project,
+          checked.map(({ project }) => project),
+        ),
+      ),
+    );
+
+  const ended = alerting.flatMap(({ row, project, host, live }) => {
+    // A session that is still running goes on breaking the policy, whatever its neighbours do.
+    if (live && row.code.endsWith('_forbidden')) return [];
+    const menders = checked.filter(
+      (other) =>
+        other.project === project &&
+        other.id !== row.sessionId &&
+        (mendedAt(row as Fault, other.setup, other.found) ?? 0) > row.at,
+    );
+    if (menders.length === 0) return [];
+    const isMendedHere = menders.some((other) => other.host === host);
+    const alertUntil = isMendedHere ? now : Math.max(now, (row.raisedAt ?? now) + ALERT_WHEN_MENDED_ELSEWHERE_MS);
+    return { sessionId: row.sessionId, code: row.code, subject: row.subject, alertUntil };
+  });
+  await updateRows(tx, findings, ended, ['sessionId', 'code', 'subject']);
+}

@@ -1,0 +1,65 @@
+import { eq } from 'drizzle-orm';
+import { insertRows, isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { serverSightings } from '@/db/schema/health';
+import { hosts } from '@/db/schema/hosts';
+import { sessions } from '@/db/schema/sessions';
+import type { Settings } from '@/lib/settings/settings';
+import { check } from '../check';
+import { isNote } from '../finding';
+import { policyOf } from '../policy';
+import { stateOf } from '../setup';
+import { type Checked, endMendedAlerts, storeFindings } from './findings';
+import { loadBaselines, loadSetups, type SessionWithHealth } from './setups';
+
+async function storeSightings(tx: Db, checked: Checked[]): Promise<void> {
+  await tx.delete(serverSightings).where(
+    isAnyOf(
+      serverSightings.sessionId,
+      checked.map(({ id }) => id),
+    ),
+  );
+  const rows = checked.flatMap(({ id, setup, found }) => {
+    const faults = found.filter((finding) => finding.code.startsWith('server_') && !isNote(finding));
+    const missing = faults.flatMap(({ subject, at }) =>
+      stateOf(setup, subject) === 'missing' ? { name: subject, state: 'missing', at } : [],
+    );
+    return [...setup.servers, ...missing].map(({ name, state, at }) => ({
+      sessionId: id,
+      server: name,
+      state,
+      at,
+      isFault: faults.some(({ subject }) => subject === name),
+    }));
+  });
+  await insertRows(tx, serverSightings, rows, { on: ['sessionId', 'server'] });
+}
+
+/** Checks sessions that the caller has locked against the policy and their project's habits, and stores the findings. */
+export async function inspect(
+  tx: Db,
+  subjects: (SessionWithHealth & { mayAlert: boolean })[],
+  settings: Settings,
+  now: number,
+): Promise<void> {
+  const setups = await loadSetups(tx, subjects);
+  if (setups.size === 0) return;
+  const ids = [...setups.keys()];
+  const baselineOf = await loadBaselines(tx, ids);
+  const places = await tx
+    .select({ id: sessions.id, project: sessions.project, host: hosts.name })
+    .from(sessions)
+    .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+    .where(isAnyOf(sessions.id, ids));
+  const alerting = new Set(subjects.flatMap(({ id, mayAlert }) => (mayAlert ? id : [])));
+
+  const checked = places.flatMap((place): Checked[] => {
+    const setup = setups.get(place.id);
+    if (!setup) return [];
+    const found = check(setup, policyOf(settings, place.project), baselineOf(place.id));
+    return [{ ...place, setup, found, mayAlert: alerting.has(place.id) }];
+  });
+  await storeFindings(tx, checked, now);
+  await storeSightings(tx, checked);
+  await endMendedAlerts(tx, checked, now);
+}

@@ -1,0 +1,66 @@
+import { sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
+import { compoundKey, groupBy } from '@/lib/group';
+import { loadEventsByKey } from '@/lib/sessions/store/events';
+import { BASELINE_SESSIONS } from '../check-drift';
+import type { SessionHealth } from '../fold';
+import type { Init } from '../servers';
+import type { Setup } from '../setup';
+
+export interface SessionWithHealth {
+  id: string;
+  health: SessionHealth;
+}
+
+type InitKey = { sessionId: string; key: string };
+
+async function loadInits(tx: Db, keys: InitKey[]): Promise<(key: InitKey) => Init[]> {
+  const events = await loadEventsByKey(tx, keys);
+  const inits = new Map(
+    [...events].flatMap(([id, own]) => own.map(({ key, meta }) => [compoundKey(id, key), meta] as const)),
+  );
+  return ({ sessionId, key }) => {
+    const meta = inits.get(compoundKey(sessionId, key));
+    return meta?.kind === 'init' ? [meta] : [];
+  };
+}
+
+/** Leaves out the sessions that have no `init`. */
+export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise<Map<string, Setup>> {
+  const initOf = await loadInits(
+    tx,
+    subjects.flatMap(({ id, health }) => health.inits.map(({ eventKey }) => ({ sessionId: id, key: eventKey }))),
+  );
+  const setups = new Map<string, Setup>();
+  for (const { id, health } of subjects) {
+    const inits = health.inits.flatMap((seen) =>
+      initOf({ sessionId: id, key: seen.eventKey }).map((init) => ({ ...init, ...seen })),
+    );
+    const latest = inits.at(-1);
+    if (latest) setups.set(id, { inits, latest, servers: health.servers });
+  }
+  return setups;
+}
+
+/** For each session, the last `init` of those that started before it in its project, within a month. */
+export async function loadBaselines(tx: Db, sessionIds: string[]): Promise<(sessionId: string) => Init[]> {
+  const rows = await tx.execute<InitKey & { of: string }>(sql`
+    select ${sessions.id} as of, earlier.id as "sessionId", earlier.init_key as key
+    from ${sessions}, lateral (
+      select id, init_key from ${sessions} as other
+      where other.project = ${sessions.project} and other.init_key is not null
+        and (other.started_at, other.id) < (${sessions.startedAt}, ${sessions.id})
+        and other.started_at > ${sessions.startedAt} - interval '30 days'
+      order by other.started_at desc, other.id desc
+      limit ${BASELINE_SESSIONS}
+    ) as earlier
+    where ${isAnyOf(sessions.id, sessionIds)}`);
+  const initOf = await loadInits(
+    tx,
+    rows.map(({ sessionId, key }) => ({ sessionId, key })),
+  );
+  const bySession = groupBy(rows, (row) => row.of);
+  return (sessionId) => bySession.get(sessionId)?.flatMap(initOf) ?? [];
+}
