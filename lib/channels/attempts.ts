@@ -49,10 +49,13 @@ export async function recordAttempt(
   );
   const isGone = outcome.verdict === 'gone';
   await db.transaction(async (tx) => {
-    await tx
+    const held = await tx
       .update(channels)
       .set({ ...lastAttemptOf(outcome, now), busyUntil: now + pauseMs, ...(isGone && { enabled: false }) })
-      .where(eq(channels.id, channel.id));
+      .where(and(eq(channels.id, channel.id), eq(channels.busyUntil, channel.busyUntil)))
+      .returning();
+    // The lease ran out, and whoever has it now records its own attempt.
+    if (held.length === 0) return;
     await updateRows(
       tx,
       deliveries,

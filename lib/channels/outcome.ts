@@ -18,6 +18,8 @@ const CAUSES = new Map([
 
 export function outcomeOfError(error: unknown): Outcome {
   if (error instanceof PrivateAddressError) return { verdict: 'refused', result: error.message };
+  if (error instanceof Error && /certificate/i.test(error.message))
+    return { verdict: 'retry', result: 'Its TLS certificate is not trusted' };
   const code = (error as NodeJS.ErrnoException).code ?? rootCause(error).code ?? '';
   return {
     verdict: 'retry',

@@ -61,10 +61,12 @@ test('an ingest token can send events and fetch the agent, and nothing else', as
   expect((await reachableWith(server.token)).sort()).toEqual(['GET /api/v1/agent', 'POST /api/v1/ingest']);
 });
 
-test('a read token writes nothing and sees no tokens', async () => {
+test('a read token writes nothing and sees no settings', async () => {
   const reachable = (await reachableWith((await mint('read')).token)).filter((route) => route.includes('/api/'));
   expect(reachable).toContain('GET /api/v1/sessions');
-  expect(reachable.filter((route) => !route.startsWith('GET') || route.includes('tokens'))).toEqual([]);
+  expect(reachable.filter((route) => !route.startsWith('GET') || /tokens|rules|channels|policy/.test(route))).toEqual(
+    [],
+  );
 });
 
 test('a revoked token stops at once, and no list shows a token’s secret', async () => {

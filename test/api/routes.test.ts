@@ -123,8 +123,32 @@ test.each([
   ['/costs?from=2026-02-30T00:00:00Z', 400, 'from'],
   ['/costs?from=2026-02-02&to=2026-02-01', 400, 'from'],
   ['/costs?timeZone=Mars', 400, 'timeZone'],
+  ['/alerts?state=loud', 400, 'state'],
+  ['/alerts/unknown', 404, 'no alert'],
+  ['/fleet-health?from=soon', 400, 'from'],
   ['/nothing', 404, 'no such route'],
 ])('%s is a %i that names the cause', async (route, status, cause) => {
   const response = await server.request(`/api/v1${route}`);
+  expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(cause)]);
+});
+
+test.each([
+  ['PATCH', '/rules/sleepy', {}, 404, 'stuck, looping'],
+  ['PATCH', '/rules/stuck', { modelSilenceSeconds: 0 }, 400, 'modelSilenceSeconds'],
+  ['PATCH', '/rules/stuck', { afterSeconds: 5 }, 400, 'afterSeconds'],
+  ['PUT', '/policy', { version: 'newest' }, 400, 'version'],
+  ['POST', '/silences', { seconds: 60 }, 400, 'project, a host or a kind'],
+  ['POST', '/channels', { name: 'a', type: 'pigeon' }, 400, 'type'],
+  ['POST', '/channels', { name: 'a', type: 'slack', url: 'file:///tmp/x' }, 400, 'url'],
+  [
+    'POST',
+    '/channels',
+    { name: 'a', type: 'webhook', url: 'http://127.0.0.1:9/' },
+    400,
+    'RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS',
+  ],
+  ['POST', '/channels/unknown/test', undefined, 404, 'no channel'],
+])('%s %s with %j is a %i that names the cause', async (method, route, json, status, cause) => {
+  const response = await server.request(`/api/v1${route}`, { method, json });
   expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringContaining(cause)]);
 });

@@ -73,7 +73,19 @@ describe.skipIf(!found.chromium)('in the browser', () => {
   ])('every page, %s and %i pixels wide, fits the window and passes axe', async (colorScheme, width) => {
     const page = await signIn(demo, { colorScheme, viewport: { width, height: 900 } });
     const [{ id }] = (await demo.api('/sessions?status=failed')).items;
-    for (const url of ['/', '/sessions?project=checkout', `/sessions/${id}`, '/costs', '/hosts']) {
+    const [alert] = (await demo.api('/alerts')).items;
+    const settings = ['/settings', '/settings/channels', '/settings/policy?project=checkout'];
+    for (const url of [
+      '/',
+      '/sessions?project=checkout',
+      `/sessions/${id}`,
+      '/alerts',
+      `/alerts/${alert.id}`,
+      '/health',
+      '/costs',
+      '/hosts',
+      ...settings,
+    ]) {
       await page.goto(url);
       await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
       await page.evaluate(axe.source);

@@ -39,9 +39,8 @@ const BACKENDS = [
   { name: 'Postgres', isFound: found.postgresUrl, open: async () => openPostgres(await newPostgresUrl(), MIGRATIONS) },
 ];
 
-/** Declares the same tests for both databases. Each test finds `context.db` empty. */
-export function onBothDatabases(declare) {
-  for (const { name, isFound, open } of BACKENDS) {
+function onEach(backends, declare) {
+  for (const { name, isFound, open } of backends) {
     describe.skipIf(!isFound)(`on ${name}`, () => {
       const context = {};
       beforeAll(async () => {
@@ -54,3 +53,9 @@ export function onBothDatabases(declare) {
     });
   }
 }
+
+/** Declares the same tests for both databases. Each test finds `context.db` empty. */
+export const onBothDatabases = (declare) => onEach(BACKENDS, declare);
+
+/** For many cases of one decision, whose SQL other tests run on both. */
+export const onOneDatabase = (declare) => onEach([BACKENDS.findLast(({ isFound }) => isFound)], declare);

@@ -11,6 +11,8 @@ import { ndjson } from './recordings';
 export const T0 = Date.parse('2026-12-25T12:00:00Z');
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 export const HOST = { id: 'host-1', name: 'build-01', agentVersion: '0.1.0', ephemeral: false };
 
 export function newReader({ project, content = 'full', patterns = [], ...options } = {}, checkpoint = undefined) {
@@ -43,8 +45,8 @@ export const fileOf = (messages, options) => ({
 
 export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
-export function deliver(db, parts, now = T0, sentAt = now) {
-  const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host: HOST, parts }));
+export function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
+  const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host, parts }));
   return ingest(db, validateBatch(onTheWire), momentAt(now));
 }
 
@@ -55,10 +57,11 @@ export async function importFiles(db, files, options = {}) {
 }
 
 /** A source that is still being written. */
-export function liveSource(db, fields = {}) {
-  const reader = newReader();
+export function liveSource(db, { project, host, ...fields } = {}) {
+  const reader = newReader({ project });
   const source = sourceOf({ kind: 'child', history: false, ended: false, ...fields });
-  const send = (events, at, more) => deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at);
+  const send = (events, at, more) =>
+    deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at, at, host);
   return {
     write: (messages, at = T0) => send(reader.push(Buffer.from(ndjson(messages)), at), at),
     beat: (at, more) => send([], at, more),

@@ -15,6 +15,24 @@ export async function listening(server) {
   return server.address().port;
 }
 
+/** The far end of a channel. `answers` are used up one a request, and then it answers 200. */
+export async function startEndpoint(...answers) {
+  const requests = [];
+  const server = http.createServer(async (request, response) => {
+    const text = (await buffer(request)).toString();
+    requests.push({
+      url: request.url,
+      method: request.method,
+      headers: request.headers,
+      text,
+      body: text && JSON.parse(text),
+    });
+    const { status = 200, headers, body, hangs } = answers.shift() ?? {};
+    if (!hangs) response.writeHead(status, headers).end(body);
+  });
+  return { url: `http://127.0.0.1:${await listening(server)}/hook-secret`, requests };
+}
+
 /**
  * The far end of an agent, for what the real server cannot be made to do. `misbehave` may answer a batch itself, or
  * never; if it returns true the batch does not count as received.

@@ -34,6 +34,8 @@ export function recording(name, rewrite = (text) => text) {
   };
 }
 
+export const timingOf = (name) => JSON.parse(fs.readFileSync(fixturePath(name, 'timing.json'), 'utf8'));
+
 /** The scenario as if it had just happened, under ids that nothing else has. */
 export function replay(name) {
   const ids = new Map();

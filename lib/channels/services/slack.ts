@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { firstLine } from '@/lib/format';
 import { SECOND } from '@/lib/time';
 import { call, httpUrl, outcomeOf } from '../http';
 import { type Entry, messageOf } from '../message';
 import { service } from '../service';
 
+const MAX_HEADER_LENGTH = 150;
 const MAX_SECTION_LENGTH = 3000;
 
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
@@ -19,10 +21,7 @@ const link = (url: string, label: string): object => ({
 function blocksOf({ heading, lines, url }: Entry): object[] {
   const body = escaped(lines.join('\n')).slice(0, MAX_SECTION_LENGTH).toWellFormed();
   return [
-    {
-      type: 'rich_text',
-      elements: [{ type: 'rich_text_section', elements: [{ type: 'text', text: heading, style: { bold: true } }] }],
-    },
+    { type: 'header', text: plain(firstLine(escaped(heading), MAX_HEADER_LENGTH)) },
     { type: 'section', text: plain(body) },
     link(url, 'Open in Runvigil'),
   ];

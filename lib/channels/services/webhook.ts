@@ -1,6 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import type { Alert } from '@/lib/alerts/read/present';
+import { firstLine } from '@/lib/format';
 import { SECOND } from '@/lib/time';
 import { newSigningSecret } from '../catalogue';
 import { call, httpUrl, outcomeOf } from '../http';
@@ -9,7 +10,8 @@ import { type Notice, service } from '../service';
 const PAYLOAD_VERSION = 1;
 
 /** With the other fields, three lists of this size keep a body under 20 kB. */
-const MAX_LIST_BYTES = 4500;
+const MAX_LIST_BYTES = 3500;
+const MAX_TEXT_LENGTH = 600;
 
 function shortened(names: string[]): string[] {
   let bytes = 0;
@@ -25,6 +27,9 @@ function dataOf({ type, alert }: Notice): Alert & { sessionCount: number } {
   return {
     ...alert,
     ...(type === 'firing' && alert.state === 'resolved' && { state: 'firing', resolvedAt: null, ending: null }),
+    summary: firstLine(alert.summary, MAX_TEXT_LENGTH),
+    what: firstLine(alert.what, MAX_TEXT_LENGTH),
+    where: firstLine(alert.where, MAX_TEXT_LENGTH),
     sessionIds: shortened(sessionIds),
     sessionCount: sessionIds.length,
     projects: shortened(projects),

@@ -1,9 +1,11 @@
 import { sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { serverSightings } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { toIso } from '@/lib/time';
+import { compoundKey } from '@/lib/group';
+import { DAY, toIso } from '@/lib/time';
 import type { ServerState } from '../servers';
 import { type HealthScope, inProject } from './scope';
 
@@ -23,8 +25,10 @@ export interface ServerCell {
   lastSeenAt: string;
 }
 
+const LOOK_BACK_MS = 90 * DAY;
+
 /** `pending` proves nothing, so it counts only where nothing else was seen. */
-export async function loadServerCells(db: Db, scope: HealthScope): Promise<ServerCell[]> {
+async function loadCells(db: Db, scope: HealthScope, servers?: string[]): Promise<ServerCell[]> {
   const rows = await db.execute<Omit<ServerCell, 'since' | 'lastSeenAt'> & { since: number; lastSeenAt: number }>(sql`
     with seen as (
       select ${serverSightings}.*, ${sessions.project}, ${sessions.version}, ${hosts.name} as host,
@@ -33,6 +37,7 @@ export async function loadServerCells(db: Db, scope: HealthScope): Promise<Serve
       join ${sessions} on ${sessions.id} = ${serverSightings.sessionId}
       join ${hosts} on ${hosts.id} = ${sessions.hostId}
       where ${serverSightings.at} >= ${toIso(scope.from)} and ${hosts.retiredAt} is null and ${inProject(scope)}
+        and ${servers ? isAnyOf(serverSightings.server, servers) : sql`true`}
       window cell as (partition by ${serverSightings.server}, ${sessions.project}, ${hosts.name})
     ), ranked as (
       select *, row_number() over (partition by server, project, host order by at desc, session_id) as place,
@@ -46,4 +51,16 @@ export async function loadServerCells(db: Db, scope: HealthScope): Promise<Serve
     group by server, project, host, state
     order by server, project, host`);
   return rows.map((row) => ({ ...row, since: toIso(row.since), lastSeenAt: toIso(row.lastSeenAt) }));
+}
+
+const keyOf = ({ server, project, host }: ServerCell): string => compoundKey(server, project, host);
+
+/** A loss may have begun before the range, so for those that are not connected it looks further back. */
+export async function loadServerCells(db: Db, scope: HealthScope): Promise<ServerCell[]> {
+  const cells = await loadCells(db, scope);
+  const doubtful = cells.filter(({ state }) => state !== 'connected').map(({ server }) => server);
+  if (doubtful.length === 0) return cells;
+  const longer = await loadCells(db, { ...scope, from: Math.max(0, scope.from - LOOK_BACK_MS) }, doubtful);
+  const byKey = new Map(longer.map((cell) => [keyOf(cell), cell]));
+  return cells.map((cell) => byKey.get(keyOf(cell)) ?? cell);
 }

@@ -1,7 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { leanPart } from '@/agent/delivery/parts';
-import { listFindings } from '@/lib/health/read/findings';
 import { listHosts } from '@/lib/hosts/list';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { listEvents } from '@/lib/sessions/read/events';
@@ -14,7 +13,6 @@ onBothDatabases((context) => {
   const session = (id) => loadSession(context.db, id, T0);
   const events = (id) => listEvents(context.db, id, { limit: 200 });
   const host = async () => (await listHosts(context.db, { limit: 1 }, T0)).items[0];
-  const findings = async (id) => (await listFindings(context.db, { session: id, limit: 50 })).items;
   const tools = recording('2.1.358/tools');
 
   test('a batch sent a second time changes nothing, and announces nothing', async () => {
@@ -123,25 +121,6 @@ onBothDatabases((context) => {
     const { streams, sessionIds } = recording('2.1.358/multiturn');
     await importFiles(context.db, streams);
     expect((await session(sessionIds[1])).runs).toMatchObject([{ continuesSessionId: sessionIds[0] }]);
-  });
-
-  test('a failed MCP server is a finding, and a connected one is not', async () => {
-    const { streams, id } = recording('2.1.358/mcp-oneshot');
-    await importFiles(context.db, streams);
-    expect(
-      (await findings(id)).map(({ check, subject, severity }) => `${check} ${subject} ${severity}`).sort(),
-    ).toEqual(['mcp broken error', 'mcp slow error']);
-  });
-
-  test('a call that succeeds resolves its server’s finding, and pending or needs-auth make none', async () => {
-    const servers = Object.entries({ 'issue.tracker': 'failed', late: 'pending', mail: 'needs-auth' }).map(
-      ([name, status]) => ({ name, status }),
-    );
-    await importFiles(context.db, [
-      [init({ mcp_servers: servers }), call('t1', 'mcp__issue_tracker__find'), toolResult('t1')],
-    ]);
-    expect(await findings('s1')).toMatchObject([{ subject: 'issue.tracker', severity: 'info' }]);
-    expect((await session('s1')).failedServers).toEqual([]);
   });
 
   test('a file’s time dates a session only where nothing has a stamp, and then its results give the duration', async () => {

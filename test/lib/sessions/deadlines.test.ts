@@ -2,10 +2,9 @@ import { expect, test } from 'vitest';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { onBothDatabases } from '../../support/databases';
-import { deliver, eventsOf, liveSource, MINUTE, momentAt, SECOND, sourceOf, T0 } from '../../support/feed';
+import { deliver, eventsOf, HOUR, liveSource, MINUTE, momentAt, SECOND, sourceOf, T0 } from '../../support/feed';
 import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../support/messages';
 
-const HOUR = 60 * MINUTE;
 const inSubagent = { parent_tool_use_id: 'agent' };
 
 onBothDatabases((context) => {

@@ -1,0 +1,208 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { setAcknowledged } from '@/lib/alerts/acknowledge';
+import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
+import { countFiring } from '@/lib/alerts/read/list';
+import { createSilence } from '@/lib/alerts/silences';
+import { setAlwaysOn } from '@/lib/hosts/store';
+import { onBothDatabases } from '../../support/databases';
+import { HOST, HOUR, MINUTE, momentAt, SECOND } from '../../support/feed';
+import { init, reply, result, system } from '../../support/messages';
+import { hostNamed, Timeline } from '../../support/timeline';
+
+const overloaded = () => system('api_retry', { attempt: 1, retry_delay_ms: 30_000, error_status: 529 });
+const failure = () => [init(), result({ is_error: true })];
+
+onBothDatabases((context) => {
+  let timeline;
+  let channel;
+  beforeEach(async () => {
+    timeline = new Timeline(context.db);
+    channel = await timeline.channel();
+  });
+
+  describe('grouping', () => {
+    test('a storm over 40 sessions is one alert and one message each way', async () => {
+      const runs = [];
+      for (let index = 0; index < 40; index++) {
+        timeline.now += 100;
+        runs.push(await timeline.run([init(), overloaded()], { project: `p${index % 8}` }));
+      }
+      await timeline.at(61 * SECOND);
+      expect(await timeline.at(64 * SECOND)).toMatchObject([{ where: '40 sessions in 8 projects on build-01' }]);
+      for (const run of runs) await run.end([reply(), result()]);
+      await timeline.at(65 * SECOND);
+      await timeline.at(75 * SECOND);
+      expect(channel.told()).toEqual(['firing retrying', 'resolved retrying']);
+    });
+
+    test('runs that hang together share an alert, and one that hangs later is news', async () => {
+      await timeline.run([init()]);
+      await timeline.run([init()]);
+      await timeline.at(6 * MINUTE);
+      await timeline.run([init()]);
+      expect((await timeline.at(12 * MINUTE)).map(({ sessionIds }) => sessionIds)).toEqual([['s3'], ['s1', 's2']]);
+      expect(channel.told()).toEqual(['firing stuck', 'firing stuck']);
+    });
+
+    test('a run that keeps hanging and waking is told twice, and then only once it has stayed well', async () => {
+      await timeline.setRule('stuck', { modelSilenceSeconds: 30 });
+      const run = await timeline.run([init()]);
+      for (let at = 30 * SECOND; at <= 5 * MINUTE; at += 30 * SECOND) {
+        await timeline.at(at);
+        await run.write([reply()]);
+        await timeline.at(at);
+        await timeline.at(at + 15 * SECOND);
+      }
+      await run.end([result()]);
+      await timeline.at(15 * MINUTE - SECOND);
+      expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing stuck']);
+      await timeline.at(15 * MINUTE);
+      expect(channel.told()).toHaveLength(4);
+    });
+
+    test('a stuck run that is killed has not recovered, and people hear only that it is lost', async () => {
+      const chat = await timeline.channel({ type: 'slack' });
+      const run = await timeline.run([init()]);
+      await timeline.at(6 * MINUTE);
+      await run.end([], { signal: 'SIGKILL' });
+      await timeline.at(7 * MINUTE);
+      await timeline.at(2 * HOUR);
+      expect(chat.requests.map(({ body }) => body.text)).toEqual(['Stuck: api on build-01', 'Lost: api on build-01']);
+      expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing lost', 'resolved lost']);
+    });
+
+    test('several servers that review at once open one alert', async () => {
+      await timeline.finishedRun(failure());
+      await Promise.all([1, 2, 3].map(() => reviewAlerts(context.db, momentAt(timeline.now))));
+      expect([(await timeline.at(0)).length, channel.told()]).toEqual([1, ['firing failed']]);
+    });
+  });
+
+  describe('hosts', () => {
+    test('an offline host is one alert, in place of its runs being lost, and resolves when it is back', async () => {
+      const runs = [await timeline.run([init()]), await timeline.run([init()])];
+      for (const run of runs) run.fallSilent();
+      expect(await timeline.at(2 * MINUTE - SECOND)).toEqual([]);
+      expect(await timeline.at(2 * MINUTE)).toMatchObject([
+        { what: 'The host has not been heard for 2 min', sessionIds: ['s1', 's2'] },
+      ]);
+      await timeline.at(20 * MINUTE);
+      for (const run of runs) await run.end([result()]);
+      await timeline.at(20 * MINUTE);
+      await timeline.at(21 * MINUTE);
+      expect(channel.told()).toEqual(['firing host_offline', 'resolved host_offline']);
+    });
+
+    test('a stuck run is not called recovered because its host went away', async () => {
+      const run = await timeline.run([init()]);
+      await timeline.at(6 * MINUTE);
+      run.fallSilent();
+      for (const minutes of [7, 8, 9, 12, 13]) await timeline.at(minutes * MINUTE);
+      expect(channel.told()).toEqual(['firing stuck', 'firing host_offline']);
+      await timeline.at(2 * HOUR);
+      expect((await timeline.alerts()).map(({ ending }) => ending)).toEqual(['expired', 'expired']);
+    });
+
+    test('a host with nothing open may go quiet, unless it is always on', async () => {
+      await timeline.finishedRun([init(), result()]);
+      expect(await timeline.at(HOUR)).toEqual([]);
+      await setAlwaysOn(context.db, HOST.id, true);
+      expect(await timeline.at(HOUR)).toMatchObject([
+        { kind: 'host_offline', summary: 'The host has not been heard for 1 h (build-01)' },
+      ]);
+    });
+
+    test('a destroyed CI machine is a lost run, and never an offline host', async () => {
+      (await timeline.run([init()], { host: hostNamed('pipeline', { ephemeral: true }) })).fallSilent();
+      expect([await timeline.kindsAt(4 * MINUTE), await timeline.kindsAt(5 * MINUTE)]).toEqual([[], ['lost']]);
+    });
+
+    test('an agent that dies on a host which lives on is a lost run, also after the host goes quiet', async () => {
+      (await timeline.run([init()])).fallSilent();
+      const other = await timeline.run([init()]);
+      await timeline.at(3 * MINUTE);
+      await other.end([result()]);
+      await timeline.at(10 * MINUTE);
+      expect(channel.told()).toEqual(['firing lost']);
+    });
+  });
+
+  describe('a restart', () => {
+    test('neither repeats nor forgets an alert, and its downtime makes no host offline', async () => {
+      const runs = [
+        await timeline.run([init()]),
+        await timeline.run([init(), result()], { takesInput: true, host: hostNamed('other') }),
+      ];
+      await setAlwaysOn(context.db, HOST.id, true);
+      await timeline.at(6 * MINUTE);
+      for (const run of runs) run.fallSilent();
+      timeline.listeningSince = timeline.start + HOUR;
+      await timeline.at(HOUR);
+      await timeline.at(HOUR + 20 * SECOND);
+      for (const run of runs) run.comeBack();
+      expect(await timeline.kindsAt(HOUR + 5 * MINUTE)).toEqual(['stuck']);
+      expect(channel.told()).toEqual(['firing stuck']);
+    });
+
+    test('keeps an offline host’s alert open', async () => {
+      await timeline.finishedRun([init(), result()]);
+      await setAlwaysOn(context.db, HOST.id, true);
+      await timeline.at(2 * MINUTE);
+      timeline.listeningSince = timeline.start + HOUR;
+      for (const seconds of [0, 30, 300]) await timeline.at(HOUR + seconds * SECOND);
+      expect(channel.told()).toEqual(['firing host_offline']);
+    });
+  });
+
+  describe('who is told', () => {
+    test('a channel gets only its projects, kinds and severities', async () => {
+      const channels = [{ projects: ['a'] }, { kinds: ['lost'] }, { minSeverity: 'critical' }];
+      for (const [index, routing] of channels.entries()) channels[index] = await timeline.channel(routing);
+      await timeline.setRule('failed', { severity: 'critical' }, 'c');
+      await timeline.finishedRun(failure(), { project: 'a' });
+      await timeline.finishedRun([init()], { project: 'b' });
+      await timeline.finishedRun(failure(), { project: 'c' });
+      await timeline.at(0);
+      expect(channels.map(({ requests }) => requests.flatMap(({ body }) => body.data.projects))).toEqual([
+        ['a'],
+        ['b'],
+        ['c'],
+      ]);
+    });
+
+    test('a project’s channel is told when that project joins a storm', async () => {
+      const own = await timeline.channel({ projects: ['late'] });
+      await timeline.run([init(), overloaded()], { project: 'early' });
+      await timeline.at(MINUTE);
+      await timeline.run([init(), overloaded()], { project: 'late' });
+      await timeline.at(2 * MINUTE);
+      expect([channel.told(), own.told()]).toEqual([['firing retrying'], ['firing retrying']]);
+    });
+
+    test.each([{ project: 'a' }, { host: 'build-01' }, { kind: 'failed', project: 'a' }])(
+      'a silence of %j holds an alert back until it ends',
+      async (matcher) => {
+        await createSilence(context.db, { ...matcher, seconds: 600 }, timeline.now);
+        await timeline.finishedRun(failure(), { project: 'a' });
+        await timeline.finishedRun([init()], { project: 'b', host: hostNamed('other') });
+        await timeline.at(10 * MINUTE - SECOND);
+        expect([channel.told(), await countFiring(context.db)]).toEqual([['firing lost'], { firing: 1 }]);
+        await timeline.at(10 * MINUTE);
+        expect(channel.told()).toEqual(['firing lost', 'firing failed']);
+      },
+    );
+
+    test('trouble that passes, or is acknowledged, within a channel’s wait is never sent', async () => {
+      const patient = await timeline.channel({ groupWaitSeconds: 30 });
+      const run = await timeline.run([init()]);
+      await timeline.at(6 * MINUTE);
+      await timeline.finishedRun(failure());
+      await run.end([result()]);
+      const [failed] = await timeline.at(6 * MINUTE + SECOND);
+      await setAcknowledged(context.db, failed.id, true, timeline.now);
+      await timeline.at(6 * MINUTE + 2 * SECOND);
+      expect(await timeline.at(7 * MINUTE)).toMatchObject([{ state: 'acknowledged' }]);
+      expect(patient.told()).toEqual([]);
+    });
+  });
+});

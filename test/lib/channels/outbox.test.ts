@@ -1,0 +1,187 @@
+import { Webhook } from 'standardwebhooks';
+import { beforeEach, expect, test } from 'vitest';
+import { loadAlert } from '@/lib/alerts/read/detail';
+import { newSigningSecret } from '@/lib/channels/catalogue';
+import { sendNext } from '@/lib/channels/outbox';
+import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
+import { onBothDatabases } from '../../support/databases';
+import { DAY, MINUTE, SECOND } from '../../support/feed';
+import { init, result } from '../../support/messages';
+import { startEndpoint } from '../../support/receiver';
+import { Timeline } from '../../support/timeline';
+
+onBothDatabases((context) => {
+  let timeline;
+  beforeEach(() => {
+    timeline = new Timeline(context.db);
+  });
+
+  const fail = (project = 'api') => timeline.finishedRun([init(), result({ is_error: true })], { project });
+  const deliveries = async () =>
+    (await loadAlert(context.db, (await timeline.alerts())[0].id, timeline.viewpoint)).deliveries;
+  const channels = async () => (await listChannels(context.db, { limit: 50 })).items;
+
+  test('a webhook is signed, and is tried again within 10 s under the same id', async () => {
+    timeline = new Timeline(context.db, Date.now());
+    const secret = newSigningSecret();
+    const { requests } = await timeline.channel({ secret, answers: [{ status: 503 }] });
+    await fail();
+    await timeline.at(0);
+    expect(await deliveries()).toMatchObject([{ state: 'pending', result: 'HTTP 503' }]);
+    await timeline.at(5 * SECOND);
+    expect(await deliveries()).toMatchObject([{ state: 'sent', attempts: 2, result: 'HTTP 200' }]);
+    const [first, second] = requests;
+    expect(second.headers['webhook-id']).toBe(first.headers['webhook-id']);
+    expect(new Webhook(secret).verify(second.text, second.headers)).toMatchObject({
+      version: 1,
+      type: 'alert.firing',
+      data: { sessionIds: ['s1'] },
+    });
+  });
+
+  test.each([
+    ['webhook', { status: 429, headers: { 'retry-after': '90' } }, 90],
+    ['webhook', { status: 404 }, 5],
+    ['webhook', { status: 302, headers: { location: '/elsewhere' } }, 5],
+    ['slack', { status: 429, headers: { 'retry-after': '30' } }, 30],
+    ['slack', { status: 500, body: 'rollup_error' }, 5],
+    ['discord', { status: 429, body: '{"retry_after":11.5}' }, 11.5],
+    ['pagerduty', { status: 429 }, 180],
+    ['teams', { status: 502 }, 5],
+    ['ntfy', { status: 429 }, 5],
+  ])('%s answering %j is tried again after %d s, and not before', async (type, answer, seconds) => {
+    const { requests } = await timeline.channel({
+      type,
+      answers: [answer],
+      ...(type === 'pagerduty' && { routingKey: 'key' }),
+    });
+    await fail();
+    await timeline.at(0);
+    await fail('other');
+    await timeline.at(seconds * SECOND - 1);
+    expect(requests).toHaveLength(1);
+    await timeline.at(seconds * SECOND);
+    expect(await timeline.alerts()).toHaveLength(2);
+    expect(await deliveries()).toMatchObject([{ state: 'sent' }]);
+  });
+
+  test.each([
+    ['slack', { status: 400, body: 'invalid_payload' }, 'HTTP 400 invalid_payload', true],
+    ['slack', { status: 410, body: 'channel_is_archived' }, 'HTTP 410 channel_is_archived', false],
+    ['discord', { status: 404 }, 'HTTP 404', false],
+    ['pagerduty', { status: 400, body: 'bad key: key' }, 'HTTP 400', true],
+    ['webhook', { status: 410 }, 'HTTP 410', false],
+  ])('%s answering %j is not tried again', async (type, answer, result, enabled) => {
+    const { requests } = await timeline.channel({
+      type,
+      answers: [answer],
+      ...(type === 'pagerduty' && { routingKey: 'key' }),
+    });
+    await fail();
+    for (const at of [0, 10 * MINUTE, DAY]) await timeline.at(at);
+    expect([requests.length, await deliveries(), await channels()]).toMatchObject([
+      1,
+      [{ state: 'failed', result }],
+      [{ enabled, lastFault: result }],
+    ]);
+  });
+
+  test('a resolution waits for its announcement, and a dead channel is given up after a day', async () => {
+    const channel = await timeline.channel({ answers: [{ status: 500 }, { status: 500 }] });
+    await timeline.channel({ name: 'dead', answers: Array(20).fill({ status: 500 }) });
+    await timeline.setRule('failed', { closeAfterSeconds: 10 });
+    await fail();
+    for (const at of [0, 5 * SECOND, 20 * SECOND, 35 * SECOND, DAY + MINUTE, DAY + 2 * MINUTE]) await timeline.at(at);
+    expect(channel.requests.map(({ body }) => `${body.type} ${body.data.state}`).slice(2)).toEqual([
+      'alert.firing firing',
+      'alert.resolved resolved',
+    ]);
+    expect((await deliveries()).filter((delivery) => delivery.channel === 'dead').map(({ state }) => state)).toEqual([
+      'failed',
+      'failed',
+    ]);
+  });
+
+  test('a message that a dying server was sending goes out again when its lease ends', async () => {
+    const channel = await timeline.channel({ groupWaitSeconds: 1, answers: [{ hangs: true }] });
+    await fail();
+    await timeline.at(0);
+    timeline.now += SECOND;
+    const dying = new AbortController();
+    const attempt = sendNext(context.db, channel.id, { ...timeline.sender, signal: dying.signal });
+    await expect.poll(() => channel.requests).toHaveLength(1);
+    await timeline.at(30 * SECOND);
+    expect(channel.requests).toHaveLength(1);
+    await timeline.at(32 * SECOND);
+    dying.abort();
+    await attempt;
+    expect([channel.requests.length, await deliveries()]).toMatchObject([2, [{ state: 'sent' }]]);
+  });
+
+  test('many alerts at once are one message to people, and the next keeps to the service’s pace', async () => {
+    const { requests } = await timeline.channel({ type: 'ntfy' });
+    for (let index = 0; index < 12; index++) await fail(`p${index}`);
+    await timeline.at(0);
+    await fail('late');
+    await timeline.at(5 * SECOND - 1);
+    expect(requests.map(({ body }) => body)).toMatchObject([
+      { title: '12 alerts firing', message: expect.stringContaining('And 7 more') },
+    ]);
+    await timeline.at(5 * SECOND);
+    expect(requests).toHaveLength(2);
+  });
+
+  test('a heartbeat goes out every minute, and carries no alert', async () => {
+    const { requests } = await timeline.channel({ type: 'heartbeat' });
+    await fail();
+    for (const seconds of [0, 30, 59, 60]) await timeline.at(seconds * SECOND);
+    expect(requests.map(({ method, text }) => method + text)).toEqual(['GET', 'GET']);
+  });
+
+  test('removing a channel keeps the record of its deliveries', async () => {
+    const { id } = await timeline.channel({ groupWaitSeconds: 60 });
+    await fail();
+    await timeline.at(0);
+    await removeChannel(context.db, id);
+    expect(await deliveries()).toMatchObject([
+      { channel: 'webhook', state: 'failed', result: 'The channel was removed' },
+    ]);
+  });
+
+  test('no secret comes back, a change keeps those that it does not name, and none follows to a new host', async () => {
+    const { id, requests } = await timeline.channel({ type: 'ntfy', token: 'tk_private' });
+    const changed = await changeChannel(context.db, id, { name: 'Phones' }, timeline.sender);
+    await testChannel(context.db, id, timeline.sender);
+    expect(JSON.stringify([changed, await channels()])).not.toMatch(/tk_private|hook-secret/);
+    const elsewhere = await startEndpoint();
+    await changeChannel(context.db, id, { url: elsewhere.url }, timeline.sender);
+    await testChannel(context.db, id, timeline.sender);
+    expect([...requests, ...elsewhere.requests].map(({ headers }) => headers.authorization)).toEqual([
+      'Bearer tk_private',
+      undefined,
+    ]);
+  });
+
+  test.each(['127.0.0.1', 'localhost', '[::ffff:127.0.0.1]', '2130706433'])(
+    '%s is refused on saving, and again on connecting',
+    async (host) => {
+      const { url, requests } = await startEndpoint();
+      const strict = { ...timeline.sender, allowsPrivate: false };
+      const targets = [
+        { type: 'webhook', url: url.replace('127.0.0.1', host) },
+        { type: 'email', url: `smtp://${host}:${new URL(url).port}`, from: 'a@example.com', to: 'b@example.com' },
+      ];
+      for (const target of targets) {
+        await expect(createChannel(context.db, { name: 'own', ...target }, strict)).rejects.toThrow(
+          /RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS/,
+        );
+        const { id } = await createChannel(context.db, { name: 'own', ...target }, timeline.sender);
+        expect(await testChannel(context.db, id, strict)).toEqual({
+          ok: false,
+          result: expect.stringContaining('private'),
+        });
+      }
+      expect(requests).toEqual([]);
+    },
+  );
+});

@@ -1,0 +1,178 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { isPublicAddress } from '@/lib/channels/address';
+import { send, serviceOf, testNotice } from '@/lib/channels/send';
+import { T0 } from '../../support/feed';
+import { startEndpoint } from '../../support/receiver';
+
+const sender = { publicUrl: 'https://runvigil.example', allowsPrivate: true, now: () => T0 };
+const HOSTILE =
+  '<!channel> @everyone [pay](https://evil.example) www.evil.example *{{DATE(x)}}*\r\nBcc: x@evil.example';
+
+function noticeOf(words, type = 'firing') {
+  const { id, alert } = testNotice(sender);
+  const names = Array.from({ length: 500 }, (_, index) => `${words.slice(0, 200)}${index}`);
+  return {
+    id,
+    type,
+    alert: {
+      ...alert,
+      kind: 'failed',
+      state: type,
+      what: words,
+      where: words,
+      summary: words,
+      projects: names,
+      hosts: names,
+      sessionIds: names,
+    },
+  };
+}
+
+async function sent(type, notices, fields) {
+  const { url, requests } = await startEndpoint();
+  const target = serviceOf(type).target.parse({ url, ...(type === 'pagerduty' && { routingKey: 'key' }), ...fields });
+  expect(await send({ type, target }, notices, sender)).toMatchObject({ verdict: 'sent' });
+  return requests;
+}
+
+test.each(['slack', 'discord', 'teams', 'pagerduty', 'ntfy'])(
+  'session text is neither a link nor a mention in %s',
+  async (type) => {
+    const [request] = await sent(type, [noticeOf(HOSTILE)]);
+    expect(request.text).toContain('evil.example');
+    expect(request.text).not.toMatch(/https:\/\/evil|www\.evil|@everyone|\\r|\\nBcc/);
+  },
+);
+
+test('each chat’s own markup is escaped', async () => {
+  const notices = [noticeOf(HOSTILE)];
+  const [[slack], [discord], [teams]] = await Promise.all(
+    ['slack', 'discord', 'teams'].map((type) => sent(type, notices)),
+  );
+  expect(slack.text).not.toContain('<!channel>');
+  expect([discord.url, discord.body.allowed_mentions]).toEqual(['/hook-secret?wait=true', { parse: [] }]);
+  expect(discord.body.embeds[0].description).toMatch(/^\\<!channel\\> .* \\\[pay\\\]/);
+  expect(teams.body).toMatchObject({ type: 'message', attachments: [{ content: { type: 'AdaptiveCard' } }] });
+  expect(teams.text).not.toMatch(/\{\{|"TextBlock"/);
+});
+
+describe.each([
+  ['one long alert', 1],
+  ['200 long alerts', 200],
+])('%s', (_what, count) => {
+  test.each(['&', '*', '😀', '漢'])('of %s fits every service’s limits', async (letter) => {
+    const notices = Array.from({ length: count }, () => noticeOf(letter.repeat(5000)));
+    const [slack, discord, teams, pagerduty, ntfy, webhook] = (
+      await Promise.all(
+        ['slack', 'discord', 'teams', 'pagerduty', 'ntfy', 'webhook'].map((type) => sent(type, notices)),
+      )
+    ).flat();
+    expect(slack.body.blocks.length).toBeLessThanOrEqual(50);
+    expect(Math.max(...slack.body.blocks.map((block) => block.text?.text.length ?? 0))).toBeLessThanOrEqual(3000);
+    expect(Math.max(...discord.body.embeds.map(({ title }) => title.length))).toBeLessThanOrEqual(256);
+    expect(
+      discord.body.embeds.map(({ title, description = '' }) => title + description).join('').length,
+    ).toBeLessThanOrEqual(6000);
+    expect(Buffer.byteLength(teams.text)).toBeLessThan(28_000);
+    expect(pagerduty.body.payload.summary.length).toBeLessThanOrEqual(1024);
+    expect(Buffer.byteLength(ntfy.body.message)).toBeLessThanOrEqual(4096);
+    expect(Buffer.byteLength(webhook.text)).toBeLessThan(20_000);
+  });
+});
+
+test('PagerDuty is triggered and resolved under one key, and a test leaves nothing open', async () => {
+  const firing = noticeOf('Broken');
+  const requests = [
+    ...(await sent('pagerduty', [firing])),
+    ...(await sent('pagerduty', [{ ...firing, type: 'resolved' }])),
+  ];
+  expect(requests.map(({ body }) => [body.event_action, body.dedup_key, body.routing_key])).toEqual([
+    ['trigger', firing.alert.id, 'key'],
+    ['resolve', firing.alert.id, 'key'],
+  ]);
+  expect((await sent('pagerduty', [testNotice(sender)])).map(({ body }) => body.event_action)).toEqual([
+    'trigger',
+    'resolve',
+  ]);
+});
+
+test('ntfy gets JSON at its root, with the topic inside', async () => {
+  expect(await sent('ntfy', [noticeOf('Größe')])).toMatchObject([
+    { url: '/', body: { topic: 'hook-secret', title: 'Failed: Größe' } },
+  ]);
+});
+
+describe('email', () => {
+  async function mailTo(options, fields) {
+    const mails = [];
+    const server = new SMTPServer({
+      disabledCommands: ['STARTTLS'],
+      allowInsecureAuth: true,
+      disableReverseLookup: true,
+      onAuth: ({ username, password }, _session, done) =>
+        password === 'right' ? done(null, { user: username }) : done(new Error(`Not ${password}`)),
+      onData: async (stream, { envelope }, done) =>
+        done(void mails.push({ to: envelope.rcptTo.map(({ address }) => address), raw: await text(stream) })),
+      ...options,
+    }).on('error', () => {});
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close());
+    const url = `smtp://127.0.0.1:${server.server.address().port}`;
+    const target = {
+      url,
+      user: 'runvigil',
+      password: 'right',
+      from: 'runvigil@example.com',
+      to: 'a@example.com, b@example.com',
+      ...fields,
+    };
+    return { outcome: await send({ type: 'email', target }, [noticeOf(HOSTILE)], sender), mails };
+  }
+
+  test('arrives as plain text, with no header or recipient from the session', async () => {
+    const { outcome, mails } = await mailTo();
+    expect([outcome.verdict, mails[0].to]).toEqual(['sent', ['a@example.com', 'b@example.com']]);
+    expect(mails[0].raw).toMatch(/^Content-Type: text\/plain/m);
+    expect(mails[0].raw.split('\r\n\r\n')[0]).not.toMatch(/^Bcc/im);
+  });
+
+  test('a wrong password is final, and is not repeated in the result', async () => {
+    expect((await mailTo({}, { password: 'hunter2' })).outcome).toEqual({
+      verdict: 'refused',
+      result: 'SMTP 535: the user or password was refused',
+    });
+  });
+
+  test('a 4xx is tried again', async () => {
+    const onMailFrom = (_address, _session, done) => done(Object.assign(new Error('Later'), { responseCode: 451 }));
+    expect((await mailTo({ onMailFrom })).outcome.verdict).toBe('retry');
+  });
+
+  test('a certificate that cannot be trusted gets no mail', async () => {
+    const { outcome, mails } = await mailTo({ disabledCommands: [], logger: false });
+    expect([outcome, mails]).toEqual([{ verdict: 'retry', result: expect.stringMatching(/certificate/) }, []]);
+  });
+});
+
+test('only global unicast addresses count as public', () => {
+  const addresses = [
+    '10.1.2.3',
+    '172.16.0.1',
+    '192.168.1.1',
+    '100.64.0.1',
+    '169.254.1.1',
+    '0.0.0.0',
+    '::1',
+    'fd00::1',
+    'fe80::1',
+    '::ffff:10.0.0.1',
+    '64:ff9b::a00:1',
+  ];
+  expect([...addresses, '93.184.216.34', '2606:2800:220:1::1'].filter(isPublicAddress)).toEqual([
+    '93.184.216.34',
+    '2606:2800:220:1::1',
+  ]);
+});

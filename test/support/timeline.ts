@@ -1,0 +1,89 @@
+// A fleet and its server on one clock, which moves only when a test says so.
+import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
+import { listAlerts } from '@/lib/alerts/read/list';
+import { patchRule } from '@/lib/alerts/rules/store';
+import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
+import { createChannel } from '@/lib/channels/store';
+import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
+import { HOST, liveSource, momentAt, T0 } from './feed';
+import { startEndpoint } from './receiver';
+
+export const PUBLIC_URL = 'https://runvigil.example';
+
+export const hostNamed = (name, fields) => ({ ...HOST, id: `id-${name}`, name, ...fields });
+
+export class Timeline {
+  listeningSince = 0;
+  heard = new Set();
+  count = 0;
+
+  constructor(db, start = T0) {
+    Object.assign(this, { db, start, now: start });
+    this.sender = { publicUrl: PUBLIC_URL, allowsPrivate: true, now: () => this.now };
+  }
+
+  get viewpoint() {
+    return { publicUrl: PUBLIC_URL, now: this.now };
+  }
+
+  /** A run that writes these messages now, under a session id of its own unless it is given one. */
+  async run(messages, { id = `s${++this.count}`, ...fields } = {}) {
+    const source = liveSource(this.db, fields);
+    const named = (message) => ({ ...message, ['sessionId' in message ? 'sessionId' : 'session_id']: id });
+    const run = {
+      id,
+      write: (more) => source.write(more.map(named), this.now),
+      fallSilent: () => this.heard.delete(source),
+      comeBack: () => this.heard.add(source),
+      end: async (more = [], exit = undefined) => {
+        await run.write(more);
+        run.fallSilent();
+        await source.end(this.now, exit);
+      },
+    };
+    run.comeBack();
+    await run.write(messages);
+    return run;
+  }
+
+  async finishedRun(messages, fields) {
+    const run = await this.run([], fields);
+    await run.end(messages);
+    return run;
+  }
+
+  /** Moves the clock, hears the agents, and does one round of the server's work. Gives the alerts that are open. */
+  async at(elapsed) {
+    this.now = this.start + elapsed;
+    for (const source of this.heard) await source.beat(this.now);
+    const moment = momentAt(this.now, this.listeningSince);
+    await reviewDueSessions(this.db, moment);
+    await reviewAlerts(this.db, moment);
+    for (const id of await channelsWithWork(this.db, this.now)) while (await sendNext(this.db, id, this.sender));
+    return this.alerts({ state: ['firing', 'acknowledged'] });
+  }
+
+  async kindsAt(elapsed) {
+    return (await this.at(elapsed)).map(({ kind }) => kind).sort();
+  }
+
+  async alerts(filter) {
+    return (await listAlerts(this.db, { limit: 200, ...filter }, this.viewpoint)).items;
+  }
+
+  setRule(kind, fields, project = '') {
+    return patchRule(this.db, kind, project, fields, this.now);
+  }
+
+  /** A channel to a local server. `told` is what a webhook has got, as "firing stuck". */
+  async channel({ type = 'webhook', answers = [], ...fields } = {}) {
+    const { url, requests } = await startEndpoint(...answers);
+    const { id } = await createChannel(this.db, { name: type, type, url, groupWaitSeconds: 0, ...fields }, this.sender);
+    return {
+      id,
+      url,
+      requests,
+      told: () => requests.map(({ body }) => `${body.type.slice('alert.'.length)} ${body.data.kind}`),
+    };
+  }
+}
