@@ -1,9 +1,9 @@
 import type { Db } from '@/db/database';
-import { PRICES, type Price } from '@/lib/costs/price-table';
-import { resettle } from '@/lib/costs/resettle';
-import { storeClaims } from '@/lib/costs/store-claims';
-import { reassignOwners } from '@/lib/costs/store-owners';
-import { storeReports } from '@/lib/costs/store-reports';
+import { PRICES, type Price } from '@/lib/costs/prices/built-in';
+import { storeClaims } from '@/lib/costs/store/claims';
+import { reassignOwners } from '@/lib/costs/store/owners';
+import { storeReports } from '@/lib/costs/store/reports';
+import { resettle } from '@/lib/costs/store/resettle';
 import { inspect } from '@/lib/health/store/inspect';
 import { storeWindows } from '@/lib/health/store/windows';
 import { countShedEvents } from '@/lib/hosts/store';

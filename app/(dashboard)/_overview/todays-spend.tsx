@@ -10,7 +10,7 @@ import { Money } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel } from '@/app/_ui/panel';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
-import type { CostReport } from '@/lib/costs/report';
+import type { CostReport } from '@/lib/costs/read/report';
 import { plural } from '@/lib/format';
 import { withParams } from '@/lib/paths';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Money, TokenCount } from '@/app/_ui/figures';
 import { type Column, Table } from '@/app/_ui/table';
 import { cacheHitRate, TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
-import type { CostGroup } from '@/lib/costs/report';
+import type { CostGroup } from '@/lib/costs/read/report';
 import { formatPercent } from '@/lib/format';
 
 interface CostTableProps {

@@ -15,7 +15,7 @@ import { PageHeader, Panel, Stat, Stats } from '@/app/_ui/panel';
 import { RowLink } from '@/app/_ui/table';
 import { allTokens, cacheHitRate, TokensByKind } from '@/app/_ui/tokens-by-kind';
 import type { CostFigures } from '@/lib/costs/figures';
-import type { CostReport } from '@/lib/costs/report';
+import type { CostReport } from '@/lib/costs/read/report';
 import { watchTranscriptsCommand } from '@/lib/hosts/commands';
 import { withParams } from '@/lib/paths';
 import type { FilterChoices } from '@/lib/sessions/read/list';

@@ -1,5 +1,5 @@
 import { dayKey, startOfDay } from '@/app/_data/days';
-import type { CostGroup } from '@/lib/costs/report';
+import type { CostGroup } from '@/lib/costs/read/report';
 
 export interface Series {
   /** Undefined for the projects that are too small to have a colour each. */

@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { toolCalls } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
-import { spendSums } from '@/lib/costs/rollups';
+import { spendSums } from '@/lib/costs/store/rollups';
 import { IS_OWN_CALL } from '@/lib/sessions/store/tool-calls';
 import { toIso } from '@/lib/time';
 import { type HealthScope, inScope } from './scope';

@@ -1,5 +1,5 @@
-import { type Claim, claimOf } from '@/lib/costs/claims';
-import type { ReportRow } from '@/lib/costs/store-reports';
+import { type Claim, claimOf } from '@/lib/costs/ledger/claims';
+import type { ReportRow } from '@/lib/costs/store/reports';
 import type { PlacedEvent } from '../timeline/event';
 import type { Extension } from '../timeline/extend';
 import { fold } from './fold';

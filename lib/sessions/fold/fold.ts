@@ -1,6 +1,6 @@
-import { observe, startRun } from '@/lib/costs/meter';
-import { readResult } from '@/lib/costs/read-result';
-import { type Report, sharesOf } from '@/lib/costs/shares';
+import { observe, startRun } from '@/lib/costs/ledger/meter';
+import { readResult } from '@/lib/costs/ledger/read-result';
+import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
 import { foldHealth } from '@/lib/health/fold';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { SessionEvent } from '../timeline/event';

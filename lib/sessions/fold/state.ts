@@ -1,4 +1,4 @@
-import { type Meter, NEW_METER } from '@/lib/costs/meter';
+import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import { EMPTY_TIP, type Tip } from '../timeline/tip';
 import type { Facts } from './facts';

@@ -7,7 +7,7 @@ import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
-import { spendSums } from '@/lib/costs/rollups';
+import { spendSums } from '@/lib/costs/store/rollups';
 import type { ServerState } from '@/lib/health/servers';
 import { notFound } from '@/lib/http/errors';
 import type { MetaOf } from '@/lib/wire/meta';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pricesDisagree } from '@/lib/costs/figures';
-import { costReport } from '@/lib/costs/report';
+import { costReport } from '@/lib/costs/read/report';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { emptyTables, onBothDatabases } from '../../support/databases';
 import { importFiles, T0 } from '../../support/feed';

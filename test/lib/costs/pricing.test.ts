@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { daysIn } from '@/lib/costs/days';
 import { canonicalModel } from '@/lib/costs/models';
 import { apportion, sum, toDollars } from '@/lib/costs/money';
-import { PRICES } from '@/lib/costs/price-table';
-import { billFor, billTotal } from '@/lib/costs/pricing';
+import { PRICES } from '@/lib/costs/prices/built-in';
+import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { NO_TOKENS } from '@/lib/wire/tokens';
 import { T0 } from '../../support/feed';
 

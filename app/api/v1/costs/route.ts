@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isTimeZone } from '@/lib/costs/days';
-import { costReport, GROUPINGS } from '@/lib/costs/report';
+import { costReport, GROUPINGS } from '@/lib/costs/read/report';
 import { isOrderedRange, nameParam, timeParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 

@@ -2,10 +2,10 @@ import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { byText, groupBy } from '@/lib/group';
-import { type DayStart, daysIn } from './days';
-import { type CostFigures, figuresOf } from './figures';
-import { spendSums } from './rollups';
-import { addSpend, NO_SPEND, QUARTER_MS, type Spend } from './spend';
+import { type DayStart, daysIn } from '../days';
+import { type CostFigures, figuresOf } from '../figures';
+import { addSpend, NO_SPEND, QUARTER_MS, type Spend } from '../spend';
+import { spendSums } from '../store/rollups';
 
 export const GROUPINGS = ['project', 'model', 'day'] as const;
 export type Grouping = (typeof GROUPINGS)[number];

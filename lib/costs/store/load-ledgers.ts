@@ -4,12 +4,12 @@ import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { groupBy } from '@/lib/group';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
-import type { Price } from './price-table';
-import { promptThresholds } from './pricing';
-import { type Inheritance, NO_INHERITANCE } from './saved-totals';
-import type { Ledger, MessageGroup } from './settle';
-import { kinOf } from './store-owners';
-import { loadReports } from './store-reports';
+import { type Inheritance, NO_INHERITANCE } from '../ledger/saved-totals';
+import type { Ledger, MessageGroup } from '../ledger/settle';
+import type { Price } from '../prices/built-in';
+import { promptThresholds } from '../prices/pricing';
+import { kinOf } from './owners';
+import { loadReports } from './reports';
 
 const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
 const QUARTER = sql`date_bin('15 minutes', ${messages.at}, timestamptz 'epoch')`;

@@ -4,7 +4,7 @@ import { add, hasKeyIn, insertRows, mergeEach } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { byText, compoundKey, mergeBy } from '@/lib/group';
-import { addSpend, isSameSpend, mapSpend, NO_SPEND, SPEND_FIELDS, type Spend } from './spend';
+import { addSpend, isSameSpend, mapSpend, NO_SPEND, SPEND_FIELDS, type Spend } from '../spend';
 
 type Rollup = typeof spendRollups.$inferSelect;
 

@@ -1,6 +1,6 @@
 import type { WireEvent } from '@/lib/wire/event';
 import { larger, type Tokens } from '@/lib/wire/tokens';
-import { canonicalModel } from './models';
+import { canonicalModel } from '../models';
 
 /** A session's word that it showed a message. */
 export interface Claim extends Tokens {

@@ -1,6 +1,6 @@
 import type { Tokens } from '@/lib/wire/tokens';
-import { toNanos } from './money';
-import { type Price, US_ONLY_FACTOR, WEB_SEARCH_USD } from './price-table';
+import { toNanos } from '../money';
+import { type Price, US_ONLY_FACTOR, WEB_SEARCH_USD } from './built-in';
 
 /** What a request's price depends on, besides its model and tokens. */
 export interface Terms {

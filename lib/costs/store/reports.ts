@@ -1,7 +1,7 @@
 import { insertRows, isAnyOf, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { reports } from '@/db/schema/ledger';
-import type { Report } from './shares';
+import type { Report } from '../ledger/shares';
 
 export interface ReportRow {
   sessionId: string;

@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { compoundKey, mergeBy } from '@/lib/group';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
-import { type Claim, mergeClaims } from './claims';
+import { type Claim, mergeClaims } from '../ledger/claims';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 

@@ -1,7 +1,7 @@
 // Follows the running total in a session's results, and works out what each result added.
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
-import { canonicalModel } from './models';
+import { canonicalModel } from '../models';
 import type { Share } from './shares';
 
 /** What the stream has shown since the last result. */

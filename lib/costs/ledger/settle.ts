@@ -1,13 +1,13 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
 import { groupBy, mergeBy } from '@/lib/group';
 import { beyond, isEmpty, smaller, sumTokens, type Tokens, tokenCount } from '@/lib/wire/tokens';
+import { apportion, sum } from '../money';
+import type { Price } from '../prices/built-in';
+import { type Bill, billFor, billTotal, CHARGES, type Terms } from '../prices/pricing';
+import { addSpend, isSameSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
 import { underAnsweringModels } from './aliases';
-import { apportion, sum } from './money';
-import type { Price } from './price-table';
-import { type Bill, billFor, billTotal, CHARGES, type Terms } from './pricing';
 import { type Inheritance, savedShares } from './saved-totals';
 import type { Report, Share } from './shares';
-import { addSpend, isSameSpend, NO_SPEND, quarterOf, type Spend } from './spend';
 
 /** Messages that are alike in all that matters here, summed. */
 export interface MessageGroup extends Terms {

@@ -1,7 +1,7 @@
 import type { MetaOf } from '@/lib/wire/meta';
 import { isEmpty, larger, NO_TOKENS, plus, smaller, type Tokens } from '@/lib/wire/tokens';
+import { toNanos } from '../money';
 import { type Meter, nextStretch } from './meter';
-import { toNanos } from './money';
 import { hasFallen, riseOf, type Share, sharesOf, tokensOf } from './shares';
 
 type Result = MetaOf<'result'>;

@@ -2,11 +2,11 @@ import { hasKeyIn, insertRows, isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import { settle } from '../ledger/settle';
+import type { Price } from '../prices/built-in';
+import { addSpend, NO_SPEND, SPEND_FIELDS } from '../spend';
 import { loadLedgers } from './load-ledgers';
-import type { Price } from './price-table';
 import { adjustRollups } from './rollups';
-import { settle } from './settle';
-import { addSpend, NO_SPEND, SPEND_FIELDS } from './spend';
 
 type Row = typeof spend.$inferSelect;
 

@@ -5,8 +5,8 @@ import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { groupBy } from '@/lib/group';
 import { beyond, isEmpty, larger, type Tokens } from '@/lib/wire/tokens';
-import { Ownership } from './ownership';
-import { loadReports } from './store-reports';
+import { Ownership } from '../ledger/ownership';
+import { loadReports } from './reports';
 
 /** The sessions that show any message of these, themselves included. */
 export async function kinOf(tx: Db, sessionIds: string[]): Promise<string[]> {
