@@ -1,12 +1,19 @@
 #!/usr/bin/env node
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
+import { isTimeZone } from '@/lib/time';
+import type { ReportOptions } from './report/report';
 import type { ServeOptions } from './serve';
 
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError('It must be a number from 0 to 65535.');
   return Number(text);
+}
+
+function timeZone(text: string): string {
+  if (!isTimeZone(text)) throw new InvalidArgumentError('It must be an IANA name such as Europe/Berlin.');
+  return text;
 }
 
 const { env } = process;
@@ -34,5 +41,22 @@ program
   .description('print a new sign-in link for the server on this machine')
   .option('--demo', 'for the demo')
   .action(async ({ demo = false }: { demo?: boolean }) => (await import('./link')).link(env, demo));
+
+program
+  .command('report')
+  .description('print the costs, by default of this month and by project')
+  .option('--group-by <what>', 'project, model, host, user, branch, label:KEY, hour, day or month', 'project')
+  .option('--then-by <what>', 'split each group further')
+  .option('--from <time>', 'a date or an ISO time')
+  .option('--to <time>', 'the end, which is not included')
+  .option('--time-zone <name>', 'the zone of dates and days (default: this machine’s)', timeZone)
+  .option('--project <name>', 'only this project')
+  .option('--model <name>', 'only this model')
+  .option('--host <name>', 'only this host')
+  .option('--user <name>', 'only this user')
+  .option('--branch <name>', 'only this branch')
+  .option('--label <key=value>', 'only this label')
+  .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'csv', 'json']).default('table'))
+  .action(async (options: ReportOptions) => (await import('./report/report')).report(options, env));
 
 void runProgram(program);

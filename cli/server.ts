@@ -12,6 +12,7 @@ import { Bus } from '@/lib/live/bus';
 import { logError } from '@/lib/server/log';
 import { reviewLoop } from '@/lib/server/review-loop';
 import { provideRuntime, type Runtime, type ServerConfig } from '@/lib/server/runtime';
+import { upkeepLoop } from '@/lib/server/upkeep-loop';
 import { isLoopback } from '@/lib/wire/address';
 import { shellQuote } from '@/lib/wire/shell';
 import { LAYOUT } from './layout';
@@ -96,7 +97,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   listener.handleWith(web);
 
   const stopping = new AbortController();
-  const reviewing = reviewLoop(runtime, stopping.signal);
+  const reviewing = Promise.all([reviewLoop(runtime, stopping.signal), upkeepLoop(runtime, stopping.signal)]);
   return {
     runtime,
     localToken,

@@ -24,6 +24,9 @@ export function mergeEach<Name extends string>(fields: readonly Name[], merge: M
 
 export const isAnyOf = (column: PgColumn, values: string[]): SQL => sql`${column} = any(${sql.param(values)}::text[])`;
 
+/** With its table's name, which drizzle leaves out of a selection when it sees no join of its own making. */
+export const qualified = (column: PgColumn): SQL => sql`${column}`;
+
 const commas = (parts: SQL[]): SQL => sql.join(parts, sql`, `);
 const nameOf = (column: PgColumn): SQL => sql`${sql.identifier(column.name)}`;
 

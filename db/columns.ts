@@ -23,8 +23,17 @@ export const spendColumns = () => ({
   ...tokenColumns(),
   costNanos: amount('cost_nanos'),
   listNanos: amount('list_nanos'),
-  /** The part of `costNanos` that is for models with no price. */
   unpricedNanos: amount('unpriced_nanos'),
+  subscriptionNanos: amount('subscription_nanos'),
+  inputNanos: amount('input_nanos'),
+  outputNanos: amount('output_nanos'),
+  cacheReadNanos: amount('cache_read_nanos'),
+  cacheWriteNanos: amount('cache_write_nanos'),
+  uncachedNanos: amount('uncached_nanos'),
+  carriedNanos: amount('carried_nanos'),
+  expiredNanos: amount('expired_nanos'),
+  brokenNanos: amount('broken_nanos'),
+  subagentNanos: amount('subagent_nanos'),
   estimated: amount('estimated'),
   unpriced: amount('unpriced'),
 });

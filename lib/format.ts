@@ -39,7 +39,16 @@ const SMALL_SUM = new Intl.NumberFormat('en-US', {
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 
 /** To the cent, and sums under a dollar to three significant digits. */
-export const formatUsd = (dollars: number): string => (dollars > 0 && dollars < 1 ? SMALL_SUM : CENTS).format(dollars);
+export const formatUsd = (dollars: number): string =>
+  (dollars !== 0 && Math.abs(dollars) < 1 ? SMALL_SUM : CENTS).format(dollars);
+
+/** An estimate has a tilde, and a sum that includes a model with no price has an asterisk. */
+export function formatMarkedUsd(
+  dollars: number,
+  { estimated, unpriced }: { estimated: boolean; unpriced: boolean },
+): string {
+  return unpriced && dollars === 0 ? 'unpriced' : `${estimated ? '~' : ''}${formatUsd(dollars)}${unpriced ? '*' : ''}`;
+}
 
 export const formatCompact = (count: number): string => COMPACT.format(count).replace('K', 'k');
 

@@ -7,3 +7,12 @@ export const DAY = 24 * HOUR;
 export const toIso = (at: number): string => new Date(at).toISOString();
 
 export const toIsoOrNull = (at: number | null | undefined): string | null => (at == null ? null : toIso(at));
+
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -17,6 +17,8 @@ export interface Outgoing {
   headers?: Record<string, string>;
   body?: Buffer;
   signal?: AbortSignal;
+  /** Of the reply. The rest of a longer one is dropped. */
+  maxLength?: number;
 }
 
 const TIMEOUT_MS = 60_000;
@@ -41,7 +43,7 @@ async function tlsOptionsFor({ hostname }: URL, ca: string | undefined): Promise
 /** Never follows a redirect, which would take the token elsewhere. */
 export async function request(
   { url: base, token, ca }: Connection,
-  { method, path, headers, body, signal }: Outgoing,
+  { method, path, headers, body, signal, maxLength = MAX_REPLY_LENGTH }: Outgoing,
 ): Promise<Reply> {
   const url = new URL(base + path);
   const isSecure = url.protocol === 'https:';
@@ -58,7 +60,7 @@ export async function request(
     const outgoing = transport.request(url, options, (incoming) => {
       let text = '';
       incoming.setEncoding('utf8').on('data', (chunk: string) => {
-        if (text.length < MAX_REPLY_LENGTH) text += chunk;
+        if (text.length < maxLength) text += chunk;
       });
       incoming
         .on('end', () => resolve({ status: incoming.statusCode ?? 0, headers: incoming.headers, text }))

@@ -6,7 +6,7 @@ import { PING_MS } from '@/lib/live/ping';
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const REFRESH_GAP_MS = 250;
-const COSTLY_GAP_MS = 3000;
+const COSTLY_GAP_MS = 5000;
 const RECONNECT_MS = 2000;
 const EVERYTHING: Change = { sessionIds: null };
 

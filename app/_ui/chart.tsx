@@ -2,6 +2,14 @@ import type { ReactNode } from 'react';
 
 export const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-faint)', fontSize: 12 } };
 
+const AXIS_DOLLARS = new Intl.NumberFormat('en-US', {
+  style: 'currency',
+  currency: 'USD',
+  maximumSignificantDigits: 3,
+});
+
+export const formatAxisUsd = (dollars: number): string => AXIS_DOLLARS.format(dollars);
+
 export function Swatch({ colour }: { colour: string }): ReactNode {
   return <span className="mr-2 inline-block size-2 shrink-0 rounded-xs" style={{ background: colour }} />;
 }

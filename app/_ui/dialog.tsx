@@ -1,8 +1,9 @@
 'use client';
 
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
-import { IconButton } from './controls';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { Button, IconButton } from './controls';
 
 interface DialogProps {
   title: string;
@@ -25,7 +26,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
       ref={dialog}
       aria-label={title}
       onClose={onClose}
-      className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] whitespace-normal rounded-panel border bg-panel text-left text-ink shadow-xl backdrop:bg-shade"
+      className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] rounded-panel border bg-panel text-ink shadow-xl backdrop:bg-shade"
     >
       <div className="flex min-h-11 items-center justify-between gap-2 border-b pr-2 pl-gutter">
         <h2 className="truncate font-semibold">{title}</h2>
@@ -33,5 +34,32 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
       </div>
       <div className="p-gutter">{children}</div>
     </dialog>
+  );
+}
+
+interface DialogButtonProps {
+  label: ReactNode;
+  title: string;
+  small?: boolean;
+  primary?: boolean;
+  children(close: () => void): ReactNode;
+}
+
+export function DialogButton({ label, title, children, ...look }: DialogButtonProps): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const close = (): void => setIsOpen(false);
+  return (
+    <>
+      <Button {...look} title={title} aria-haspopup="dialog" onClick={() => setIsOpen(true)}>
+        {label}
+      </Button>
+      {isOpen &&
+        createPortal(
+          <Dialog title={title} onClose={close}>
+            {children(close)}
+          </Dialog>,
+          document.body,
+        )}
+    </>
   );
 }

@@ -2,23 +2,25 @@
 
 import type { ReactNode } from 'react';
 import type { CostFigures } from '@/lib/costs/figures';
-import { formatAgo, formatCompact, formatCount, formatDuration, formatUsd } from '@/lib/format';
+import { formatAgo, formatCompact, formatCount, formatDuration, formatMarkedUsd } from '@/lib/format';
 import { useNow } from '../_data/use-now';
 
-type MoneyProps = { of: Omit<CostFigures, 'tokens'>; figure?: 'costUsd' | 'listCostUsd' };
+interface MoneyProps {
+  of: CostFigures;
+  /** A sum that is made of `of`, and so has its marks. By default its `costUsd`. */
+  dollars?: number;
+}
 
-/** An estimate has a tilde, and a sum that includes a model with no price has an asterisk. */
-export function Money({ of: cost, figure = 'costUsd' }: MoneyProps): ReactNode {
-  const dollars = cost[figure];
+export function Money({ of: cost, dollars = cost.costUsd }: MoneyProps): ReactNode {
   const notes = [
     `$${dollars.toFixed(6)}`,
     cost.estimated && 'Estimated: some requests have had no result from the CLI.',
     cost.unpriced && 'A model here has no price, so the true sum may differ.',
+    cost.subscriptionUsd > 0 && 'Includes subscription use, at what the API would have charged.',
   ];
-  const amount = `${cost.estimated ? '~' : ''}${formatUsd(dollars)}${cost.unpriced ? '*' : ''}`;
   return (
     <span className="relative tabular-nums" title={notes.filter(Boolean).join('\n')}>
-      {cost.unpriced && dollars === 0 ? 'unpriced' : amount}
+      {formatMarkedUsd(dollars, cost)}
     </span>
   );
 }

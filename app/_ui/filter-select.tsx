@@ -2,11 +2,19 @@
 
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FilterChoices } from '@/lib/sessions/read/list';
+import type { FilterChoices } from '@/lib/sessions/read/choices';
 import { useApi } from '../_data/api';
 import { Button, choicesOf, Select } from './controls';
 
-const LISTS = { Project: 'projects', Host: 'hosts' } as const;
+const LISTS = {
+  Project: 'projects',
+  Host: 'hosts',
+  User: 'users',
+  Model: 'models',
+  Version: 'versions',
+  Branch: 'branches',
+  Label: 'labels',
+} as const;
 
 interface FilterSelectProps {
   of: keyof typeof LISTS;

@@ -104,3 +104,6 @@ export function Form({ action, submit, more, onSubmit, children }: FormProps): R
 }
 
 export const textIn = (fields: FormData, name: string): string => String(fields.get(name) ?? '').trim();
+
+export const numberIn = (fields: FormData, name: string): number | null =>
+  textIn(fields, name) === '' ? null : Number(textIn(fields, name));

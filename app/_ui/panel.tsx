@@ -14,12 +14,12 @@ interface PanelProps {
 export function Panel({ title, count, aside, padded, children }: PanelProps): ReactNode {
   return (
     <section aria-label={title} className="min-w-0 overflow-clip rounded-panel border bg-panel">
-      <div className="flex min-h-10 items-center gap-2 border-b px-gutter py-1">
+      <div className="flex min-h-10 flex-wrap items-center gap-2 border-b px-gutter py-1">
         <h2 className="wrap-anywhere font-semibold">{title}</h2>
         {count !== undefined && (
           <span className="rounded-full bg-sunken px-2 text-small text-soft tabular-nums">{formatCount(count)}</span>
         )}
-        <div className="ml-auto flex items-center gap-2 text-faint text-small">{aside}</div>
+        <div className="ml-auto flex items-center gap-3 text-faint text-small">{aside}</div>
       </div>
       <div className={clsx(padded && 'p-gutter')}>{children}</div>
     </section>
@@ -31,10 +31,23 @@ export function Remark({ children }: { children: ReactNode }): ReactNode {
   return <p className="px-gutter py-3 text-soft not-first:border-t not-first:py-2">{children}</p>;
 }
 
-export function PageHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+export function PageHeader({
+  title,
+  parent,
+  children,
+}: {
+  title: string;
+  parent?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <h1 className="mr-auto font-semibold text-title">{title}</h1>
+      {parent && (
+        <nav aria-label="Breadcrumb" className="text-faint text-title">
+          {parent} /
+        </nav>
+      )}
+      <h1 className="wrap-anywhere mr-auto font-semibold text-title">{title}</h1>
       <div className="flex flex-wrap items-center gap-2">{children}</div>
     </div>
   );

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { CostFigures } from '@/lib/costs/figures';
-import { formatShare } from '@/lib/format';
 import { TokenCount } from './figures';
 
 type Tokens = CostFigures['tokens'];
@@ -14,11 +13,6 @@ export const TOKEN_KINDS: { kind: keyof Tokens; label: string }[] = [
 
 export const allTokens = (tokens: Tokens): number =>
   tokens.input + tokens.output + tokens.cacheRead + tokens.cacheWrite;
-
-/** The share of all prompt tokens that were read from the cache. */
-export function cacheHitRate(tokens: Tokens): string {
-  return formatShare(tokens.cacheRead, allTokens(tokens) - tokens.output);
-}
 
 export function ShareBar({ share }: { share: number }): ReactNode {
   return (

@@ -81,7 +81,7 @@ CREATE TABLE "alerts" (
 	"cause" text NOT NULL,
 	"severity" text NOT NULL,
 	"fired_at" timestamp with time zone NOT NULL,
-	"joined_at" timestamp with time zone NOT NULL,
+	"since" timestamp with time zone NOT NULL,
 	"flapping" boolean NOT NULL,
 	"silenced" boolean NOT NULL,
 	"acknowledged_at" timestamp with time zone,
@@ -118,6 +118,11 @@ CREATE TABLE "deliveries" (
 	"attempts" integer DEFAULT 0 NOT NULL,
 	"attempted_at" timestamp with time zone,
 	"result" text
+);
+--> statement-breakpoint
+CREATE TABLE "project_troubles" (
+	"project" text NOT NULL,
+	"trouble" jsonb NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "silences" (
@@ -240,12 +245,19 @@ CREATE TABLE "messages" (
 	"subagent" boolean NOT NULL,
 	"fast" boolean NOT NULL,
 	"us_only" boolean NOT NULL,
+	"seq" integer NOT NULL,
+	"compacted" boolean NOT NULL,
 	"input" bigint DEFAULT 0 NOT NULL,
 	"output" bigint DEFAULT 0 NOT NULL,
 	"cache_read" bigint DEFAULT 0 NOT NULL,
 	"cache_write" bigint DEFAULT 0 NOT NULL,
 	"cache_write_1h" bigint DEFAULT 0 NOT NULL,
 	"web_searches" bigint DEFAULT 0 NOT NULL,
+	"carried_read" bigint DEFAULT 0 NOT NULL,
+	"carried_written" bigint DEFAULT 0 NOT NULL,
+	"carried_input" bigint DEFAULT 0 NOT NULL,
+	"expired" bigint DEFAULT 0 NOT NULL,
+	"broken" bigint DEFAULT 0 NOT NULL,
 	CONSTRAINT "messages_session_id_id_pk" PRIMARY KEY("session_id","id")
 );
 --> statement-breakpoint
@@ -271,6 +283,16 @@ CREATE TABLE "spend" (
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
 	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
+	"subscription_nanos" bigint DEFAULT 0 NOT NULL,
+	"input_nanos" bigint DEFAULT 0 NOT NULL,
+	"output_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_read_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_write_nanos" bigint DEFAULT 0 NOT NULL,
+	"uncached_nanos" bigint DEFAULT 0 NOT NULL,
+	"carried_nanos" bigint DEFAULT 0 NOT NULL,
+	"expired_nanos" bigint DEFAULT 0 NOT NULL,
+	"broken_nanos" bigint DEFAULT 0 NOT NULL,
+	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL,
 	CONSTRAINT "spend_session_id_quarter_model_pk" PRIMARY KEY("session_id","quarter","model")
@@ -289,6 +311,16 @@ CREATE TABLE "spend_rollups" (
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
 	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
+	"subscription_nanos" bigint DEFAULT 0 NOT NULL,
+	"input_nanos" bigint DEFAULT 0 NOT NULL,
+	"output_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_read_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_write_nanos" bigint DEFAULT 0 NOT NULL,
+	"uncached_nanos" bigint DEFAULT 0 NOT NULL,
+	"carried_nanos" bigint DEFAULT 0 NOT NULL,
+	"expired_nanos" bigint DEFAULT 0 NOT NULL,
+	"broken_nanos" bigint DEFAULT 0 NOT NULL,
+	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL,
 	CONSTRAINT "spend_rollups_quarter_project_model_pk" PRIMARY KEY("quarter","project","model")
@@ -334,6 +366,12 @@ CREATE TABLE "sessions" (
 	"tool_calls" integer DEFAULT 0 NOT NULL,
 	"tool_errors" integer DEFAULT 0 NOT NULL,
 	"longest_streak" integer DEFAULT 0 NOT NULL,
+	"unattended" boolean DEFAULT false NOT NULL,
+	"subscription" boolean DEFAULT false NOT NULL,
+	"fresh_tokens" bigint,
+	"resumed_tokens" bigint,
+	"context_tokens" bigint,
+	"price_edition" text,
 	"input" bigint DEFAULT 0 NOT NULL,
 	"output" bigint DEFAULT 0 NOT NULL,
 	"cache_read" bigint DEFAULT 0 NOT NULL,
@@ -343,6 +381,16 @@ CREATE TABLE "sessions" (
 	"cost_nanos" bigint DEFAULT 0 NOT NULL,
 	"list_nanos" bigint DEFAULT 0 NOT NULL,
 	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
+	"subscription_nanos" bigint DEFAULT 0 NOT NULL,
+	"input_nanos" bigint DEFAULT 0 NOT NULL,
+	"output_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_read_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_write_nanos" bigint DEFAULT 0 NOT NULL,
+	"uncached_nanos" bigint DEFAULT 0 NOT NULL,
+	"carried_nanos" bigint DEFAULT 0 NOT NULL,
+	"expired_nanos" bigint DEFAULT 0 NOT NULL,
+	"broken_nanos" bigint DEFAULT 0 NOT NULL,
+	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL
 );
@@ -370,6 +418,7 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_source_id_sources_id_fk" FOREIGN KEY ("s
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_host_id_hosts_id_fk" FOREIGN KEY ("host_id") REFERENCES "public"."hosts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_source_id_sources_id_fk" FOREIGN KEY ("source_id") REFERENCES "public"."sources"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "verifications_by_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
+CREATE INDEX "alert_members_by_leaving" ON "alert_members" USING btree ("alert_id","left_at");--> statement-breakpoint
 CREATE INDEX "alert_members_by_session" ON "alert_members" USING btree ("session_id");--> statement-breakpoint
 CREATE INDEX "alerts_by_time" ON "alerts" USING btree ("fired_at","id");--> statement-breakpoint
 CREATE INDEX "alerts_by_resolution" ON "alerts" USING btree ("resolved_at");--> statement-breakpoint
@@ -383,11 +432,13 @@ CREATE INDEX "server_sightings_by_time" ON "server_sightings" USING btree ("at")
 CREATE INDEX "sources_by_host" ON "sources" USING btree ("host_id");--> statement-breakpoint
 CREATE INDEX "messages_by_id" ON "messages" USING btree ("id");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_have_one_owner" ON "messages" USING btree ("id") WHERE "messages"."owned";--> statement-breakpoint
+CREATE INDEX "spend_by_time" ON "spend" USING btree ("quarter");--> statement-breakpoint
 CREATE INDEX "sessions_by_start" ON "sessions" USING btree ("started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_project" ON "sessions" USING btree ("project","started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_status" ON "sessions" USING btree ("status","started_at");--> statement-breakpoint
 CREATE INDEX "sessions_by_last_event" ON "sessions" USING btree ("last_event_at");--> statement-breakpoint
 CREATE INDEX "sessions_by_source" ON "sessions" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "sessions_live" ON "sessions" USING btree ("started_at") WHERE "sessions"."live";--> statement-breakpoint
+CREATE INDEX "sessions_by_edition" ON "sessions" USING btree ("price_edition");--> statement-breakpoint
 CREATE INDEX "sessions_troubled" ON "sessions" USING btree ("troubled_until") WHERE "sessions"."troubled_until" is not null;--> statement-breakpoint
 CREATE INDEX "sessions_to_review" ON "sessions" USING btree ("review_at") WHERE "sessions"."review_at" is not null;

@@ -11,8 +11,7 @@ export const alerts = pgTable(
     cause: text('cause').notNull(),
     severity: text('severity').notNull(),
     firedAt: instant('fired_at').notNull(),
-    /** When it last gained a member. */
-    joinedAt: instant('joined_at').notNull(),
+    since: instant('since').notNull(),
     /** It came back soon after it was resolved, and so must stay well for longer. */
     flapping: boolean('flapping').notNull(),
     silenced: boolean('silenced').notNull(),
@@ -43,9 +42,16 @@ export const alertMembers = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.alertId, table.subject] }),
+    index('alert_members_by_leaving').on(table.alertId, table.leftAt),
     index('alert_members_by_session').on(table.sessionId),
   ],
 );
+
+/** What the rules on whole projects found when they last ran. */
+export const projectTroubles = pgTable('project_troubles', {
+  project: text('project').notNull(),
+  trouble: jsonb('trouble').notNull(),
+});
 
 export const silences = pgTable('silences', {
   id: text('id').primaryKey(),

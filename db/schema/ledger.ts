@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
-import { instant, spendColumns, tokenColumns } from '../columns';
+import { amount, instant, spendColumns, tokenColumns } from '../columns';
 import { sessionId } from './sessions';
 
 /** One API response as one session shows it. Of the sessions that show it, exactly one owns it and pays. */
@@ -17,7 +17,16 @@ export const messages = pgTable(
     subagent: boolean('subagent').notNull(),
     fast: boolean('fast').notNull(),
     usOnly: boolean('us_only').notNull(),
+    /** The place of its first event in the session. */
+    seq: integer('seq').notNull(),
+    /** It is the first after a compaction. */
+    compacted: boolean('compacted').notNull(),
     ...tokenColumns(),
+    carriedRead: amount('carried_read'),
+    carriedWritten: amount('carried_written'),
+    carriedInput: amount('carried_input'),
+    expired: amount('expired'),
+    broken: amount('broken'),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.id] }),
@@ -48,7 +57,10 @@ export const spend = pgTable(
     project: text('project').notNull(),
     ...spendColumns(),
   },
-  (table) => [primaryKey({ columns: [table.sessionId, table.quarter, table.model] })],
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.quarter, table.model] }),
+    index('spend_by_time').on(table.quarter),
+  ],
 );
 
 /** The sum of `spend` over sessions, kept up by differences. */

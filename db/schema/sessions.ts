@@ -42,6 +42,14 @@ export const sessions = pgTable(
     toolErrors: integer('tool_errors').notNull().default(0),
     /** The most times in a row that one call failed. */
     longestStreak: integer('longest_streak').notNull().default(0),
+    unattended: boolean('unattended').notNull().default(false),
+    subscription: boolean('subscription').notNull().default(false),
+    /** The prompt of its first request, the largest that began a later turn, and the latest. */
+    freshTokens: bigint('fresh_tokens', { mode: 'number' }),
+    resumedTokens: bigint('resumed_tokens', { mode: 'number' }),
+    contextTokens: bigint('context_tokens', { mode: 'number' }),
+    /** The prices that its spend was worked out with. Null while it has none. */
+    priceEdition: text('price_edition'),
     ...spendColumns(),
   },
   (table) => [
@@ -51,6 +59,7 @@ export const sessions = pgTable(
     index('sessions_by_last_event').on(table.lastEventAt),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
+    index('sessions_by_edition').on(table.priceEdition),
     index('sessions_troubled').on(table.troubledUntil).where(sql`${table.troubledUntil} is not null`),
     index('sessions_to_review').on(table.reviewAt).where(sql`${table.reviewAt} is not null`),
   ],

@@ -14,7 +14,7 @@ const RIGHTS: Record<Role, Right[]> = {
   admin: ['read', 'ingest', 'respond', 'manage', 'sign_in'],
   read: ['read'],
   ingest: ['ingest'],
-  operator: ['sign_in'],
+  operator: ['read', 'sign_in'],
 };
 
 const ACTIONS: Record<Right, string> = {

@@ -1,7 +1,7 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, or, sql } from 'drizzle-orm';
 import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { channels, deliveries } from '@/db/schema/alerts';
+import { alerts, channels, deliveries } from '@/db/schema/alerts';
 import { DAY, MINUTE, SECOND } from '@/lib/time';
 import type { Outcome } from './outcome';
 import { serviceOf } from './send';
@@ -28,6 +28,17 @@ export async function failPending(tx: Db, channelId: string, result: string): Pr
     .update(deliveries)
     .set({ state: 'failed', result })
     .where(and(eq(deliveries.channelId, channelId), eq(deliveries.state, 'pending')));
+}
+
+/** For a channel that was mended: what it missed of alerts that are still open, and of the ends of those that it knows. */
+export async function retryFailed(tx: Db, channelId: string, now: number): Promise<void> {
+  const isOpen = sql`exists (select from ${alerts} where ${alerts.id} = ${deliveries.alertId} and ${alerts.resolvedAt} is null)`;
+  const wasAnnounced = sql`exists (select from ${deliveries} as told
+    where told.alert_id = ${deliveries.alertId} and told.channel_id = ${channelId} and told.state = 'sent')`;
+  await tx
+    .update(deliveries)
+    .set({ state: 'pending', createdAt: now, dueAt: now })
+    .where(and(eq(deliveries.channelId, channelId), eq(deliveries.state, 'failed'), or(isOpen, wasAnnounced)));
 }
 
 export const lastAttemptOf = (outcome: Outcome, now: number): Pick<ChannelRow, 'lastAttemptAt' | 'lastFault'> => ({

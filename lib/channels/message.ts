@@ -22,26 +22,31 @@ const ENTRIES_SHOWN = 5;
 const HEADING_LENGTH = 150;
 const LINE_LENGTH = 400;
 
-/** One line, in which nothing is a link or a mention even to a client that looks for them in plain text. */
+/** One line, with whatever a client would make a link or a mention of in plain text broken up. */
 export function inert(text: string, limit: number): string {
   const defused = text
     .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
     .replaceAll('://', '[:]//')
     .replace(/\bwww\./gi, 'www[.]')
+    .replace(/\.(?=[a-z]{2,24}\/)/gi, '[.]')
+    .replace(/\b(mailto|tel):/gi, '$1[:]')
     .replaceAll('@', '@\u200b');
   return firstLine(defused, limit);
 }
 
 function entryOf({ type, alert }: Notice, isAlone: boolean): Entry {
   const label = type === 'test' ? 'Test' : RULES[alert.kind].label;
-  const isGoodNews = type !== 'firing';
+  const isGoodNews = type !== 'firing' && alert.ending !== 'superseded';
   const since = `Since ${formatUtc(Date.parse(alert.since))}.`;
   const lines =
     type === 'resolved'
       ? [`Was: ${alert.what}`]
       : [alert.what, isAlone && type === 'firing' ? `${since} ${alert.advice}` : since];
   return {
-    heading: inert(`${type === 'resolved' ? 'Resolved: ' : ''}${label}: ${alert.where}`, HEADING_LENGTH),
+    heading: inert(
+      `${type === 'resolved' ? (isGoodNews ? 'Resolved: ' : 'Ended without recovering: ') : ''}${label}: ${alert.where}`,
+      HEADING_LENGTH,
+    ),
     lines: lines.map((line) => inert(line, LINE_LENGTH)),
     url: (alert.sessionIds.length === 1 && type === 'firing' && alert.eventUrl) || alert.url,
     isGoodNews,
@@ -51,7 +56,7 @@ function entryOf({ type, alert }: Notice, isAlone: boolean): Entry {
 function titleOf(notices: Notices): string {
   const firing = notices.filter(({ type }) => type === 'firing').length;
   const resolved = notices.length - firing;
-  return [firing > 0 && `${plural(firing, 'alert')} firing`, resolved > 0 && `${plural(resolved, 'alert')} resolved`]
+  return [firing > 0 && `${plural(firing, 'alert')} firing`, resolved > 0 && `${plural(resolved, 'alert')} ended`]
     .filter(Boolean)
     .join(', ');
 }

@@ -1,7 +1,8 @@
-import { and, eq, exists, lte, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { alerts, channels, deliveries } from '@/db/schema/alerts';
+import { channels, deliveries, silences } from '@/db/schema/alerts';
+import { membersFor } from '@/lib/alerts/lifecycle/routing';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { presentAlerts } from '@/lib/alerts/read/present';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
@@ -71,14 +72,24 @@ function claim(
   });
 }
 
-async function noticesOf(db: Db, taken: DeliveryRow[], { publicUrl, now }: Sender): Promise<Notice[]> {
-  const incidents = await loadIncidents(
-    db,
-    isAnyOf(
-      alerts.id,
+async function noticesOf(
+  db: Db,
+  channel: ChannelRow,
+  taken: DeliveryRow[],
+  { publicUrl, now }: Sender,
+): Promise<Notice[]> {
+  const inForce = await db.select().from(silences).where(gt(silences.until, now()));
+  const incidents = (
+    await loadIncidents(
+      db,
       taken.map(({ alertId }) => alertId),
-    ),
-  );
+    )
+  ).map((incident) => {
+    const members = [membersFor(channel, incident, inForce), membersFor(channel, incident, [])].find(
+      (some) => some.length > 0,
+    );
+    return { ...incident, members: members ?? incident.members };
+  });
   const presented = await presentAlerts(db, incidents, { publicUrl, now: now() });
   return taken.flatMap(({ id, type, alertId }) =>
     presented.filter((alert) => alert.id === alertId).map((alert) => ({ id, type, alert })),
@@ -90,7 +101,7 @@ export async function sendNext(db: Db, channelId: string, sender: Sender): Promi
   const claimed = await claim(db, channelId, sender.now());
   if (!claimed) return false;
   const { channel, taken } = claimed;
-  const notices = channel.type === 'heartbeat' ? [testNotice(sender)] : await noticesOf(db, taken, sender);
+  const notices = channel.type === 'heartbeat' ? [testNotice(sender)] : await noticesOf(db, channel, taken, sender);
   if (notices.length === 0) return false;
   await recordAttempt(db, channel, taken, await send(channel, notices as Notices, sender), sender.now());
   return true;

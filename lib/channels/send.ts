@@ -65,6 +65,7 @@ export function testNotice({ publicUrl, now }: Sender): Notice {
       where: 'Runvigil',
       advice: 'Nothing needs doing.',
       sessionIds: [],
+      sessionCount: 0,
       projects: [],
       hosts: [],
       since: at,

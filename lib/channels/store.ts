@@ -7,10 +7,11 @@ import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
 import { HttpError, notFound, parseOrRefuse } from '@/lib/http/errors';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { isSameData } from '@/lib/sessions/timeline/merge';
 import { toIso, toIsoOrNull } from '@/lib/time';
 import { name } from '@/lib/wire/fields';
 import { isKnownPrivate, PRIVATE_REFUSED } from './address';
-import { type ChannelRow, failPending, lastAttemptOf } from './attempts';
+import { type ChannelRow, failPending, lastAttemptOf, retryFailed } from './attempts';
 import { type ChannelType, DEFAULT_GROUP_WAIT_SECONDS, fieldsOf, TYPE_NAMES } from './catalogue';
 import { type Sender, send, serviceOf, testNotice } from './send';
 
@@ -116,6 +117,7 @@ export async function changeChannel(db: Db, id: string, body: unknown, sender: S
   await db.transaction(async (tx) => {
     await tx.update(channels).set(after).where(eq(channels.id, id));
     if (!after.enabled) await failPending(tx, id, 'The channel was switched off');
+    else if (!before.enabled || !isSameData(before.target, after.target)) await retryFailed(tx, id, sender.now());
   });
   return present({ ...before, ...after });
 }

@@ -1,19 +1,40 @@
 import { NO_TOKENS, type Tokens } from '@/lib/wire/tokens';
 
+/** Parts of the list price, which overlap. */
+export const NO_ITEMS = {
+  inputNanos: 0,
+  outputNanos: 0,
+  cacheReadNanos: 0,
+  cacheWriteNanos: 0,
+  /** What the cache's tokens would have cost as plain input. */
+  uncachedNanos: 0,
+  carriedNanos: 0,
+  /** What writing again cost beyond reading. */
+  expiredNanos: 0,
+  brokenNanos: 0,
+  subagentNanos: 0,
+};
+
+export type Items = typeof NO_ITEMS;
+
 /** Figures that can be added and subtracted. `estimated` and `unpriced` count the rows that are so. */
-export interface Spend extends Tokens {
+export interface Spend extends Tokens, Items {
   costNanos: number;
   listNanos: number;
+  /** The parts of `costNanos` that are for models with no price, and for sessions on a subscription. */
   unpricedNanos: number;
+  subscriptionNanos: number;
   estimated: number;
   unpriced: number;
 }
 
 export const NO_SPEND: Spend = {
   ...NO_TOKENS,
+  ...NO_ITEMS,
   costNanos: 0,
   listNanos: 0,
   unpricedNanos: 0,
+  subscriptionNanos: 0,
   estimated: 0,
   unpriced: 0,
 };
@@ -21,7 +42,9 @@ export const NO_SPEND: Spend = {
 export const SPEND_FIELDS = Object.keys(NO_SPEND) as (keyof Spend)[];
 
 export function mapSpend<Value>(value: (field: keyof Spend) => Value): Record<keyof Spend, Value> {
-  return Object.fromEntries(SPEND_FIELDS.map((field) => [field, value(field)])) as Record<keyof Spend, Value>;
+  const mapped = {} as Record<keyof Spend, Value>;
+  for (const field of SPEND_FIELDS) mapped[field] = value(field);
+  return mapped;
 }
 
 export const addSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] + b[field]);

@@ -1,9 +1,9 @@
 import satisfies from 'semver/functions/satisfies.js';
 import { canonicalModel } from '@/lib/costs/models';
 import type { FindingCode } from './finding';
-import { matchesGlob } from './glob';
+import { matchesGlob, mayMatchFrom } from './glob';
 import type { Policy } from './policy';
-import { serverOfTool } from './servers';
+import { prefixOf } from './servers';
 import { type Found, found, type SeenInit, type Setup, stateOf } from './setup';
 
 /** `init` lists as `Task` the tool that is called as `Agent`. */
@@ -49,7 +49,11 @@ function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] 
         found({ code: 'server_required', subject }, servers.find(({ name }) => name === subject) ?? latest),
       ),
     ...requiredTools
-      .filter((glob) => !latest.tools.some((tool) => matchesTool(glob, tool)) && !serverOfTool(glob, startingLate))
+      .filter(
+        (glob) =>
+          !latest.tools.some((tool) => matchesTool(glob, tool)) &&
+          !startingLate.some((server) => mayMatchFrom(glob, prefixOf(server))),
+      )
       .map((subject) => found({ code: 'tool_required', subject }, latest)),
   ];
 }

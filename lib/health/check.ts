@@ -1,7 +1,7 @@
 import { compoundKey, mergeBy } from '@/lib/group';
 import { checkDrift } from './check-drift';
 import { checkPolicy, matchesTool } from './check-policy';
-import type { Fault, FindingCode } from './finding';
+import { checkOf, type Fault, type FindingCode } from './finding';
 import type { ServerStatus } from './fold';
 import type { Policy } from './policy';
 import type { Init, ServerState } from './servers';
@@ -43,10 +43,21 @@ export function mendedAt(fault: Fault, setup: Setup, own: Found[]): number | und
   const { code, subject } = fault;
   const { latest } = setup;
   if (code.startsWith('server_')) {
-    return stateOf(setup, subject) === 'connected' ? setup.servers.find(({ name }) => name === subject)?.at : undefined;
+    const isGood =
+      stateOf(setup, subject) === 'connected' || (code === 'server_required' && stateOf(setup, subject) === 'pending');
+    return isGood ? setup.servers.find(({ name }) => name === subject)?.at : undefined;
   }
   if (own.some((finding) => keyOfFault(finding) === keyOfFault(fault))) return undefined;
   if (code === 'plugin_failed') return latest.plugins.includes(subject.replace(/@.*/, '')) ? latest.at : undefined;
   const isAboutMissingTool = code === 'tool_gone' || code === 'tool_required';
   return !isAboutMissingTool || latest.tools.some((tool) => matchesTool(subject, tool)) ? latest.at : undefined;
+}
+
+/** The broken server is no longer configured here, and nothing misses it. */
+export function doesWithout(fault: Fault, setup: Setup, own: Found[]): boolean {
+  return (
+    checkOf(fault) === 'mcp' &&
+    stateOf(setup, fault.subject) === 'missing' &&
+    !own.some(({ subject }) => subject === fault.subject)
+  );
 }

@@ -1,4 +1,4 @@
-import { serverNamedIn } from './servers';
+import { asInToolNames, serverNamedIn } from './servers';
 
 /** For each code: the `check` that the API gives it, and its sentence. `expected` is what the policy asks for. */
 const CODES = {
@@ -48,7 +48,7 @@ export const describeFault = ({ code, subject, expected }: Fault): string => COD
 
 /** Faults with the same cause make one alert: a server that failed, is required and is usual has one. */
 export function causeOf({ code, subject }: Fault): string {
-  if (code.startsWith('server_')) return `server ${subject}`;
+  if (code.startsWith('server_')) return `server ${asInToolNames(subject)}`;
   if (code === 'tool_forbidden') return code;
   if (!code.startsWith('tool_')) return `${code} ${subject}`;
   const server = serverNamedIn(subject);

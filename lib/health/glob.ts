@@ -10,3 +10,9 @@ export function matchesGlob(glob: string, name: string): boolean {
   }
   return /^\**$/.test(glob.slice(inGlob));
 }
+
+/** Whether some name that begins with `prefix` could match. */
+export function mayMatchFrom(glob: string, prefix: string): boolean {
+  const [literal = ''] = glob.split(/[*?]/, 1);
+  return literal.startsWith(prefix) || (literal !== glob && prefix.startsWith(literal));
+}

@@ -28,7 +28,9 @@ export function statesIn({ mcpServers, mcpErrors }: Init): Map<string, ServerSta
 
 export const isMcpTool = (tool: string): boolean => tool.startsWith('mcp__');
 
-const prefixOf = (server: string): string => `mcp__${server.replace(/[^\w-]/g, '_')}__`;
+export const asInToolNames = (server: string): string => server.replace(/[^\w-]/g, '_');
+
+export const prefixOf = (server: string): string => `mcp__${asInToolNames(server)}__`;
 
 /** A server's name may itself hold `__`, so the longest that fits is the one. */
 export function serverOfTool(tool: string, servers: Iterable<string>): string | undefined {

@@ -1,5 +1,6 @@
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { rejectedEvents } from '@/db/schema/events';
 import { hosts, sources } from '@/db/schema/hosts';
@@ -27,7 +28,7 @@ export interface HostSummary {
   rejectedEvents: number;
 }
 
-const HOST_ID = sql`${hosts}.id`;
+const HOST_ID = qualified(hosts.id);
 const number = (query: SQL): SQL<number> => sql`(${query})`.mapWith(Number);
 
 function stateOf(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TEAM } from '@/lib/settings/settings';
+import { isTimeZone } from '@/lib/time';
 import { name } from '@/lib/wire/fields';
 
 export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
@@ -32,6 +33,8 @@ export const timeParam = z
   .pipe(
     z.number().min(Date.parse('0001-01-01T00:00:00Z'), ISO_TIME).max(Date.parse('9999-12-31T23:59:59.999Z'), ISO_TIME),
   );
+
+export const timeZoneParam = z.string().refine(isTimeZone, 'must be an IANA name such as Europe/Berlin').default('UTC');
 
 export const isOrderedRange = ({ from, to }: { from?: number; to?: number }): boolean =>
   from === undefined || to === undefined || from <= to;

@@ -1,5 +1,5 @@
 import type { Db } from '@/db/database';
-import { PRICES, type Price } from '@/lib/costs/prices/built-in';
+import { type PriceBook, priceBookOf } from '@/lib/costs/prices/book';
 import { storeClaims } from '@/lib/costs/store/claims';
 import { reassignOwners } from '@/lib/costs/store/owners';
 import { storeReports } from '@/lib/costs/store/reports';
@@ -7,24 +7,27 @@ import { resettle } from '@/lib/costs/store/resettle';
 import { inspect } from '@/lib/health/store/inspect';
 import { storeWindows } from '@/lib/health/store/windows';
 import { countShedEvents } from '@/lib/hosts/store';
+import { namesOf } from '@/lib/projects/names';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
 import { storeContents } from '@/lib/sessions/store/contents';
 import { storeEvents } from '@/lib/sessions/store/events';
 import { storeRuns } from '@/lib/sessions/store/runs';
-import { type LockedSession, markRevised, projectOf, storeStates } from '@/lib/sessions/store/sessions';
+import { type LockedSession, markRevised, storeStates } from '@/lib/sessions/store/sessions';
 import { recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import type { Settings } from '@/lib/settings/settings';
 import { planChanges } from './plan';
 import type { Copy } from './unpack';
 
-type Pair = { before: LockedSession; change: SessionChanges };
+type Pair = { before: LockedSession; change: SessionChanges; project: string };
 
 /** Returns the sessions whose spend was worked out again, and among them those that share messages. */
-async function storeLedgers(tx: Db, pairs: Pair[], prices: Price[]): Promise<{ settled: string[]; kin: string[] }> {
+async function storeLedgers(tx: Db, pairs: Pair[], prices: PriceBook): Promise<{ settled: string[]; kin: string[] }> {
   const touched = pairs.filter(
-    ({ before, change }) =>
-      change.claims.length + change.reports.length > 0 || before.project !== projectOf(change.state),
+    ({ before, change, project }) =>
+      change.claims.length + change.reports.length > 0 ||
+      before.project !== project ||
+      before.state?.facts?.subscription !== change.state.facts?.subscription,
   );
   const refolded = new Set(touched.filter(({ change }) => change.refolded).map(({ change }) => change.id));
   await storeReports(
@@ -45,8 +48,8 @@ async function storeLedgers(tx: Db, pairs: Pair[], prices: Price[]): Promise<{ s
 
 async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: number): Promise<void> {
   const changed = pairs.filter(
-    ({ before, change: { state } }) =>
-      !isSameData(before.state?.health, state.health) || before.project !== projectOf(state),
+    ({ before, change: { state }, project }) =>
+      !isSameData(before.state?.health, state.health) || before.project !== project,
   );
   await inspect(
     tx,
@@ -89,21 +92,27 @@ export async function applyCopies(
   );
   const filledIn = await storeContents(tx, contents, wasKnown);
 
+  const names = namesOf(settings);
   const changeOf = new Map(changes.map((change) => [change.id, change]));
   const pairs = sessions.flatMap((before) => {
     const change = changeOf.get(before.id);
-    return change ? { before, change } : [];
+    return change ? { before, change, project: names.current(change.state.facts?.project) } : [];
   });
   await storeEvents(tx, changes);
   await storeStates(
     tx,
-    pairs.map((pair) => ({ ...pair.before, state: pair.change.state, revision: revisionOf(pair) })),
+    pairs.map((pair) => ({
+      ...pair.before,
+      project: pair.project,
+      state: pair.change.state,
+      revision: revisionOf(pair),
+    })),
   );
   await markRevised(tx, filledIn);
   await storeRuns(tx, changes);
   await storeHealth(tx, pairs, settings, now);
   const withCalls = await storeToolCalls(tx, changes);
-  const { settled, kin } = await storeLedgers(tx, pairs, PRICES);
+  const { settled, kin } = await storeLedgers(tx, pairs, priceBookOf(settings));
   await recountToolCalls(tx, [...withCalls, ...kin]);
   return [...changeOf.keys(), ...filledIn, ...settled];
 }

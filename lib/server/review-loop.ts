@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { Courier } from './courier';
-import { logError } from './log';
+import { repeat } from './repeat';
 import { momentOf, type Runtime } from './runtime';
 
 const INTERVAL_MS = 1000;
@@ -23,18 +22,10 @@ async function review(runtime: Runtime, courier: Courier): Promise<void> {
 export async function reviewLoop(runtime: Runtime, signal: AbortSignal): Promise<void> {
   const courier = new Courier(runtime);
   let lastReviewAt = runtime.now();
-  let isFailing = false;
-  while (!signal.aborted) {
-    try {
-      if (runtime.now() - lastReviewAt > DEAF_AFTER_MS) runtime.listeningSince = runtime.now();
-      await review(runtime, courier);
-      lastReviewAt = runtime.now();
-      isFailing = false;
-    } catch (error) {
-      if (!isFailing) logError('Checking deadlines and alerts', error);
-      isFailing = true;
-    }
-    await sleep(INTERVAL_MS, undefined, { signal }).catch(() => undefined);
-  }
+  await repeat('Checking deadlines and alerts', INTERVAL_MS, signal, async () => {
+    if (runtime.now() - lastReviewAt > DEAF_AFTER_MS) runtime.listeningSince = runtime.now();
+    await review(runtime, courier);
+    lastReviewAt = runtime.now();
+  });
   await courier.stop();
 }

@@ -64,9 +64,9 @@ test('an ingest token can send events and fetch the agent, and nothing else', as
 test('a read token writes nothing and sees no settings', async () => {
   const reachable = (await reachableWith((await mint('read')).token)).filter((route) => route.includes('/api/'));
   expect(reachable).toContain('GET /api/v1/sessions');
-  expect(reachable.filter((route) => !route.startsWith('GET') || /tokens|rules|channels|policy/.test(route))).toEqual(
-    [],
-  );
+  expect(
+    reachable.filter((route) => !route.startsWith('GET') || /tokens|rules|channels|policy|prices/.test(route)),
+  ).toEqual([]);
 });
 
 test('a revoked token stops at once, and no list shows a token’s secret', async () => {

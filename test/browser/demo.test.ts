@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import axe from 'axe-core';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { sum } from '@/lib/costs/money';
+import { formatUsd } from '@/lib/format';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { signIn, textOf } from '../support/browser';
 import { connectTo, runvigil } from '../support/processes';
@@ -51,12 +53,51 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect.poll(onFirstPage).toBe(true);
   });
 
-  test('a bar of the cost chart leads to that project’s sessions of that day, in the viewer’s zone', async () => {
+  test('a lead goes from the chart to a project, a session and the export, and the figures agree', async () => {
     const page = await signIn(demo, { timezoneId: 'Asia/Kolkata' });
     await page.goto('/costs?days=7');
     await page.locator('.recharts-bar-rectangle path').first().click();
-    await page.waitForURL(/\/sessions\?project=[\w-]+&from=[\d-]+T18%3A30/);
-    await expect.poll(textOf(rows(page).first())).toContain(new URL(page.url()).searchParams.get('project'));
+    await page.waitForURL(/\/costs\/sessions\?.*from=[\d-]+T18%3A30/);
+    const project = new URL(page.url()).searchParams.get('project');
+    const shown = await page.getByTestId('total').innerText();
+    const exported = async (name) => {
+      const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
+      return fs.readFileSync(await download.path(), 'utf8');
+    };
+    const behind = JSON.parse(await exported('Export these sessions as JSON'));
+    expect(shown).toContain(formatUsd(sum(behind.map((row) => row.cost_usd))));
+
+    await rows(page).first().getByRole('link', { name: project }).click();
+    await expect
+      .poll(textOf(page.getByRole('main')))
+      .toMatch(/Success rate\s+\d+%.*Cost per successful run\s+~?\$.*Month-end forecast\s+~\$/s);
+    expect(await exported('Export the table as CSV')).toMatch(/^\ufeff"model","cost_usd",.*\r\n"claude-/);
+    await page.getByRole('region', { name: 'Dearest sessions' }).locator('[data-row-link]').first().click();
+    await expect
+      .poll(textOf(page.getByRole('region', { name: 'Context and cost by step' })))
+      .toContain('Every step sends the whole context again');
+    expect(page.errors).toEqual([]);
+  });
+
+  test('an admin changes a price, sets a budget that fires, and renames the project', async () => {
+    const page = await signIn(demo);
+    const save = (name) => page.getByRole('dialog').getByRole('button', { name }).click();
+    await page.goto('/settings/prices');
+    await page.getByTitle('Price of claude-haiku-4-5').click();
+    await page.getByLabel('Output').fill('50');
+    await save('Save and reprice');
+    await page.goto('/costs/projects/docs-site');
+    await expect.poll(textOf(page.getByRole('main'))).toContain('but at list prices it is');
+    await page.getByRole('button', { name: 'Budget…' }).click();
+    await page.getByLabel('Monthly').fill('0.001');
+    await save('Save');
+    await page.getByRole('button', { name: 'Rename…' }).click();
+    await page.getByLabel('New name').fill('handbook');
+    await save('Rename');
+    await page.waitForURL('/costs/projects/handbook');
+    await expect
+      .poll(async () => (await demo.api('/alerts?kind=budget')).items)
+      .toMatchObject([{ state: 'firing', projects: ['handbook'] }]);
   });
 
   test('the choice of theme outlives a reload', async () => {
@@ -74,7 +115,14 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     const page = await signIn(demo, { colorScheme, viewport: { width, height: 900 } });
     const [{ id }] = (await demo.api('/sessions?status=failed')).items;
     const [alert] = (await demo.api('/alerts')).items;
-    const settings = ['/settings', '/settings/channels', '/settings/policy?project=checkout'];
+    const settings = [
+      '/settings',
+      '/settings/channels',
+      '/settings/policy?project=checkout',
+      '/settings/projects',
+      '/settings/prices',
+    ];
+    const costs = ['/costs', '/costs/projects/checkout', '/costs/sessions?measure=carried'];
     for (const url of [
       '/',
       '/sessions?project=checkout',
@@ -82,7 +130,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
       '/alerts',
       `/alerts/${alert.id}`,
       '/health',
-      '/costs',
+      ...costs,
       '/hosts',
       ...settings,
     ]) {

@@ -1,4 +1,5 @@
 // A fleet and its server on one clock, which moves only when a test says so.
+import { reviewProjects } from '@/lib/alerts/conditions/projects';
 import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
 import { listAlerts } from '@/lib/alerts/read/list';
 import { patchRule } from '@/lib/alerts/rules/store';
@@ -58,6 +59,7 @@ export class Timeline {
     for (const source of this.heard) await source.beat(this.now);
     const moment = momentAt(this.now, this.listeningSince);
     await reviewDueSessions(this.db, moment);
+    await reviewProjects(this.db, this.now);
     await reviewAlerts(this.db, moment);
     for (const id of await channelsWithWork(this.db, this.now)) while (await sendNext(this.db, id, this.sender));
     return this.alerts({ state: ['firing', 'acknowledged'] });

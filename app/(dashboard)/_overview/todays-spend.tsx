@@ -12,7 +12,7 @@ import { Panel } from '@/app/_ui/panel';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
 import type { CostReport } from '@/lib/costs/read/report';
 import { plural } from '@/lib/format';
-import { withParams } from '@/lib/paths';
+import { projectPath, withParams } from '@/lib/paths';
 
 const PROJECTS_SHOWN = 6;
 
@@ -31,7 +31,7 @@ export function TodaysSpend(): ReactNode {
             <ul>
               {groups.slice(0, PROJECTS_SHOWN).map((group) => (
                 <li key={group.key} className="grid grid-cols-[minmax(0,1fr)_4.5rem_4rem] items-center gap-3 py-0.5">
-                  <TextLink href={withParams('/sessions', { project: group.key, ...range })} quiet className="truncate">
+                  <TextLink href={withParams(projectPath(group.key), { days: 1 })} quiet className="truncate">
                     {group.key}
                   </TextLink>
                   <ShareBar share={group.costUsd / (total.costUsd || 1)} />

@@ -1,11 +1,10 @@
 'use client';
 
-import { BellOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
-import { Button, Select } from '@/app/_ui/controls';
-import { Dialog } from '@/app/_ui/dialog';
+import { Select } from '@/app/_ui/controls';
+import { DialogButton } from '@/app/_ui/dialog';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Field, Form, TextField, textIn } from '@/app/_ui/form';
 import type { Matcher } from '@/lib/alerts/lifecycle/routing';
@@ -64,18 +63,9 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
 }
 
 export function SilenceButton({ suggested }: { suggested: Matcher }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
-  const close = (): void => setIsOpen(false);
   return (
-    <>
-      <Button onClick={() => setIsOpen(true)}>
-        <BellOff className="size-3.5 text-faint" aria-hidden /> Silence…
-      </Button>
-      {isOpen && (
-        <Dialog title="Silence alerts" onClose={close}>
-          <SilenceForm suggested={suggested} onDone={close} />
-        </Dialog>
-      )}
-    </>
+    <DialogButton label="Silence…" title="Silence alerts">
+      {(close) => <SilenceForm suggested={suggested} onDone={close} />}
+    </DialogButton>
   );
 }

@@ -8,7 +8,8 @@ import { Ago, Ahead } from '@/app/_ui/figures';
 import { Remark } from '@/app/_ui/panel';
 import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { cacheHitRate, ShareBar } from '@/app/_ui/tokens-by-kind';
+import { ShareBar } from '@/app/_ui/tokens-by-kind';
+import { hitRateOf } from '@/lib/costs/figures';
 import { formatCount, formatElapsed, formatPercent, formatShare } from '@/lib/format';
 import type { WindowUse } from '@/lib/health/read/limits';
 import type { ToolUse, VersionUse } from '@/lib/health/read/usage';
@@ -33,7 +34,7 @@ export function VersionTable({ versions, scope }: { versions: VersionUse[]; scop
     { ...DETAIL, title: 'Hosts', cell: ({ hosts }) => formatCount(hosts) },
     { ...FIGURE, title: 'Sessions', cell: ({ sessions }) => formatCount(sessions) },
     { ...FIGURE, title: 'Failure rate', cell: ({ failed, ended }) => formatShare(failed, ended) },
-    { ...FIGURE, className: 'w-28', title: 'Cache hit rate', cell: ({ tokens }) => cacheHitRate(tokens) },
+    { ...FIGURE, className: 'w-28', title: 'Cache hit rate', cell: ({ tokens }) => hitRateOf(tokens) },
     {
       ...DETAIL,
       className: 'w-26 text-faint max-sm:hidden',

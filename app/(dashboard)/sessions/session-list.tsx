@@ -3,10 +3,11 @@
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
-import { formatDay } from '@/app/_data/days';
+import { describeTimes } from '@/app/_data/days';
 import { Command } from '@/app/_ui/command';
 import { Button, Select } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
+import { ExportLinks } from '@/app/_ui/export-links';
 import { FilterChip, FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
@@ -34,14 +35,6 @@ const STATUS_CHOICES = [
   ...Object.entries(STATUS_LOOKS).map(([value, { label }]) => ({ value, label })),
 ];
 
-function rangeLabel(from: string | null, to: string | null): string {
-  if ([from, to].some((time) => time && Number.isNaN(Date.parse(time)))) return 'Invalid time';
-  // The end is not part of the range.
-  const days = [from && formatDay(new Date(from)), to && formatDay(new Date(Date.parse(to) - 1))];
-  if (from && to) return `Active ${[...new Set(days)].join(' to ')}`;
-  return from ? `Active since ${days[0]}` : `Active until ${days[1]}`;
-}
-
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates(URL_STATE);
   const query = useApi<Page<SessionSummary>>('/sessions', view, { ages: true });
@@ -63,7 +56,7 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
     <>
       <PageHeader title="Sessions">
         {(view.from || view.to) && (
-          <FilterChip onRemove={() => filter({ from: null, to: null })}>{rangeLabel(view.from, view.to)}</FilterChip>
+          <FilterChip onRemove={() => filter({ from: null, to: null })}>{describeTimes(view.from, view.to)}</FilterChip>
         )}
         {view.version && <FilterChip onRemove={() => filter({ version: null })}>Version {view.version}</FilterChip>}
         {view.retried && <FilterChip onRemove={() => filter({ retried: null })}>With retries</FilterChip>}
@@ -77,7 +70,10 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
         <FilterSelect of="Project" value={view.project} onChange={(project) => filter({ project })} />
         <FilterSelect of="Host" value={view.host} onChange={(host) => filter({ host })} />
       </PageHeader>
-      <Panel title={view.cursor ? 'Older sessions' : 'Newest first'}>
+      <Panel
+        title={view.cursor ? 'Older sessions' : 'Newest first'}
+        aside={<ExportLinks what="these sessions" path="/sessions" params={{ ...view, cursor: null }} />}
+      >
         <Loaded query={query}>
           {({ items }) =>
             items.length > 0 ? <SessionTable sessions={items} summaryTitle="Activity or outcome" /> : none

@@ -9,6 +9,8 @@ const SECTIONS = {
   '/settings': 'Alert rules',
   '/settings/channels': 'Channels',
   '/settings/policy': 'Policy',
+  '/settings/projects': 'Projects',
+  '/settings/prices': 'Prices',
 };
 
 export function SettingsNav(): ReactNode {

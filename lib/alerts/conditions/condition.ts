@@ -9,13 +9,24 @@ export type Sign =
   | { code: 'denied'; tools: string[] }
   | { code: 'quota'; window?: string; resetsAt?: number; utilization: number }
   | { code: 'fault'; fault: Fault }
-  | { code: 'offline' };
+  | { code: 'offline' }
+  | { code: 'spent' | 'burning'; usd: number; limitUsd: number }
+  | { code: 'budget'; period: 'day' | 'month'; usd: number; limitUsd: number; isRough: boolean; forecastUsd?: number }
+  | { code: 'cache_drop'; rate: number; usual: number; newVersions: string[] };
+
+/** A time that does not come, and can still be stored. */
+export const NEVER = Date.parse('9999-01-01');
+
+/** The project comes last and is added late, so that a rename can change it in the open alerts alone. */
+export const inProject = (cause: string, project: string): string => `${cause}\n${project}`;
 
 /** What a rule found. Whether anyone is told is decided elsewhere. */
 export interface Trouble {
   kind: Kind;
   /** Troubles of one kind and cause make one alert. */
   cause: string;
+  /** And of one project. */
+  isByProject?: boolean;
   sign: Sign;
   eventKey?: string | null;
   since: number;

@@ -2,7 +2,7 @@
 import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
 import { SECOND } from '@/lib/time';
 import type { RulesOf } from '../rules/in-force';
-import type { Sited, Trouble } from './condition';
+import { NEVER, type Sited, type Trouble } from './condition';
 
 interface Host {
   id: string;
@@ -16,6 +16,7 @@ export interface TroubledSession {
   id: string;
   project: string;
   live: boolean;
+  isProcess: boolean;
   troubles: Trouble[];
   host: Host;
 }
@@ -46,22 +47,27 @@ function fellSilentWith(host: Host, unheard: Trouble, now: number): boolean {
 
 export function withHostsInMind(
   sessions: TroubledSession[],
+  knownOffline: Set<string | null>,
   rulesOf: RulesOf,
   moment: Moment,
 ): { sited: Sited[]; muted: Map<string, number | null> } {
   const { now } = moment;
   const muted = new Map<string, number | null>();
-  const sited = sessions.flatMap(({ id, project, live, host, troubles }) => {
+  const sited = sessions.flatMap(({ id, project, live, isProcess, host, troubles }) => {
     const current = troubles.filter(({ until }) => until == null || until > now);
     const unheard = current.find(({ kind }) => kind === 'host_offline');
-    const isOffline = unheard && rulesOf(project).host_offline.enabled && fellSilentWith(host, unheard, now);
+    const dueAt = dueAtOf(host, project, rulesOf, moment);
+    // A run that ended while the server was down took its agent with it, and left the news in the spool.
+    const mayHaveEnded = isProcess && host.heardAt < moment.listeningSince && !knownOffline.has(id);
+    const wouldFire = rulesOf(project).host_offline.enabled && dueAt < (unheard?.until ?? NEVER) && !mayHaveEnded;
+    const isOffline = unheard && wouldFire && fellSilentWith(host, unheard, now);
     const isMuted = unheard && (live || isOffline);
     if (isMuted) muted.set(id, unheard.until ?? null);
 
     const place = { subject: id, sessionId: id, project, host: host.name };
     return [
       ...current.filter((trouble) => trouble !== unheard).map((trouble) => ({ ...trouble, ...place, isMuted })),
-      ...(isOffline ? [{ ...unheard, ...place, dueAt: dueAtOf(host, project, rulesOf, moment) }] : []),
+      ...(isOffline ? [{ ...unheard, ...place, dueAt }] : []),
     ];
   });
   return { sited, muted };

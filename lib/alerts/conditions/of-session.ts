@@ -13,6 +13,7 @@ import type { Reason } from '@/lib/sessions/status/reason';
 import { HOUR, SECOND } from '@/lib/time';
 import type { Rules } from '../rules/in-force';
 import type { Trouble } from './condition';
+import { causeOfWindow } from './of-windows';
 
 export interface SessionTrouble extends Trouble {
   /** When the server first knew. A failure that a spool delivers late has its full hour from then. */
@@ -21,7 +22,6 @@ export interface SessionTrouble extends Trouble {
 
 export interface Judged {
   id: string;
-  project: string;
   hostId: string;
   state: SessionState;
   source: SourceFacts;
@@ -32,8 +32,8 @@ export interface Judged {
 
 type Draft = Trouble & { lastsMs?: number };
 
-/** Long enough for a loop that was over before its events came to be seen, and to enter the history. */
-const ENDED_LOOP_MS = 5 * SECOND;
+/** A loop that was over before its events came is still told, after a channel's usual wait. */
+const SHORTEST_LOOP_MS = 20 * SECOND;
 const CATCH_UP_MS = 10 * SECOND;
 const UNKNOWN_RESET_MS = HOUR;
 const NEVER_PASSES = new Set(['authentication_failed', 'oauth_org_not_allowed', 'billing_error']);
@@ -64,7 +64,7 @@ function looping({ id, state, verdict, rules }: Judged): Draft[] {
   const [streak] = state.symptoms.streaks.filter(({ count }) => count >= rules.looping.calls);
   if (!streak) return [];
   const { tool, callId, count, since, eventKey, isOver } = streak;
-  const lastsMs = isOver || !verdict.live ? ENDED_LOOP_MS : undefined;
+  const lastsMs = isOver || !verdict.live ? SHORTEST_LOOP_MS : undefined;
   return [
     { kind: 'looping', cause: `session ${id}`, sign: { code: 'loop', tool, callId, count }, since, eventKey, lastsMs },
   ];
@@ -77,15 +77,15 @@ function causeOfEnd(reason: Reason): string {
 }
 
 /** A run that takes input is idle after a failed turn, and has not recovered until a later one succeeds. */
-function ended({ project, state, verdict, rules }: Judged): Draft[] {
+function ended({ state, verdict, rules }: Judged): Draft[] {
   const work = currentWork(state);
   const { status, reason, detailKey } = verdict.live ? (work.outcome ?? verdict) : verdict;
   if ((status !== 'failed' && status !== 'lost') || !reason) return [];
-  if (reason.code === 'usage_limit' && rules.rate_limited.enabled) return [];
   return [
     {
       kind: status,
-      cause: `${causeOfEnd(reason)} in ${project}`,
+      cause: causeOfEnd(reason),
+      isByProject: true,
       sign: { code: 'status', reason },
       since: 'since' in reason ? reason.since : state.progressAt,
       eventKey: detailKey ?? work.lastKey,
@@ -114,18 +114,28 @@ function retrying({ state, verdict, source, rules, now }: Judged): Draft[] {
   ];
 }
 
-function denied({ project, state: { symptoms }, rules }: Judged): Draft[] {
+function denied({ state: { symptoms }, rules }: Judged): Draft[] {
   if (!symptoms.denial) return [];
   const { tools, at, eventKey } = symptoms.denial;
   const lastsMs = rules.denied.closeAfterSeconds * SECOND;
-  return [{ kind: 'denied', cause: `in ${project}`, sign: { code: 'denied', tools }, since: at, eventKey, lastsMs }];
+  return [
+    {
+      kind: 'denied',
+      cause: 'denied',
+      isByProject: true,
+      sign: { code: 'denied', tools },
+      since: at,
+      eventKey,
+      lastsMs,
+    },
+  ];
 }
 
 function limited({ state, rules }: Judged): Draft[] {
   return state.symptoms.windows.flatMap(
     ({ name: window, resetsAt, utilization = 0, blocked, at, eventKey, history }): Draft[] => {
       const lifetime = resetsAt === undefined ? { lastsMs: UNKNOWN_RESET_MS } : { until: resetsAt };
-      const common = { cause: `${window} ${resetsAt}`, since: at, eventKey, ...lifetime };
+      const common = { cause: causeOfWindow(window, resetsAt), since: at, eventKey, ...lifetime };
       if (history) return [];
       if (blocked && rules.rate_limited.enabled) {
         return [
@@ -144,13 +154,23 @@ function limited({ state, rules }: Judged): Draft[] {
 
 /** It says only that this session is unheard. Whether its whole host is, is decided when conditions are gathered. */
 function unheard({ verdict, source, rules, now }: Judged): Draft[] {
-  const isLost = verdict.reason?.code === 'unheard';
-  if (!isLost && !(verdict.live && now - source.heardAt >= OFFLINE_AFTER_MS)) return [];
+  const isLost = verdict.reason?.code === 'unheard' || verdict.reason?.code === 'abandoned';
+  if (!(verdict.live || isLost) || now - source.heardAt < OFFLINE_AFTER_MS) return [];
   const lastsMs = isLost ? rules.lost.closeAfterSeconds * SECOND : undefined;
   return [{ kind: 'host_offline', cause: 'offline', sign: { code: 'offline' }, since: source.heardAt, lastsMs }];
 }
 
-const keyOf = ({ kind, cause, eventKey }: Trouble): string => compoundKey(kind, cause, eventKey ?? '');
+/** A loop or a limit goes on through many events. Anything else that happens again is new. */
+function keyOf({ kind, cause, eventKey }: Trouble, hasEnd: boolean): string {
+  if (kind === 'looping' || kind === 'rate_limited') return compoundKey(kind, cause);
+  return compoundKey(kind, cause, eventKey ?? '', String(hasEnd));
+}
+
+/** Unless the limit had reset before we heard of it, its own alert says all. */
+function isToldAsLimit({ kind, sign }: SessionTrouble, all: SessionTrouble[]): boolean {
+  if (kind !== 'failed' || sign.code !== 'status' || sign.reason.code !== 'usage_limit') return false;
+  return all.some((other) => other.kind === 'rate_limited' && other.raisedAt < (other.until ?? 0));
+}
 
 /** History raises nothing, and neither does a session that a person is attending. */
 export function troublesOf(session: Judged, before: SessionTrouble[]): SessionTrouble[] {
@@ -159,13 +179,12 @@ export function troublesOf(session: Judged, before: SessionTrouble[]): SessionTr
   const rules = currentWork(state).isHistory
     ? [denied, limited]
     : [stuck, looping, ended, retrying, denied, limited, unheard];
-  const known = new Map(before.map((trouble) => [keyOf(trouble), trouble]));
-  return rules
+  const known = new Map(before.map((trouble) => [keyOf(trouble, trouble.until != null), trouble]));
+  const troubles = rules
     .flatMap((rule) => rule(session))
-    .map(({ lastsMs, ...trouble }) => {
-      if (lastsMs === undefined) return { ...trouble, raisedAt: now };
-      const old = known.get(keyOf(trouble));
-      const raisedAt = old?.until ? old.raisedAt : now;
-      return { ...trouble, raisedAt, until: raisedAt + lastsMs };
+    .map(({ lastsMs, ...trouble }): SessionTrouble => {
+      const raisedAt = known.get(keyOf(trouble, lastsMs !== undefined))?.raisedAt ?? now;
+      return { ...trouble, raisedAt, until: lastsMs === undefined ? trouble.until : raisedAt + lastsMs };
     });
+  return troubles.filter((trouble) => !isToldAsLimit(trouble, troubles));
 }

@@ -6,29 +6,33 @@ import type { Condition } from '../conditions/condition';
 import type { Gathered } from '../conditions/gather';
 import type { Kind } from '../rules/catalogue';
 import type { RulesOf } from '../rules/in-force';
-import { type AlertRow, type Ending, type Incident, isPresent, type Member } from './alert';
+import { type AlertRow, type Ending, type Incident, isPresent, type Member, OF_WORK_UNDER_WAY } from './alert';
 
 export interface Situation extends Gathered {
   /** Alerts that recovered within `FLAPPING_WITHIN_MS`. */
   recovered: Incident[];
+  /** Of the sessions in open alerts. */
+  statuses: Map<string | null, string>;
   rulesOf: RulesOf;
   now: number;
 }
 
 export const FLAPPING_WITHIN_MS = 30 * MINUTE;
 const WELL_FOR_MS = 10 * SECOND;
-const WELL_FOR_WHEN_FLAPPING_MS = 10 * MINUTE;
+export const WELL_FOR_WHEN_FLAPPING_MS = 10 * MINUTE;
 
 /** These share a cause only if they begin together. A run that hangs today is news, whatever hung yesterday. */
 const ONLY_TOGETHER: Kind[] = ['stuck', 'host_offline'];
 const TOGETHER_WITHIN_MS = MINUTE;
 
-/** Ending in one of these is no recovery. */
+const BAD_ENDS = ['interrupted', 'failed', 'lost'];
+const AT_WORK = ['running', 'retrying', 'stuck'];
+
+/** Turning into one of these is no recovery. */
 const GIVES_WAY_TO: Partial<Record<Kind, Kind[]>> = {
-  stuck: ['failed', 'lost'],
-  looping: ['failed', 'lost'],
-  retrying: ['failed', 'lost', 'stuck', 'rate_limited'],
+  retrying: ['stuck', 'rate_limited'],
   quota: ['rate_limited'],
+  budget: ['budget'],
 };
 
 const keyOf = ({ kind, cause }: Pick<Condition, 'kind' | 'cause'>, subject: string): string =>
@@ -55,7 +59,7 @@ function withMembersUpdated(
   unclaimed: Map<string, Condition>,
   situation: Situation,
 ): Incident {
-  const { muted, rulesOf, now } = situation;
+  const { muted, statuses, rulesOf, now } = situation;
   const updated = members.map((member): Member => {
     if (member.leftAt !== null && now - member.leftAt > wellForOf(alert)) return member;
     const key = keyOf(alert, member.subject);
@@ -67,18 +71,21 @@ function withMembersUpdated(
     const hasRunOut = member.until !== null && member.until <= now;
     const mutedUntil = alert.kind === 'host_offline' ? undefined : muted.get(member.sessionId ?? '');
     // Nothing is known of a session that cannot be heard, and least of all that it has recovered.
-    const isHeld = mutedUntil !== undefined && !hasRunOut && rulesOf(member.project)[alert.kind].enabled;
-    return isHeld ? { ...member, until: member.until ?? mutedUntil } : { ...member, leftAt: now };
+    // Nor has a failed one that is only being tried again.
+    const isResumed = alert.kind === 'failed' && AT_WORK.includes(statuses.get(member.sessionId) ?? '');
+    const isHeld = (mutedUntil !== undefined || isResumed) && !hasRunOut && rulesOf(member.project)[alert.kind].enabled;
+    return isHeld ? { ...member, until: member.until ?? mutedUntil ?? null } : { ...member, leftAt: now };
   });
   return { alert, members: updated };
 }
 
 function mayJoin({ alert, members }: Incident, { kind, host }: Condition, now: number): boolean {
-  if (!ONLY_TOGETHER.includes(kind) || now - alert.joinedAt <= TOGETHER_WITHIN_MS) return true;
+  if (!ONLY_TOGETHER.includes(kind)) return true;
+  if (now - alert.firedAt <= TOGETHER_WITHIN_MS && alert.acknowledgedAt === null) return true;
   return kind === 'host_offline' && members.some((member) => isPresent(member) && member.host === host);
 }
 
-function newIncident({ kind, cause, subject, severity }: Condition, { recovered, now }: Situation): Incident {
+function newIncident({ kind, cause, subject, severity, since }: Condition, { recovered, now }: Situation): Incident {
   const flapping = recovered.some(
     ({ alert, members }) =>
       alert.kind === kind &&
@@ -87,7 +94,7 @@ function newIncident({ kind, cause, subject, severity }: Condition, { recovered,
   );
   const untouched = { silenced: false, acknowledgedAt: null, resolvedAt: null, ending: null };
   return {
-    alert: { id: randomUUID(), kind, cause, severity, firedAt: now, joinedAt: now, flapping, ...untouched },
+    alert: { id: randomUUID(), kind, cause, severity, firedAt: now, since, flapping, ...untouched },
     members: [],
   };
 }
@@ -103,7 +110,7 @@ function withNewcomers(open: Incident[], newcomers: Condition[], situation: Situ
       const { alert, members } = home ?? newIncident(first, situation);
       const subjects = new Set(joining.map(({ subject }) => subject));
       const joined = {
-        alert: { ...alert, joinedAt: now },
+        alert: { ...alert, since: joining.reduce((earliest, { since }) => Math.min(earliest, since), alert.since) },
         members: [...members.filter(({ subject }) => !subjects.has(subject)), ...joining.map(memberOf)],
       };
       incidents[home ? incidents.indexOf(home) : incidents.length] = joined;
@@ -112,15 +119,24 @@ function withNewcomers(open: Incident[], newcomers: Condition[], situation: Situ
   return incidents;
 }
 
-function endingOf({ alert, members }: Incident, { conditions, rulesOf, now }: Situation): Ending | undefined {
+function endingOf({ alert, members }: Incident, { conditions, statuses, rulesOf, now }: Situation): Ending | undefined {
   if (members.some(isPresent)) return undefined;
   const leftAt = members.reduce((latest, member) => Math.max(latest, member.leftAt ?? 0), 0);
   const last = members.filter((member) => member.leftAt === leftAt);
   if (last.every(({ project }) => !rulesOf(project)[alert.kind].enabled)) return 'switched_off';
   if (last.every(({ until }) => until !== null && until <= leftAt)) return 'expired';
-  const sessionIds = new Set(last.map(({ sessionId }) => sessionId));
-  const successors = GIVES_WAY_TO[alert.kind] ?? [];
-  if (conditions.some(({ kind, sessionId }) => successors.includes(kind) && sessionIds.has(sessionId)))
+  if (
+    OF_WORK_UNDER_WAY.includes(alert.kind) &&
+    last.every(({ sessionId }) => BAD_ENDS.includes(statuses.get(sessionId) ?? ''))
+  )
+    return 'superseded';
+  const places = new Set(last.map(({ subject, project }) => compoundKey(subject, project ?? '')));
+  const successors = conditions.filter(({ kind }) => GIVES_WAY_TO[alert.kind]?.includes(kind));
+  if (
+    successors.some(
+      ({ cause, subject, project }) => cause === alert.cause || places.has(compoundKey(subject, project ?? '')),
+    )
+  )
     return 'superseded';
   return now - leftAt >= wellForOf(alert) ? 'recovered' : undefined;
 }

@@ -24,3 +24,6 @@ export interface Incident {
 }
 
 export const isPresent = (member: Member): boolean => member.leftAt === null;
+
+/** The kinds that end with their run, for better or worse. */
+export const OF_WORK_UNDER_WAY: Kind[] = ['stuck', 'looping', 'retrying'];

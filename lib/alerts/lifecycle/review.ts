@@ -3,7 +3,8 @@ import { and, eq, gt, isNull, ne, sql } from 'drizzle-orm';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alerts, channels, deliveries, silences } from '@/db/schema/alerts';
-import { groupBy } from '@/lib/group';
+import { sessions } from '@/db/schema/sessions';
+import { distinctValues, groupBy } from '@/lib/group';
 import type { Moment } from '@/lib/sessions/status/judge';
 import { loadSettings } from '@/lib/settings/store';
 import { gatherConditions } from '../conditions/gather';
@@ -11,9 +12,9 @@ import { rulesFrom } from '../rules/in-force';
 import { advance, FLAPPING_WITHIN_MS } from './advance';
 import type { Incident } from './alert';
 import { type Audience, errandsFor, rated } from './routing';
-import { loadIncidents, storeIncidents } from './store';
+import { loadForReview, storeIncidents } from './store';
 
-const REVIEW_LOCK = 0x616c7274;
+export const REVIEW_LOCK = 0x616c7274;
 
 async function fillOutbox(tx: Db, incidents: Incident[], audience: Audience): Promise<boolean> {
   if (audience.routes.length === 0) return false;
@@ -57,25 +58,31 @@ export function reviewAlerts(db: Db, moment: Moment): Promise<boolean> {
     const [lock] = await tx.execute(sql`select pg_try_advisory_xact_lock(${REVIEW_LOCK}) as taken`);
     if (!lock?.taken) return false;
 
-    const rulesOf = rulesFrom(await loadSettings(tx));
-    const gathered = await gatherConditions(tx, rulesOf, moment);
-    const open = await loadIncidents(tx, isNull(alerts.resolvedAt));
+    const settings = await loadSettings(tx);
+    const rulesOf = rulesFrom(settings);
+    const open = await loadForReview(tx, isNull(alerts.resolvedAt));
+    const sessionsIn = (incidents: Incident[]): string[] =>
+      distinctValues(incidents.flatMap(({ members }) => members.map(({ sessionId }) => sessionId)));
+    const knownOffline = new Set(sessionsIn(open.filter(({ alert }) => alert.kind === 'host_offline')));
+    const gathered = await gatherConditions(tx, settings, knownOffline, moment);
     if (open.length + gathered.conditions.length === 0) return false;
 
-    const recovered = await loadIncidents(
+    const recovered = await loadForReview(
       tx,
       and(gt(alerts.resolvedAt, now - FLAPPING_WITHIN_MS), eq(alerts.ending, 'recovered')),
     );
+    const judged = await tx
+      .select({ id: sessions.id, status: sessions.status })
+      .from(sessions)
+      .where(isAnyOf(sessions.id, sessionsIn(open)));
+    const statuses = new Map(judged.map(({ id, status }) => [id, status]));
     const audience: Audience = {
       silences: await tx.select().from(silences).where(gt(silences.until, now)),
-      routes: await tx
-        .select()
-        .from(channels)
-        .where(and(channels.enabled, ne(channels.type, 'heartbeat'))),
+      routes: await tx.select().from(channels).where(ne(channels.type, 'heartbeat')),
       rulesOf,
       now,
     };
-    const incidents = advance(open, { ...gathered, recovered, rulesOf, now }).map((incident) =>
+    const incidents = advance(open, { ...gathered, recovered, statuses, rulesOf, now }).map((incident) =>
       rated(incident, audience),
     );
     const hasChanged = await storeIncidents(tx, open, incidents);

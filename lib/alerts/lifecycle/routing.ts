@@ -4,7 +4,7 @@ import { CHANNEL_TYPES, type ChannelType } from '@/lib/channels/catalogue';
 import { SECOND } from '@/lib/time';
 import { rankOf, type Severity } from '../rules/catalogue';
 import type { RulesOf } from '../rules/in-force';
-import { type AlertRow, type Incident, isPresent, type Member } from './alert';
+import { type AlertRow, type Incident, isPresent, type Member, OF_WORK_UNDER_WAY } from './alert';
 
 export interface Matcher {
   project: string | null;
@@ -16,6 +16,7 @@ export interface Route {
   id: string;
   name: string;
   type: string;
+  enabled: boolean;
   /** Empty for all. */
   projects: string[];
   kinds: string[];
@@ -61,21 +62,31 @@ export function rated({ alert, members }: Incident, { silences, rulesOf }: Audie
   };
 }
 
-function wants(route: Route, { alert, members }: Incident, { silences, rulesOf }: Audience): boolean {
-  if (alert.acknowledgedAt !== null || (route.kinds.length > 0 && !route.kinds.includes(alert.kind))) return false;
-  return members.some(
+/** The members that a channel may be told of. */
+export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
+  return members.filter(
     (member) =>
-      isPresent(member) &&
       (route.projects.length === 0 || route.projects.includes(member.project ?? '')) &&
-      rankOf(severityOf(member, alert, rulesOf)) >= rankOf(route.minSeverity) &&
       !isSilenced(member, alert, silences),
   );
 }
 
-/** People hear only of good news. A service that keeps the alert's state must hear of every end. */
+function wants(route: Route, incident: Incident, { silences, rulesOf }: Audience): boolean {
+  const { alert } = incident;
+  if (!route.enabled || alert.acknowledgedAt !== null || (route.kinds.length > 0 && !route.kinds.includes(alert.kind)))
+    return false;
+  return membersFor(route, incident, silences).some(
+    (member) => isPresent(member) && rankOf(severityOf(member, alert, rulesOf)) >= rankOf(route.minSeverity),
+  );
+}
+
+/** People hear of an end that they are waiting for. A service that keeps the alert's state hears of all, if need be once it is switched on again. */
 function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
-  const isGoodNews = ending === 'recovered' || (ending === 'expired' && kind === 'rate_limited');
-  return isGoodNews || CHANNEL_TYPES[route.type as ChannelType].keepsState;
+  const isAwaited =
+    ending === 'recovered' ||
+    (ending === 'expired' && kind === 'rate_limited') ||
+    (ending === 'superseded' && OF_WORK_UNDER_WAY.includes(kind));
+  return (isAwaited && route.enabled) || CHANNEL_TYPES[route.type as ChannelType].keepsState;
 }
 
 /** `announcements` are the alert's deliveries of the type `firing`. A channel gets one, however the alert grows. */
@@ -88,7 +99,10 @@ export function errandsFor(incident: Incident, announcements: Delivery[], audien
     const isWanted = wants(route, incident, audience);
     if (!announcement)
       return isWanted ? [{ ...send, type: 'firing', dueAt: now + route.groupWaitSeconds * SECOND }] : [];
-    const isWaiting = announcement.state === 'pending' && announcement.attempts === 0 && announcement.dueAt > now;
+    const isWaiting =
+      announcement.state === 'pending' &&
+      announcement.attempts === 0 &&
+      (announcement.dueAt > now || alert.acknowledgedAt !== null || alert.silenced);
     if (isWaiting) return isWanted ? [] : [{ verb: 'withdraw', deliveryId: announcement.id }];
     const isOwedEnd = alert.resolvedAt !== null && announcement.state !== 'failed' && hearsOfEnd(route, alert);
     return isOwedEnd ? [{ ...send, type: 'resolved', dueAt: now }] : [];

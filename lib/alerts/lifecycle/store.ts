@@ -1,22 +1,22 @@
-import type { SQL } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { compoundKey, groupBy } from '@/lib/group';
 import { isSameData } from '@/lib/sessions/timeline/merge';
+import { WELL_FOR_WHEN_FLAPPING_MS } from './advance';
 import type { AlertRow, Incident, Member } from './alert';
 
-export async function withMembers(db: Db, rows: (typeof alerts.$inferSelect)[]): Promise<Incident[]> {
+export const MEMBERS_READ = 1000;
+
+async function withMembers(db: Db, rows: (typeof alerts.$inferSelect)[], chosen: SQL): Promise<Incident[]> {
   if (rows.length === 0) return [];
+  const ids = sql.param(rows.map(({ id }) => id));
   const members = await db
     .select()
     .from(alertMembers)
-    .where(
-      isAnyOf(
-        alertMembers.alertId,
-        rows.map(({ id }) => id),
-      ),
-    )
+    .where(sql`(${alertMembers.alertId}, ${alertMembers.subject}) in (
+      select own.id, chosen.subject from unnest(${ids}::text[]) as own(id), lateral (${chosen}) as chosen)`)
     .orderBy(alertMembers.since, alertMembers.subject);
   const byAlert = groupBy(members, (member) => member.alertId);
   return rows.map((alert) => ({
@@ -25,9 +25,29 @@ export async function withMembers(db: Db, rows: (typeof alerts.$inferSelect)[]):
   }));
 }
 
-export async function loadIncidents(db: Db, where: SQL | undefined): Promise<Incident[]> {
-  return withMembers(db, await db.select().from(alerts).where(where).orderBy(alerts.firedAt));
+/** An alert that stands for weeks has too many members to read them all. These are the present, then the last to leave. */
+export function withLatestMembers(db: Db, rows: (typeof alerts.$inferSelect)[]): Promise<Incident[]> {
+  return withMembers(
+    db,
+    rows,
+    sql`select subject from ${alertMembers} where alert_id = own.id order by left_at desc limit ${MEMBERS_READ}`,
+  );
 }
+
+/** With all members that can still bear on its state. */
+export async function loadForReview(db: Db, where: SQL | undefined): Promise<Incident[]> {
+  const lastLeftAt = sql`(select max(left_at) from ${alertMembers} where alert_id = own.id)`;
+  return withMembers(
+    db,
+    await db.select().from(alerts).where(where).orderBy(alerts.firedAt),
+    sql`select subject from ${alertMembers} where alert_id = own.id and left_at is null
+      union all select subject from ${alertMembers}
+      where alert_id = own.id and left_at >= ${lastLeftAt} - ${`${WELL_FOR_WHEN_FLAPPING_MS} milliseconds`}::interval`,
+  );
+}
+
+export const loadIncidents = async (db: Db, ids: string[]): Promise<Incident[]> =>
+  withLatestMembers(db, await db.select().from(alerts).where(isAnyOf(alerts.id, ids)));
 
 function changedRows<Row>(before: Row[], after: Row[], keyOf: (row: Row) => string): Row[] {
   const known = new Map(before.map((row) => [keyOf(row), row]));
@@ -43,7 +63,7 @@ export async function storeIncidents(tx: Db, before: Incident[], after: Incident
   const memberRows = changedRows(membersOf(before), membersOf(after), (row) => compoundKey(row.alertId, row.subject));
   await insertRows(tx, alerts, alertRows, {
     on: ['id'],
-    merge: mergeEach(['severity', 'joinedAt', 'silenced', 'resolvedAt', 'ending'], replace),
+    merge: mergeEach(['severity', 'since', 'silenced', 'resolvedAt', 'ending'], replace),
   });
   await insertRows(tx, alertMembers, memberRows, {
     on: ['alertId', 'subject'],

@@ -36,9 +36,10 @@ function forReason(reason: Reason): string {
     case 'no_turn':
       return 'Run the same command by hand on the host, and read its stderr.';
     case 'cut_short':
-    case 'unheard':
     case 'abandoned':
       return 'Look on the host for a job timeout, a lack of memory or a restart, then resume the session.';
+    case 'unheard':
+      return 'If the host is up, run `runvigil flush` there: the run’s end may be waiting in its spool.';
     default:
       return 'Read the session’s last events for the cause.';
   }
@@ -66,6 +67,13 @@ export function adviceFor(sign: Sign): string {
       return 'Put off the jobs that can wait until the reset.';
     case 'fault':
       return forFault(sign.fault.code);
+    case 'spent':
+    case 'burning':
+      return 'Look at its context by step, and stop it if it is going nowhere. `--max-budget-usd` caps a run.';
+    case 'budget':
+      return 'See where the money went on the project’s page, then cut back or raise the budget.';
+    case 'cache_drop':
+      return 'Look for what now changes early in the prompt: a new CLI version, model, tool list or system prompt.';
     case 'offline':
       return 'Check that the machine is up and its agent is running. `runvigil doctor` there tests the way to the server.';
   }

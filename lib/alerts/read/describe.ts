@@ -1,4 +1,4 @@
-import { formatDuration, formatPercent, formatUtc, plural } from '@/lib/format';
+import { formatCount, formatDuration, formatPercent, formatUsd, formatUtc, plural } from '@/lib/format';
 import { distinctValues } from '@/lib/group';
 import { describeFault } from '@/lib/health/finding';
 import { describeReason, toolLabel, windowLabel } from '@/lib/sessions/status/describe';
@@ -10,6 +10,14 @@ const NAMES_SHOWN = 3;
 
 /** A message is read later than it is written, so "in 2 h" alone would not do. */
 const atTime = (resetsAt: number | undefined): string => (resetsAt === undefined ? '' : `, at ${formatUtc(resetsAt)}`);
+
+function describeBudget({ period, usd, limitUsd, isRough, forecastUsd }: Extract<Sign, { code: 'budget' }>): string {
+  const budget = `the ${period === 'day' ? 'daily' : 'monthly'} budget of ${formatUsd(limitUsd)}`;
+  const spent = `${isRough ? 'about ' : ''}${formatUsd(usd)}`;
+  return forecastUsd === undefined
+    ? `${Math.floor((usd * 100) / limitUsd)}% of ${budget} is used: ${spent}`
+    : `At this pace the month ends at about $${formatCount(forecastUsd)}, against ${budget}; ${spent} is spent`;
+}
 
 /** `detail` is the content of the member's event, where the reader may see it. */
 export function describeMember({ sign, since, leftAt }: Member, current: number, detail?: Content): string {
@@ -29,6 +37,16 @@ export function describeMember({ sign, since, leftAt }: Member, current: number,
     }
     case 'fault':
       return describeFault(sign.fault);
+    case 'spent':
+      return `The session has spent ${formatUsd(sign.usd)}; its limit is ${formatUsd(sign.limitUsd)}`;
+    case 'burning':
+      return `The session is spending about $${sign.usd} an hour; its limit is ${formatUsd(sign.limitUsd)}`;
+    case 'budget':
+      return describeBudget(sign);
+    case 'cache_drop': {
+      const suspects = sign.newVersions.length > 0 ? `; CLI version ${sign.newVersions.join(' and ')} is new here` : '';
+      return `The cache hit rate fell to ${formatPercent(sign.rate)} from the usual ${formatPercent(sign.usual)}${suspects}`;
+    }
     case 'offline':
       return `The host has not been heard for ${formatDuration(now - since)}`;
   }

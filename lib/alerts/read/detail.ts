@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { alerts, deliveries } from '@/db/schema/alerts';
+import { deliveries } from '@/db/schema/alerts';
 import { notFound } from '@/lib/http/errors';
 import { toIso, toIsoOrNull } from '@/lib/time';
 import { loadIncidents } from '../lifecycle/store';
@@ -52,7 +52,7 @@ async function loadDeliveries(db: Db, alertId: string): Promise<DeliverySummary[
 }
 
 export async function loadAlert(db: Db, id: string, viewpoint: Viewpoint): Promise<AlertDetail> {
-  const incidents = await loadIncidents(db, eq(alerts.id, id));
+  const incidents = await loadIncidents(db, [id]);
   const [alert] = await presentAlerts(db, incidents, viewpoint);
   if (!alert) throw notFound('alert');
   const shown = incidents.flatMap(({ members }) => members.slice(-MEMBERS_SHOWN)).reverse();

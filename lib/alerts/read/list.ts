@@ -3,7 +3,7 @@ import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { withMembers } from '../lifecycle/store';
+import { withLatestMembers } from '../lifecycle/store';
 import type { Kind } from '../rules/catalogue';
 import { type Alert, presentAlerts, type Viewpoint } from './present';
 
@@ -42,7 +42,7 @@ export async function listAlerts(db: Db, query: AlertFilter & PageQuery, viewpoi
     .where(and(conditionOf(db, query), after))
     .orderBy(...order)
     .limit(query.limit + 1);
-  const items = await presentAlerts(db, await withMembers(db, rows), viewpoint);
+  const items = await presentAlerts(db, await withLatestMembers(db, rows), viewpoint);
   return pageOf(
     items,
     query.limit,

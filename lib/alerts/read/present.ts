@@ -1,11 +1,14 @@
-import { hasKeyIn } from '@/db/bulk';
+import { countDistinct } from 'drizzle-orm';
+import { hasKeyIn, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { alertMembers } from '@/db/schema/alerts';
 import { eventContents } from '@/db/schema/events';
 import { compoundKey, distinctValues } from '@/lib/group';
 import { alertPath, eventPath } from '@/lib/paths';
 import { toIso, toIsoOrNull } from '@/lib/time';
 import type { Content } from '@/lib/wire/event';
 import { type Ending, type Incident, isPresent, type Member } from '../lifecycle/alert';
+import { MEMBERS_READ } from '../lifecycle/store';
 import type { Kind, Severity } from '../rules/catalogue';
 import { adviceFor } from './advice';
 import { describeMember, describePlace, otherFaults } from './describe';
@@ -23,7 +26,9 @@ export interface Alert {
   what: string;
   where: string;
   advice: string;
+  /** Of its latest thousand members. */
   sessionIds: string[];
+  sessionCount: number;
   projects: string[];
   hosts: string[];
   since: string;
@@ -57,15 +62,21 @@ export async function loadDetails(db: Db, members: Member[]): Promise<DetailOf> 
 /** The newest that is still in trouble speaks for all. */
 const leadOf = ({ members }: Incident): Member => (members.findLast(isPresent) ?? members.at(-1)) as Member;
 
-function present(incident: Incident, detailOf: DetailOf, { publicUrl, now }: Viewpoint): Alert {
-  const { id, kind, severity, silenced, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
+function present(
+  incident: Incident,
+  detailOf: DetailOf,
+  sessionsInAll: number | undefined,
+  { publicUrl, now }: Viewpoint,
+): Alert {
+  const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
   const { members } = incident;
   const lead = leadOf(incident);
   const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
     distinctValues(members.map((member) => member[field])),
   ) as [string[], string[], string[]];
   const what = describeMember(lead, now, detailOf(lead)) + otherFaults(lead.sign, members);
-  const where = describePlace(sessionIds.length, projects, hosts);
+  const sessionCount = sessionsInAll ?? sessionIds.length;
+  const where = describePlace(sessionCount, projects, hosts);
   return {
     id,
     kind,
@@ -77,9 +88,10 @@ function present(incident: Incident, detailOf: DetailOf, { publicUrl, now }: Vie
     where,
     advice: adviceFor(lead.sign),
     sessionIds,
+    sessionCount,
     projects,
     hosts,
-    since: toIso(members[0]?.since ?? firedAt),
+    since: toIso(since),
     firedAt: toIso(firedAt),
     acknowledgedAt: toIsoOrNull(acknowledgedAt),
     resolvedAt: toIsoOrNull(resolvedAt),
@@ -89,7 +101,21 @@ function present(incident: Incident, detailOf: DetailOf, { publicUrl, now }: Vie
   };
 }
 
+async function countSessions(db: Db, alertIds: string[]): Promise<Map<string, number>> {
+  if (alertIds.length === 0) return new Map();
+  const rows = await db
+    .select({ id: alertMembers.alertId, sessions: countDistinct(alertMembers.sessionId) })
+    .from(alertMembers)
+    .where(isAnyOf(alertMembers.alertId, alertIds))
+    .groupBy(alertMembers.alertId);
+  return new Map(rows.map(({ id, sessions }) => [id, sessions]));
+}
+
 export async function presentAlerts(db: Db, incidents: Incident[], viewpoint: Viewpoint): Promise<Alert[]> {
   const detailOf = await loadDetails(db, incidents.map(leadOf));
-  return incidents.map((incident) => present(incident, detailOf, viewpoint));
+  const counts = await countSessions(
+    db,
+    incidents.flatMap(({ alert, members }) => (members.length >= MEMBERS_READ ? alert.id : [])),
+  );
+  return incidents.map((incident) => present(incident, detailOf, counts.get(incident.alert.id), viewpoint));
 }

@@ -18,6 +18,14 @@ const seconds = (label: string, value: number, min = 1): Threshold => ({
   max: 7 * 86_400,
 });
 
+const dollars = (label: string, value: number): Threshold => ({
+  label,
+  unit: '$',
+  default: value,
+  min: 0.001,
+  max: 1e6,
+});
+
 const closeAfterSeconds = seconds('Close after no recurrence for', 3600);
 
 export const RULES = {
@@ -88,6 +96,27 @@ export const RULES = {
     firesWhen: 'A host falls silent that has open unattended runs, or is marked as always on.',
     severity: 'critical',
     thresholds: { afterSeconds: seconds('Silence for', 120, 45) },
+  },
+  runaway: {
+    label: 'Runaway',
+    firesWhen: 'A session that is still running has spent too much, or is spending too fast.',
+    severity: 'critical',
+    thresholds: {
+      sessionUsd: dollars('Its whole spend', 50),
+      usdPerHour: dollars('Its spend in an hour, at its pace', 60),
+    },
+  },
+  budget: {
+    label: 'Budget',
+    firesWhen: 'A project’s budget is nearly used, is used up, or will be by the month’s end.',
+    severity: 'warning',
+    thresholds: { percent: { label: 'Nearly used at', unit: '%', default: 80, min: 1, max: 100 } },
+  },
+  cache_drop: {
+    label: 'Cache drop',
+    firesWhen: 'A project’s cache hit rate is well below that of its last two weeks.',
+    severity: 'warning',
+    thresholds: { points: { label: 'Below the usual by', unit: 'points', default: 20, min: 1, max: 100 } },
   },
 } satisfies Record<
   string,

@@ -22,7 +22,7 @@ function shortened(names: string[]): string[] {
 }
 
 /** A late attempt still tells the event that it is for, even if the alert has since resolved. */
-function dataOf({ type, alert }: Notice): Alert & { sessionCount: number } {
+function dataOf({ type, alert }: Notice): Alert {
   const { sessionIds, projects, hosts } = alert;
   return {
     ...alert,
@@ -31,7 +31,6 @@ function dataOf({ type, alert }: Notice): Alert & { sessionCount: number } {
     what: firstLine(alert.what, MAX_TEXT_LENGTH),
     where: firstLine(alert.where, MAX_TEXT_LENGTH),
     sessionIds: shortened(sessionIds),
-    sessionCount: sessionIds.length,
     projects: shortened(projects),
     hosts: shortened(hosts),
   };

@@ -1,25 +1,28 @@
 import type { WireEvent } from '@/lib/wire/event';
 import { larger, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
+import { NOTHING_RESENT, type Resent } from './context';
 
 /** A session's word that it showed a message. */
-export interface Claim extends Tokens {
+export interface Claim extends Tokens, Resent {
   id: string;
   sessionId: string;
   stretch: number | null;
   at: number;
+  seq: number;
   model: string;
   subagent: boolean;
   fast: boolean;
   usOnly: boolean;
 }
 
-type Shown = Pick<WireEvent, 'meta' | 'at' | 'subagent' | 'key'>;
+type Shown = Pick<WireEvent, 'meta' | 'at' | 'subagent' | 'key'> & { seq: number };
 
 export function claimOf(
   sessionId: string,
-  { meta, at, subagent, key }: Shown,
+  { meta, at, subagent, key, seq }: Shown,
   stretch: number | null,
+  resent = NOTHING_RESENT,
 ): Claim | undefined {
   if ((meta.kind !== 'assistant' && meta.kind !== 'usage') || !meta.usage) return undefined;
   return {
@@ -27,6 +30,8 @@ export function claimOf(
     sessionId,
     stretch,
     at,
+    seq,
+    ...resent,
     model: canonicalModel(meta.model ?? 'unknown'),
     subagent: subagent !== undefined,
     fast: meta.usage.fast ?? false,
@@ -42,6 +47,7 @@ export function mergeClaims(first: Claim, later: Claim): Claim {
     ...larger(first, later),
     stretch: first.stretch ?? later.stretch,
     at: Math.min(first.at, later.at),
+    seq: Math.min(first.seq, later.seq),
     fast: first.fast || later.fast,
     usOnly: first.usOnly || later.usOnly,
   };

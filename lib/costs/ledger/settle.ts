@@ -1,19 +1,19 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
 import { groupBy, mergeBy } from '@/lib/group';
-import { beyond, isEmpty, smaller, sumTokens, type Tokens, tokenCount } from '@/lib/wire/tokens';
+import { beyond, isEmpty, smaller, sumTokens, tokenCount } from '@/lib/wire/tokens';
 import { apportion, sum } from '../money';
 import type { Price } from '../prices/built-in';
 import { type Bill, billFor, billTotal, CHARGES, type Terms } from '../prices/pricing';
 import { addSpend, isSameSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
 import { underAnsweringModels } from './aliases';
+import { type Itemisable, itemise } from './itemise';
 import { type Inheritance, savedShares } from './saved-totals';
 import type { Report, Share } from './shares';
 
 /** Messages that are alike in all that matters here, summed. */
-export interface MessageGroup extends Terms {
+export interface MessageGroup extends Terms, Itemisable {
   model: string;
   stretch: number | null;
-  tokens: Tokens;
 }
 
 export interface Ledger {
@@ -35,8 +35,7 @@ interface DatedShare extends Share {
   incomplete?: boolean;
 }
 
-interface Entry extends Terms {
-  tokens: Tokens;
+interface Entry extends Terms, Itemisable {
   estimated?: boolean;
 }
 
@@ -66,7 +65,8 @@ function excessEntries(shares: DatedShare[], messages: MessageGroup[]): Entry[] 
     unplaced = beyond(unplaced, tokens);
     // Mostly these are the output tokens of the turn's own messages, so they are priced like its last.
     const { fast = false, usOnly = false, promptSize = 0 } = own.at(-1) ?? { ...share, promptSize: 0 };
-    return { at: share.at, fast, usOnly, promptSize, tokens, estimated: share.incomplete };
+    const subagent = own.length > 0 && own.every((group) => group.subagent);
+    return { at: share.at, fast, usOnly, promptSize, tokens, subagent, estimated: share.incomplete };
   });
 }
 
@@ -95,6 +95,8 @@ function settleModel(
       quarter: quarterOf(entry.at),
       model,
       ...entry.tokens,
+      ...itemise(entry, (tokens) => billFor(prices, model, tokens, entry)),
+      subscriptionNanos: 0,
       costNanos: costNanos ?? listNanos,
       listNanos,
       unpricedNanos: bill ? 0 : (costNanos ?? 0),

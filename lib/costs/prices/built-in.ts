@@ -9,6 +9,8 @@ export interface Price {
   /** Takes the place of `rates` for a request whose prompt has more tokens than `over`. */
   longPrompt?: { over: number; rates: Rates };
   fastFactor?: number;
+  usOnlyFactor?: number;
+  webSearchUsd?: number;
 }
 
 export const WEB_SEARCH_USD = 0.01;

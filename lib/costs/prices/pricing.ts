@@ -12,7 +12,7 @@ export interface Terms {
 
 export const CHARGES = ['input', 'output', 'cacheRead', 'cacheWrite', 'webSearches'] as const;
 
-/** Nano-dollars for each thing that is charged. */
+/** An amount for each thing that is charged. */
 export type Bill = Record<(typeof CHARGES)[number], number>;
 
 const startOf = (price: Price): number => (price.from ? Date.parse(price.from) : 0);
@@ -23,14 +23,15 @@ function priceOf(prices: Price[], model: string, at: number): Price | undefined 
   return begun.sort((a, b) => startOf(b) - startOf(a))[0];
 }
 
-/** Undefined for a model with no price. */
+/** In nano-dollars. Undefined for a model with no price. */
 export function billFor(prices: Price[], model: string, tokens: Tokens, terms: Terms): Bill | undefined {
   const price = priceOf(prices, model, terms.at);
   if (!price) return undefined;
   const { longPrompt } = price;
   const [input, output, cacheRead, write5m, write1h] =
     longPrompt && terms.promptSize > longPrompt.over ? longPrompt.rates : price.rates;
-  const factor = (terms.fast ? (price.fastFactor ?? 1) : 1) * (terms.usOnly ? US_ONLY_FACTOR : 1);
+  const factor =
+    (terms.fast ? (price.fastFactor ?? 1) : 1) * (terms.usOnly ? (price.usOnlyFactor ?? US_ONLY_FACTOR) : 1);
   const nanos = (microDollars: number): number => Math.round(microDollars * factor * 1000);
   const longWrites = Math.min(tokens.cacheWrite1h, tokens.cacheWrite);
   return {
@@ -38,7 +39,7 @@ export function billFor(prices: Price[], model: string, tokens: Tokens, terms: T
     output: nanos(tokens.output * output),
     cacheRead: nanos(tokens.cacheRead * cacheRead),
     cacheWrite: nanos((tokens.cacheWrite - longWrites) * write5m + longWrites * write1h),
-    webSearches: tokens.webSearches * toNanos(WEB_SEARCH_USD),
+    webSearches: tokens.webSearches * toNanos(price.webSearchUsd ?? WEB_SEARCH_USD),
   };
 }
 

@@ -1,24 +1,25 @@
-import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { spendRollups } from '@/db/schema/ledger';
+import { spend, spendRollups } from '@/db/schema/ledger';
 import { byText, groupBy } from '@/lib/group';
-import { type DayStart, daysIn } from '../days';
+import { HttpError } from '@/lib/http/errors';
+import { DIMENSIONS, labelValue, ofDimensions } from '@/lib/sessions/read/dimensions';
+import { DAY, toIso } from '@/lib/time';
+import { isTimeUnit, type Period, periodsIn } from '../days';
 import { type CostFigures, figuresOf } from '../figures';
 import { addSpend, NO_SPEND, QUARTER_MS, type Spend } from '../spend';
 import { spendSums } from '../store/rollups';
+import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
-export const GROUPINGS = ['project', 'model', 'day'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
+const GROUPINGS = 'project, model, host, user, branch, label:KEY, hour, day or month';
+const grouping = z
+  .string()
+  .regex(/^(?:project|model|host|user|branch|hour|day|month|label:[^\0]{1,256})$/, `must be ${GROUPINGS}`);
 
-export interface CostQuery {
-  groupBy: Grouping;
-  /** Splits each group further. */
-  thenBy?: Grouping;
-  from?: number;
-  to?: number;
-  timeZone: string;
-  project?: string;
-}
+export const groupingSchema = z.object({ groupBy: grouping.default('project'), thenBy: grouping.optional() });
+
+export type Grouping = z.output<typeof groupingSchema>;
 
 export interface CostGroup extends CostFigures {
   key: string;
@@ -31,48 +32,58 @@ export interface CostReport {
 }
 
 type Row = Spend & { key: string; subKey: string };
+type Table = typeof spend | typeof spendRollups;
 
-/** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
-function conditionOf({ from, to, project }: CostQuery): SQL | undefined {
-  return and(
-    from === undefined ? undefined : gte(spendRollups.quarter, from),
-    to === undefined ? undefined : lt(spendRollups.quarter, to),
-    project === undefined ? undefined : eq(spendRollups.project, project),
-  );
-}
+const MAX_ROWS = 50_000;
+const MAX_HOURLY_MS = 100 * DAY;
 
-async function daysWithSpend(db: Db, query: CostQuery): Promise<DayStart[]> {
+/** The rollup knows the project, the model and the time. Anything else takes the sessions' own rows. */
+const isInRollup = (by: string): boolean => by === 'project' || by === 'model' || isTimeUnit(by);
+
+async function periodsWithSpend(db: Db, scope: CostScope, unit: 'hour' | 'day' | 'month'): Promise<Period[]> {
+  const { from, to, project, model, timeZone } = scope;
   const bound = (aggregate: SQL): SQL<number | null> => aggregate.mapWith(spendRollups.quarter);
   const [range] = await db
     .select({ first: bound(sql`min(${spendRollups.quarter})`), last: bound(sql`max(${spendRollups.quarter})`) })
     .from(spendRollups)
-    .where(conditionOf(query));
-  return daysIn(range?.first ?? 0, (range?.last ?? 0) + QUARTER_MS, query.timeZone);
+    .where(inScope(spendRollups, { from, to, project, model, timeZone }));
+  const [first, end] = [range?.first ?? 0, (range?.last ?? 0) + QUARTER_MS];
+  if (unit === 'hour' && end - first > MAX_HOURLY_MS)
+    throw new HttpError(400, 'invalid_request', 'groupBy: hours can cover 100 days. Give a shorter range.');
+  return periodsIn(first, end, unit, timeZone);
 }
 
-function keyOf(grouping: Grouping, days: DayStart[]): SQL<string> {
-  if (grouping !== 'day') return sql`${spendRollups[grouping]}`;
-  const starts = sql.param(days.map(({ at }) => new Date(at).toISOString()));
-  const names = sql.param(days.map(({ day }) => day));
-  return sql`(${names}::text[])[greatest(1, width_bucket(${spendRollups.quarter}, ${starts}::text[]::timestamptz[]))]`;
+async function keyOf(db: Db, by: string, table: Table, scope: CostScope): Promise<SQL<string>> {
+  if (by === 'project' || by === 'model') return sql`${table[by]}`;
+  if (by === 'host' || by === 'user' || by === 'branch') return DIMENSIONS[by];
+  if (!isTimeUnit(by)) return labelValue(by.slice('label:'.length));
+  const periods = await periodsWithSpend(db, scope, by);
+  const starts = sql.param(periods.map(({ at }) => toIso(at)));
+  const keys = sql.param(periods.map(({ key }) => key));
+  return sql`(${keys}::text[])[greatest(1, width_bucket(${table.quarter}, ${starts}::text[]::timestamptz[]))]`;
 }
 
-function groupsOf(rows: Row[], by: 'key' | 'subKey', grouping: Grouping, thenBy?: Grouping): CostGroup[] {
-  const groups = [...groupBy(rows, (row) => row[by])].map(([key, own]) => ({
+function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: string): CostGroup[] {
+  const groups = [...groupBy(rows, (row) => row[field])].map(([key, own]) => ({
     key,
     ...figuresOf(own.reduce(addSpend, NO_SPEND)),
-    groups: thenBy && groupsOf(own, 'subKey', thenBy),
+    groups: thenBy === undefined ? undefined : groupsOf(own, 'subKey', thenBy),
   }));
-  return groups.sort((a, b) => (grouping === 'day' ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
+  return groups.sort((a, b) => (isTimeUnit(by) ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
 }
 
-export async function costReport(db: Db, query: CostQuery): Promise<CostReport> {
+export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
   const { groupBy, thenBy } = query;
-  const days = groupBy === 'day' || thenBy === 'day' ? await daysWithSpend(db, query) : [];
+  const table = isInRollup(groupBy) && isInRollup(thenBy ?? groupBy) && !ofDimensions(query) ? spendRollups : spend;
+  const key = await keyOf(db, groupBy, table, query);
+  const subKey = thenBy === undefined ? sql<string>`''` : await keyOf(db, thenBy, table, query);
   const rows = await db
-    .select({ key: keyOf(groupBy, days), subKey: keyOf(thenBy ?? groupBy, days), ...spendSums(spendRollups) })
-    .from(spendRollups)
-    .where(conditionOf(query))
-    .groupBy(sql`1`, sql`2`);
+    .select({ key: sql<string>`${key}`, subKey: sql<string>`${subKey}`, ...spendSums(table) })
+    .from(table === spend ? SPEND_WITH_SESSIONS : sql`${table}`)
+    .where(inScope(table, query))
+    .groupBy(sql`1`, sql`2`)
+    .limit(MAX_ROWS + 1);
+  if (rows.length > MAX_ROWS)
+    throw new HttpError(413, 'too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
   return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };
 }

@@ -5,6 +5,7 @@ import { messages } from '@/db/schema/ledger';
 import { compoundKey, mergeBy } from '@/lib/group';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { type Claim, mergeClaims } from '../ledger/claims';
+import { NOTHING_RESENT, type Resent } from '../ledger/context';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
@@ -39,7 +40,10 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
     rows.filter((row) => refolded.has(row.sessionId)),
     {
       on: ['sessionId', 'id'],
-      merge: { ...GROWING, stretch: replace, at: replace },
+      merge: {
+        ...GROWING,
+        ...mergeEach(['stretch', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
+      },
     },
   );
   await insertRows(
@@ -48,7 +52,7 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
     rows.filter((row) => !refolded.has(row.sessionId)),
     {
       on: ['sessionId', 'id'],
-      merge: { ...GROWING, stretch: keepKnown, at: least },
+      merge: { ...GROWING, stretch: keepKnown, at: least, seq: least },
     },
   );
   return [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))];

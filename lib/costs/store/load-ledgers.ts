@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { groupBy } from '@/lib/group';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
+import type { Resent } from '../ledger/context';
 import { type Inheritance, NO_INHERITANCE } from '../ledger/saved-totals';
 import type { Ledger, MessageGroup } from '../ledger/settle';
 import type { Price } from '../prices/built-in';
@@ -14,7 +15,8 @@ import { loadReports } from './reports';
 const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
 const QUARTER = sql`date_bin('15 minutes', ${messages.at}, timestamptz 'epoch')`;
 
-const total = (counter: Counter): SQL<number> => sql`sum(${messages[counter]})`.mapWith(Number);
+const total = (counter: Counter | Exclude<keyof Resent, 'compacted'>): SQL<number> =>
+  sql`sum(${messages[counter]})`.mapWith(Number);
 
 async function loadMessages(
   tx: Db,
@@ -25,6 +27,7 @@ async function loadMessages(
     sessionId: messages.sessionId,
     model: messages.model,
     stretch: messages.stretch,
+    subagent: messages.subagent,
     fast: messages.fast,
     usOnly: messages.usOnly,
   };
@@ -40,6 +43,13 @@ async function loadMessages(
       cacheWrite: total('cacheWrite'),
       cacheWrite1h: total('cacheWrite1h'),
       webSearches: total('webSearches'),
+      resent: {
+        carriedRead: total('carriedRead'),
+        carriedWritten: total('carriedWritten'),
+        carriedInput: total('carriedInput'),
+        expired: total('expired'),
+        broken: total('broken'),
+      },
     })
     .from(messages)
     .where(and(isAnyOf(messages.sessionId, sessionIds), eq(messages.owned, true)))

@@ -3,7 +3,7 @@ import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { settle } from '../ledger/settle';
-import type { Price } from '../prices/built-in';
+import type { PriceBook } from '../prices/book';
 import { addSpend, NO_SPEND, SPEND_FIELDS } from '../spend';
 import { loadLedgers } from './load-ledgers';
 import { adjustRollups } from './rollups';
@@ -19,16 +19,26 @@ function missingFrom(others: Row[], rows: Row[]): Row[] {
 }
 
 /** Works out these sessions' spend afresh and books the difference. The caller holds their locks. */
-export async function resettle(tx: Db, sessionIds: string[], prices: Price[]): Promise<void> {
+export async function resettle(tx: Db, sessionIds: string[], { prices, edition }: PriceBook): Promise<void> {
   if (sessionIds.length === 0) return;
   const found = await tx
-    .select({ id: sessions.id, project: sessions.project, sharesMessages: sessions.sharesMessages })
+    .select({
+      id: sessions.id,
+      project: sessions.project,
+      subscription: sessions.subscription,
+      sharesMessages: sessions.sharesMessages,
+    })
     .from(sessions)
     .where(isAnyOf(sessions.id, sessionIds));
   const ledgerOf = await loadLedgers(tx, found, prices);
-  const settled = found.map(({ id, project }) => ({
+  const settled = found.map(({ id, project, subscription }) => ({
     id,
-    rows: settle(ledgerOf(id), prices).map((row) => ({ ...row, sessionId: id, project })),
+    rows: settle(ledgerOf(id), prices).map((row) => ({
+      ...row,
+      sessionId: id,
+      project,
+      subscriptionNanos: subscription ? row.costNanos : 0,
+    })),
   }));
 
   const before = await tx.select().from(spend).where(isAnyOf(spend.sessionId, sessionIds));
@@ -47,7 +57,7 @@ export async function resettle(tx: Db, sessionIds: string[], prices: Price[]): P
   await updateRows(
     tx,
     sessions,
-    settled.map(({ id, rows }) => ({ id, ...rows.reduce(addSpend, NO_SPEND) })),
+    settled.map(({ id, rows }) => ({ id, priceEdition: edition, ...rows.reduce(addSpend, NO_SPEND) })),
     ['id'],
   );
   await adjustRollups(tx, removed, added);

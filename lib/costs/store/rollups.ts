@@ -1,6 +1,6 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
-import { add, hasKeyIn, insertRows, mergeEach } from '@/db/bulk';
+import { add, hasKeyIn, insertRows, mergeEach, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { byText, compoundKey, mergeBy } from '@/lib/group';
@@ -34,5 +34,5 @@ export async function adjustRollups(tx: Db, removed: Rollup[], added: Rollup[]):
 }
 
 export function spendSums(table: Record<keyof Spend, PgColumn>): Record<keyof Spend, SQL<number>> {
-  return mapSpend((field) => sql`coalesce(sum(${table[field]}), 0)`.mapWith(Number));
+  return mapSpend((field) => sql`coalesce(sum(${qualified(table[field])}), 0)`.mapWith(Number));
 }

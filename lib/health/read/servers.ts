@@ -17,7 +17,7 @@ export interface ServerCell {
   state: ServerState;
   /** It is broken, or it was required or usual when it stopped being connected. */
   isLost: boolean;
-  /** The first session of the unbroken row of them that have seen it so, and that session's CLI version. */
+  /** The first session of the unbroken row of them that have seen it connected, or not, and that session's CLI version. */
   since: string;
   version: string | null;
   sinceSessionId: string;
@@ -41,14 +41,14 @@ async function loadCells(db: Db, scope: HealthScope, servers?: string[]): Promis
       window cell as (partition by ${serverSightings.server}, ${sessions.project}, ${hosts.name})
     ), ranked as (
       select *, row_number() over (partition by server, project, host order by at desc, session_id) as place,
-        row_number() over (partition by server, project, host, state order by at desc, session_id) as place_in_state
+        row_number() over (partition by server, project, host, state = 'connected' order by at desc, session_id) as place_in_state
       from seen where state <> 'pending' or only_pending
     )
-    select server, project, host, state, count(*)::int as sessions, bool_or(is_fault) as "isLost",
+    select server, project, host, (array_agg(state order by place))[1] as state, count(*)::int as sessions, bool_or(is_fault) as "isLost",
       (extract(epoch from min(at)) * 1000)::float8 as since, (extract(epoch from max(at)) * 1000)::float8 as "lastSeenAt",
       (array_agg(version order by at))[1] as version, (array_agg(session_id order by at))[1] as "sinceSessionId"
     from ranked where place = place_in_state
-    group by server, project, host, state
+    group by server, project, host
     order by server, project, host`);
   return rows.map((row) => ({ ...row, since: toIso(row.since), lastSeenAt: toIso(row.lastSeenAt) }));
 }

@@ -6,7 +6,7 @@ import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { compoundKey } from '@/lib/group';
 import { DAY, HOUR } from '@/lib/time';
-import { mendedAt } from '../check';
+import { doesWithout, mendedAt } from '../check';
 import { type Fault, isNote } from '../finding';
 import type { Found, Setup } from '../setup';
 
@@ -23,7 +23,7 @@ export interface Checked {
 /** A host may never run the project again, and then nothing would show the fault to be mended. */
 const ALERT_FOR_MS = DAY;
 
-/** After another host has shown that it works. This one may still have the fault, and gets time to show it again. */
+/** After another host has shown that it works, or a job has done without it. This one may still have the fault, and gets time to show it again. */
 const ALERT_WHEN_MENDED_ELSEWHERE_MS = HOUR;
 
 type Row = typeof findings.$inferSelect;
@@ -72,15 +72,15 @@ export async function endMendedAlerts(tx: Db, checked: Checked[], now: number): 
     );
 
   const ended = alerting.flatMap(({ row, project, host, live }) => {
-    // A session that is still running goes on breaking the policy, whatever its neighbours do.
-    if (live && row.code.endsWith('_forbidden')) return [];
-    const menders = checked.filter(
-      (other) =>
-        other.project === project &&
-        other.id !== row.sessionId &&
-        (mendedAt(row as Fault, other.setup, other.found) ?? 0) > row.at,
-    );
-    if (menders.length === 0) return [];
+    // A session that is still running goes on breaking the policy, or lacking a server that it lost, whatever its neighbours do.
+    if (live && (row.code.endsWith('_forbidden') || row.code === 'server_closed')) return [];
+    const later = checked.filter((other) => other.project === project && other.id !== row.sessionId);
+    const menders = later.filter((other) => (mendedAt(row as Fault, other.setup, other.found) ?? 0) > row.at);
+    if (
+      menders.length === 0 &&
+      !later.some((other) => other.setup.latest.at > row.at && doesWithout(row as Fault, other.setup, other.found))
+    )
+      return [];
     const isMendedHere = menders.some((other) => other.host === host);
     const alertUntil = isMendedHere ? now : Math.max(now, (row.raisedAt ?? now) + ALERT_WHEN_MENDED_ELSEWHERE_MS);
     return { sessionId: row.sessionId, code: row.code, subject: row.subject, alertUntil };

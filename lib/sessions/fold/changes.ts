@@ -29,7 +29,7 @@ export function changesOf(id: string, start: SessionState, { tip, toFold, toStor
     state = step.state;
     if (step.finishedRun) runs.push(step.finishedRun);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
-    claims.push(claimOf(id, event, event.origin === 'stream' ? state.meter.stretch : null));
+    claims.push(claimOf(id, event, event.origin === 'stream' ? state.meter.stretch : null, step.resent));
   }
   // A fuller copy is not folded again, but its counters may be higher.
   const folded = new Set(toFold);

@@ -1,3 +1,4 @@
+import { foldConversation, type Resent } from '@/lib/costs/ledger/context';
 import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
@@ -16,6 +17,7 @@ export interface Step {
   /** A run that this event showed to be over. */
   finishedRun?: Run;
   report?: Report;
+  resent?: Resent;
 }
 
 type Running = SessionState & { run: Run };
@@ -100,5 +102,8 @@ export function fold(before: SessionState, event: SessionEvent): Step {
     facts: foldFacts(before.facts, event),
     progressAt: isSignOfLife ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
   };
-  return event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
+  const step = event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
+  const { turnOpen, mayHoldResult } = step.state.work;
+  const [conversation, resent] = foldConversation(before.conversation, event, !turnOpen || mayHoldResult);
+  return { ...step, state: { ...step.state, conversation }, resent };
 }

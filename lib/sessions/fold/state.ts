@@ -1,3 +1,4 @@
+import { type Conversation, NEW_CONVERSATION } from '@/lib/costs/ledger/context';
 import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import { EMPTY_TIP, type Tip } from '../timeline/tip';
@@ -20,6 +21,7 @@ export interface SessionState {
   work: Work;
   transcript: { work: Work; sourceId?: string };
   meter: Meter;
+  conversation: Conversation;
   health: SessionHealth;
   symptoms: Symptoms;
 }
@@ -31,6 +33,7 @@ export const NEW_STATE: SessionState = {
   work: NO_WORK,
   transcript: { work: NO_WORK },
   meter: NEW_METER,
+  conversation: NEW_CONVERSATION,
   health: NO_HEALTH,
   symptoms: NO_SYMPTOMS,
 };

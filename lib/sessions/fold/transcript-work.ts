@@ -27,5 +27,8 @@ export function foldTranscriptWork(work: Work, event: SessionEvent): Work {
   const outcome = outcomeIn(event, work);
   if (outcome) return closeTurn(work, outcome);
   const isPrompt = event.meta.kind === 'user' && event.meta.role === 'prompt' && !event.subagent;
-  return foldWork(isPrompt ? { ...work, calls: [] } : work, event);
+  // The CLI saves its total as it exits. A last tool result can still follow that.
+  const hasExited =
+    event.meta.kind === 'saved_total' || (work.hasExited && !isPrompt && event.meta.kind !== 'assistant');
+  return { ...foldWork(isPrompt ? { ...work, calls: [] } : work, event), hasExited };
 }

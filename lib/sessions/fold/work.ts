@@ -37,6 +37,8 @@ export interface Work {
   apiError?: ApiError;
   outcome?: Outcome;
   exit?: MetaOf<'exit'> & { key: string };
+  /** As a transcript shows it. */
+  hasExited?: boolean;
   /** The last event that a reader can be led to, and whether the last of all was history. */
   lastKey?: string;
   isHistory?: boolean;

@@ -1,34 +1,55 @@
-import { and, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, inArray, lt, or, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
-import { hosts } from '@/db/schema/hosts';
+import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import type { Status } from '../status/reason';
+import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
+import { STATUSES } from '../status/reason';
+import { type DimensionFilter, dimensionParams, ofDimensions } from './dimensions';
 import { loadSummaries, type SessionSummary } from './summary';
 
-export interface SessionFilter {
-  project?: string;
-  host?: string;
-  status?: Status[];
-  version?: string;
-  /** Keeps those that retried a request, within the range if there is one. */
-  retried?: boolean;
-  /** Keeps the sessions that were active at some time from `from` up to `to`. */
-  from?: number;
-  to?: number;
+export const sessionFilterSchema = z
+  .object({
+    ...dimensionParams,
+    status: listParam(STATUSES).optional(),
+    version: nameParam.optional(),
+    /** Keeps those that retried a request, within the range if there is one. */
+    retried: z.stringbool().optional(),
+    /** Keeps the sessions that were active at some time from `from` up to `to`. */
+    from: timeParam.optional(),
+    to: timeParam.optional(),
+  })
+  .refine(isOrderedRange, 'from must not be after to');
+
+export type SessionFilter = z.output<typeof sessionFilterSchema>;
+
+/** A session has a model if it is its main one, or it spent anything on it. */
+export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
+  const { project, model } = filter;
+  return and(
+    ofDimensions(filter),
+    project === undefined ? undefined : eq(sessions.project, project),
+    model === undefined
+      ? undefined
+      : or(
+          eq(sessions.model, model),
+          sql`exists (select from ${spend} where ${spend.sessionId} = ${sessions.id} and ${spend.model} = ${model})`,
+        ),
+  );
 }
 
-function conditionOf({ project, host, status, version, retried, from, to }: SessionFilter): SQL | undefined {
+function conditionOf(filter: SessionFilter): SQL | undefined {
+  const { status, version, retried, from, to } = filter;
   const isRetry = and(
     sql`${events.kind} = 'retry'`,
     from === undefined ? undefined : gte(events.at, from),
     to === undefined ? undefined : lt(events.at, to),
   );
   return and(
-    project === undefined ? undefined : eq(sessions.project, project),
-    host === undefined ? undefined : eq(hosts.name, host),
+    ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
     status && inArray(sessions.status, status),
@@ -55,15 +76,4 @@ export async function listSessions(
     (row) => row,
     (row) => [Date.parse(row.startedAt), row.id],
   );
-}
-
-export interface FilterChoices {
-  projects: string[];
-  hosts: string[];
-}
-
-export async function filterChoices(db: Db): Promise<FilterChoices> {
-  const projects = await db.selectDistinct({ name: sessions.project }).from(sessions).orderBy(sessions.project);
-  const named = await db.selectDistinct({ name: hosts.name }).from(hosts).orderBy(hosts.name);
-  return { projects: projects.map(({ name }) => name), hosts: named.map(({ name }) => name) };
 }

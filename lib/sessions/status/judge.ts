@@ -125,7 +125,7 @@ export function judge(state: SessionState, source: SourceFacts, moment: Terms): 
   const { progressAt } = state;
   const work = currentWork(state);
   if (!isUnattended(state)) return judgeInteractive(work, progressAt, source, now);
-  if (source.ended) return concluded(work);
+  if (source.ended || work.hasExited) return concluded(work);
 
   const verdict = judgeOpen(work, progressAt, source, moment);
   if (!verdict.live) return verdict;

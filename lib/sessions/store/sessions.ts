@@ -4,10 +4,10 @@ import type { Db } from '@/db/database';
 import { eventContents, events } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
+import { UNKNOWN_PROJECT } from '@/lib/projects/names';
 import { currentSourceId, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
-
-const UNKNOWN_PROJECT = 'unknown';
+import { isUnattended } from '../status/judge';
 
 export interface LockedSession {
   id: string;
@@ -48,20 +48,23 @@ export async function lockSessions(
   return locked as LockedSession[];
 }
 
-export const projectOf = (state: SessionState): string => state.facts?.project ?? UNKNOWN_PROJECT;
-
 export async function storeStates(tx: Db, changed: (LockedSession & { state: SessionState })[]): Promise<void> {
-  const rows = changed.map(({ id, sourceId, revision, state }) => ({
+  const rows = changed.map(({ id, project, sourceId, revision, state }) => ({
     id,
     state,
     revision,
     sourceId: currentSourceId(state) ?? sourceId,
-    project: projectOf(state),
+    project,
     ...(state.facts && spanOf(state.facts.times)),
     model: state.facts?.model,
     version: state.facts?.version,
     branch: state.facts?.branch,
     initKey: state.facts?.initKey,
+    unattended: isUnattended(state),
+    subscription: state.facts?.subscription ?? false,
+    freshTokens: state.conversation.freshTokens,
+    resumedTokens: state.conversation.resumedTokens,
+    contextTokens: state.conversation.last?.prompt,
     longestStreak: state.symptoms.longestStreak,
     titleKey: state.facts?.titleKey,
   }));

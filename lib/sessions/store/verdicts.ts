@@ -3,6 +3,7 @@ import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { NEVER } from '@/lib/alerts/conditions/condition';
 import { type SessionTrouble, troublesOf } from '@/lib/alerts/conditions/of-session';
 import { rulesFrom } from '@/lib/alerts/rules/in-force';
 import type { Settings } from '@/lib/settings/settings';
@@ -13,15 +14,12 @@ import { isSameData } from '../timeline/merge';
 
 const REVIEW_BATCH = 500;
 
-/** Stands for a trouble that has no end of its own. */
-const FOREVER = Date.parse('9999-01-01');
-
 function troubleColumns(troubles: SessionTrouble[]): {
   troubles: SessionTrouble[] | null;
   troubledUntil: number | null;
 } {
   if (troubles.length === 0) return { troubles: null, troubledUntil: null };
-  return { troubles, troubledUntil: Math.max(...troubles.map(({ until }) => until ?? FOREVER)) };
+  return { troubles, troubledUntil: Math.max(...troubles.map(({ until }) => until ?? NEVER)) };
 }
 
 /** Judges sessions that the caller has locked, and returns those that now show something else. */
@@ -51,7 +49,7 @@ export async function storeVerdicts(
     const rules = rulesOf(project);
     const verdict = judge(state, source, { ...moment, limits: rules.stuck });
     const troubles = troublesOf(
-      { id, project, hostId, state, source, verdict, rules, now: moment.now },
+      { id, hostId, state, source, verdict, rules, now: moment.now },
       (row.troubles ?? []) as SessionTrouble[],
     );
     const { status, reason = null, activity = null, live, reviewAt, detailKey } = verdict;

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
@@ -60,15 +61,53 @@ onBothDatabases((context) => {
       expect(channel.told()).toHaveLength(4);
     });
 
-    test('a stuck run that is killed has not recovered, and people hear only that it is lost', async () => {
+    test('a stuck run that is killed is not called recovered, and the lost run closes quietly', async () => {
       const chat = await timeline.channel({ type: 'slack' });
       const run = await timeline.run([init()]);
       await timeline.at(6 * MINUTE);
       await run.end([], { signal: 'SIGKILL' });
       await timeline.at(7 * MINUTE);
       await timeline.at(2 * HOUR);
-      expect(chat.requests.map(({ body }) => body.text)).toEqual(['Stuck: api on build-01', 'Lost: api on build-01']);
+      expect(chat.requests.map(({ body }) => body.text)).toEqual([
+        'Stuck: api on build-01',
+        '1 alert firing, 1 alert ended',
+      ]);
+      expect(chat.requests[1].text).toMatch(/Lost: api.*Ended without recovering: Stuck/);
       expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing lost', 'resolved lost']);
+    });
+
+    test('a hang never disappears into an alert that was acknowledged', async () => {
+      await timeline.run([init()]);
+      await timeline.at(30 * SECOND);
+      await timeline.run([init()]);
+      await setAcknowledged(context.db, (await timeline.at(6 * MINUTE))[0].id, true, timeline.now);
+      expect(await timeline.at(6 * MINUTE + 30 * SECOND)).toMatchObject([
+        { state: 'firing', sessionIds: ['s2'] },
+        { sessionIds: ['s1'] },
+      ]);
+    });
+
+    test('a failed session that is resumed and fails again is one alert', async () => {
+      await timeline.finishedRun(failure());
+      await timeline.at(0);
+      const resumed = await timeline.run([init()], { id: 's1' });
+      for (const seconds of [1, 60]) await timeline.at(seconds * SECOND);
+      await resumed.end([result({ is_error: true })]);
+      await timeline.at(2 * MINUTE);
+      expect(channel.told()).toEqual(['firing failed']);
+    });
+
+    test('an alert that stands for long counts all its sessions, and lists the latest thousand', async () => {
+      await timeline.finishedRun(failure());
+      const [{ id }] = await timeline.at(0);
+      await context.db.execute(sql`insert into alert_members (alert_id, subject, session_id, sign, since, left_at)
+        select ${id}, n, n, '{"code":"offline"}', to_timestamp(n), to_timestamp(n * 3600) from generate_series(1, 1500) as n`);
+      const [alert] = await timeline.at(SECOND);
+      expect([alert.sessionCount, alert.sessionIds.length, alert.sessionIds.includes('s1')]).toEqual([
+        1501,
+        1000,
+        true,
+      ]);
     });
 
     test('several servers that review at once open one alert', async () => {
@@ -101,6 +140,18 @@ onBothDatabases((context) => {
       expect(channel.told()).toEqual(['firing stuck', 'firing host_offline']);
       await timeline.at(2 * HOUR);
       expect((await timeline.alerts()).map(({ ending }) => ending)).toEqual(['expired', 'expired']);
+    });
+
+    test('a watching host that stays away is never called recovered', async () => {
+      (await timeline.run([init()], { kind: 'file' })).fallSilent();
+      for (const hours of [1, 24, 24.5, 26]) await timeline.at(hours * HOUR);
+      expect(await timeline.alerts()).toMatchObject([{ kind: 'host_offline', ending: 'expired' }]);
+    });
+
+    test('a run is lost where its host would be called offline only much later', async () => {
+      await timeline.setRule('host_offline', { afterSeconds: 7200 });
+      (await timeline.run([init()])).fallSilent();
+      expect(await timeline.kindsAt(5 * MINUTE)).toEqual(['lost']);
     });
 
     test('a host with nothing open may go quiet, unless it is always on', async () => {
@@ -144,6 +195,12 @@ onBothDatabases((context) => {
       expect(channel.told()).toEqual(['firing stuck']);
     });
 
+    test('calls no host offline whose run ended in the meantime', async () => {
+      (await timeline.run([init()])).fallSilent();
+      timeline.listeningSince = timeline.start + MINUTE;
+      expect([await timeline.kindsAt(4 * MINUTE), await timeline.kindsAt(7 * MINUTE)]).toEqual([[], ['lost']]);
+    });
+
     test('keeps an offline host’s alert open', async () => {
       await timeline.finishedRun([init(), result()]);
       await setAlwaysOn(context.db, HOST.id, true);
@@ -177,6 +234,7 @@ onBothDatabases((context) => {
       await timeline.run([init(), overloaded()], { project: 'late' });
       await timeline.at(2 * MINUTE);
       expect([channel.told(), own.told()]).toEqual([['firing retrying'], ['firing retrying']]);
+      expect(own.requests[0].body.data.projects).toEqual(['late']);
     });
 
     test.each([{ project: 'a' }, { host: 'build-01' }, { kind: 'failed', project: 'a' }])(

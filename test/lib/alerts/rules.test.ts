@@ -159,6 +159,42 @@ onOneDatabase((context) => {
     ]);
   });
 
+  test('a window that one session hits ends another’s warning, and is lifted when its host is let through', async () => {
+    const window = { rateLimitType: 'five_hour', resetsAt: (T0 + HOUR) / 1000 };
+    await timeline.finishedRun([init(), rateLimit({ ...window, status: 'allowed', utilization: 0.95 }), result()]);
+    await timeline.at(MINUTE);
+    await timeline.finishedRun([init(), rateLimit({ ...window, status: 'rejected' }), result({ is_error: true })]);
+    expect(await timeline.kindsAt(2 * MINUTE)).toEqual(['rate_limited']);
+    await timeline.finishedRun([init(), rateLimit({ ...window, status: 'allowed', utilization: 0.1 }), result()]);
+    await timeline.at(3 * MINUTE);
+    expect(await timeline.kindsAt(4 * MINUTE)).not.toContain('rate_limited');
+  });
+
+  test('a run that a limit ended is a failure if the limit has reset by the time that we hear of it', async () => {
+    await timeline.finishedRun([
+      init(),
+      rateLimit({ status: 'rejected', resetsAt: (T0 - MINUTE) / 1000 }),
+      result({ is_error: true }),
+    ]);
+    expect(await timeline.kindsAt(0)).toEqual(['failed']);
+  });
+
+  test('a loop that arrives whole, and ends green, is still told', async () => {
+    const channel = await timeline.channel({ groupWaitSeconds: 10 });
+    await timeline.finishedRun([init(), ...times(12, () => failing('make')), result()]);
+    for (const seconds of [1, 11, 20]) await timeline.at(seconds * SECOND);
+    expect(channel.told()).toEqual(['firing looping', 'resolved looping']);
+  });
+
+  test('a run that only its transcript shows is not stuck once it has saved its total and gone', async () => {
+    const rows = [prompt('Go'), call('t1', 'Read'), { type: 'cost-state' }, toolResult('t1')];
+    await timeline.run(
+      rows.map((message) => row(message, 'sdk-cli')),
+      { kind: 'file' },
+    );
+    expect(await timeline.kindsAt(20 * MINUTE)).toEqual(['lost']);
+  });
+
   test('history raises nothing', async () => {
     const denied = result({ permission_denials: [{ tool_name: 'Bash' }] });
     const blocked = rateLimit({ status: 'rejected', resetsAt: (T0 + HOUR) / 1000 });

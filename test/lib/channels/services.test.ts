@@ -9,7 +9,7 @@ import { startEndpoint } from '../../support/receiver';
 
 const sender = { publicUrl: 'https://runvigil.example', allowsPrivate: true, now: () => T0 };
 const HOSTILE =
-  '<!channel> @everyone [pay](https://evil.example) www.evil.example *{{DATE(x)}}*\r\nBcc: x@evil.example';
+  '<!channel> @everyone [pay](https://evil.example) www.evil.example evil.example/login *{{DATE(x)}}*\r\nBcc: x@evil.example';
 
 function noticeOf(words, type = 'firing') {
   const { id, alert } = testNotice(sender);
@@ -43,7 +43,7 @@ test.each(['slack', 'discord', 'teams', 'pagerduty', 'ntfy'])(
   async (type) => {
     const [request] = await sent(type, [noticeOf(HOSTILE)]);
     expect(request.text).toContain('evil.example');
-    expect(request.text).not.toMatch(/https:\/\/evil|www\.evil|@everyone|\\r|\\nBcc/);
+    expect(request.text).not.toMatch(/https:\/\/evil|www\.evil|evil\.example\/|@everyone|\\r|\\nBcc/);
   },
 );
 

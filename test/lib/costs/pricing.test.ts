@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { daysIn } from '@/lib/costs/days';
+import { periodsIn } from '@/lib/costs/days';
 import { canonicalModel } from '@/lib/costs/models';
 import { apportion, sum, toDollars } from '@/lib/costs/money';
 import { PRICES } from '@/lib/costs/prices/built-in';
@@ -60,7 +60,7 @@ test.each([
   ['Asia/Kathmandu', ['2026-03-28T18:15', '2026-03-29T18:15']],
   ['Europe/Berlin', ['2026-03-28T23:00', '2026-03-29T22:00']],
 ])('days in %s begin at its own midnight', (timeZone, starts) => {
-  const days = daysIn(Date.parse('2026-03-28T12:00Z'), Date.parse('2026-03-30T12:00Z'), timeZone);
-  expect(days.map(({ day }) => day)).toEqual(['2026-03-28', '2026-03-29', '2026-03-30']);
+  const days = periodsIn(Date.parse('2026-03-28T12:00Z'), Date.parse('2026-03-30T12:00Z'), 'day', timeZone);
+  expect(days.map(({ key }) => key)).toEqual(['2026-03-28', '2026-03-29', '2026-03-30']);
   expect(days.slice(1).map(({ at }) => new Date(at).toISOString().slice(0, 16))).toEqual(starts);
 });

@@ -79,6 +79,23 @@ onBothDatabases((context) => {
       expect(await findings('s1')).toContain('server_failed db');
     });
 
+    test('a server that a live run has lost is not mended by its neighbour', async () => {
+      await timeline.run([
+        init(USUAL),
+        call('t1', 'mcp__db__find'),
+        toolResult('t1', 'Connection closed', { isError: true }),
+      ]);
+      await session();
+      await look();
+      expect(await look(MINUTE)).toMatchObject([{ what: expect.stringContaining('closed its connection') }]);
+    });
+
+    test('a broken server that is taken out of the configuration closes after an hour', async () => {
+      await session(withoutDb('failed'));
+      await session(withoutDb());
+      expect([(await look()).length, (await look(HOUR)).length]).toEqual([1, 0]);
+    });
+
     test('another host’s good init leaves the broken host an hour to show the fault again', async () => {
       await session(withoutDb('failed'));
       await session({}, { host: hostNamed('other') });
@@ -90,7 +107,11 @@ onBothDatabases((context) => {
   describe('the policy', () => {
     test.each([
       [{ requiredServers: ['db', 'mail'] }, {}, ['server_required mail']],
-      [{ requiredServers: ['db'], requiredTools: ['mcp__db__find'] }, withoutDb('pending'), ['server_pending db']],
+      [
+        { requiredServers: ['db'], requiredTools: ['mcp__db__find', 'mcp__*__drop'] },
+        withoutDb('pending'),
+        ['server_pending db'],
+      ],
       [{ requiredServers: ['db'] }, withoutDb('needs-auth'), ['server_needs_auth db', 'server_required db']],
       [{ requiredTools: ['Agent', 'Re?d', 'Web*'] }, {}, ['tool_required Web*']],
       [{ forbiddenTools: ['mcp__*__drop', 'Ba'] }, {}, ['tool_forbidden mcp__db__drop']],

@@ -20,6 +20,7 @@ onBothDatabases((context) => {
       ['connected', '2.1.1'],
       ['failed', '2.1.2'],
       ['pending', '2.1.2'],
+      ['needs-auth', '2.1.2'],
       ['failed', '2.1.3'],
     ];
     for (const [day, [status, claude_code_version]] of seen.entries()) {
@@ -29,14 +30,14 @@ onBothDatabases((context) => {
     await timeline.finishedRun([init({ mcp_servers: [{ name: 'db', status: 'connected' }] })], {
       host: hostNamed('other'),
     });
-    expect((await report(T0 + 4 * DAY)).servers).toMatchObject([
+    expect((await report(T0 + 5 * DAY)).servers).toMatchObject([
       {
         host: 'build-01',
         state: 'failed',
         isLost: true,
         since: iso(T0 + 2 * DAY),
         version: '2.1.2',
-        sessions: 2,
+        sessions: 3,
         sinceSessionId: 's3',
       },
       { host: 'other', state: 'connected', isLost: false },

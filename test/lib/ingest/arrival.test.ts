@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { spendColumns } from '@/db/columns';
 import { listEvents } from '@/lib/sessions/read/events';
 import { emptyTables, onBothDatabases } from '../../support/databases';
 import { allSessions, deliver, fileOf } from '../../support/feed';
@@ -20,7 +21,11 @@ async function snapshot(db) {
   const sessions = await allSessions(db);
   const transcripts = [];
   for (const { id } of sessions) transcripts.push((await listEvents(db, id, { limit: 200 })).items);
-  const figures = sql`sum(cost_nanos) as cost, sum(list_nanos) as list, sum(output) as output, sum(estimated) as estimated`;
+  const figures = sql.raw(
+    Object.values(spendColumns())
+      .map(({ config: { name } }) => `sum(${name}) as ${name}`)
+      .join(),
+  );
   const sums = async (table) => [
     ...(await db.execute(
       sql`select quarter, project, model, ${figures} from ${table} group by 1, 2, 3 order by 1, 2, 3`,
@@ -35,6 +40,7 @@ onBothDatabases((context) => {
     '2.1.358/resume',
     '2.1.358/subagent-background',
     '2.1.358/resume-after-kill',
+    '2.1.358/compact-auto',
     '2.1.293/resume',
     '2.1.197/multiturn',
   ])('%s comes out the same when its deliveries are split, shuffled, repeated and sent at once', async (name) => {

@@ -20,7 +20,7 @@ import { DeliveryTable, MemberTable } from './tables';
 const ENDINGS: Record<Ending, string> = {
   recovered: 'recovered',
   expired: 'ran out',
-  superseded: 'gave way to another alert',
+  superseded: 'ended without recovering',
   switched_off: 'its rule was switched off',
 };
 
@@ -79,7 +79,7 @@ export function AlertView({ id }: { id: string }): ReactNode {
               <span className="font-medium">What to try.</span> <Sentence>{alert.advice}</Sentence>
             </p>
           </Notice>
-          <Panel title="Affected" count={Math.max(alert.members.length, alert.sessionIds.length)}>
+          <Panel title="Affected" count={Math.max(alert.members.length, alert.sessionCount)}>
             <MemberTable members={alert.members} />
           </Panel>
           <Panel title="Deliveries">

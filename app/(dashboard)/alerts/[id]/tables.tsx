@@ -6,11 +6,11 @@ import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import type { DeliverySummary, MemberSummary } from '@/lib/alerts/read/detail';
 import { plural } from '@/lib/format';
-import { eventPath, withParams } from '@/lib/paths';
+import { eventPath, projectPath } from '@/lib/paths';
 
 function hrefOf({ sessionId, eventKey, project }: MemberSummary): string {
   if (sessionId) return eventPath(sessionId, eventKey);
-  return project ? withParams('/costs', { project }) : '/hosts';
+  return project ? projectPath(project) : '/hosts';
 }
 
 const MEMBER_COLUMNS: Column<MemberSummary>[] = [

@@ -9,12 +9,14 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Stat, Stats } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
-import { allTokens, cacheHitRate } from '@/app/_ui/tokens-by-kind';
+import { allTokens } from '@/app/_ui/tokens-by-kind';
+import { hitRateOf } from '@/lib/costs/figures';
 import { formatCount } from '@/lib/format';
 import { sessionPath, withParams } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
 import { durationOf, titleOf } from '../session-table';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
+import { StepsChart } from './steps-chart';
 import { Transcript } from './transcript/transcript';
 import { Warnings } from './warnings';
 
@@ -42,10 +44,10 @@ function Figures({ session }: { session: SessionDetail }): ReactNode {
   const { estimated, tokens, toolCalls, toolErrors, startedAt } = session;
   return (
     <Stats>
-      <Stat label="Cost" note={estimated ? 'Estimated' : 'Settled'}>
+      <Stat label={session.subscriptionUsd > 0 ? 'API equivalent' : 'Cost'} note={estimated ? 'Estimated' : 'Settled'}>
         <Money of={session} />
       </Stat>
-      <Stat label="Tokens" note={`Cache hit rate ${cacheHitRate(tokens)}`}>
+      <Stat label="Tokens" note={`Cache hit rate ${hitRateOf(tokens)}`}>
         <TokenCount count={allTokens(tokens)} />
       </Stat>
       <Stat label="Tool calls" note={toolErrors > 0 ? `${formatCount(toolErrors)} failed` : 'None failed'}>
@@ -81,7 +83,10 @@ export function SessionView({ id }: { id: string }): ReactNode {
           <Warnings session={session} />
           <Figures session={session} />
           <div className="grid items-start gap-section lg:grid-cols-[minmax(0,1fr)_20.5rem]">
-            <Transcript sessionId={id} isLive={session.live} />
+            <div className="flex min-w-0 flex-col gap-section">
+              <StepsChart session={session} />
+              <Transcript sessionId={id} isLive={session.live} />
+            </div>
             <div className="flex min-w-0 flex-col gap-section">
               <SetUpPanel session={session} />
               <CostPanel session={session} />

@@ -64,7 +64,7 @@ export function CostPanel({ session }: Props): ReactNode {
             </Fact>
           ))}
           <Fact label="At list prices">
-            <Money of={session} figure="listCostUsd" />
+            <Money of={session} dollars={session.listCostUsd} />
           </Fact>
         </Facts>
         <CostNotes of={session} />

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
 import { Select } from '@/app/_ui/controls';
-import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Field, Form, numberIn, TextField } from '@/app/_ui/form';
 import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
 import type { RuleSummary } from '@/lib/alerts/rules/store';
 import { withParams } from '@/lib/paths';
@@ -43,10 +43,7 @@ export function RuleForm({
   const source = project === null ? 'Default' : 'As the team';
 
   const save = (form: FormData): void => {
-    const thresholds = thresholdsOf(rule.kind).map(([name]) => [
-      name,
-      textIn(form, name) === '' ? null : Number(textIn(form, name)),
-    ]);
+    const thresholds = thresholdsOf(rule.kind).map(([name]) => [name, numberIn(form, name)]);
     action.mutate({
       enabled: enabled === null ? null : enabled === 'true',
       severity,

@@ -1,18 +1,11 @@
-import { z } from 'zod';
-import { isTimeZone } from '@/lib/costs/days';
-import { costReport, GROUPINGS } from '@/lib/costs/read/report';
-import { isOrderedRange, nameParam, timeParam } from '@/lib/http/params';
+import { costReport, groupingSchema } from '@/lib/costs/read/report';
+import { rowsOfReport } from '@/lib/costs/read/rows';
+import { scopeSchema } from '@/lib/costs/read/scope';
+import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 
-const costQuery = z
-  .object({
-    groupBy: z.enum(GROUPINGS).default('project'),
-    thenBy: z.enum(GROUPINGS).optional(),
-    from: timeParam.optional(),
-    to: timeParam.optional(),
-    timeZone: z.string().refine(isTimeZone, 'must be an IANA name such as Europe/Berlin').default('UTC'),
-    project: nameParam.optional(),
-  })
-  .refine(isOrderedRange, 'from must not be after to');
-
-export const GET = route('read', ({ runtime, query }) => costReport(runtime.db, query(costQuery)));
+export const GET = route('read', async ({ runtime, query }) => {
+  const [grouping, { format }] = [query(groupingSchema), query(formatQuery)];
+  const report = await costReport(runtime.db, { ...query(scopeSchema), ...grouping });
+  return format ? download('costs', format, [rowsOfReport(report, grouping)]) : report;
+});

@@ -1,20 +1,16 @@
-import { z } from 'zod';
+import { rowOfSession } from '@/lib/costs/read/rows';
+import { download, everyPage, formatQuery } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
-import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { listSessions } from '@/lib/sessions/read/list';
-import { STATUSES } from '@/lib/sessions/status/reason';
+import { listSessions, sessionFilterSchema } from '@/lib/sessions/read/list';
 
-const filters = pageQuery
-  .extend({
-    project: nameParam.optional(),
-    host: nameParam.optional(),
-    status: listParam(STATUSES).optional(),
-    version: nameParam.optional(),
-    retried: z.stringbool().optional(),
-    from: timeParam.optional(),
-    to: timeParam.optional(),
-  })
-  .refine(isOrderedRange, 'from must not be after to');
-
-export const GET = route('read', ({ runtime, query }) => listSessions(runtime.db, query(filters), runtime.now()));
+export const GET = route('read', async ({ runtime: { db, now }, query }) => {
+  const filter = query(sessionFilterSchema);
+  const { format } = query(formatQuery);
+  if (!format) return listSessions(db, { ...filter, ...query(pageQuery) }, now());
+  return download(
+    'sessions',
+    format,
+    everyPage((page) => listSessions(db, { ...filter, ...page }, now()), rowOfSession),
+  );
+});

@@ -1,0 +1,65 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { dayKey, startOfDay } from '@/app/_data/days';
+import { Segments, Select, TextInput } from '@/app/_ui/controls';
+import { FilterSelect } from '@/app/_ui/filter-select';
+import type { Basis } from '@/lib/costs/read/measures';
+import { PRESETS } from './range';
+import { type CostView, FILTERS, type Filter } from './use-cost-view';
+
+const CUSTOM = { value: 'custom', label: 'Other dates' };
+const BASIS_LABELS: Record<Basis, string> = { reported: 'Reported', list: 'List prices' };
+
+export function BasisSwitch({ value, onChange }: { value: Basis; onChange(basis: Basis): void }): ReactNode {
+  return <Segments label="Cost as" choices={BASIS_LABELS} value={value} onChange={onChange} />;
+}
+
+export function RangeControls({ view: { state, change, range } }: { view: CostView }): ReactNode {
+  const isCustom = state.start !== null;
+  const choose = (days: string | null): void =>
+    void change(
+      days === CUSTOM.value
+        ? { days: null, start: dayKey(range.from), end: dayKey(startOfDay(range.to, -1)) }
+        : { days, start: null, end: null },
+    );
+  const dayInput = (end: 'start' | 'end', label: string): ReactNode => (
+    <TextInput
+      type="date"
+      aria-label={label}
+      value={state[end] ?? ''}
+      onChange={({ target }) => target.value && change({ [end]: target.value }, { history: 'replace' })}
+    />
+  );
+  return (
+    <>
+      <BasisSwitch value={state.basis} onChange={(basis) => change({ basis })} />
+      <Select
+        label="Range"
+        value={isCustom ? CUSTOM.value : state.days}
+        choices={[...PRESETS, CUSTOM]}
+        onChange={choose}
+      />
+      {isCustom && dayInput('start', 'First day')}
+      {isCustom && dayInput('end', 'Last day')}
+    </>
+  );
+}
+
+export function Filters({ view: { state, change }, without }: { view: CostView; without?: Filter }): ReactNode {
+  return (
+    <div className="-mt-2 flex flex-wrap gap-2">
+      {(Object.keys(FILTERS) as Filter[]).map(
+        (name) =>
+          name !== without && (
+            <FilterSelect
+              key={name}
+              of={FILTERS[name]}
+              value={state[name]}
+              onChange={(value) => change({ [name]: value })}
+            />
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { TextLink } from '@/app/_ui/controls';
+import { Loaded } from '@/app/_ui/loaded';
+import { Panel } from '@/app/_ui/panel';
+import { seriesOf } from '@/app/_ui/series';
+import { BASES } from '@/lib/costs/read/measures';
+import type { CostReport } from '@/lib/costs/read/report';
+import type { CostReview } from '@/lib/costs/read/review';
+import type { Spender } from '@/lib/costs/read/spenders';
+import type { Page } from '@/lib/http/paging';
+import { GroupPanel } from './group-panel';
+import { KindsPanel } from './kinds-panel';
+import { MoneyWent, ResumeOverhead } from './money-went';
+import { SpendChart } from './spend-chart';
+import { SpenderTable } from './spender-table';
+import { Totals } from './totals';
+import { type CostView, paramsOf } from './use-cost-view';
+
+const COSTLY = { isCostly: true };
+
+function Breakdown({ view, report }: { view: CostView; report: CostReport }): ReactNode {
+  const { scope, by, state, dollarsOf, sessionsHref } = view;
+  const before = useApi<CostReport>('/costs', { ...scope, ...paramsOf(view.before), groupBy: by }, COSTLY).data;
+  const projects = useApi<CostReport>('/costs', { ...scope, groupBy: 'project' }, COSTLY).data?.groups ?? [];
+  const review = useApi<CostReview>('/costs/review', scope, COSTLY);
+  const dearest = useApi<Page<Spender>>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
+  const groups = report.groups.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
+  const series = seriesOf(groups.map(({ key }) => key));
+
+  return (
+    <>
+      <Totals view={view} total={report.total} before={before?.total} />
+      <div className="grid gap-section lg:grid-cols-[minmax(0,1fr)_23rem]">
+        <SpendChart view={view} series={series} />
+        <KindsPanel total={report.total} />
+      </div>
+      <GroupPanel view={view} report={{ ...report, groups }} before={before} series={series} />
+      <Loaded query={review}>
+        {(found) => (
+          <div className="grid items-start gap-section lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+            <MoneyWent view={view} total={report.total} review={found} />
+            <ResumeOverhead view={view} projects={projects} review={found} />
+          </div>
+        )}
+      </Loaded>
+      <Panel title="Dearest sessions" aside={<TextLink href={sessionsHref()}>All of them</TextLink>}>
+        <Loaded query={dearest}>{({ items }) => <SpenderTable spenders={items} field={BASES[state.basis]} />}</Loaded>
+      </Panel>
+    </>
+  );
+}
+
+/** What the Costs page and a project's page have in common. */
+export function CostReportView({ view, empty }: { view: CostView; empty: ReactNode }): ReactNode {
+  const query = useApi<CostReport>('/costs', { ...view.scope, groupBy: view.by }, COSTLY);
+  return (
+    <Loaded query={query}>
+      {(report) =>
+        report.groups.length > 0 ? <Breakdown view={view} report={report} /> : <Panel title="Cost">{empty}</Panel>
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Measure } from '@/lib/costs/read/measures';
+
+export const MEASURE_TEXTS: Record<Measure, { title: string; method: string }> = {
+  all: { title: 'All spend', method: 'What each session spent within the range and the filters.' },
+  carried: {
+    title: 'Carried history',
+    method:
+      'Earlier turns, sent again with every step of a later one: the context beyond the session’s first request, priced as it was read or written.',
+  },
+  expired: {
+    title: 'Cache written again after it expired',
+    method:
+      'Tokens that were cached one request earlier, and were written again after a pause longer than the cache lives. Less what reading them costs.',
+  },
+  broken: {
+    title: 'Cache written again after it broke',
+    method:
+      'The same with no such pause: something early in the prompt changed, such as the model or the tools. Compactions do not count.',
+  },
+  subagents: { title: 'Subagents', method: 'The requests that subagents made.' },
+  failed: { title: 'Runs that failed', method: 'All that unattended sessions spent whose last run failed.' },
+  lost: {
+    title: 'Runs that were lost',
+    method: 'All that unattended sessions spent whose last run ended with no result.',
+  },
+  looped: {
+    title: 'Runs that looped',
+    method: 'All that other unattended sessions spent in which one call failed five times in a row.',
+  },
+};

@@ -1,0 +1,100 @@
+'use client';
+
+import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { describeTimes } from '@/app/_data/days';
+import { Select, TextLink } from '@/app/_ui/controls';
+import { CostNotes } from '@/app/_ui/cost-notes';
+import { ExportLinks } from '@/app/_ui/export-links';
+import { Money } from '@/app/_ui/figures';
+import { FilterChip } from '@/app/_ui/filter-select';
+import { Loaded } from '@/app/_ui/loaded';
+import { Pager } from '@/app/_ui/pager';
+import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import type { CostFigures } from '@/lib/costs/figures';
+import { fieldOf, isPart, MEASURES } from '@/lib/costs/read/measures';
+import type { Spender } from '@/lib/costs/read/spenders';
+import type { Page } from '@/lib/http/paging';
+import { BasisSwitch } from '../cost-controls';
+import { MEASURE_TEXTS } from '../measures';
+import { SpenderTable } from '../spender-table';
+import { FILTER_STATE, FILTERS, type Filter } from '../use-cost-view';
+
+const URL_STATE = {
+  ...FILTER_STATE,
+  from: parseAsString,
+  to: parseAsString,
+  measure: parseAsStringLiteral(MEASURES).withDefault('all'),
+  cursor: parseAsString,
+};
+
+const MEASURE_CHOICES = MEASURES.map((value) => ({ value, label: MEASURE_TEXTS[value].title }));
+
+export function SpendersView(): ReactNode {
+  const [{ cursor, ...asked }, setView] = useQueryStates(URL_STATE);
+  const { measure, basis, from, to } = asked;
+  const query = useApi<Page<Spender> & { total: CostFigures }>(
+    '/costs/sessions',
+    { ...asked, cursor },
+    { isCostly: true },
+  );
+  const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
+  const field = fieldOf(measure, basis);
+
+  return (
+    <>
+      <PageHeader title="Cost by session" parent={<TextLink href="/costs">Costs</TextLink>}>
+        {(from || to) && (
+          <FilterChip onRemove={() => change({ from: null, to: null })}>{describeTimes(from, to)}</FilterChip>
+        )}
+        {(Object.keys(FILTERS) as Filter[]).map(
+          (name) =>
+            asked[name] && (
+              <FilterChip key={name} onRemove={() => change({ [name]: null })}>
+                {FILTERS[name]} {asked[name]}
+              </FilterChip>
+            ),
+        )}
+        {!isPart(measure) && <BasisSwitch value={basis} onChange={(chosen) => change({ basis: chosen })} />}
+        <Select
+          label="Spend on"
+          value={measure}
+          choices={MEASURE_CHOICES}
+          onChange={(chosen) => change({ measure: MEASURES.find((one) => one === chosen) })}
+        />
+      </PageHeader>
+      <Loaded query={query}>
+        {({ items, total }) => (
+          <>
+            <div className="flex flex-col gap-1">
+              <p data-testid="total" className="font-semibold text-figure">
+                <Money of={total} dollars={total[field]} />
+              </p>
+              <p className="text-soft">
+                {MEASURE_TEXTS[measure].method} {isPart(measure) && 'At list prices.'}
+              </p>
+              <CostNotes of={total} />
+            </div>
+            <Panel
+              title="Dearest first"
+              aside={<ExportLinks what="these sessions" path="/costs/sessions" params={asked} />}
+            >
+              {items.length > 0 ? (
+                <SpenderTable spenders={items} field={field} />
+              ) : (
+                <Remark>No session had any such spend.</Remark>
+              )}
+            </Panel>
+          </>
+        )}
+      </Loaded>
+      <Pager
+        cursor={cursor}
+        nextCursor={query.data?.nextCursor}
+        labels={['Dearest', 'Cheaper']}
+        onTurn={(next) => setView({ cursor: next }, { scroll: true })}
+      />
+    </>
+  );
+}

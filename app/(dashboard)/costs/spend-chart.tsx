@@ -1,0 +1,106 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { dayKey, formatDay, formatHour, startOfDay } from '@/app/_data/days';
+import { useNow } from '@/app/_data/use-now';
+import { formatAxisUsd } from '@/app/_ui/chart';
+import { Select } from '@/app/_ui/controls';
+import { ExportLinks } from '@/app/_ui/export-links';
+import { Money } from '@/app/_ui/figures';
+import { useFilterChoices } from '@/app/_ui/filter-select';
+import { Loaded } from '@/app/_ui/loaded';
+import { Panel } from '@/app/_ui/panel';
+import { type Series, valuesOf } from '@/app/_ui/series';
+import { type Bucket, StackedBars } from '@/app/_ui/stacked-bars';
+import type { TimeUnit } from '@/lib/costs/days';
+import type { CostReport } from '@/lib/costs/read/report';
+import { formatUsd } from '@/lib/format';
+import { HOUR, toIso } from '@/lib/time';
+import { dayCountOf, type Range, startOfMonth } from './range';
+import { type CostView, FILTERS, filterFor } from './use-cost-view';
+
+interface Unit {
+  next(start: Date): Date;
+  keyOf(start: Date): string;
+  labelOf(start: Date): string;
+}
+
+const UNITS: Record<TimeUnit, Unit> = {
+  hour: {
+    next: (start) => new Date(start.getTime() + HOUR),
+    keyOf: (start) => start.toISOString(),
+    labelOf: formatHour,
+  },
+  day: { next: (start) => startOfDay(start, 1), keyOf: dayKey, labelOf: formatDay },
+  month: {
+    next: (start) => startOfMonth(start, 1),
+    keyOf: (start) => dayKey(start).slice(0, 'YYYY-MM'.length),
+    labelOf: (start) => start.toLocaleDateString('en-US', { month: 'short', year: 'numeric' }),
+  },
+};
+
+const unitOf = (range: Range): TimeUnit =>
+  dayCountOf(range) === 1 ? 'hour' : dayCountOf(range) <= 125 ? 'day' : 'month';
+
+/** Every period of the range up to now, also those with no spend. */
+function bucketsOf({ groups }: CostReport, { range, dollarsOf }: CostView, series: Series[], now: number): Bucket[] {
+  const { next, keyOf, labelOf } = UNITS[unitOf(range)];
+  const buckets: Bucket[] = [];
+  for (let start = range.from; start < range.to && start.getTime() <= now; start = next(start)) {
+    const group = groups.find(({ key }) => key === keyOf(start));
+    const to = Math.min(next(start).getTime(), range.to.getTime());
+    buckets.push({
+      from: start.getTime(),
+      to,
+      label: labelOf(start),
+      isUnfinished: to > now,
+      values: valuesOf(series, group?.groups?.map((part) => ({ key: part.key, value: dollarsOf(part) })) ?? []),
+      total: group ? <Money of={group} dollars={dollarsOf(group)} /> : formatUsd(0),
+    });
+  }
+  return buckets;
+}
+
+function StackSelect({ view: { by, change } }: { view: CostView }): ReactNode {
+  const labelKeys = new Set(useFilterChoices()?.labels.map((label) => label.replace(/=.*/s, '')));
+  const choices = [
+    ...Object.keys(FILTERS).flatMap((value) => (value === 'label' ? [] : { value, label: `By ${value}` })),
+    ...[...labelKeys].map((key) => ({ value: `label:${key}`, label: `By label ${key}` })),
+  ];
+  return <Select label="Stack by" value={by} choices={choices} onChange={(chosen) => change({ by: chosen })} />;
+}
+
+export function SpendChart({ view, series }: { view: CostView; series: Series[] }): ReactNode {
+  const { by, scope, range, sessionsHref } = view;
+  const now = useNow();
+  const params = { ...scope, groupBy: unitOf(range), thenBy: by };
+  const query = useApi<CostReport>('/costs', params, { isCostly: true });
+  const aside = (
+    <>
+      <span className="max-md:hidden">{scope.timeZone}</span>
+      <ExportLinks what="the chart" path="/costs" params={params} />
+      <span className="text-body text-ink">
+        <StackSelect view={view} />
+      </span>
+    </>
+  );
+  return (
+    <Panel title={`Cost by ${unitOf(range)}`} aside={aside} padded>
+      <Loaded query={query}>
+        {(report) => (
+          <StackedBars
+            title={`Cost over time by ${by}, in US dollars`}
+            buckets={bucketsOf(report, view, series, now)}
+            series={series}
+            format={formatUsd}
+            formatTick={formatAxisUsd}
+            hrefOf={({ from, to }, { key }) =>
+              sessionsHref({ from: toIso(from), to: toIso(to), ...(key && filterFor(by, key)) })
+            }
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { TextLink } from '@/app/_ui/controls';
+import { Ago, Money, TokenCount } from '@/app/_ui/figures';
+import { StatusBadge } from '@/app/_ui/status';
+import { type Column, RowLink, Table } from '@/app/_ui/table';
+import { allTokens } from '@/app/_ui/tokens-by-kind';
+import type { DollarField } from '@/lib/costs/read/measures';
+import type { Spender } from '@/lib/costs/read/spenders';
+import { projectPath, sessionPath } from '@/lib/paths';
+import { titleOf } from '../sessions/session-table';
+
+const DETAIL = 'text-soft max-lg:hidden';
+
+export function SpenderTable({ spenders, field }: { spenders: Spender[]; field: DollarField }): ReactNode {
+  const columns: Column<Spender>[] = [
+    {
+      title: 'Status',
+      className: 'w-32 max-lg:hidden',
+      cell: ({ session }) => <StatusBadge status={session.status} />,
+    },
+    {
+      title: 'Project',
+      className: 'w-[15%] font-medium max-lg:w-28 max-lg:pl-gutter',
+      cell: ({ session: { project } }) => (
+        <TextLink quiet href={projectPath(project)} className="relative z-1">
+          {project}
+        </TextLink>
+      ),
+    },
+    { title: 'Session', cell: ({ session }) => <RowLink href={sessionPath(session.id)}>{titleOf(session)}</RowLink> },
+    { title: 'Host', className: `w-32 ${DETAIL}`, cell: ({ session }) => session.host },
+    {
+      title: 'Started',
+      className: `w-26 ${DETAIL}`,
+      numeric: true,
+      cell: ({ session }) => <Ago at={session.startedAt} />,
+    },
+    {
+      title: 'Tokens',
+      className: `w-22 ${DETAIL}`,
+      numeric: true,
+      cell: ({ tokens }) => <TokenCount count={allTokens(tokens)} />,
+    },
+    {
+      title: 'Cost',
+      className: 'w-24',
+      numeric: true,
+      cell: (spender) => <Money of={spender} dollars={spender[field]} />,
+    },
+  ];
+  return <Table columns={columns} rows={spenders} keyOf={({ session }) => session.id} />;
+}

@@ -1,0 +1,114 @@
+'use client';
+
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { useApi } from '@/app/_data/api';
+import { AXIS, ChartTip, formatAxisUsd, Legend } from '@/app/_ui/chart';
+import { Panel } from '@/app/_ui/panel';
+import type { Step, Steps } from '@/lib/costs/read/steps';
+import { formatCompact, formatUsd, plural } from '@/lib/format';
+import { sessionPath } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+
+const READ = { label: 'Context read from the cache', colour: 'var(--color-series-4)' };
+const UNREAD = { label: 'Context written, or uncached', colour: 'var(--color-series-3)' };
+const COST = { label: 'Cost at list prices', colour: 'var(--color-ink)' };
+
+const unreadOf = (step: Step): number => step.contextTokens - step.cacheReadTokens;
+
+function Tip({ step }: { step?: Step }): ReactNode {
+  if (!step) return null;
+  const { number, requests, compacted, contextTokens, cacheReadTokens, listCostUsd } = step;
+  const rows = [
+    { ...READ, value: formatCompact(cacheReadTokens) },
+    { ...UNREAD, value: formatCompact(unreadOf(step)) },
+    { ...COST, value: formatUsd(listCostUsd) },
+  ];
+  const name = requests > 1 ? `Steps ${number} to ${number + requests - 1}` : `Step ${number}`;
+  return (
+    <ChartTip
+      title={`${name}${compacted ? ', after a compaction' : ''}`}
+      total={`${formatCompact(contextTokens)} tokens`}
+      rows={rows}
+    />
+  );
+}
+
+function explanationOf({ items, requests, promptTokens, unplacedUsd }: Steps, { carriedUsd }: SessionDetail): string {
+  const largest = Math.max(...items.map((step) => step.contextTokens));
+  return [
+    `Every step sends the whole context again. That is why ${plural(requests, 'step')} add up to ${formatCompact(promptTokens)} input tokens, though the context was never over ${formatCompact(largest)}.`,
+    carriedUsd > 0 && `Sending earlier turns again cost ${formatUsd(carriedUsd)}.`,
+    unplacedUsd > 0 &&
+      `${formatUsd(unplacedUsd)} is in no step: it is output and requests that only a result reported.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
+  const steps = useApi<Steps>(
+    `${sessionPath(session.id)}/steps`,
+    {},
+    { sessionId: session.id, isCostly: session.live },
+  ).data;
+  const [, linkTo] = useQueryState('event');
+  if (!steps || steps.items.length === 0) return null;
+  const { items } = steps;
+  const bar = {
+    yAxisId: 'tokens',
+    stackId: 'context',
+    cursor: 'pointer',
+    isAnimationActive: false,
+    onClick: ({ payload }: { payload?: Step }) => void linkTo(payload?.eventKey ?? null),
+  };
+  return (
+    <Panel title="Context and cost by step" padded>
+      <ComposedChart
+        responsive
+        title="Context in tokens and cost in US dollars, by step"
+        data={items}
+        className="h-40 w-full"
+        margin={{ top: 16, right: 0, bottom: 0, left: 0 }}
+        maxBarSize={32}
+      >
+        <CartesianGrid yAxisId="tokens" vertical={false} stroke="var(--color-line)" />
+        <XAxis {...AXIS} dataKey="number" minTickGap={20} height={22} />
+        <YAxis {...AXIS} yAxisId="tokens" width="auto" tickFormatter={formatCompact} />
+        <YAxis {...AXIS} yAxisId="cost" orientation="right" width="auto" tickFormatter={formatAxisUsd} />
+        <Tooltip
+          isAnimationActive={false}
+          content={({ label }) => <Tip step={items.find(({ number }) => number === label)} />}
+        />
+        <Bar {...bar} dataKey="cacheReadTokens" fill={READ.colour} />
+        <Bar {...bar} dataKey={unreadOf} fill={UNREAD.colour} />
+        <Line
+          yAxisId="cost"
+          dataKey="listCostUsd"
+          stroke={COST.colour}
+          strokeWidth={1.25}
+          dot={items.length === 1}
+          isAnimationActive={false}
+          pointerEvents="none"
+        />
+        {items.map(
+          ({ number, compacted }) =>
+            compacted && (
+              <ReferenceLine
+                key={number}
+                yAxisId="tokens"
+                x={number}
+                position="start"
+                stroke="var(--color-faint)"
+                strokeDasharray="3 3"
+                label={{ value: 'Compacted', position: 'top', ...AXIS.tick }}
+              />
+            ),
+        )}
+      </ComposedChart>
+      <Legend series={[READ, UNREAD, COST]} />
+      <p className="mt-2 text-faint text-small">{explanationOf(steps, session)}</p>
+    </Panel>
+  );
+}

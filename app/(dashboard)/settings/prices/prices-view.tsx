@@ -1,0 +1,147 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { Button } from '@/app/_ui/controls';
+import { DialogButton } from '@/app/_ui/dialog';
+import { Failure } from '@/app/_ui/form';
+import { Loaded } from '@/app/_ui/loaded';
+import { Notice } from '@/app/_ui/notice';
+import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { type Column, Table } from '@/app/_ui/table';
+import type { OwnPrice } from '@/lib/costs/prices/book';
+import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
+import type { PriceTable } from '@/lib/costs/prices/table';
+import { formatCompact, plural } from '@/lib/format';
+import { AliasForm, isSameEntry, PriceForm, RATE_LABELS, useSavePrices } from './price-forms';
+
+const RATE = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 6 });
+
+function termsOf({ from, fastFactor, usOnlyFactor, webSearchUsd, longPrompt }: OwnPrice): string {
+  const terms = [
+    from && `from ${from}`,
+    fastFactor && `fast ×${fastFactor}`,
+    usOnlyFactor && `US only ×${usOnlyFactor}`,
+    webSearchUsd !== undefined && `search $${webSearchUsd}`,
+    longPrompt && `over ${formatCompact(longPrompt.over)} tokens ${longPrompt.rates.join(' / ')}`,
+  ];
+  return terms.filter(Boolean).join(', ');
+}
+
+function Prices({ table }: { table: PriceTable }): ReactNode {
+  const { prices: own, builtIn } = table;
+  const rows = [...own, ...builtIn.filter((price) => !own.some((other) => isSameEntry(other, price)))];
+  const columns: Column<OwnPrice>[] = [
+    {
+      title: 'Model',
+      className: 'whitespace-normal!',
+      cell: (price) => (
+        <span className="wrap-anywhere">
+          <span className="mr-2 font-medium">{price.model}</span>{' '}
+          <span className="text-faint text-small">
+            {[own.includes(price) && 'your own', termsOf(price)].filter(Boolean).join(', ')}
+          </span>
+        </span>
+      ),
+    },
+    ...RATE_LABELS.map((title, index) => ({
+      title,
+      numeric: true,
+      className: index < 2 ? 'w-16' : 'w-23 max-md:hidden',
+      cell: ({ rates }: OwnPrice) => RATE.format(rates[index] ?? 0),
+    })),
+    {
+      title: 'Actions',
+      untitled: true,
+      numeric: true,
+      className: 'w-18',
+      cell: (price) => (
+        <DialogButton small label="Edit" title={`Price of ${price.model}`}>
+          {(close) => <PriceForm table={table} price={price} onDone={close} />}
+        </DialogButton>
+      ),
+    },
+  ];
+  return (
+    <Panel title="Dollars for a million tokens" count={rows.length}>
+      <Table columns={columns} rows={rows} keyOf={({ model, from }) => `${model} ${from}`} />
+      <Remark>
+        Unless a row says otherwise, US-only inference is ×{US_ONLY_FACTOR} and a web search ${WEB_SEARCH_USD}. Bedrock
+        and Vertex names, dates and <code>[1m]</code> are taken off first. A change reprices the list cost of all
+        history; what the CLI reported stays.
+      </Remark>
+    </Panel>
+  );
+}
+
+function Aliases({ table }: { table: PriceTable }): ReactNode {
+  const action = useSavePrices(table);
+  const columns: Column<PriceTable['aliases'][number]>[] = [
+    { title: 'Reported as', cell: ({ alias }) => <span title={alias}>{alias}</span> },
+    { title: 'Priced as', cell: ({ model }) => model },
+    {
+      title: 'Actions',
+      untitled: true,
+      numeric: true,
+      className: 'w-24',
+      cell: ({ alias }) => (
+        <Button
+          small
+          aria-label={`Remove ${alias}`}
+          onClick={() => action.mutate({ aliases: table.aliases.filter((other) => other.alias !== alias) })}
+        >
+          Remove
+        </Button>
+      ),
+    },
+  ];
+  return (
+    <Panel title="Aliases" count={table.aliases.length}>
+      <Table columns={columns} rows={table.aliases} keyOf={({ alias }) => alias} />
+      <Failure error={action.error} />
+    </Panel>
+  );
+}
+
+function AddButtons({ table, model }: { table: PriceTable; model?: string }): ReactNode {
+  const small = model !== undefined;
+  return (
+    <>
+      <DialogButton small={small} label="Add an alias" title={`Add an alias ${small ? `for ${model}` : ''}`.trim()}>
+        {(close) => <AliasForm table={table} alias={model} onDone={close} />}
+      </DialogButton>
+      <DialogButton small={small} label="Add a price" title={`Add a price ${small ? `for ${model}` : ''}`.trim()}>
+        {(close) => <PriceForm table={table} price={{ model }} onDone={close} />}
+      </DialogButton>
+    </>
+  );
+}
+
+export function PricesView(): ReactNode {
+  const query = useApi<PriceTable>('/prices', {}, { isCostly: true, ages: true });
+  return (
+    <Loaded query={query}>
+      {(table) => (
+        <>
+          <PageHeader title="Prices">
+            <AddButtons table={table} />
+          </PageHeader>
+          {table.pendingSessions > 0 && (
+            <Notice>Repricing history: {plural(table.pendingSessions, 'session')} to go.</Notice>
+          )}
+          {table.pendingSessions === 0 &&
+            table.unpricedModels.map((model) => (
+              <Notice key={model} tone="caution">
+                <div className="flex flex-wrap items-center gap-2">
+                  <p className="mr-auto">{model} has been used, and has no price.</p>
+                  <AddButtons table={table} model={model} />
+                </div>
+              </Notice>
+            ))}
+          {table.aliases.length > 0 && <Aliases table={table} />}
+          <Prices table={table} />
+        </>
+      )}
+    </Loaded>
+  );
+}

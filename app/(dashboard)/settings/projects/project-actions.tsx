@@ -1,0 +1,89 @@
+'use client';
+
+import { type ReactNode, useId, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { viewerTimeZone } from '@/app/_data/days';
+import { useAction } from '@/app/_data/use-action';
+import { DialogButton } from '@/app/_ui/dialog';
+import { useFilterChoices } from '@/app/_ui/filter-select';
+import { Form, numberIn, TextField, textIn } from '@/app/_ui/form';
+import type { Budget } from '@/lib/costs/budgets/budget';
+
+interface Budgeted {
+  name: string;
+  budget: Budget | null;
+}
+
+const pathOf = (name: string): string => `/projects/${encodeURIComponent(name)}`;
+
+function BudgetForm({ project: { name, budget }, onDone }: { project: Budgeted; onDone(): void }): ReactNode {
+  const action = useAction(
+    (form: FormData) =>
+      send('PUT', `${pathOf(name)}/budget`, {
+        monthlyUsd: numberIn(form, 'monthly'),
+        dailyUsd: numberIn(form, 'daily'),
+        timeZone: textIn(form, 'zone'),
+      }),
+    onDone,
+  );
+  const amount = { type: 'number', min: 0, step: 'any', placeholder: 'None' };
+  return (
+    <Form action={action} submit="Save" onSubmit={action.mutate}>
+      <p className="text-soft">
+        A budget raises an alert as it nears its end, when it is used up, and when the month’s forecast passes it. It
+        stops nothing.
+      </p>
+      <div className="grid grid-cols-2 gap-4">
+        <TextField {...amount} label="Monthly ($)" name="monthly" defaultValue={budget?.monthlyUsd ?? undefined} />
+        <TextField {...amount} label="Daily ($)" name="daily" defaultValue={budget?.dailyUsd ?? undefined} />
+        <TextField label="Time zone" name="zone" required defaultValue={budget?.timeZone ?? viewerTimeZone()} />
+      </div>
+    </Form>
+  );
+}
+
+export function BudgetButton({ project, small }: { project: Budgeted; small?: boolean }): ReactNode {
+  return (
+    <DialogButton small={small} label="Budget…" title={`Budget of ${project.name}`}>
+      {(close) => <BudgetForm project={project} onDone={close} />}
+    </DialogButton>
+  );
+}
+
+function RenameForm({ name, onDone }: { name: string; onDone(): void }): ReactNode {
+  const others = useFilterChoices()?.projects.filter((project) => project !== name) ?? [];
+  const [wanted, setWanted] = useState(name);
+  const listId = useId();
+  const isMerge = others.includes(wanted.trim());
+  const action = useAction(() => send('PATCH', pathOf(name), { name: wanted }), onDone);
+  return (
+    <Form action={action} submit={isMerge ? 'Merge' : 'Rename'} onSubmit={() => action.mutate()}>
+      <TextField
+        label="New name"
+        list={listId}
+        required
+        maxLength={256}
+        value={wanted}
+        onChange={({ target }) => setWanted(target.value)}
+        hint={
+          isMerge
+            ? `Its sessions, past and future, will count under ${wanted}, whose budget, rules and policy then apply. Settings can split them off again.`
+            : 'Hosts can go on reporting the old name. Give another project’s name to merge the two.'
+        }
+      />
+      <datalist id={listId}>
+        {others.map((project) => (
+          <option key={project} value={project} />
+        ))}
+      </datalist>
+    </Form>
+  );
+}
+
+export function RenameButton({ name, small }: { name: string; small?: boolean }): ReactNode {
+  return (
+    <DialogButton small={small} label="Rename…" title={`Rename or merge ${name}`}>
+      {(close) => <RenameForm name={name} onDone={close} />}
+    </DialogButton>
+  );
+}

@@ -1,0 +1,48 @@
+import { request } from '@/agent/delivery/request';
+import { messageOf, UserError } from '@/agent/errors';
+import { type Connection, findConnection, readLocalServer } from '@/agent/host/connection';
+import { type Env, homeOf } from '@/agent/host/home';
+import type { CostReport } from '@/lib/costs/read/report';
+import { withParams } from '@/lib/paths';
+import { fields, parseJson } from '@/lib/stream/raw';
+import { tableOf } from './table';
+
+export interface ReportOptions {
+  groupBy: string;
+  thenBy?: string;
+  from?: string;
+  to?: string;
+  timeZone?: string;
+  format: 'table' | 'csv' | 'json';
+}
+
+const MAX_REPLY_LENGTH = 64 * 2 ** 20;
+
+/** The token that a server leaves for its own machine's agents cannot read, but the operator's key beside it can. */
+function connectionOf(env: Env): Connection {
+  const home = homeOf(env);
+  const connection = findConnection(home, env);
+  const local = readLocalServer(home);
+  return local?.url === connection.url && !env.RUNVIGIL_TOKEN
+    ? { ...connection, token: local.operatorKey }
+    : connection;
+}
+
+function refusalOf(status: number, text: string): UserError {
+  if (status === 401 || status === 403)
+    return new UserError('The server refused the token. Set RUNVIGIL_TOKEN to one with the scope "read".');
+  return new UserError(String(fields(fields(parseJson(text)).error).message ?? `The server answered HTTP ${status}.`));
+}
+
+export async function report({ format, ...options }: ReportOptions, env: Env): Promise<void> {
+  const connection = connectionOf(env);
+  const timeZone = options.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const thisMonth = new Date().toLocaleDateString('sv-SE', { timeZone }).replace(/\d\d$/, '01');
+  const query = { ...options, timeZone, from: options.from ?? (options.to ? undefined : thisMonth) };
+  const path = withParams('/api/v1/costs', { ...query, format: format === 'table' ? undefined : format });
+  const { status, text } = await request(connection, { method: 'GET', path, maxLength: MAX_REPLY_LENGTH }).catch(
+    (error: unknown) => Promise.reject(new UserError(`Cannot reach ${connection.url}: ${messageOf(error)}.`)),
+  );
+  if (status !== 200) throw refusalOf(status, text);
+  process.stdout.write(format === 'table' ? tableOf(JSON.parse(text) as CostReport, query) : text);
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { timeZoneParam } from '@/lib/http/params';
+import type { Settings } from '@/lib/settings/settings';
+
+const limit = z.number().positive().max(1e9).nullable().default(null);
+
+export const budgetSchema = z.strictObject({ dailyUsd: limit, monthlyUsd: limit, timeZone: timeZoneParam });
+
+/** Its days and months are those of its own time zone, whoever looks at it. */
+export type Budget = z.output<typeof budgetSchema>;
+
+export const BUDGET = 'budget';
+
+export function budgetOf(settings: Settings, project: string): Budget | undefined {
+  const { dailyUsd = null, monthlyUsd = null, timeZone } = settings.own(BUDGET, project) as Partial<Budget>;
+  return timeZone && (dailyUsd ?? monthlyUsd) ? { dailyUsd, monthlyUsd, timeZone } : undefined;
+}

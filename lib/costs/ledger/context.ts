@@ -1,0 +1,114 @@
+// Follows the main conversation from request to request, to tell what each one sent again, and why.
+import type { SessionEvent } from '@/lib/sessions/timeline/event';
+import { HOUR, MINUTE } from '@/lib/time';
+import { promptSize, type Tokens } from '@/lib/wire/tokens';
+
+/** Parts of one request's prompt, in tokens. */
+export interface Resent {
+  /** The history of earlier turns, by how it was charged. */
+  carriedRead: number;
+  carriedWritten: number;
+  carriedInput: number;
+  /** Written to the cache although the request before had left it there. */
+  expired: number;
+  broken: number;
+  /** It is the first request after a compaction. */
+  compacted: boolean;
+}
+
+export const NOTHING_RESENT: Resent = {
+  carriedRead: 0,
+  carriedWritten: 0,
+  carriedInput: 0,
+  expired: 0,
+  broken: 0,
+  compacted: false,
+};
+
+export interface Conversation {
+  /** The first request's prompt. Undefined if the session began before we saw it. */
+  freshTokens?: number;
+  /** The largest prompt with which a later turn began. */
+  resumedTokens?: number;
+  /** Of earlier turns, in each request of this one. */
+  carried: number;
+  last?: { id: string; at: number; prompt: number; cached: number; lifetimeMs: number; isCompacted?: boolean };
+  /** What the next request is the first of. */
+  opens?: 'turn' | 'resume';
+  /** A background task has ended, so the next `init` is the CLI's own doing and no new request. */
+  isWoken?: boolean;
+}
+
+export const NEW_CONVERSATION: Conversation = { carried: 0 };
+
+/** For a session that was resumed before we first saw it: about what the CLI's own instructions and tools take. */
+export const USUAL_FRESH_TOKENS = 20_000;
+
+function resentOf(
+  { carried, last, freshTokens = USUAL_FRESH_TOKENS }: Conversation,
+  tokens: Tokens,
+  at: number,
+): Resent {
+  // The cache holds a prefix, and history comes right after the part that every session has.
+  const carriedRead = Math.min(carried, Math.max(0, tokens.cacheRead - freshTokens));
+  const carriedWritten = Math.min(carried - carriedRead, tokens.cacheWrite);
+  const carriedInput = Math.min(carried - carriedRead - carriedWritten, tokens.input);
+  const rewritten = Math.min(tokens.cacheWrite, Math.max(0, (last?.cached ?? 0) - tokens.cacheRead));
+  const hasExpired = last !== undefined && at - last.at > last.lifetimeMs;
+  return {
+    carriedRead,
+    carriedWritten,
+    carriedInput,
+    expired: hasExpired ? rewritten : 0,
+    broken: hasExpired ? 0 : rewritten,
+    compacted: last?.isCompacted ?? false,
+  };
+}
+
+function atStartOfRequest(before: Conversation, prompt: number): Conversation {
+  const { last, opens, freshTokens = USUAL_FRESH_TOKENS, resumedTokens = 0 } = before;
+  if (!last && opens !== 'resume') return { carried: 0, freshTokens: prompt };
+  if (!opens) return before;
+  const carried = Math.max(0, Math.min(prompt, last?.prompt ?? prompt) - freshTokens);
+  return { freshTokens: before.freshTokens, resumedTokens: Math.max(resumedTokens, prompt), carried, last };
+}
+
+function afterRequest(before: Conversation, id: string, tokens: Tokens, at: number): [Conversation, Resent] {
+  const prompt = promptSize(tokens);
+  const conversation = atStartOfRequest(before, prompt);
+  const writtenFor = tokens.cacheWrite1h > 0 ? HOUR : 5 * MINUTE;
+  const lifetimeMs = tokens.cacheWrite > 0 ? writtenFor : (before.last?.lifetimeMs ?? writtenFor);
+  const last = { id, at, prompt, cached: tokens.cacheRead + tokens.cacheWrite, lifetimeMs };
+  return [{ ...conversation, last }, resentOf(conversation, tokens, at)];
+}
+
+/** `isInBackground` tells whether a task that ends is one that the CLI will begin a turn for. */
+export function foldConversation(
+  before: Conversation,
+  event: SessionEvent,
+  isInBackground: boolean,
+): [Conversation, Resent?] {
+  const { meta, key, at, subagent } = event;
+  if (subagent) return [before];
+  const opening = { ...before, opens: before.opens ?? 'turn', isWoken: undefined };
+  switch (meta.kind) {
+    case 'launch':
+      return [{ ...opening, opens: meta.resumed ? 'resume' : 'turn' }];
+    case 'init':
+      return [before.isWoken ? { ...before, isWoken: undefined } : opening];
+    case 'user':
+      return [meta.role === 'prompt' ? opening : before];
+    case 'task':
+      return [meta.change === 'ended' && isInBackground ? { ...before, isWoken: true } : before];
+    case 'compaction':
+      return [{ ...before, carried: 0, last: before.last && { ...before.last, cached: 0, isCompacted: true } }];
+    case 'assistant':
+    case 'usage': {
+      const id = meta.messageId ?? key;
+      const isNew = meta.usage && promptSize(meta.usage.tokens) > 0 && id !== before.last?.id;
+      return isNew && meta.usage ? afterRequest(before, id, meta.usage.tokens, at) : [before];
+    }
+    default:
+      return [before];
+  }
+}

@@ -1,0 +1,81 @@
+// The built-in prices with the team's own on top.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { type Settings, TEAM } from '@/lib/settings/settings';
+import { name } from '@/lib/wire/fields';
+import { canonicalModel } from '../models';
+import { PRICES, type Price } from './built-in';
+
+const MAX_ENTRIES = 200;
+
+const model = z.string().trim().pipe(name).transform(canonicalModel);
+const rate = z.number().min(0).max(10_000);
+const rates = z.tuple([rate, rate, rate, rate, rate]);
+const factor = z.number().min(0).max(100).optional();
+
+const ownPrice = z.strictObject({
+  model,
+  from: z.iso.date().optional(),
+  rates,
+  longPrompt: z.strictObject({ over: z.int().min(1).max(1e9), rates }).optional(),
+  fastFactor: factor,
+  usOnlyFactor: factor,
+  webSearchUsd: z.number().min(0).max(10).optional(),
+});
+
+const isDistinct = (keys: string[]): boolean => new Set(keys).size === keys.length;
+
+export const ownPricesSchema = z
+  .strictObject({
+    prices: z
+      .array(ownPrice)
+      .max(MAX_ENTRIES)
+      .refine(
+        (all) => isDistinct(all.map((price) => `${price.model} ${price.from}`)),
+        'a model may have one price from each day',
+      )
+      .default([]),
+    aliases: z
+      .array(z.strictObject({ alias: model, model }))
+      .max(MAX_ENTRIES)
+      .refine((all) => isDistinct(all.map(({ alias }) => alias)), 'an alias may stand for one model')
+      .default([]),
+  })
+  .superRefine(({ prices, aliases }, context) => {
+    const priced = new Set([...prices.map((price) => price.model), ...PRICES.flatMap(({ models }) => models)]);
+    for (const { alias, model } of aliases) {
+      if (!priced.has(model)) context.addIssue(`${alias} cannot stand for ${model}, which has no price`);
+      else if (aliases.some((other) => other.alias === model))
+        context.addIssue(`${alias} cannot stand for ${model}, which is an alias itself`);
+    }
+  });
+
+export type OwnPrices = z.output<typeof ownPricesSchema>;
+export type OwnPrice = OwnPrices['prices'][number];
+
+export interface PriceBook {
+  prices: Price[];
+  /** Differs whenever the prices do, also after an upgrade that brings new ones. */
+  edition: string;
+}
+
+export const OWN_PRICES = 'prices';
+
+export const ownPricesOf = (settings: Settings): OwnPrices => ({
+  prices: [],
+  aliases: [],
+  ...settings.own(OWN_PRICES, TEAM),
+});
+
+export function priceBookOf(settings: Settings): PriceBook {
+  const { prices: own, aliases } = ownPricesOf(settings);
+  // Of two prices from the same day the first counts, so the team's go first.
+  const prices = [...own.map(({ model, ...price }) => ({ ...price, models: [model] })), ...PRICES].map((price) => ({
+    ...price,
+    models: [
+      ...price.models.filter((name) => !aliases.some(({ alias }) => alias === name)),
+      ...aliases.flatMap(({ alias, model }) => (price.models.includes(model) ? alias : [])),
+    ],
+  }));
+  return { prices, edition: createHash('sha256').update(JSON.stringify(prices)).digest('base64url').slice(0, 12) };
+}

@@ -1,0 +1,33 @@
+import { type Settings, TEAM } from '@/lib/settings/settings';
+
+export interface Rename {
+  from: string;
+  to: string;
+}
+
+export interface Names {
+  renames: Rename[];
+  former: string[];
+  /** What the project that a host reports is called here. */
+  current(reported: string | null | undefined): string;
+}
+
+export const PROJECT_NAMES = 'project names';
+
+export const UNKNOWN_PROJECT = 'unknown';
+
+export function namesOf(settings: Settings): Names {
+  const renames = (settings.own(PROJECT_NAMES, TEAM).renames ?? []) as Rename[];
+  const targets = new Map(renames.map(({ from, to }) => [from, to]));
+  return {
+    renames,
+    former: [...targets.keys()],
+    current: (reported) => targets.get(reported ?? UNKNOWN_PROJECT) ?? reported ?? UNKNOWN_PROJECT,
+  };
+}
+
+/** Every former name leads straight to a current one, so there are no chains and no circles. */
+export function withRename(renames: Rename[], { from, to }: Rename): Rename[] {
+  const followed = renames.map((old) => (old.to === from ? { ...old, to } : old));
+  return [...followed, { from, to }].filter((rename) => rename.from !== rename.to);
+}

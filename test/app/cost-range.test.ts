@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { rangeBefore, rangeOf } from '@/app/(dashboard)/costs/range';
+
+const NOW = new Date(2026, 2, 31, 10, 5).getTime();
+const shown = ({ from, to }) => [from, to].map((time) => time.toLocaleString('sv-SE').slice(5, 16));
+
+test.each([
+  [{ days: '7' }, ['03-25 00:00', '04-01 00:00'], ['03-18 00:00']],
+  [{ days: '1' }, ['03-31 00:00', '04-01 00:00'], ['03-30 00:00', '03-30 10:15']],
+  [{ days: 'month' }, ['03-01 00:00', '04-01 00:00'], ['02-01 00:00', '03-01 00:00']],
+  [{ days: 'last-month' }, ['02-01 00:00', '03-01 00:00'], ['01-01 00:00', '02-01 00:00']],
+  [
+    { days: '30', start: '2026-01-12', end: '2026-01-10' },
+    ['01-10 00:00', '01-13 00:00'],
+    ['01-07 00:00', '01-10 00:00'],
+  ],
+  [{ days: 'nonsense', start: '2026-13-01', end: '2026-01-10' }, ['03-02 00:00', '04-01 00:00'], ['01-31 00:00']],
+])('%j is the range %j, and is held against as much of the one before', (choice, range, before) => {
+  const chosen = rangeOf(choice, NOW);
+  expect(shown(chosen)).toEqual(range);
+  expect(shown(rangeBefore(chosen, choice.days === 'month', NOW)).slice(0, before.length)).toEqual(before);
+});
