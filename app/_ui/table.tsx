@@ -31,7 +31,7 @@ export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>):
               scope="col"
               className={clsx(
                 CELL,
-                'h-8 whitespace-nowrap font-normal text-faint!',
+                'h-8 whitespace-nowrap align-middle! font-normal text-faint!',
                 numeric ? 'text-right' : 'text-left',
                 className,
               )}

@@ -21,7 +21,7 @@ export async function demo(
 ): Promise<never> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-demo-'));
   process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  console.log('Simulating a month of a fleet’s work…');
+  console.log('Simulating two months of a fleet’s work…');
   const server = await startServer(
     { host, ports: port === undefined ? PORTS : [port], dataDir: path.join(folder, 'data'), isDemo: true, isDev: dev },
     env,

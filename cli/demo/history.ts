@@ -10,7 +10,8 @@ import type { Random } from './random';
 import { SimulatedCli } from './simulated-cli';
 import { type Plot, tell } from './stories';
 
-const DAYS = 30;
+/** A month, and the one to hold it against. */
+const DAYS = 60;
 const TWISTS: Plot[] = [
   'max_turns',
   'interrupted',
@@ -46,7 +47,7 @@ function runsOf(project: Project, dayEnd: number, random: Random): { host: strin
   });
 }
 
-/** Writes a month of logs on each host, and imports them as `runvigil import` does. */
+/** Writes the logs on each host, and imports them as `runvigil import` does. */
 export async function importHistory(
   agentOn: (host: string) => Agent,
   folder: string,

@@ -53,7 +53,7 @@ async function loadMessages(
     })
     .from(messages)
     .where(and(isAnyOf(messages.sessionId, sessionIds), eq(messages.owned, true)))
-    .groupBy(...Object.values(alike), QUARTER, ...tiers)
+    .groupBy(...Object.values(alike), QUARTER, sql`${messages.cacheWrite1h} > 0`, ...tiers)
     .orderBy(sql`min(${messages.at})`, sql`min(${messages.id})`);
   return rows.map((row) => ({ ...row, tokens: tokensFrom((counter) => row[counter]) }));
 }
