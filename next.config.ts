@@ -1,8 +1,6 @@
 import type { NextConfig } from 'next';
 
 const SECURITY_HEADERS = {
-  'Content-Security-Policy':
-    "img-src 'self'; frame-ancestors 'none'; object-src 'none'; base-uri 'none'; form-action 'self'",
   'Referrer-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
 };

@@ -1,6 +1,7 @@
 import type { ContentMode, Privacy } from '@/lib/stream/privacy';
 import type { HostReport, SourceReport } from '@/lib/wire/batch';
 import { Client, httpTransport, printingTransport } from './delivery/client';
+import { type Post, poster } from './delivery/post';
 import { DEFAULT_SPOOL_MB, Spool } from './delivery/spool';
 import { messageOf, UserError, warn } from './errors';
 import { findConnection } from './host/connection';
@@ -21,6 +22,8 @@ export interface Agent {
   home: string;
   host: HostReport;
   client: Client;
+  /** None in a dry run, which sends nothing. */
+  post?: Post;
   /** None in a dry run, which leaves nothing behind for a later one to send. */
   spool?: Spool;
   privacy: Privacy;
@@ -66,6 +69,7 @@ export function createAgent(
     home,
     host,
     spool,
+    post: options.dryRun ? undefined : poster(() => findConnection(home, env)),
     client: new Client(transport, () => ({ ...host, backlogBytes: backlogOf(spool) + agent.unreadBytes() })),
     privacy: { content: patterns ? options.content : 'none', patterns: patterns ?? [], hashKey },
     project: options.project,

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
 import { MAX_LABELS } from '@/lib/wire/limits';
 import { storableName } from '@/lib/wire/text';
 
@@ -9,6 +10,20 @@ function addLabel(text: string, labels: Record<string, string> = {}): Record<str
   const all = value === '' ? labels : { ...labels, [storableName(key)]: storableName(value) };
   if (Object.keys(all).length > MAX_LABELS) throw new InvalidArgumentError(`There may be ${MAX_LABELS} labels.`);
   return all;
+}
+
+const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+
+/** A timer cannot wait for much longer. */
+const LONGEST_MS = 24 * DAY;
+
+/** In milliseconds. */
+export function duration(text: string): number {
+  const parts = [...text.matchAll(/(\d+(?:\.\d+)?)([smhd])/gy)];
+  const ms = Math.round(parts.reduce((total, [, count, unit = '']) => total + Number(count) * (UNITS[unit] ?? 0), 0));
+  if (parts.map(([part]) => part).join('') !== text || ms < SECOND || ms > LONGEST_MS)
+    throw new InvalidArgumentError('Write it as 90s, 10m or 1h30m, from 1s to 24d.');
+  return ms;
 }
 
 /** The flags of every command that reads events. */

@@ -2,9 +2,10 @@ import { Command, Option } from 'commander';
 import { VERSION } from '@/lib/wire/version';
 import type { AgentOptions } from './agent';
 import type { LoginOptions } from './commands/login';
+import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
-import { withReadingOptions } from './options';
+import { duration, withReadingOptions } from './options';
 import { exitLike } from './run/signals';
 
 export function untilStopped(): AbortSignal {
@@ -26,8 +27,11 @@ export function agentProgram(): Command {
     .usage('[options] -- <command> [args...]')
     .argument('<command>')
     .argument('[args...]')
+    .option('--allow-control', 'let the dashboard stop it, and with stream-json input also write to it')
+    .option('--max-silence <time>', 'stop it after this long with no progress, such as 10m', duration)
+    .option('--max-duration <time>', 'stop it after this long in all, such as 2h', duration)
     .passThroughOptions()
-    .action(async (command: string, args: string[], options: AgentOptions) => {
+    .action(async (command: string, args: string[], options: RunOptions) => {
       exitLike(await (await import('./commands/run')).run(command, args, options, env));
     });
 

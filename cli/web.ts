@@ -3,6 +3,7 @@ import type http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type createNext from 'next';
+import { applyContentPolicy } from './content-policy';
 import { LAYOUT } from './layout';
 
 /** Next.js reports how long its configuration took to load, and has no setting against it. Errors still show. */
@@ -46,5 +47,9 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<
   const app = next({ dev: isDev, dir, httpServer });
   await withoutChatter(() => app.prepare());
   const handle = app.getRequestHandler();
-  return (request, response) => (isDecodable(request.url) ? void handle(request, response) : refuse(response));
+  return (request, response) => {
+    applyContentPolicy(request, response, isDev);
+    if (isDecodable(request.url)) void handle(request, response);
+    else refuse(response);
+  };
 }

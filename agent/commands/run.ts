@@ -4,7 +4,10 @@ import { complainsOfVerbose, readCommandLine } from '@/lib/stream/command-line';
 import { PlainOutput } from '@/lib/stream/plain-output';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type AgentOptions, createAgent } from '../agent';
-import { warn } from '../errors';
+import type { Brakes } from '../control/brakes';
+import { Controller, type ControlOptions } from '../control/controller';
+import { Remote } from '../control/remote';
+import { UserError, warn } from '../errors';
 import type { Env } from '../host/home';
 import { type Child, startChild } from '../run/child';
 import { Output } from '../run/output';
@@ -16,11 +19,17 @@ import { StderrTail } from '../run/stderr-tail';
 const PLACEHOLDER_AFTER_MS = 3000;
 const LINGER_MS = 500;
 
+/** As `timeout` gives. The CLI itself exits 0 on SIGINT, and a job that was cut off must not pass for green. */
+const BRAKED_STATUS = 124;
+
+export type RunOptions = AgentOptions & ControlOptions;
+
 interface Taps {
   stdout: Output;
   stderr: Output;
   recorder: Recorder;
   tail: StderrTail;
+  brakes: Brakes;
   plain?: PlainOutput;
 }
 
@@ -32,11 +41,15 @@ function faultOf(ended: Awaited<Child['ended']>, recorder: Recorder, stderr: str
 }
 
 /** Passes the command's output on until it has ended. */
-async function follow(child: Child, { stdout, stderr, recorder, tail, plain }: Taps): Promise<void> {
+async function follow(child: Child, { stdout, stderr, recorder, tail, brakes, plain }: Taps): Promise<void> {
   const relays = [
     child.stdout &&
       new Relay(child.stdout, stdout, {
-        onChunk: (chunk) => recorder.read(chunk),
+        onChunk(chunk) {
+          // Of a command that writes no messages, any output shows life.
+          if (!recorder.sawSession) brakes.noteLife();
+          return recorder.read(chunk);
+        },
         rewrite: plain && ((chunk) => plain.push(chunk)),
       }),
     child.stderr && new Relay(child.stderr, stderr, { onChunk: (chunk) => void tail.push(chunk) }),
@@ -49,20 +62,26 @@ async function follow(child: Child, { stdout, stderr, recorder, tail, plain }: T
   if (plain) stdout.write(plain.end());
 }
 
-export async function run(command: string, args: string[], options: AgentOptions, env: Env): Promise<Ending> {
+export async function run(command: string, args: string[], options: RunOptions, env: Env): Promise<Ending> {
   const { prompt, resumed, ...invocation } = readCommandLine(command, args);
   if (invocation.isInteractive && isatty(1)) {
+    if (options.allowControl || options.maxSilence || options.maxDuration)
+      throw new UserError('An interactive session cannot be controlled or braked. Give claude `-p`.');
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
-    return startChild(command, args, true).ended;
+    return startChild(command, args, { keepTerminal: true }).ended;
   }
 
   const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
   const agent = createAgent(options, env, 'beside_command', stderr);
-  const recorder = new Recorder(agent, env, { kind: 'child', takesInput: invocation.takesInput });
+  const { takesInput } = invocation;
+  const remote = options.allowControl && agent.post ? new Remote(agent.post) : undefined;
+  const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: remote?.hash });
   const stop = stopRequested();
-  const child = startChild(command, invocation.args, false);
+  const child = startChild(command, invocation.args, { takeInput: takesInput && remote !== undefined });
+  const controller = new Controller(child, recorder, { ...options, takesInput, remote });
+  recorder.onMessage = (message) => controller.brakes.read(message);
   const cutOff = Promise.all([stop, child.ended]).then(([signal]) => sleep(LAST_WORDS_MS, signal));
   recorder.note({ meta: { kind: 'launch', resumed, hasPrompt: prompt !== undefined }, content: { text: prompt } });
 
@@ -71,12 +90,14 @@ export async function run(command: string, args: string[], options: AgentOptions
     stderr,
     recorder,
     tail,
+    brakes: controller.brakes,
     plain: invocation.isPlainPrint ? new PlainOutput() : undefined,
   });
   await Promise.race([following, cutOff]);
   onSignals(() => recorder.stopWaiting());
   recorder.endOutput();
   const ended = await child.ended;
+  await controller.finish();
   const text = ended.fault ?? tail.scrubbed(agent.privacy.patterns);
   recorder.note({ meta: { kind: 'exit', ...ended, fault: faultOf(ended, recorder, text ?? '') }, content: { text } });
 
@@ -84,6 +105,7 @@ export async function run(command: string, args: string[], options: AgentOptions
   const [unwrittenAt] = await Promise.all([Promise.race([written, cutOff]), recorder.close()]);
   // Only a signal ends a process that is blocked in a write.
   if (unwrittenAt) return { signal: unwrittenAt };
+  if (controller.hasBraked) return { code: BRAKED_STATUS };
   // The command would have met the same fault in writing, and failed.
   return stdout.hasFailed && 'code' in ended && ended.code === 0 ? { code: 1 } : ended;
 }

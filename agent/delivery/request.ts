@@ -9,6 +9,8 @@ export interface Reply {
   status: number;
   headers: IncomingHttpHeaders;
   text: string;
+  /** By the wall clock, which goes on while the machine sleeps. */
+  tookMs: number;
 }
 
 export interface Outgoing {
@@ -55,6 +57,7 @@ export async function request(
     agent: await tunnelTo(url),
     headers: { authorization: `Bearer ${token}`, ...headers },
   };
+  const sentAt = Date.now();
   let timer: NodeJS.Timeout | undefined;
   return new Promise<Reply>((resolve, reject) => {
     const outgoing = transport.request(url, options, (incoming) => {
@@ -63,7 +66,9 @@ export async function request(
         if (text.length < maxLength) text += chunk;
       });
       incoming
-        .on('end', () => resolve({ status: incoming.statusCode ?? 0, headers: incoming.headers, text }))
+        .on('end', () =>
+          resolve({ status: incoming.statusCode ?? 0, headers: incoming.headers, text, tookMs: Date.now() - sentAt }),
+        )
         .on('error', reject);
     });
     // These reject by themselves, because a request that still waits for its proxy cannot be destroyed.

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { codeOf, messageOf, warn } from '../errors';
 import { inheritedDescriptors } from './descriptors';
 import { makePipes } from './pipes';
@@ -8,6 +8,9 @@ import { type Ending, onSignals } from './signals';
 import { Witness } from './witness';
 
 export interface Child {
+  pid?: number;
+  /** Only where it was asked for. */
+  stdin?: Writable | null;
   stdout?: Readable | null;
   stderr?: Readable | null;
   /** `fault` says why it never started. */
@@ -29,8 +32,15 @@ function forwardSignals(child: ChildProcess): void {
   const witness = new Witness();
 }
 
-/** The command shares our stdin and process group. With `keepTerminal` it shares our output too, which we then cannot read. */
-export function startChild(command: string, args: string[], keepTerminal: boolean): Child {
+interface Wiring {
+  /** It shares our output, which we then cannot read. */
+  keepTerminal?: boolean;
+  /** Its input comes from us, and not straight from our caller. */
+  takeInput?: boolean;
+}
+
+/** The command shares our process group, and by default our stdin. */
+export function startChild(command: string, args: string[], { keepTerminal, takeInput }: Wiring): Child {
   const inherited = inheritedDescriptors(args);
   const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
     inherited.includes(index + 3) ? index + 3 : 'ignore',
@@ -39,10 +49,17 @@ export function startChild(command: string, args: string[], keepTerminal: boolea
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
-      stdio: ['inherit', pipes?.[0].writeEnd ?? fallback, pipes?.[1].writeEnd ?? fallback, ...extra],
+      stdio: [
+        takeInput ? 'pipe' : 'inherit',
+        pipes?.[0].writeEnd ?? fallback,
+        pipes?.[1].writeEnd ?? fallback,
+        ...extra,
+      ],
     });
     forwardSignals(child);
     return {
+      pid: child.pid,
+      stdin: child.stdin,
       stdout: pipes?.[0].readEnd ?? child.stdout,
       stderr: pipes?.[1].readEnd ?? child.stderr,
       ended: new Promise((resolve) => {

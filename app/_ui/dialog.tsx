@@ -26,7 +26,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
       ref={dialog}
       aria-label={title}
       onClose={onClose}
-      className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] rounded-panel border bg-panel text-ink shadow-xl backdrop:bg-shade"
+      className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] rounded-panel border bg-panel text-body text-ink shadow-xl backdrop:bg-shade"
     >
       <div className="flex min-h-11 items-center justify-between gap-2 border-b pr-2 pl-gutter">
         <h2 className="truncate font-semibold">{title}</h2>

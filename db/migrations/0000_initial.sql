@@ -135,6 +135,18 @@ CREATE TABLE "silences" (
 	"until" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "commands" (
+	"id" text PRIMARY KEY NOT NULL,
+	"source_id" text NOT NULL,
+	"type" text NOT NULL,
+	"text" text,
+	"sent_by" text NOT NULL,
+	"saved_tokens" bigint,
+	"created_at" timestamp with time zone NOT NULL,
+	"delivered_at" timestamp with time zone,
+	"outcome" text
+);
+--> statement-breakpoint
 CREATE TABLE "event_contents" (
 	"session_id" text NOT NULL,
 	"key" text NOT NULL,
@@ -148,6 +160,8 @@ CREATE TABLE "events" (
 	"seq" integer NOT NULL,
 	"kind" text NOT NULL,
 	"at" timestamp with time zone NOT NULL,
+	"is_error" boolean NOT NULL,
+	"pauses" boolean NOT NULL,
 	"record" json NOT NULL,
 	CONSTRAINT "events_session_id_key_pk" PRIMARY KEY("session_id","key")
 );
@@ -162,11 +176,22 @@ CREATE TABLE "rejected_events" (
 	CONSTRAINT "rejected_events_source_id_hash_pk" PRIMARY KEY("source_id","hash")
 );
 --> statement-breakpoint
+CREATE TABLE "search_texts" (
+	"session_id" text NOT NULL,
+	"hash" text NOT NULL,
+	"event_key" text NOT NULL,
+	"text" text NOT NULL,
+	"words" text NOT NULL,
+	CONSTRAINT "search_texts_session_id_hash_pk" PRIMARY KEY("session_id","hash")
+);
+--> statement-breakpoint
 CREATE TABLE "tool_calls" (
 	"session_id" text NOT NULL,
 	"id" text NOT NULL,
 	"name" text,
 	"message_id" text,
+	"call_key" text,
+	"result_key" text,
 	"started_at" timestamp with time zone,
 	"ended_at" timestamp with time zone,
 	"is_error" boolean NOT NULL,
@@ -222,6 +247,7 @@ CREATE TABLE "sources" (
 	"kind" text NOT NULL,
 	"history" boolean NOT NULL,
 	"takes_input" boolean NOT NULL,
+	"control_hash" text,
 	"user_name" text,
 	"ci_url" text,
 	"labels" jsonb NOT NULL,
@@ -243,6 +269,7 @@ CREATE TABLE "messages" (
 	"at" timestamp with time zone NOT NULL,
 	"model" text NOT NULL,
 	"subagent" boolean NOT NULL,
+	"agent" text,
 	"fast" boolean NOT NULL,
 	"us_only" boolean NOT NULL,
 	"seq" integer NOT NULL,
@@ -329,6 +356,7 @@ CREATE TABLE "spend_rollups" (
 CREATE TABLE "runs" (
 	"session_id" text NOT NULL,
 	"number" integer NOT NULL,
+	"first_key" text NOT NULL,
 	"source_id" text NOT NULL,
 	"started_at" timestamp with time zone NOT NULL,
 	"last_event_at" timestamp with time zone NOT NULL,
@@ -407,6 +435,7 @@ ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_users_id_fk" FOREIGN KEY
 ALTER TABLE "alert_members" ADD CONSTRAINT "alert_members_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_alert_id_alerts_id_fk" FOREIGN KEY ("alert_id") REFERENCES "public"."alerts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channel_id_channels_id_fk" FOREIGN KEY ("channel_id") REFERENCES "public"."channels"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "commands" ADD CONSTRAINT "commands_source_id_sources_id_fk" FOREIGN KEY ("source_id") REFERENCES "public"."sources"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "findings" ADD CONSTRAINT "findings_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "server_sightings" ADD CONSTRAINT "server_sightings_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "usage_windows" ADD CONSTRAINT "usage_windows_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -424,8 +453,10 @@ CREATE INDEX "alerts_by_time" ON "alerts" USING btree ("fired_at","id");--> stat
 CREATE INDEX "alerts_by_resolution" ON "alerts" USING btree ("resolved_at");--> statement-breakpoint
 CREATE INDEX "deliveries_by_alert" ON "deliveries" USING btree ("alert_id");--> statement-breakpoint
 CREATE INDEX "deliveries_pending" ON "deliveries" USING btree ("channel_id","seq") WHERE "deliveries"."state" = 'pending';--> statement-breakpoint
+CREATE INDEX "commands_by_source" ON "commands" USING btree ("source_id","created_at");--> statement-breakpoint
 CREATE INDEX "events_in_order" ON "events" USING btree ("session_id","seq");--> statement-breakpoint
 CREATE INDEX "events_that_are_retries" ON "events" USING btree ("at") WHERE "events"."kind" = 'retry';--> statement-breakpoint
+CREATE INDEX "search_texts_by_word" ON "search_texts" USING gin (array_to_tsvector(string_to_array("words", ' ')));--> statement-breakpoint
 CREATE INDEX "findings_by_time" ON "findings" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "findings_alerting" ON "findings" USING btree ("alert_until") WHERE "findings"."alert_until" is not null;--> statement-breakpoint
 CREATE INDEX "server_sightings_by_time" ON "server_sightings" USING btree ("at");--> statement-breakpoint

@@ -12,6 +12,9 @@ export const events = pgTable(
     seq: integer('seq').notNull(),
     kind: text('kind').notNull(),
     at: instant('at').notNull(),
+    /** A failed turn or request, and an event that begins or ends a wait. They spare a search the parsing of records. */
+    isError: boolean('is_error').notNull(),
+    pauses: boolean('pauses').notNull(),
     /** All copies merged, with the source and position of each. */
     record: json('record').notNull(),
   },
@@ -22,7 +25,7 @@ export const events = pgTable(
   ],
 );
 
-/** The only place where prompts, answers, commands and output are kept, apart from rejected events. */
+/** The only place where prompts, answers, commands and output are kept, apart from rejected events and the search's excerpts. */
 export const eventContents = pgTable(
   'event_contents',
   {
@@ -41,11 +44,29 @@ export const toolCalls = pgTable(
     id: text('id').notNull(),
     name: text('name'),
     messageId: text('message_id'),
+    callKey: text('call_key'),
+    resultKey: text('result_key'),
     startedAt: instant('started_at'),
     endedAt: instant('ended_at'),
     isError: boolean('is_error').notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
+);
+
+/** Short excerpts of content, by which sessions are found. */
+export const searchTexts = pgTable(
+  'search_texts',
+  {
+    sessionId: text('session_id').notNull(),
+    hash: text('hash').notNull(),
+    eventKey: text('event_key').notNull(),
+    text: text('text').notNull(),
+    words: text('words').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.hash] }),
+    index('search_texts_by_word').using('gin', sql`array_to_tsvector(string_to_array(${table.words}, ' '))`),
+  ],
 );
 
 export const rejectedEvents = pgTable(

@@ -23,6 +23,8 @@ export const sources = pgTable(
     kind: text('kind', { enum: ['child', 'pipe', 'file'] }).notNull(),
     history: boolean('history').notNull(),
     takesInput: boolean('takes_input').notNull(),
+    /** Set when the source is first reported, and never changed. */
+    controlHash: text('control_hash'),
     user: text('user_name'),
     ciUrl: text('ci_url'),
     labels: jsonb('labels').$type<Record<string, string>>().notNull(),

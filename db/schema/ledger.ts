@@ -15,6 +15,8 @@ export const messages = pgTable(
     at: instant('at').notNull(),
     model: text('model').notNull(),
     subagent: boolean('subagent').notNull(),
+    /** The call that started its subagent or, as a transcript knows it, the subagent's own id. */
+    agent: text('agent'),
     fast: boolean('fast').notNull(),
     usOnly: boolean('us_only').notNull(),
     /** The place of its first event in the session. */

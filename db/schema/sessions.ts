@@ -76,6 +76,7 @@ export const runs = pgTable(
   {
     sessionId: sessionId(),
     number: integer('number').notNull(),
+    firstKey: text('first_key').notNull(),
     sourceId: text('source_id')
       .notNull()
       .references(() => sources.id),

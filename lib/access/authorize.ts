@@ -7,6 +7,8 @@ export type Role = 'admin' | 'read' | 'ingest' | 'operator';
 
 export interface Principal {
   role: Role;
+  /** Who did it, for the record. */
+  name: string;
   via: 'cookie' | 'token';
 }
 
@@ -20,14 +22,16 @@ const RIGHTS: Record<Role, Right[]> = {
 const ACTIONS: Record<Right, string> = {
   read: 'read sessions and costs',
   ingest: 'send events',
-  respond: 'acknowledge or silence alerts',
+  respond: 'answer alerts or control runs',
   manage: 'see or change settings',
   sign_in: 'make sign-in links',
 };
 
 /** The one place that decides who may do what. */
+export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right): boolean =>
+  principal !== undefined && RIGHTS[principal.role].includes(right);
+
 export function authorize(principal: Principal | undefined, right: Right): asserts principal is Principal {
   if (!principal) throw new HttpError(401, 'unauthenticated', 'Sign in, or send a valid token.');
-  if (!RIGHTS[principal.role].includes(right))
-    throw new HttpError(403, 'forbidden', `This token may not ${ACTIONS[right]}.`);
+  if (!may(principal, right)) throw new HttpError(403, 'forbidden', `This token may not ${ACTIONS[right]}.`);
 }

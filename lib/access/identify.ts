@@ -12,10 +12,10 @@ export async function identify(runtime: Runtime, headers: Headers): Promise<Prin
   const token = /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
   if (token !== undefined) {
     const role = await roleOfToken(runtime, token);
-    return role && { role, via: 'token' };
+    return role && { role, name: `The ${role} token`, via: 'token' };
   }
   const isSignedIn = headers.has('cookie') && (await runtime.signIn.isSignedIn(headers));
-  return isSignedIn ? { role: 'admin', via: 'cookie' } : undefined;
+  return isSignedIn ? { role: 'admin', name: 'Admin', via: 'cookie' } : undefined;
 }
 
 /** A browser sends its cookie also with a request that another site made it send. */

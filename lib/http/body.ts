@@ -9,7 +9,7 @@ export interface BodyLimits {
   inflated: number;
 }
 
-const SMALL_BODY: BodyLimits = { sent: 64 * 1024, inflated: 64 * 1024 };
+const SMALL_BODY: BodyLimits = { sent: 256 * 1024, inflated: 256 * 1024 };
 const MAX_DEPTH = 64;
 const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/i;
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { rootCause } from '@/db/database';
-import { authorize, type Right } from '@/lib/access/authorize';
+import { authorize, may, type Principal, type Right } from '@/lib/access/authorize';
 import { comesFromOwnPage, identify } from '@/lib/access/identify';
 import { logError } from '@/lib/server/log';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
@@ -15,7 +15,13 @@ export interface Call {
   body<Schema extends z.ZodType>(schema: Schema): Promise<z.output<Schema>>;
 }
 
-type Handler = (call: Call) => Promise<Response | object>;
+export interface AuthorisedCall extends Call {
+  principal: Principal;
+  /** For an answer that takes long: whether the caller still has the right. */
+  isStillAllowed(): Promise<boolean>;
+}
+
+type Handler<Given = Call> = (call: Given) => Promise<Response | object>;
 type Route = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
 
 const DATABASE_AWAY = /^(?:ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|CONNECT|08|53|57P)/;
@@ -56,7 +62,7 @@ export function openRoute(handle: Handler): Route {
 }
 
 /** Authorises before the body is read. */
-export function route(right: Right, handle: Handler): Route {
+export function route(right: Right, handle: Handler<AuthorisedCall>): Route {
   return openRoute(async (call) => {
     const { request, runtime } = call;
     const principal = await identify(runtime, request.headers);
@@ -69,7 +75,8 @@ export function route(right: Right, handle: Handler): Route {
         'A change made with the sign-in cookie must come from the dashboard’s own pages.',
       );
     }
-    return handle(call);
+    const isStillAllowed = async (): Promise<boolean> => may(await identify(runtime, request.headers), right);
+    return handle({ ...call, principal, isStillAllowed });
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Db } from '@/db/database';
+import { storeOutcomes } from '@/lib/control/handover';
 import { type PriceBook, priceBookOf } from '@/lib/costs/prices/book';
 import { storeClaims } from '@/lib/costs/store/claims';
 import { reassignOwners } from '@/lib/costs/store/owners';
@@ -8,6 +9,7 @@ import { inspect } from '@/lib/health/store/inspect';
 import { storeWindows } from '@/lib/health/store/windows';
 import { countShedEvents } from '@/lib/hosts/store';
 import { namesOf } from '@/lib/projects/names';
+import { storeSearchTexts } from '@/lib/search/store';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
 import { storeContents } from '@/lib/sessions/store/contents';
 import { storeEvents } from '@/lib/sessions/store/events';
@@ -91,6 +93,8 @@ export async function applyCopies(
     content ? { sessionId, key: event.key, content } : [],
   );
   const filledIn = await storeContents(tx, contents, wasKnown);
+  await storeSearchTexts(tx, all);
+  await storeOutcomes(tx, all);
 
   const names = namesOf(settings);
   const changeOf = new Map(changes.map((change) => [change.id, change]));

@@ -23,6 +23,7 @@ function sourceOf({ source, events }: Part, hostId: string, now: number, onServe
     kind: source.kind,
     history: source.history,
     takesInput: source.takesInput ?? false,
+    controlHash: source.controlHash ?? null,
     user: source.user ?? null,
     ciUrl: source.ciUrl ?? null,
     labels: source.labels ?? {},

@@ -1,4 +1,6 @@
 import type { Channel } from '@/db/database';
+import type { Piece } from '@/lib/wire/typing';
+import { PING_MS } from './ping';
 
 /** Names what changed and carries none of it, so it cannot show a reader more than they may fetch. */
 export interface Change {
@@ -6,8 +8,13 @@ export interface Change {
   sessionIds: string[] | null;
 }
 
+type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string };
+
 export interface Subscriber {
-  onChange(change: Change): void;
+  onChange?(change: Change): void;
+  /** This is session content. */
+  onPiece?(piece: Piece): void;
+  onCommand?(sourceId: string): void;
   onClose(): void;
 }
 
@@ -15,30 +22,48 @@ export interface Subscriber {
 const MAX_PAYLOAD_BYTES = 7000;
 const EVERYTHING: Change = { sessionIds: null };
 
+const fits = (signal: Signal): boolean => Buffer.byteLength(JSON.stringify(signal)) <= MAX_PAYLOAD_BYTES;
+
+/** Carries news to every server on the database. Publish after the commit, so that a reader who then fetches sees it. */
 export class Bus {
   private readonly subscribers = new Set<Subscriber>();
+  private readonly watched = new Map<string, NodeJS.Timeout>();
 
   private constructor(private readonly channel: Channel) {}
 
   static async open(channel: Channel): Promise<Bus> {
     const bus = new Bus(channel);
     await channel.listen(
-      (payload) => bus.deliver(JSON.parse(payload) as Change),
+      (payload) => bus.deliver(JSON.parse(payload) as Signal),
       () => bus.deliver(EVERYTHING),
     );
     return bus;
   }
 
-  /** Call it after the commit, so that a reader who then fetches sees the change. */
   async publish(sessionIds: string[]): Promise<void> {
-    if (sessionIds.length === 0) return;
-    const payload = JSON.stringify({ sessionIds });
-    await this.channel.send(Buffer.byteLength(payload) > MAX_PAYLOAD_BYTES ? JSON.stringify(EVERYTHING) : payload);
+    if (sessionIds.length > 0) await this.send(fits({ sessionIds }) ? { sessionIds } : EVERYTHING);
   }
 
   /** For a change to anything but a session, such as an alert. */
-  async publishOther(): Promise<void> {
-    await this.channel.send(JSON.stringify({ sessionIds: [] }));
+  publishOther(): Promise<void> {
+    return this.send({ sessionIds: [] });
+  }
+
+  publishCommand(sourceId: string): Promise<void> {
+    return this.send({ commandFor: sourceId });
+  }
+
+  async publishPiece(piece: Piece): Promise<void> {
+    if (fits({ piece })) await this.send({ piece });
+  }
+
+  /** It holds for two pings. */
+  publishWatched(sessionId: string): Promise<void> {
+    return this.send({ watched: sessionId });
+  }
+
+  isWatched(sessionId: string): boolean {
+    return this.watched.has(sessionId);
   }
 
   subscribe(subscriber: Subscriber): () => void {
@@ -50,7 +75,19 @@ export class Bus {
     for (const subscriber of this.subscribers) subscriber.onClose();
   }
 
-  private deliver(change: Change): void {
-    for (const subscriber of this.subscribers) subscriber.onChange(change);
+  private send(signal: Signal): Promise<void> {
+    return this.channel.send(JSON.stringify(signal));
+  }
+
+  private deliver(signal: Signal): void {
+    if ('watched' in signal) {
+      clearTimeout(this.watched.get(signal.watched));
+      this.watched.set(signal.watched, setTimeout(() => this.watched.delete(signal.watched), 2 * PING_MS).unref());
+    }
+    for (const subscriber of this.subscribers) {
+      if ('sessionIds' in signal) subscriber.onChange?.(signal);
+      else if ('piece' in signal) subscriber.onPiece?.(signal.piece);
+      else if ('commandFor' in signal) subscriber.onCommand?.(signal.commandFor);
+    }
   }
 }

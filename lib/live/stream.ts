@@ -1,5 +1,5 @@
 import type { Bus, Change } from './bus';
-import { PING_MS } from './ping';
+import { eventStream } from './events';
 
 const COALESCE_MS = 100;
 const MAX_NAMED = 200;
@@ -10,51 +10,42 @@ function combine(a: Change | undefined, b: Change): Change {
   return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null };
 }
 
-/** Server-sent events. Changes pile up into one while the reader is slow, so a stream's memory is bounded. */
+/** Changes pile up into one while the reader is slow. */
 export function changeStream(bus: Bus, isStillAllowed: () => Promise<boolean>): ReadableStream<Uint8Array> {
-  let pending: Change | undefined;
-  let flushTimer: NodeJS.Timeout | undefined;
-  let stop: (() => void) | undefined;
+  return eventStream((outlet) => {
+    let pending: Change | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    const flush = (): void => {
+      if (outlet.offer('change', pending)) pending = undefined;
+      timer = pending && setTimeout(flush, COALESCE_MS);
+    };
+    const unsubscribe = bus.subscribe({
+      onClose: outlet.close,
+      onChange(change) {
+        pending = combine(pending, change);
+        timer ??= setTimeout(flush, COALESCE_MS);
+      },
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, isStillAllowed);
+}
 
-  return new ReadableStream({
-    start(controller) {
-      const hasRoom = (): boolean => stop !== undefined && (controller.desiredSize ?? 0) > 0;
-      const send = (event: string, data: unknown): void =>
-        controller.enqueue(Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`));
-      const flush = (): void => {
-        if (pending && hasRoom()) {
-          send('change', pending);
-          pending = undefined;
-        }
-        flushTimer = pending && setTimeout(flush, COALESCE_MS);
-      };
-      const close = (): void => {
-        if (!stop) return;
-        stop();
-        controller.close();
-      };
-      const ping = async (): Promise<void> => {
-        if (!(await isStillAllowed().catch(() => false))) close();
-        else if (hasRoom()) send('ping', {});
-      };
-
-      const pingTimer = setInterval(ping, PING_MS);
-      const unsubscribe = bus.subscribe({
-        onClose: close,
-        onChange(change) {
-          pending = combine(pending, change);
-          flushTimer ??= setTimeout(flush, COALESCE_MS);
-        },
-      });
-      stop = () => {
-        stop = undefined;
-        unsubscribe();
-        clearInterval(pingTimer);
-        clearTimeout(flushTimer);
-      };
-      // The response's headers are not sent before its first bytes.
-      send('ping', {});
-    },
-    cancel: () => stop?.(),
-  });
+/** One session's text as it is typed. A slow reader misses pieces, which the next ones make good. */
+export async function typingStream(
+  bus: Bus,
+  sessionId: string,
+  isStillAllowed: () => Promise<boolean>,
+): Promise<ReadableStream<Uint8Array>> {
+  await bus.publishWatched(sessionId);
+  return eventStream(
+    (outlet) =>
+      bus.subscribe({
+        onClose: outlet.close,
+        onPiece: (piece) => piece.sessionId === sessionId && outlet.offer('piece', piece),
+      }),
+    () => bus.publishWatched(sessionId).then(isStillAllowed),
+  );
 }

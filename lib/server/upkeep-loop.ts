@@ -1,6 +1,7 @@
 import { reviewProjects } from '@/lib/alerts/conditions/projects';
+import { forgetExpiredTexts } from '@/lib/control/handover';
 import { rebookStep } from '@/lib/costs/store/rebook';
-import { SECOND } from '@/lib/time';
+import { MINUTE, SECOND } from '@/lib/time';
 import { repeat } from './repeat';
 import type { Runtime } from './runtime';
 
@@ -12,6 +13,7 @@ export async function upkeepLoop({ db, bus, now }: Runtime, signal: AbortSignal)
   };
   await Promise.all([
     repeat('Booking sessions again', SECOND, signal, rebook),
+    repeat('Clearing commands', MINUTE, signal, () => forgetExpiredTexts(db, now())),
     repeat('Checking budgets', 15 * SECOND, signal, () => reviewProjects(db, now())),
   ]);
 }

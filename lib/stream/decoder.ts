@@ -85,8 +85,7 @@ export class Decoder {
       ...protect(this.linked(translation, envelope), envelope.origin, this.options.privacy),
     };
     this.update({ position: event.position + 1 });
-    if (translation.meta.kind !== 'progress' && translation.meta.kind !== 'launch')
-      this.update({ previousKey: event.key });
+    if (!['progress', 'launch', 'control'].includes(translation.meta.kind)) this.update({ previousKey: event.key });
 
     const sessionId = envelope.sessionId ?? this.state.sessionId;
     if (sessionId === undefined || this.precedesItsSession(event)) {

@@ -21,6 +21,8 @@ export class StreamReader {
   checkpoint: Checkpoint;
   /** Whether any message named a session, also one that gave no event. */
   sawSession = false;
+  /** Sees each message as the CLI wrote it. */
+  onMessage?: (message: Message) => void;
 
   constructor(options: DecoderOptions & { maxLineBytes?: number }, from?: Checkpoint) {
     this.lines = new LineSplitter(from?.offset, from?.encoding, options.maxLineBytes);
@@ -83,6 +85,7 @@ export class StreamReader {
   /** A message that cannot be handled, as when a user's pattern overflows on it, must not cost its neighbours. */
   private decode(message: Message, readAt: number): WireEvent[] {
     try {
+      this.onMessage?.(message);
       return this.decoder.decode(message, readAt);
     } catch {
       this.framer.skipped++;

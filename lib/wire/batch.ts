@@ -21,6 +21,8 @@ const sourceSchema = z.object({
   historyBefore: instant.optional(),
   /** The command takes further turns on its standard input. */
   takesInput: z.boolean().optional(),
+  /** The run allows control. This is the SHA-256 of the secret with which it fetches its commands. */
+  controlHash: name.optional(),
   user: name.optional(),
   ciUrl: z
     .url({ protocol: /^https?$/ })

@@ -1,5 +1,6 @@
 // What each kind of event says, apart from its text. Nothing here may hold a prompt, a command or an output.
 import { z } from 'zod';
+import { BRAKES, COMMAND_TYPES, CONTROL_OUTCOMES } from './control';
 import { count, dollars, instant, listOf, name } from './fields';
 
 const tokens = z.object({
@@ -119,6 +120,13 @@ export const metaSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('denial'), tool: name, callId: name.optional() }),
   z.object({ kind: z.literal('hook'), name, outcome: name.optional() }),
   z.object({ kind: z.literal('notice'), name }),
+  z.object({
+    kind: z.literal('control'),
+    action: z.enum([...COMMAND_TYPES, ...BRAKES]),
+    outcome: z.enum(CONTROL_OUTCOMES),
+    commandId: name.optional(),
+    limitMs: count.optional(),
+  }),
   z.object({ kind: z.literal('title') }),
   z.object({ kind: z.literal('gap'), bytes: count }),
   z.object({ kind: z.literal('unknown'), type: name }),

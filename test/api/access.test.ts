@@ -57,8 +57,13 @@ async function reachableWith(token) {
   return reachable;
 }
 
-test('an ingest token can send events and fetch the agent, and nothing else', async () => {
-  expect((await reachableWith(server.token)).sort()).toEqual(['GET /api/v1/agent', 'POST /api/v1/ingest']);
+test('an ingest token can do an agent’s work, and nothing else', async () => {
+  expect((await reachableWith(server.token)).sort()).toEqual([
+    'GET /api/v1/agent',
+    'POST /api/v1/control',
+    'POST /api/v1/ingest',
+    'POST /api/v1/typing',
+  ]);
 });
 
 test('a read token writes nothing and sees no settings', async () => {

@@ -40,7 +40,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
   test('filters and pages live in the URL, so Back works', async () => {
     const page = await signIn(demo);
     await page.goto('/sessions');
-    await page.getByLabel('Project').selectOption('docs-site');
+    await page.getByLabel('Project', { exact: true }).selectOption('docs-site');
     await expect
       .poll(async () => (await rows(page).allInnerTexts()).filter((row) => row.includes('docs-site')).length)
       .toBe(50);

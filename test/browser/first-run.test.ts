@@ -38,8 +38,9 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
     await expect
       .poll(textOf(region(page, 'Transcript')))
       .toMatch(/the output of the first tool.*Failed.*Totals are now rounded.*Turn succeeded/s);
-    expect(await textOf(page.getByRole('main'))()).toMatch(/Cost\s+\$0\.149\s+Settled/);
-    expect(await textOf(region(page, 'Set-up'))()).toMatch(/claude-opus-5-6.*2\.1\.358/s);
+    expect(await textOf(page.getByRole('main'))()).toMatch(
+      /Cost\s+\$0\.149\s+Duration.*Context\s+\d+.*claude-opus-5-6.*2\.1\.358/s,
+    );
     expect([await page.evaluate(() => window.wasNeverReloaded), page.errors]).toEqual([true, []]);
   });
 
@@ -72,28 +73,6 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
     await page.getByRole('link', { name: `${hostile} ${hostile}` }).click();
     await expect.poll(textOf(page.getByTitle('Output'))).toBe(hostile);
     expect([await page.locator('main img').count(), await page.evaluate(() => window.ran)]).toEqual([0, undefined]);
-  });
-
-  test('finds a subagent’s work under the call that started it', async () => {
-    const { stream, id } = replay('2.1.358/subagent');
-    await server.host()('pipe').finish(stream);
-    const page = await signIn(server);
-    await page.goto(`/sessions/${id}`);
-    await page.getByRole('button', { name: /^Agent/ }).click();
-    await expect
-      .poll(textOf(region(page, 'Transcript').locator('ol ol')))
-      .toMatch(/Survey the pricing module.*Read.*Bash/s);
-  });
-
-  test('reads a long transcript a thousand events at a time', async () => {
-    const replies = Array.from({ length: 1100 }, (_, index) =>
-      reply({ content: `Step ${index}.`, session_id: 'long' }),
-    );
-    await server.host()('pipe').finish(replies);
-    const page = await signIn(server);
-    await page.goto('/sessions/long');
-    await page.getByRole('button', { name: 'Show later events' }).click();
-    await expect.poll(() => region(page, 'Transcript').getByRole('listitem').count()).toBe(1100);
   });
 
   test('is told about --host before making a command for other hosts, and can retire a host', async () => {

@@ -170,3 +170,54 @@ test('with stream-json input a run is idle between turns, and /clear begins a ne
   await agent.finish(turn('Second'));
   expect(await sessions()).toMatchObject(Array(2).fill({ status: 'succeeded', tokens: { output: 90 } }));
 });
+
+test('the dashboard interrupts a turn, sends a message, starts a new topic and stops the run', async () => {
+  const { api, runvigil, sessions } = await machine([
+    'hang',
+    [say('Second answer.')],
+    [say('Third answer.')],
+    [bash('sleep 600')],
+  ]);
+  const agent = runvigil(
+    'run',
+    '--allow-control',
+    '--',
+    CLAUDE,
+    '-p',
+    '--input-format',
+    'stream-json',
+    ...STREAM,
+    ...TOOLS,
+  );
+  const slowly = { timeout: 60_000 };
+  const command = async (json) =>
+    server.api(`/sessions/${(await sessions())[0].id}/commands`, { method: 'POST', json });
+  agent.write([{ type: 'user', message: { role: 'user', content: 'First' } }]);
+  await expect.poll(api.stepsLeft, slowly).toBe(3);
+  await expect.poll(sessions, slowly).toMatchObject([{ status: 'running', model: expect.any(String) }]);
+
+  await command({ type: 'interrupt' });
+  await expect.poll(sessions, slowly).toMatchObject([{ status: 'idle' }]);
+  expect(agent.stdout()).toContain('"terminal_reason":"aborted');
+
+  await command({ type: 'message', text: 'A "quoted"\nfollow-up' });
+  await expect.poll(agent.stdout, slowly).toContain('Second answer.');
+  expect(api.requests.at(-1)).toContain('A \\"quoted\\"\\nfollow-up');
+
+  await command({ type: 'new_topic', text: 'Something else' });
+  await expect
+    .poll(sessions, slowly)
+    .toMatchObject([{ status: 'idle', tokens: { output: 90 } }, { status: 'succeeded' }]);
+  expect([api.requests.at(-1).includes('Something else'), api.requests.at(-1).includes('follow-up')]).toEqual([
+    true,
+    false,
+  ]);
+
+  await command({ type: 'message', text: 'Sleep' });
+  await expect.poll(sessions, slowly).toMatchObject([{ activity: expect.stringContaining('sleep 600') }, {}]);
+  await command({ type: 'stop' });
+  await agent.exited;
+  const [{ id, ...stopped }] = await sessions();
+  expect(stopped).toMatchObject({ status: 'interrupted', reason: 'Stopped from the dashboard' });
+  expect((await server.api(`/sessions/${id}/commands`)).items.map(({ state }) => state)).toEqual(Array(5).fill('done'));
+});

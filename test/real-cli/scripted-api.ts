@@ -40,11 +40,13 @@ function stream(response, message) {
  */
 export async function scriptedApi(script) {
   const steps = [...script];
+  const requests = [];
   const billed = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   const server = http.createServer(async (request, response) => {
     if (request.method !== 'POST' || new URL(request.url, 'http://api').pathname !== '/v1/messages')
       return response.writeHead(404).end();
-    const { model, stream: isStreamed } = await json(request);
+    const { model, messages, stream: isStreamed } = await json(request);
+    requests.push(JSON.stringify(messages));
     const step = steps.shift() ?? [say('Nothing more is scripted.')];
     if (step === 'hang') return;
     if (step.status)
@@ -76,5 +78,5 @@ export async function scriptedApi(script) {
     if (isStreamed) stream(response, message);
     else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(message));
   });
-  return { url: `http://127.0.0.1:${await listening(server)}`, billed, stepsLeft: () => steps.length };
+  return { url: `http://127.0.0.1:${await listening(server)}`, billed, requests, stepsLeft: () => steps.length };
 }

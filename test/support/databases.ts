@@ -29,7 +29,7 @@ export async function emptyTables(db) {
     with a as (delete from events), b as (delete from event_contents), c as (delete from tool_calls),
       d as (delete from messages), e as (delete from spend_rollups), f as (delete from rejected_events),
       g as (delete from alerts), h as (delete from silences), i as (delete from settings),
-      j as (delete from project_troubles)
+      j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);
   await db.execute(sql`delete from hosts`);

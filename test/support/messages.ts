@@ -27,13 +27,14 @@ export const init = (fields) =>
 export const reply = ({
   content = [{ type: 'text', text: 'Done.' }],
   model = 'claude-opus-5-6',
+  id = `msg_${randomUUID()}`,
   used,
   stop,
   ...fields
 } = {}) =>
   message({
     type: 'assistant',
-    message: { id: `msg_${randomUUID()}`, model, content, usage: usage(used), stop_reason: stop },
+    message: { id, model, content, usage: usage(used), stop_reason: stop },
     ...fields,
   });
 
@@ -50,6 +51,16 @@ export const toolResult = (id, content = 'ok', { isError = false, ...fields } = 
 export const prompt = (text, fields) => message({ type: 'user', message: { content: text }, ...fields });
 
 export const result = (fields) => message({ type: 'result', subtype: 'success', is_error: false, ...fields });
+
+/** With `--include-partial-messages`. */
+export const partial = (event, fields) => message({ type: 'stream_event', event, ...fields });
+
+export const typingBegins = (id) => [
+  partial({ type: 'message_start', message: { id, model: 'claude-opus-5-6' } }),
+  partial({ type: 'content_block_start', content_block: { type: 'text' } }),
+];
+
+export const typed = (text) => partial({ type: 'content_block_delta', delta: { type: 'text_delta', text } });
 
 export const rateLimit = (info) => message({ type: 'rate_limit_event', rate_limit_info: info });
 

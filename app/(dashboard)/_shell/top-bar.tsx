@@ -10,17 +10,9 @@ import { IconButton } from '@/app/_ui/controls';
 import { Logo } from '@/app/_ui/logo';
 import { Badge, type Look } from '@/app/_ui/status';
 import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
+import { PAGES } from './pages';
+import { Palette } from './palette';
 import { useFiringCount } from './use-firing-count';
-
-const PAGES = {
-  '/': 'Overview',
-  '/sessions': 'Sessions',
-  '/alerts': 'Alerts',
-  '/health': 'Health',
-  '/costs': 'Costs',
-  '/hosts': 'Hosts',
-  '/settings': 'Settings',
-};
 
 const CONNECTION_LOOKS: Record<Connection, Look> = {
   connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
@@ -69,20 +61,24 @@ export function TopBar({ isDemo }: { isDemo: boolean }): ReactNode {
   const connection = useLive();
   return (
     <header className="top-0 z-10 border-b bg-panel lg:sticky">
-      <div className="mx-auto flex max-w-page flex-wrap items-center gap-x-5 px-3 sm:px-6">
+      <div className="mx-auto flex max-w-page flex-wrap items-center px-3 sm:gap-x-5 sm:px-6">
         <div className="flex h-11 items-center">
           <Logo />
         </div>
         <Navigation />
-        <div className="ml-auto flex items-center gap-1 text-small">
+        <div className="ml-auto flex items-center text-small sm:gap-1">
           {isDemo && (
-            <span className="mr-2" title="This is the demo. Every host and session in it is made up.">
+            <span
+              className="mr-2 max-sm:[&>span]:gap-0 max-sm:[&_svg]:hidden"
+              title="This is the demo. Every host and session in it is made up."
+            >
               <Badge label="Simulated data" tone="caution" icon={FlaskConical} />
             </span>
           )}
           <span role="status" className="mr-2">
             <Badge {...CONNECTION_LOOKS[connection]} />
           </span>
+          <Palette />
           <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />
           <form method="post" action="/sign-out">
             <IconButton type="submit" icon={LogOut} label="Sign out" />

@@ -3,9 +3,11 @@
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
-import { describeTimes } from '@/app/_data/days';
+import { describeTimes, startOfDay } from '@/app/_data/days';
+import { useDebounced } from '@/app/_data/use-debounced';
+import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
-import { Button, Select } from '@/app/_ui/controls';
+import { Button, Select, TextInput } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { FilterChip, FilterSelect } from '@/app/_ui/filter-select';
@@ -15,30 +17,96 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { STATUS_LOOKS } from '@/app/_ui/status';
 import { firstRunCommand } from '@/lib/hosts/commands';
 import type { Page } from '@/lib/http/paging';
-import type { SessionSummary } from '@/lib/sessions/read/summary';
+import type { FoundSession } from '@/lib/sessions/read/list';
 import { SessionTable } from './session-table';
 
-const URL_STATE = {
-  status: parseAsString,
-  project: parseAsString,
-  host: parseAsString,
-  version: parseAsString,
-  retried: parseAsString,
-  from: parseAsString,
-  to: parseAsString,
-  cursor: parseAsString,
-};
+const SELECTS = {
+  project: 'Project',
+  host: 'Host',
+  user: 'User',
+  model: 'Model',
+  version: 'Version',
+  label: 'Label',
+} as const;
+const OTHERS = ['q', 'status', 'branch', 'retried', 'from', 'to', 'sort', 'cursor'] as const;
+
+type Name = keyof typeof SELECTS | (typeof OTHERS)[number];
+type View = Record<Name, string | null>;
+
+const URL_STATE = Object.fromEntries(
+  [...Object.keys(SELECTS), ...OTHERS].map((name) => [name, parseAsString]),
+) as Record<Name, typeof parseAsString>;
 
 const STATUS_CHOICES = [
   { value: 'stuck,rate_limited,retrying,failed,lost', label: 'In trouble' },
   { value: 'running,idle', label: 'Running or idle' },
+  { value: 'succeeded,failed,lost', label: 'Ran to an end' },
   ...Object.entries(STATUS_LOOKS).map(([value, { label }]) => ({ value, label })),
 ];
 
+const SORT_CHOICES = [
+  { value: 'cost', label: 'Dearest first' },
+  { value: 'duration', label: 'Longest first' },
+];
+
+const SPANS = [
+  { label: 'Today', days: [0] },
+  { label: 'Yesterday', days: [-1, 0] },
+  { label: 'Last 7 days', days: [-6] },
+  { label: 'Last 30 days', days: [-29] },
+];
+
+/** The URL holds the times themselves, so that a link shows the same sessions tomorrow. */
+function TimeSelect({
+  view: { from, to },
+  onChange,
+}: {
+  view: View;
+  onChange(change: Partial<View>): void;
+}): ReactNode {
+  const now = useNow();
+  const choices = SPANS.map(({ label, days }) => ({
+    label,
+    value: days.map((later) => startOfDay(now, later).toISOString()).join('/'),
+  }));
+  const value = from || to ? `${from ?? ''}${to ? `/${to}` : ''}` : null;
+  const own =
+    value && !choices.some((choice) => choice.value === value) ? [{ value, label: describeTimes(from, to) }] : [];
+  const choose = (chosen: string | null): void =>
+    onChange({ from: chosen?.split('/')[0] || null, to: chosen?.split('/')[1] ?? null });
+  return <Select label="Time" any="Any time" choices={[...own, ...choices]} value={value} onChange={choose} />;
+}
+
+function Filters({ view, onChange }: { view: View; onChange(change: Partial<View>): void }): ReactNode {
+  return (
+    <div className="-mt-2 flex flex-wrap gap-2">
+      <Select
+        label="Status"
+        any="Any status"
+        value={view.status}
+        choices={STATUS_CHOICES}
+        onChange={(status) => onChange({ status })}
+      />
+      {(Object.keys(SELECTS) as (keyof typeof SELECTS)[]).map((name) => (
+        <FilterSelect
+          key={name}
+          of={SELECTS[name]}
+          value={view[name]}
+          onChange={(value) => onChange({ [name]: value })}
+        />
+      ))}
+      <TimeSelect view={view} onChange={onChange} />
+      {view.branch && <FilterChip onRemove={() => onChange({ branch: null })}>Branch {view.branch}</FilterChip>}
+      {view.retried && <FilterChip onRemove={() => onChange({ retried: null })}>With retries</FilterChip>}
+    </div>
+  );
+}
+
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates(URL_STATE);
-  const query = useApi<Page<SessionSummary>>('/sessions', view, { ages: true });
-  const filter = (change: Partial<typeof view>): void => void setView({ ...change, cursor: null });
+  const asked = { ...view, q: useDebounced(view.q ?? '').trim() };
+  const query = useApi<Page<FoundSession>>('/sessions', asked, { ages: true, isCostly: asked.q !== '' });
+  const filter = (change: Partial<View>): void => void setView({ ...change, cursor: null });
 
   const none = Object.values(view).some(Boolean) ? (
     <Empty title="No session matches">
@@ -55,34 +123,46 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   return (
     <>
       <PageHeader title="Sessions">
-        {(view.from || view.to) && (
-          <FilterChip onRemove={() => filter({ from: null, to: null })}>{describeTimes(view.from, view.to)}</FilterChip>
-        )}
-        {view.version && <FilterChip onRemove={() => filter({ version: null })}>Version {view.version}</FilterChip>}
-        {view.retried && <FilterChip onRemove={() => filter({ retried: null })}>With retries</FilterChip>}
-        <Select
-          label="Status"
-          any="Any status"
-          value={view.status}
-          choices={STATUS_CHOICES}
-          onChange={(status) => filter({ status })}
+        <TextInput
+          type="search"
+          aria-label="Search the sessions"
+          placeholder="Title, id, command, file or error"
+          maxLength={256}
+          className="w-56 sm:w-72"
+          value={view.q ?? ''}
+          onChange={({ target }) => setView({ q: target.value || null, cursor: null }, { history: 'replace' })}
         />
-        <FilterSelect of="Project" value={view.project} onChange={(project) => filter({ project })} />
-        <FilterSelect of="Host" value={view.host} onChange={(host) => filter({ host })} />
+        <Select
+          label="Order"
+          any="Newest first"
+          value={view.sort}
+          choices={SORT_CHOICES}
+          onChange={(sort) => filter({ sort })}
+        />
       </PageHeader>
+      <Filters view={view} onChange={filter} />
       <Panel
-        title={view.cursor ? 'Older sessions' : 'Newest first'}
-        aside={<ExportLinks what="these sessions" path="/sessions" params={{ ...view, cursor: null }} />}
+        title={view.cursor ? 'Further sessions' : 'All that match'}
+        aside={<ExportLinks what="these sessions" path="/sessions" params={{ ...asked, cursor: null }} />}
       >
         <Loaded query={query}>
           {({ items }) =>
-            items.length > 0 ? <SessionTable sessions={items} summaryTitle="Activity or outcome" /> : none
+            items.length > 0 ? (
+              <SessionTable
+                sessions={items}
+                summaryTitle={asked.q ? 'Found in' : 'Activity or outcome'}
+                showsDuration
+              />
+            ) : (
+              none
+            )
           }
         </Loaded>
       </Panel>
       <Pager
         cursor={view.cursor}
         nextCursor={query.data?.nextCursor}
+        labels={view.sort ? ['First', 'Next'] : undefined}
         onTurn={(cursor) => setView({ cursor }, { scroll: true })}
       />
     </>

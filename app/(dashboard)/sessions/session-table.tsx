@@ -8,7 +8,8 @@ import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { useSteadyRows } from '@/app/_ui/use-steady-rows';
 import { formatElapsed, plural } from '@/lib/format';
-import { sessionPath } from '@/lib/paths';
+import { eventPath } from '@/lib/paths';
+import type { FoundSession } from '@/lib/sessions/read/list';
 import type { SessionSummary } from '@/lib/sessions/read/summary';
 
 export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
@@ -23,10 +24,13 @@ function summaryOf(session: SessionSummary): string {
   if (said) return said;
   return status === 'idle' && session.live
     ? 'Waiting for the next prompt'
-    : `${session.toolCalls > 0 ? plural(session.toolCalls, 'tool call') : 'No tool calls'}, ${durationOf(session)}`;
+    : session.toolCalls > 0
+      ? plural(session.toolCalls, 'tool call')
+      : 'No tool calls';
 }
 
-function Summary({ session }: { session: SessionSummary }): ReactNode {
+function Summary({ session }: { session: FoundSession }): ReactNode {
+  if (session.match) return <code className="text-soft">{session.match.text}</code>;
   const summary = summaryOf(session);
   return (
     <span
@@ -38,7 +42,7 @@ function Summary({ session }: { session: SessionSummary }): ReactNode {
   );
 }
 
-function Name({ session }: { session: SessionSummary }): ReactNode {
+function Name({ session }: { session: FoundSession }): ReactNode {
   return (
     <>
       <div className="flex justify-between text-small lg:hidden">
@@ -47,7 +51,10 @@ function Name({ session }: { session: SessionSummary }): ReactNode {
           <Money of={session} /> · <Ago at={session.startedAt} />
         </span>
       </div>
-      <RowLink href={sessionPath(session.id)} title={`${titleOf(session)}\n${summaryOf(session)}`}>
+      <RowLink
+        href={eventPath(session.id, session.match?.eventKey ?? null)}
+        title={`${titleOf(session)}\n${summaryOf(session)}`}
+      >
         <span className="mr-2 font-medium">{session.project}</span>{' '}
         <span className="text-soft">{titleOf(session)}</span>
       </RowLink>
@@ -64,10 +71,12 @@ export function SessionTable({
   sessions,
   summaryTitle,
   compact,
+  showsDuration,
 }: {
   sessions: SessionSummary[];
   summaryTitle: string;
   compact?: boolean;
+  showsDuration?: boolean;
 }): ReactNode {
   const [rows, handlers] = useSteadyRows(sessions);
   const host: Column<SessionSummary> = {
@@ -84,6 +93,9 @@ export function SessionTable({
     },
     { title: summaryTitle, className: WIDE, cell: (row) => <Summary session={row} /> },
     ...(compact ? [] : [host]),
+    ...(showsDuration
+      ? [{ title: 'Duration', className: `w-24 text-soft ${WIDE}`, numeric: true, cell: durationOf }]
+      : []),
     { title: 'Cost', className: `w-22 ${WIDE}`, numeric: true, cell: (row) => <Money of={row} /> },
     {
       title: 'Started',

@@ -79,7 +79,9 @@ function causeOfEnd(reason: Reason): string {
 /** A run that takes input is idle after a failed turn, and has not recovered until a later one succeeds. */
 function ended({ state, verdict, rules }: Judged): Draft[] {
   const work = currentWork(state);
-  const { status, reason, detailKey } = verdict.live ? (work.outcome ?? verdict) : verdict;
+  const { status: shown, reason, detailKey } = verdict.live ? (work.outcome ?? verdict) : verdict;
+  // Nobody was there to see a brake stop the run.
+  const status = reason?.code === 'stopped' && reason.by !== 'stop' ? 'failed' : shown;
   if ((status !== 'failed' && status !== 'lost') || !reason) return [];
   return [
     {

@@ -12,6 +12,7 @@ export interface Claim extends Tokens, Resent {
   seq: number;
   model: string;
   subagent: boolean;
+  agent: string | null;
   fast: boolean;
   usOnly: boolean;
 }
@@ -34,6 +35,7 @@ export function claimOf(
     ...resent,
     model: canonicalModel(meta.model ?? 'unknown'),
     subagent: subagent !== undefined,
+    agent: subagent?.callId ?? subagent?.agentId ?? null,
     fast: meta.usage.fast ?? false,
     usOnly: meta.usage.usOnly ?? false,
     ...meta.usage.tokens,

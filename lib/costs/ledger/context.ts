@@ -2,6 +2,7 @@
 import type { SessionEvent } from '@/lib/sessions/timeline/event';
 import { HOUR, MINUTE } from '@/lib/time';
 import { promptSize, type Tokens } from '@/lib/wire/tokens';
+import { USUAL_FRESH_TOKENS } from '../fresh-start';
 
 /** Parts of one request's prompt, in tokens. */
 export interface Resent {
@@ -40,9 +41,6 @@ export interface Conversation {
 }
 
 export const NEW_CONVERSATION: Conversation = { carried: 0 };
-
-/** For a session that was resumed before we first saw it: about what the CLI's own instructions and tools take. */
-export const USUAL_FRESH_TOKENS = 20_000;
 
 function resentOf(
   { carried, last, freshTokens = USUAL_FRESH_TOKENS }: Conversation,

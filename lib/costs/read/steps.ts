@@ -30,6 +30,8 @@ export interface Step {
 
 export interface Steps {
   items: Step[];
+  /** Each subagent's list cost, under the id of the call that started it or its own. */
+  subagents: { id: string; listCostUsd: number }[];
   requests: number;
   promptTokens: number;
   /** What no step shows: output that only a result reported, and requests with no message. */
@@ -62,11 +64,13 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
     .orderBy(messages.seq);
 
   const steps: Step[] = [];
+  const subagentNanos = new Map<string, number>();
   let placedNanos = 0;
   for (const { message, eventKey } of rows) {
     const contextTokens = promptSize(message);
     const bill = billFor(prices, message.model, message, { ...message, promptSize: contextTokens });
     const nanos = bill ? billTotal(bill) : 0;
+    if (message.agent) subagentNanos.set(message.agent, (subagentNanos.get(message.agent) ?? 0) + nanos);
     const last = steps.at(-1);
     if (message.subagent && !last) continue;
     placedNanos += nanos;
@@ -87,6 +91,7 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   }
   return {
     items: chunksOf(steps, Math.max(1, Math.ceil(steps.length / MAX_POINTS))).map(merged),
+    subagents: [...subagentNanos].map(([id, nanos]) => ({ id, listCostUsd: toDollars(nanos) })),
     requests: steps.length,
     promptTokens: sum(steps.map((step) => step.contextTokens)),
     unplacedUsd: toDollars(Math.max(0, session.listNanos - placedNanos)),

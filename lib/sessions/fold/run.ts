@@ -5,6 +5,7 @@ import type { Work } from './work';
 /** One CLI process's part in a session. */
 export interface Run {
   number: number;
+  firstKey: string;
   /** The source whose end is the run's end: its process if we have that, else the file with its latest event. */
   source: Sighting;
   sourceIds: string[];
@@ -14,6 +15,7 @@ export interface Run {
   hasBegun: boolean;
   resumed: boolean;
   turnStartedAt: number;
+  turnKey?: string;
   lastResultAt?: number;
   previousSessionId?: string;
   continuesSessionId?: string;
@@ -45,6 +47,7 @@ export function newRun(previous: Run | undefined, event: SessionEvent): Run {
   const sightings = streamSightings(event);
   return {
     number: (previous?.number ?? 0) + 1,
+    firstKey: event.key,
     source: sightings[0] as Sighting,
     sourceIds: sightings.map(({ sourceId }) => sourceId),
     startedAt: event.at,
@@ -58,7 +61,13 @@ export function newRun(previous: Run | undefined, event: SessionEvent): Run {
 
 /** In an appended log a new process may show only at its first result. Its turn then moves to a run of its own. */
 export function splitRun(run: Run, result: SessionEvent): [Run, Run] {
-  const later = { ...newRun(run, result), startedAt: run.turnStartedAt, source: run.source, sourceIds: run.sourceIds };
+  const later = {
+    ...newRun(run, result),
+    firstKey: run.turnKey ?? result.key,
+    startedAt: run.turnStartedAt,
+    source: run.source,
+    sourceIds: run.sourceIds,
+  };
   return [{ ...run, lastEventAt: run.lastResultAt ?? run.lastEventAt }, later];
 }
 
@@ -86,6 +95,7 @@ export function foldRun(before: Run, event: SessionEvent): Run {
         ...run,
         hasBegun: true,
         turnStartedAt: at,
+        turnKey: event.key,
         previousSessionId: run.previousSessionId ?? meta.previousSessionId,
       };
     case 'result': {

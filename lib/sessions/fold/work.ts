@@ -1,5 +1,6 @@
 // What a run is doing: its turn, open tool calls, background tasks, retries and last outcome.
 import type { MetaOf } from '@/lib/wire/meta';
+import type { Reason } from '../status/reason';
 import type { SessionEvent } from '../timeline/event';
 import { type ApiError, type Outcome, outcomeOf, type UsageLimit } from './outcome';
 
@@ -37,6 +38,8 @@ export interface Work {
   apiError?: ApiError;
   outcome?: Outcome;
   exit?: MetaOf<'exit'> & { key: string };
+  /** Runvigil is stopping the run, or has. */
+  stop?: Reason;
   /** As a transcript shows it. */
   hasExited?: boolean;
   /** The last event that a reader can be led to, and whether the last of all was history. */
@@ -55,7 +58,7 @@ const progressed = (work: Work): Work => ({ ...work, retry: undefined });
 
 export function closeTurn(work: Work, outcome: Outcome): Work {
   const calls = work.tasks.length > 0 ? work.calls.filter((call) => call.lane !== '') : [];
-  return { ...NO_WORK, tasks: work.tasks, calls, outcome };
+  return { ...NO_WORK, tasks: work.tasks, calls, outcome, stop: work.stop };
 }
 
 function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant'>): Work {
@@ -111,6 +114,14 @@ function afterTask(work: Work, { change, taskIds, callId, isSubagent }: MetaOf<'
   return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen && (work.mayHoldResult || wasInBackground) };
 }
 
+/** A brake that only ends a process which lingers after its result leaves that result standing. */
+function afterControl(work: Work, { action, outcome, limitMs }: MetaOf<'control'>): Work {
+  const isBrake = action === 'max_silence' || action === 'max_duration';
+  const isFinished = work.outcome !== undefined && !work.turnOpen && work.tasks.length === 0;
+  if (outcome !== 'done' || !(action === 'stop' || (isBrake && !isFinished))) return work;
+  return { ...work, stop: work.stop ?? { code: 'stopped', by: action, limitMs } };
+}
+
 /** Skills and other tools can run a subagent too, which shows only when its events come. */
 function notingDelegation(work: Work, { subagent }: SessionEvent): Work {
   const isNews = (call: OpenCall): boolean => call.id === subagent?.callId && !call.delegates;
@@ -145,6 +156,8 @@ export function foldWork(before: Work, event: SessionEvent): Work {
       return { ...work, limit: meta.blocked ? { window: meta.window, resetsAt: meta.resetsAt } : undefined };
     case 'result':
       return closeTurn(work, outcomeOf(meta, event.key, work.apiError, work.limit));
+    case 'control':
+      return afterControl(work, meta);
     case 'exit':
       return { ...work, exit: { ...meta, key: event.key } };
     default:
@@ -152,7 +165,7 @@ export function foldWork(before: Work, event: SessionEvent): Work {
   }
 }
 
-const WORTH_A_LINK = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'exit']);
+const WORTH_A_LINK = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'control', 'exit']);
 
 export function notingEvent(work: Work, { meta, key, history }: SessionEvent): Work {
   return { ...work, lastKey: WORTH_A_LINK.has(meta.kind) ? key : work.lastKey, isHistory: history };

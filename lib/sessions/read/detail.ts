@@ -6,18 +6,25 @@ import { eventContents, events } from '@/db/schema/events';
 import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
+import { allowedCommands } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { spendSums } from '@/lib/costs/store/rollups';
 import type { ServerState } from '@/lib/health/servers';
 import { notFound } from '@/lib/http/errors';
+import type { CommandType } from '@/lib/wire/control';
 import type { MetaOf } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 import type { SessionState } from '../fold/state';
+import type { Reason } from '../status/reason';
 import { eventOf } from '../store/events';
+import { WITH_ITS_CONTENT } from './events';
 import { loadSummaries, type SessionSummary } from './summary';
 
 export interface RunSummary {
   number: number;
+  /** The key of its first event. */
+  firstKey: string;
   startedAt: string;
   lastEventAt: string;
   turns: number;
@@ -33,6 +40,16 @@ export interface SessionDetail extends SessionSummary {
   /** What `init` said of each MCP server, corrected by the calls to it. */
   servers: { name: string; state: ServerState }[];
   runs: RunSummary[];
+  /** The reason as a code with parameters, from which a page can count down. */
+  reasonCode: Reason | null;
+  serverTime: string;
+  /** The size of its latest request, and how much of that a fresh session would not send. */
+  contextTokens: number | null;
+  savedAfreshTokens: number;
+  /** What its run takes now. */
+  commands: CommandType[];
+  /** The session in which its run went on after `/clear`. */
+  continuedIn: string | null;
   models: (CostFigures & { model: string })[];
   /** The session that pays for the history which this one copied, as a fork does. */
   copiedFrom: string | null;
@@ -46,7 +63,7 @@ async function loadInit(db: Db, sessionId: string, key: string | undefined): Pro
   const [row] = await db
     .select({ event: events, cwd: sql<string | null>`${eventContents.content} ->> 'cwd'` })
     .from(events)
-    .leftJoin(eventContents, and(eq(eventContents.sessionId, events.sessionId), eq(eventContents.key, events.key)))
+    .leftJoin(eventContents, WITH_ITS_CONTENT)
     .where(and(eq(events.sessionId, sessionId), eq(events.key, key)));
   const meta = row && eventOf(row.event).meta;
   if (!row || meta?.kind !== 'init') return null;
@@ -112,13 +129,26 @@ async function currentId(db: Db, id: string): Promise<string> {
 export async function loadSession(db: Db, givenId: string, now: number): Promise<SessionDetail> {
   const id = await currentId(db, givenId);
   const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, now);
-  const [row] = await db.select({ state: sessions.state }).from(sessions).where(eq(sessions.id, id));
+  const { reason, contextTokens, freshTokens } = sessions;
+  const [row] = await db
+    .select({ state: sessions.state, reason, contextTokens, freshTokens, source: sources })
+    .from(sessions)
+    .innerJoin(sources, eq(sources.id, sessions.sourceId))
+    .where(eq(sessions.id, id));
   if (!summary || !row) throw notFound('session');
   const state = row.state as SessionState;
+  const { kind, lastSessionId } = row.source;
+  const continuedIn = kind === 'child' && lastSessionId !== id ? lastSessionId : null;
   return {
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey),
     servers: state.health.servers.map(({ name, state }) => ({ name, state })),
+    serverTime: new Date(now).toISOString(),
+    reasonCode: row.reason as Reason | null,
+    contextTokens: row.contextTokens,
+    savedAfreshTokens: savedByStartingAfresh(row),
+    commands: continuedIn ? [] : allowedCommands(row.source),
+    continuedIn,
     runs: await loadRuns(db, id),
     copiedFrom: await loadOriginal(db, id),
     models: await loadModels(db, id),

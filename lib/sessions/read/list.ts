@@ -4,11 +4,12 @@ import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
+import { loadMatches, type Match, matchesQuery } from '@/lib/search/find';
 import { STATUSES } from '../status/reason';
 import { type DimensionFilter, dimensionParams, ofDimensions } from './dimensions';
+import { SORTS, sortingOf } from './sorting';
 import { loadSummaries, type SessionSummary } from './summary';
 
 export const sessionFilterSchema = z
@@ -16,6 +17,8 @@ export const sessionFilterSchema = z
     ...dimensionParams,
     status: listParam(STATUSES).optional(),
     version: nameParam.optional(),
+    q: nameParam.optional(),
+    sort: z.enum(SORTS).optional(),
     /** Keeps those that retried a request, within the range if there is one. */
     retried: z.stringbool().optional(),
     /** Keeps the sessions that were active at some time from `from` up to `to`. */
@@ -42,7 +45,7 @@ export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
 }
 
 function conditionOf(filter: SessionFilter): SQL | undefined {
-  const { status, version, retried, from, to } = filter;
+  const { status, version, q, retried, from, to } = filter;
   const isRetry = and(
     sql`${events.kind} = 'retry'`,
     from === undefined ? undefined : gte(events.at, from),
@@ -52,28 +55,37 @@ function conditionOf(filter: SessionFilter): SQL | undefined {
     ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
+    q === undefined ? undefined : matchesQuery(q),
     status && inArray(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
   );
 }
 
-/** Newest first by start, which new events do not change, so that paging neither skips nor repeats. */
-export async function listSessions(
-  db: Db,
-  query: SessionFilter & PageQuery,
-  now: number,
-): Promise<Page<SessionSummary>> {
-  const { after, order } = newestFirst(query.cursor, sessions.startedAt, sessions.id);
+export interface FoundSession extends SessionSummary {
+  /** With `q`, a text in which it was found. */
+  match?: Match;
+}
+
+export async function listSessions(db: Db, query: SessionFilter & PageQuery, now: number): Promise<Page<FoundSession>> {
+  const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
   const rows = await loadSummaries(
     db,
     { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 },
     now,
   );
+  const matches =
+    query.q === undefined
+      ? undefined
+      : await loadMatches(
+          db,
+          rows.map(({ id }) => id),
+          query.q,
+        );
   return pageOf(
     rows,
     query.limit,
-    (row) => row,
-    (row) => [Date.parse(row.startedAt), row.id],
+    (row) => ({ ...row, match: matches?.get(row.id) }),
+    (row) => [placeOf(row), row.id],
   );
 }

@@ -69,6 +69,14 @@ function retry(reason: ReasonOf<'retry'>, now: number): string {
   return `${describeApiTrouble(reason)}. ${attempt} ${reason.nextAt > now ? `in ${formatDuration(reason.nextAt - now)}` : 'is under way'}`;
 }
 
+export function describeStop({ by, limitMs = 0 }: Omit<ReasonOf<'stopped'>, 'code'>): string {
+  if (by === 'stop') return 'Stopped from the dashboard';
+  const limit = formatDuration(limitMs);
+  return by === 'max_silence'
+    ? `Stopped by \`--max-silence\`, after ${limit} with no progress`
+    : `Stopped by \`--max-duration\`, after ${limit}`;
+}
+
 const SILENT = {
   model: 'The model has been silent',
   subagent: 'A subagent or task has been silent',
@@ -88,6 +96,8 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
       return `${toolLabel(reason, detail)} has run ${formatDuration(now - reason.since)}; its limit is ${formatDuration(reason.limitMs)}`;
     case 'interrupted':
       return `Interrupted while ${reason.duringTool ? 'a tool was running' : 'the model was answering'}`;
+    case 'stopped':
+      return describeStop(reason);
     case 'max_turns':
       return 'Stopped at its limit of turns; raise `--max-turns` or narrow the task';
     case 'max_budget':

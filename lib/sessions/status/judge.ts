@@ -44,7 +44,8 @@ export const isCaughtUp = ({ currentAt }: SourceFacts, now: number): boolean =>
 export const isUnattended = ({ run, facts }: SessionState): boolean => run !== undefined || facts?.unattended === true;
 
 function concluded(work: Work, why?: Reason): Verdict {
-  const { exit, outcome, turnOpen } = work;
+  const { exit, outcome, turnOpen, stop } = work;
+  if (stop) return { status: 'interrupted', reason: stop, live: false };
   if (outcome && !turnOpen) return { ...outcome, live: false };
   const ending = { exitCode: exit?.code, signal: exit?.signal };
   const base = { detailKey: exit?.key, live: false };
@@ -125,7 +126,7 @@ export function judge(state: SessionState, source: SourceFacts, moment: Terms): 
   const { progressAt } = state;
   const work = currentWork(state);
   if (!isUnattended(state)) return judgeInteractive(work, progressAt, source, now);
-  if (source.ended || work.hasExited) return concluded(work);
+  if (source.ended || work.hasExited || work.stop) return concluded(work);
 
   const verdict = judgeOpen(work, progressAt, source, moment);
   if (!verdict.live) return verdict;

@@ -25,6 +25,7 @@ export type Reason =
   | { code: 'silent'; who: 'model' | 'subagent' | 'start'; since: number; limitMs: number }
   | ({ code: 'tool_overdue'; limitMs: number } & ToolWait)
   | { code: 'interrupted'; duringTool: boolean }
+  | { code: 'stopped'; by: 'stop' | 'max_silence' | 'max_duration'; limitMs?: number }
   | { code: 'max_turns' }
   | { code: 'max_budget' }
   | { code: 'api_error'; error?: string; httpStatus?: number }

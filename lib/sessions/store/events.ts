@@ -2,7 +2,9 @@ import { hasKeyIn, insertRows, isAnyOf, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
 import { groupBy } from '@/lib/group';
+import type { Meta } from '@/lib/wire/meta';
 import type { SessionChanges } from '../fold/changes';
+import { outcomeOf } from '../fold/outcome';
 import type { PlacedEvent } from '../timeline/event';
 
 type Row = typeof events.$inferSelect;
@@ -28,12 +30,33 @@ export async function loadAllEvents(tx: Db, sessionIds: string[]): Promise<Map<s
   );
 }
 
+function isError(meta: Meta): boolean {
+  if (meta.kind === 'result') return outcomeOf(meta, '').status === 'failed';
+  return meta.kind === 'assistant' ? meta.error !== undefined : meta.kind === 'exit' && meta.code !== 0;
+}
+
+function pauses({ meta, subagent }: Pick<PlacedEvent, 'meta' | 'subagent'>): boolean {
+  if (meta.kind === 'user') return meta.role === 'prompt' && !subagent;
+  return meta.kind === 'rate_limit'
+    ? meta.blocked
+    : meta.kind === 'launch' || meta.kind === 'init' || meta.kind === 'retry';
+}
+
 export async function storeEvents(tx: Db, changes: SessionChanges[]): Promise<void> {
   const rows = changes.flatMap(({ id, events }) =>
-    events.map(({ key, seq, at, ...record }) => ({ sessionId: id, key, seq, at, kind: record.meta.kind, record })),
+    events.map(({ key, seq, at, ...record }) => ({
+      sessionId: id,
+      key,
+      seq,
+      at,
+      kind: record.meta.kind,
+      isError: isError(record.meta),
+      pauses: pauses(record),
+      record,
+    })),
   );
   await insertRows(tx, events, rows, {
     on: ['sessionId', 'key'],
-    merge: { seq: replace, at: replace, kind: replace, record: replace },
+    merge: { seq: replace, at: replace, kind: replace, isError: replace, pauses: replace, record: replace },
   });
 }

@@ -11,6 +11,7 @@ export async function storeRuns(tx: Db, changes: SessionChanges[]): Promise<void
     runs.map((run) => ({
       sessionId: id,
       number: run.number,
+      firstKey: run.firstKey,
       sourceId: run.source.sourceId,
       startedAt: run.startedAt,
       lastEventAt: run.lastEventAt,

@@ -1,7 +1,7 @@
 import { and, sql } from 'drizzle-orm';
 import { insertRows, isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents, events } from '@/db/schema/events';
+import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
@@ -78,6 +78,7 @@ export async function deleteSessions(tx: Db, ids: string[]): Promise<string[]> {
   if (deleted.length === 0) return [];
   await tx.delete(events).where(isAnyOf(events.sessionId, ids));
   await tx.delete(eventContents).where(isAnyOf(eventContents.sessionId, ids));
+  await tx.delete(searchTexts).where(isAnyOf(searchTexts.sessionId, ids));
   return deleted.map(({ id }) => id);
 }
 

@@ -10,17 +10,40 @@ import type { SessionEvent } from '../timeline/event';
 
 type Row = typeof toolCalls.$inferSelect;
 
-function sidesIn(sessionId: string, { meta, clock, ...event }: SessionEvent): Row[] {
+function sidesIn(sessionId: string, { meta, key, clock, ...event }: SessionEvent): Row[] {
   const at = clock === 'guess' ? null : event.at;
-  const blank = { sessionId, name: null, messageId: null, startedAt: null, endedAt: null, isError: false };
+  const blank = {
+    sessionId,
+    name: null,
+    messageId: null,
+    callKey: null,
+    resultKey: null,
+    startedAt: null,
+    endedAt: null,
+    isError: false,
+  };
   if (meta.kind === 'assistant') {
-    return meta.calls.map(({ id, name }) => ({ ...blank, id, name, messageId: meta.messageId ?? null, startedAt: at }));
+    return meta.calls.map(({ id, name }) => ({
+      ...blank,
+      id,
+      name,
+      messageId: meta.messageId ?? null,
+      callKey: key,
+      startedAt: at,
+    }));
   }
-  return meta.kind === 'user' ? meta.results.map(({ id, isError }) => ({ ...blank, id, isError, endedAt: at })) : [];
+  return meta.kind === 'user'
+    ? meta.results.map(({ id, isError }) => ({ ...blank, id, isError, resultKey: key, endedAt: at }))
+    : [];
 }
 
 function joinSides(a: Row, b: Row): Row {
-  return { ...(a.name === null ? b : a), endedAt: a.endedAt ?? b.endedAt, isError: a.isError || b.isError };
+  return {
+    ...(a.name === null ? b : a),
+    resultKey: a.resultKey ?? b.resultKey,
+    endedAt: a.endedAt ?? b.endedAt,
+    isError: a.isError || b.isError,
+  };
 }
 
 /** Returns the sessions that had a call or a result among their changes. */
@@ -32,6 +55,8 @@ export async function storeToolCalls(tx: Db, changes: SessionChanges[]): Promise
     merge: {
       name: preferIncoming,
       messageId: preferIncoming,
+      callKey: preferIncoming,
+      resultKey: preferIncoming,
       startedAt: preferIncoming,
       endedAt: preferIncoming,
       isError: either,

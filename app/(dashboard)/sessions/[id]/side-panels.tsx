@@ -6,8 +6,9 @@ import { Fact, Facts, Panel } from '@/app/_ui/panel';
 import { SERVER_LOOKS } from '@/app/_ui/server-looks';
 import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
+import { hitRateOf } from '@/lib/costs/figures';
 import { formatCount, plural } from '@/lib/format';
-import { sessionPath, withParams } from '@/lib/paths';
+import { sessionPath } from '@/lib/paths';
 import type { RunSummary, SessionDetail } from '@/lib/sessions/read/detail';
 
 type Props = { session: SessionDetail };
@@ -23,12 +24,10 @@ function NameList({ noun, names }: { noun: string; names: string[] }): ReactNode
   );
 }
 
-export function SetUpPanel({ session: { init, servers, model, version } }: Props): ReactNode {
+export function SetUpPanel({ session: { init, servers } }: Props): ReactNode {
   return (
     <Panel title="Set-up" padded>
       <Facts>
-        <Fact label="Model">{init?.model ?? model}</Fact>
-        <Fact label="CLI version">{version}</Fact>
         <Fact label="Permissions">{init?.permissionMode}</Fact>
         <Fact label="Key source">{init?.keySource}</Fact>
         <Fact label="Folder">{init?.cwd}</Fact>
@@ -63,6 +62,7 @@ export function CostPanel({ session }: Props): ReactNode {
               <Money of={cost} />
             </Fact>
           ))}
+          <Fact label="Cache hit rate">{hitRateOf(session.tokens)}</Fact>
           <Fact label="At list prices">
             <Money of={session} dollars={session.listCostUsd} />
           </Fact>
@@ -91,23 +91,13 @@ function RunFact({
   );
 }
 
-export function AboutPanel({
-  session: { id, host, user, branch, ciUrl, labels, runs, skippedLines },
-}: Props): ReactNode {
+export function AboutPanel({ session: { id, labels, runs, skippedLines, toolCalls, toolErrors } }: Props): ReactNode {
   return (
-    <Panel title="Where it ran" padded>
+    <Panel title="Runs" padded>
       <Facts>
-        <Fact label="Host">
-          <TextLink href={withParams('/sessions', { host })}>{host}</TextLink>
-        </Fact>
-        <Fact label="User">{user}</Fact>
-        <Fact label="Branch">{branch}</Fact>
-        <Fact label="CI">
-          {ciUrl && (
-            <TextLink href={ciUrl} rel="noreferrer">
-              Open the job
-            </TextLink>
-          )}
+        <Fact label="Tool calls">
+          {formatCount(toolCalls)}
+          {toolErrors > 0 && `, of which ${formatCount(toolErrors)} failed`}
         </Fact>
         {Object.entries(labels).map(([key, value]) => (
           <Fact key={key} label={key}>

@@ -1,5 +1,6 @@
 'use client';
 
+import type { UseQueryResult } from '@tanstack/react-query';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
@@ -47,13 +48,13 @@ function explanationOf({ items, requests, promptTokens, unplacedUsd }: Steps, { 
     .join(' ');
 }
 
+export function useSteps({ id, live }: SessionDetail): UseQueryResult<Steps> {
+  return useApi(`${sessionPath(id)}/steps`, {}, { sessionId: id, isCostly: live });
+}
+
 export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
-  const steps = useApi<Steps>(
-    `${sessionPath(session.id)}/steps`,
-    {},
-    { sessionId: session.id, isCostly: session.live },
-  ).data;
-  const [, linkTo] = useQueryState('event');
+  const steps = useSteps(session).data;
+  const [, linkTo] = useQueryState('event', { history: 'replace' });
   if (!steps || steps.items.length === 0) return null;
   const { items } = steps;
   const bar = {

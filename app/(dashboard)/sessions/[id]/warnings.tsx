@@ -29,7 +29,11 @@ function Findings({ findings, tone }: { findings: Finding[]; tone: 'caution' | '
   );
 }
 
-export function Warnings({ session: { id, droppedEvents, copiedFrom } }: { session: SessionDetail }): ReactNode {
+export function Warnings({
+  session: { id, droppedEvents, copiedFrom, continuedIn },
+}: {
+  session: SessionDetail;
+}): ReactNode {
   const findings = useApi<Page<Finding>>('/findings', { session: id }, { sessionId: id }).data?.items ?? [];
   const alerts = useApi<Page<Alert>>('/alerts', { session: id, state: 'firing,acknowledged' }).data?.items ?? [];
   return (
@@ -49,6 +53,14 @@ export function Warnings({ session: { id, droppedEvents, copiedFrom } }: { sessi
       )}
       <Findings tone="caution" findings={findings.filter(({ severity }) => severity === 'error')} />
       <Findings tone="neutral" findings={findings.filter(({ severity }) => severity === 'info')} />
+      {continuedIn && (
+        <Notice>
+          <p>
+            The context was cleared, and the run went on in{' '}
+            <TextLink href={sessionPath(continuedIn)}>a new session</TextLink>.
+          </p>
+        </Notice>
+      )}
       {copiedFrom && (
         <Notice>
           <p>

@@ -1,56 +1,94 @@
 import { CircleDot, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/app/_ui/status';
-import { firstLine, formatElapsed } from '@/lib/format';
-import { commandOfCall, subjectOfCall } from '@/lib/stream/tool-input';
+import { firstLine, formatElapsed, formatUsd } from '@/lib/format';
+import { parseJson } from '@/lib/stream/raw';
+import { subjectOfCall } from '@/lib/stream/tool-input';
+import { type ToolView, viewOfCall } from '@/lib/stream/tool-view';
 import type { CallEntry } from './entries';
-import { Block, Fold, Withheld } from './parts';
+import { Markdown } from './markdown';
+import { Block, Fold, type FoldProps, printable, Withheld } from './parts';
+import { ToolInput } from './tool-input';
 
-function Outcome({ call: { result, event, abandoned }, isLive }: { call: CallEntry; isLive: boolean }): ReactNode {
-  if (!result) return isLive && !abandoned ? <Badge label="Running" tone="active" icon={CircleDot} /> : 'No result';
+export interface CallContext {
+  /** What a call that has no result in hand is doing, as far as is known. */
+  unanswered: 'running' | 'lost' | 'unknown';
+  subagentUsd(call: CallEntry): number;
+}
+
+function Outcome({ call: { result, event, abandoned }, unanswered }: { call: CallEntry } & CallContext): ReactNode {
+  if (!result && (abandoned || unanswered === 'lost')) return 'No result';
+  if (!result) return unanswered === 'running' && <Badge label="Running" tone="active" icon={CircleDot} />;
   return (
     <>
       {result.isError && <Badge label="Failed" tone="bad" icon={CircleX} />}
-      {event.timed && result.event.timed && formatElapsed(Date.parse(result.event.at) - Date.parse(event.at))}
+      {event.timed && result.event.timed && (
+        <span>{formatElapsed(Date.parse(result.event.at) - Date.parse(event.at))}</span>
+      )}
     </>
   );
 }
 
-function Output({ result }: Pick<CallEntry, 'result'>): ReactNode {
-  if (!result) return null;
-  if (result.text === undefined) return <Withheld event={result.event} />;
-  return result.text ? <Block label="Output">{result.text}</Block> : <span className="text-faint">No output.</span>;
+/** Only where it changes nothing but the spacing: a long number would lose digits. */
+function indented(text: string): string {
+  const value = /^[[{]/.test(text) ? parseJson(text) : undefined;
+  return value !== undefined && JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
 }
 
-export function Call({
-  call,
-  isLive,
-  isLinked,
-  children,
-}: {
-  call: CallEntry;
-  isLive: boolean;
-  isLinked: boolean;
-  children: ReactNode;
-}): ReactNode {
-  const { name, input, result, event } = call;
-  const command = commandOfCall(name, input);
+export function Output({ call: { name, result } }: { call: CallEntry }): ReactNode {
+  if (!result) return null;
+  if (result.text === undefined) return <Withheld event={result.event} />;
+  if (!result.text) return <span className="text-faint">No output.</span>;
+  if ((name === 'Agent' || name === 'Task') && !result.isError) return <Markdown>{result.text}</Markdown>;
+  return <Block label="Output">{name === 'Bash' || name === 'Read' ? result.text : indented(result.text)}</Block>;
+}
+
+function Body({ call, view }: { call: CallEntry; view?: ToolView }): ReactNode {
+  const { result, event, children } = call;
+  // These only confirm what the input shows.
+  const isMereReceipt = (view?.view === 'edits' || view?.view === 'todos') && result?.isError === false;
+  const isTaskShownBelow = view?.view === 'task' && children[0]?.type === 'prompt';
+  return (
+    <>
+      {view
+        ? !isTaskShownBelow && <ToolInput of={view} />
+        : (!result || result.text !== undefined) && <Withheld event={event} />}
+      {!isMereReceipt && children.length === 0 && <Output call={call} />}
+    </>
+  );
+}
+
+function subjectOf(input: unknown, view: ToolView | undefined): string {
+  if (view?.view !== 'todos') return firstLine(subjectOfCall(input) ?? '', 200);
+  const done = view.todos.filter(({ state }) => state === 'done').length;
+  return [`${done} of ${view.todos.length} done`, view.todos.find(({ state }) => state === 'doing')?.text]
+    .filter(Boolean)
+    .join('; ');
+}
+
+export function Call({ call, context, ...fold }: FoldProps & { call: CallEntry; context: CallContext }): ReactNode {
+  const { name, input } = call;
+  const view = input === undefined ? undefined : viewOfCall(name, input);
+  const dollars = context.subagentUsd(call);
   const summary = (
     <>
-      <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
-      <code className="min-w-0 flex-1 truncate text-soft">{firstLine(subjectOfCall(input) ?? '', 200)}</code>
+      <span className="max-w-1/2 shrink-0 truncate font-medium">
+        {printable(name).replace(/^mcp__(.+?)__/, '$1 · ')}
+      </span>
+      <code className="min-w-0 flex-1 truncate text-soft">{printable(subjectOf(input, view))}</code>
       <span className="flex shrink-0 gap-3 text-faint text-small tabular-nums">
-        <Outcome call={call} isLive={isLive} />
+        {dollars > 0 && (
+          <span title="The subagent’s requests at list prices. Without a transcript, some of its output is missing.">
+            ~{formatUsd(dollars)}
+          </span>
+        )}
+        <Outcome call={call} {...context} />
       </span>
     </>
   );
   return (
-    <Fold summary={summary} startsOpen={isLinked || (result?.isError && result.text !== undefined)}>
-      {input !== undefined && <Block label="Input">{command ? `$ ${command}` : JSON.stringify(input, null, 2)}</Block>}
-      {input === undefined && result?.text !== undefined && <Withheld event={event} />}
-      {input === undefined && !result && <Withheld event={event} />}
-      {children}
-      <Output result={result} />
+    <Fold summary={summary} {...fold}>
+      <Body call={call} view={view} />
     </Fold>
   );
 }

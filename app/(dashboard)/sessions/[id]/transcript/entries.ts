@@ -1,4 +1,6 @@
+import type { RunSummary } from '@/lib/sessions/read/detail';
 import type { TranscriptEvent } from '@/lib/sessions/read/events';
+import { keyOfBlock } from './drafts';
 
 export interface CallEntry {
   type: 'call';
@@ -6,7 +8,7 @@ export interface CallEntry {
   name: string;
   input?: unknown;
   event: TranscriptEvent;
-  result?: { isError: boolean; text?: string; event: TranscriptEvent };
+  result?: { isError: boolean; text?: string; agentId?: string; event: TranscriptEvent };
   /** The turn ended, or the run did, with no result for it. */
   abandoned?: boolean;
   /** What the subagent that it started did. */
@@ -24,6 +26,10 @@ export interface MarkerEntry {
   type: 'marker';
   key: string;
   event: TranscriptEvent;
+  /** The event's text, unless the message before it has said the same. */
+  text?: string;
+  /** It marks the start of this run, and not the event itself. */
+  run?: RunSummary;
 }
 
 export type Entry = CallEntry | TextEntry | MarkerEntry;
@@ -34,98 +40,129 @@ export interface Arranged {
   unknown: Map<string, number>;
 }
 
+/** What the events so far have shown. */
+interface Memory {
+  blockKeys: Set<string>;
+  lastSaid?: string;
+}
+
 function isMarked({ meta }: TranscriptEvent): boolean {
   if (meta.kind === 'hook') return meta.outcome !== undefined;
   if (meta.kind === 'rate_limit') return meta.blocked;
-  return ['result', 'exit', 'retry', 'compaction', 'denial', 'notice', 'gap'].includes(meta.kind);
+  return ['result', 'exit', 'retry', 'compaction', 'denial', 'notice', 'gap', 'control'].includes(meta.kind);
 }
 
-function entriesOf(event: TranscriptEvent): Entry[] {
+function blockOf(event: TranscriptEvent, type: 'answer' | 'thinking', { blockKeys }: Memory): TextEntry {
+  const id = (event.meta.kind === 'assistant' && event.meta.messageId) || event.key;
+  let ordinal = 0;
+  while (blockKeys.has(keyOfBlock(id, type, ordinal))) ordinal++;
+  const key = keyOfBlock(id, type, ordinal);
+  blockKeys.add(key);
+  return { type, key, text: type === 'answer' ? event.content?.text : event.content?.thinking, event };
+}
+
+function entriesOf(event: TranscriptEvent, memory: Memory): Entry[] {
   const { key, meta, content } = event;
-  const text = (type: TextEntry['type'], value = content?.text): TextEntry => ({
-    type,
-    key: `${key} ${type}`,
-    text: value,
+  const text = (type: 'prompt' | 'note'): TextEntry => ({ type, key: `${key} ${type}`, text: content?.text, event });
+  const marker: MarkerEntry = {
+    type: 'marker',
+    key,
     event,
-  });
-  const marker: MarkerEntry = { type: 'marker', key, event };
+    text: content?.text === memory.lastSaid ? undefined : content?.text,
+  };
 
   if (meta.kind === 'launch') return meta.hasPrompt ? [text('prompt')] : [];
+  if (meta.kind === 'control' && meta.action === 'message' && meta.outcome === 'done') return [text('prompt')];
   if (meta.kind === 'user') {
-    if (meta.role === 'interruption') return [marker];
+    if (meta.role === 'interruption') return [{ ...marker, text: undefined }];
     if (meta.role === 'prompt') return [text('prompt')];
     return content?.text ? [text('note')] : [];
   }
   if (meta.kind !== 'assistant') return isMarked(event) ? [marker] : [];
+  memory.lastSaid = content?.text ?? memory.lastSaid;
   if (meta.error) return [marker];
   if (meta.synthetic) return content?.text ? [text('note')] : [];
-  const calls = meta.calls.map(({ id, name }): CallEntry => {
-    return {
+  const calls = meta.calls.map(
+    ({ id, name }): CallEntry => ({
       type: 'call',
       key: id,
       name,
       input: content?.inputs?.find((one) => one.id === id)?.input,
       event,
       children: [],
-    };
-  });
+    }),
+  );
   const hasAnswer = content?.text || (event.withheld && calls.length === 0);
   return [
-    ...(content?.thinking ? [text('thinking', content.thinking)] : []),
-    ...(hasAnswer ? [text('answer')] : []),
+    ...(content?.thinking ? [blockOf(event, 'thinking', memory)] : []),
+    ...(hasAnswer ? [blockOf(event, 'answer', memory)] : []),
     ...calls,
   ];
 }
 
-/** The command line, the stream and the transcript can each record the same prompt or retry under a key of their own. */
+/** The command line, the dashboard, the stream and the transcript can each record one prompt under a key of their own. */
 function repeats(previous: Entry | undefined, entry: Entry): boolean {
   if (previous?.type === 'prompt' && entry.type === 'prompt') {
-    return previous.event.meta.kind === 'launch' && (entry.text === undefined || entry.text === previous.text);
+    const isEcho = previous.event.meta.kind !== 'user' && entry.event.meta.kind === 'user';
+    return isEcho && (entry.text === undefined || entry.text === previous.text);
   }
-  if (previous?.type === 'answer' && entry.type === 'answer')
-    return previous.text === undefined && entry.text === undefined;
-  return false;
+  return (
+    previous?.type === 'answer' && entry.type === 'answer' && previous.text === undefined && entry.text === undefined
+  );
+}
+
+function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry['result']>> {
+  const entries = events.flatMap((event) =>
+    (event.meta.kind === 'user' ? event.meta.results : []).map(
+      ({ id, isError, agentId }) =>
+        [
+          id,
+          { isError, agentId, event, text: event.content?.outputs?.find((output) => output.id === id)?.text },
+        ] as const,
+    ),
+  );
+  return new Map(entries);
 }
 
 /** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
-export function arrange(all: TranscriptEvent[]): Arranged {
+export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
   const retriesFrom = all.some(({ meta, origin }) => meta.kind === 'retry' && origin === 'stream')
     ? 'stream'
     : 'transcript';
   const events = all.filter(({ meta, origin }) => meta.kind !== 'retry' || origin === retriesFrom);
-  const results = events.flatMap((event) =>
-    event.meta.kind === 'user' ? event.meta.results.map((result) => ({ ...result, event })) : [],
-  );
-  const resultOf = new Map(results.map((result) => [result.id, result]));
-  const callOfAgent = new Map(results.map(({ agentId, id }) => [agentId ?? '', id]));
+  const results = resultsIn(events);
+  const callOfAgent = new Map([...results].map(([id, { agentId }]) => [agentId, id]));
+  const runAt = new Map(runs.filter((run) => run.resumed || run.continuesSessionId).map((run) => [run.firstKey, run]));
   const calls = new Map<string, CallEntry>();
+  const memory: Memory = { blockKeys: new Set() };
   const arranged: Arranged = { entries: [], unknown: new Map() };
+  let open: CallEntry[] = [];
 
   for (const event of events) {
-    const { meta, subagent } = event;
+    const { key, meta, subagent } = event;
     if (meta.kind === 'unknown') arranged.unknown.set(meta.type, (arranged.unknown.get(meta.type) ?? 0) + 1);
     if (meta.kind === 'launch' || meta.kind === 'exit' || meta.kind === 'result') {
-      for (const call of calls.values())
-        call.abandoned ||= !call.result && (meta.kind !== 'result' || !call.event.subagent);
+      for (const call of open) call.abandoned = meta.kind !== 'result' || !call.event.subagent;
+      open = open.filter((call) => !call.abandoned);
     }
+    if (runAt.has(key)) arranged.entries.push({ type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
     const parentId = subagent?.callId ?? (subagent?.agentId && callOfAgent.get(subagent.agentId));
     const siblings = calls.get(parentId ?? '')?.children ?? arranged.entries;
 
-    for (const entry of entriesOf(event)) {
+    for (const entry of entriesOf(event, memory)) {
       if (
+        calls.has(entry.key) ||
         repeats(
           siblings.findLast(({ type }) => type !== 'marker'),
           entry,
-        ) ||
-        calls.has(entry.key)
+        )
       )
         continue;
       siblings.push(entry);
       if (entry.type !== 'call') continue;
       calls.set(entry.key, entry);
-      const result = resultOf.get(entry.key);
-      const text = result?.event.content?.outputs?.find(({ id }) => id === entry.key)?.text;
-      entry.result = result && { isError: result.isError, event: result.event, text };
+      entry.result = results.get(entry.key);
+      if (!entry.result) open.push(entry);
     }
   }
   return arranged;

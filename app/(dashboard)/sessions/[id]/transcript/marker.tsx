@@ -3,9 +3,12 @@ import {
   CircleCheck,
   CircleStop,
   CircleX,
+  Eraser,
   FoldVertical,
   Gauge,
+  Hand,
   Info,
+  Play,
   RefreshCw,
   Scissors,
   ShieldX,
@@ -13,14 +16,18 @@ import {
   Webhook,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Sentence } from '@/app/_ui/sentence';
 import type { Look } from '@/app/_ui/status';
 import { TONE_TEXT } from '@/app/_ui/tone';
 import { formatBytes, formatCompact, formatElapsed, plural } from '@/lib/format';
 import { outcomeOf } from '@/lib/sessions/fold/outcome';
+import type { RunSummary } from '@/lib/sessions/read/detail';
 import type { TranscriptEvent } from '@/lib/sessions/read/events';
-import { describeApiTrouble, describeUsageLimit } from '@/lib/sessions/status/describe';
+import { describeApiTrouble, describeStop, describeUsageLimit } from '@/lib/sessions/status/describe';
 import type { MetaOf } from '@/lib/wire/meta';
-import { Block } from './parts';
+import { COMMAND_LABELS, COMMAND_LOOKS } from '../command-log';
+import type { MarkerEntry } from './entries';
+import { Block, printable } from './parts';
 
 function resultLook(meta: MetaOf<'result'>): Look {
   const { status } = outcomeOf(meta, '');
@@ -32,6 +39,27 @@ function resultLook(meta: MetaOf<'result'>): Look {
     return { label: 'The CLI answered by itself, as it does for /clear', tone: 'neutral', icon: Info };
   if (status === 'succeeded') return { label, tone: 'good', icon: CircleCheck };
   return status === 'failed' ? { label, tone: 'bad', icon: CircleX } : { label, tone: 'neutral', icon: CircleStop };
+}
+
+function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): Look {
+  if (action === 'max_silence' || action === 'max_duration')
+    return { label: describeStop({ by: action, limitMs }), tone: 'bad', icon: CircleStop };
+  const { label, tone } = COMMAND_LOOKS[outcome];
+  return {
+    label: `${COMMAND_LABELS[action]}, from the dashboard: ${label.toLowerCase()}`,
+    tone: outcome === 'done' ? 'neutral' : tone,
+    icon: Hand,
+  };
+}
+
+function runLook({ number, continuesSessionId }: RunSummary): Look {
+  if (continuesSessionId)
+    return { label: 'A new session, after the context was cleared', tone: 'neutral', icon: Eraser };
+  return {
+    label: number > 1 ? `Resumed, in run ${number}` : 'Resumed from an earlier run',
+    tone: 'neutral',
+    icon: Play,
+  };
 }
 
 function lookOf({ meta }: TranscriptEvent): Look | undefined {
@@ -70,7 +98,10 @@ function lookOf({ meta }: TranscriptEvent): Look | undefined {
         tone: meta.outcome === 'error' ? 'caution' : 'neutral',
         icon: Webhook,
       };
+    case 'control':
+      return controlLook(meta);
     case 'notice':
+      if (meta.name === 'conversation_reset') return { label: 'Context cleared', tone: 'neutral', icon: Eraser };
       return { label: meta.name.replaceAll('_', ' '), tone: 'neutral', icon: Info };
     case 'gap':
       return { label: `A line of ${formatBytes(meta.bytes)} was too long to read`, tone: 'caution', icon: Scissors };
@@ -79,19 +110,19 @@ function lookOf({ meta }: TranscriptEvent): Look | undefined {
   }
 }
 
-/** Something that happened between the messages. A result's text is shown only if no message before it has said the same. */
-export function Marker({ event, saidBefore }: { event: TranscriptEvent; saidBefore?: string }): ReactNode {
-  const look = lookOf(event);
+/** Something that happened between the messages. */
+export function Marker({ entry: { event, text, run } }: { entry: MarkerEntry }): ReactNode {
+  const look = run ? runLook(run) : lookOf(event);
   if (!look) return null;
   const { label, tone, icon: Icon } = look;
-  const text = event.content?.text;
-  const isWorthReading =
-    text && text !== saidBefore && event.meta.kind !== 'user' && (event.meta.kind !== 'hook' || tone === 'caution');
+  const isWorthReading = text && (event.meta.kind !== 'hook' || tone === 'caution');
   return (
     <div className="flex gap-2 px-2 py-1">
       <Icon className={clsx('mt-0.75 size-3.5 shrink-0', TONE_TEXT[tone])} aria-hidden />
       <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <p className="wrap-anywhere text-soft first-letter:uppercase">{label}</p>
+        <p className="wrap-anywhere text-soft first-letter:uppercase">
+          <Sentence>{printable(label)}</Sentence>
+        </p>
         {isWorthReading && <Block label="Detail">{text}</Block>}
       </div>
     </div>

@@ -1,7 +1,34 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { TranscriptEvent } from '@/lib/sessions/read/events';
+import { withoutEscapes } from '@/lib/stream/wrappers';
+
+const LEFT_OUT = /(\[redacted\]|\[… (?:\d+ characters )?cut …\])/;
+
+/** Our agent takes escapes out, but any sender may have left them in. Marks that turn the text's direction could hide a command. */
+export const printable = (text: string): string =>
+  withoutEscapes(text).replace(/(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+
+/** The session's own text, with what the host took out of it marked. */
+export function Verbatim({ children }: { children: string }): ReactNode {
+  return printable(children)
+    .split(LEFT_OUT)
+    .map((part, index) => (
+      <Fragment key={index}>
+        {index % 2 === 0 ? (
+          part
+        ) : (
+          <span
+            className="rounded-sm bg-caution/12 text-caution"
+            title={part === '[redacted]' ? 'Redacted on the host' : 'Cut on the host, for its length'}
+          >
+            {part}
+          </span>
+        )}
+      </Fragment>
+    ));
+}
 
 export function Withheld({ event }: { event: TranscriptEvent }): ReactNode {
   return (
@@ -11,42 +38,61 @@ export function Withheld({ event }: { event: TranscriptEvent }): ReactNode {
   );
 }
 
-export function Block({ label, children }: { label: string; children: string }): ReactNode {
+export function Scroller({
+  label,
+  className,
+  children,
+}: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <pre
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
       title={label}
-      className="wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-control bg-sunken px-3 py-2 leading-4.5"
+      className={clsx(
+        'wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-control bg-sunken py-2 leading-4.5',
+        className,
+      )}
     >
       {children}
     </pre>
   );
 }
 
-interface FoldProps {
-  summary: ReactNode;
-  /** Until the reader decides otherwise. It may change while the page is open, as when a call fails. */
-  startsOpen?: boolean;
-  children: ReactNode;
+export function Block({ label, children }: { label: string; children: string }): ReactNode {
+  return (
+    <Scroller label={label} className="px-3">
+      <Verbatim>{children}</Verbatim>
+    </Scroller>
+  );
 }
 
-/** One line until opened. Its body is built only then, since a long session has thousands. */
-export function Fold({ summary, startsOpen = false, children }: FoldProps): ReactNode {
-  const [choice, setChoice] = useState<boolean>();
-  const isOpen = choice ?? startsOpen;
+export interface FoldProps {
+  isOpen: boolean;
+  onToggle(): void;
+}
+
+export function Fold({
+  summary,
+  isOpen,
+  onToggle,
+  children,
+}: FoldProps & { summary: ReactNode; children: ReactNode }): ReactNode {
   return (
     <>
       <button
         type="button"
         aria-expanded={isOpen}
-        onClick={() => setChoice(!isOpen)}
+        onClick={onToggle}
         className="flex w-full items-center gap-2 rounded-control px-2 py-1 text-left hover:bg-sunken"
       >
         <ChevronRight className={clsx('size-3.5 shrink-0 text-faint', isOpen && 'rotate-90')} aria-hidden />
         {summary}
       </button>
-      {isOpen && <div className="mt-1 mr-2 mb-2 ml-7.5 flex flex-col gap-1.5">{children}</div>}
+      {isOpen && <div className="flex flex-col gap-1.5 pt-1 pr-2 pb-2 pl-7.5 empty:hidden">{children}</div>}
     </>
   );
 }

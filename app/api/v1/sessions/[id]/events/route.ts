@@ -1,8 +1,24 @@
+import { z } from 'zod';
+import { attachment, everyPage } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { listEvents } from '@/lib/sessions/read/events';
+import { eventQuerySchema, listEvents } from '@/lib/sessions/read/events';
 
-export const GET = route('read', ({ runtime, params, query }) =>
-  listEvents(runtime.db, params(idParams).id, query(pageQuery)),
-);
+/** Events can be large, so fewer at a time than other lists. */
+const EXPORT_STEP = 200;
+
+export const GET = route('read', async ({ runtime: { db }, params, query }) => {
+  const { id } = params(idParams);
+  const page = await listEvents(db, id, { ...query(eventQuerySchema), ...query(pageQuery) });
+  if (!query(z.object({ format: z.literal('jsonl').optional() })).format) return page;
+
+  async function* lines(): AsyncGenerator<string> {
+    const pages = everyPage(
+      ({ cursor }) => listEvents(db, id, { cursor, limit: EXPORT_STEP }),
+      (event) => `${JSON.stringify({ version: 1, sessionId: id, ...event })}\n`,
+    );
+    for await (const some of pages) yield some.join('');
+  }
+  return attachment(`session-${id.replace(/[^\w-]/g, '_').slice(0, 64)}`, 'jsonl', lines());
+});

@@ -1,0 +1,9 @@
+export const PAGES = {
+  '/': 'Overview',
+  '/sessions': 'Sessions',
+  '/alerts': 'Alerts',
+  '/health': 'Health',
+  '/costs': 'Costs',
+  '/hosts': 'Hosts',
+  '/settings': 'Settings',
+};

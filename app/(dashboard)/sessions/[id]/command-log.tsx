@@ -1,0 +1,60 @@
+'use client';
+
+import { CircleCheck, CircleX, Clock, Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { Ago } from '@/app/_ui/figures';
+import { Panel } from '@/app/_ui/panel';
+import { Badge, type Look } from '@/app/_ui/status';
+import type { CommandSummary } from '@/lib/control/commands';
+import { formatCompact } from '@/lib/format';
+import type { Page } from '@/lib/http/paging';
+import { sessionPath } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+import type { CommandType } from '@/lib/wire/control';
+
+export const COMMAND_LABELS: Record<CommandType, string> = {
+  stop: 'Stop',
+  interrupt: 'Interrupt',
+  message: 'Message',
+  new_topic: 'New topic',
+};
+
+export const COMMAND_LOOKS: Record<CommandSummary['state'], Look> = {
+  pending: { label: 'Waiting for the host', tone: 'active', icon: Clock },
+  delivered: { label: 'Sent, no answer yet', tone: 'active', icon: Send },
+  done: { label: 'Done', tone: 'good', icon: CircleCheck },
+  refused: { label: 'Refused by the host', tone: 'bad', icon: CircleX },
+  input_closed: { label: 'Its input was closed', tone: 'bad', icon: CircleX },
+  expired: { label: 'Expired', tone: 'caution', icon: Clock },
+};
+
+export function CommandLog({ session: { id, commands: allowed } }: { session: SessionDetail }): ReactNode {
+  const commands =
+    useApi<Page<CommandSummary>>(
+      `${sessionPath(id)}/commands`,
+      { limit: 10 },
+      { sessionId: id, ages: allowed.length > 0 },
+    ).data?.items ?? [];
+  return (
+    commands.length > 0 && (
+      <Panel title="Commands">
+        <ul aria-live="polite">
+          {commands.map(({ id, type, state, sentBy, createdAt, savedTokens }) => (
+            <li key={id} className="px-gutter py-2 not-first:border-t">
+              <p className="flex justify-between gap-2 font-medium">
+                {COMMAND_LABELS[type]} <Badge {...COMMAND_LOOKS[state]} />
+              </p>
+              <p className="wrap-anywhere text-faint text-small">
+                {sentBy}, <Ago at={createdAt} />
+                {savedTokens !== null &&
+                  state === 'done' &&
+                  `; saves about ${formatCompact(savedTokens)} tokens a step`}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </Panel>
+    )
+  );
+}

@@ -1,0 +1,102 @@
+'use client';
+
+import { type ReactNode, useEffect, useState } from 'react';
+import { TextLink } from '@/app/_ui/controls';
+import { Ago, exactTime, Money, TokenCount } from '@/app/_ui/figures';
+import { Sentence } from '@/app/_ui/sentence';
+import { StatusBadge } from '@/app/_ui/status';
+import { withParams } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { describeReason } from '@/lib/sessions/status/describe';
+import type { Reason } from '@/lib/sessions/status/reason';
+import { SECOND, toIso } from '@/lib/time';
+import { durationOf, titleOf } from '../session-table';
+import { Actions } from './actions';
+
+function Countdown({ reason, serverTime }: { reason: Reason; serverTime: string }): ReactNode {
+  const [elapsedMs, setElapsedMs] = useState(0);
+  // From the server's time, since the browser's clock may be wrong by more than the whole delay.
+  useEffect(() => {
+    const start = performance.now();
+    const timer = window.setInterval(() => setElapsedMs(performance.now() - start), SECOND);
+    return () => window.clearInterval(timer);
+  }, []);
+  const resetsAt = reason.code === 'usage_limit' ? reason.resetsAt : undefined;
+  return (
+    describeReason(reason, Date.parse(serverTime) + elapsedMs) + (resetsAt ? `, at ${exactTime(toIso(resetsAt))}` : '')
+  );
+}
+
+function Item({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    children && (
+      <div className="flex min-w-0 gap-1.5">
+        <dt className="text-faint">{label}</dt>
+        <dd className="truncate">{children}</dd>
+      </div>
+    )
+  );
+}
+
+function Filtered({ by, value }: { by: string; value: string | null }): ReactNode {
+  return (
+    value && (
+      <Item label={by === 'version' ? 'CLI' : by.replace(/^./, (letter) => letter.toUpperCase())}>
+        <TextLink quiet href={withParams('/sessions', { [by]: value })}>
+          {value}
+        </TextLink>
+      </Item>
+    )
+  );
+}
+
+export function Heading({ session }: { session: SessionDetail }): ReactNode {
+  const { project, status, reason, reasonCode, activity, serverTime, ciUrl, contextTokens } = session;
+  const counts = reasonCode?.code === 'retry' || reasonCode?.code === 'usage_limit';
+  return (
+    <div className="flex flex-col gap-1">
+      <nav aria-label="Breadcrumb" className="wrap-anywhere text-faint text-small">
+        <TextLink href="/sessions">Sessions</TextLink> /{' '}
+        <TextLink href={withParams('/sessions', { project })}>{project}</TextLink>
+      </nav>
+      <div className="flex flex-wrap items-start justify-between gap-2">
+        <h1 className="wrap-anywhere min-w-0 flex-1 basis-80 font-semibold text-title">{titleOf(session)}</h1>
+        <Actions session={session} />
+      </div>
+      <p data-testid="session-status" className="wrap-anywhere flex flex-wrap gap-x-3">
+        <StatusBadge status={status} />
+        <span className={reason ? undefined : 'text-soft'}>
+          {counts ? (
+            <Countdown key={serverTime} reason={reasonCode} serverTime={serverTime} />
+          ) : (
+            <Sentence>{reason ?? ''}</Sentence>
+          )}
+          {reason && activity && '. '}
+          <Sentence>{activity ?? ''}</Sentence>
+        </span>
+      </p>
+      <dl data-testid="session-facts" className="mt-1 flex flex-wrap gap-x-5 gap-y-0.5 text-small">
+        <Item label={session.subscriptionUsd > 0 ? 'API equivalent' : 'Cost'}>
+          <span className="font-semibold">
+            <Money of={session} />
+          </span>
+        </Item>
+        <Item label="Duration">{durationOf(session)}</Item>
+        <Item label="Context">{contextTokens !== null && <TokenCount count={contextTokens} />}</Item>
+        {(['host', 'user', 'branch', 'model', 'version'] as const).map((by) => (
+          <Filtered key={by} by={by} value={session[by]} />
+        ))}
+        <Item label="Started">
+          <Ago at={session.startedAt} />
+        </Item>
+        <Item label="CI">
+          {ciUrl && (
+            <TextLink href={ciUrl} rel="noreferrer">
+              Open the job
+            </TextLink>
+          )}
+        </Item>
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+'use client';
+
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useApi } from '@/app/_data/api';
+import { Swatch } from '@/app/_ui/chart';
+import { formatElapsed, formatShare } from '@/lib/format';
+import { sessionPath } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+import type { Span, SpanKind, Timeline } from '@/lib/sessions/read/spans';
+
+const KINDS: Record<SpanKind, { label: string; colour: string }> = {
+  model: { label: 'Model', colour: 'var(--color-series-0)' },
+  tool: { label: 'Tools', colour: 'var(--color-series-1)' },
+  waiting: { label: 'Waiting', colour: 'var(--color-series-other)' },
+};
+
+const describe = ({ label, from, to }: Span): string => `${label} ${formatElapsed(to - from)}`;
+
+export function useTimeline({ id, live }: SessionDetail): UseQueryResult<Timeline & { tools: string[] }> {
+  return useApi(`${sessionPath(id)}/timeline`, {}, { sessionId: id, isCostly: live });
+}
+
+export function TimelinePanel({ session }: { session: SessionDetail }): ReactNode {
+  const timeline = useTimeline(session).data;
+  const [, linkTo] = useQueryState('event', { history: 'replace' });
+  if (timeline?.slices.length === 0) return null;
+  const { totalMs = { model: 0, tool: 0, waiting: 0 }, slices = [], longest = [] } = timeline ?? {};
+  const wholeMs = totalMs.model + totalMs.tool + totalMs.waiting;
+  return (
+    <section aria-label="Timeline" className="flex flex-col gap-2 rounded-panel border bg-panel px-gutter py-3">
+      {/* The same is said in words below, where the keyboard reaches it. */}
+      <div aria-hidden className="flex h-4 overflow-clip rounded-sm bg-sunken">
+        {slices.map((slice) => (
+          <button
+            key={slice.from}
+            type="button"
+            tabIndex={-1}
+            title={describe(slice)}
+            onClick={() => slice.eventKey && linkTo(slice.eventKey)}
+            className="min-w-0 hover:opacity-70"
+            style={{ flex: `${slice.share * 1000} 0 0`, background: KINDS[slice.kind].colour }}
+          />
+        ))}
+      </div>
+      <div className="flex flex-wrap items-center gap-x-4 text-small text-soft">
+        {(Object.keys(KINDS) as SpanKind[]).map((kind) => (
+          <span key={kind} className="tabular-nums">
+            <Swatch colour={KINDS[kind].colour} />
+            {KINDS[kind].label} {formatElapsed(totalMs[kind])}{' '}
+            <span className="text-faint">{formatShare(totalMs[kind], wholeMs)}</span>
+          </span>
+        ))}
+        <span className="flex min-w-0 flex-wrap items-center gap-x-3 text-faint sm:ml-auto">
+          {longest.length > 0 && 'Longest:'}
+          {longest.map((span) => (
+            <button
+              key={span.from}
+              type="button"
+              disabled={!span.eventKey}
+              onClick={() => linkTo(span.eventKey)}
+              className="h-6 max-w-56 truncate text-soft decoration-line-strong underline-offset-3 enabled:underline"
+            >
+              {describe(span)}
+            </button>
+          ))}
+        </span>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,117 @@
+'use client';
+
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, type RefObject, useCallback, useEffect, useLayoutEffect, useRef } from 'react';
+import type { Row } from './rows';
+import type { Edge } from './use-window';
+
+/** A new object asks for the move again. */
+export type Move = { index: number; align: 'start' | 'center' };
+
+interface RowListProps {
+  rows: Row[];
+  currentKey?: string;
+  move?: Move;
+  isFollowing: boolean;
+  /** The list keeps this up to date with the first row that is in view. */
+  topRow: RefObject<Row | undefined>;
+  /** The ends at which there is more to load. */
+  edges: Edge[];
+  onNear(edge: Edge): void;
+  onReaderScroll(isAtEnd: boolean): void;
+  children(row: Row): ReactNode;
+}
+
+const ROW_HEIGHT = 32;
+const NEAR_ROWS = 15;
+const AT_END_PIXELS = 8;
+
+export function RowList({
+  rows,
+  currentKey,
+  move,
+  isFollowing,
+  topRow,
+  edges,
+  onNear,
+  onReaderScroll,
+  children,
+}: RowListProps): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  const last = useRef({ top: 0, height: 0 });
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    paddingStart: 8,
+    paddingEnd: 8,
+    // Keeps the reader's row in place when earlier ones arrive. Following the end is done below.
+    anchorTo: 'end',
+    scrollEndThreshold: -1,
+  });
+  const items = virtualizer.getVirtualItems();
+  const height = virtualizer.getTotalSize();
+  const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+
+  useLayoutEffect(() => {
+    if (move) virtualizer.scrollToIndex(move.index, { align: move.align });
+  }, [move, virtualizer]);
+
+  useLayoutEffect(() => {
+    if (isFollowing && scroller.current) scroller.current.scrollTop = height;
+  }, [isFollowing, height]);
+
+  useEffect(() => {
+    topRow.current = rows[startIndex];
+    // The range is that of the last frame, so the position itself says whether a move has taken the reader away.
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    if (edges.includes('earlier') && startIndex < NEAR_ROWS && scrollTop < 2 * clientHeight) onNear('earlier');
+    if (edges.includes('later') && endIndex >= rows.length - NEAR_ROWS && scrollHeight - scrollTop < 3 * clientHeight)
+      onNear('later');
+  }, [rows, startIndex, endIndex, edges, onNear, topRow]);
+
+  const onScroll = ({
+    currentTarget: { scrollTop, scrollHeight, clientHeight },
+  }: {
+    currentTarget: HTMLElement;
+  }): void => {
+    const isAtEnd = scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS;
+    // Rows that turn out shorter than was guessed also move the position up.
+    const wentUp = last.current.top - scrollTop > Math.max(0, last.current.height - scrollHeight);
+    if (isAtEnd ? scrollTop > last.current.top : wentUp) onReaderScroll(isAtEnd);
+    last.current = { top: scrollTop, height: scrollHeight };
+  };
+
+  return (
+    <section
+      ref={scroller}
+      aria-label="Events"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      onScroll={onScroll}
+      className="max-h-[max(24rem,100dvh-20rem)] min-h-24 overflow-y-auto pl-2 [overflow-anchor:none]"
+    >
+      <ol className="relative" style={{ height }}>
+        {items.map(({ index, key, start }) => {
+          const row = rows[index] as Row;
+          return (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              data-depth={row.depth}
+              aria-busy={row.type === 'draft' || undefined}
+              aria-current={row.key === currentKey || undefined}
+              className="absolute top-0 left-0 w-full rounded-control aria-[current]:outline aria-[current]:outline-active/50 aria-[current]:-outline-offset-1"
+              style={{ transform: `translateY(${start}px)` }}
+            >
+              {children(row)}
+            </li>
+          );
+        })}
+      </ol>
+    </section>
+  );
+}

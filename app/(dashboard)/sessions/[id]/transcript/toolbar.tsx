@@ -1,0 +1,115 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, CircleX, Download } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api, useApi } from '@/app/_data/api';
+import { useDebounced } from '@/app/_data/use-debounced';
+import { Button, choicesOf, IconButton, Select, TextInput } from '@/app/_ui/controls';
+import { formatCount } from '@/lib/format';
+import { sessionPath, withParams } from '@/lib/paths';
+import type { SessionDetail } from '@/lib/sessions/read/detail';
+import type { Marks } from '@/lib/sessions/read/marks';
+import { useTimeline } from '../timeline-panel';
+import { useHighlight } from './use-highlight';
+import type { Reader } from './use-reader';
+
+/** Past the last it begins again. */
+function step({ seqNow, goTo }: Reader, { items }: Marks, isBack: boolean): void {
+  const seq = seqNow();
+  const mark = isBack
+    ? (items.findLast((one) => one.seq < seq) ?? items.at(-1))
+    : (items.find((one) => one.seq > seq) ?? items[0]);
+  if (mark) goTo({ key: mark.key });
+}
+
+function countOf({ items, isCut }: Marks, seq: number): string {
+  const place = items.findIndex((mark) => mark.seq === seq) + 1;
+  return `${place > 0 ? `${formatCount(place)} of ` : ''}${formatCount(items.length)}${isCut ? '+' : ''}`;
+}
+
+function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; root: Element | null }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const text = useDebounced(typed);
+  const search = (q: string): Promise<Marks> => api(withParams(`${sessionPath(sessionId)}/marks`, { q }));
+  const { data: found } = useQuery({
+    queryKey: ['find', sessionId, text],
+    queryFn: () => search(text),
+    enabled: text !== '',
+    meta: { sessionId, isCostly: true },
+  });
+  useHighlight(root, text);
+  const next = async (isBack: boolean): Promise<void> => {
+    if (typed) step(reader, (typed === text && found) || (await search(typed)), isBack);
+  };
+  return (
+    <search className="flex items-center gap-1">
+      <TextInput
+        type="search"
+        aria-label="Find in the session"
+        placeholder="Find"
+        maxLength={256}
+        className="w-40"
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+        onKeyDown={({ key, shiftKey }) => key === 'Enter' && next(shiftKey)}
+      />
+      <span role="status" className="px-1 text-faint text-small tabular-nums empty:hidden">
+        {found && (found.items.length > 0 ? countOf(found, reader.seqNow()) : 'None')}
+      </span>
+      {found && found.items.length > 0 && (
+        <>
+          <IconButton icon={ChevronUp} label="Previous match" onClick={() => next(true)} />
+          <IconButton icon={ChevronDown} label="Next match" onClick={() => next(false)} />
+        </>
+      )}
+    </search>
+  );
+}
+
+export function Toolbar({
+  session,
+  reader,
+  root,
+}: {
+  session: SessionDetail;
+  reader: Reader;
+  root: Element | null;
+}): ReactNode {
+  const { id } = session;
+  const errors = useApi<Marks>(`${sessionPath(id)}/marks`, {}, { sessionId: id }).data;
+  const tools = useTimeline(session).data?.tools ?? [];
+  return (
+    <div className="flex flex-wrap items-center gap-2 text-body text-ink">
+      <Find sessionId={id} reader={reader} root={root} />
+      {tools.length > 0 && (
+        <Select
+          label="Tool"
+          any="Everything"
+          choices={choicesOf(tools)}
+          value={reader.tool}
+          onChange={reader.setTool}
+        />
+      )}
+      {errors && errors.items.length > 0 && (
+        <Button onClick={({ shiftKey }) => step(reader, errors, shiftKey)}>
+          <CircleX className="size-3.5 text-bad" aria-hidden /> Next error{' '}
+          <span className="font-normal text-faint tabular-nums">{countOf(errors, reader.seqNow())}</span>
+        </Button>
+      )}
+      <span className="flex">
+        <IconButton icon={ArrowUpToLine} label="Go to the start" onClick={() => reader.goTo('start')} />
+        <IconButton icon={ArrowDownToLine} label="Go to the end" onClick={() => reader.goTo('end')} />
+        <a
+          download
+          href={`/api/v1${sessionPath(id)}/events?format=jsonl`}
+          aria-label="Download as JSON Lines"
+          title="Download as JSON Lines"
+          className="grid size-7 place-items-center rounded-control text-faint hover:bg-sunken hover:text-ink"
+        >
+          <Download className="size-4" aria-hidden />
+        </a>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { route } from '@/lib/http/route';
+import { count, name } from '@/lib/wire/fields';
+import { MAX_PIECE_LENGTH } from '@/lib/wire/typing';
+
+const piece = z.object({
+  sessionId: name,
+  messageId: name,
+  kind: z.enum(['answer', 'thinking']),
+  ordinal: count,
+  offset: count,
+  text: z.string().max(MAX_PIECE_LENGTH),
+});
+
+export const POST = route('ingest', async ({ runtime: { bus }, body }) => {
+  const { pieces } = await body(z.object({ pieces: z.array(piece).max(8) }));
+  const watched = pieces.filter(({ sessionId }) => bus.isWatched(sessionId));
+  for (const one of watched) await bus.publishPiece(one);
+  return { watched: watched.length > 0 };
+});

@@ -1,0 +1,23 @@
+import { bigint, index, pgTable, text } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+import { sources } from './hosts';
+
+/** What people asked of a run. It belongs to the source, since a run can go on in another session. */
+export const commands = pgTable(
+  'commands',
+  {
+    id: text('id').primaryKey(),
+    sourceId: text('source_id')
+      .notNull()
+      .references(() => sources.id),
+    type: text('type').notNull(),
+    /** Kept only until it is delivered or has expired. */
+    text: text('text'),
+    sentBy: text('sent_by').notNull(),
+    savedTokens: bigint('saved_tokens', { mode: 'number' }),
+    createdAt: instant('created_at').notNull(),
+    deliveredAt: instant('delivered_at'),
+    outcome: text('outcome'),
+  },
+  (table) => [index('commands_by_source').on(table.sourceId, table.createdAt)],
+);

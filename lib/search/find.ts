@@ -1,0 +1,40 @@
+import { and, type SQL, sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { searchTexts, toolCalls } from '@/db/schema/events';
+import { sessions } from '@/db/schema/sessions';
+import { wordsOf } from './words';
+
+export interface Match {
+  text: string;
+  eventKey: string;
+}
+
+/** One text must hold every word of the query, each as the start of a word. */
+function holdsWords(query: string): SQL {
+  const words = wordsOf(query).map((word) => `'${word}':*`);
+  return words.length === 0
+    ? sql`false`
+    : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${words.join(' & ')}::tsquery`;
+}
+
+/** By the start of its id, its project's name, or one of its texts. */
+export function matchesQuery(query: string): SQL {
+  const typed = query.trim();
+  return sql`(starts_with(${sessions.id}, ${typed}) or strpos(lower(${sessions.project}), lower(${typed})) > 0
+    or ${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)}))`;
+}
+
+/** For each session its shortest text that matches, which is the most to the point. */
+export async function loadMatches(db: Db, sessionIds: string[], query: string): Promise<Map<string, Match>> {
+  const { sessionId, text, eventKey } = searchTexts;
+  const callKey = sql<
+    string | null
+  >`(select call_key from ${toolCalls} as call where call.session_id = ${searchTexts}.session_id and call.result_key = ${searchTexts}.event_key limit 1)`;
+  const rows = await db
+    .selectDistinctOn([sessionId], { sessionId, text, eventKey, callKey })
+    .from(searchTexts)
+    .where(and(isAnyOf(sessionId, sessionIds), holdsWords(query)))
+    .orderBy(sessionId, sql`length(${text})`);
+  return new Map(rows.map((row) => [row.sessionId, { text: row.text, eventKey: row.callKey ?? row.eventKey }]));
+}

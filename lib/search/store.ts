@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { insertRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { searchTexts } from '@/db/schema/events';
+import { subjectOfCall } from '@/lib/stream/tool-input';
+import type { Content, WireEvent } from '@/lib/wire/event';
+import { wordsOf } from './words';
+
+/** Indexing whole events would cost several times what storing them does. */
+const MAX_LENGTH = 400;
+
+interface Copy {
+  sessionId: string;
+  event: Pick<WireEvent, 'key' | 'meta' | 'subagent'>;
+  content?: Content;
+}
+
+/** An error's cause is as often at its end as at its start. */
+const shortened = (text: string): string =>
+  text.length <= MAX_LENGTH ? text : `${text.slice(0, MAX_LENGTH / 2)} … ${text.slice(-MAX_LENGTH / 2)}`.toWellFormed();
+
+/** Titles and prompts, what each call worked on, and errors. */
+function textsOf({ meta, subagent }: Copy['event'], content: Content): (string | undefined)[] {
+  switch (meta.kind) {
+    case 'title':
+    case 'launch':
+    case 'control':
+      return [content.text];
+    case 'assistant':
+      return meta.error ? [content.text] : (content.inputs ?? []).map(({ input }) => subjectOfCall(input));
+    case 'user':
+      if (meta.role === 'prompt') return subagent ? [] : [content.text];
+      return (content.outputs ?? []).map(({ id, text }) =>
+        meta.results.some((result) => result.id === id && result.isError) ? text : undefined,
+      );
+    case 'result':
+      return meta.isError || meta.subtype !== 'success' ? [content.text] : [];
+    case 'exit':
+      return meta.code === 0 ? [] : [content.text];
+    default:
+      return [];
+  }
+}
+
+/** A text that a session repeats is kept once. */
+export async function storeSearchTexts(tx: Db, copies: Copy[]): Promise<void> {
+  const rows = copies.flatMap(({ sessionId, event, content }) =>
+    (content ? textsOf(event, content) : []).flatMap((whole) => {
+      const text = shortened(whole ?? '');
+      const words = wordsOf(text).join(' ');
+      return words
+        ? { sessionId, hash: createHash('md5').update(text).digest('base64url'), eventKey: event.key, text, words }
+        : [];
+    }),
+  );
+  await insertRows(tx, searchTexts, rows, { on: ['sessionId', 'hash'] });
+}

@@ -1,0 +1,15 @@
+export const TYPING_PATH = '/api/v1/typing';
+
+/** So that a piece fits in one Postgres notification. */
+export const MAX_PIECE_LENGTH = 1500;
+
+/** The end of a block of text that is still being written. Pieces overlap, so a lost one leaves no hole. */
+export interface Piece {
+  sessionId: string;
+  messageId: string;
+  kind: 'answer' | 'thinking';
+  /** Which of the message's blocks of that kind it is, from 0. */
+  ordinal: number;
+  offset: number;
+  text: string;
+}

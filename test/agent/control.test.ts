@@ -1,0 +1,185 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import http from 'node:http';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { duration } from '@/agent/options';
+import { init, result } from '../support/messages';
+import { hostWith, startServer } from '../support/processes';
+import { listening } from '../support/receiver';
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+
+const TAKES_INPUT = ['sh', '-c', 'cat', '--input-format', 'stream-json'];
+
+async function begin(flags, command = ['cat']) {
+  const id = randomUUID();
+  const agent = server.host()('run', ...flags, '--', ...command);
+  agent.write([init({ session_id: id })]);
+  await server.becomes(id, 'running');
+  const send = (json) => server.request(`/api/v1/sessions/${id}/commands`, { method: 'POST', json });
+  const states = async () => (await server.api(`/sessions/${id}/commands`)).items.map(({ state }) => state);
+  return { id, agent, send, states };
+}
+
+function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    return !fs.readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z');
+  } catch (error) {
+    return error.code === 'ENOENT' && !fs.existsSync('/proc');
+  }
+}
+
+describe('from the dashboard', () => {
+  test('a run that did not allow it takes nothing, and one with no stream-json input takes only a stop', async () => {
+    const [closed, open] = await Promise.all([begin([]), begin(['--allow-control'])]);
+    const refusals = [
+      await closed.send({ type: 'stop' }),
+      await open.send({ type: 'interrupt' }),
+      await open.send({ type: 'message' }),
+    ];
+    expect(
+      await Promise.all(refusals.map(async (response) => [response.status, (await response.json()).error.message])),
+    ).toEqual([
+      [409, expect.stringContaining('--allow-control')],
+      [409, expect.stringContaining('--input-format')],
+      [400, expect.stringContaining('text')],
+    ]);
+  });
+
+  test('a stop ends what ignores SIGINT and SIGTERM, with its children, and no other run', async () => {
+    const stubborn = ['sh', '-c', 'trap "" INT TERM; sleep 600 & echo "child $!" >&2; cat'];
+    const [run, other] = await Promise.all([begin(['--allow-control'], stubborn), begin(['--allow-control'])]);
+    const child = Number(/child (\d+)/.exec(run.agent.stderr())[1]);
+    expect(isAlive(child)).toBe(true);
+    expect((await run.send({ type: 'stop' })).status).toBe(202);
+    expect(await run.agent.exited).toMatchObject({
+      signal: 'SIGKILL',
+      stderr: expect.stringContaining('as asked from the dashboard'),
+    });
+    expect([isAlive(child), other.agent.child.exitCode]).toEqual([false, null]);
+    expect((await server.becomes(run.id, 'interrupted')).reason).toBe('Stopped from the dashboard');
+    expect((await server.api(`/sessions/${run.id}/commands`)).items).toMatchObject([
+      { state: 'done', sentBy: expect.stringMatching(/admin/i) },
+    ]);
+    expect((await run.send({ type: 'stop' })).status).toBe(409);
+  });
+
+  test('a message goes between the caller’s lines, never into one', async () => {
+    const { agent, send, states } = await begin(['--allow-control'], TAKES_INPUT);
+    agent.child.stdin.write('{"first half":');
+    await send({ type: 'new_topic', text: 'Two\n"lines"' });
+    await send({ type: 'interrupt' });
+    await expect.poll(states).toEqual(['done', 'done']);
+    const { stdout } = await agent.finish('"second half"}');
+    expect(
+      stdout
+        .split('\n')
+        .slice(1)
+        .map((line) => JSON.parse(line)),
+    ).toMatchObject([
+      { type: 'user', message: { content: '/clear' } },
+      { type: 'user', message: { content: 'Two\n"lines"' } },
+      { type: 'control_request', request: { subtype: 'interrupt' } },
+      { 'first half': 'second half' },
+    ]);
+  });
+
+  test('a message after the caller has closed the input says so', async () => {
+    const { agent, send, states } = await begin(
+      ['--allow-control'],
+      ['sh', '-c', 'cat; echo closed; sleep 600', '--input-format=stream-json'],
+    );
+    agent.finish();
+    await expect.poll(agent.stdout).toContain('closed');
+    await send({ type: 'message', text: 'Hello' });
+    await expect.poll(states).toEqual(['input_closed']);
+  });
+});
+
+describe('whatever a server says', () => {
+  async function runUnder(commands, ...args) {
+    const paths = [];
+    const url = `http://127.0.0.1:${await listening(
+      http.createServer((request, response) => {
+        paths.push(request.url);
+        request
+          .resume()
+          .on('end', () =>
+            response.end(JSON.stringify({ accepted: 0, rejected: [], atRest: [], heldMs: 0, commands })),
+          );
+      }),
+    )}`;
+    const agent = hostWith({ RUNVIGIL_URL: url, RUNVIGIL_TOKEN: 'token' })('run', ...args);
+    agent.write([init()]);
+    const count = (name) => () => paths.filter((path) => path.endsWith(name)).length;
+    return { agent, polls: count('control'), batches: count('ingest') };
+  }
+  const valid = { validForMs: 60_000 };
+
+  test('a run without the flag never asks for commands', async () => {
+    const { agent, polls, batches } = await runUnder([{ ...valid, id: 'a', type: 'stop' }], '--', 'cat');
+    await expect.poll(batches).toBeGreaterThan(0);
+    expect([(await agent.finish()).code, polls()]).toEqual([0, 0]);
+  });
+
+  test('a command is obeyed once, and not at all if it is unknown or has expired', async () => {
+    const commands = [
+      { ...valid, id: 'a', type: 'message', text: 'Once' },
+      { id: 'b', type: 'stop', validForMs: -1 },
+      { ...valid, id: 'c', type: 'shell', text: 'ls' },
+    ];
+    const { agent, polls } = await runUnder(commands, '--allow-control', '--', ...TAKES_INPUT);
+    await expect.poll(polls).toBeGreaterThan(2);
+    const { code, stdout } = await agent.finish();
+    expect([code, stdout.match(/Once|"ls"/g)]).toEqual([0, ['Once']]);
+  });
+
+  test('nothing is written to a command that does not take stream-json input', async () => {
+    const { agent, polls } = await runUnder(
+      [{ ...valid, id: 'a', type: 'message', text: 'Unasked' }],
+      '--allow-control',
+      '--',
+      'cat',
+    );
+    await expect.poll(polls).toBeGreaterThan(1);
+    expect((await agent.finish()).stdout).not.toContain('Unasked');
+  });
+});
+
+describe('the brakes', () => {
+  test('--max-silence stops a run that sends only heartbeats, says why, and raises an alert', async () => {
+    const heartbeats = `head -n 1; while :; do echo '{"type":"tool_progress","heartbeat":true}'; sleep 0.2; done`;
+    const id = randomUUID();
+    const agent = server.host()('run', '--max-silence', '2s', '--', 'sh', '-c', heartbeats);
+    agent.write([init({ session_id: id })]);
+    expect(await agent.exited).toMatchObject({
+      code: 124,
+      stderr: expect.stringContaining('silent for 2 s (--max-silence)'),
+    });
+    expect((await server.becomes(id, 'interrupted')).reason).toBe(
+      'Stopped by `--max-silence`, after 2 s with no progress',
+    );
+    await expect
+      .poll(async () => (await server.api(`/alerts?session=${id}`)).items)
+      .toMatchObject([{ kind: 'failed' }]);
+  });
+
+  test('--max-duration needs no server, and a run that waits for input is not silent', async () => {
+    const agent = hostWith({})('run', '--max-silence', '2s', '--max-duration', '4s', '--', ...TAKES_INPUT);
+    agent.write([init(), result()]);
+    expect(await agent.exited).toMatchObject({
+      code: 124,
+      stderr: expect.stringContaining('run for 4 s (--max-duration)'),
+    });
+  });
+
+  test('a time is written with its units', () => {
+    expect(['90s', '10m', '1h30m', '1.5h'].map(duration)).toEqual([90_000, 600_000, 5_400_000, 5_400_000]);
+    for (const text of ['10', '', '0s', '10 m', '10ms', '30d', '-1m'])
+      expect(() => duration(text), text).toThrow('10m');
+  });
+});

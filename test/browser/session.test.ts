@@ -1,0 +1,230 @@
+import fs from 'node:fs';
+import axe from 'axe-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { signIn, textOf } from '../support/browser';
+import { call, init, prompt, reply, result, system, toolResult, typed, typingBegins } from '../support/messages';
+import { startServer } from '../support/processes';
+import { startEndpoint } from '../support/receiver';
+import { replay } from '../support/recordings';
+import { found } from '../support/scope';
+
+describe.skipIf(!found.chromium)('a session’s page', () => {
+  let server;
+  beforeAll(async () => {
+    server = await startServer();
+  });
+
+  const named = (session_id, messages) => messages.map((message) => ({ ...message, session_id }));
+  const list = (page) => page.getByRole('region', { name: 'Events' });
+  const current = (page) => textOf(list(page).locator('[aria-current]'));
+  const steps = (from, count) =>
+    Array.from({ length: count }, (_, index) => reply({ content: `Step ${from + index}.` }));
+
+  async function open(id, query = '') {
+    await expect.poll(async () => (await server.request(`/api/v1/sessions/${id}`)).status).toBe(200);
+    const page = await signIn(server);
+    await page.goto(`/sessions/${id}${query}`);
+    return page;
+  }
+
+  async function finished(id, messages) {
+    await server.host()('pipe').finish(named(id, messages));
+    return open(id);
+  }
+
+  test('shows edits as red and green lines, and other tools in their own ways', async () => {
+    const edit = { old_string: 'kept\nold line', new_string: 'kept\nnew line' };
+    const inputs = {
+      Edit: { file_path: 'a.ts', ...edit },
+      MultiEdit: { edits: [edit, { old_string: 'gone', new_string: '' }] },
+      Write: { file_path: 'b.ts', content: 'fresh\n' },
+      TodoWrite: { todos: [{ content: 'Plan', status: 'completed' }] },
+      mcp__db__find: { table: 'users' },
+      Odd: { nested: { n: 1 } },
+    };
+    const page = await finished('tools', [
+      init(),
+      ...Object.entries(inputs).flatMap(([name, input]) => [call(name, name, input), toolResult(name, '{"rows":2}')]),
+      result(),
+    ]);
+    for (const name of [/^Odd/, /^db · find/, /^TodoWrite 1 of 1 done/, /^Write/, /^MultiEdit/, /^Edit/])
+      await list(page).getByRole('button', { name }).click();
+    const lines = async (tag) => (await list(page).locator(tag).allTextContents()).join();
+    expect([await lines('del'), await lines('ins')]).toEqual([
+      '-old line,-old line,-gone',
+      '+new line,+new line,+fresh',
+    ]);
+    await page.getByRole('button', { name: 'Go to the end' }).click();
+    await expect.poll(textOf(list(page))).toMatch(/table\s+users\s+\{\n {2}"rows": 2.*"nested": \{\n/s);
+    await page.evaluate(axe.source);
+    expect(
+      (await page.evaluate(() => window.axe.run())).violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`),
+    ).toEqual([]);
+  });
+
+  test('nests a subagent under its call, with its own cost', async () => {
+    const { stream, id } = replay('2.1.358/subagent');
+    await server.host()('pipe').finish(stream);
+    const page = await open(id);
+    await page.getByRole('button', { name: /^Agent.*~\$0\.0\d+/ }).click();
+    await expect
+      .poll(textOf(list(page).locator('[data-depth="1"]')))
+      .toMatch(/Survey the pricing module.*Read.*Bash.*Subagent’s answer/s);
+  });
+
+  test('types text live, puts the final message in the same element, and follows the end until the reader scrolls up', async () => {
+    const agent = server.host()('pipe');
+    const write = (messages) => agent.write(named('typing', messages));
+    write([init(), ...steps(0, 60), ...typingBegins('m1')]);
+    const page = await open('typing');
+    const draft = list(page).locator('[aria-busy]');
+    let text = '';
+    // The agent sends text only once it has learnt that somebody is watching.
+    await expect
+      .poll(() => {
+        text += 'word ';
+        write([typed('word ')]);
+        return draft.count();
+      })
+      .toBe(1);
+    write([typed('**bold** half')]);
+    await expect.poll(textOf(draft)).toBe(`${text}bold`);
+    const element = await draft.elementHandle();
+    write([reply({ id: 'm1', content: `${text}**bold** halfway.` })]);
+    await expect.poll(() => element.evaluate((row) => row.isConnected && row.textContent)).toBe(`${text}bold halfway.`);
+    expect(await list(page).getByText('word').count()).toBe(1);
+
+    await list(page).hover();
+    await page.mouse.wheel(0, -900);
+    await page.getByRole('button', { name: 'Follow' }).waitFor();
+    const height = () => list(page).evaluate(({ scrollHeight }) => scrollHeight);
+    const before = await height();
+    write(steps(100, 40));
+    await expect.poll(height).toBeGreaterThan(before + 1000);
+    expect(await textOf(list(page))()).not.toContain('Step 139.');
+    await page.getByRole('button', { name: 'Follow' }).click();
+    write(steps(200, 1));
+    await expect.poll(textOf(list(page))).toContain('Step 200.');
+    expect(page.errors).toEqual([]);
+  });
+
+  test('keeps HTML, script links, remote images and escapes inert, under a policy that would stop them too', async () => {
+    const { url, requests } = await startEndpoint();
+    const hostile = `<script>window.ran=1</script><img src="${url}" onerror="window.ran=1">\n\n![x](${url}) [run](javascript:window.ran=1) [data](data:text/html,x) [web](https://example.com) \x1b[2J\x07\u202eend ghp_${'a'.repeat(36)}`;
+    const page = await finished('inert', [
+      init(),
+      reply({ content: hostile }),
+      call('t1', 'Bash', { command: hostile }),
+      toolResult('t1', hostile, { isError: true }),
+      reply({ content: `${'>'.repeat(9000)} deep` }),
+    ]);
+    await expect
+      .poll(textOf(list(page)))
+      .toMatch(/<script>window.ran=1<\/script>.*\[image: x\] run data web \ufffd\ufffdend \[redacted\]/s);
+    expect(
+      await list(page)
+        .locator('img, script, a[target]')
+        .evaluateAll((all) => all.map(({ href }) => href)),
+    ).toEqual(['https://example.com/']);
+
+    const blocked = await page.evaluate(async (src) => {
+      const violations = new Set();
+      const both = new Promise((done) =>
+        document.addEventListener(
+          'securitypolicyviolation',
+          (event) => violations.add(event.effectiveDirective).size === 2 && done(),
+        ),
+      );
+      document.body.insertAdjacentHTML('beforeend', `<img src="${src}" onerror="window.ran=1">`);
+      await both;
+      return [...violations].sort();
+    }, url);
+    expect([blocked, await page.evaluate(() => window.ran), requests, page.errors]).toEqual([
+      ['img-src', 'script-src-attr'],
+      undefined,
+      [],
+      [],
+    ]);
+  });
+
+  test('of thousands of events loads and draws only a few, and reaches the rest by error, search, filter, link and scrolling', async () => {
+    const failing = [
+      call('t1', 'Bash', { command: 'make release' }),
+      toolResult('t1', 'No rule to make target', { isError: true }),
+    ];
+    const page = await finished('long', [init(), ...steps(0, 2000), ...failing, ...steps(2000, 1000), result()]);
+    await expect.poll(textOf(list(page))).toContain('Step 0.');
+    expect(await list(page).getByRole('listitem').count()).toBeLessThan(50);
+    expect(
+      await page.evaluate(
+        () => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/events')).length,
+      ),
+    ).toBeLessThan(4);
+
+    await page.getByRole('button', { name: /^Next error/ }).click();
+    await expect.poll(current(page)).toContain('No rule to make target');
+    await page.reload();
+    await expect.poll(current(page)).toContain('No rule to make target');
+
+    await page.getByLabel('Find in the session').fill('step 777.');
+    await page.keyboard.press('Enter');
+    await expect.poll(current(page)).toBe('Step 777.');
+    await list(page).hover();
+    await expect
+      .poll(async () => {
+        await page.mouse.wheel(0, -400);
+        return textOf(list(page))();
+      })
+      .toContain('Step 600.');
+
+    await page.getByLabel('Tool', { exact: true }).selectOption('Bash');
+    await expect.poll(() => list(page).getByRole('listitem').count()).toBe(1);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link', { name: 'Download as JSON Lines' }).click(),
+    ]);
+    expect(
+      fs
+        .readFileSync(await download.path(), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toHaveLength(3004);
+    expect(page.errors).toEqual([]);
+  });
+
+  test('is found from the palette, counts down to a retry, offers both ways to go on, and stops its run', async () => {
+    const agent = server.host()('run', '--allow-control', '--', 'cat');
+    const retry = system('api_retry', { attempt: 3, max_retries: 10, retry_delay_ms: 55_000, error_status: 529 });
+    agent.write(
+      named('stoppable', [
+        init({ cwd: '/srv/my app' }),
+        prompt('Tidy the zoo'),
+        reply({ used: { input: 20_000 } }),
+        reply({ used: { input: 115_000 } }),
+        retry,
+      ]),
+    );
+    await server.becomes('stoppable', 'retrying');
+    const page = await signIn(server);
+    await expect.poll(textOf(page.getByRole('banner'))).toContain('Live');
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('zoo');
+    await page.getByRole('option', { name: /Tidy the zoo/ }).waitFor();
+    await page.keyboard.press('Enter');
+
+    const status = textOf(page.getByTestId('session-status'));
+    await expect.poll(status).toMatch(/Retry 3 of 10 in \d+ s/);
+    const first = await status();
+    await expect.poll(status).not.toBe(first);
+    expect(await textOf(page.getByRole('region', { name: 'Go on from here' }))()).toMatch(
+      /cd '\/srv\/my app' && claude --resume stoppable.*save about 95k.*&& claude$/s,
+    );
+
+    await page.getByRole('button', { name: 'Stop…' }).click();
+    await page.getByRole('button', { name: 'Stop the run' }).click();
+    expect((await agent.exited).signal).toBe('SIGINT');
+    await expect.poll(status).toMatch(/Interrupted\s+Stopped from the dashboard/);
+    await expect.poll(textOf(page.getByRole('region', { name: 'Commands' }))).toMatch(/Stop\s+Done\s+Admin/);
+  });
+});
