@@ -13,12 +13,11 @@ const HEADERS = {
   'x-accel-buffering': 'no',
 };
 
-const QUEUED_EVENTS = 8;
-
 /** Server-sent events. `open` begins to feed them, and returns how to stop. `goesOn` is asked at every ping. */
 export function eventStream(
   open: (outlet: Outlet) => () => void,
   goesOn: () => Promise<boolean>,
+  queuedEvents = 1,
 ): ReadableStream<Uint8Array> {
   let stop: (() => void) | undefined;
   return new ReadableStream(
@@ -51,7 +50,7 @@ export function eventStream(
       },
       cancel: () => stop?.(),
     },
-    { highWaterMark: QUEUED_EVENTS },
+    { highWaterMark: queuedEvents },
   );
 }
 

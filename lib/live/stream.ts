@@ -3,6 +3,7 @@ import { eventStream } from './events';
 
 const COALESCE_MS = 100;
 const MAX_NAMED = 200;
+const QUEUED_PIECES = 8;
 
 function combine(a: Change | undefined, b: Change): Change {
   const known = a ? a.sessionIds : [];
@@ -47,5 +48,6 @@ export async function typingStream(
         onPiece: (piece) => piece.sessionId === sessionId && outlet.offer('piece', piece),
       }),
     () => bus.publishWatched(sessionId).then(isStillAllowed),
+    QUEUED_PIECES,
   );
 }
