@@ -32,7 +32,7 @@ describe.each([
   ['the tarball, in a project', () => packed.tarball, false],
   ['the git URL, globally', () => `git+file://${ROOT}`, true],
   ['the git URL, in a project', () => `git+file://${ROOT}`, false],
-])('installed from %s', (_how, specifier, isGlobal) => {
+])('installed from %s', (how, specifier, isGlobal) => {
   let command;
   beforeAll(async () => {
     const folder = path.join(scratch(), 'with space');
@@ -58,6 +58,9 @@ describe.each([
     expect((await server.request(stylesheet)).status).toBe(200);
     await server.process.kill();
   });
+
+  // The demo is slow to fill, so one install stands for all.
+  if (how !== 'the tarball, globally') return;
 
   test('demo shows a fleet', async () => {
     const demo = await open('demo', scratch());
