@@ -17,7 +17,7 @@ export function formatElapsed(milliseconds: number): string {
   const ms = Math.max(0, Math.round(milliseconds));
   if (ms < SECOND) return `${ms} ms`;
   if (ms < 10 * SECOND) return `${(Math.floor(ms / 100) / 10).toFixed(1)} s`;
-  if (ms < MINUTE || ms >= 10 * MINUTE) return formatDuration(ms);
+  if (ms < MINUTE || ms >= 10 * MINUTE || ms % MINUTE < SECOND) return formatDuration(ms);
   return `${formatDuration(ms)} ${formatDuration(ms % MINUTE)}`;
 }
 
@@ -45,9 +45,11 @@ export const formatUsd = (dollars: number): string =>
 /** An estimate has a tilde, and a sum that includes a model with no price has an asterisk. */
 export function formatMarkedUsd(
   dollars: number,
-  { estimated, unpriced }: { estimated: boolean; unpriced: boolean },
+  { estimated, unpriced, listCostUsd }: { estimated: boolean; unpriced: boolean; listCostUsd: number },
 ): string {
-  return unpriced && dollars === 0 ? 'unpriced' : `${estimated ? '~' : ''}${formatUsd(dollars)}${unpriced ? '*' : ''}`;
+  return unpriced && dollars === 0 && listCostUsd === 0
+    ? 'unpriced'
+    : `${estimated ? '~' : ''}${formatUsd(dollars)}${unpriced ? '*' : ''}`;
 }
 
 export const formatCompact = (count: number): string => COMPACT.format(count).replace('K', 'k');

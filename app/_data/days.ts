@@ -16,17 +16,17 @@ export const formatDay = (date: Date): string => date.toLocaleDateString('en-US'
 export const formatHour = (date: Date): string => date.toLocaleTimeString('en-GB', { timeStyle: 'short' });
 
 /** A range from a link, which may be cut off, or not a range at all. */
-export function describeTimes(from: string | null, to: string | null): string {
+export function describeTimes(from: string | null, to: string | null, now = Date.now()): string {
   const [start, end] = [from, to].map((time) => (time ? new Date(time) : undefined));
   if ([start, end].some((time) => time && Number.isNaN(time.getTime()))) return 'Invalid time';
   const isMidnight = (time: Date): boolean => time.getTime() === startOfDay(time).getTime();
   const isByDay = [start, end].every((time) => !time || isMidnight(time));
-  const exact = (time: Date): string => `${formatDay(time)} ${formatHour(time)}`;
+  const last = end && new Date(end.getTime() - 1);
+  const needsYear = [start, last].some((time) => time && time.getFullYear() !== new Date(now).getFullYear());
+  const day = (time: Date): string => (needsYear ? `${formatDay(time)}, ${time.getFullYear()}` : formatDay(time));
+  const exact = (time: Date): string => `${day(time)} ${formatHour(time)}`;
   // The end is not part of the range.
-  const names = [
-    start && (isByDay ? formatDay(start) : exact(start)),
-    end && (isByDay ? formatDay(new Date(end.getTime() - 1)) : exact(end)),
-  ];
+  const names = [start && (isByDay ? day(start) : exact(start)), end && last && (isByDay ? day(last) : exact(end))];
   if (start && end) return [...new Set(names)].join(' to ');
   return start ? `Since ${names[0]}` : `Until ${names[1]}`;
 }

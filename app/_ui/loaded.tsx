@@ -1,9 +1,16 @@
 import type { UseQueryResult } from '@tanstack/react-query';
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { ApiError } from '../_data/api';
 import { Notice } from './notice';
 
-/** Shows a query's data once there is some, and keeps showing it while a refresh is slow or failing. */
+/** After a moment, so that a quick answer does not flicker. */
+const FADED = '*:pointer-events-none *:opacity-40 *:transition-opacity *:delay-150';
+
+/**
+ * Shows a query's data once there is some, and keeps showing it while a refresh is slow or failing. The answer to an
+ * earlier question fades until the new one is here.
+ */
 export function Loaded<Data>({
   query,
   children,
@@ -11,7 +18,13 @@ export function Loaded<Data>({
   query: UseQueryResult<Data>;
   children(data: Data): ReactNode;
 }): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  if (query.data !== undefined) {
+    return (
+      <div aria-busy={query.isPlaceholderData} className={clsx('contents', query.isPlaceholderData && FADED)}>
+        {children(query.data)}
+      </div>
+    );
+  }
   if (query.error) {
     return (
       <div role="alert" className="p-gutter">

@@ -266,6 +266,7 @@ CREATE TABLE "messages" (
 	"session_id" text NOT NULL,
 	"owned" boolean NOT NULL,
 	"stretch" integer,
+	"run" integer NOT NULL,
 	"at" timestamp with time zone NOT NULL,
 	"model" text NOT NULL,
 	"subagent" boolean NOT NULL,
@@ -298,6 +299,7 @@ CREATE TABLE "reports" (
 --> statement-breakpoint
 CREATE TABLE "spend" (
 	"session_id" text NOT NULL,
+	"run" integer NOT NULL,
 	"quarter" timestamp with time zone NOT NULL,
 	"model" text NOT NULL,
 	"project" text NOT NULL,
@@ -322,7 +324,7 @@ CREATE TABLE "spend" (
 	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
 	"estimated" bigint DEFAULT 0 NOT NULL,
 	"unpriced" bigint DEFAULT 0 NOT NULL,
-	CONSTRAINT "spend_session_id_quarter_model_pk" PRIMARY KEY("session_id","quarter","model")
+	CONSTRAINT "spend_session_id_run_quarter_model_pk" PRIMARY KEY("session_id","run","quarter","model")
 );
 --> statement-breakpoint
 CREATE TABLE "spend_rollups" (
@@ -365,6 +367,10 @@ CREATE TABLE "runs" (
 	"continues_session_id" text,
 	"exit_code" bigint,
 	"exit_signal" text,
+	"version" text,
+	"subscription" boolean NOT NULL,
+	"longest_streak" integer NOT NULL,
+	"outcome" text,
 	CONSTRAINT "runs_session_id_number_pk" PRIMARY KEY("session_id","number")
 );
 --> statement-breakpoint
@@ -395,7 +401,7 @@ CREATE TABLE "sessions" (
 	"tool_errors" integer DEFAULT 0 NOT NULL,
 	"longest_streak" integer DEFAULT 0 NOT NULL,
 	"unattended" boolean DEFAULT false NOT NULL,
-	"subscription" boolean DEFAULT false NOT NULL,
+	"last_run" integer DEFAULT 0 NOT NULL,
 	"fresh_tokens" bigint,
 	"resumed_tokens" bigint,
 	"context_tokens" bigint,

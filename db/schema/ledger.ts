@@ -12,6 +12,7 @@ export const messages = pgTable(
     owned: boolean('owned').notNull(),
     /** The stretch of the session's stream, up to a result, that showed it. Null if only a transcript did. */
     stretch: integer('stretch'),
+    run: integer('run').notNull(),
     at: instant('at').notNull(),
     model: text('model').notNull(),
     subagent: boolean('subagent').notNull(),
@@ -49,18 +50,19 @@ export const reports = pgTable(
   (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
 );
 
-/** Messages and reports settled against each other, by the quarter hour. */
+/** Messages and reports settled against each other, by run and quarter hour. */
 export const spend = pgTable(
   'spend',
   {
     sessionId: sessionId(),
+    run: integer('run').notNull(),
     quarter: instant('quarter').notNull(),
     model: text('model').notNull(),
     project: text('project').notNull(),
     ...spendColumns(),
   },
   (table) => [
-    primaryKey({ columns: [table.sessionId, table.quarter, table.model] }),
+    primaryKey({ columns: [table.sessionId, table.run, table.quarter, table.model] }),
     index('spend_by_time').on(table.quarter),
   ],
 );

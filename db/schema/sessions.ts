@@ -43,7 +43,8 @@ export const sessions = pgTable(
     /** The most times in a row that one call failed. */
     longestStreak: integer('longest_streak').notNull().default(0),
     unattended: boolean('unattended').notNull().default(false),
-    subscription: boolean('subscription').notNull().default(false),
+    /** 0 while only a transcript shows the session. */
+    lastRun: integer('last_run').notNull().default(0),
     /** The prompt of its first request, the largest that began a later turn, and the latest. */
     freshTokens: bigint('fresh_tokens', { mode: 'number' }),
     resumedTokens: bigint('resumed_tokens', { mode: 'number' }),
@@ -87,6 +88,11 @@ export const runs = pgTable(
     continuesSessionId: text('continues_session_id'),
     exitCode: bigint('exit_code', { mode: 'number' }),
     exitSignal: text('exit_signal'),
+    version: text('version'),
+    subscription: boolean('subscription').notNull(),
+    longestStreak: integer('longest_streak').notNull(),
+    /** Null for the latest, whose outcome is the session's status. */
+    outcome: text('outcome'),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.number] })],
 );

@@ -1,10 +1,13 @@
-import { and, eq, exists, gt, lte, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { channels, deliveries, silences } from '@/db/schema/alerts';
+import { channels, deliveries } from '@/db/schema/alerts';
+import { silencesInForce, underCurrentNames } from '@/lib/alerts/lifecycle/audience';
 import { membersFor } from '@/lib/alerts/lifecycle/routing';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { presentAlerts } from '@/lib/alerts/read/present';
+import { namesOf } from '@/lib/projects/names';
+import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
 import { CHANNEL_TYPES, type ChannelType } from './catalogue';
 import { ATTEMPT_WITHIN_MS, type Sender, send, testNotice } from './send';
@@ -78,14 +81,16 @@ async function noticesOf(
   taken: DeliveryRow[],
   { publicUrl, now }: Sender,
 ): Promise<Notice[]> {
-  const inForce = await db.select().from(silences).where(gt(silences.until, now()));
+  const names = namesOf(await loadSettings(db));
+  const route = underCurrentNames(channel, names);
+  const inForce = await silencesInForce(db, names, now());
   const incidents = (
     await loadIncidents(
       db,
       taken.map(({ alertId }) => alertId),
     )
   ).map((incident) => {
-    const members = [membersFor(channel, incident, inForce), membersFor(channel, incident, [])].find(
+    const members = [membersFor(route, incident, inForce), membersFor(route, incident, [])].find(
       (some) => some.length > 0,
     );
     return { ...incident, members: members ?? incident.members };

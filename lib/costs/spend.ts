@@ -21,7 +21,7 @@ export type Items = typeof NO_ITEMS;
 export interface Spend extends Tokens, Items {
   costNanos: number;
   listNanos: number;
-  /** The parts of `costNanos` that are for models with no price, and for sessions on a subscription. */
+  /** The parts of `costNanos` that are for models with no price, and for runs on a subscription. */
   unpricedNanos: number;
   subscriptionNanos: number;
   estimated: number;

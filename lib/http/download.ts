@@ -2,7 +2,18 @@ import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import type { Page, PageQuery } from './paging';
 
-export type Row = Record<string, string | number | boolean | null>;
+type Cell = string | number | boolean | null;
+type Row = Record<string, Cell>;
+type Steps<Item> = AsyncIterable<Item[]> | Item[][];
+
+/** A table's headings, each with the way to its cell. */
+export type Columns<Item> = Record<string, (item: Item) => Cell>;
+
+export function columnsVia<Whole, Part>(partOf: (whole: Whole) => Part, columns: Columns<Part>): Columns<Whole> {
+  return Object.fromEntries(
+    Object.entries(columns).map(([name, cell]) => [name, (whole: Whole) => cell(partOf(whole))]),
+  );
+}
 
 export const formatQuery = z.object({ format: z.enum(['csv', 'json']).optional() });
 
@@ -20,21 +31,23 @@ const CSV = {
   cast: { number: (value: number) => ({ value: PLAIN_NUMBER.format(value), escape_formulas: false }), boolean: String },
 } as const;
 
-async function* csvOf(steps: AsyncIterable<Row[]> | Row[][]): AsyncGenerator<string> {
-  // Without the mark, Excel does not read UTF-8.
-  yield '\ufeff';
-  let header = true;
-  for await (const rows of steps) {
-    if (rows.length === 0) continue;
-    yield stringify(rows, { ...CSV, header });
-    header = false;
+async function* rowsOf<Item>(columns: Columns<Item>, steps: Steps<Item>): AsyncGenerator<Row[]> {
+  const cells = Object.entries(columns);
+  for await (const items of steps) {
+    if (items.length > 0)
+      yield items.map((item) => Object.fromEntries(cells.map(([name, cell]) => [name, cell(item)])));
   }
 }
 
-async function* jsonOf(steps: AsyncIterable<Row[]> | Row[][]): AsyncGenerator<string> {
+async function* csvOf(headings: string[], steps: Steps<Row>): AsyncGenerator<string> {
+  // Without the mark, Excel does not read UTF-8.
+  yield `\ufeff${stringify([headings], CSV)}`;
+  for await (const rows of steps) yield stringify(rows.map(Object.values), CSV);
+}
+
+async function* jsonOf(steps: Steps<Row>): AsyncGenerator<string> {
   let before = '[\n';
   for await (const rows of steps) {
-    if (rows.length === 0) continue;
     yield before + rows.map((row) => JSON.stringify(row)).join(',\n');
     before = ',\n';
   }
@@ -58,17 +71,16 @@ export function attachment(name: string, extension: keyof typeof TYPES, pieces: 
   return new Response(body, { headers });
 }
 
-export const download = (name: string, format: Format, steps: AsyncIterable<Row[]> | Row[][]): Response =>
-  attachment(name, format, format === 'csv' ? csvOf(steps) : jsonOf(steps));
+export function download<Item>(name: string, format: Format, columns: Columns<Item>, steps: Steps<Item>): Response {
+  const rows = rowsOf(columns, steps);
+  return attachment(name, format, format === 'csv' ? csvOf(Object.keys(columns), rows) : jsonOf(rows));
+}
 
 /** A whole list, in short queries that let other work through. */
-export async function* everyPage<Item, Result>(
-  load: (query: PageQuery) => Promise<Page<Item>>,
-  present: (item: Item) => Result,
-): AsyncGenerator<Result[]> {
+export async function* everyPage<Item>(load: (query: PageQuery) => Promise<Page<Item>>): AsyncGenerator<Item[]> {
   for (let cursor: string | null | undefined; cursor !== null; ) {
     const page: Page<Item> = await load({ limit: STEP, cursor });
-    yield page.items.map((item) => present(item));
+    yield page.items;
     cursor = page.nextCursor;
   }
 }

@@ -29,7 +29,7 @@ async function storeLedgers(tx: Db, pairs: Pair[], prices: PriceBook): Promise<{
     ({ before, change, project }) =>
       change.claims.length + change.reports.length > 0 ||
       before.project !== project ||
-      before.state?.facts?.subscription !== change.state.facts?.subscription,
+      before.state?.run?.subscription !== change.state.run?.subscription,
   );
   const refolded = new Set(touched.filter(({ change }) => change.refolded).map(({ change }) => change.id));
   await storeReports(

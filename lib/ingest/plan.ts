@@ -1,15 +1,23 @@
 import type { Db } from '@/db/database';
+import { RESUMED_CONVERSATION } from '@/lib/costs/ledger/context';
 import { compoundKey } from '@/lib/group';
 import { changesOf, type SessionChanges } from '@/lib/sessions/fold/changes';
 import { NEW_STATE, STATE_VERSION } from '@/lib/sessions/fold/state';
 import { loadAllEvents, loadEventsByKey } from '@/lib/sessions/store/events';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
-import { append, rebuild } from '@/lib/sessions/timeline/extend';
+import { append, type Extension, rebuild } from '@/lib/sessions/timeline/extend';
 import type { Copy } from './unpack';
 
 export interface Plan {
   changes: SessionChanges[];
   wasKnown(sessionId: string, key: string): boolean;
+}
+
+function foldWhole(id: string, timeline: Extension): SessionChanges {
+  const changes = changesOf(id, NEW_STATE, timeline);
+  return changes.state.conversation.wasMisread
+    ? changesOf(id, { ...NEW_STATE, conversation: RESUMED_CONVERSATION }, timeline)
+    : changes;
 }
 
 /** Folds copies that come in order onto each session's state, and folds the whole session again for any that do not. */
@@ -25,15 +33,16 @@ export async function planChanges(tx: Db, sessions: LockedSession[], copies: Map
   for (const session of sessions) {
     const { id, state } = session;
     const extension = state?.version === STATE_VERSION && append(state.tip, known.get(id) ?? [], eventsOf(id));
-    if (!state || !extension) late.push(session);
-    else if (extension.toStore.length > 0) changes.push(changesOf(id, state, extension));
+    const change = state && extension && changesOf(id, state, extension);
+    if (!change || change.state.conversation.wasMisread) late.push(session);
+    else if (change.events.length > 0) changes.push(change);
   }
 
   const stored = await loadAllEvents(
     tx,
     late.filter(({ state }) => state).map(({ id }) => id),
   );
-  for (const { id } of late) changes.push(changesOf(id, NEW_STATE, rebuild(stored.get(id) ?? [], eventsOf(id))));
+  for (const { id } of late) changes.push(foldWhole(id, rebuild(stored.get(id) ?? [], eventsOf(id))));
 
   const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
   return { changes, wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)) };

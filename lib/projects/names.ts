@@ -3,6 +3,8 @@ import { type Settings, TEAM } from '@/lib/settings/settings';
 export interface Rename {
   from: string;
   to: string;
+  /** It took its settings along, as it does unless the new name was in use. */
+  isPlain?: boolean;
 }
 
 export interface Names {
@@ -27,7 +29,8 @@ export function namesOf(settings: Settings): Names {
 }
 
 /** Every former name leads straight to a current one, so there are no chains and no circles. */
-export function withRename(renames: Rename[], { from, to }: Rename): Rename[] {
+export function withRename(renames: Rename[], added: Rename): Rename[] {
+  const { from, to } = added;
   const followed = renames.map((old) => (old.to === from ? { ...old, to } : old));
-  return [...followed, { from, to }].filter((rename) => rename.from !== rename.to);
+  return [...followed, added].filter((rename) => rename.from !== rename.to);
 }

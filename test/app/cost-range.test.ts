@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeTimes } from '@/app/_data/days';
 import { rangeBefore, rangeOf } from '@/app/(dashboard)/costs/range';
 
 const NOW = new Date(2026, 2, 31, 10, 5).getTime();
@@ -19,4 +20,10 @@ test.each([
   const chosen = rangeOf(choice, NOW);
   expect(shown(chosen)).toEqual(range);
   expect(shown(rangeBefore(chosen, choice.days === 'month', NOW)).slice(0, before.length)).toEqual(before);
+});
+
+test('a range names its years unless it lies in this one', () => {
+  const described = (...days) => describeTimes(...days.map((day) => `${day}T00:00`), NOW);
+  expect(described('2026-12-01', '2027-01-01')).toBe('Dec 1 to Dec 31');
+  expect(described('2025-12-01', '2026-01-02')).toBe('Dec 1, 2025 to Jan 1, 2026');
 });

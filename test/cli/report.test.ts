@@ -50,6 +50,27 @@ test('the session list exports with its filters', async () => {
   ]);
 });
 
+test.each([
+  ['costs/review?project=tiny', { cause: 'carried', cost_usd: 0, of_usd: 2e-7 }],
+  ['costs/review?project=tiny&table=kinds', { kind: 'cacheRead', tokens: 1, list_cost_usd: 2e-7 }],
+  ['costs/review?project=tiny&table=resumes', { project: 'tiny', fresh_tokens: 1, resumed_tokens: null }],
+  ['sessions/b/steps?', { step: 1, context_tokens: 1, compacted: false }],
+])('%s exports its table', async (path, line) => {
+  const response = await server.request(`/api/v1/${path}&format=json`);
+  expect(await response.json()).toContainEqual(expect.objectContaining(line));
+});
+
+test('a CSV with no rows still has its headings', async () => {
+  expect((await report('--project', 'nobody', '--format', 'csv')).stdout).toMatch(
+    /^\ufeff"project",.*"subagent_usd"\r\n$/,
+  );
+});
+
+test('a budget needs a project', async () => {
+  const response = await server.request('/api/v1/projects/nobody/budget', { method: 'PUT', json: { dailyUsd: 1 } });
+  expect(response.status).toBe(404);
+});
+
 test('a token that cannot read, and a bad flag, are named', async () => {
   expect(await server.host()('report').exited).toMatchObject({
     code: 1,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatCompact, formatDuration, formatElapsed, formatUsd } from '@/lib/format';
+import { formatCompact, formatDuration, formatElapsed, formatMarkedUsd, formatUsd } from '@/lib/format';
 
 test('money is shown to the cent, and small sums to three significant digits', () => {
   expect([0, 0.000612, 0.1489, 1, 1234.567].map(formatUsd)).toEqual([
@@ -9,6 +9,11 @@ test('money is shown to the cent, and small sums to three significant digits', (
     '$1.00',
     '$1,234.57',
   ]);
+});
+
+test('nothing spent reads as unpriced only where no model has a price', () => {
+  const shown = (listCostUsd) => formatMarkedUsd(0, { estimated: false, unpriced: true, listCostUsd });
+  expect([shown(0), shown(5)]).toEqual(['unpriced', '$0.00*']);
 });
 
 test('counts are shortened', () => {
@@ -23,5 +28,5 @@ test('a duration is never rounded up past a limit that it has not reached', () =
     '1 h 1 min',
     '1 d 1 h',
   ]);
-  expect([263, 6399, 70_000].map(formatElapsed)).toEqual(['263 ms', '6.3 s', '1 min 10 s']);
+  expect([263, 6399, 70_000, 180_400].map(formatElapsed)).toEqual(['263 ms', '6.3 s', '1 min 10 s', '3 min']);
 });

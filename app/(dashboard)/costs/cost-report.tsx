@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { TextLink } from '@/app/_ui/controls';
+import { ExportLinks } from '@/app/_ui/export-links';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel } from '@/app/_ui/panel';
 import { seriesOf } from '@/app/_ui/series';
@@ -13,7 +14,8 @@ import type { Spender } from '@/lib/costs/read/spenders';
 import type { Page } from '@/lib/http/paging';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
-import { MoneyWent, ResumeOverhead } from './money-went';
+import { MoneyWent } from './money-went';
+import { ResumePanel } from './resume-panel';
 import { SpendChart } from './spend-chart';
 import { SpenderTable } from './spender-table';
 import { Totals } from './totals';
@@ -21,9 +23,11 @@ import { type CostView, paramsOf } from './use-cost-view';
 
 const COSTLY = { isCostly: true };
 
-function Breakdown({ view, report }: { view: CostView; report: CostReport }): ReactNode {
+/** A stale report is that of the view before, and must not be compared with this one's figures. */
+function Breakdown({ view, report, isStale }: { view: CostView; report: CostReport; isStale: boolean }): ReactNode {
   const { scope, by, state, dollarsOf, sessionsHref } = view;
-  const before = useApi<CostReport>('/costs', { ...scope, ...paramsOf(view.before), groupBy: by }, COSTLY).data;
+  const earlier = useApi<CostReport>('/costs', { ...scope, ...paramsOf(view.before), groupBy: by }, COSTLY);
+  const before = earlier.isPlaceholderData || isStale ? undefined : earlier.data;
   const projects = useApi<CostReport>('/costs', { ...scope, groupBy: 'project' }, COSTLY).data?.groups ?? [];
   const review = useApi<CostReview>('/costs/review', scope, COSTLY);
   const dearest = useApi<Page<Spender>>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
@@ -35,18 +39,26 @@ function Breakdown({ view, report }: { view: CostView; report: CostReport }): Re
       <Totals view={view} total={report.total} before={before?.total} />
       <div className="grid gap-section lg:grid-cols-[minmax(0,1fr)_23rem]">
         <SpendChart view={view} series={series} />
-        <KindsPanel total={report.total} />
+        <KindsPanel view={view} total={report.total} />
       </div>
       <GroupPanel view={view} report={{ ...report, groups }} before={before} series={series} />
       <Loaded query={review}>
         {(found) => (
           <div className="grid items-start gap-section lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
             <MoneyWent view={view} total={report.total} review={found} />
-            <ResumeOverhead view={view} projects={projects} review={found} />
+            <ResumePanel view={view} projects={projects} review={found} />
           </div>
         )}
       </Loaded>
-      <Panel title="Dearest sessions" aside={<TextLink href={sessionsHref()}>All of them</TextLink>}>
+      <Panel
+        title="Dearest sessions"
+        aside={
+          <>
+            <TextLink href={sessionsHref()}>All of them</TextLink>
+            <ExportLinks what="all sessions" path="/costs/sessions" params={{ ...scope, basis: state.basis }} />
+          </>
+        }
+      >
         <Loaded query={dearest}>{({ items }) => <SpenderTable spenders={items} field={BASES[state.basis]} />}</Loaded>
       </Panel>
     </>
@@ -59,7 +71,11 @@ export function CostReportView({ view, empty }: { view: CostView; empty: ReactNo
   return (
     <Loaded query={query}>
       {(report) =>
-        report.groups.length > 0 ? <Breakdown view={view} report={report} /> : <Panel title="Cost">{empty}</Panel>
+        report.groups.length > 0 ? (
+          <Breakdown view={view} report={report} isStale={query.isPlaceholderData} />
+        ) : (
+          <Panel title="Cost">{empty}</Panel>
+        )
       }
     </Loaded>
   );

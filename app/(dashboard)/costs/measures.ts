@@ -18,13 +18,14 @@ export const MEASURE_TEXTS: Record<Measure, { title: string; method: string }> =
       'The same with no such pause: something early in the prompt changed, such as the model or the tools. Compactions do not count.',
   },
   subagents: { title: 'Subagents', method: 'The requests that subagents made.' },
-  failed: { title: 'Runs that failed', method: 'All that unattended sessions spent whose last run failed.' },
+  failed: { title: 'Runs that failed', method: 'All that unattended runs spent which ended in failure.' },
   lost: {
     title: 'Runs that were lost',
-    method: 'All that unattended sessions spent whose last run ended with no result.',
+    method: 'All that unattended runs spent which ended with no result.',
   },
   looped: {
     title: 'Runs that looped',
-    method: 'All that other unattended sessions spent in which one call failed five times in a row.',
+    method: 'All that other unattended runs spent in which one call failed five times in a row.',
   },
+  ended: { title: 'Runs that ended', method: 'All that unattended runs spent which succeeded, failed or were lost.' },
 };

@@ -9,16 +9,22 @@ export interface Spender {
   id: string;
   live: boolean;
   unattended: boolean;
+  /** Of its latest run, or of the session if only a transcript shows it. */
   startedAt: number;
   lastEventAt: number;
   costUsd: number;
+  /** The part that it had spent before that run, or before its person's last long break. */
+  earlierUsd: number;
   /** What it spent from `recentFrom` on. */
   recentUsd: number;
   recentFrom: number;
+  /** A stream reports a turn's output only at its end. This is the run's, and the part of it that `recentUsd` holds. */
+  lateUsd: number;
+  recentLateUsd: number;
 }
 
 export interface CacheUse {
-  sessions: number;
+  runs: number;
   promptTokens: number;
   cacheRead: number;
   versions: string[];
@@ -46,10 +52,19 @@ const FEWEST_FORECAST_DAYS = 3;
 /** A forecast that hovers at the budget would otherwise fire with every run. */
 const FORECAST_CLEARS_AT = 0.95;
 
+function paceOf({ startedAt, recentUsd, recentFrom, lateUsd, recentLateUsd }: Spender, now: number): number {
+  const perHourSince = (usd: number, from: number): number => (usd * HOUR) / Math.max(SHORTEST_PACE_MS, now - from);
+  return (
+    perHourSince(Math.max(0, recentUsd - recentLateUsd), Math.max(startedAt, recentFrom)) +
+    perHourSince(lateUsd, startedAt)
+  );
+}
+
+/** A session that is resumed again and again is told of each time that it has spent its limit once more. */
 export function runaway(session: Spender, { sessionUsd, usdPerHour }: Rule<'runaway'>, now: number): Trouble[] {
-  const { id, live, unattended, startedAt, lastEventAt, costUsd, recentUsd, recentFrom } = session;
-  const perHour = (recentUsd * HOUR) / Math.max(SHORTEST_PACE_MS, now - Math.max(startedAt, recentFrom));
-  const isOverTotal = costUsd >= sessionUsd;
+  const { id, live, unattended, startedAt, lastEventAt, costUsd, earlierUsd } = session;
+  const perHour = paceOf(session, now);
+  const isOverTotal = Math.floor(costUsd / sessionUsd) > Math.floor(earlierUsd / sessionUsd);
   if (!isOverTotal && !(live && perHour >= usdPerHour)) return [];
   return [
     {
@@ -112,9 +127,9 @@ const hitRateOf = ({ cacheRead, promptTokens }: CacheUse): number => cacheRead /
 export function cacheDrop({ recent, baseline }: CacheHistory, { points }: Rule<'cache_drop'>): ProjectTrouble[] {
   const [rate, usual] = [hitRateOf(recent), hitRateOf(baseline)];
   const drop = (usual - rate) * 100;
-  if (recent.sessions === 0 || baseline.sessions < FEWEST_IN_BASELINE || drop < points / 2) return [];
+  if (recent.runs === 0 || baseline.runs < FEWEST_IN_BASELINE || drop < points / 2) return [];
   const isSure =
-    drop >= points && recent.sessions >= FEWEST_RECENT && recent.promptTokens >= FEWEST_TOKENS && recent.hasLive;
+    drop >= points && recent.runs >= FEWEST_RECENT && recent.promptTokens >= FEWEST_TOKENS && recent.hasLive;
   return [
     {
       kind: 'cache_drop',

@@ -4,9 +4,11 @@ import { insertRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { projectTroubles } from '@/db/schema/alerts';
 import { sources } from '@/db/schema/hosts';
-import { sessions } from '@/db/schema/sessions';
+import { spend } from '@/db/schema/ledger';
+import { runs, sessions } from '@/db/schema/sessions';
 import { BUDGET, budgetOf } from '@/lib/costs/budgets/budget';
 import { loadOutlook } from '@/lib/costs/budgets/outlook';
+import { SPEND_WITH_RUNS } from '@/lib/costs/read/outcomes';
 import { countStale } from '@/lib/costs/store/rebook';
 import { groupBy } from '@/lib/group';
 import { loadSettings } from '@/lib/settings/store';
@@ -15,25 +17,31 @@ import { rulesFrom } from '../rules/in-force';
 import type { Sited } from './condition';
 import { budgets, type CacheHistory, cacheDrop, type ProjectTrouble, RECENT_CACHE_MS } from './of-spend';
 
-const RECENT_SESSIONS = 20;
+const RECENT_RUNS = 20;
 const BASELINE_MS = 14 * DAY;
 
 async function loadCacheHistories(db: Db, now: number): Promise<Map<string, CacheHistory>> {
   const recentFrom = toIso(now - RECENT_CACHE_MS);
   const rows = await db.execute<{ project: string; isRecent: boolean; use: CacheHistory['recent'] }>(sql`
-    select project, started_at > ${recentFrom} as "isRecent", jsonb_build_object(
-      'sessions', count(*), 'promptTokens', sum(prompt), 'cacheRead', sum(cache_read), 'hasLive', not bool_and(history),
+    select project, is_recent as "isRecent", jsonb_build_object(
+      'runs', count(*), 'promptTokens', sum(prompt), 'cacheRead', sum(cache_read), 'hasLive', not bool_and(history),
       'versions', coalesce(jsonb_agg(distinct version) filter (where version is not null), '[]'),
-      'from', extract(epoch from min(started_at)) * 1000, 'lastAt', extract(epoch from max(started_at)) * 1000
+      'from', extract(epoch from min(first_at)) * 1000, 'lastAt', extract(epoch from max(last_at)) * 1000
     ) as use
     from (
-      select project, started_at, version, cache_read, input + cache_read + cache_write as prompt, history,
-        row_number() over (partition by project order by started_at desc) as place
-      from ${sessions} join ${sources} on ${sources.id} = ${sessions.sourceId}
-      where started_at > ${toIso(now - RECENT_CACHE_MS - BASELINE_MS)} and started_at <= ${toIso(now)}
-        and input + cache_read + cache_write > 0
+      select *, row_number() over (partition by project order by last_at desc, last_event_at desc) as place
+      from (
+        select ${spend.project}, ${spend.quarter} > ${recentFrom} as is_recent, ${sources.history},
+          coalesce(${runs.version}, ${sessions.version}) as version, ${sessions.lastEventAt},
+          min(${spend.quarter}) as first_at, max(${spend.quarter}) as last_at, sum(${spend.cacheRead}) as cache_read,
+          sum(${spend.input} + ${spend.cacheRead} + ${spend.cacheWrite}) as prompt
+        from ${SPEND_WITH_RUNS}
+        where ${spend.quarter} > ${toIso(now - RECENT_CACHE_MS - BASELINE_MS)} and ${spend.quarter} <= ${toIso(now)}
+        group by 1, 2, 3, 4, 5, ${spend.sessionId}, ${spend.run}
+      ) as by_run
+      where prompt > 0
     ) as used
-    where started_at <= ${recentFrom} or place <= ${RECENT_SESSIONS}
+    where not is_recent or place <= ${RECENT_RUNS}
     group by 1, 2`);
   const histories = new Map<string, CacheHistory>();
   for (const [project, parts] of groupBy(rows, (row) => row.project)) {

@@ -1,8 +1,9 @@
-import { and, eq, gt, gte, not, or, sql } from 'drizzle-orm';
+import { and, eq, gt, gte, not, or, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { spend } from '@/db/schema/ledger';
-import { sessions } from '@/db/schema/sessions';
+import { runs, sessions } from '@/db/schema/sessions';
 import { toDollars, toNanos } from '@/lib/costs/money';
 import { QUARTER_MS, quarterOf } from '@/lib/costs/spend';
 import type { Settings } from '@/lib/settings/settings';
@@ -19,32 +20,48 @@ export async function ofRunaways(tx: Db, settings: Settings, now: number): Promi
     ...rules.flatMap(({ sessionUsd, usdPerHour }) => [sessionUsd, (usdPerHour * SHORTEST_PACE_MS) / HOUR]),
   );
   const recentFrom = quarterOf(now) - QUARTER_MS;
-  const { id, project, live, unattended, startedAt, lastEventAt, costNanos } = sessions;
-  const recentNanos =
-    sql`(select coalesce(sum(${spend.costNanos}), 0) from ${spend} where ${spend.sessionId} = ${id} and ${spend.quarter} >= ${toIso(recentFrom)})`.mapWith(
-      Number,
-    );
+  const { id, project, live, unattended, lastEventAt, costNanos, lastRun } = sessions;
+  const isCurrent = sql`${spend.run} = ${lastRun} and (${unattended} or ${spend.quarter} > ${lastEventAt} - ${`${INTERACTIVE_OPEN_MS} milliseconds`}::interval)`;
+  const isRecent = sql`${isCurrent} and ${spend.quarter} >= ${toIso(recentFrom)}`;
+  const isLate = sql`${isCurrent} and ${lastRun} > 0`;
+  const dollars = (column: PgColumn, where: SQL | undefined): SQL<number> =>
+    sql`coalesce(sum(${column}) filter (where ${where}), 0)`.mapWith((nanos) => toDollars(Number(nanos)));
   const rows = await tx
-    .select({ id, project, live, unattended, startedAt, lastEventAt, costNanos, recentNanos, host: hosts.name })
+    .select({
+      id,
+      project,
+      host: hosts.name,
+      live,
+      unattended,
+      startedAt: sql`coalesce(${runs.startedAt}, ${sessions.startedAt})`.mapWith(sessions.startedAt),
+      lastEventAt,
+      costUsd: dollars(spend.costNanos, sql`true`),
+      earlierUsd: dollars(spend.costNanos, sql`not (${isCurrent})`),
+      recentUsd: dollars(spend.costNanos, isRecent),
+      lateUsd: dollars(spend.outputNanos, isLate),
+      recentLateUsd: dollars(spend.outputNanos, and(isRecent, isLate)),
+    })
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
+    .innerJoin(spend, eq(spend.sessionId, id))
+    .leftJoin(runs, and(eq(runs.sessionId, id), eq(runs.number, lastRun)))
     .where(
       and(
         gte(costNanos, toNanos(leastUsd)),
         not(sources.history),
         or(live, and(not(unattended), gt(lastEventAt, now - INTERACTIVE_OPEN_MS))),
       ),
-    );
+    )
+    .groupBy(id, hosts.name, runs.startedAt);
 
-  return rows.flatMap(({ project, host, ...row }) => {
-    const spender = { ...row, costUsd: toDollars(row.costNanos), recentUsd: toDollars(row.recentNanos), recentFrom };
-    return runaway(spender, rulesOf(project).runaway, now).map((trouble) => ({
+  return rows.flatMap(({ project, host, ...row }) =>
+    runaway({ ...row, recentFrom }, rulesOf(project).runaway, now).map((trouble) => ({
       ...trouble,
       subject: row.id,
       sessionId: row.id,
       project,
       host,
-    }));
-  });
+    })),
+  );
 }

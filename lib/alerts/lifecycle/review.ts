@@ -2,15 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { and, eq, gt, isNull, ne, sql } from 'drizzle-orm';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { alerts, channels, deliveries, silences } from '@/db/schema/alerts';
+import { alerts, channels, deliveries } from '@/db/schema/alerts';
 import { sessions } from '@/db/schema/sessions';
 import { distinctValues, groupBy } from '@/lib/group';
+import { namesOf } from '@/lib/projects/names';
 import type { Moment } from '@/lib/sessions/status/judge';
 import { loadSettings } from '@/lib/settings/store';
 import { gatherConditions } from '../conditions/gather';
 import { rulesFrom } from '../rules/in-force';
 import { advance, FLAPPING_WITHIN_MS } from './advance';
 import type { Incident } from './alert';
+import { silencesInForce, underCurrentNames } from './audience';
 import { type Audience, errandsFor, rated } from './routing';
 import { loadForReview, storeIncidents } from './store';
 
@@ -76,9 +78,11 @@ export function reviewAlerts(db: Db, moment: Moment): Promise<boolean> {
       .from(sessions)
       .where(isAnyOf(sessions.id, sessionsIn(open)));
     const statuses = new Map(judged.map(({ id, status }) => [id, status]));
+    const names = namesOf(settings);
+    const routes = await tx.select().from(channels).where(ne(channels.type, 'heartbeat'));
     const audience: Audience = {
-      silences: await tx.select().from(silences).where(gt(silences.until, now)),
-      routes: await tx.select().from(channels).where(ne(channels.type, 'heartbeat')),
+      silences: await silencesInForce(tx, names, now),
+      routes: routes.map((route) => underCurrentNames(route, names)),
       rulesOf,
       now,
     };

@@ -8,6 +8,7 @@ export interface Claim extends Tokens, Resent {
   id: string;
   sessionId: string;
   stretch: number | null;
+  run: number;
   at: number;
   seq: number;
   model: string;
@@ -22,14 +23,14 @@ type Shown = Pick<WireEvent, 'meta' | 'at' | 'subagent' | 'key'> & { seq: number
 export function claimOf(
   sessionId: string,
   { meta, at, subagent, key, seq }: Shown,
-  stretch: number | null,
+  place: Pick<Claim, 'stretch' | 'run'>,
   resent = NOTHING_RESENT,
 ): Claim | undefined {
   if ((meta.kind !== 'assistant' && meta.kind !== 'usage') || !meta.usage) return undefined;
   return {
     id: meta.messageId ?? key,
     sessionId,
-    stretch,
+    ...place,
     at,
     seq,
     ...resent,

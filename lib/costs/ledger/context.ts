@@ -29,6 +29,10 @@ export const NOTHING_RESENT: Resent = {
 export interface Conversation {
   /** The first request's prompt. Undefined if the session began before we saw it. */
   freshTokens?: number;
+  /** No transcript showed anything before the stream's first request, so that may not have been the first. */
+  beganInStream?: boolean;
+  /** A result has shown that it was not. The session must be folded again, as a resumed one. */
+  wasMisread?: boolean;
   /** The largest prompt with which a later turn began. */
   resumedTokens?: number;
   /** Of earlier turns, in each request of this one. */
@@ -41,6 +45,11 @@ export interface Conversation {
 }
 
 export const NEW_CONVERSATION: Conversation = { carried: 0 };
+
+export const RESUMED_CONVERSATION: Conversation = { carried: 0, opens: 'resume' };
+
+export const shownResumed = (before: Conversation): Conversation =>
+  before.beganInStream ? { ...before, wasMisread: true } : before;
 
 function resentOf(
   { carried, last, freshTokens = USUAL_FRESH_TOKENS }: Conversation,
@@ -63,17 +72,22 @@ function resentOf(
   };
 }
 
-function atStartOfRequest(before: Conversation, prompt: number): Conversation {
+function atStartOfRequest(before: Conversation, prompt: number, isStreamed: boolean): Conversation {
   const { last, opens, freshTokens = USUAL_FRESH_TOKENS, resumedTokens = 0 } = before;
-  if (!last && opens !== 'resume') return { carried: 0, freshTokens: prompt };
+  if (!last && opens !== 'resume') return { carried: 0, freshTokens: prompt, beganInStream: isStreamed };
   if (!opens) return before;
   const carried = Math.max(0, Math.min(prompt, last?.prompt ?? prompt) - freshTokens);
-  return { freshTokens: before.freshTokens, resumedTokens: Math.max(resumedTokens, prompt), carried, last };
+  return { ...before, opens: undefined, isWoken: undefined, resumedTokens: Math.max(resumedTokens, prompt), carried };
 }
 
-function afterRequest(before: Conversation, id: string, tokens: Tokens, at: number): [Conversation, Resent] {
+function afterRequest(
+  before: Conversation,
+  id: string,
+  tokens: Tokens,
+  { at, origin }: SessionEvent,
+): [Conversation, Resent] {
   const prompt = promptSize(tokens);
-  const conversation = atStartOfRequest(before, prompt);
+  const conversation = atStartOfRequest(before, prompt, origin === 'stream');
   const writtenFor = tokens.cacheWrite1h > 0 ? HOUR : 5 * MINUTE;
   const lifetimeMs = tokens.cacheWrite > 0 ? writtenFor : (before.last?.lifetimeMs ?? writtenFor);
   const last = { id, at, prompt, cached: tokens.cacheRead + tokens.cacheWrite, lifetimeMs };
@@ -86,12 +100,12 @@ export function foldConversation(
   event: SessionEvent,
   isInBackground: boolean,
 ): [Conversation, Resent?] {
-  const { meta, key, at, subagent } = event;
+  const { meta, key, origin, subagent } = event;
   if (subagent) return [before];
   const opening = { ...before, opens: before.opens ?? 'turn', isWoken: undefined };
   switch (meta.kind) {
     case 'launch':
-      return [{ ...opening, opens: meta.resumed ? 'resume' : 'turn' }];
+      return [{ ...opening, opens: meta.resumed ? 'resume' : opening.opens }];
     case 'init':
       return [before.isWoken ? { ...before, isWoken: undefined } : opening];
     case 'user':
@@ -103,8 +117,11 @@ export function foldConversation(
     case 'assistant':
     case 'usage': {
       const id = meta.messageId ?? key;
-      const isNew = meta.usage && promptSize(meta.usage.tokens) > 0 && id !== before.last?.id;
-      return isNew && meta.usage ? afterRequest(before, id, meta.usage.tokens, at) : [before];
+      // A transcript can hold a streamed message under another key, and so put its prompt between the two.
+      if (id === before.last?.id) return [origin === 'transcript' ? { ...before, opens: undefined } : before];
+      return meta.usage && promptSize(meta.usage.tokens) > 0
+        ? afterRequest(before, id, meta.usage.tokens, event)
+        : [before];
     }
     default:
       return [before];

@@ -21,6 +21,8 @@ export interface Reading {
   /** The total does not go on from the one before. */
   restarted: boolean;
   incomplete: boolean;
+  /** The total holds turns before this one that no result here reported. */
+  holdsEarlierRuns?: boolean;
 }
 
 /** From this release a resumed or forked run's total begins at the earlier runs' total. */
@@ -115,6 +117,8 @@ function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFac
     },
     shares,
     restarted: !last,
+    holdsEarlierRuns:
+      !last && !didNothing(meter, result) && (inherited || cacheOf(tokensOf(totals)) > cacheOf(tokensOf(shares))),
     incomplete: inherited && (hadHiddenRequests(meter, result) || meter.seen.searched),
   };
 }

@@ -1,5 +1,5 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
-import { groupBy, mergeBy } from '@/lib/group';
+import { compoundKey, groupBy, mergeBy } from '@/lib/group';
 import { beyond, isEmpty, smaller, sumTokens, tokenCount } from '@/lib/wire/tokens';
 import { apportion, sum } from '../money';
 import type { Price } from '../prices/built-in';
@@ -14,6 +14,7 @@ import type { Report, Share } from './shares';
 export interface MessageGroup extends Terms, Itemisable {
   model: string;
   stretch: number | null;
+  run: number;
 }
 
 export interface Ledger {
@@ -23,6 +24,7 @@ export interface Ledger {
 }
 
 export interface SpendRow extends Spend {
+  run: number;
   quarter: number;
   model: string;
 }
@@ -30,12 +32,14 @@ export interface SpendRow extends Spend {
 interface DatedShare extends Share {
   at: number;
   stretch?: number;
+  run?: number;
   fast?: boolean;
   usOnly?: boolean;
   incomplete?: boolean;
 }
 
 interface Entry extends Terms, Itemisable {
+  run: number;
   estimated?: boolean;
 }
 
@@ -66,7 +70,16 @@ function excessEntries(shares: DatedShare[], messages: MessageGroup[]): Entry[] 
     // Mostly these are the output tokens of the turn's own messages, so they are priced like its last.
     const { fast = false, usOnly = false, promptSize = 0 } = own.at(-1) ?? { ...share, promptSize: 0 };
     const subagent = own.length > 0 && own.every((group) => group.subagent);
-    return { at: share.at, fast, usOnly, promptSize, tokens, subagent, estimated: share.incomplete };
+    return {
+      at: share.at,
+      run: share.run ?? 0,
+      fast,
+      usOnly,
+      promptSize,
+      tokens,
+      subagent,
+      estimated: share.incomplete,
+    };
   });
 }
 
@@ -92,6 +105,7 @@ function settleModel(
   const rowOf = (entry: Entry, bill: Bill | undefined, costNanos?: number): SpendRow => {
     const listNanos = bill ? billTotal(bill) : 0;
     return {
+      run: entry.run,
       quarter: quarterOf(entry.at),
       model,
       ...entry.tokens,
@@ -115,7 +129,7 @@ function settleModel(
   ];
   return mergeBy(
     rows,
-    (row) => String(row.quarter),
+    (row) => compoundKey(row.run, row.quarter),
     (a, b) => ({
       ...a,
       ...addSpend(a, b),
@@ -126,13 +140,16 @@ function settleModel(
 }
 
 export function settle(ledger: Ledger, prices: Price[]): SpendRow[] {
-  const closed = new Set(ledger.reports.flatMap((report) => (report.kind === 'result' ? report.stretch : [])));
-  const isSettled = ({ stretch }: MessageGroup): boolean => stretch === null || closed.has(stretch);
+  const results = ledger.reports.filter((report) => report.kind === 'result');
+  const runOfResult = new Map<number | null, number>(results.map(({ stretch, run }) => [stretch, run]));
+  const isSettled = ({ stretch }: MessageGroup): boolean => stretch === null || runOfResult.has(stretch);
   const shares = groupBy(
     underAnsweringModels(datedShares(ledger), ledger.messages.filter(isSettled)),
     (share) => share.model,
   );
-  const messages = groupBy(ledger.messages, (group) => group.model);
+  // In an appended log, only its result may show that a turn was a new run's.
+  const placed = ledger.messages.map((group) => ({ ...group, run: runOfResult.get(group.stretch) ?? group.run }));
+  const messages = groupBy(placed, (group) => group.model);
 
   return [...new Set([...shares.keys(), ...messages.keys()])]
     .flatMap((model) => {

@@ -16,6 +16,7 @@ export interface ResultReport {
   kind: 'result';
   at: number;
   stretch: number;
+  run: number;
   shares: Share[];
   fast: boolean;
   usOnly: boolean;

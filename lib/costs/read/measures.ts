@@ -12,12 +12,16 @@ export const PARTS = {
   subagents: 'subagentUsd',
 } as const;
 
-/** Kinds of session, of which all the spend counts. */
+/** Kinds of run, of which all the spend counts. */
 export const WASTES = ['failed', 'lost', 'looped'] as const;
 export type Waste = (typeof WASTES)[number];
 
-export type Measure = 'all' | keyof typeof PARTS | Waste;
-export const MEASURES = ['all', ...Object.keys(PARTS), ...WASTES] as [Measure, ...Measure[]];
+export type Cause = keyof typeof PARTS | Waste;
+export const CAUSES = [...Object.keys(PARTS), ...WASTES] as Cause[];
+
+/** `ended` is the unattended runs that succeeded, failed or were lost. */
+export type Measure = 'all' | Cause | 'ended';
+export const MEASURES: [Measure, ...Measure[]] = ['all', ...CAUSES, 'ended'];
 
 export type DollarField = (typeof BASES)[Basis] | (typeof PARTS)[keyof typeof PARTS];
 

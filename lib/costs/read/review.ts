@@ -1,17 +1,20 @@
 // What the sessions' own rows add to a report: waste, success, and the size of a fresh start.
-import { and, eq, gte, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
+import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { spend } from '@/db/schema/ledger';
-import { sessions } from '@/db/schema/sessions';
+import { runs, sessions } from '@/db/schema/sessions';
 import { ofSessionDimensions } from '@/lib/sessions/read/list';
+import { toIso } from '@/lib/time';
 import { type CostFigures, figuresOf } from '../figures';
 import { NO_SPEND } from '../spend';
 import { spendSums } from '../store/rollups';
 import { WASTES, type Waste } from './measures';
-import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
-import { WASTE } from './spenders';
+import { HAS_ENDED, OUTCOME, SPEND_WITH_RUNS, WASTE } from './outcomes';
+import { type CostScope, inScope } from './scope';
+import { totalOfSpenders } from './spenders';
 
 export interface ContextSizes {
   project: string;
@@ -22,7 +25,7 @@ export interface ContextSizes {
 
 export interface CostReview {
   waste: Record<Waste, CostFigures & { sessions: number }>;
-  /** The unattended sessions that succeeded, failed or were lost in the range, with all that they cost. */
+  /** The unattended runs that succeeded, failed or were lost in the range, with what such runs spent in it. */
   runs: CostFigures & { ended: number; succeeded: number };
   contexts: ContextSizes[];
 }
@@ -32,14 +35,24 @@ const SESSIONS = sql`${sessions} join ${hosts} on ${hosts.id} = ${sessions.hostI
 const median = (column: PgColumn): SQL<number | null> =>
   sql`percentile_disc(0.5) within group (order by ${column})::float8`;
 
+function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to }: CostScope): SQL | undefined {
+  return and(
+    from === undefined ? undefined : sql`${end} >= ${toIso(from)}`,
+    to === undefined ? undefined : sql`${start} < ${toIso(to)}`,
+  );
+}
+
+const activeIn = (scope: CostScope): SQL | undefined =>
+  and(ofSessionDimensions(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));
+
 async function loadWaste(db: Db, scope: CostScope): Promise<CostReview['waste']> {
   const rows = await db
     .select({
       waste: sql`${WASTE}`,
-      sessions: sql`count(distinct ${spend.sessionId})`.mapWith(Number),
+      sessions: sql`count(distinct ${qualified(spend.sessionId)})`.mapWith(Number),
       ...spendSums(spend),
     })
-    .from(SPEND_WITH_SESSIONS)
+    .from(SPEND_WITH_RUNS)
     .where(and(inScope(spend, scope), sql`${WASTE} is not null`))
     .groupBy(sql`1`);
   const entries = WASTES.map((waste) => {
@@ -49,37 +62,35 @@ async function loadWaste(db: Db, scope: CostScope): Promise<CostReview['waste']>
   return Object.fromEntries(entries);
 }
 
-export async function costReview(db: Db, scope: CostScope): Promise<CostReview> {
-  const { from, to } = scope;
-  const active = and(ofSessionDimensions(scope), from === undefined ? undefined : gte(sessions.lastEventAt, from));
-  const before = (column: PgColumn): SQL | undefined => (to === undefined ? undefined : lt(column, to));
-  const [runs] = await db
+/** Counted apart from their spend, since a run that fails at once has none. */
+async function loadRuns(db: Db, scope: CostScope): Promise<CostReview['runs']> {
+  const endedAt = sql`coalesce(${runs.lastEventAt}, ${sessions.lastEventAt})`;
+  const [counts = { ended: 0, succeeded: 0 }] = await db
     .select({
       ended: sql`count(*)`.mapWith(Number),
-      succeeded: sql`count(*) filter (where ${eq(sessions.status, 'succeeded')})`.mapWith(Number),
-      ...spendSums(sessions),
+      succeeded: sql`count(*) filter (where ${OUTCOME} = 'succeeded')`.mapWith(Number),
     })
-    .from(SESSIONS)
-    .where(
-      and(
-        active,
-        before(sessions.lastEventAt),
-        sessions.unattended,
-        inArray(sessions.status, ['succeeded', 'failed', 'lost']),
-      ),
-    );
-  const contexts = await db
+    .from(sql`${SESSIONS} left join ${runs} on ${eq(runs.sessionId, sessions.id)}`)
+    .where(and(activeIn(scope), overlaps(endedAt, endedAt, scope), HAS_ENDED));
+  return { ...(await totalOfSpenders(db, { ...scope, measure: 'ended' })), ...counts };
+}
+
+function loadContextSizes(db: Db, scope: CostScope): Promise<ContextSizes[]> {
+  return db
     .select({
       project: sql<string>`${sessions.project}`,
       freshTokens: median(sessions.freshTokens),
       resumedTokens: median(sessions.resumedTokens),
     })
     .from(SESSIONS)
-    .where(and(active, before(sessions.startedAt)))
+    .where(activeIn(scope))
     .groupBy(sessions.project);
+}
+
+export async function costReview(db: Db, scope: CostScope): Promise<CostReview> {
   return {
     waste: await loadWaste(db, scope),
-    runs: { ...figuresOf(runs ?? NO_SPEND), ended: runs?.ended ?? 0, succeeded: runs?.succeeded ?? 0 },
-    contexts,
+    runs: await loadRuns(db, scope),
+    contexts: await loadContextSizes(db, scope),
   };
 }

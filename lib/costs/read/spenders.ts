@@ -1,17 +1,17 @@
 import { and, desc, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { isAnyOf } from '@/db/bulk';
+import { isAnyOf, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { RULES } from '@/lib/alerts/rules/catalogue';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { loadSummaries, type SessionSummary } from '@/lib/sessions/read/summary';
 import { type CostFigures, figuresOf } from '../figures';
 import { NO_SPEND, type Spend } from '../spend';
 import { spendSums } from '../store/rollups';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
-import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
+import { ofMeasure, SPEND_WITH_RUNS } from './outcomes';
+import { type CostScope, inScope } from './scope';
 
 export const measureSchema = z.object({
   measure: z.enum(MEASURES).default('all'),
@@ -34,19 +34,12 @@ const COLUMNS: Record<DollarField, keyof Spend> = {
   subagentUsd: 'subagentNanos',
 };
 
-/** Null for a session that is none of these. A person's long session is not wasted because its last request failed. */
-export const WASTE = sql<string | null>`case
-  when not ${sessions.unattended} then null
-  when ${sessions.status} in ('failed', 'lost') then ${sessions.status}
-  when ${sessions.longestStreak} >= ${RULES.looping.thresholds.calls.default} then 'looped' end`;
+type Measured = Omit<SpenderQuery, 'basis'>;
 
-function conditionOf(query: SpenderQuery): SQL | undefined {
-  const { measure } = query;
-  return and(inScope(spend, query), measure === 'all' || isPart(measure) ? undefined : sql`${WASTE} = ${measure}`);
-}
+const conditionOf = (query: Measured): SQL | undefined => and(inScope(spend, query), ofMeasure(query.measure));
 
-export async function totalOfSpenders(db: Db, query: SpenderQuery): Promise<CostFigures> {
-  const [sums = NO_SPEND] = await db.select(spendSums(spend)).from(SPEND_WITH_SESSIONS).where(conditionOf(query));
+export async function totalOfSpenders(db: Db, query: Measured): Promise<CostFigures> {
+  const [sums = NO_SPEND] = await db.select(spendSums(spend)).from(SPEND_WITH_RUNS).where(conditionOf(query));
   return figuresOf(sums);
 }
 
@@ -56,8 +49,8 @@ export async function listSpenders(db: Db, query: SpenderQuery & PageQuery, now:
   const amount = sql`sum(${spend[column]})`;
   const after = decodeCursor(query.cursor, z.tuple([z.int(), z.string()]));
   const rows = await db
-    .select({ id: sql<string>`${spend.sessionId}`, ...spendSums(spend) })
-    .from(SPEND_WITH_SESSIONS)
+    .select({ id: sql<string>`${qualified(spend.sessionId)}`, ...spendSums(spend) })
+    .from(SPEND_WITH_RUNS)
     .where(conditionOf(query))
     .groupBy(spend.sessionId)
     .having(

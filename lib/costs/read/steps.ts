@@ -52,6 +52,10 @@ function merged(steps: Step[]): Step {
   };
 }
 
+export function forChart(steps: Steps): Steps {
+  return { ...steps, items: chunksOf(steps.items, Math.max(1, Math.ceil(steps.requests / MAX_POINTS))).map(merged) };
+}
+
 export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   const [session] = await db.select({ listNanos: sessions.listNanos }).from(sessions).where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
@@ -90,7 +94,7 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
     }
   }
   return {
-    items: chunksOf(steps, Math.max(1, Math.ceil(steps.length / MAX_POINTS))).map(merged),
+    items: steps,
     subagents: [...subagentNanos].map(([id, nanos]) => ({ id, listCostUsd: toDollars(nanos) })),
     requests: steps.length,
     promptTokens: sum(steps.map((step) => step.contextTokens)),

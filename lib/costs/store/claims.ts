@@ -42,7 +42,7 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
       on: ['sessionId', 'id'],
       merge: {
         ...GROWING,
-        ...mergeEach(['stretch', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
+        ...mergeEach(['stretch', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
       },
     },
   );

@@ -27,6 +27,7 @@ async function loadMessages(
     sessionId: messages.sessionId,
     model: messages.model,
     stretch: messages.stretch,
+    run: messages.run,
     subagent: messages.subagent,
     fast: messages.fast,
     usOnly: messages.usOnly,

@@ -1,7 +1,8 @@
+import { sql } from 'drizzle-orm';
 import { hasKeyIn, insertRows, isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
-import { sessions } from '@/db/schema/sessions';
+import { runs, sessions } from '@/db/schema/sessions';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
 import { addSpend, NO_SPEND, SPEND_FIELDS } from '../spend';
@@ -10,8 +11,18 @@ import { adjustRollups } from './rollups';
 
 type Row = typeof spend.$inferSelect;
 
+const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
+  select number from ${runs} where session_id = ${sessions}.id and subscription))`;
+
 const signatureOf = (row: Row): string =>
-  JSON.stringify([row.sessionId, row.quarter, row.model, row.project, ...SPEND_FIELDS.map((field) => row[field])]);
+  JSON.stringify([
+    row.sessionId,
+    row.run,
+    row.quarter,
+    row.model,
+    row.project,
+    ...SPEND_FIELDS.map((field) => row[field]),
+  ]);
 
 function missingFrom(others: Row[], rows: Row[]): Row[] {
   const signatures = new Set(others.map(signatureOf));
@@ -25,19 +36,19 @@ export async function resettle(tx: Db, sessionIds: string[], { prices, edition }
     .select({
       id: sessions.id,
       project: sessions.project,
-      subscription: sessions.subscription,
+      subscribedRuns: SUBSCRIBED_RUNS,
       sharesMessages: sessions.sharesMessages,
     })
     .from(sessions)
     .where(isAnyOf(sessions.id, sessionIds));
   const ledgerOf = await loadLedgers(tx, found, prices);
-  const settled = found.map(({ id, project, subscription }) => ({
+  const settled = found.map(({ id, project, subscribedRuns }) => ({
     id,
     rows: settle(ledgerOf(id), prices).map((row) => ({
       ...row,
       sessionId: id,
       project,
-      subscriptionNanos: subscription ? row.costNanos : 0,
+      subscriptionNanos: subscribedRuns.includes(row.run) ? row.costNanos : 0,
     })),
   }));
 
@@ -49,7 +60,7 @@ export async function resettle(tx: Db, sessionIds: string[], { prices, edition }
     await tx.delete(spend).where(
       hasKeyIn(
         spend,
-        removed.map(({ sessionId, quarter, model }) => ({ sessionId, quarter, model })),
+        removed.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model })),
       ),
     );
   }

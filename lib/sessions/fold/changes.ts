@@ -4,7 +4,7 @@ import type { PlacedEvent } from '../timeline/event';
 import type { Extension } from '../timeline/extend';
 import { fold } from './fold';
 import type { Run } from './run';
-import type { SessionState } from './state';
+import { lastRunOf, type SessionState } from './state';
 
 /** All that one batch changes for one session. */
 export interface SessionChanges {
@@ -29,11 +29,13 @@ export function changesOf(id: string, start: SessionState, { tip, toFold, toStor
     state = step.state;
     if (step.finishedRun) runs.push(step.finishedRun);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
-    claims.push(claimOf(id, event, event.origin === 'stream' ? state.meter.stretch : null, step.resent));
+    const stretch = event.origin === 'stream' ? state.meter.stretch : null;
+    claims.push(claimOf(id, event, { stretch, run: lastRunOf(state) }, step.resent));
   }
   // A fuller copy is not folded again, but its counters may be higher.
   const folded = new Set(toFold);
-  for (const event of toStore) if (!folded.has(event)) claims.push(claimOf(id, event, null));
+  for (const event of toStore)
+    if (!folded.has(event)) claims.push(claimOf(id, event, { stretch: null, run: lastRunOf(state) }));
   if (state.run) runs.push(state.run);
 
   return {

@@ -1,6 +1,5 @@
 import { canonicalModel } from '@/lib/costs/models';
 import type { Context } from '@/lib/wire/event';
-import type { MetaOf } from '@/lib/wire/meta';
 import type { SessionEvent } from '../timeline/event';
 import { projectRank } from '../timeline/merge';
 import { foldTimes, type Times } from './times';
@@ -10,7 +9,6 @@ export interface Facts extends Context {
   times: Times;
   model?: string;
   initKey?: string;
-  subscription?: boolean;
   /** The event whose text names the session: a title that the CLI gave it, else its first prompt. */
   titleKey?: string;
   /** The last message of the main loop, which ties a saved total to its place in the conversation. */
@@ -29,26 +27,14 @@ function withContext(facts: Facts, context: Context): Facts {
   };
 }
 
-/** Bedrock and Vertex use no API key either, and show in the model's name. */
-const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
-  keySource === 'none' && /^claude-[^@:]*$/.test(model);
-
 function withMeta(facts: Facts, { meta, key }: SessionEvent): Facts {
   switch (meta.kind) {
     case 'init': {
       const model = meta.model ? canonicalModel(meta.model) : facts.model;
-      return {
-        ...facts,
-        initKey: key,
-        model,
-        subscription: isOnSubscription(meta),
-        version: meta.version ?? facts.version,
-      };
+      return { ...facts, initKey: key, model, version: meta.version ?? facts.version };
     }
     case 'assistant':
       return meta.model ? { ...facts, model: canonicalModel(meta.model), lastMessageId: meta.messageId } : facts;
-    case 'rate_limit':
-      return { ...facts, subscription: true };
     case 'title':
       return { ...facts, titleKey: key };
     default:

@@ -1,9 +1,10 @@
-import { foldConversation, type Resent } from '@/lib/costs/ledger/context';
+import { foldConversation, type Resent, shownResumed } from '@/lib/costs/ledger/context';
 import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
 import { foldHealth } from '@/lib/health/fold';
 import type { MetaOf } from '@/lib/wire/meta';
+import { concluded } from '../status/judge';
 import type { SessionEvent } from '../timeline/event';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
@@ -24,7 +25,7 @@ type Running = SessionState & { run: Run };
 
 function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'>): Step & { state: Running } {
   const hadResult = state.run.turns > 0;
-  const { meter, shares, restarted, incomplete } = readResult(state.meter, result, {
+  const { meter, shares, restarted, incomplete, holdsEarlierRuns } = readResult(state.meter, result, {
     isFirstResult: result.index === undefined ? !hadResult : result.index === 0,
     mayBeRotated: state.run.source.via === 'file',
     resumed: hadResult || state.run.resumed,
@@ -33,10 +34,12 @@ function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'
     hadResult && (result.index === undefined ? restarted && state.meter.last !== undefined : result.index === 0);
   const [finishedRun, run] = isNewProcess ? splitRun(state.run, event) : [undefined, state.run];
   const { fast = false, usOnly = false } = result.usage ?? {};
+  const { stretch } = state.meter;
+  const showsResume = holdsEarlierRuns && run.number === 1 && !hadResult;
   return {
-    state: { ...state, run, meter },
+    state: { ...state, run, meter, conversation: showsResume ? shownResumed(state.conversation) : state.conversation },
     finishedRun,
-    report: { kind: 'result', at: event.at, stretch: state.meter.stretch, shares, fast, usOnly, incomplete },
+    report: { kind: 'result', at: event.at, stretch, run: run.number, shares, fast, usOnly, incomplete },
   };
 }
 
@@ -58,15 +61,16 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
     meta.kind === 'result'
       ? foldResult(running, event, meta)
       : { state: { ...running, meter: observe(running.meter, meta, event.subagent !== undefined) } };
+  const symptoms = foldSymptoms(state.symptoms, event, state.work.calls);
   return {
     state: {
       ...state,
-      run: foldRun(state.run, event),
+      run: foldRun(state.run, event, symptoms.streaks),
       work: notingEvent(foldWork(state.work, event), event),
       health: foldHealth(state.health, event, state.work.calls, state.run.number),
-      symptoms: foldSymptoms(state.symptoms, event, state.work.calls),
+      symptoms,
     },
-    finishedRun: isNew ? before.run : finishedRun,
+    finishedRun: isNew && before.run ? { ...before.run, outcome: concluded(before.work).status } : finishedRun,
     report,
   };
 }
@@ -104,6 +108,6 @@ export function fold(before: SessionState, event: SessionEvent): Step {
   };
   const step = event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
   const { turnOpen, mayHoldResult } = step.state.work;
-  const [conversation, resent] = foldConversation(before.conversation, event, !turnOpen || mayHoldResult);
+  const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);
   return { ...step, state: { ...step.state, conversation }, resent };
 }

@@ -1,22 +1,35 @@
 import type { MetaOf } from '@/lib/wire/meta';
+import type { Status } from '../status/reason';
 import type { SessionEvent, Sighting } from '../timeline/event';
+import { outcomeOf } from './outcome';
 import type { Work } from './work';
 
+/** What is kept of a run for the review of costs, whatever later runs do. */
+interface Tally {
+  version?: string;
+  subscription: boolean;
+  /** The most times in a row that one call failed. */
+  longestStreak: number;
+  lastEventAt: number;
+  /** Unknown for the latest run, whose outcome is the session's status. */
+  outcome?: Status;
+}
+
 /** One CLI process's part in a session. */
-export interface Run {
+export interface Run extends Tally {
   number: number;
   firstKey: string;
   /** The source whose end is the run's end: its process if we have that, else the file with its latest event. */
   source: Sighting;
   sourceIds: string[];
   startedAt: number;
-  lastEventAt: number;
   turns: number;
   hasBegun: boolean;
   resumed: boolean;
   turnStartedAt: number;
   turnKey?: string;
-  lastResultAt?: number;
+  /** How it stood at its last result, in case the next shows that it ended there. */
+  atLastResult?: Tally;
   previousSessionId?: string;
   continuesSessionId?: string;
   exit?: Pick<MetaOf<'exit'>, 'code' | 'signal'>;
@@ -54,6 +67,8 @@ export function newRun(previous: Run | undefined, event: SessionEvent): Run {
     lastEventAt: event.at,
     turnStartedAt: event.at,
     turns: 0,
+    subscription: false,
+    longestStreak: 0,
     hasBegun: false,
     resumed: previous !== undefined,
   };
@@ -67,8 +82,11 @@ export function splitRun(run: Run, result: SessionEvent): [Run, Run] {
     startedAt: run.turnStartedAt,
     source: run.source,
     sourceIds: run.sourceIds,
+    version: run.version,
+    subscription: run.subscription,
+    longestStreak: run.longestStreak > (run.atLastResult?.longestStreak ?? 0) ? run.longestStreak : 0,
   };
-  return [{ ...run, lastEventAt: run.lastResultAt ?? run.lastEventAt }, later];
+  return [{ ...run, ...run.atLastResult }, later];
 }
 
 function withSources(run: Run, event: SessionEvent): Run {
@@ -81,11 +99,17 @@ function withSources(run: Run, event: SessionEvent): Run {
   };
 }
 
-export function foldRun(before: Run, event: SessionEvent): Run {
+/** Bedrock and Vertex use no API key either, and show in the model's name. */
+const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
+  keySource === 'none' && /^claude-[^@:]*$/.test(model);
+
+/** `streaks` are the calls that are failing in a row, with this event counted. */
+export function foldRun(before: Run, event: SessionEvent, streaks: { count: number }[]): Run {
   const { meta, at } = event;
   const run = {
     ...(TELLING.has(meta.kind) ? withSources(before, event) : before),
     lastEventAt: Math.max(before.lastEventAt, at),
+    longestStreak: Math.max(before.longestStreak, ...streaks.map(({ count }) => count)),
   };
   switch (meta.kind) {
     case 'launch':
@@ -96,14 +120,21 @@ export function foldRun(before: Run, event: SessionEvent): Run {
         hasBegun: true,
         turnStartedAt: at,
         turnKey: event.key,
+        version: meta.version,
+        subscription: isOnSubscription(meta),
         previousSessionId: run.previousSessionId ?? meta.previousSessionId,
       };
     case 'result': {
       // `/clear` answers with an empty result, the first of the new session.
       const followsClear = run.turns === 0 && meta.steps === 0 && !meta.isError && meta.index !== 0;
       const continuesSessionId = followsClear ? run.previousSessionId : run.continuesSessionId;
-      return { ...run, hasBegun: true, turns: run.turns + 1, lastResultAt: at, continuesSessionId };
+      const { version, subscription, longestStreak } = run;
+      const outcome = outcomeOf(meta, event.key).status;
+      const atLastResult = { version, subscription, longestStreak, lastEventAt: at, outcome };
+      return { ...run, hasBegun: true, turns: run.turns + 1, atLastResult, continuesSessionId };
     }
+    case 'rate_limit':
+      return { ...run, subscription: true };
     case 'exit':
       return { ...run, exit: { code: meta.code, signal: meta.signal } };
     default:

@@ -42,3 +42,6 @@ export const currentWork = (state: SessionState): Work => (state.run ? state.wor
 
 export const currentSourceId = (state: SessionState): string | undefined =>
   state.run?.source.sourceId ?? state.transcript.sourceId;
+
+/** Runs count from 1. What only a transcript shows, before any of them, has the number 0. */
+export const lastRunOf = (state: SessionState): number => state.run?.number ?? 0;

@@ -32,6 +32,12 @@ export interface RunSummary {
   continuesSessionId: string | null;
   exitCode: number | null;
   exitSignal: string | null;
+  version: string | null;
+  subscription: boolean;
+  /** The most times in a row that one call failed. */
+  longestStreak: number;
+  /** Null for the latest, whose outcome is the session's status. */
+  outcome: string | null;
 }
 
 export interface SessionDetail extends SessionSummary {

@@ -43,7 +43,8 @@ export const isCaughtUp = ({ currentAt }: SourceFacts, now: number): boolean =>
 
 export const isUnattended = ({ run, facts }: SessionState): boolean => run !== undefined || facts?.unattended === true;
 
-function concluded(work: Work, why?: Reason): Verdict {
+/** The status of work that is over. */
+export function concluded(work: Work, why?: Reason): Verdict {
   const { exit, outcome, turnOpen, stop } = work;
   if (stop) return { status: 'interrupted', reason: stop, live: false };
   if (outcome && !turnOpen) return { ...outcome, live: false };

@@ -20,13 +20,12 @@ export async function storeRuns(tx: Db, changes: SessionChanges[]): Promise<void
       continuesSessionId: run.continuesSessionId,
       exitCode: run.exit?.code,
       exitSignal: run.exit?.signal,
+      version: run.version,
+      subscription: run.subscription,
+      longestStreak: run.longestStreak,
+      outcome: run.outcome,
     })),
   );
-  await insertRows(tx, runs, rows, {
-    on: ['sessionId', 'number'],
-    merge: mergeEach(
-      ['sourceId', 'lastEventAt', 'turns', 'resumed', 'continuesSessionId', 'exitCode', 'exitSignal'],
-      replace,
-    ),
-  });
+  const fields = Object.keys(rows[0] ?? {}) as (keyof (typeof rows)[number])[];
+  await insertRows(tx, runs, rows, { on: ['sessionId', 'number'], merge: mergeEach(fields, replace) });
 }

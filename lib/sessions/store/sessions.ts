@@ -5,7 +5,7 @@ import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
-import { currentSourceId, type SessionState } from '../fold/state';
+import { currentSourceId, lastRunOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/judge';
 
@@ -61,7 +61,7 @@ export async function storeStates(tx: Db, changed: (LockedSession & { state: Ses
     branch: state.facts?.branch,
     initKey: state.facts?.initKey,
     unattended: isUnattended(state),
-    subscription: state.facts?.subscription ?? false,
+    lastRun: lastRunOf(state),
     freshTokens: state.conversation.freshTokens,
     resumedTokens: state.conversation.resumedTokens,
     contextTokens: state.conversation.last?.prompt,

@@ -4,7 +4,7 @@ import { loadProject } from '@/lib/projects/detail';
 import { replaceSetting } from '@/lib/settings/store';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, HOUR, MINUTE, SECOND } from '../../support/feed';
-import { init, prompt, reply, result, row } from '../../support/messages';
+import { init, prompt, reply, result, row, total } from '../../support/messages';
 import { Timeline } from '../../support/timeline';
 
 const spending = (dollars) => reply({ used: { input: dollars * 250_000, output: 0 } });
@@ -76,6 +76,27 @@ onBothDatabases((context) => {
       expect(await open(5 * MINUTE)).toEqual(['The session is spending about $72 an hour; its limit is $60.00']);
     });
 
+    test('does not take the output of a long turn, which its result reports, for the pace of that moment', async () => {
+      const run = await timeline.run([init(), spending(1)]);
+      timeline.now += 4 * HOUR;
+      const modelUsage = { 'claude-opus-5-6': total({ input: 250_000, output: 2e6, costUSD: 41 }) };
+      await run.write([result({ modelUsage }), init()]);
+      expect(await open(4 * HOUR + SECOND)).toEqual([]);
+    });
+
+    test('fires in the run that takes a session past its limit, and not at every resume after it', async () => {
+      const fired = [];
+      for (const [index, dollars] of [49, 2, 2, 48].entries()) {
+        await timeline.setRule('runaway', { usdPerHour: 1000 });
+        await timeline.at(index * DAY);
+        const run = await timeline.run([init(), spending(dollars)], { id: 's1' });
+        fired.push((await open(index * DAY + SECOND)).length);
+        await run.end([result()]);
+        await timeline.at(index * DAY + 2 * SECOND);
+      }
+      expect(fired).toEqual([0, 1, 0, 1]);
+    });
+
     test('tells of an interactive session once, however often its person takes a break', async () => {
       const channel = await timeline.channel();
       const run = await timeline.run([row(prompt('Go')), row(spending(60))], { kind: 'file' });
@@ -84,6 +105,20 @@ onBothDatabases((context) => {
       await timeline.at(2 * HOUR);
       expect(channel.told()).toEqual(['firing runaway']);
     });
+  });
+
+  test('cache_drop sees sessions that began long ago, and takes each run’s own version', async () => {
+    const resume = (id, read, claude_code_version) =>
+      timeline.finishedRun(
+        [init({ claude_code_version }), reply({ used: { input: 0, read, write: 400_000 - read } }), result()],
+        { id },
+      );
+    for (let index = 0; index < 10; index++) await resume(`old${index}`, 360_000, '2.1.1');
+    await timeline.at(10 * DAY);
+    for (let index = 0; index < 10; index++) await resume(`old${index}`, 0, '2.1.2');
+    expect(await open(10 * DAY)).toEqual([
+      'The cache hit rate fell to 0% from the usual 90%; CLI version 2.1.2 is new here',
+    ]);
   });
 
   test('cache_drop fires against the project’s own baseline, and names the new version', async () => {

@@ -1,10 +1,12 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { BUDGET } from '@/lib/costs/budgets/budget';
 import { ownPricesSchema } from '@/lib/costs/prices/book';
 import { loadPriceTable, saveOwnPrices } from '@/lib/costs/prices/table';
 import { costReport } from '@/lib/costs/read/report';
 import { rebookStep } from '@/lib/costs/store/rebook';
 import { loadProject } from '@/lib/projects/detail';
 import { renameProject, undoRename } from '@/lib/projects/rename';
+import { replaceSetting } from '@/lib/settings/store';
 import { onBothDatabases } from '../../support/databases';
 import { allSessions, DAY, deliver, fileOf, MINUTE, T0 } from '../../support/feed';
 import { init, reply, result, total } from '../../support/messages';
@@ -102,6 +104,54 @@ onBothDatabases((context) => {
       expect(await costs()).toEqual({ c: 12 });
       await undoRename(context.db, 'a');
       expect(await costs()).toEqual({ c: 8, a: 4 });
+    });
+
+    const setBudget = (project, monthlyUsd) =>
+      replaceSetting(context.db, { name: BUDGET, project, value: { monthlyUsd, timeZone: 'UTC' } });
+    const budgetOf = async (name) => (await loadProject(context.db, name, 'UTC', T0)).budget?.monthlyUsd;
+
+    test('that is split off again has its own budget and channels, and the other project has not', async () => {
+      for (const [project, dollars] of Object.entries({ a: 100, b: 900 })) {
+        await timeline.finishedRun([init(), result()], { project });
+        await setBudget(project, dollars);
+      }
+      const channel = await timeline.channel({ projects: ['a'] });
+      await rename('a', 'b');
+      await spend('b');
+      await timeline.at(0);
+      await undoRename(context.db, 'a');
+      await settled();
+      await timeline.finishedRun([init()], { project: 'b' });
+      await timeline.at(MINUTE);
+      expect(channel.told()).toEqual(['firing failed']);
+      await timeline.finishedRun([init()], { project: 'a' });
+      await timeline.at(2 * MINUTE);
+      expect([channel.told(), await budgetOf('a'), await budgetOf('b')]).toEqual([
+        ['firing failed', 'firing lost'],
+        100,
+        900,
+      ]);
+    });
+
+    test('whose rename is undone keeps what was set up under the new name', async () => {
+      await timeline.finishedRun([init(), result()], { project: 'a' });
+      await rename('a', 'b');
+      await setBudget('b', 100);
+      const channel = await timeline.channel({ projects: ['b'] });
+      await undoRename(context.db, 'a');
+      await settled();
+      await spend('a');
+      await timeline.at(0);
+      expect([channel.told(), await budgetOf('a')]).toEqual([['firing failed'], 100]);
+    });
+
+    test('that takes the name of one that it absorbed keeps its own settings', async () => {
+      for (const project of ['a', 'b']) await spend(project);
+      await setBudget('a', 100);
+      await setBudget('b', 900);
+      await rename('a', 'b');
+      await rename('b', 'a');
+      expect(await budgetOf('a')).toBe(900);
     });
 
     test('can take its old name back, but not another’s', async () => {

@@ -8,8 +8,8 @@ import { loadSteps } from '@/lib/costs/read/steps';
 import { everyPage } from '@/lib/http/download';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { onBothDatabases } from '../../support/databases';
-import { HOUR, importFiles, MINUTE, T0 } from '../../support/feed';
-import { call, init, prompt, reply, result, row, system, toolResult } from '../../support/messages';
+import { DAY, HOUR, importFiles, MINUTE, T0 } from '../../support/feed';
+import { call, init, prompt, reply, result, row, system, toolResult, total } from '../../support/messages';
 import { recording } from '../../support/recordings';
 import { hostNamed, Timeline } from '../../support/timeline';
 
@@ -53,6 +53,58 @@ onBothDatabases((context) => {
       expect((await costReview(context.db, { timeZone: 'UTC' })).contexts).toEqual([
         { project: 'api', freshTokens: 20_000, resumedTokens: 115_000 },
       ]);
+    });
+
+    test.each([
+      [
+        'what is new',
+        {
+          model_usage_since_last_result: {
+            'claude-opus-5-6': total({ input: 0, output: 0, read: 115_000, write: 115_000 }),
+          },
+        },
+      ],
+      ['only its total', {}],
+    ])('a resume that is first seen in a pipe carries history once a result with %s shows it', async (_, fields) => {
+      const run = await timeline.run([init(), step(0, 115_000), step(115_000, 0)], { kind: 'pipe' });
+      expect((await session()).carriedUsd).toBe(0);
+      const modelUsage = { 'claude-opus-5-6': total({ input: 0, output: 0, read: 900_000, write: 230_000 }) };
+      await run.end([result({ modelUsage, ...fields })]);
+      expect((await session()).carriedUsd).toBe(0.475 + 0.019);
+      expect((await costReview(context.db, { timeZone: 'UTC' })).contexts).toEqual([
+        { project: 'api', freshTokens: null, resumedTokens: 115_000 },
+      ]);
+    });
+
+    test('a prompt that comes between two copies of its answer begins no second turn', async () => {
+      const answer = () => step(0, 21_000, { id: 'msg_1' });
+      await timeline.run([init(), answer(), row(prompt('Go')), row(answer()), step(21_000, 500)]);
+      expect((await costReview(context.db, { timeZone: 'UTC' })).contexts).toMatchObject([{ resumedTokens: null }]);
+    });
+
+    test('a resume changes nothing in the month of the run before it', async () => {
+      const december = { timeZone: 'UTC', to: T0 + DAY };
+      await timeline.finishedRun([init({ apiKeySource: 'ANTHROPIC_API_KEY' }), spending(40), result()]);
+      const closed = [await costReview(context.db, december), await report('project', { to: '2026-12-26' })];
+      timeline.now += 30 * DAY;
+      await timeline.finishedRun([init({ apiKeySource: 'none' }), spending(1), result({ is_error: true })], {
+        id: 's1',
+      });
+      expect(await costReview(context.db, december)).toMatchObject({ waste: closed[0].waste, runs: closed[0].runs });
+      expect(await report('project', { to: '2026-12-26' })).toEqual(closed[1]);
+      expect(await costReview(context.db, { timeZone: 'UTC' })).toMatchObject({
+        waste: { failed: { costUsd: 1, subscriptionUsd: 1 } },
+        runs: { ended: 2, succeeded: 1, costUsd: 41, subscriptionUsd: 1 },
+      });
+    });
+
+    test('two runs in one appended log each keep their own outcome and spend', async () => {
+      const run = (dollars, is_error) => [init(), spending(dollars), result({ is_error, result_index: 0 })];
+      await importFiles(context.db, [[...run(2, true), ...run(1, false)]]);
+      expect(await costReview(context.db, { timeZone: 'UTC' })).toMatchObject({
+        waste: { failed: { costUsd: 2 } },
+        runs: { ended: 2, succeeded: 1, costUsd: 3 },
+      });
     });
 
     test('a transcript’s prompts begin its turns, and a compaction ends what is carried without counting as a break', async () => {
@@ -144,11 +196,10 @@ onBothDatabases((context) => {
         const filter = by === 'label:team' ? { label: `team=${key}` } : { [by]: key };
         const query = { ...scopeSchema.parse(filter), measure: 'all', basis: 'reported' };
         const behind = [];
-        for await (const page of everyPage(
-          ({ cursor }) => listSpenders(context.db, { ...query, cursor, limit: 1 }, T0),
-          ({ costUsd }) => costUsd,
+        for await (const page of everyPage(({ cursor }) =>
+          listSpenders(context.db, { ...query, cursor, limit: 1 }, T0),
         ))
-          behind.push(...page);
+          behind.push(...page.map(({ costUsd }) => costUsd));
         expect([
           (await report('day', filter)).total.costUsd,
           sum(behind),

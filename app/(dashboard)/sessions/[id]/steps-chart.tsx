@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { useApi } from '@/app/_data/api';
 import { AXIS, ChartTip, formatAxisUsd, Legend } from '@/app/_ui/chart';
+import { ExportLinks } from '@/app/_ui/export-links';
 import { Panel } from '@/app/_ui/panel';
 import type { Step, Steps } from '@/lib/costs/read/steps';
 import { formatCompact, formatUsd, plural } from '@/lib/format';
@@ -65,7 +66,11 @@ export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
     onClick: ({ payload }: { payload?: Step }) => void linkTo(payload?.eventKey ?? null),
   };
   return (
-    <Panel title="Context and cost by step" padded>
+    <Panel
+      title="Context and cost by step"
+      padded
+      aside={<ExportLinks what="the steps" path={`${sessionPath(session.id)}/steps`} params={{}} />}
+    >
       <ComposedChart
         responsive
         title="Context in tokens and cost in US dollars, by step"

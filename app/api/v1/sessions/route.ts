@@ -1,4 +1,4 @@
-import { rowOfSession } from '@/lib/costs/read/rows';
+import { SESSION_COLUMNS } from '@/lib/costs/read/tables';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
@@ -11,6 +11,7 @@ export const GET = route('read', async ({ runtime: { db, now }, query }) => {
   return download(
     'sessions',
     format,
-    everyPage((page) => listSessions(db, { ...filter, ...page }, now()), rowOfSession),
+    SESSION_COLUMNS,
+    everyPage((page) => listSessions(db, { ...filter, ...page }, now())),
   );
 });

@@ -9,6 +9,7 @@ import { Empty } from '@/app/_ui/empty';
 import { Money } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Stat, Stats } from '@/app/_ui/panel';
+import type { PeriodSpend } from '@/lib/costs/budgets/outlook';
 import type { CostReview } from '@/lib/costs/read/review';
 import { formatCount, formatShare, formatUsd, plural } from '@/lib/format';
 import { projectPath, withParams } from '@/lib/paths';
@@ -16,7 +17,7 @@ import type { ProjectDetail } from '@/lib/projects/detail';
 import { BudgetButton, RenameButton } from '../../../settings/projects/project-actions';
 import { Filters, RangeControls } from '../../cost-controls';
 import { CostReportView } from '../../cost-report';
-import { type CostView, useCostView } from '../../use-cost-view';
+import { type CostView, FILTERS, type Filter, useCostView } from '../../use-cost-view';
 
 function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | null; what: string }): ReactNode {
   if (!limit) return `No ${what} budget`;
@@ -30,32 +31,44 @@ function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | 
 
 function ProjectFigures({ view, project }: { view: CostView; project: ProjectDetail }): ReactNode {
   const { name, budget, day, month, forecastUsd, paceDays, timeZone } = project;
-  const runs = useApi<CostReview>('/costs/review', view.scope, { isCostly: true }).data?.runs;
-  const { from, to } = view.scope;
+  const review = useApi<CostReview>('/costs/review', view.scope, { isCostly: true });
+  const runs = review.isPlaceholderData ? undefined : review.data?.runs;
+  const { timeZone: _timeZone, ...filters } = view.scope;
+  // These two are held against the budget, which knows no filters.
+  const isNarrowed = view.state.basis === 'list' || Object.keys(FILTERS).some((one) => view.state[one as Filter]);
+  const whole = isNarrowed ? ', whole project as reported' : '';
+  const spentIn = ({ from, to }: PeriodSpend): string => withParams('/costs/sessions', { project: name, from, to });
   return (
     <Stats>
       <Stat
         label="Success rate"
-        note={runs && `${formatCount(runs.succeeded)} of ${plural(runs.ended, 'unattended session')}`}
+        note={runs && `${formatCount(runs.succeeded)} of ${plural(runs.ended, 'unattended run')}`}
       >
-        <TextLink quiet href={withParams('/sessions', { project: name, from, to, status: 'succeeded,failed,lost' })}>
+        <TextLink quiet href={withParams('/sessions', { ...filters, status: 'succeeded,failed,lost' })}>
           {formatShare(runs?.succeeded ?? 0, runs?.ended ?? 0)}
         </TextLink>
       </Stat>
       <Stat label="Cost per successful run" note="Failed and lost runs included">
-        {runs?.succeeded ? <Money of={runs} dollars={view.dollarsOf(runs) / runs.succeeded} /> : '–'}
+        <TextLink quiet href={view.sessionsHref({ measure: 'ended' })}>
+          {runs?.succeeded ? <Money of={runs} dollars={view.dollarsOf(runs) / runs.succeeded} /> : '–'}
+        </TextLink>
       </Stat>
       <Stat
-        label={`Today, ${timeZone}`}
+        label={`Today, ${timeZone}${whole}`}
         note={<OfBudget dollars={day.costUsd} limit={budget?.dailyUsd} what="daily" />}
       >
-        <Money of={day} />
+        <TextLink quiet href={spentIn(day)}>
+          <Money of={day} />
+        </TextLink>
       </Stat>
       <Stat
-        label="Month-end forecast"
+        label={`Month-end forecast${whole}`}
         note={
           <>
-            <Money of={month} /> so far, then the pace of the last {plural(Math.round(paceDays), 'day')}.{' '}
+            <TextLink href={spentIn(month)}>
+              <Money of={month} />
+            </TextLink>{' '}
+            so far, then the pace of the last {plural(Math.round(paceDays), 'day')}.{' '}
             <OfBudget dollars={forecastUsd} limit={budget?.monthlyUsd} what="monthly" />
           </>
         }

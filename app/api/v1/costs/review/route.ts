@@ -1,5 +1,25 @@
+import { z } from 'zod';
+import { findingsOf, resumeOverheads, spendByKind } from '@/lib/costs/read/breakdown';
+import { costReport } from '@/lib/costs/read/report';
 import { costReview } from '@/lib/costs/read/review';
 import { scopeSchema } from '@/lib/costs/read/scope';
+import { measureSchema } from '@/lib/costs/read/spenders';
+import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/costs/read/tables';
+import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 
-export const GET = route('read', ({ runtime, query }) => costReview(runtime.db, query(scopeSchema)));
+const exportSchema = formatQuery.extend({
+  table: z.enum(['causes', 'kinds', 'resumes']).default('causes'),
+  basis: measureSchema.shape.basis,
+});
+
+export const GET = route('read', async ({ runtime: { db }, query }) => {
+  const [scope, { format, table, basis }] = [query(scopeSchema), query(exportSchema)];
+  const review = await costReview(db, scope);
+  if (!format) return review;
+  const { total, groups } = await costReport(db, { ...scope, groupBy: 'project' });
+  if (table === 'kinds') return download('costs-by-kind', format, KIND_COLUMNS, [spendByKind(total)]);
+  if (table === 'resumes')
+    return download('resume-overhead', format, RESUME_COLUMNS, [resumeOverheads(groups, review)]);
+  return download('costs-by-cause', format, FINDING_COLUMNS, [findingsOf(total, review, basis)]);
+});

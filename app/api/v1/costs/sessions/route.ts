@@ -1,6 +1,6 @@
-import { rowOfSession } from '@/lib/costs/read/rows';
 import { scopeSchema } from '@/lib/costs/read/scope';
 import { listSpenders, measureSchema, totalOfSpenders } from '@/lib/costs/read/spenders';
+import { SPENDER_COLUMNS } from '@/lib/costs/read/tables';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
@@ -13,9 +13,6 @@ export const GET = route('read', async ({ runtime: { db, now }, query }) => {
       ...(await listSpenders(db, { ...asked, ...query(pageQuery) }, now())),
       total: await totalOfSpenders(db, asked),
     };
-  const rows = everyPage(
-    (page) => listSpenders(db, { ...asked, ...page }, now()),
-    (spender) => rowOfSession(spender.session, spender),
-  );
-  return download('costs-by-session', format, rows);
+  const rows = everyPage((page) => listSpenders(db, { ...asked, ...page }, now()));
+  return download('costs-by-session', format, SPENDER_COLUMNS, rows);
 });

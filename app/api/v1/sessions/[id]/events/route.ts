@@ -14,11 +14,8 @@ export const GET = route('read', async ({ runtime: { db }, params, query }) => {
   if (!query(z.object({ format: z.literal('jsonl').optional() })).format) return page;
 
   async function* lines(): AsyncGenerator<string> {
-    const pages = everyPage(
-      ({ cursor }) => listEvents(db, id, { cursor, limit: EXPORT_STEP }),
-      (event) => `${JSON.stringify({ version: 1, sessionId: id, ...event })}\n`,
-    );
-    for await (const some of pages) yield some.join('');
+    for await (const events of everyPage(({ cursor }) => listEvents(db, id, { cursor, limit: EXPORT_STEP })))
+      yield events.map((event) => `${JSON.stringify({ version: 1, sessionId: id, ...event })}\n`).join('');
   }
   return attachment(`session-${id.replace(/[^\w-]/g, '_').slice(0, 64)}`, 'jsonl', lines());
 });

@@ -1,0 +1,32 @@
+// How the run that spent a row ended. A later run of the same session does not change that.
+import { type SQL, sql } from 'drizzle-orm';
+import { spend } from '@/db/schema/ledger';
+import { runs, sessions } from '@/db/schema/sessions';
+import { RULES } from '@/lib/alerts/rules/catalogue';
+import { isPart, type Measure } from './measures';
+import { SPEND_WITH_SESSIONS } from './scope';
+
+export const SPEND_WITH_RUNS = sql`${SPEND_WITH_SESSIONS}
+  left join ${runs} on ${runs.sessionId} = ${spend.sessionId} and ${runs.number} = ${spend.run}`;
+
+/**
+ * Null for a person's own work, which is not wasted because its last request failed. A session that only a transcript
+ * shows has no row in `runs`, and counts as one run.
+ */
+export const OUTCOME = sql<string | null>`case
+  when ${sessions.unattended} and coalesce(${runs.number}, 0) = ${sessions.lastRun} then ${sessions.status}
+  else ${runs.outcome} end`;
+
+export const HAS_ENDED = sql`${OUTCOME} in ('succeeded', 'failed', 'lost')`;
+
+export const WASTE = sql<string | null>`case
+  when ${OUTCOME} in ('failed', 'lost') then ${OUTCOME}
+  when ${OUTCOME} is not null
+    and coalesce(${runs.longestStreak}, ${sessions.longestStreak}) >= ${RULES.looping.thresholds.calls.default}
+  then 'looped' end`;
+
+/** Undefined for a measure that takes in every run. */
+export function ofMeasure(measure: Measure): SQL | undefined {
+  if (measure === 'all' || isPart(measure)) return undefined;
+  return measure === 'ended' ? HAS_ENDED : sql`${WASTE} = ${measure}`;
+}
