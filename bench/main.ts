@@ -7,11 +7,13 @@ import { finishedRun } from '@/cli/demo/history';
 import { Random } from '@/cli/demo/random';
 import { formatCount } from '@/lib/format';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
+import { longSession, withOpener } from './long-session';
 import { CLI, timed, withServer } from './processes';
 
 const SESSIONS = 2000;
 const ROUNDS = 3;
 const STARTS = 15;
+const LONG_SESSION_EVENTS = 20_000;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-bench-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
@@ -48,6 +50,17 @@ async function measureStart(): Promise<void> {
   console.log(`first output of a bare Node process: ${await firstOutput(process.execPath, '-p', '1')} ms`);
 }
 
+async function measureOpening(): Promise<void> {
+  const home = fs.mkdtempSync(path.join(folder, 'home'));
+  const log = path.join(folder, 'long.jsonl');
+  fs.writeFileSync(log, longSession(LONG_SESSION_EVENTS));
+  const ms = await withServer(home, '', async (link) => {
+    await timed([process.execPath, CLI, 'import', log], home);
+    return withOpener(link, (open) => medianOf(STARTS, open));
+  });
+  console.log(`opening a session of ${formatCount(LONG_SESSION_EVENTS)} events: ${ms} ms`);
+}
+
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
 await measureImport('the embedded database', '');
 const binaries = findPostgres();
@@ -58,3 +71,4 @@ if (binaries) {
   console.log('Skipped Postgres: no initdb found.');
 }
 await measureStart();
+await measureOpening();

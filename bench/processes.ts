@@ -34,14 +34,14 @@ export async function timed([program = '', ...args]: string[], home: string): Pr
 export async function withServer<Result>(
   home: string,
   databaseUrl: string,
-  work: () => Promise<Result>,
+  work: (signInLink: string) => Promise<Result>,
 ): Promise<Result> {
   const env = only({ HOME: home, DATABASE_URL: databaseUrl });
   const server = spawn(process.execPath, [CLI, 'serve', '--port', '0'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(server, 'exit');
   try {
-    await Promise.race([once(server.stdout, 'data'), exited]);
-    return await work();
+    const [printed] = await Promise.race([once(server.stdout, 'data'), exited]);
+    return await work(/http\S+\/sign-in\/\S+/.exec(String(printed))?.[0] ?? '');
   } finally {
     server.kill();
     await exited;

@@ -13,5 +13,6 @@ await build({
   bundle: true,
   platform: 'node',
   format: 'esm',
+  external: ['playwright-core'],
 });
 await import(pathToFileURL(outfile).href);

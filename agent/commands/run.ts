@@ -6,6 +6,7 @@ import type { MetaOf } from '@/lib/wire/meta';
 import { type AgentOptions, createAgent } from '../agent';
 import type { Brakes } from '../control/brakes';
 import { Controller, type ControlOptions } from '../control/controller';
+import { newMark } from '../control/processes';
 import { Remote } from '../control/remote';
 import { UserError, warn } from '../errors';
 import type { Env } from '../host/home';
@@ -64,9 +65,9 @@ async function follow(child: Child, { stdout, stderr, recorder, tail, brakes, pl
 
 export async function run(command: string, args: string[], options: RunOptions, env: Env): Promise<Ending> {
   const { prompt, resumed, ...invocation } = readCommandLine(command, args);
+  const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
   if (invocation.isInteractive && isatty(1)) {
-    if (options.allowControl || options.maxSilence || options.maxDuration)
-      throw new UserError('An interactive session cannot be controlled or braked. Give claude `-p`.');
+    if (isStoppable) throw new UserError('An interactive session cannot be controlled or braked. Give claude `-p`.');
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
@@ -79,7 +80,10 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const remote = options.allowControl && agent.post ? new Remote(agent.post) : undefined;
   const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: remote?.hash });
   const stop = stopRequested();
-  const child = startChild(command, invocation.args, { takeInput: takesInput && remote !== undefined });
+  const child = startChild(command, invocation.args, {
+    takeInput: takesInput && (remote !== undefined || options.maxSilence !== undefined),
+    mark: isStoppable ? newMark() : undefined,
+  });
   const controller = new Controller(child, recorder, { ...options, takesInput, remote });
   recorder.onMessage = (message) => controller.brakes.read(message);
   const cutOff = Promise.all([stop, child.ended]).then(([signal]) => sleep(LAST_WORDS_MS, signal));

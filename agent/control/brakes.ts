@@ -31,6 +31,13 @@ export class Brakes {
     if (showsProgress(message)) this.noteLife();
   }
 
+  /** From here on it owes an answer, even if it never begins the turn. */
+  notePrompt(): void {
+    if (this.isAtWork) return;
+    this.isAtWork = true;
+    this.noteLife();
+  }
+
   noteLife(): void {
     const { maxSilence } = this.options;
     clearTimeout(this.silence);

@@ -1,6 +1,6 @@
 // All that may act on a running command: the dashboard, where the command line allowed it, and the brakes.
 import { formatDuration } from '@/lib/format';
-import { clearLine, interruptLine, promptLine } from '@/lib/stream/input';
+import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { name } from '@/lib/stream/raw';
 import { type Brake, COMMAND_TYPES, type Command, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 import { warn } from '../errors';
@@ -27,6 +27,7 @@ export class Controller {
   private readonly input?: SharedInput;
   private readonly over = new AbortController();
   private stopping?: Promise<void>;
+  private prompts = 0;
 
   constructor(
     private readonly child: Child,
@@ -34,7 +35,7 @@ export class Controller {
     options: BrakeOptions & { takesInput: boolean; remote?: Remote },
   ) {
     this.brakes = new Brakes(options, options.takesInput, (brake, limitMs) => this.brake(brake, limitMs));
-    if (child.stdin) this.input = new SharedInput(process.stdin, child.stdin);
+    if (child.stdin) this.input = new SharedInput(process.stdin, child.stdin, (line) => this.noteInput(line));
     void options.remote?.listen(recorder.sourceId, (command, ageMs) => this.obey(command, ageMs), this.over.signal);
     void child.ended.then(() => {
       this.over.abort();
@@ -47,10 +48,19 @@ export class Controller {
     await this.stopping;
   }
 
+  /** The CLI's output does not repeat the caller's prompts unless it is asked to. */
+  private noteInput(line: string): void {
+    const content = promptIn(line);
+    if (!content) return;
+    this.brakes.notePrompt();
+    const id = `${this.recorder.sourceId}-${++this.prompts}`;
+    this.recorder.note({ meta: { kind: 'control', action: 'message', outcome: 'done' }, content }, id);
+  }
+
   private stop(): void {
-    const { pid } = this.child;
+    const { pid, mark } = this.child;
     this.brakes.release();
-    if (pid !== undefined) this.stopping ??= stopFamily(pid, () => !this.over.signal.aborted);
+    if (pid !== undefined) this.stopping ??= stopFamily(pid, mark, () => !this.over.signal.aborted);
   }
 
   private brake(action: Brake, limitMs: number): void {
@@ -80,6 +90,8 @@ export class Controller {
     }
     const lines = linesOf(command);
     if (!this.input || lines === undefined || this.stopping) return 'refused';
-    return this.input.insert(lines) ? 'done' : 'input_closed';
+    if (!this.input.insert(lines)) return 'input_closed';
+    if (command.type !== 'interrupt') this.brakes.notePrompt();
+    return 'done';
   }
 }

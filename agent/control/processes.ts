@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 
 export interface Process {
@@ -50,4 +51,20 @@ export function familyOf(known: Process[], all: Process[]): Process[] {
   );
   for (const member of family) family.push(...all.filter((one) => one.parent === member.pid && !family.includes(one)));
   return family;
+}
+
+/** Part of the name, so that a run within a run has both marks. */
+export const newMark = (): string => `RUNVIGIL_RUN_${randomBytes(8).toString('hex')}`;
+
+/** Those younger than this process that have the mark, as one does whose parent has left it. Only Linux tells. */
+export function bearersOf(mark: string, all: Process[]): Process[] {
+  const since = Number(all.find(({ pid }) => pid === process.pid)?.startedAt);
+  return all.filter(({ pid, startedAt }) => {
+    try {
+      return Number(startedAt) >= since && fs.readFileSync(`/proc/${pid}/environ`).includes(`${mark}=`);
+    } catch {
+      // It has ended, or is another user's.
+      return false;
+    }
+  });
 }

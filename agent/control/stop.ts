@@ -1,5 +1,5 @@
 import { pause } from '../delivery/backoff';
-import { familyOf, listProcesses } from './processes';
+import { bearersOf, familyOf, listProcesses } from './processes';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGKILL'] as const;
 const GRACE_MS = 4000;
@@ -14,13 +14,14 @@ function send(pid: number, signal: NodeJS.Signals): void {
 }
 
 /**
- * Stops a command and its descendants, each signal only for those that outlived the one before. They are found by
- * descent, since the command shares its process group with our caller, and its tools make groups of their own.
+ * Stops a command and all that it started, each signal only for those that outlived the one before. A process group
+ * would not do: the command shares its own with our caller, and its tools make groups of their own.
  */
-export async function stopFamily(pid: number, isRunning: () => boolean): Promise<void> {
+export async function stopFamily(pid: number, mark: string | undefined, isRunning: () => boolean): Promise<void> {
   let family = isRunning() ? listProcesses().filter((one) => one.pid === pid) : [];
   const living = (): Set<number> => {
-    family = familyOf(family, listProcesses());
+    const all = listProcesses();
+    family = familyOf([...family, ...(mark ? bearersOf(mark, all) : [])], all);
     return new Set([...(isRunning() ? [pid] : []), ...family.map((member) => member.pid)]);
   };
   for (const signal of SIGNALS) {

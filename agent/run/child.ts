@@ -9,6 +9,8 @@ import { Witness } from './witness';
 
 export interface Child {
   pid?: number;
+  /** A variable that it was given, and that all which it starts inherit. */
+  mark?: string;
   /** Only where it was asked for. */
   stdin?: Writable | null;
   stdout?: Readable | null;
@@ -37,10 +39,11 @@ interface Wiring {
   keepTerminal?: boolean;
   /** Its input comes from us, and not straight from our caller. */
   takeInput?: boolean;
+  mark?: string;
 }
 
 /** The command shares our process group, and by default our stdin. */
-export function startChild(command: string, args: string[], { keepTerminal, takeInput }: Wiring): Child {
+export function startChild(command: string, args: string[], { keepTerminal, takeInput, mark }: Wiring): Child {
   const inherited = inheritedDescriptors(args);
   const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
     inherited.includes(index + 3) ? index + 3 : 'ignore',
@@ -49,6 +52,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
+      env: mark ? { ...process.env, [mark]: '1' } : process.env,
       stdio: [
         takeInput ? 'pipe' : 'inherit',
         pipes?.[0].writeEnd ?? fallback,
@@ -59,6 +63,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
     forwardSignals(child);
     return {
       pid: child.pid,
+      mark,
       stdin: child.stdin,
       stdout: pipes?.[0].readEnd ?? child.stdout,
       stderr: pipes?.[1].readEnd ?? child.stderr,

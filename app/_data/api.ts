@@ -38,17 +38,19 @@ interface Freshness {
   ages?: boolean;
   /** Too slow to work out, or too slow to change, to follow every event. */
   isCostly?: boolean;
+  isPaused?: boolean;
 }
 
 /** Refreshed on every change. The old data stays on screen meanwhile. */
 export function useApi<Result>(
   path: string,
   params?: Params,
-  { sessionId, ages, isCostly }: Freshness = {},
+  { sessionId, ages, isCostly, isPaused }: Freshness = {},
 ): UseQueryResult<Result> {
   const url = withParams(path, params);
   return useQuery({
     queryKey: [url],
+    enabled: !isPaused,
     queryFn: ({ signal }) => api<Result>(url, { signal }),
     placeholderData: sessionId ? undefined : keepPreviousData,
     refetchInterval: ages ? AGEING_MS : isCostly && COSTLY_MS,

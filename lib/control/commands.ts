@@ -63,7 +63,7 @@ export async function sendCommand(
   now: number,
 ): Promise<{ command: CommandSummary; sourceId: string }> {
   const { source, savedTokens } = await runOf(db, sessionId);
-  if (!allowedCommands(source).includes(type)) throw new HttpError(409, 'not_controllable', whyNot(source));
+  if (!(await allowedCommands(db, source)).includes(type)) throw new HttpError(409, 'not_controllable', whyNot(source));
   const row = {
     id: randomUUID(),
     sourceId: source.id,

@@ -1,4 +1,7 @@
 // The lines that the CLI reads with `--input-format stream-json`.
+import { blocksOf, textOf } from './messages/blocks';
+import { fields, parseJson } from './raw';
+
 const line = (message: object): string => `${JSON.stringify(message)}\n`;
 
 export const promptLine = (content: string): string => line({ type: 'user', message: { role: 'user', content } });
@@ -7,3 +10,9 @@ export const clearLine = (): string => promptLine('/clear');
 
 export const interruptLine = (id: string): string =>
   line({ type: 'control_request', request_id: `runvigil-${id}`, request: { subtype: 'interrupt' } });
+
+/** Undefined unless the line begins a turn. */
+export function promptIn(given: string): { text?: string } | undefined {
+  const { type, message, shouldQuery } = fields(parseJson(given));
+  return type === 'user' && shouldQuery !== false ? { text: textOf(blocksOf(fields(message).content)) } : undefined;
+}

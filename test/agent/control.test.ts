@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { duration } from '@/agent/options';
-import { init, result } from '../support/messages';
+import { init, prompt, result } from '../support/messages';
 import { hostWith, startServer } from '../support/processes';
 import { listening } from '../support/receiver';
 
@@ -50,17 +50,24 @@ describe('from the dashboard', () => {
     ]);
   });
 
-  test('a stop ends what ignores SIGINT and SIGTERM, with its children, and no other run', async () => {
-    const stubborn = ['sh', '-c', 'trap "" INT TERM; sleep 600 & echo "child $!" >&2; cat'];
+  test('a stop ends what ignores SIGINT and SIGTERM, with its children and their orphans, and no other run', async () => {
+    const stubborn = [
+      'sh',
+      '-c',
+      'trap "" INT TERM; sleep 600 & echo "child $!" >&2; (sleep 600 & echo "orphan $!" >&2); cat',
+    ];
     const [run, other] = await Promise.all([begin(['--allow-control'], stubborn), begin(['--allow-control'])]);
-    const child = Number(/child (\d+)/.exec(run.agent.stderr())[1]);
-    expect(isAlive(child)).toBe(true);
+    const started = run.agent
+      .stderr()
+      .match(/(?<=child |orphan )\d+/g)
+      .map(Number);
+    expect(started.map(isAlive)).toEqual([true, true]);
     expect((await run.send({ type: 'stop' })).status).toBe(202);
     expect(await run.agent.exited).toMatchObject({
       signal: 'SIGKILL',
       stderr: expect.stringContaining('as asked from the dashboard'),
     });
-    expect([isAlive(child), other.agent.child.exitCode]).toEqual([false, null]);
+    expect([...started.map(isAlive), other.agent.child.exitCode]).toEqual([false, false, null]);
     expect((await server.becomes(run.id, 'interrupted')).reason).toBe('Stopped from the dashboard');
     expect((await server.api(`/sessions/${run.id}/commands`)).items).toMatchObject([
       { state: 'done', sentBy: expect.stringMatching(/admin/i) },
@@ -97,6 +104,16 @@ describe('from the dashboard', () => {
     await expect.poll(agent.stdout).toContain('closed');
     await send({ type: 'message', text: 'Hello' });
     await expect.poll(states).toEqual(['input_closed']);
+    expect((await send({ type: 'message', text: 'Again' })).status).toBe(409);
+  });
+
+  test('the caller’s own prompts are recorded, and the first names the session', async () => {
+    const { id, agent } = await begin(
+      ['--allow-control'],
+      ['sh', '-c', 'head -n 1; cat > /dev/null', '--input-format=stream-json'],
+    );
+    await agent.finish([prompt('Fix the build')]);
+    expect((await server.api(`/sessions/${id}`)).title).toBe('Fix the build');
   });
 });
 
@@ -175,6 +192,21 @@ describe('the brakes', () => {
       code: 124,
       stderr: expect.stringContaining('run for 4 s (--max-duration)'),
     });
+  });
+
+  test('--max-silence stops a run that was sent a prompt and never begins its turn', async () => {
+    const agent = hostWith({})(
+      'run',
+      '--max-silence',
+      '1s',
+      '--',
+      'sh',
+      '-c',
+      'cat > /dev/null',
+      '--input-format=stream-json',
+    );
+    agent.write([prompt('Go')]);
+    expect((await agent.exited).code).toBe(124);
   });
 
   test('a time is written with its units', () => {

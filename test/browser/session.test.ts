@@ -69,7 +69,9 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await page.getByRole('button', { name: /^Agent.*~\$0\.0\d+/ }).click();
     await expect
       .poll(textOf(list(page).locator('[data-depth="1"]')))
-      .toMatch(/Survey the pricing module.*Read.*Bash.*Subagent’s answer/s);
+      .toMatch(
+        /Survey the pricing module.*Read.*Bash.*Subagent’s answer\s+One function, total\(\), applies 20% VAT\.$/s,
+      );
   });
 
   test('types text live, puts the final message in the same element, and follows the end until the reader scrolls up', async () => {
@@ -105,6 +107,14 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await page.getByRole('button', { name: 'Follow' }).click();
     write(steps(200, 1));
     await expect.poll(textOf(list(page))).toContain('Step 200.');
+
+    write(steps(300, 400));
+    await expect.poll(textOf(list(page))).toContain('Step 699.');
+    await page.reload();
+    await page.getByRole('button', { name: 'Go to the start' }).click();
+    await expect.poll(textOf(list(page))).toContain('Step 0.');
+    await page.getByRole('button', { name: 'Follow' }).click();
+    await expect.poll(textOf(list(page))).toContain('Step 699.');
     expect(page.errors).toEqual([]);
   });
 
@@ -150,7 +160,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
   test('of thousands of events loads and draws only a few, and reaches the rest by error, search, filter, link and scrolling', async () => {
     const failing = [
       call('t1', 'Bash', { command: 'make release' }),
-      toolResult('t1', 'No rule to make target', { isError: true }),
+      toolResult('t1', `first line\n${'noise\n'.repeat(200)}No rule to make target`, { isError: true }),
     ];
     const page = await finished('long', [init(), ...steps(0, 2000), ...failing, ...steps(2000, 1000), result()]);
     await expect.poll(textOf(list(page))).toContain('Step 0.');
@@ -165,6 +175,23 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await expect.poll(current(page)).toContain('No rule to make target');
     await page.reload();
     await expect.poll(current(page)).toContain('No rule to make target');
+
+    const scrolled = () =>
+      list(page)
+        .getByTitle('Output')
+        .evaluate(({ scrollTop }) => scrollTop > 0);
+    expect(await scrolled()).toBe(true);
+    await page.getByLabel('Find in the session').fill('first line');
+    await expect.poll(scrolled).toBe(false);
+
+    await page.getByRole('button', { name: 'Go to the end' }).click();
+    await expect.poll(textOf(list(page))).toContain('Step 2999.');
+    await page.getByLabel('Find in the session').fill('step 2500.');
+    await page.keyboard.press('Enter');
+    await expect.poll(current(page)).toBe('Step 2500.');
+    await page.getByLabel('Find in the session').fill('step');
+    await page.keyboard.press('Enter');
+    await expect.poll(current(page)).toBe('Step 2501.');
 
     await page.getByLabel('Find in the session').fill('step 777.');
     await page.keyboard.press('Enter');

@@ -64,6 +64,7 @@ export function liveSource(db, { project, host, ...fields } = {}) {
     deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at, at, host);
   return {
     write: (messages, at = T0) => send(reader.push(Buffer.from(ndjson(messages)), at), at),
+    note: (meta, at) => send(reader.insert({ meta }, randomUUID(), at), at),
     beat: (at, more) => send([], at, more),
     end: (at = T0, exit = undefined) =>
       send(

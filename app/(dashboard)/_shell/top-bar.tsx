@@ -39,6 +39,7 @@ function Navigation(): ReactNode {
         <Link
           key={href}
           href={href}
+          prefetch={false}
           aria-current={href === section ? 'page' : undefined}
           className={clsx(
             'flex h-10 items-center gap-1.5 border-b-2 px-1.5 font-medium sm:px-3 lg:h-12',

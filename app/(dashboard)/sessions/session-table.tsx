@@ -14,7 +14,7 @@ import type { SessionSummary } from '@/lib/sessions/read/summary';
 
 export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
 
-export const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
+const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
   formatElapsed(Date.parse(lastEventAt) - Date.parse(startedAt));
 
 function summaryOf(session: SessionSummary): string {

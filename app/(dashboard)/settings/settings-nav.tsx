@@ -21,6 +21,7 @@ export function SettingsNav(): ReactNode {
         <Link
           key={href}
           href={href}
+          prefetch={false}
           aria-current={href === current ? 'page' : undefined}
           className={clsx(
             'rounded-control px-3 py-1.5 font-medium',

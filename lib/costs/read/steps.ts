@@ -60,8 +60,27 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   const [session] = await db.select({ listNanos: sessions.listNanos }).from(sessions).where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
   const { prices } = priceBookOf(await loadSettings(db));
+  const { at, model, subagent, agent, fast, usOnly, compacted } = messages;
+  const { input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches } = messages;
   const rows = await db
-    .select({ message: messages, eventKey: events.key })
+    .select({
+      message: {
+        at,
+        model,
+        subagent,
+        agent,
+        fast,
+        usOnly,
+        compacted,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cacheWrite1h,
+        webSearches,
+      },
+      eventKey: events.key,
+    })
     .from(messages)
     .leftJoin(events, and(eq(events.sessionId, messages.sessionId), eq(events.seq, messages.seq)))
     .where(and(eq(messages.sessionId, sessionId), messages.owned))
@@ -80,16 +99,15 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
     placedNanos += nanos;
     if (message.subagent && last) last.listCostUsd += toDollars(nanos);
     else {
-      const { at, cacheRead: cacheReadTokens, compacted } = message;
       steps.push({
         number: steps.length + 1,
         requests: 1,
-        at: toIso(at),
+        at: toIso(message.at),
         eventKey,
         contextTokens,
-        cacheReadTokens,
+        cacheReadTokens: message.cacheRead,
         listCostUsd: toDollars(nanos),
-        compacted,
+        compacted: message.compacted,
       });
     }
   }

@@ -42,15 +42,14 @@ function withMeta(facts: Facts, { meta, key }: SessionEvent): Facts {
   }
 }
 
-function isFirstPrompt(facts: Facts, { meta }: SessionEvent): boolean {
-  return (
-    !facts.titleKey && ((meta.kind === 'user' && meta.role === 'prompt') || (meta.kind === 'launch' && meta.hasPrompt))
-  );
+function isPrompt({ meta }: SessionEvent): boolean {
+  if (meta.kind === 'control') return meta.action === 'message' && meta.outcome === 'done';
+  return meta.kind === 'user' ? meta.role === 'prompt' : meta.kind === 'launch' && meta.hasPrompt;
 }
 
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
   const timed = { ...before, times: foldTimes(before?.times, event) };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;
-  return isFirstPrompt(facts, event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);
+  return !facts.titleKey && isPrompt(event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);
 }

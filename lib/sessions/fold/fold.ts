@@ -11,7 +11,7 @@ import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
 import type { SessionState } from './state';
 import { foldSymptoms } from './symptoms';
 import { foldTranscriptWork } from './transcript-work';
-import { foldWork, NO_WORK, notingEvent } from './work';
+import { foldWork, NO_WORK, notingEvent, type Work } from './work';
 
 export interface Step {
   state: SessionState;
@@ -96,11 +96,14 @@ function foldTranscript(state: SessionState, event: SessionEvent): Step {
   return { state: { ...state, transcript, symptoms }, report };
 }
 
-/** Messages that we do not understand, and notes about limits, do not show that the work is moving. */
-const NO_SIGN_OF_LIFE = new Set(['unknown', 'rate_limit']);
+/** Messages that we do not understand, notes about limits, and what is sent to a busy run do not show that it is moving. */
+function showsLife({ meta }: SessionEvent, { turnOpen }: Work): boolean {
+  if (meta.kind === 'control') return !turnOpen && meta.outcome === 'done';
+  return meta.kind !== 'unknown' && meta.kind !== 'rate_limit';
+}
 
 export function fold(before: SessionState, event: SessionEvent): Step {
-  const isSignOfLife = before.progressAt === 0 || !NO_SIGN_OF_LIFE.has(event.meta.kind);
+  const isSignOfLife = before.progressAt === 0 || showsLife(event, before.work);
   const state = {
     ...before,
     facts: foldFacts(before.facts, event),

@@ -153,7 +153,7 @@ export async function loadSession(db: Db, givenId: string, now: number): Promise
     reasonCode: row.reason as Reason | null,
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),
-    commands: continuedIn ? [] : allowedCommands(row.source),
+    commands: continuedIn ? [] : await allowedCommands(db, row.source),
     continuedIn,
     runs: await loadRuns(db, id),
     copiedFrom: await loadOriginal(db, id),

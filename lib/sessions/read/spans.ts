@@ -12,10 +12,15 @@ export interface Span {
   eventKey: string | null;
 }
 
+/** It stands for its longest span. `share` is of the whole width, and `shares` divides that. */
+export type Slice = Span & { share: number; shares: Record<SpanKind, number> };
+
 export interface Timeline {
   totalMs: Record<SpanKind, number>;
-  /** In order, for drawing. Each has its share of the width, and stands for its longest span. */
-  slices: (Span & { share: number })[];
+  /** In order, for drawing. */
+  slices: Slice[];
+  /** A pause between turns has less than its share of the width. */
+  isShortened: boolean;
   longest: Span[];
 }
 
@@ -43,19 +48,24 @@ function withoutOverlaps(known: Span[], from: number, to: number): Span[] {
   return spans.filter((span) => lengthOf(span) > 0);
 }
 
-function slicesOf(spans: Span[]): Timeline['slices'] {
+function slicesOf(spans: Span[]): Pick<Timeline, 'slices' | 'isShortened'> {
   const workMs = sum(spans.filter(({ label }) => label !== FOR_A_PROMPT).map(lengthOf));
   const widthOf = (span: Span): number =>
     span.label === FOR_A_PROMPT ? Math.min(lengthOf(span), Math.max(1, workMs * WIDEST_PAUSE)) : lengthOf(span);
   const whole = sum(spans.map(widthOf));
-  const slices: Timeline['slices'] = [];
+  const slices: Slice[] = [];
   for (const span of spans) {
     const share = widthOf(span) / whole;
-    const last = slices.at(-1);
-    if (!last || last.share + share > 1 / SLOTS) slices.push({ ...span, share });
-    else slices[slices.length - 1] = { ...(lengthOf(span) > lengthOf(last) ? span : last), share: last.share + share };
+    const last = (slices.at(-1)?.share ?? 1) + share <= 1 / SLOTS ? slices.pop() : undefined;
+    const shares = { model: 0, tool: 0, waiting: 0, ...last?.shares };
+    shares[span.kind] += share;
+    slices.push({
+      ...(last && lengthOf(last) >= lengthOf(span) ? last : span),
+      share: (last?.share ?? 0) + share,
+      shares,
+    });
   }
-  return slices;
+  return { slices, isShortened: spans.some((span) => widthOf(span) < lengthOf(span)) };
 }
 
 /** `known` are the calls and the waits. */
@@ -64,7 +74,7 @@ export function timelineOf(known: Span[], from: number, to: number): Timeline {
   const total = (kind: SpanKind): number => sum(spans.filter((span) => span.kind === kind).map(lengthOf));
   return {
     totalMs: { model: total('model'), tool: total('tool'), waiting: total('waiting') },
-    slices: slicesOf(spans),
+    ...slicesOf(spans),
     longest: spans
       .filter(({ label }) => label !== FOR_A_PROMPT)
       .sort((a, b) => lengthOf(b) - lengthOf(a))

@@ -25,6 +25,12 @@ onBothDatabases((context) => {
     return run;
   }
 
+  test('a command that is sent to a hung run is not its progress', async () => {
+    const run = await begin([init()]);
+    await run.note({ kind: 'control', action: 'interrupt', outcome: 'done', commandId: 'c1' }, T0 + 5 * MINUTE);
+    expect((await heardAfter(run, 6 * MINUTE)).status).toBe('stuck');
+  });
+
   test.each([
     ['a silent model', [], 6, 'The model has been silent for 6 min; its limit is 6 min'],
     ['Bash', [call('t1', 'Bash', { command: 'make' })], 3, 'Bash `make` has run 3 min; its limit is 3 min'],

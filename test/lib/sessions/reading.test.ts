@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { listEvents } from '@/lib/sessions/read/events';
 import { listSessions } from '@/lib/sessions/read/list';
 import { findErrors, findText } from '@/lib/sessions/read/marks';
+import { timelineOf } from '@/lib/sessions/read/spans';
 import { loadTimeline } from '@/lib/sessions/read/timeline';
 import { onBothDatabases } from '../../support/databases';
 import { HOUR, MINUTE, SECOND, T0 } from '../../support/feed';
@@ -50,6 +51,12 @@ onBothDatabases((context) => {
         [],
         [],
       ]);
+    });
+
+    test('a slice of many short spans keeps the share of each kind', () => {
+      const calls = Array.from({ length: 3000 }, (_, index) => ({ kind: 'tool', from: index * 3, to: index * 3 + 1 }));
+      const { slices } = timelineOf(calls, 0, 9000);
+      expect(slices.reduce((sum, { shares }) => sum + shares.tool, 0)).toBeCloseTo(1 / 3);
     });
 
     test('its time is divided between the model, tools and waiting', async () => {

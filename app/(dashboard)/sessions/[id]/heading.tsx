@@ -5,12 +5,13 @@ import { TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime, Money, TokenCount } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
+import { formatElapsed } from '@/lib/format';
 import { withParams } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
 import { describeReason } from '@/lib/sessions/status/describe';
 import type { Reason } from '@/lib/sessions/status/reason';
 import { SECOND, toIso } from '@/lib/time';
-import { durationOf, titleOf } from '../session-table';
+import { titleOf } from '../session-table';
 import { Actions } from './actions';
 
 function Countdown({ reason, serverTime }: { reason: Reason; serverTime: string }): ReactNode {
@@ -52,6 +53,7 @@ function Filtered({ by, value }: { by: string; value: string | null }): ReactNod
 
 export function Heading({ session }: { session: SessionDetail }): ReactNode {
   const { project, status, reason, reasonCode, activity, serverTime, ciUrl, contextTokens } = session;
+  const endedAt = session.live && status !== 'idle' ? serverTime : session.lastEventAt;
   const counts = reasonCode?.code === 'retry' || reasonCode?.code === 'usage_limit';
   return (
     <div className="flex flex-col gap-1">
@@ -81,7 +83,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
             <Money of={session} />
           </span>
         </Item>
-        <Item label="Duration">{durationOf(session)}</Item>
+        <Item label="Duration">{formatElapsed(Date.parse(endedAt) - Date.parse(session.startedAt))}</Item>
         <Item label="Context">{contextTokens !== null && <TokenCount count={contextTokens} />}</Item>
         {(['host', 'user', 'branch', 'model', 'version'] as const).map((by) => (
           <Filtered key={by} by={by} value={session[by]} />

@@ -1,5 +1,6 @@
 'use client';
 
+import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useApi } from '@/app/_data/api';
@@ -10,10 +11,14 @@ import { CommandLog } from './command-log';
 import { GoOnPanel } from './go-on-panel';
 import { Heading } from './heading';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
-import { StepsChart } from './steps-chart';
 import { TimelinePanel } from './timeline-panel';
 import { Transcript } from './transcript/transcript';
+import { useReader } from './transcript/use-reader';
+import { AwaitsRows } from './use-summaries';
 import { Warnings } from './warnings';
+
+/** The chart library is a large part of the page's code, and the chart lies below the transcript. */
+const StepsChart = dynamic(async () => (await import('./steps-chart')).StepsChart);
 
 /** From a placeholder to its session, and along with a run that is cleared while the reader watches it. */
 function useFollowRun(id: string, session: SessionDetail | undefined): void {
@@ -27,31 +32,32 @@ function useFollowRun(id: string, session: SessionDetail | undefined): void {
   }, [id, session, router]);
 }
 
+function Sections({ session }: { session: SessionDetail }): ReactNode {
+  const reader = useReader(session);
+  return (
+    <AwaitsRows value={reader.query.isPending}>
+      <Heading session={session} />
+      <Warnings session={session} />
+      <div className="grid items-start gap-section lg:grid-cols-[minmax(0,1fr)_20.5rem]">
+        <div className="flex min-w-0 flex-col gap-section">
+          <TimelinePanel session={session} />
+          <Transcript session={session} reader={reader} />
+          {!reader.query.isPending && <StepsChart session={session} />}
+        </div>
+        <div className="flex min-w-0 flex-col gap-section">
+          <CommandLog session={session} />
+          <CostPanel session={session} />
+          <GoOnPanel session={session} />
+          <SetUpPanel session={session} />
+          <AboutPanel session={session} />
+        </div>
+      </div>
+    </AwaitsRows>
+  );
+}
+
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, ages: true });
   useFollowRun(id, query.data);
-  return (
-    <Loaded query={query}>
-      {(session) => (
-        <>
-          <Heading session={session} />
-          <Warnings session={session} />
-          <div className="grid items-start gap-section lg:grid-cols-[minmax(0,1fr)_20.5rem]">
-            <div className="flex min-w-0 flex-col gap-section">
-              <TimelinePanel session={session} />
-              <Transcript session={session} />
-              <StepsChart session={session} />
-            </div>
-            <div className="flex min-w-0 flex-col gap-section">
-              <CommandLog session={session} />
-              <CostPanel session={session} />
-              <GoOnPanel session={session} />
-              <SetUpPanel session={session} />
-              <AboutPanel session={session} />
-            </div>
-          </div>
-        </>
-      )}
-    </Loaded>
-  );
+  return <Loaded query={query}>{(session) => <Sections session={session} />}</Loaded>;
 }

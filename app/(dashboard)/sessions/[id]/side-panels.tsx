@@ -93,7 +93,7 @@ function RunFact({
 
 export function AboutPanel({ session: { id, labels, runs, skippedLines, toolCalls, toolErrors } }: Props): ReactNode {
   return (
-    <Panel title="Runs" padded>
+    <Panel title="About" padded>
       <Facts>
         <Fact label="Tool calls">
           {formatCount(toolCalls)}

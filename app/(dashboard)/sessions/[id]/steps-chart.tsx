@@ -1,10 +1,8 @@
 'use client';
 
-import type { UseQueryResult } from '@tanstack/react-query';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { useApi } from '@/app/_data/api';
 import { AXIS, ChartTip, formatAxisUsd, Legend } from '@/app/_ui/chart';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Panel } from '@/app/_ui/panel';
@@ -12,6 +10,7 @@ import type { Step, Steps } from '@/lib/costs/read/steps';
 import { formatCompact, formatUsd, plural } from '@/lib/format';
 import { sessionPath } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { useSteps } from './use-summaries';
 
 const READ = { label: 'Context read from the cache', colour: 'var(--color-series-4)' };
 const UNREAD = { label: 'Context written, or uncached', colour: 'var(--color-series-3)' };
@@ -40,17 +39,15 @@ function Tip({ step }: { step?: Step }): ReactNode {
 function explanationOf({ items, requests, promptTokens, unplacedUsd }: Steps, { carriedUsd }: SessionDetail): string {
   const largest = Math.max(...items.map((step) => step.contextTokens));
   return [
-    `Every step sends the whole context again. That is why ${plural(requests, 'step')} add up to ${formatCompact(promptTokens)} input tokens, though the context was never over ${formatCompact(largest)}.`,
+    'Every step sends the whole context again.',
+    requests > 1 &&
+      `That is why ${plural(requests, 'step')} add up to ${formatCompact(promptTokens)} input tokens, though the context was never over ${formatCompact(largest)}.`,
     carriedUsd > 0 && `Sending earlier turns again cost ${formatUsd(carriedUsd)}.`,
     unplacedUsd > 0 &&
       `${formatUsd(unplacedUsd)} is in no step: it is output and requests that only a result reported.`,
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-export function useSteps({ id, live }: SessionDetail): UseQueryResult<Steps> {
-  return useApi(`${sessionPath(id)}/steps`, {}, { sessionId: id, isCostly: live });
 }
 
 export function StepsChart({ session }: { session: SessionDetail }): ReactNode {

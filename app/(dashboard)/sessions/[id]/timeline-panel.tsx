@@ -1,14 +1,12 @@
 'use client';
 
-import type { UseQueryResult } from '@tanstack/react-query';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApi } from '@/app/_data/api';
 import { Swatch } from '@/app/_ui/chart';
 import { formatElapsed, formatShare } from '@/lib/format';
-import { sessionPath } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
-import type { Span, SpanKind, Timeline } from '@/lib/sessions/read/spans';
+import type { Slice, Span, SpanKind } from '@/lib/sessions/read/spans';
+import { useTimeline } from './use-summaries';
 
 const KINDS: Record<SpanKind, { label: string; colour: string }> = {
   model: { label: 'Model', colour: 'var(--color-series-0)' },
@@ -18,8 +16,15 @@ const KINDS: Record<SpanKind, { label: string; colour: string }> = {
 
 const describe = ({ label, from, to }: Span): string => `${label} ${formatElapsed(to - from)}`;
 
-export function useTimeline({ id, live }: SessionDetail): UseQueryResult<Timeline & { tools: string[] }> {
-  return useApi(`${sessionPath(id)}/timeline`, {}, { sessionId: id, isCostly: live });
+/** A slice of a long session holds many short spans, so it stacks their kinds. */
+function paintOf({ shares, share }: Slice): string {
+  let from = 0;
+  const stops = (Object.keys(KINDS) as SpanKind[]).map((kind) => {
+    const start = from;
+    from += (100 * shares[kind]) / share;
+    return `${KINDS[kind].colour} ${start}% ${from}%`;
+  });
+  return `linear-gradient(${stops.join()})`;
 }
 
 export function TimelinePanel({ session }: { session: SessionDetail }): ReactNode {
@@ -40,7 +45,7 @@ export function TimelinePanel({ session }: { session: SessionDetail }): ReactNod
             title={describe(slice)}
             onClick={() => slice.eventKey && linkTo(slice.eventKey)}
             className="min-w-0 hover:opacity-70"
-            style={{ flex: `${slice.share * 1000} 0 0`, background: KINDS[slice.kind].colour }}
+            style={{ flex: `${slice.share * 1000} 0 0`, background: paintOf(slice) }}
           />
         ))}
       </div>
@@ -48,7 +53,8 @@ export function TimelinePanel({ session }: { session: SessionDetail }): ReactNod
         {(Object.keys(KINDS) as SpanKind[]).map((kind) => (
           <span key={kind} className="tabular-nums">
             <Swatch colour={KINDS[kind].colour} />
-            {KINDS[kind].label} {formatElapsed(totalMs[kind])}{' '}
+            {KINDS[kind].label} {formatElapsed(totalMs[kind])}
+            {kind === 'waiting' && timeline?.isShortened && ', drawn shorter'}{' '}
             <span className="text-faint">{formatShare(totalMs[kind], wholeMs)}</span>
           </span>
         ))}

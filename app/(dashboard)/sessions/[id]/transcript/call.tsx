@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/app/_ui/status';
 import { firstLine, formatElapsed, formatUsd } from '@/lib/format';
 import { parseJson } from '@/lib/stream/raw';
+import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import { type ToolView, viewOfCall } from '@/lib/stream/tool-view';
 import type { CallEntry } from './entries';
@@ -16,15 +17,19 @@ export interface CallContext {
   subagentUsd(call: CallEntry): number;
 }
 
-function Outcome({ call: { result, event, abandoned }, unanswered }: { call: CallEntry } & CallContext): ReactNode {
+function Outcome({
+  call: { result, event, abandoned, children },
+  unanswered,
+}: { call: CallEntry } & CallContext): ReactNode {
   if (!result && (abandoned || unanswered === 'lost')) return 'No result';
   if (!result) return unanswered === 'running' && <Badge label="Running" tone="active" icon={CircleDot} />;
+  const isInBackground = isLaunchReceipt(result.text);
+  const end = isInBackground ? children.at(-1)?.event : result.event;
   return (
     <>
+      {isInBackground && <span>In the background</span>}
       {result.isError && <Badge label="Failed" tone="bad" icon={CircleX} />}
-      {event.timed && result.event.timed && (
-        <span>{formatElapsed(Date.parse(result.event.at) - Date.parse(event.at))}</span>
-      )}
+      {event.timed && end?.timed && <span>{formatElapsed(Date.parse(end.at) - Date.parse(event.at))}</span>}
     </>
   );
 }
@@ -39,8 +44,13 @@ export function Output({ call: { name, result } }: { call: CallEntry }): ReactNo
   if (!result) return null;
   if (result.text === undefined) return <Withheld event={result.event} />;
   if (!result.text) return <span className="text-faint">No output.</span>;
-  if ((name === 'Agent' || name === 'Task') && !result.isError) return <Markdown>{result.text}</Markdown>;
-  return <Block label="Output">{name === 'Bash' || name === 'Read' ? result.text : indented(result.text)}</Block>;
+  if ((name === 'Agent' || name === 'Task') && !result.isError)
+    return !isLaunchReceipt(result.text) && <Markdown>{answerIn(result.text)}</Markdown>;
+  return (
+    <Block label="Output" opensAtEnd={result.isError && name === 'Bash'}>
+      {name === 'Bash' || name === 'Read' ? result.text : indented(result.text)}
+    </Block>
+  );
 }
 
 function Body({ call, view }: { call: CallEntry; view?: ToolView }): ReactNode {

@@ -1,5 +1,6 @@
 import type { RunSummary } from '@/lib/sessions/read/detail';
 import type { TranscriptEvent } from '@/lib/sessions/read/events';
+import { isWarmUp } from '@/lib/stream/subagent-text';
 import { keyOfBlock } from './drafts';
 
 export interface CallEntry {
@@ -100,15 +101,25 @@ function entriesOf(event: TranscriptEvent, memory: Memory): Entry[] {
   ];
 }
 
-/** The command line, the dashboard, the stream and the transcript can each record one prompt under a key of their own. */
-function repeats(previous: Entry | undefined, entry: Entry): boolean {
-  if (previous?.type === 'prompt' && entry.type === 'prompt') {
-    const isEcho = previous.event.meta.kind !== 'user' && entry.event.meta.kind === 'user';
-    return isEcho && (entry.text === undefined || entry.text === previous.text);
+const isEchoOf = (first: Entry | undefined, { text, event }: TextEntry): boolean =>
+  first?.type === 'prompt' &&
+  first.event.meta.kind !== 'user' &&
+  event.meta.kind === 'user' &&
+  (text === undefined || text === first.text);
+
+/**
+ * The agent and the CLI can each record one prompt. One that had to wait is shown where the CLI took it up, and so
+ * leaves its earlier place. Blocks of an answer whose text was withheld are shown as one.
+ */
+function addUnlessRepeated(siblings: Entry[], entry: Entry): void {
+  const previous = siblings.findLast(({ type }) => type !== 'marker');
+  if (entry.type === 'answer' && previous?.type === 'answer' && (entry.text ?? previous.text) === undefined) return;
+  if (entry.type === 'prompt') {
+    if (isEchoOf(previous, entry)) return;
+    const sent = siblings.findIndex((one) => isEchoOf(one, entry) && one.event.meta.kind === 'control');
+    if (sent !== -1 && entry.text !== undefined) siblings.splice(sent, 1);
   }
-  return (
-    previous?.type === 'answer' && entry.type === 'answer' && previous.text === undefined && entry.text === undefined
-  );
+  siblings.push(entry);
 }
 
 function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry['result']>> {
@@ -124,12 +135,28 @@ function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry
   return new Map(entries);
 }
 
-/** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
-export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
-  const retriesFrom = all.some(({ meta, origin }) => meta.kind === 'retry' && origin === 'stream')
+function worthReading(events: TranscriptEvent[]): TranscriptEvent[] {
+  const retriesFrom = events.some(({ meta, origin }) => meta.kind === 'retry' && origin === 'stream')
     ? 'stream'
     : 'transcript';
-  const events = all.filter(({ meta, origin }) => meta.kind !== 'retry' || origin === retriesFrom);
+  const warmedUp = new Set(
+    events.flatMap(({ subagent, content }) => (isWarmUp(content?.text) && subagent?.agentId) || []),
+  );
+  return events.filter(
+    ({ meta, origin, subagent }) =>
+      (meta.kind !== 'retry' || origin === retriesFrom) && !warmedUp.has(subagent?.agentId ?? ''),
+  );
+}
+
+/** A transcript's copy of the run's prompt can be older than the run's first event. */
+function markRun(entries: Entry[], marker: MarkerEntry): void {
+  const last = entries.at(-1);
+  entries.splice(entries.length - Number(last?.type === 'prompt' && last.event.origin === 'transcript'), 0, marker);
+}
+
+/** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
+export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
+  const events = worthReading(all);
   const results = resultsIn(events);
   const callOfAgent = new Map([...results].map(([id, { agentId }]) => [agentId, id]));
   const runAt = new Map(runs.filter((run) => run.resumed || run.continuesSessionId).map((run) => [run.firstKey, run]));
@@ -145,20 +172,13 @@ export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
       for (const call of open) call.abandoned = meta.kind !== 'result' || !call.event.subagent;
       open = open.filter((call) => !call.abandoned);
     }
-    if (runAt.has(key)) arranged.entries.push({ type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
+    if (runAt.has(key)) markRun(arranged.entries, { type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
     const parentId = subagent?.callId ?? (subagent?.agentId && callOfAgent.get(subagent.agentId));
     const siblings = calls.get(parentId ?? '')?.children ?? arranged.entries;
 
     for (const entry of entriesOf(event, memory)) {
-      if (
-        calls.has(entry.key) ||
-        repeats(
-          siblings.findLast(({ type }) => type !== 'marker'),
-          entry,
-        )
-      )
-        continue;
-      siblings.push(entry);
+      if (calls.has(entry.key)) continue;
+      addUnlessRepeated(siblings, entry);
       if (entry.type !== 'call') continue;
       calls.set(entry.key, entry);
       entry.result = results.get(entry.key);

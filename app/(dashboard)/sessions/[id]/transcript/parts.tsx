@@ -38,19 +38,24 @@ export function Withheld({ event }: { event: TranscriptEvent }): ReactNode {
   );
 }
 
+const scrollToEnd = (element: HTMLElement | null): void => element?.scrollTo(0, element.scrollHeight);
+
 export function Scroller({
   label,
   className,
+  opensAtEnd,
   children,
 }: {
   label: string;
   className?: string;
+  opensAtEnd?: boolean;
   children: ReactNode;
 }): ReactNode {
   return (
     <pre
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
+      ref={opensAtEnd ? scrollToEnd : undefined}
       title={label}
       className={clsx(
         'wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-control bg-sunken py-2 leading-4.5',
@@ -62,9 +67,9 @@ export function Scroller({
   );
 }
 
-export function Block({ label, children }: { label: string; children: string }): ReactNode {
+export function Block({ children, ...box }: { label: string; opensAtEnd?: boolean; children: string }): ReactNode {
   return (
-    <Scroller label={label} className="px-3">
+    <Scroller {...box} className="px-3">
       <Verbatim>{children}</Verbatim>
     </Scroller>
   );

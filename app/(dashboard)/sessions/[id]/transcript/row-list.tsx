@@ -39,6 +39,11 @@ export function RowList({
 }: RowListProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const last = useRef({ top: 0, height: 0 });
+  // Until the reader touches the list, it is only we who move it.
+  const isTouched = useRef(false);
+  const noteTouch = (): void => {
+    isTouched.current = true;
+  };
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -60,8 +65,12 @@ export function RowList({
   }, [move, virtualizer]);
 
   useLayoutEffect(() => {
-    if (isFollowing && scroller.current) scroller.current.scrollTop = height;
-  }, [isFollowing, height]);
+    if (isFollowing) isTouched.current = false;
+  }, [isFollowing]);
+
+  useLayoutEffect(() => {
+    if (isFollowing && rows.length > 0 && scroller.current) scroller.current.scrollTop = height;
+  }, [isFollowing, height, rows]);
 
   useEffect(() => {
     topRow.current = rows[startIndex];
@@ -80,7 +89,9 @@ export function RowList({
     const isAtEnd = scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS;
     // Rows that turn out shorter than was guessed also move the position up.
     const wentUp = last.current.top - scrollTop > Math.max(0, last.current.height - scrollHeight);
-    if (isAtEnd ? scrollTop > last.current.top : wentUp) onReaderScroll(isAtEnd);
+    if (!isTouched.current) {
+      if (isFollowing && !isAtEnd) scroller.current?.scrollTo(0, scrollHeight);
+    } else if (isAtEnd ? scrollTop > last.current.top : wentUp) onReaderScroll(isAtEnd);
     last.current = { top: scrollTop, height: scrollHeight };
   };
 
@@ -91,6 +102,9 @@ export function RowList({
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
       onScroll={onScroll}
+      onWheel={noteTouch}
+      onPointerDown={noteTouch}
+      onKeyDown={noteTouch}
       className="max-h-[max(24rem,100dvh-20rem)] min-h-24 overflow-y-auto pl-2 [overflow-anchor:none]"
     >
       <ol className="relative" style={{ height }}>

@@ -20,7 +20,7 @@ interface RowProps {
 function Prompt({ entry: { text, event } }: { entry: TextEntry }): ReactNode {
   const label = event.subagent
     ? 'Subagent’s task'
-    : event.meta.kind === 'control'
+    : event.meta.kind === 'control' && event.meta.commandId
       ? 'Message from the dashboard'
       : 'Prompt';
   return (

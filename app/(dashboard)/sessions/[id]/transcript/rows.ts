@@ -1,6 +1,8 @@
 // The tree of entries as the flat list that is drawn, of which only a screenful exists at a time.
+
+import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
 import type { Draft } from './drafts';
-import type { Entry } from './entries';
+import type { CallEntry, Entry } from './entries';
 
 export type Row =
   | { type: 'entry'; key: string; depth: number; entry: Entry; isOpen: boolean }
@@ -29,6 +31,14 @@ function isOpen(entry: Entry, { choices, linkedKey, isLive }: Folding): boolean 
   return result ? result.isError && result.text !== undefined : isLive && !abandoned && children.length > 0;
 }
 
+function hasMoreToReport({ result, children }: CallEntry): boolean {
+  if (result?.text === undefined) return result !== undefined;
+  const last = children.at(-1);
+  return (
+    !isLaunchReceipt(result.text) && !(last?.type === 'answer' && last.text?.trim() === answerIn(result.text).trim())
+  );
+}
+
 export function rowsOf(entries: Entry[], folding: Folding, depth = 0): Row[] {
   return entries.flatMap((entry): Row[] => {
     // A subagent whose call lies before the loaded stretch is still set in.
@@ -40,7 +50,7 @@ export function rowsOf(entries: Entry[], folding: Folding, depth = 0): Row[] {
       isOpen: isOpen(entry, folding),
     } as const;
     if (entry.type !== 'call' || !own.isOpen || entry.children.length === 0) return [own];
-    const report: Row[] = entry.result
+    const report: Row[] = hasMoreToReport(entry)
       ? [{ type: 'report', key: `${entry.key} report`, depth: own.depth + 1, entry }]
       : [];
     return [own, ...rowsOf(entry.children, folding, own.depth + 1), ...report];

@@ -3,23 +3,32 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowDownToLine, ArrowUpToLine, ChevronDown, ChevronUp, CircleX, Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { api, useApi } from '@/app/_data/api';
+import { api } from '@/app/_data/api';
 import { useDebounced } from '@/app/_data/use-debounced';
 import { Button, choicesOf, IconButton, Select, TextInput } from '@/app/_ui/controls';
 import { formatCount } from '@/lib/format';
-import { sessionPath, withParams } from '@/lib/paths';
+import { type Params, sessionPath, withParams } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
-import type { Marks } from '@/lib/sessions/read/marks';
-import { useTimeline } from '../timeline-panel';
+import type { Mark, Marks } from '@/lib/sessions/read/marks';
+import { useErrors, useTimeline } from '../use-summaries';
 import { useHighlight } from './use-highlight';
 import type { Reader } from './use-reader';
 
-/** Past the last it begins again. */
-function step({ seqNow, goTo }: Reader, { items }: Marks, isBack: boolean): void {
+type Search = (params?: Params) => Promise<Marks>;
+
+const searchIn =
+  (sessionId: string, q?: string): Search =>
+  (params) =>
+    api(withParams(`${sessionPath(sessionId)}/marks`, { q, ...params }));
+
+/** Past the last it begins again. Where `known` holds only the first marks, the server finds the next. */
+async function step({ seqNow, goTo }: Reader, known: Marks, search: Search, isBack: boolean): Promise<void> {
   const seq = seqNow();
+  const marks = async (params: Params): Promise<Mark[]> => (known.isCut ? await search(params) : known).items;
   const mark = isBack
-    ? (items.findLast((one) => one.seq < seq) ?? items.at(-1))
-    : (items.find((one) => one.seq > seq) ?? items[0]);
+    ? ((await marks({ before: seq })).findLast((one) => one.seq < seq) ??
+      (await marks({ before: Number.MAX_SAFE_INTEGER })).at(-1))
+    : ((await marks({ after: seq })).find((one) => one.seq > seq) ?? known.items[0]);
   if (mark) goTo({ key: mark.key });
 }
 
@@ -31,16 +40,16 @@ function countOf({ items, isCut }: Marks, seq: number): string {
 function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; root: Element | null }): ReactNode {
   const [typed, setTyped] = useState('');
   const text = useDebounced(typed);
-  const search = (q: string): Promise<Marks> => api(withParams(`${sessionPath(sessionId)}/marks`, { q }));
   const { data: found } = useQuery({
     queryKey: ['find', sessionId, text],
-    queryFn: () => search(text),
+    queryFn: () => searchIn(sessionId, text)(),
     enabled: text !== '',
     meta: { sessionId, isCostly: true },
   });
   useHighlight(root, text);
   const next = async (isBack: boolean): Promise<void> => {
-    if (typed) step(reader, (typed === text && found) || (await search(typed)), isBack);
+    const search = searchIn(sessionId, typed);
+    if (typed) await step(reader, (typed === text && found) || (await search()), search, isBack);
   };
   return (
     <search className="flex items-center gap-1">
@@ -77,7 +86,7 @@ export function Toolbar({
   root: Element | null;
 }): ReactNode {
   const { id } = session;
-  const errors = useApi<Marks>(`${sessionPath(id)}/marks`, {}, { sessionId: id }).data;
+  const errors = useErrors(session).data;
   const tools = useTimeline(session).data?.tools ?? [];
   return (
     <div className="flex flex-wrap items-center gap-2 text-body text-ink">
@@ -92,7 +101,7 @@ export function Toolbar({
         />
       )}
       {errors && errors.items.length > 0 && (
-        <Button onClick={({ shiftKey }) => step(reader, errors, shiftKey)}>
+        <Button onClick={({ shiftKey }) => step(reader, errors, searchIn(id), shiftKey)}>
           <CircleX className="size-3.5 text-bad" aria-hidden /> Next error{' '}
           <span className="font-normal text-faint tabular-nums">{countOf(errors, reader.seqNow())}</span>
         </Button>

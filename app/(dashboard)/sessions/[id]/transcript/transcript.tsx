@@ -7,12 +7,12 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { sum } from '@/lib/costs/money';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
-import { useSteps } from '../steps-chart';
+import { useSteps } from '../use-summaries';
 import type { CallContext } from './call';
 import { RowView } from './row';
 import { RowList } from './row-list';
 import { Toolbar } from './toolbar';
-import { type Reader, useReader } from './use-reader';
+import type { Reader } from './use-reader';
 import type { Edge } from './use-window';
 
 function Conversation({ session, reader }: { session: SessionDetail; reader: Reader }): ReactNode {
@@ -25,6 +25,10 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
       isIdle ? [...(hasEarlier ? (['earlier'] as const) : []), ...(hasLater ? (['later'] as const) : [])] : [],
     [isIdle, hasEarlier, hasLater],
   );
+  const onReaderScroll = (isAtEnd: boolean): void => {
+    // The end of what is loaded says nothing while there is more, or while a jump is still on its way.
+    if (!query.isPlaceholderData && !(isAtEnd && hasLater)) reader.setFollowing(isAtEnd);
+  };
   const context: CallContext = {
     unanswered: hasLater ? 'unknown' : session.live ? 'running' : 'lost',
     subagentUsd: ({ key, result, children }) => {
@@ -40,16 +44,12 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
           The host sent no text for this session. Its agent does with <code>--content full</code>.
         </Remark>
       )}
+      {reader.isLinkBroken && <Remark>The linked event is not one that this transcript shows.</Remark>}
       <div className="relative">
         {rows.length === 0 && !hasLater && (
           <p className="absolute p-gutter text-soft">Nothing has been said{session.live && ' yet'}.</p>
         )}
-        <RowList
-          {...reader}
-          edges={edges}
-          onNear={reader.extend}
-          onReaderScroll={(isAtEnd) => reader.setFollowing(isAtEnd && !hasLater)}
-        >
+        <RowList {...reader} edges={edges} onNear={reader.extend} onReaderScroll={onReaderScroll}>
           {(row) => <RowView row={row} context={context} onToggle={reader.toggle} onLink={(key) => goTo({ key })} />}
         </RowList>
         {session.live && !isFollowing && (
@@ -65,8 +65,7 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
   );
 }
 
-export function Transcript({ session }: { session: SessionDetail }): ReactNode {
-  const reader = useReader(session);
+export function Transcript({ session, reader }: { session: SessionDetail; reader: Reader }): ReactNode {
   const [root, setRoot] = useState<HTMLElement | null>(null);
   const { move } = reader;
   useEffect(() => {

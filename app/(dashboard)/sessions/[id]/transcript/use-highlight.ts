@@ -17,13 +17,29 @@ function rangesIn(root: Element, text: string): Range[] {
   return ranges;
 }
 
+/** Long output scrolls within its own box. */
+function scrollWithinBox(range: Range): void {
+  const box = range.startContainer.parentElement?.closest('pre');
+  if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
+}
+
 /** Marks `text` wherever the element shows it, without touching the elements. An old browser marks nothing. */
 export function useHighlight(root: Element | null, text: string): void {
   useEffect(() => {
     if (!root || !text || !CSS.highlights) return;
-    const mark = (): void => void CSS.highlights.set(NAME, new Highlight(...rangesIn(root, text).slice(0, 1000)));
+    let shown: Node | undefined;
+    const mark = (): void => {
+      const ranges = rangesIn(root, text);
+      CSS.highlights.set(NAME, new Highlight(...ranges.slice(0, 1000)));
+      const current = root.querySelector('[aria-current]');
+      const match = ranges.find(
+        ({ startContainer }) => current?.contains(startContainer) && startContainer.parentElement?.closest('pre'),
+      );
+      if (match && match.startContainer !== shown) scrollWithinBox(match);
+      shown = match?.startContainer;
+    };
     const observer = new MutationObserver(mark);
-    observer.observe(root, { subtree: true, childList: true, characterData: true });
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-current'] });
     mark();
     return () => {
       observer.disconnect();

@@ -19,6 +19,7 @@ export interface Reader extends EventWindow {
   move?: Move;
   tool: string | null;
   isFollowing: boolean;
+  isLinkBroken: boolean;
   /** The place after which the next mark is looked for. */
   seqNow(): number;
   setFollowing(isFollowing: boolean): void;
@@ -41,6 +42,7 @@ export function useReader({ id, live, runs }: SessionDetail): Reader {
   const [wanted, setWanted] = useState<Place | undefined>(anchor.place);
   const [move, setMove] = useState<Move>();
   const topRow = useRef<Row>(undefined);
+  const leftKey = useRef<string | null>(null);
 
   const placeNow = (): Place =>
     isFollowing ? 'end' : topRow.current?.type === 'entry' ? { key: topRow.current.entry.event.key } : anchor.place;
@@ -73,8 +75,8 @@ export function useReader({ id, live, runs }: SessionDetail): Reader {
       ? events.some((event) => event.key === key)
       : (place === 'start' ? query.data?.previousCursor : query.data?.nextCursor) === null;
     if (key) setChoices(new Map([...choices].filter(([, isOpen]) => isOpen)));
-    if (key && !isInHand && tool) void setToolParam(null);
     if (!isInHand) load(place);
+    leftKey.current = linkedKey;
     void setLinkedKey(key);
     setFollowing(place === 'end');
     setWanted(place);
@@ -85,16 +87,20 @@ export function useReader({ id, live, runs }: SessionDetail): Reader {
   useEffect(() => {
     if (linkedKey === seenKey) return;
     setSeenKey(linkedKey);
-    if (linkedKey && (typeof wanted !== 'object' || wanted.key !== linkedKey)) goTo({ key: linkedKey });
+    // While a jump is on its way, the router can show the old address once more.
+    const isOwnDoing =
+      wanted && (linkedKey === leftKey.current || (typeof wanted === 'object' && wanted.key === linkedKey));
+    if (linkedKey && !isOwnDoing) goTo({ key: linkedKey });
   });
 
   const isLoaded = query.data !== undefined && !query.isPlaceholderData;
   useEffect(() => {
     if (!wanted || !isLoaded || (typeof wanted === 'object' && wanted.key !== linkedKey)) return;
+    if (typeof wanted === 'object' && linkedIndex === undefined && tool) return void setToolParam(null);
     if (wanted !== 'end')
       setMove({ index: wanted === 'start' ? 0 : (linkedIndex ?? 0), align: wanted === 'start' ? 'start' : 'center' });
     setWanted(undefined);
-  }, [wanted, isLoaded, linkedKey, linkedIndex]);
+  }, [wanted, isLoaded, linkedKey, linkedIndex, tool, setToolParam]);
 
   return {
     query,
@@ -107,6 +113,7 @@ export function useReader({ id, live, runs }: SessionDetail): Reader {
     move,
     tool,
     isFollowing,
+    isLinkBroken: isLoaded && linkedKey !== null && !linked && !tool && query.data.previousCursor === null,
     seqNow: () => linked?.seq ?? (topRow.current?.type === 'entry' ? topRow.current.entry.event.seq - 0.5 : 0),
     setFollowing,
     goTo,
