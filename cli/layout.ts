@@ -8,6 +8,7 @@ export const LAYOUT = {
   migrations: path.join(dist, 'migrations'),
   databaseWorker: path.join(dist, 'database-worker.js'),
   agent: path.join(dist, 'runvigil-agent.cjs'),
+  openApi: path.join(dist, 'openapi.json'),
   web: path.join(dist, 'web'),
   checkout: path.dirname(dist),
 };

@@ -17,7 +17,10 @@ const DRAIN_MS = 3000;
 /** Longer than a client keeps an idle connection, so that it is never closed just as a request sets out. */
 const KEEP_ALIVE_MS = 75_000;
 
-const stillStarting: http.RequestListener = (_request, response) => {
+/** A long migration must not be taken for a hang. */
+const stillStarting: http.RequestListener = ({ url }, response) => {
+  if (url === '/api/health/live')
+    return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"alive"}');
   response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
   response.end(JSON.stringify({ error: { code: 'starting', message: 'The server is starting.' } }));
 };

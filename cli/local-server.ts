@@ -1,7 +1,7 @@
 import { messageOf, warn } from '@/agent/errors';
 import { type LocalServer, localServerFile, readLocalServer } from '@/agent/host/connection';
 import { writePrivately } from '@/agent/host/home';
-import { createToken, scopeOfToken } from '@/lib/access/tokens';
+import { createToken, findToken } from '@/lib/access/tokens';
 import type { Runtime } from '@/lib/server/runtime';
 
 function earlierToken(home: string, isDemo: boolean): string | undefined {
@@ -14,15 +14,19 @@ function earlierToken(home: string, isDemo: boolean): string | undefined {
 }
 
 /** Leaves the owner-only file by which this machine's agents find the server, and returns their token. */
-export async function announceLocally({ db, config, now }: Runtime, home: string, url: string): Promise<string> {
+export async function announceLocally(
+  { db, config, now }: Runtime,
+  home: string,
+  place: Pick<LocalServer, 'url' | 'dataDir'>,
+): Promise<string> {
   const earlier = earlierToken(home, config.isDemo);
-  const isStillValid = earlier !== undefined && (await scopeOfToken(db, earlier)) === 'ingest';
+  const isStillValid = earlier !== undefined && (await findToken(db, earlier))?.scope === 'ingest';
   const token = isStillValid ? earlier : (await createToken(db, 'The server’s machine', 'ingest', now())).token;
   const file = localServerFile(home, config.isDemo);
   try {
     await writePrivately(
       file,
-      JSON.stringify({ version: 1, url, token, operatorKey: config.operatorKey } satisfies LocalServer, null, 2),
+      JSON.stringify({ version: 1, ...place, token, operatorKey: config.operatorKey } satisfies LocalServer, null, 2),
     );
   } catch (error) {
     warn(

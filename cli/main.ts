@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
 import { isTimeZone } from '@/lib/time';
+import type { BackupOptions } from './backup';
 import type { ReportOptions } from './report/report';
 import type { ServeOptions } from './serve';
 
@@ -16,6 +17,8 @@ function timeZone(text: string): string {
   return text;
 }
 
+const DATA_DIR = ['--data-dir <folder>', 'the embedded database’s folder (default: data in RUNVIGIL_HOME)'] as const;
+
 const { env } = process;
 const program = agentProgram();
 
@@ -24,7 +27,7 @@ program
   .description('start the dashboard')
   .option('--port <number>', 'the port to listen on; 0 takes a free one', port, 3000)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
-  .option('--data-dir <folder>', 'the embedded database’s folder (default: data in RUNVIGIL_HOME)')
+  .option(...DATA_DIR)
   .addOption(new Option('--dev').hideHelp())
   .action(async (options: ServeOptions) => (await import('./serve')).serve(options, env, untilStopped()));
 
@@ -40,7 +43,37 @@ program
   .command('link')
   .description('print a new sign-in link for the server on this machine')
   .option('--demo', 'for the demo')
-  .action(async ({ demo = false }: { demo?: boolean }) => (await import('./link')).link(env, demo));
+  .action(async ({ demo = false }: { demo?: boolean }) => (await import('./users')).link(env, demo));
+
+const user = program
+  .command('user')
+  .description('list users, or let a locked-out admin back in, on the server’s machine');
+
+user
+  .command('list', { isDefault: true })
+  .description('list the users')
+  .action(async () => (await import('./users')).listUsers(env));
+
+user
+  .command('recover')
+  .description('print a link that makes an address an admin, with a new password')
+  .argument('<email>')
+  .action(async (email: string) => (await import('./users')).recoverAdmin(email, env));
+
+program
+  .command('backup')
+  .description('write the whole database to a file; the server can go on running')
+  .argument('<file>')
+  .option(...DATA_DIR)
+  .action(async (file: string, options: BackupOptions) => (await import('./backup')).backup(file, options, env));
+
+program
+  .command('restore')
+  .description('fill a database, embedded or Postgres, from a backup; stop its servers first')
+  .argument('<file>')
+  .option(...DATA_DIR)
+  .option('--replace', 'discard what the database holds now')
+  .action(async (file: string, options: BackupOptions) => (await import('./backup')).restore(file, options, env));
 
 program
   .command('report')

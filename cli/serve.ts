@@ -1,9 +1,13 @@
 import { once } from 'node:events';
-import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Env } from '@/agent/host/home';
+import { canAnAdminSignIn } from '@/lib/access/users';
 import { firstRunCommand } from '@/lib/hosts/commands';
+import type { Runtime } from '@/lib/server/runtime';
+import { SECOND } from '@/lib/time';
 import { VERSION } from '@/lib/wire/version';
-import { defaultDataDir, startServer } from './server';
+import { placeOf } from './database';
+import { startServer } from './server';
 
 export interface ServeOptions {
   port: number;
@@ -12,31 +16,34 @@ export interface ServeOptions {
   dev?: boolean;
 }
 
-export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env, signal: AbortSignal): Promise<never> {
-  const server = await startServer(
-    {
-      host,
-      ports: [port],
-      dataDir: path.resolve(dataDir ?? defaultDataDir(env)),
-      databaseUrl: env.DATABASE_URL,
-      isDemo: false,
-      isDev: dev ?? false,
-    },
-    env,
-  );
-  const { config, signIn } = server.runtime;
-  console.log(`
-Runvigil ${VERSION} is running at ${config.publicUrl}
-Database: ${server.databaseDescription}
+/** A database that hangs must not keep the process. Whatever was acknowledged is committed. */
+const LONGEST_STOP_MS = 15 * SECOND;
 
+/** A link in a service's log would let its readers in, so there is none once an admin has another way. */
+async function firstSteps({ db, signIn, config }: Runtime): Promise<string> {
+  if (await canAnAdminSignIn(db)) return '';
+  return `
 Sign in with this link, which works once:
   ${await signIn.createLink()}
 
 Then, in another terminal:
   ${firstRunCommand(config.command)}
-`);
+`;
+}
+
+export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env, signal: AbortSignal): Promise<never> {
+  const server = await startServer(
+    { host, ports: [port], ...placeOf(dataDir, env), isDemo: false, isDev: dev ?? false },
+    env,
+  );
+  const { runtime } = server;
+  console.log(`
+Runvigil ${VERSION} is running at ${runtime.config.publicUrl}
+Database: ${server.databaseDescription}
+${await firstSteps(runtime)}`);
   if (!signal.aborted) await once(signal, 'abort');
-  await server.stop();
+  const hasStopped = await Promise.race([server.stop().then(() => true), sleep(LONGEST_STOP_MS, false)]);
+  if (!hasStopped) runtime.log.warn({}, 'Gave up waiting for the database');
   // Next.js leaves timers of its own running.
-  process.exit(0);
+  process.exit(hasStopped ? 0 : 1);
 }

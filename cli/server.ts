@@ -1,33 +1,20 @@
-import path from 'node:path';
-import { UserError, warn } from '@/agent/errors';
-import { normalUrl } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
-import { ownCommand } from '@/agent/host/self';
-import { type Database, DatabaseSetupError } from '@/db/database';
-import { openEmbedded } from '@/db/embedded/open';
-import { openPostgres } from '@/db/postgres';
+import { migrate } from '@/db/migrate';
 import { createSignIn } from '@/lib/access/sign-in';
-import { randomSecret } from '@/lib/access/tokens';
+import { Gate } from '@/lib/ingest/gate';
 import { Bus } from '@/lib/live/bus';
-import { logError } from '@/lib/server/log';
+import { createMetrics } from '@/lib/metrics/metrics';
+import { createLog } from '@/lib/server/log';
 import { reviewLoop } from '@/lib/server/review-loop';
-import { provideRuntime, type Runtime, type ServerConfig } from '@/lib/server/runtime';
+import { provideRuntime, type Runtime } from '@/lib/server/runtime';
 import { upkeepLoop } from '@/lib/server/upkeep-loop';
-import { isLoopback } from '@/lib/wire/address';
-import { shellQuote } from '@/lib/wire/shell';
-import { LAYOUT } from './layout';
+import { VERSION } from '@/lib/wire/version';
+import { configOf, type ServerOptions, variablesOf } from './config';
+import { openDatabase, ownMigrations } from './database';
 import { listen } from './listen';
 import { announceLocally } from './local-server';
+import { observed } from './observe';
 import { loadWeb } from './web';
-
-export interface ServerOptions {
-  host: string;
-  ports: number[];
-  dataDir: string;
-  databaseUrl?: string;
-  isDemo: boolean;
-  isDev: boolean;
-}
 
 export interface Server {
   runtime: Runtime;
@@ -37,64 +24,50 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-export const defaultDataDir = (env: Env): string => path.join(homeOf(env), 'data');
-
-function exitOnCrash(error: Error): never {
-  warn(`The embedded database stopped (${error.message}). What was acknowledged is safe: start the server again.`);
-  process.exit(1);
-}
-
-async function openDatabase({ databaseUrl, dataDir }: ServerOptions): Promise<Database> {
-  try {
-    if (databaseUrl) return await openPostgres(databaseUrl, LAYOUT.migrations);
-    return await openEmbedded({
-      dataDir,
-      migrationsFolder: LAYOUT.migrations,
-      workerFile: LAYOUT.databaseWorker,
-      onCrash: exitOnCrash,
-      onUpkeepError: (error) => logError('Database upkeep', error),
-    });
-  } catch (error) {
-    throw error instanceof DatabaseSetupError ? new UserError(error.message) : error;
-  }
-}
-
-function configOf({ host, isDemo, dataDir }: ServerOptions, env: Env, localUrl: string): ServerConfig {
-  const publicUrl =
-    env.RUNVIGIL_PUBLIC_URL && !isDemo ? normalUrl(env.RUNVIGIL_PUBLIC_URL, 'RUNVIGIL_PUBLIC_URL') : localUrl;
-  if (new URL(publicUrl).pathname !== '/')
-    throw new UserError('RUNVIGIL_PUBLIC_URL must have no path: Runvigil needs a host name of its own.');
-  return {
-    publicUrl,
-    isDemo,
-    isLocalOnly: isLoopback(host) && isLoopback(new URL(publicUrl).hostname),
-    command: ownCommand(env),
-    serveCommand: `${ownCommand(env)} serve${isDemo || dataDir === defaultDataDir(env) ? '' : ` --data-dir ${shellQuote(dataDir)}`}`,
-    agentFile: LAYOUT.agent,
-    allowsPrivateChannels: env.RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS === '1',
-    adminToken: env.RUNVIGIL_ADMIN_TOKEN?.trim() || undefined,
-    operatorKey: randomSecret(),
-  };
-}
-
 export async function startServer(options: ServerOptions, env: Env): Promise<Server> {
-  // The port comes first: it is the quickest thing to fail.
+  const variables = variablesOf(env, options.isDemo);
+  // A person at a terminal is told in words that it has started.
+  const log = createLog(
+    variables.logLevel ?? (process.stderr.isTTY || options.isDemo ? 'warn' : 'info'),
+    process.stderr,
+  );
+  // The port comes before the database: it is quicker to fail.
   const listener = await listen(options.host, options.ports);
-  const config = configOf(options, env, listener.localUrl);
-  const database = await openDatabase(options);
+  const config = configOf(options, variables, env, listener.localUrl);
+  const migrations = ownMigrations();
+  const database = await openDatabase(
+    options,
+    (db) => migrate(db, migrations),
+    (error) => log.failure('Database upkeep', error),
+  );
   const { db } = database;
   const runtime: Runtime = {
     db,
     config,
+    log,
+    migrations,
     bus: await Bus.open(database.channel),
-    signIn: await createSignIn(db, config.publicUrl, options.isDemo ? 'runvigil-demo' : undefined),
+    signIn: await createSignIn(db, {
+      publicUrl: config.publicUrl,
+      sso: variables.sso,
+      cookiePrefix: options.isDemo ? 'runvigil-demo' : undefined,
+    }),
+    gate: new Gate(variables.maxBatches),
+    metrics: createMetrics(),
     now: Date.now,
     listeningSince: Date.now(),
   };
   provideRuntime(runtime);
   const web = await loadWeb(listener.server, options.isDev);
-  const localToken = await announceLocally(runtime, homeOf(env), listener.localUrl);
-  listener.handleWith(web);
+  const localToken = await announceLocally(runtime, homeOf(env), {
+    url: listener.localUrl,
+    dataDir: options.databaseUrl ? undefined : options.dataDir,
+  });
+  listener.handleWith(observed(web, runtime, variables.proxies));
+  log.info(
+    { version: VERSION, listening: listener.localUrl, publicUrl: config.publicUrl, database: database.description },
+    'Started',
+  );
 
   const stopping = new AbortController();
   const reviewing = Promise.all([reviewLoop(runtime, stopping.signal), upkeepLoop(runtime, stopping.signal)]);
@@ -108,6 +81,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
       runtime.bus.close();
       await Promise.all([listener.close(), reviewing]);
       await database.close();
+      log.info({}, 'Stopped');
     },
   };
 }

@@ -19,6 +19,9 @@ export interface Database {
   close(): Promise<void>;
 }
 
+/** What is done to a database as it is opened, such as migrating it. */
+export type Prepare = (db: Db) => Promise<void>;
+
 /** A fault in the set-up, with a message that is complete as one line. */
 export class DatabaseSetupError extends Error {}
 

@@ -1,24 +1,48 @@
+// drizzle-kit writes the migrations. They are applied here, so that a restore can stop at any one, within its transaction.
 import { sql } from 'drizzle-orm';
-import { readMigrationFiles } from 'drizzle-orm/migrator';
-import { drizzle } from 'drizzle-orm/postgres-js';
-import { migrate as applyMigrations } from 'drizzle-orm/postgres-js/migrator';
-import type { Sql } from 'postgres';
-import { DatabaseSetupError } from './database';
+import type { MigrationMeta } from 'drizzle-orm/migrator';
+import { DatabaseSetupError, type Db } from './database';
 
-const MIGRATION_LOCK = 0x72756e76;
+const SCHEMA_LOCK = 0x72756e76;
+const APPLIED = sql.raw('drizzle.__drizzle_migrations');
 
-/** `client` must be a single connection, which holds the lock that makes other servers wait their turn. */
-export async function migrate(client: Sql, migrationsFolder: string): Promise<void> {
-  const db = drizzle(client);
-  await db.execute(sql`select pg_advisory_lock(${MIGRATION_LOCK})`);
-  try {
-    await applyMigrations(db, { migrationsFolder });
-    const [applied] = await db.execute(sql`select max(created_at) as newest from drizzle.__drizzle_migrations`);
-    const known = readMigrationFiles({ migrationsFolder }).map((migration) => migration.folderMillis);
-    if (Number(applied?.newest) > Math.max(...known)) {
-      throw new DatabaseSetupError('The database was written by a newer Runvigil. Upgrade this one to open it.');
-    }
-  } finally {
-    await db.execute(sql`select pg_advisory_unlock(${MIGRATION_LOCK})`);
+/** Until the transaction ends, other servers that start wait their turn. */
+export async function lockSchema(tx: Db): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`);
+}
+
+/** Undefined for an empty database. It throws for one that is ahead of `known`. */
+export async function newestMigration(db: Db, known: MigrationMeta[]): Promise<number | undefined> {
+  const [table] = await db.execute(sql`select to_regclass('${APPLIED}') as name`);
+  const [applied] = table?.name ? await db.execute(sql`select max(created_at) as newest from ${APPLIED}`) : [];
+  const newest = applied?.newest ? Number(applied.newest) : undefined;
+  if (newest !== undefined && known.every(({ folderMillis }) => folderMillis < newest))
+    throw new DatabaseSetupError('The database was written by a newer Runvigil. Upgrade this one to open it.');
+  return newest;
+}
+
+export async function applyMigrations(tx: Db, migrations: MigrationMeta[]): Promise<void> {
+  const newest = await newestMigration(tx, migrations);
+  if (newest === undefined) {
+    await tx.execute(sql`create schema if not exists drizzle`);
+    await tx.execute(
+      sql`create table if not exists ${APPLIED} (id serial primary key, hash text not null, created_at bigint)`,
+    );
   }
+  for (const { sql: statements, hash, folderMillis } of migrations) {
+    if (folderMillis <= (newest ?? 0)) continue;
+    for (const statement of statements) await tx.execute(sql.raw(statement));
+    await tx.execute(sql`insert into ${APPLIED} (hash, created_at) values (${hash}, ${folderMillis})`);
+  }
+}
+
+export async function forgetMigrations(tx: Db): Promise<void> {
+  await tx.execute(sql`drop table if exists ${APPLIED}`);
+}
+
+export function migrate(db: Db, migrations: MigrationMeta[]): Promise<void> {
+  return db.transaction(async (tx) => {
+    await lockSchema(tx);
+    await applyMigrations(tx, migrations);
+  });
 }

@@ -1,7 +1,6 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
-import { type Database, DatabaseSetupError, rootCause } from './database';
-import { migrate } from './migrate';
+import { type Database, DatabaseSetupError, type Prepare, rootCause } from './database';
 
 const CHANNEL = 'runvigil';
 const OLDEST_VERSION = 15;
@@ -18,7 +17,7 @@ function describe(url: string): string {
   return URL.canParse(url) ? `Postgres at ${new URL(url).host}${new URL(url).pathname}` : 'Postgres';
 }
 
-async function prepare(url: string, migrationsFolder: string): Promise<void> {
+async function check(url: string, prepare: Prepare): Promise<void> {
   const client = postgres(url, { ...OPTIONS, max: 1 });
   try {
     const [row] =
@@ -26,16 +25,16 @@ async function prepare(url: string, migrationsFolder: string): Promise<void> {
     if (row?.major < OLDEST_VERSION)
       throw new Error(`it is version ${row?.major}, and ${OLDEST_VERSION} is the oldest that works`);
     if (row?.encoding !== 'UTF8') throw new Error(`its encoding is ${row?.encoding}, and it must be UTF8`);
-    await migrate(client, migrationsFolder);
+    await prepare(drizzle(client));
   } finally {
     await client.end({ timeout: 1 });
   }
 }
 
-export async function openPostgres(url: string, migrationsFolder: string): Promise<Database> {
+export async function openPostgres(url: string, prepare: Prepare): Promise<Database> {
   const description = describe(url);
   try {
-    await prepare(url, migrationsFolder);
+    await check(url, prepare);
   } catch (error) {
     if (error instanceof DatabaseSetupError) throw error;
     throw new DatabaseSetupError(

@@ -63,7 +63,9 @@ export const formatShare = (part: number, whole: number): string => (whole === 0
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1).replace(/\.0$/, '')} MB`;
+  if (bytes < 2 ** 20) return `${Math.round(bytes / 1024)} kB`;
+  const [size, unit] = bytes < 2 ** 30 ? [2 ** 20, 'MB'] : [2 ** 30, 'GB'];
+  return `${(bytes / size).toFixed(1).replace(/\.0$/, '')} ${unit}`;
 }
 
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

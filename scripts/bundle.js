@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './freshness.js';
+import { writeOpenApi } from './openapi.js';
 
 const DIST = path.join(ROOT, 'dist');
 const PGLITE = '@electric-sql/pglite';
@@ -46,6 +47,7 @@ export async function bundle() {
     outfile: path.join(DIST, 'runvigil-agent.cjs'),
     format: 'cjs',
   });
+  await writeOpenApi(path.join(DIST, 'openapi.json'), { ...common, format: 'esm', banner: { js: REQUIRE } });
   for (const command of ['runvigil.js', 'runvigil-agent.cjs']) fs.chmodSync(path.join(DIST, command), 0o755);
   fs.cpSync(path.join(ROOT, 'db/migrations'), path.join(DIST, 'migrations'), { recursive: true });
   copyEngine();

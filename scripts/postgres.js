@@ -20,7 +20,7 @@ export function findPostgres() {
 }
 
 /** @returns {Promise<number>} */
-async function freePort() {
+export async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = /** @type {net.AddressInfo} */ (server.address());
@@ -35,7 +35,12 @@ function unprivileged() {
   return { uid, gid };
 }
 
-/** @param {string} binaries @returns {Promise<{ url: string, stop: () => void }>} */
+/**
+ * `crash` ends it with no checkpoint, so that `start` has to recover.
+ * @typedef {{ url: string, crash: () => void, start: () => void, stop: () => void }} Postgres
+ */
+
+/** @param {string} binaries @returns {Promise<Postgres>} */
 export async function startPostgres(binaries) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-postgres-'));
   const { uid, gid } = unprivileged();
@@ -46,17 +51,22 @@ export async function startPostgres(binaries) {
 
   const port = await freePort();
   run('initdb', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync');
-  run(
-    'pg_ctl',
-    'start',
-    '--wait',
-    '--log=log',
-    `--options=-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`,
-  );
+  const crash = () => run('pg_ctl', 'stop', '--mode=immediate');
+  const start = () =>
+    run(
+      'pg_ctl',
+      'start',
+      '--wait',
+      '--log=log',
+      `--options=-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`,
+    );
+  start();
   return {
+    crash,
+    start,
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     stop() {
-      run('pg_ctl', 'stop', '--mode=immediate');
+      if (fs.existsSync(path.join(folder, 'data/postmaster.pid'))) crash();
       fs.rmSync(folder, { recursive: true });
     },
   };

@@ -19,7 +19,7 @@ export async function setUp({ web }) {
     process.exit(1);
   }
   await installIfStale();
-  await makeIfStale({ stamp: 'dist/.stamp', inputs: [...SHARED_INPUTS, 'agent', 'cli'], make: bundle });
+  await makeIfStale({ stamp: 'dist/.stamp', inputs: [...SHARED_INPUTS, 'agent', 'cli', 'app'], make: bundle });
   if (!web) return;
   await makeIfStale({
     stamp: 'dist/web/.stamp',

@@ -16,6 +16,8 @@ interface StoredLogin extends Connection {
 /** Left by a server for the agents and the operator on its own machine. */
 export interface LocalServer extends StoredLogin {
   operatorKey: string;
+  /** Of its embedded database. */
+  dataDir?: string;
 }
 
 export const loginFile = (home: string): string => path.join(home, 'login.json');

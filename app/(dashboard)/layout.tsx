@@ -4,9 +4,9 @@ import { Providers } from './_shell/providers';
 import { TopBar } from './_shell/top-bar';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { isDemo } = await guardPage('read');
+  const { isDemo, role } = await guardPage('read');
   return (
-    <Providers>
+    <Providers userRole={role}>
       <a href="#content" className="absolute -top-10 left-2 z-20 rounded-control border bg-panel px-3 py-1 focus:top-2">
         Skip to the content
       </a>

@@ -13,8 +13,8 @@ export class ApiError extends Error {
 
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
   const response = await fetch(`/api/v1${path}`, init);
-  if (response.status === 401) window.location.assign('/sign-in');
   const body = await response.json().catch(() => undefined);
+  if (body?.error?.code === 'unauthenticated') window.location.assign('/sign-in');
   if (!response.ok)
     throw new ApiError(response.status, body?.error?.message ?? `The server answered HTTP ${response.status}.`);
   return body as Result;

@@ -1,21 +1,20 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
-import { authorize, type Right } from '@/lib/access/authorize';
+import { may, type Right, type Role } from '@/lib/access/authorize';
 import { identify } from '@/lib/access/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
-export type PageFacts = Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'>;
+export interface PageFacts
+  extends Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'> {
+  role: Role;
+}
 
 /** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
 export async function guardPage(right: Right): Promise<PageFacts> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
   const principal = await identify(runtime, requestHeaders);
-  try {
-    authorize(principal, right);
-  } catch {
-    redirect('/sign-in');
-  }
+  if (!principal || !may(principal, right)) redirect(may(principal, 'read') ? '/' : '/sign-in');
   const { command, serveCommand, isDemo, isLocalOnly, publicUrl } = runtime.config;
-  return { command, serveCommand, isDemo, isLocalOnly, publicUrl };
+  return { command, serveCommand, isDemo, isLocalOnly, publicUrl, role: principal.role };
 }

@@ -27,6 +27,11 @@ export function Button({
   );
 }
 
+/** For an address that is not one of the dashboard's pages. */
+export function ButtonAnchor(props: ComponentProps<'a'>): ReactNode {
+  return <a {...props} className={clsx(BUTTON, PLAIN, 'h-control justify-center px-3')} />;
+}
+
 export function ButtonLink(props: ComponentProps<typeof Link>): ReactNode {
   return <Link prefetch={false} {...props} className={clsx(BUTTON, PLAIN, 'h-control px-3')} />;
 }
@@ -56,19 +61,16 @@ export function Segments<Value extends string>({ label, choices, value, onChange
   );
 }
 
+export const ICON_BUTTON =
+  'grid size-7 shrink-0 place-items-center rounded-control text-faint hover:bg-sunken hover:text-ink';
+
 export function IconButton({
   icon: Icon,
   label,
   ...props
 }: ComponentProps<'button'> & { icon: LucideIcon; label: string }): ReactNode {
   return (
-    <button
-      type="button"
-      aria-label={label}
-      title={label}
-      {...props}
-      className="grid size-7 shrink-0 place-items-center rounded-control text-faint hover:bg-sunken hover:text-ink"
-    >
+    <button type="button" aria-label={label} title={label} {...props} className={ICON_BUTTON}>
       <Icon className="size-4" aria-hidden />
     </button>
   );

@@ -78,6 +78,8 @@ interface FormProps {
 export function Form({ action, submit, more, onSubmit, children }: FormProps): ReactNode {
   return (
     <form
+      // Should it be sent before its script has loaded, a password must not end up in the address.
+      method="post"
       className="flex flex-col gap-4"
       onSubmit={(event) => {
         event.preventDefault();

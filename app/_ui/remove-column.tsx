@@ -15,16 +15,17 @@ interface RemoveButtonProps {
 }
 
 export function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
-  const { mutate, isPending, error } = useAction(() => send('DELETE', path));
+  const { mutate, isPending } = useAction(() => send('DELETE', path));
   return (
     <Button
       small
       aria-label={`${verb} ${name}`}
-      title={error?.message}
       disabled={isPending}
-      onClick={() => confirm(`${verb} ${name}? ${consequence}`) && mutate()}
+      onClick={() =>
+        confirm(`${verb} ${name}? ${consequence}`) && mutate(undefined, { onError: ({ message }) => alert(message) })
+      }
     >
-      {error ? 'Try again' : verb}
+      {verb}
     </Button>
   );
 }

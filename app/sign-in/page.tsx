@@ -2,39 +2,57 @@ import type { Metadata } from 'next';
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { describeFault } from '@/lib/access/faults';
 import { identify } from '@/lib/access/identify';
-import { getRuntime } from '@/lib/server/runtime';
+import { canAnAdminSignIn } from '@/lib/access/users';
+import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 import { Command } from '../_ui/command';
-import { Logo } from '../_ui/logo';
+import { ButtonAnchor } from '../_ui/controls';
+import { Door } from '../_ui/door';
+import { EntryForm } from '../_ui/entry-form';
+import { TextField } from '../_ui/form';
 import { Notice } from '../_ui/notice';
+import { PasswordField } from '../_ui/password-field';
 
 export const metadata: Metadata = { title: 'Sign in' };
+
+function LinkAdvice({ config: { command, isLocalOnly, isDemo } }: { config: ServerConfig }): ReactNode {
+  return (
+    <>
+      <p className="text-soft">
+        The first admin signs in with a link. For a new one, run this on the server’s machine:
+      </p>
+      {/* Where it is installed is not for strangers on the network to know. */}
+      <Command>{`${isLocalOnly ? command : 'runvigil'} link${isDemo ? ' --demo' : ''}`}</Command>
+      <hr />
+    </>
+  );
+}
 
 export default async function SignInPage({
   searchParams,
 }: {
-  searchParams: Promise<{ expired?: string }>;
+  searchParams: Promise<{ error?: string }>;
 }): Promise<ReactNode> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
-  if ((await identify(runtime, requestHeaders))?.via === 'cookie') redirect('/');
-  const { command, isLocalOnly, isDemo } = runtime.config;
+  if ((await identify(runtime, requestHeaders))?.signIn) redirect('/');
+  const { error } = await searchParams;
+  const { db, config } = runtime;
 
   return (
-    <main className="mx-auto flex max-w-lg flex-col gap-4 px-gutter pt-[18vh]">
-      <Logo />
-      <h1 className="font-semibold text-title">Sign in with a link</h1>
-      {(await searchParams).expired !== undefined && (
-        <Notice tone="caution">That link has been used, or is more than a day old.</Notice>
-      )}
-      <p className="text-soft">The server prints a link when it starts. For a new one, run this on its machine:</p>
-      {/* Where it is installed is not for strangers on the network to know. */}
-      <Command>{`${isLocalOnly ? command : 'runvigil'} link${isDemo ? ' --demo' : ''}`}</Command>
-      {!isLocalOnly && (
-        <p className="text-faint text-small">
-          In a clone, <code>runvigil</code> is <code>node dist/runvigil.js</code>.
-        </p>
-      )}
-    </main>
+    <Door title="Sign in">
+      {error !== undefined && <Notice tone="caution">{describeFault(String(error))}</Notice>}
+      {!(await canAnAdminSignIn(db)) && <LinkAdvice config={config} />}
+      {config.hasSso && <ButtonAnchor href="/sign-in/sso">Use single sign-on</ButtonAnchor>}
+      <EntryForm path="/sign-in" submit="Sign in">
+        <TextField type="email" label="Email address" name="email" autoComplete="username" required />
+        <PasswordField label="Password" name="password" />
+      </EntryForm>
+      <p className="text-faint text-small">
+        If you have lost your password, an admin can give you a link. A locked-out admin runs{' '}
+        <code>runvigil user recover</code> on the server’s machine.
+      </p>
+    </Door>
   );
 }

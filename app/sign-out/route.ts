@@ -1,5 +1,11 @@
-import { redirectWithCookies, route } from '@/lib/http/route';
+import { withCookies } from '@/lib/http/responses';
+import { route } from '@/lib/http/route';
 
-export const POST = route('read', async ({ request, runtime }) =>
-  redirectWithCookies('/sign-in', await runtime.signIn.signOut(request.headers)),
+export const POST = route(
+  { right: 'account', summary: 'Sign out', status: 303, audit: null },
+  async ({ request, runtime }) => {
+    const cookies = await runtime.signIn.signOut(request.headers);
+    await runtime.bus.publishAccess();
+    return withCookies(cookies, '/sign-in');
+  },
 );

@@ -4,7 +4,7 @@ import { type Connection, findConnection, readLocalServer } from '@/agent/host/c
 import { type Env, homeOf } from '@/agent/host/home';
 import type { CostReport } from '@/lib/costs/read/report';
 import { withParams } from '@/lib/paths';
-import { fields, parseJson } from '@/lib/stream/raw';
+import { faultIn } from '../operator';
 import { tableOf } from './table';
 
 export interface ReportOptions {
@@ -31,7 +31,7 @@ function connectionOf(env: Env): Connection {
 function refusalOf(status: number, text: string): UserError {
   if (status === 401 || status === 403)
     return new UserError('The server refused the token. Set RUNVIGIL_TOKEN to one with the scope "read".');
-  return new UserError(String(fields(fields(parseJson(text)).error).message ?? `The server answered HTTP ${status}.`));
+  return new UserError(faultIn(status, text));
 }
 
 export async function report({ format, ...options }: ReportOptions, env: Env): Promise<void> {

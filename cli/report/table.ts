@@ -1,12 +1,10 @@
 import { type CostFigures, hitRateOf, notesOn } from '@/lib/costs/figures';
 import type { CostReport } from '@/lib/costs/read/report';
 import { formatCompact, formatMarkedUsd } from '@/lib/format';
+import { aligned } from '../aligned';
 import type { ReportOptions } from './report';
 
 const TITLES = ['Input', 'Output', 'Cache read', 'Cache write', 'Hit rate', 'At list prices', 'Cost'];
-
-/** A name must not be able to move the cursor. */
-const printable = (name: string): string => name.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd');
 
 function cellsOf(figures: CostFigures): string[] {
   const { tokens, listCostUsd, costUsd } = figures;
@@ -30,14 +28,8 @@ export function tableOf(
     [...names, ...TITLES],
     ...body,
     [...names.map((_, index) => (index === 0 ? 'Total' : '')), ...cellsOf(total)],
-  ].map((row) => row.map(printable));
-  const widths = rows.reduce<number[]>(
-    (widest, row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),
-    [],
-  );
-  const lines = rows.map((row) =>
-    row.map((cell, column) => cell[column < names.length ? 'padEnd' : 'padStart'](widths[column] ?? 0)).join('  '),
-  );
+  ];
+  const lines = aligned(rows, names.length);
   const range = [from && `from ${from}`, to && `until before ${to}`].filter(Boolean).join(' ');
   const notes = notesOn(total);
   return `${[`Costs ${range} (${timeZone})`, '', ...lines, ...(notes.length > 0 ? ['', ...notes] : [])].join('\n')}\n`;

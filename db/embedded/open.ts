@@ -3,15 +3,14 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres, { type Sql } from 'postgres';
-import { type Channel, type Database, DatabaseSetupError, rootCause } from '../database';
-import { migrate } from '../migrate';
+import { type Channel, type Database, DatabaseSetupError, type Prepare, rootCause } from '../database';
 import { Bridge } from './bridge';
 import { lockDataDir } from './lock';
 import { keepUp } from './upkeep';
 
 export interface EmbeddedOptions {
   dataDir: string;
-  migrationsFolder: string;
+  prepare: Prepare;
   /** The built form of `worker.ts`. */
   workerFile: string;
   /** The engine died, and nothing more can be stored until a restart. */
@@ -54,7 +53,8 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     worker.postMessage('close');
     await once(worker, 'exit');
   };
-  await migrate(client, options.migrationsFolder).catch(async (error: unknown) => {
+  const db = drizzle(client);
+  await options.prepare(db).catch(async (error: unknown) => {
     await stop();
     throw error;
   });
@@ -62,7 +62,7 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
   const stopUpkeep = keepUp(client, options.onUpkeepError);
   return {
     client,
-    db: drizzle(client),
+    db,
     channel: localChannel(),
     description: `embedded, in ${options.dataDir}`,
     async close() {

@@ -1,4 +1,4 @@
-import { boolean, index, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
 export const tokens = pgTable('tokens', {
@@ -7,7 +7,25 @@ export const tokens = pgTable('tokens', {
   scope: text('scope', { enum: ['ingest', 'read'] }).notNull(),
   hash: text('hash').notNull().unique(),
   createdAt: instant('created_at').notNull(),
+  lastUsedAt: instant('last_used_at'),
   revokedAt: instant('revoked_at'),
+});
+
+const role = () => text('role', { enum: ['admin', 'member', 'viewer'] }).notNull();
+
+export const invitations = pgTable('invitations', {
+  id: text('id').primaryKey(),
+  email: text('email').notNull().unique(),
+  role: role(),
+  hash: text('hash').notNull().unique(),
+  expiresAt: instant('expires_at').notNull(),
+});
+
+/** Wrong passwords, by a hash of the address or client that tried them. */
+export const guessCounts = pgTable('guess_counts', {
+  key: text('key').primaryKey(),
+  count: integer('count').notNull(),
+  until: instant('until').notNull(),
 });
 
 export const secrets = pgTable('secrets', {
@@ -29,6 +47,8 @@ export const users = pgTable('users', {
   email: text('email').notNull().unique(),
   emailVerified: boolean('email_verified').notNull().default(false),
   image: text('image'),
+  role: role().default('viewer'),
+  removedAt: instant('removed_at'),
   ...stamps(),
 });
 

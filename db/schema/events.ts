@@ -32,8 +32,9 @@ export const eventContents = pgTable(
     sessionId: text('session_id').notNull(),
     key: text('key').notNull(),
     content: json('content').notNull(),
+    storedAt: instant('stored_at').notNull(),
   },
-  (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
+  (table) => [primaryKey({ columns: [table.sessionId, table.key] }), index('event_contents_by_age').on(table.storedAt)],
 );
 
 /** A call and its result can arrive in either order, so each side's columns may be null for a while. A time that is only a guess stays null. */
@@ -62,9 +63,11 @@ export const searchTexts = pgTable(
     eventKey: text('event_key').notNull(),
     text: text('text').notNull(),
     words: text('words').notNull(),
+    storedAt: instant('stored_at').notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.hash] }),
+    index('search_texts_by_age').on(table.storedAt),
     index('search_texts_by_word').using('gin', sql`array_to_tsvector(string_to_array(${table.words}, ' '))`),
   ],
 );
@@ -74,6 +77,8 @@ export const rejectedEvents = pgTable(
   {
     sourceId: text('source_id').notNull(),
     hash: text('hash').notNull(),
+    /** The session that it names, so that a purge finds it. */
+    sessionId: text('session_id'),
     position: bigint('position', { mode: 'number' }).notNull(),
     reason: text('reason').notNull(),
     payload: text('payload').notNull(),

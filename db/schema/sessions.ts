@@ -51,6 +51,10 @@ export const sessions = pgTable(
     contextTokens: bigint('context_tokens', { mode: 'number' }),
     /** The prices that its spend was worked out with. Null while it has none. */
     priceEdition: text('price_edition'),
+    /** From then on it takes no content. */
+    purgedAt: instant('purged_at'),
+    /** Content that arrived by then has been dropped for its age. */
+    expiredUpTo: instant('expired_up_to'),
     ...spendColumns(),
   },
   (table) => [

@@ -1,31 +1,43 @@
 import { HttpError } from '@/lib/http/errors';
 
-export type Right = 'read' | 'ingest' | 'respond' | 'manage' | 'sign_in';
+export const USER_ROLES = ['admin', 'member', 'viewer'] as const;
+export type UserRole = (typeof USER_ROLES)[number];
 
-/** `operator` is whoever can read the server's owner-only file, on its own machine. */
-export type Role = 'admin' | 'read' | 'ingest' | 'operator';
+/**
+ * `read` and `ingest` are the scopes of tokens. `automation` has RUNVIGIL_ADMIN_TOKEN, and `operator` is whoever can read
+ * the server's owner-only file, on its own machine.
+ */
+export type Role = UserRole | 'read' | 'ingest' | 'automation' | 'operator';
+
+const ACTIONS = {
+  read: 'read status and costs',
+  content: 'read the content of sessions',
+  respond: 'answer alerts or control runs',
+  manage: 'see or change settings',
+  ingest: 'send events',
+  operate: 'make sign-in links or backups',
+  account: 'have an account',
+};
+
+export type Right = keyof typeof ACTIONS;
+
+export const RIGHTS: Record<Role, Right[]> = {
+  admin: ['read', 'content', 'respond', 'manage', 'account'],
+  member: ['read', 'content', 'respond', 'account'],
+  viewer: ['read', 'account'],
+  read: ['read', 'content'],
+  ingest: ['ingest'],
+  automation: ['read', 'content', 'respond', 'manage', 'ingest', 'operate'],
+  operator: ['read', 'content', 'manage', 'operate'],
+};
 
 export interface Principal {
   role: Role;
   /** Who did it, for the record. */
   name: string;
-  via: 'cookie' | 'token';
+  /** Only for a person, who comes with a cookie. */
+  signIn?: { id: string; userId: string };
 }
-
-const RIGHTS: Record<Role, Right[]> = {
-  admin: ['read', 'ingest', 'respond', 'manage', 'sign_in'],
-  read: ['read'],
-  ingest: ['ingest'],
-  operator: ['read', 'sign_in'],
-};
-
-const ACTIONS: Record<Right, string> = {
-  read: 'read sessions and costs',
-  ingest: 'send events',
-  respond: 'answer alerts or control runs',
-  manage: 'see or change settings',
-  sign_in: 'make sign-in links',
-};
 
 /** The one place that decides who may do what. */
 export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right): boolean =>
@@ -33,5 +45,10 @@ export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right
 
 export function authorize(principal: Principal | undefined, right: Right): asserts principal is Principal {
   if (!principal) throw new HttpError(401, 'unauthenticated', 'Sign in, or send a valid token.');
-  if (!may(principal, right)) throw new HttpError(403, 'forbidden', `This token may not ${ACTIONS[right]}.`);
+  if (!may(principal, right))
+    throw new HttpError(
+      403,
+      'forbidden',
+      `${principal.signIn ? 'Your role' : 'This token'} may not ${ACTIONS[right]}.`,
+    );
 }

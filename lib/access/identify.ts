@@ -1,25 +1,25 @@
+import { HttpError } from '@/lib/http/errors';
 import type { Runtime } from '@/lib/server/runtime';
-import type { Principal, Role } from './authorize';
-import { isSameSecret, scopeOfToken } from './tokens';
+import type { Principal } from './authorize';
+import { isSameSecret, redeemToken } from './tokens';
 
-async function roleOfToken({ db, config }: Runtime, token: string): Promise<Role | undefined> {
-  if (isSameSecret(token, config.adminToken)) return 'admin';
-  return isSameSecret(token, config.operatorKey) ? 'operator' : scopeOfToken(db, token);
+async function bearerOf({ db, config, now }: Runtime, token: string): Promise<Principal | undefined> {
+  if (isSameSecret(token, config.adminToken)) return { role: 'automation', name: 'The admin token' };
+  if (isSameSecret(token, config.operatorKey)) return { role: 'operator', name: 'The server’s machine' };
+  const found = await redeemToken(db, token, now());
+  return found && { role: found.scope, name: `The token ${found.name}` };
 }
 
 /** A bearer token decides alone: a wrong one is not made good by a cookie. */
 export async function identify(runtime: Runtime, headers: Headers): Promise<Principal | undefined> {
   const token = /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
-  if (token !== undefined) {
-    const role = await roleOfToken(runtime, token);
-    return role && { role, name: `The ${role} token`, via: 'token' };
-  }
-  const isSignedIn = headers.has('cookie') && (await runtime.signIn.isSignedIn(headers));
-  return isSignedIn ? { role: 'admin', name: 'Admin', via: 'cookie' } : undefined;
+  if (token !== undefined) return bearerOf(runtime, token);
+  return headers.has('cookie') ? runtime.signIn.whoIs(headers) : undefined;
 }
 
-/** A browser sends its cookie also with a request that another site made it send. */
-export function comesFromOwnPage(headers: Headers, publicUrl: string): boolean {
+/** A browser sends its cookie, and takes a new one, also in a request that another site made it send. */
+export function requireOwnPage(headers: Headers, publicUrl: string): void {
   const origin = headers.get('origin') ?? '';
-  return origin === new URL(publicUrl).origin || (URL.canParse(origin) && new URL(origin).host === headers.get('host'));
+  if (origin !== new URL(publicUrl).origin && !(URL.canParse(origin) && new URL(origin).host === headers.get('host')))
+    throw new HttpError(403, 'cross_origin', 'This request must come from the dashboard’s own pages.');
 }

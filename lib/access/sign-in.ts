@@ -1,72 +1,74 @@
-import { createHash } from 'node:crypto';
-import { betterAuth } from 'better-auth';
-import { drizzleAdapter } from 'better-auth/adapters/drizzle';
-import { magicLink } from 'better-auth/plugins/magic-link';
-import { eq } from 'drizzle-orm';
+import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import type { Db } from '@/db/database';
-import { accounts, secrets, signIns, users, verifications } from '@/db/schema/access';
-import { randomSecret } from './tokens';
+import { type AuthSettings, createAuth } from './auth';
+import type { Principal } from './authorize';
+import { signInPathFor } from './faults';
+import { SSO_PROVIDER } from './sso';
+import { activeUser, firstAdmin } from './users';
 
+/** The ways in and out. Each that gives cookies gives none if it fails. */
 export interface SignIn {
-  /** A link that signs the admin in, once. */
+  /** A link that signs the first admin in, once. */
   createLink(): Promise<string>;
-  /** The cookies to set: none if the link is used up or unknown. */
-  redeem(token: string, headers: Headers): Promise<string[]>;
-  isSignedIn(headers: Headers): Promise<boolean>;
+  withLink(token: string, headers: Headers): Promise<string[]>;
+  withPassword(email: string, password: string): Promise<string[]>;
+  beginSso(): Promise<{ location: string; cookies: string[] }>;
+  finishSso(request: Request): Promise<Response>;
+  whoIs(headers: Headers): Promise<Principal | undefined>;
   signOut(headers: Headers): Promise<string[]>;
+  hash(password: string): Promise<string>;
+  matches(password: string, hash: string): Promise<boolean>;
 }
 
-const DAY_SECONDS = 24 * 60 * 60;
+const cookiesOf = (response: Response): string[] => response.headers.getSetCookie();
 
-/** better-auth knows users by an address. This one can never receive mail. */
-const ADMIN = { email: 'admin@runvigil.invalid', name: 'Admin' };
-
-/** Kept in the database, so that every server on it accepts the same cookies. */
-async function cookieSecret(db: Db): Promise<string> {
-  await db.insert(secrets).values({ name: 'cookies', value: randomSecret() }).onConflictDoNothing();
-  const [secret] = await db.select().from(secrets).where(eq(secrets.name, 'cookies'));
-  if (!secret) throw new Error('The cookie secret could not be stored.');
-  return secret.value;
-}
-
-export async function createSignIn(db: Db, publicUrl: string, cookiePrefix?: string): Promise<SignIn> {
-  const secret = await cookieSecret(db);
-  const auth = betterAuth({
-    secret,
-    baseURL: publicUrl,
-    database: drizzleAdapter(db, {
-      provider: 'pg',
-      schema: { user: users, session: signIns, account: accounts, verification: verifications },
-    }),
-    session: { expiresIn: 30 * DAY_SECONDS, disableSessionRefresh: true },
-    advanced: {
-      // Browsers share cookies between the ports of one host, and two dashboards must not sign each other out.
-      cookiePrefix: cookiePrefix ?? `runvigil-${createHash('sha256').update(secret).digest('hex').slice(0, 8)}`,
-      useSecureCookies: publicUrl.startsWith('https:'),
-    },
-    telemetry: { enabled: false },
-    logger: { disabled: true },
-    plugins: [
-      magicLink({
-        expiresIn: DAY_SECONDS,
-        storeToken: 'hashed',
-        sendMagicLink: ({ token, metadata }) => metadata?.deliver(token),
-      }),
-    ],
-  });
+export async function createSignIn(db: Db, settings: AuthSettings): Promise<SignIn> {
+  const { api } = await createAuth(db, { ...settings, sso: undefined });
+  // Setting single sign-on up waits for the provider, which must hold up neither the start nor anyone with a password.
+  let withSso: ReturnType<typeof createAuth> | undefined;
+  const sso = (): ReturnType<typeof createAuth> => {
+    withSso ??= createAuth(db, settings).catch((error: unknown) => {
+      withSso = undefined;
+      throw error;
+    });
+    return withSso;
+  };
 
   return {
     async createLink() {
       let link = '';
       const deliver = (token: string): void => {
-        link = `${publicUrl}/sign-in/${token}`;
+        link = `${settings.publicUrl}/sign-in/${token}`;
       };
-      await auth.api.signInMagicLink({ body: { ...ADMIN, metadata: { deliver } }, headers: new Headers() });
+      await api.signInMagicLink({
+        body: { email: await firstAdmin(db), metadata: { deliver } },
+        headers: new Headers(),
+      });
       return link;
     },
-    redeem: async (token, headers) =>
-      (await auth.api.magicLinkVerify({ query: { token }, headers, asResponse: true })).headers.getSetCookie(),
-    isSignedIn: async (headers) => (await auth.api.getSession({ headers })) !== null,
-    signOut: async (headers) => (await auth.api.signOut({ headers, asResponse: true })).headers.getSetCookie(),
+    withLink: async (token, headers) =>
+      cookiesOf(await api.magicLinkVerify({ query: { token }, headers, asResponse: true })),
+    withPassword: async (email, password) =>
+      cookiesOf(await api.signInEmail({ body: { email, password }, asResponse: true })),
+    async beginSso() {
+      const body = { provider: SSO_PROVIDER, callbackURL: '/', errorCallbackURL: '/sign-in' };
+      const response = await (await sso()).api.signInSocial({ body, asResponse: true });
+      return {
+        location: response.headers.get('location') ?? signInPathFor('unreachable'),
+        cookies: cookiesOf(response),
+      };
+    },
+    async finishSso({ url, headers }) {
+      const callback = `${settings.publicUrl}/api/auth/callback/${SSO_PROVIDER}${new URL(url).search}`;
+      return (await sso()).handler(new Request(callback, { headers }));
+    },
+    async whoIs(headers) {
+      const { id, userId } = (await api.getSession({ headers }))?.session ?? {};
+      const user = userId && (await activeUser(db, userId));
+      return id && user ? { role: user.role, name: user.email ?? user.name, signIn: { id, userId } } : undefined;
+    },
+    signOut: async (headers) => cookiesOf(await api.signOut({ headers, asResponse: true })),
+    hash: hashPassword,
+    matches: (password, hash) => verifyPassword({ password, hash }),
   };
 }

@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { MINUTE, toIso, toIsoOrNull } from '@/lib/time';
 
 export type Scope = (typeof tokens.$inferSelect)['scope'];
 
@@ -16,7 +17,7 @@ export interface NewToken {
 }
 
 // Tokens are 256 random bits, so a slow hash would add nothing.
-const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
+export const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 
 export const randomSecret = (): string => randomBytes(32).toString('base64url');
 
@@ -43,6 +44,8 @@ export async function revokeToken(db: Db, id: string, now: number): Promise<bool
 
 export interface TokenSummary extends Omit<NewToken, 'token'> {
   createdAt: string;
+  /** To the minute. */
+  lastUsedAt: string | null;
 }
 
 export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<Page<TokenSummary>> {
@@ -56,15 +59,29 @@ export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<
   return pageOf(
     rows,
     limit,
-    ({ id, name, scope, createdAt }) => ({ id, name, scope, createdAt: new Date(createdAt).toISOString() }),
+    ({ id, name, scope, createdAt, lastUsedAt }) => ({
+      id,
+      name,
+      scope,
+      createdAt: toIso(createdAt),
+      lastUsedAt: toIsoOrNull(lastUsedAt),
+    }),
     (row) => [row.createdAt, row.id],
   );
 }
 
-export async function scopeOfToken(db: Db, token: string): Promise<Scope | undefined> {
+export async function findToken(db: Db, token: string): Promise<typeof tokens.$inferSelect | undefined> {
   const [found] = await db
-    .select({ scope: tokens.scope })
+    .select()
     .from(tokens)
     .where(and(eq(tokens.hash, hashOf(token)), isNull(tokens.revokedAt)));
-  return found?.scope;
+  return found;
+}
+
+/** Its use is noted once a minute, or every batch would write the row that all of its hosts share. */
+export async function redeemToken(db: Db, token: string, now: number): ReturnType<typeof findToken> {
+  const found = await findToken(db, token);
+  if (found && now - (found.lastUsedAt ?? 0) >= MINUTE)
+    await db.update(tokens).set({ lastUsedAt: now }).where(eq(tokens.id, found.id));
+  return found;
 }

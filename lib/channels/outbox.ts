@@ -95,7 +95,7 @@ async function noticesOf(
     );
     return { ...incident, members: members ?? incident.members };
   });
-  const presented = await presentAlerts(db, incidents, { publicUrl, now: now() });
+  const presented = await presentAlerts(db, incidents, { publicUrl, now: now(), seesContent: true });
   return taken.flatMap(({ id, type, alertId }) =>
     presented.filter((alert) => alert.id === alertId).map((alert) => ({ id, type, alert })),
   );

@@ -29,7 +29,7 @@ export interface ChannelSummary extends Routing {
 }
 
 /** Whatever else a body holds is the target, which its type checks. */
-const routingSchema = z.looseObject({
+export const routingSchema = z.looseObject({
   name,
   type: z.enum(TYPE_NAMES),
   projects: z.array(name).max(200).default([]),
@@ -38,6 +38,13 @@ const routingSchema = z.looseObject({
   groupWaitSeconds: z.int().min(0).max(3600).default(DEFAULT_GROUP_WAIT_SECONDS),
   enabled: z.boolean().default(true),
 });
+
+/** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */
+export function withoutTarget(body: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(body).map(([field, value]) => [field, field in routingSchema.shape ? value : 'set']),
+  );
+}
 
 function routingOf({ name, projects, kinds, minSeverity, groupWaitSeconds, enabled }: Routing): Routing {
   return { name, projects, kinds, minSeverity, groupWaitSeconds, enabled };

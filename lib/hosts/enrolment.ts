@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createToken } from '@/lib/access/tokens';
 import type { Runtime } from '@/lib/server/runtime';
-import { isLoopback } from '@/lib/wire/address';
 import { ciCommand, enrolCommand } from './commands';
 
 export interface Enrolment {
@@ -14,12 +13,6 @@ export interface Enrolment {
 
 export const readAgent = ({ config }: Runtime): Promise<Buffer> =>
   readFile(/* turbopackIgnore: true */ config.agentFile);
-
-/** With no public address set, the one by which the admin's browser came is the best guess. */
-export function addressForHosts(publicUrl: string, browserOrigin: string | null): string {
-  const isSet = !isLoopback(new URL(publicUrl).hostname);
-  return isSet || !browserOrigin || !URL.canParse(browserOrigin) ? publicUrl : new URL(browserOrigin).origin;
-}
 
 export async function createEnrolment(runtime: Runtime, name: string, url: string): Promise<Enrolment> {
   const checksum = createHash('sha256')

@@ -4,12 +4,7 @@ import { formatBytes } from '@/lib/format';
 import { storable } from '@/lib/wire/text';
 import { HttpError } from './errors';
 
-export interface BodyLimits {
-  sent: number;
-  inflated: number;
-}
-
-const SMALL_BODY: BodyLimits = { sent: 256 * 1024, inflated: 256 * 1024 };
+const SMALL_BODY_BYTES = 256 * 1024;
 const MAX_DEPTH = 64;
 const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/i;
 
@@ -17,7 +12,7 @@ const tooLarge = (what: string, limit: number): HttpError =>
   new HttpError(413, 'too_large', `The ${what} is larger than ${formatBytes(limit)}.`);
 
 /** Next.js sets no limit of its own, and a declared length proves nothing, so the bytes are counted. */
-async function readBytes(request: Request, limit: number): Promise<Buffer> {
+export async function readBytes(request: Request, limit: number): Promise<Buffer> {
   if (Number(request.headers.get('content-length')) > limit) throw tooLarge('body', limit);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -50,9 +45,8 @@ function cleaned(value: unknown, depth = 0): unknown {
 }
 
 /** The body as JSON in which every string can be stored. */
-export async function readJson(request: Request, limits = SMALL_BODY): Promise<unknown> {
-  const encoding = request.headers.get('content-encoding') ?? 'identity';
-  const text = (await inflate(await readBytes(request, limits.sent), encoding, limits.inflated)).toString();
+export async function jsonOf({ headers }: Request, bytes: Buffer, inflatedLimit: number): Promise<unknown> {
+  const text = (await inflate(bytes, headers.get('content-encoding') ?? 'identity', inflatedLimit)).toString();
   try {
     const value: unknown = JSON.parse(text);
     return UNSTORABLE_ESCAPE.test(text) ? cleaned(value) : value;
@@ -60,3 +54,6 @@ export async function readJson(request: Request, limits = SMALL_BODY): Promise<u
     throw new HttpError(400, 'invalid_request', 'The body is not valid JSON.');
   }
 }
+
+export const readJson = async (request: Request): Promise<unknown> =>
+  jsonOf(request, await readBytes(request, SMALL_BODY_BYTES), SMALL_BODY_BYTES);

@@ -8,7 +8,7 @@ export const nameParam = name.refine((text) => !text.includes('\0'), 'must not h
 export const idParams = z.object({ id: nameParam });
 
 /** A setting is the team's unless the query names a project. */
-export const teamOrProject = z.object({ project: nameParam.optional() }).transform(({ project }) => project ?? TEAM);
+export const teamOrProject = z.object({ project: nameParam.default(TEAM) });
 
 /** One or more of the values, with commas. */
 export const listParam = <Value extends string>(values: readonly Value[]): z.ZodType<Value[]> =>
@@ -17,7 +17,7 @@ export const listParam = <Value extends string>(values: readonly Value[]): z.Zod
     .transform((text) => text.split(','))
     .pipe(z.array(z.enum(values)) as z.ZodType<Value[], string[]>);
 
-const ISO_TIME = 'must be an ISO time such as 2026-03-01T00:00:00Z';
+export const ISO_TIME = 'must be an ISO time such as 2026-03-01T00:00:00Z';
 
 export const timeParam = z
   .string()

@@ -1,92 +1,93 @@
-import type { z } from 'zod';
-import { rootCause } from '@/db/database';
-import { authorize, may, type Principal, type Right } from '@/lib/access/authorize';
-import { comesFromOwnPage, identify } from '@/lib/access/identify';
-import { logError } from '@/lib/server/log';
+import { authorize, may, type Principal } from '@/lib/access/authorize';
+import { identify, requireOwnPage } from '@/lib/access/identify';
+import type { Viewpoint } from '@/lib/access/viewpoint';
+import { audited } from '@/lib/audit/log';
+import { subjectOf } from '@/lib/audit/subjects';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
-import { HttpError, isHttpError, parseOrRefuse } from './errors';
+import { parseOrRefuse } from './errors';
+import { errorResponse, responseOf } from './responses';
+import type { GuardedSpec, Input, Spec } from './spec';
 
-export interface Call {
+export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
   request: Request;
   runtime: Runtime;
-  query<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
-  params<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
-  body<Schema extends z.ZodType>(schema: Schema): Promise<z.output<Schema>>;
 }
 
-export interface AuthorisedCall extends Call {
+export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
+  viewpoint: Viewpoint;
   /** For an answer that takes long: whether the caller still has the right. */
   isStillAllowed(): Promise<boolean>;
 }
 
-type Handler<Given = Call> = (call: Given) => Promise<Response | object>;
-type Route = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
+/** A response, or what to send as JSON. Nothing at all is a 204. */
+type Answer = Promise<unknown>;
+type Context = { params: Promise<unknown> };
 
-const DATABASE_AWAY = /^(?:ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|CONNECT|08|53|57P)/;
+export type Route = ((request: Request, context: Context) => Promise<Response>) & { spec: Spec | GuardedSpec };
 
-function asHttpError(error: unknown, request: Request): HttpError {
-  if (isHttpError(error)) return error;
-  // The path is left out, because a sign-in link's holds its secret.
-  logError(`A ${request.method} request`, error);
-  return DATABASE_AWAY.test(rootCause(error).code ?? '')
-    ? new HttpError(503, 'unavailable', 'The database is not available. Try again shortly.')
-    : new HttpError(500, 'internal', 'The server failed. Its log has the cause.');
+const isWrite = ({ method }: Request): boolean => method !== 'GET' && method !== 'HEAD';
+
+async function inputOf<Params, Query, Body>(
+  { params, query, body }: Spec<Params, Query, Body>,
+  request: Request,
+  context: Context,
+): Promise<Input<Params, Query, Body>> {
+  return {
+    params: params && parseOrRefuse(params, await context.params),
+    query: query && parseOrRefuse(query, Object.fromEntries(new URL(request.url).searchParams)),
+    body: body && parseOrRefuse(body, await readJson(request)),
+  } as Input<Params, Query, Body>;
 }
 
-function errorResponse({ status, code, message }: HttpError): Response {
-  const headers: Record<string, string> = { 'cache-control': 'no-store' };
-  if (status === 401) headers['www-authenticate'] = 'Bearer';
-  if (status === 503) headers['retry-after'] = '5';
-  return Response.json({ error: { code, message } }, { status, headers });
-}
-
-/** For the few routes that anyone may call. */
-export function openRoute(handle: Handler): Route {
-  return async (request, context) => {
+function answering(spec: Spec, answer: (request: Request, runtime: Runtime, context: Context) => Answer): Route {
+  async function handle(request: Request, context: Context): Promise<Response> {
+    const runtime = getRuntime();
     try {
-      const params = await context.params;
-      const result = await handle({
-        request,
-        runtime: getRuntime(),
-        query: (schema) => parseOrRefuse(schema, Object.fromEntries(new URL(request.url).searchParams)),
-        params: (schema) => parseOrRefuse(schema, params),
-        body: async (schema) => parseOrRefuse(schema, await readJson(request)),
-      });
-      return result instanceof Response ? result : Response.json(result, { headers: { 'cache-control': 'no-store' } });
+      return responseOf(await answer(request, runtime, context), spec.status);
     } catch (error) {
-      return errorResponse(asHttpError(error, request));
+      return errorResponse(error, runtime.log);
     }
-  };
+  }
+  return Object.assign(handle, { spec });
 }
 
-/** Authorises before the body is read. */
-export function route(right: Right, handle: Handler<AuthorisedCall>): Route {
-  return openRoute(async (call) => {
-    const { request, runtime } = call;
-    const principal = await identify(runtime, request.headers);
-    authorize(principal, right);
-    const isWrite = request.method !== 'GET' && request.method !== 'HEAD';
-    if (isWrite && principal.via === 'cookie' && !comesFromOwnPage(request.headers, runtime.config.publicUrl)) {
-      throw new HttpError(
-        403,
-        'cross_origin',
-        'A change made with the sign-in cookie must come from the dashboard’s own pages.',
-      );
-    }
-    const isStillAllowed = async (): Promise<boolean> => may(await identify(runtime, request.headers), right);
-    return handle({ ...call, principal, isStillAllowed });
+/** For the few routes that anyone may call. Those that write sign someone in. */
+export function openRoute<Params, Query, Body>(
+  spec: Spec<Params, Query, Body>,
+  handle: (call: Call<Params, Query, Body>) => Answer,
+): Route {
+  return answering(spec, async (request, runtime, context) => {
+    if (spec.body) requireOwnPage(request.headers, runtime.config.publicUrl);
+    return handle({ ...(await inputOf(spec, request, context)), request, runtime });
   });
 }
 
-export const created = (body: object): Response =>
-  Response.json(body, { status: 201, headers: { 'cache-control': 'no-store' } });
-
-export const noContent = (): Response => new Response(null, { status: 204 });
-
-export function redirectWithCookies(location: string, cookies: string[]): Response {
-  const headers = new Headers({ location, 'cache-control': 'no-store' });
-  for (const cookie of cookies) headers.append('set-cookie', cookie);
-  return new Response(null, { status: 303, headers });
+/** Authorises before the body is read. */
+export function route<Params, Query, Body>(
+  spec: GuardedSpec<Params, Query, Body>,
+  handle: (call: GuardedCall<Params, Query, Body>) => Answer,
+): Route {
+  return answering(spec, async (request, runtime, context) => {
+    const { db, config, now } = runtime;
+    const principal = await identify(runtime, request.headers);
+    authorize(principal, spec.right);
+    if (isWrite(request) && principal.signIn) requireOwnPage(request.headers, config.publicUrl);
+    const input = await inputOf(spec, request, context);
+    const act = (): Answer =>
+      handle({
+        ...input,
+        request,
+        runtime,
+        principal,
+        viewpoint: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
+        isStillAllowed: async () => may(await identify(runtime, request.headers), spec.right),
+      });
+    if (!spec.audit) return act();
+    const [id] = Object.values<string>(input.params ?? {});
+    const details = { ...(spec.auditDetails?.(input) ?? { ...input.query, ...input.body }) };
+    const subject = await subjectOf(db, spec.audit, id);
+    return audited(db, { at: now(), actor: principal.name, action: spec.audit, subject, details }, act);
+  });
 }

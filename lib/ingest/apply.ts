@@ -89,11 +89,13 @@ export async function applyCopies(
     tx,
     shed.map((copy) => copy.sourceId),
   );
-  const contents = all.flatMap(({ sessionId, event, content }) =>
-    content ? { sessionId, key: event.key, content } : [],
+  const purged = new Set(sessions.flatMap(({ id, purgedAt }) => (purgedAt === null ? [] : id)));
+  const kept = all.filter(({ sessionId }) => !purged.has(sessionId));
+  const contents = kept.flatMap(({ sessionId, event, content }) =>
+    content ? { sessionId, key: event.key, content, storedAt: now } : [],
   );
   const filledIn = await storeContents(tx, contents, wasKnown);
-  await storeSearchTexts(tx, all);
+  await storeSearchTexts(tx, kept, now);
   await storeOutcomes(tx, all);
 
   const names = namesOf(settings);

@@ -21,7 +21,6 @@ import type { CheckedBatch } from './validate';
 async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<string[]> {
   const { sources, copies: allCopies } = unpack(batch, moment.now);
   const { stirred, named, newlyNamed } = await storeSources(tx, sources);
-  await storeRejections(tx, batch.rejected, moment.now);
 
   const outdated = new Set(named.map(placeholderSessionId));
   const deleted = await deleteSessions(tx, newlyNamed.map(placeholderSessionId));
@@ -34,6 +33,7 @@ async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<strin
     first ? { id, hostId: batch.host.id, sourceId: first.sourceId } : [],
   );
   const locked = await lockSessions(tx, newcomers, await sessionsOfSources(tx, stirred), moment.now);
+  await storeRejections(tx, batch.rejected, moment.now);
   // After the locks: a change of settings waits for those, and then has the sessions judged again.
   const settings = await loadSettings(tx);
   const changed = await applyCopies(

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { insertRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { rejectedEvents } from '@/db/schema/events';
+import { distinctValues } from '@/lib/group';
+import { purgedAmong } from '@/lib/retention/purge';
 import { storable } from '@/lib/wire/text';
 import type { Rejection } from './validate';
 
@@ -17,13 +19,15 @@ function serialise(payload: unknown): string {
 
 /** Sets bad events aside with their reason, once each however often they are sent. */
 export async function storeRejections(tx: Db, rejected: Rejection[], now: number): Promise<void> {
-  const rows = rejected.map(({ sourceId, position, reason, payload }) => {
+  const purged = await purgedAmong(tx, distinctValues(rejected.map(({ sessionId }) => sessionId)));
+  const rows = rejected.map(({ sourceId, sessionId, position, reason, payload }) => {
     const text = serialise(payload);
     return {
       sourceId,
+      sessionId,
       position,
       reason,
-      payload: text,
+      payload: sessionId !== null && purged.has(sessionId) ? '' : text,
       hash: createHash('sha256').update(text).digest('base64url'),
       at: now,
     };

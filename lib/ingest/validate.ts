@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { explain, HttpError, parseOrRefuse } from '@/lib/http/errors';
 import { type Batch, envelopeSchema } from '@/lib/wire/batch';
 import { eventSchema } from '@/lib/wire/event';
+import { name } from '@/lib/wire/fields';
 import { MAX_BATCH_EVENTS, MAX_BATCH_PARTS, WIRE_VERSION } from '@/lib/wire/limits';
 
 export interface Rejection {
   sourceId: string;
+  sessionId: string | null;
   position: number;
   reason: string;
   payload: unknown;
@@ -16,7 +18,9 @@ export interface CheckedBatch extends Batch {
 }
 
 const outline = z.object({ version: z.number(), parts: z.array(z.unknown()).catch([]) });
-const positioned = z.object({ position: z.int() }).catch({ position: -1 });
+const whereabouts = z
+  .object({ position: z.int().catch(-1), sessionId: name.nullable().catch(null) })
+  .catch({ position: -1, sessionId: null });
 
 const tooMany = (limit: number, what: string): HttpError =>
   new HttpError(413, 'too_large', `A batch may hold ${limit} ${what}.`);
@@ -43,7 +47,7 @@ export function validateBatch(body: unknown): CheckedBatch {
       if (parsed.success) return parsed.data;
       rejected.push({
         sourceId: source.id,
-        position: positioned.parse(payload).position,
+        ...whereabouts.parse(payload),
         reason: explain(parsed.error),
         payload,
       });

@@ -8,13 +8,15 @@ export interface Change {
   sessionIds: string[] | null;
 }
 
-type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string };
+type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string } | { access: true };
 
 export interface Subscriber {
   onChange?(change: Change): void;
   /** This is session content. */
   onPiece?(piece: Piece): void;
   onCommand?(sourceId: string): void;
+  /** Someone may have lost a right. */
+  onAccess?(): void;
   onClose(): void;
 }
 
@@ -35,7 +37,10 @@ export class Bus {
     const bus = new Bus(channel);
     await channel.listen(
       (payload) => bus.deliver(JSON.parse(payload) as Signal),
-      () => bus.deliver(EVERYTHING),
+      () => {
+        bus.deliver(EVERYTHING);
+        bus.deliver({ access: true });
+      },
     );
     return bus;
   }
@@ -47,6 +52,10 @@ export class Bus {
   /** For a change to anything but a session, such as an alert. */
   publishOther(): Promise<void> {
     return this.send({ sessionIds: [] });
+  }
+
+  publishAccess(): Promise<void> {
+    return this.send({ access: true });
   }
 
   publishCommand(sourceId: string): Promise<void> {
@@ -64,6 +73,10 @@ export class Bus {
 
   isWatched(sessionId: string): boolean {
     return this.watched.has(sessionId);
+  }
+
+  get subscriberCount(): number {
+    return this.subscribers.size;
   }
 
   subscribe(subscriber: Subscriber): () => void {
@@ -88,6 +101,7 @@ export class Bus {
       if ('sessionIds' in signal) subscriber.onChange?.(signal);
       else if ('piece' in signal) subscriber.onPiece?.(signal.piece);
       else if ('commandFor' in signal) subscriber.onCommand?.(signal.commandFor);
+      else if ('access' in signal) subscriber.onAccess?.();
     }
   }
 }

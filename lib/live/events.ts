@@ -3,6 +3,8 @@ import { PING_MS } from './ping';
 export interface Outlet {
   /** False if the reader is behind, and then nothing is sent: a stream's memory is bounded. */
   offer(event: string, data: unknown): boolean;
+  /** Pings if the stream is to go on, and closes it if not. */
+  check(): Promise<void>;
   close(): void;
 }
 
@@ -29,16 +31,17 @@ export function eventStream(
             if (hasRoom) controller.enqueue(Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`));
             return hasRoom;
           },
+          async check() {
+            if (await goesOn().catch(() => false)) outlet.offer('ping', {});
+            else outlet.close();
+          },
           close() {
             if (!stop) return;
             stop();
             controller.close();
           },
         };
-        const timer = setInterval(
-          async () => ((await goesOn().catch(() => false)) ? outlet.offer('ping', {}) : outlet.close()),
-          PING_MS,
-        );
+        const timer = setInterval(outlet.check, PING_MS);
         const stopFeeding = open(outlet);
         stop = () => {
           stop = undefined;

@@ -22,6 +22,7 @@ export function changeStream(bus: Bus, isStillAllowed: () => Promise<boolean>): 
     };
     const unsubscribe = bus.subscribe({
       onClose: outlet.close,
+      onAccess: outlet.check,
       onChange(change) {
         pending = combine(pending, change);
         timer ??= setTimeout(flush, COALESCE_MS);
@@ -45,6 +46,7 @@ export async function typingStream(
     (outlet) =>
       bus.subscribe({
         onClose: outlet.close,
+        onAccess: outlet.check,
         onPiece: (piece) => piece.sessionId === sessionId && outlet.offer('piece', piece),
       }),
     () => bus.publishWatched(sessionId).then(isStillAllowed),

@@ -3,6 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { searchTexts, toolCalls } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { wordsOf } from './words';
 
 export interface Match {
@@ -18,11 +19,12 @@ function holdsWords(query: string): SQL {
     : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${words.join(' & ')}::tsquery`;
 }
 
-/** By the start of its id, its project's name, or one of its texts. */
-export function matchesQuery(query: string): SQL {
+/** By the start of its id, its project's name, or one of its texts. Being found by a text would give it away. */
+export function matchesQuery(query: string, { seesContent }: Viewpoint): SQL {
   const typed = query.trim();
-  return sql`(starts_with(${sessions.id}, ${typed}) or strpos(lower(${sessions.project}), lower(${typed})) > 0
-    or ${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)}))`;
+  const byName = sql`starts_with(${sessions.id}, ${typed}) or strpos(lower(${sessions.project}), lower(${typed})) > 0`;
+  const byText = sql`${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)})`;
+  return seesContent ? sql`(${byName} or ${byText})` : sql`(${byName})`;
 }
 
 /** For each session its shortest text that matches, which is the most to the point. */

@@ -43,13 +43,20 @@ function textsOf({ meta, subagent }: Copy['event'], content: Content): (string |
 }
 
 /** A text that a session repeats is kept once. */
-export async function storeSearchTexts(tx: Db, copies: Copy[]): Promise<void> {
+export async function storeSearchTexts(tx: Db, copies: Copy[], now: number): Promise<void> {
   const rows = copies.flatMap(({ sessionId, event, content }) =>
     (content ? textsOf(event, content) : []).flatMap((whole) => {
       const text = shortened(whole ?? '');
       const words = wordsOf(text).join(' ');
       return words
-        ? { sessionId, hash: createHash('md5').update(text).digest('base64url'), eventKey: event.key, text, words }
+        ? {
+            sessionId,
+            hash: createHash('md5').update(text).digest('base64url'),
+            eventKey: event.key,
+            text,
+            words,
+            storedAt: now,
+          }
         : [];
     }),
   );

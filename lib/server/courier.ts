@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
 import { SECOND } from '@/lib/time';
-import { logError } from './log';
 import { type Runtime, senderOf } from './runtime';
 
 /** How long a stop waits for a message that is on its way. One that is cut off may arrive twice. */
@@ -22,7 +21,7 @@ export class Courier {
     for (const id of await channelsWithWork(this.runtime.db, this.runtime.now())) {
       if (this.rounds.has(id)) continue;
       const round = this.serve(id)
-        .catch((error: unknown) => logError('Sending an alert', error))
+        .catch((error: unknown) => this.runtime.log.failure('Sending an alert', error))
         .finally(() => this.rounds.delete(id));
       this.rounds.set(id, round);
     }

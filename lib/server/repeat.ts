@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { logError } from './log';
+import type { Log } from './log';
 
 /** Does `work` with a pause after each time, until `signal` aborts. A fault is logged once, until it has passed. */
 export async function repeat(
   doing: string,
   pauseMs: number,
-  signal: AbortSignal,
+  { signal, log }: { signal: AbortSignal; log: Log },
   work: () => Promise<void>,
 ): Promise<void> {
   let isFailing = false;
@@ -14,7 +14,7 @@ export async function repeat(
       await work();
       isFailing = false;
     } catch (error) {
-      if (!isFailing) logError(doing, error);
+      if (!isFailing) log.failure(doing, error);
       isFailing = true;
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => undefined);

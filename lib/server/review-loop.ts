@@ -22,10 +22,11 @@ async function review(runtime: Runtime, courier: Courier): Promise<void> {
 export async function reviewLoop(runtime: Runtime, signal: AbortSignal): Promise<void> {
   const courier = new Courier(runtime);
   let lastReviewAt = runtime.now();
-  await repeat('Checking deadlines and alerts', INTERVAL_MS, signal, async () => {
+  await repeat('Checking deadlines and alerts', INTERVAL_MS, { signal, log: runtime.log }, async () => {
     if (runtime.now() - lastReviewAt > DEAF_AFTER_MS) runtime.listeningSince = runtime.now();
     await review(runtime, courier);
     lastReviewAt = runtime.now();
+    runtime.metrics.noteReview(lastReviewAt);
   });
   await courier.stop();
 }

@@ -1,9 +1,12 @@
+import type { MigrationMeta } from 'drizzle-orm/migrator';
 import type { Db } from '@/db/database';
 import type { SignIn } from '@/lib/access/sign-in';
-import type { Viewpoint } from '@/lib/alerts/read/present';
 import type { Sender } from '@/lib/channels/send';
+import type { Gate } from '@/lib/ingest/gate';
 import type { Bus } from '@/lib/live/bus';
+import type { Metrics } from '@/lib/metrics/metrics';
 import type { Moment } from '@/lib/sessions/status/judge';
+import type { Log } from './log';
 
 export interface ServerConfig {
   /** The address that people and agents use, with no slash at the end. */
@@ -17,6 +20,8 @@ export interface ServerConfig {
   serveCommand: string;
   /** The single-file agent that hosts download. */
   agentFile: string;
+  openApiFile: string;
+  hasSso: boolean;
   allowsPrivateChannels: boolean;
   adminToken?: string;
   operatorKey: string;
@@ -27,6 +32,10 @@ export interface Runtime {
   db: Db;
   bus: Bus;
   signIn: SignIn;
+  gate: Gate;
+  log: Log;
+  metrics: Metrics;
+  migrations: MigrationMeta[];
   config: ServerConfig;
   now(): number;
   /** Since when agents could be heard without a break. */
@@ -50,8 +59,6 @@ export function getRuntime(): Runtime {
 export function momentOf(runtime: Runtime): Moment {
   return { now: runtime.now(), listeningSince: runtime.listeningSince };
 }
-
-export const viewpointOf = ({ config, now }: Runtime): Viewpoint => ({ publicUrl: config.publicUrl, now: now() });
 
 export function senderOf({ config, now }: Runtime): Sender {
   return { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now };

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
@@ -10,6 +9,7 @@ import { executable, hostWith, start, startServer } from '../support/processes';
 import { listening, startReceiver } from '../support/receiver';
 import { replay } from '../support/recordings';
 import { found, scratch } from '../support/scope';
+import { makeCertificate } from '../support/tls';
 
 let server;
 beforeAll(async () => {
@@ -85,13 +85,10 @@ describe.skipIf(!found.tools.includes('openssl'))('with a private certificate au
   let caFile;
   let receiver;
   beforeAll(async () => {
-    const cwd = scratch();
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert';
-    execFileSync('openssl', request.split(' '), { cwd, stdio: 'pipe' });
-    caFile = path.join(cwd, 'cert');
+    const { certificate, key } = makeCertificate();
+    caFile = certificate;
     receiver = await startReceiver(undefined, {
-      key: fs.readFileSync(path.join(cwd, 'key')),
+      key: fs.readFileSync(key),
       cert: fs.readFileSync(caFile),
     });
   });

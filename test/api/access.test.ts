@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Validator } from '@seriousme/openapi-schema-validator';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../support/paths';
+import { join } from '../support/people';
 import { runvigil, startServer } from '../support/processes';
 
 let server;
@@ -12,7 +14,19 @@ beforeAll(async () => {
 const filesNamed = (name) =>
   fs.readdirSync(path.join(ROOT, 'app'), { recursive: true }).filter((file) => path.basename(file) === name);
 const urlOf = (file) => `/${path.dirname(file)}`.replace(/\/\(\w+\)/, '').replace(/\[\w+\]/g, 'any') || '/';
-const OPEN = ['/api/health', '/api/[...unknown]', '/sign-in', '/sign-in/any'];
+const OPEN = [
+  '/api/[...unknown]',
+  '/api/auth/callback/oidc',
+  '/api/health',
+  '/api/health/live',
+  '/api/openapi.json',
+  '/api/v1/join',
+  '/api/v1/sign-in',
+  '/join/any',
+  '/sign-in',
+  '/sign-in/any',
+  '/sign-in/sso',
+];
 
 const ROUTES = filesNamed('route.ts')
   .flatMap((file) =>
@@ -22,6 +36,8 @@ const ROUTES = filesNamed('route.ts')
     ]),
   )
   .filter(([, url]) => !OPEN.includes(url));
+
+const SETTINGS = /tokens|rules|channels|policy|prices|users|invitations|audit|storage/;
 
 const statusOf = async (route, init) => {
   const response = await server.request(route, init);
@@ -50,12 +66,70 @@ test.each(
   expect((await server.request(url, { token: null })).headers.get('location')).toBe('/sign-in');
 });
 
-async function reachableWith(token) {
+async function reachableWith(token, headers) {
   const reachable = [];
-  for (const [method, url] of ROUTES)
-    if ((await statusOf(url, { method, token })) !== 403) reachable.push(`${method} ${url}`);
+  for (const [method, url] of ROUTES.filter(([, url]) => url !== '/sign-out'))
+    if ((await statusOf(url, { method, token, headers })) !== 403) reachable.push(`${method} ${url}`);
   return reachable;
 }
+
+const operationsOf = ({ paths }) =>
+  Object.entries(paths).flatMap(([route, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({
+      method: method.toUpperCase(),
+      url: route.replace(/\{\w+\}/g, 'any'),
+      ...operation,
+    })),
+  );
+const openApi = async () => (await server.request('/api/openapi.json', { token: null })).json();
+
+test('the OpenAPI document is valid, and has the parameters of the routes’ own schemas', async () => {
+  const document = await openApi();
+  expect(await new Validator().validate(document)).toEqual({ valid: true });
+  expect(document.paths['/api/v1/costs'].get.parameters.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['from', 'groupBy', 'format']),
+  );
+  expect(document.paths['/api/v1/tokens'].post.requestBody.content['application/json'].schema.required).toEqual([
+    'name',
+    'scope',
+  ]);
+});
+
+test('every route names the right that it needs, and every write says how it is audited', async () => {
+  const guarded = operationsOf(await openApi()).filter((operation) => operation['x-right']);
+  expect(guarded.map(({ method, url }) => `${method} ${url}`).sort()).toEqual(
+    ROUTES.map((route) => route.join(' ')).sort(),
+  );
+  expect(guarded.filter((operation) => operation.method !== 'GET' && operation['x-audit'] === undefined)).toEqual([]);
+});
+
+test('a viewer changes only their own account; a member also reads content, answers alerts and controls runs', async () => {
+  const viewers = await reachableWith(null, (await join(server, 'viewer')).headers);
+  const members = await reachableWith(null, (await join(server, 'member')).headers);
+  expect(viewers.filter((route) => !route.startsWith('GET') || SETTINGS.test(route))).toEqual([
+    'PATCH /api/v1/account',
+  ]);
+  expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
+    'DELETE /api/v1/silences/any',
+    'GET /api/v1/sessions/any/events',
+    'GET /api/v1/sessions/any/marks',
+    'GET /api/v1/sessions/any/typing',
+    'PATCH /api/v1/alerts/any',
+    'POST /api/v1/sessions/any/commands',
+    'POST /api/v1/silences',
+  ]);
+});
+
+test('no page of the settings opens for a member', async () => {
+  const { headers } = await join(server, 'member');
+  const pages = filesNamed('page.tsx')
+    .map(urlOf)
+    .filter((url) => url.startsWith('/settings'));
+  const places = await Promise.all(
+    pages.map(async (url) => (await server.request(url, { token: null, headers })).headers.get('location')),
+  );
+  expect(new Set(places)).toEqual(new Set(['/']));
+});
 
 test('an ingest token can do an agent’s work, and nothing else', async () => {
   expect((await reachableWith(server.token)).sort()).toEqual([
@@ -69,13 +143,17 @@ test('an ingest token can do an agent’s work, and nothing else', async () => {
 test('a read token writes nothing and sees no settings', async () => {
   const reachable = (await reachableWith((await mint('read')).token)).filter((route) => route.includes('/api/'));
   expect(reachable).toContain('GET /api/v1/sessions');
-  expect(
-    reachable.filter((route) => !route.startsWith('GET') || /tokens|rules|channels|policy|prices/.test(route)),
-  ).toEqual([]);
+  expect(reachable.filter((route) => !route.startsWith('GET') || SETTINGS.test(route))).toEqual([]);
 });
 
-test('a revoked token stops at once, and no list shows a token’s secret', async () => {
+test('a token shows its last use and never its secret, and stops at once when revoked', async () => {
   const { id, token } = await mint('read');
+  const lastUse = async () => (await server.api('/tokens')).items.find((one) => one.id === id).lastUsedAt;
+  expect([await lastUse(), await statusOf('/api/v1/sessions', { token }), await lastUse()]).toEqual([
+    null,
+    200,
+    expect.any(String),
+  ]);
   expect(JSON.stringify(await server.api('/tokens'))).not.toContain(token);
   expect(await statusOf(`/api/v1/tokens/${id}`, { method: 'DELETE' })).toBe(204);
   expect(await statusOf('/api/v1/sessions', { token })).toBe(401);
@@ -89,7 +167,7 @@ test('the printed link signs in once, with a cookie that scripts cannot read', a
     expect.stringMatching(/HttpOnly; SameSite=Lax/),
   ]);
   const second = await redeem(server.link);
-  expect([second.headers.get('location'), second.headers.getSetCookie()]).toEqual(['/sign-in?expired', []]);
+  expect([second.headers.get('location'), second.headers.getSetCookie()]).toEqual(['/sign-in?error=expired', []]);
 });
 
 test('runvigil link gives a new link on the server’s machine', async () => {

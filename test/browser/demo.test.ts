@@ -5,15 +5,15 @@ import { sum } from '@/lib/costs/money';
 import { formatUsd } from '@/lib/format';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { signIn, textOf } from '../support/browser';
-import { connectTo, runvigil } from '../support/processes';
+import { ADMIN_TOKEN, connectTo, runvigil } from '../support/processes';
 import { found, scratch } from '../support/scope';
 
 const TMPDIR = scratch();
 const HOME = scratch();
 let demo;
 beforeAll(async () => {
-  const env = { HOME, TMPDIR, RUNVIGIL_ADMIN_TOKEN: 'admin', DATABASE_URL: 'postgres://never-used' };
-  demo = await connectTo(runvigil(['demo', '--port', '0'], env), 'admin');
+  const env = { HOME, TMPDIR, RUNVIGIL_ADMIN_TOKEN: ADMIN_TOKEN, DATABASE_URL: 'postgres://never-used' };
+  demo = await connectTo(runvigil(['demo', '--port', '0'], env));
 });
 
 test.each(STATUSES)('the demo has a session that is %s', async (status) => {

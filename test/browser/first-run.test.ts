@@ -90,6 +90,7 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
 
   test('who signs out is shown the command for a new link, and it works', async () => {
     const page = await signIn(server);
+    await page.getByRole('link', { name: 'Your account' }).click();
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.waitForURL('/sign-in');
     const { stdout } = await start('sh', ['-c', await page.locator('[data-command]').innerText()], {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { init, result } from '../support/messages';
-import { startServer } from '../support/processes';
+import { logOf, startServer } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 
 test('a channel that hangs delays no other, and the outbox outlives a kill', async () => {
@@ -28,5 +28,5 @@ test('a channel that hangs delays no other, and the outbox outlives a kill', asy
   const second = await startServer({ env, dataDir: first.dataDir });
   await expect.poll(results(second)).toMatchObject({ down: 'HTTP 200' });
   expect([quick.requests.length, (await second.api('/alerts')).items.length]).toEqual([1, 1]);
-  expect(first.process.stderr() + second.process.stderr()).toBe('');
+  expect([...logOf(first), ...logOf(second)].filter(({ level }) => level !== 'info')).toEqual([]);
 });

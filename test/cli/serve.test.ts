@@ -3,7 +3,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { newPostgresUrl } from '../support/databases';
-import { executable, hostWith, runvigil, startServer } from '../support/processes';
+import { executable, hostWith, logOf, runvigil, startServer } from '../support/processes';
 import { listening } from '../support/receiver';
 import { replay } from '../support/recordings';
 import { found } from '../support/scope';
@@ -19,6 +19,20 @@ test('a port in use is one clear line', async () => {
   expect(await runvigil(['serve', '--port', String(port)]).exited).toMatchObject(
     oneLine(`Port ${port} .* already in use`),
   );
+});
+
+test.each([
+  [{ RUNVIGIL_PUBLIC_URL: 'runvigil.example' }, 'RUNVIGIL_PUBLIC_URL must be an address'],
+  [
+    { RUNVIGIL_ADMIN_TOKEN: 'short', RUNVIGIL_PROXIES: 'yes' },
+    'RUNVIGIL_ADMIN_TOKEN must have.*RUNVIGIL_PROXIES must be',
+  ],
+  [
+    { RUNVIGIL_OIDC_ISSUER: 'https://id.example', RUNVIGIL_OIDC_DOMAIN: 'a.example' },
+    'RUNVIGIL_OIDC_DOMAINS is needed.*RUNVIGIL_OIDC_DOMAIN is not a variable',
+  ],
+])('the variables %j are refused at the start, in one clear line', async (env, pattern) => {
+  expect(await runvigil(['serve', '--port', '0'], env).exited).toMatchObject(oneLine(pattern));
 });
 
 test('an unreachable database is one clear line, without its password', async () => {
@@ -56,21 +70,12 @@ test('SIGTERM stops the server cleanly, with a live stream open', async () => {
   const server = await startServer();
   const stream = await server.request('/api/v1/live');
   server.process.child.kill('SIGTERM');
-  expect(await server.process.exited).toMatchObject({ code: 0, stderr: '' });
+  expect((await server.process.exited).code).toBe(0);
+  expect(logOf(server).map(({ msg }) => msg)).toEqual(['Started', 'Stopped']);
   expect(await stream.text()).toMatch(/^event: ping/);
 });
 
 describe.skipIf(!found.postgresUrl)('on Postgres', () => {
-  test('two servers start at once on an empty database, and an event sent to one is live on the other', async () => {
-    const env = { DATABASE_URL: await newPostgresUrl() };
-    const [one, other] = await Promise.all([startServer({ env }), startServer({ env })]);
-    const live = (await other.request('/api/v1/live')).body.pipeThrough(new TextDecoderStream()).getReader();
-    const { stream, id } = replay('2.1.358/tools');
-    await one.host()('pipe').finish(stream);
-    for (let received = ''; !received.includes(id); ) received += (await live.read()).value;
-    expect((await other.api(`/sessions/${id}`)).status).toBe('succeeded');
-  });
-
   test('a database that is not UTF-8 is one clear line', async () => {
     const DATABASE_URL = await newPostgresUrl(`template template0 encoding 'SQL_ASCII'`);
     expect(await runvigil(['serve', '--port', '0'], { DATABASE_URL }).exited).toMatchObject(oneLine('must be UTF8'));

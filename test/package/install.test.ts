@@ -3,7 +3,7 @@ import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { npm } from '../support/npm';
 import { ROOT } from '../support/paths';
-import { connectTo, start } from '../support/processes';
+import { ADMIN_TOKEN, connectTo, start } from '../support/processes';
 import { fixturePath, recording } from '../support/recordings';
 import { scratch } from '../support/scope';
 
@@ -43,10 +43,7 @@ describe.each([
   });
 
   const open = (name, HOME) =>
-    connectTo(
-      start(command, [name, '--port', '0'], { HOME, RUNVIGIL_ADMIN_TOKEN: 'admin', TMPDIR: scratch() }),
-      'admin',
-    );
+    connectTo(start(command, [name, '--port', '0'], { HOME, RUNVIGIL_ADMIN_TOKEN: ADMIN_TOKEN, TMPDIR: scratch() }));
 
   test('serve shows its pages, and import reaches it with no configuration', async () => {
     const HOME = scratch();

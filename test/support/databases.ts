@@ -6,7 +6,7 @@ import postgres from 'postgres';
 import { beforeAll, beforeEach, describe } from 'vitest';
 import { openEmbedded } from '@/db/embedded/open';
 import { openPostgres } from '@/db/postgres';
-import { embeddedOptions, MIGRATIONS } from './paths';
+import { embeddedOptions, migrateFully } from './paths';
 import { found, later, scratch } from './scope';
 
 export function newDataDir() {
@@ -29,7 +29,8 @@ export async function emptyTables(db) {
     with a as (delete from events), b as (delete from event_contents), c as (delete from tool_calls),
       d as (delete from messages), e as (delete from spend_rollups), f as (delete from rejected_events),
       g as (delete from alerts), h as (delete from silences), i as (delete from settings),
-      j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands)
+      j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands),
+      m as (delete from users), n as (delete from invitations), o as (delete from guess_counts)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);
   await db.execute(sql`delete from hosts`);
@@ -37,7 +38,11 @@ export async function emptyTables(db) {
 
 const BACKENDS = [
   { name: 'the embedded database', isFound: true, open: () => openEmbedded(embeddedOptions(newDataDir())) },
-  { name: 'Postgres', isFound: found.postgresUrl, open: async () => openPostgres(await newPostgresUrl(), MIGRATIONS) },
+  {
+    name: 'Postgres',
+    isFound: found.postgresUrl,
+    open: async () => openPostgres(await newPostgresUrl(), migrateFully),
+  },
 ];
 
 function onEach(backends, declare) {

@@ -43,6 +43,10 @@ export const fileOf = (messages, options) => ({
   events: new Backdater().apply(eventsOf(messages, options)),
 });
 
+export const PUBLIC_URL = 'https://runvigil.example';
+
+export const viewAt = (now = T0) => ({ publicUrl: PUBLIC_URL, now, seesContent: true });
+
 export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
 export function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
@@ -78,4 +82,4 @@ export function liveSource(db, { project, host, ...fields } = {}) {
   };
 }
 
-export const allSessions = async (db, now = T0) => (await listSessions(db, { limit: 200 }, now)).items;
+export const allSessions = async (db, now = T0) => (await listSessions(db, { limit: 200 }, viewAt(now))).items;

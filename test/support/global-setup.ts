@@ -3,6 +3,7 @@ import { openEmbedded } from '@/db/embedded/open';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { embeddedOptions, findProgram, makeScratch } from './paths';
 
+const TOOLS = ['git', 'curl', 'openssl', 'nginx'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 export default async function setUp({ provide }) {
@@ -11,11 +12,11 @@ export default async function setUp({ provide }) {
     process.env.CHROMIUM_PATH ||
     findProgram('chromium', 'google-chrome', 'chromium-browser') ||
     (fs.existsSync(MAC_CHROME) && MAC_CHROME);
-  const tools = ['git', 'curl', 'openssl'].filter((name) => findProgram(name));
+  const tools = TOOLS.filter((name) => findProgram(name));
   const skipped = [
     !chromium && 'the browser tests: no Chromium on the PATH or in CHROMIUM_PATH',
     !binaries && 'the tests on a real Postgres: no initdb found (they ran on the embedded database)',
-    ...['git', 'curl', 'openssl'].map((name) => !tools.includes(name) && `the tests that need ${name}`),
+    ...TOOLS.map((name) => !tools.includes(name) && `the tests that need ${name}`),
   ].filter(Boolean);
   if (skipped.length > 0 && process.env.RUNVIGIL_TEST_NO_SKIP)
     throw new Error(`Skipping is forbidden, but it would skip ${skipped.join('; and ')}.`);

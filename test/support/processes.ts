@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -65,12 +64,18 @@ export function executable(name, text, folder = scratch()) {
   return file;
 }
 
-/** Waits for the sign-in link that `serve` or `demo` prints, and gives the means to use that server. */
-export async function connectTo(server, admin) {
-  const printed = () => /http\S+\/sign-in\/\S+/.exec(server.stdout())?.[0];
-  await vi.waitUntil(() => printed() ?? server.child.exitCode !== null, { timeout: 100_000 });
-  if (!printed()) throw new Error(`The server did not start: ${server.stderr()}`);
-  const url = new URL(printed()).origin;
+export const ADMIN_TOKEN = 'the-admin-token-of-tests';
+
+/** Waits for `serve` or `demo` to say that it runs, and gives the means to use that server. */
+export async function connectTo(server, admin = ADMIN_TOKEN) {
+  const address = () =>
+    /"listening":"([^"]+)"/.exec(server.stderr())?.[1] ?? /http:\/\/[\d.:]+/.exec(server.stdout())?.[0];
+  await vi.waitUntil(() => server.stdout().includes(' is running') || server.child.exitCode !== null, {
+    timeout: 100_000,
+  });
+  if (!address()) throw new Error(`The server did not start: ${server.stderr()}`);
+  const url = address();
+  const link = /http\S+\/sign-in\/\S+/.exec(server.stdout())?.[0];
   const request = (route, { token = admin, json, headers, ...init } = {}) =>
     fetch(url + route, {
       redirect: 'manual',
@@ -83,16 +88,21 @@ export async function connectTo(server, admin) {
     await expect.poll(async () => (await api(`/sessions/${id}`)).status).toBe(status);
     return api(`/sessions/${id}`);
   };
-  return { process: server, url, link: printed(), request, api, becomes };
+  return { process: server, url, link, request, api, becomes };
 }
 
 export async function startServer({ env, args = ['--port', '0'], dataDir = newDataDir(), home = scratch() } = {}) {
-  const admin = randomUUID();
   const server = await connectTo(
-    runvigil(['serve', '--data-dir', dataDir, ...args], { HOME: home, RUNVIGIL_ADMIN_TOKEN: admin, ...env }),
-    admin,
+    runvigil(['serve', '--data-dir', dataDir, ...args], { HOME: home, RUNVIGIL_ADMIN_TOKEN: ADMIN_TOKEN, ...env }),
   );
   const { token } = await server.api('/tokens', { method: 'POST', json: { name: 'test', scope: 'ingest' } });
   const host = (more) => hostWith({ RUNVIGIL_URL: server.url, RUNVIGIL_TOKEN: token, ...more });
   return { ...server, home, dataDir, token, host };
 }
+
+export const logOf = (server) =>
+  server.process
+    .stderr()
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));

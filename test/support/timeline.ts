@@ -6,10 +6,8 @@ import { patchRule } from '@/lib/alerts/rules/store';
 import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
 import { createChannel } from '@/lib/channels/store';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
-import { HOST, liveSource, momentAt, T0 } from './feed';
+import { HOST, liveSource, momentAt, PUBLIC_URL, T0, viewAt } from './feed';
 import { startEndpoint } from './receiver';
-
-export const PUBLIC_URL = 'https://runvigil.example';
 
 export const hostNamed = (name, fields) => ({ ...HOST, id: `id-${name}`, name, ...fields });
 
@@ -24,7 +22,7 @@ export class Timeline {
   }
 
   get viewpoint() {
-    return { publicUrl: PUBLIC_URL, now: this.now };
+    return viewAt(this.now);
   }
 
   /** A run that writes these messages now, under a session id of its own unless it is given one. */

@@ -1,9 +1,14 @@
-export const PAGES = {
+import { useMay } from '@/app/_data/rights';
+
+const PAGES = {
   '/': 'Overview',
   '/sessions': 'Sessions',
   '/alerts': 'Alerts',
   '/health': 'Health',
   '/costs': 'Costs',
   '/hosts': 'Hosts',
-  '/settings': 'Settings',
 };
+
+/** Those that the reader may open. */
+export const usePages = (): [href: string, label: string][] =>
+  Object.entries({ ...PAGES, ...(useMay('manage') && { '/settings': 'Settings' }) });

@@ -5,6 +5,7 @@ import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import { api } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useDebounced } from '@/app/_data/use-debounced';
 import { IconButton, TextInput } from '@/app/_ui/controls';
 import { Dialog } from '@/app/_ui/dialog';
@@ -14,7 +15,7 @@ import type { Page } from '@/lib/http/paging';
 import { eventPath, withParams } from '@/lib/paths';
 import type { FoundSession } from '@/lib/sessions/read/list';
 import { titleOf } from '../sessions/session-table';
-import { PAGES } from './pages';
+import { usePages } from './pages';
 
 interface Option {
   href: string;
@@ -54,9 +55,10 @@ function Finder({ onDone }: { onDone(): void }): ReactNode {
   });
   const router = useRouter();
   const listId = useId();
+  const seesContent = useMay('content');
 
   const text = typed.trim();
-  const pages = Object.entries(PAGES).filter(([, label]) => text && label.toLowerCase().startsWith(text.toLowerCase()));
+  const pages = usePages().filter(([, label]) => text && label.toLowerCase().startsWith(text.toLowerCase()));
   // Enter must never open a session that was found for what was typed before.
   const isCurrent = q === text && !found.isPlaceholderData;
   const options: Option[] = [
@@ -93,7 +95,11 @@ function Finder({ onDone }: { onDone(): void }): ReactNode {
         aria-expanded
         aria-controls={listId}
         aria-activedescendant={active >= 0 ? `${listId}-${active}` : undefined}
-        placeholder="A session’s title, id, command, file or error, or a page"
+        placeholder={
+          seesContent
+            ? 'A session’s title, id, command, file or error, or a page'
+            : 'A session’s id or project, or a page'
+        }
         maxLength={256}
         value={typed}
         onChange={({ target }) => {

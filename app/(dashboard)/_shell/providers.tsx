@@ -3,6 +3,8 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useState } from 'react';
+import { RoleContext } from '@/app/_data/rights';
+import type { Role } from '@/lib/access/authorize';
 
 // The live stream refreshes everything when it comes back, so queries need not retry by themselves.
 // The server may be on this machine, where the browser's idea of being offline means nothing.
@@ -11,11 +13,13 @@ const DEFAULTS = {
   mutations: { networkMode: 'always' },
 } as const;
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+export function Providers({ userRole, children }: { userRole: Role; children: ReactNode }): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions: DEFAULTS }));
   return (
     <QueryClientProvider client={client}>
-      <NuqsAdapter defaultOptions={{ history: 'push' }}>{children}</NuqsAdapter>
+      <NuqsAdapter defaultOptions={{ history: 'push' }}>
+        <RoleContext value={userRole}>{children}</RoleContext>
+      </NuqsAdapter>
     </QueryClientProvider>
   );
 }

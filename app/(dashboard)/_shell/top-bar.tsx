@@ -1,16 +1,16 @@
 'use client';
 
 import clsx from 'clsx';
-import { FlaskConical, LogOut, Radio, SunMoon, WifiOff } from 'lucide-react';
+import { CircleUser, FlaskConical, Radio, SunMoon, WifiOff } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { type Connection, useLive } from '@/app/_data/use-live';
-import { IconButton } from '@/app/_ui/controls';
+import { ICON_BUTTON, IconButton } from '@/app/_ui/controls';
 import { Logo } from '@/app/_ui/logo';
 import { Badge, type Look } from '@/app/_ui/status';
 import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
-import { PAGES } from './pages';
+import { usePages } from './pages';
 import { Palette } from './palette';
 import { useFiringCount } from './use-firing-count';
 
@@ -31,11 +31,12 @@ function switchTheme(): void {
 }
 
 function Navigation(): ReactNode {
+  const pages = usePages();
   const firing = useFiringCount();
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav aria-label="Pages" className="order-last flex w-full overflow-x-auto lg:order-none lg:w-auto">
-      {Object.entries(PAGES).map(([href, label]) => (
+      {pages.map(([href, label]) => (
         <Link
           key={href}
           href={href}
@@ -81,9 +82,9 @@ export function TopBar({ isDemo }: { isDemo: boolean }): ReactNode {
           </span>
           <Palette />
           <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />
-          <form method="post" action="/sign-out">
-            <IconButton type="submit" icon={LogOut} label="Sign out" />
-          </form>
+          <Link href="/account" prefetch={false} aria-label="Your account" title="Your account" className={ICON_BUTTON}>
+            <CircleUser className="size-4" aria-hidden />
+          </Link>
         </div>
       </div>
     </header>

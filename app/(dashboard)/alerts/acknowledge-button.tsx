@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
 import type { Alert } from '@/lib/alerts/read/present';
@@ -11,6 +12,7 @@ export function AcknowledgeButton({ alert: { id, state }, small }: { alert: Aler
   const acknowledged = state === 'firing';
   const { mutate, isPending, error } = useAction(() => send('PATCH', alertPath(id), { acknowledged }));
   return (
+    useMay('respond') &&
     state !== 'resolved' && (
       <Button
         small={small}

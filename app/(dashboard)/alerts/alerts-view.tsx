@@ -3,6 +3,7 @@
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { IfMay } from '@/app/_data/rights';
 import { Select, TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { FilterSelect } from '@/app/_ui/filter-select';
@@ -33,8 +34,10 @@ function OpenAlerts({
     return (
       <Empty title={isFiltered ? 'No open alert matches' : 'Nothing is firing'}>
         <p>
-          A run that hangs, fails or hits a limit appears here. To be told elsewhere,{' '}
-          <TextLink href="/settings/channels">add a channel</TextLink>.
+          A run that hangs, fails or hits a limit appears here.{' '}
+          <IfMay right="manage">
+            To be told elsewhere, <TextLink href="/settings/channels">add a channel</TextLink>.
+          </IfMay>
         </p>
       </Empty>
     );
@@ -67,7 +70,15 @@ export function AlertsView(): ReactNode {
         <FilterSelect of="Host" value={filters.host} onChange={(host) => filter({ host })} />
         <SilenceButton suggested={filters} />
       </PageHeader>
-      <Panel title="Open" count={open.data?.items.length} aside={<TextLink href="/settings">Rules</TextLink>}>
+      <Panel
+        title="Open"
+        count={open.data?.items.length}
+        aside={
+          <IfMay right="manage">
+            <TextLink href="/settings">Rules</TextLink>
+          </IfMay>
+        }
+      >
         <Loaded query={open}>
           {(page) => <OpenAlerts page={page} isFiltered={Object.values(filters).some(Boolean)} />}
         </Loaded>

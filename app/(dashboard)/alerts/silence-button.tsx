@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Select } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
@@ -64,8 +65,10 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
 
 export function SilenceButton({ suggested }: { suggested: Matcher }): ReactNode {
   return (
-    <DialogButton label="Silence…" title="Silence alerts">
-      {(close) => <SilenceForm suggested={suggested} onDone={close} />}
-    </DialogButton>
+    useMay('respond') && (
+      <DialogButton label="Silence…" title="Silence alerts">
+        {(close) => <SilenceForm suggested={suggested} onDone={close} />}
+      </DialogButton>
+    )
   );
 }

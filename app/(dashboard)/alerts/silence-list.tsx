@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Ahead } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
@@ -18,16 +19,18 @@ const COLUMNS: Column<Silence & { name: string }>[] = [
   { title: 'Silences', cell: ({ name }) => name },
   { title: 'Why', className: 'text-soft max-md:hidden', cell: ({ comment }) => comment },
   { title: 'Ends', className: 'w-30 text-faint', numeric: true, cell: ({ until }) => <Ahead at={until} /> },
-  removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.'),
 ];
+
+const UNMUTE = removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.');
 
 export function SilenceList(): ReactNode {
   const silences = useWholeList<Silence>('/silences').data ?? [];
+  const columns = useMay('respond') ? [...COLUMNS, UNMUTE] : COLUMNS;
   return (
     silences.length > 0 && (
       <Panel title="Silences" count={silences.length}>
         <Table
-          columns={COLUMNS}
+          columns={columns}
           rows={silences.map((silence) => ({ ...silence, name: nameOf(silence) }))}
           keyOf={({ id }) => id}
         />

@@ -4,6 +4,7 @@ import { parseAsNumberLiteral, parseAsString, parseAsStringLiteral, useQueryStat
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { startOfDay } from '@/app/_data/days';
+import { IfMay } from '@/app/_data/rights';
 import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
 import { Segments, Select, TextLink } from '@/app/_ui/controls';
@@ -84,9 +85,11 @@ export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
   return (
     <>
       <PageHeader title="Health">
-        <TextLink href="/settings/policy" className="mr-2 text-soft">
-          Policy
-        </TextLink>
+        <IfMay right="manage">
+          <TextLink href="/settings/policy" className="mr-2 text-soft">
+            Policy
+          </TextLink>
+        </IfMay>
         <FilterSelect of="Project" value={project} onChange={(chosen) => setView({ project: chosen })} />
         <Select
           label="Range"

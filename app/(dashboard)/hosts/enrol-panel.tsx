@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
 import { Command } from '@/app/_ui/command';
-import { Button, TextInput } from '@/app/_ui/controls';
+import { Button, TextInput, TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Panel } from '@/app/_ui/panel';
 import type { Enrolment } from '@/lib/hosts/enrolment';
@@ -68,7 +68,7 @@ export function EnrolPanel(address: ServerAddress): ReactNode {
   );
 
   return (
-    <Panel title="Add hosts" padded>
+    <Panel title="Add hosts" aside={<TextLink href="/settings/tokens">Tokens</TextLink>} padded>
       <div className="flex max-w-5xl flex-col gap-3">
         {address.isLocalOnly && <LoopbackNotice {...address} />}
         {data ? (

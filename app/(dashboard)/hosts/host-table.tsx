@@ -1,6 +1,7 @@
 import { CircleDashed, Radio, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
@@ -66,10 +67,15 @@ const COLUMNS: Column<HostSummary>[] = [
   { ...DETAIL, title: 'Skipped lines', cell: (host) => formatCount(host.skippedLines) },
   { ...DETAIL, title: 'Agent', cell: (host) => host.agentVersion },
   { ...DETAIL, title: 'Last contact', cell: (host) => <Ago at={host.lastContactAt} /> },
+];
+
+const ACTIONS: Column<HostSummary>[] = [
   { title: 'Always on', className: 'w-22', numeric: true, cell: (host) => !host.ephemeral && <AlwaysOn host={host} /> },
   removeColumn('Retire', '/hosts', 'Its sessions and costs stay. It comes back if its agent reports again.'),
 ];
 
 export function HostTable({ hosts }: { hosts: HostSummary[] }): ReactNode {
-  return <Table columns={COLUMNS} rows={hosts} keyOf={(host) => host.id} />;
+  return (
+    <Table columns={useMay('manage') ? [...COLUMNS, ...ACTIONS] : COLUMNS} rows={hosts} keyOf={(host) => host.id} />
+  );
 }

@@ -4,6 +4,7 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { describeTimes, startOfDay } from '@/app/_data/days';
+import { useMay } from '@/app/_data/rights';
 import { useDebounced } from '@/app/_data/use-debounced';
 import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
@@ -126,7 +127,7 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
         <TextInput
           type="search"
           aria-label="Search the sessions"
-          placeholder="Title, id, command, file or error"
+          placeholder={useMay('content') ? 'Title, id, command, file or error' : 'Id or project'}
           maxLength={256}
           className="w-56 sm:w-72"
           value={view.q ?? ''}

@@ -11,6 +11,10 @@ const SECTIONS = {
   '/settings/policy': 'Policy',
   '/settings/projects': 'Projects',
   '/settings/prices': 'Prices',
+  '/settings/users': 'Users',
+  '/settings/tokens': 'Tokens',
+  '/settings/storage': 'Storage',
+  '/settings/audit': 'Audit log',
 };
 
 export function SettingsNav(): ReactNode {

@@ -1,7 +1,7 @@
-import { sql } from 'drizzle-orm';
 import { openRoute } from '@/lib/http/route';
+import { requireReady } from '@/lib/server/readiness';
 
-export const GET = openRoute(async ({ runtime }) => {
-  await runtime.db.execute(sql`select 1`);
+export const GET = openRoute({ summary: 'Whether the server can do its work' }, async ({ runtime }) => {
+  await requireReady(runtime);
   return { status: 'ready' };
 });

@@ -1,10 +1,20 @@
 import { z } from 'zod';
-import { openRoute, redirectWithCookies } from '@/lib/http/route';
+import { signInPathFor } from '@/lib/access/faults';
+import { nameParam } from '@/lib/http/params';
+import { withCookies } from '@/lib/http/responses';
+import { openRoute } from '@/lib/http/route';
 
-export const GET = openRoute(async ({ request, runtime, params }) => {
-  const cookies = await runtime.signIn.redeem(params(z.object({ token: z.string() })).token, request.headers);
-  return redirectWithCookies(cookies.length > 0 ? '/' : '/sign-in?expired', cookies);
-});
+const params = z.object({ token: nameParam });
 
-/** Link checkers ask this way, and must not use the link up. */
-export const HEAD = openRoute(async () => new Response(null, { status: 204 }));
+export const GET = openRoute(
+  { summary: 'Sign in with a printed link', params, status: 303 },
+  async ({ request, runtime, params }) => {
+    const cookies = await runtime.signIn.withLink(params.token, request.headers);
+    return withCookies(cookies, cookies.length > 0 ? '/' : signInPathFor('expired'));
+  },
+);
+
+export const HEAD = openRoute(
+  { summary: 'Leave the link unused, for link checkers', params, status: 204 },
+  async () => undefined,
+);

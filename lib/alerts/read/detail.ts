@@ -1,11 +1,12 @@
 import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { deliveries } from '@/db/schema/alerts';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { notFound } from '@/lib/http/errors';
 import { toIso, toIsoOrNull } from '@/lib/time';
 import { loadIncidents } from '../lifecycle/store';
 import { describeMember } from './describe';
-import { type Alert, loadDetails, presentAlerts, type Viewpoint } from './present';
+import { type Alert, loadDetails, presentAlerts } from './present';
 
 export interface MemberSummary {
   key: string;
@@ -56,7 +57,7 @@ export async function loadAlert(db: Db, id: string, viewpoint: Viewpoint): Promi
   const [alert] = await presentAlerts(db, incidents, viewpoint);
   if (!alert) throw notFound('alert');
   const shown = incidents.flatMap(({ members }) => members.slice(-MEMBERS_SHOWN)).reverse();
-  const detailOf = await loadDetails(db, shown);
+  const detailOf = await loadDetails(db, shown, viewpoint);
   const members = shown.map((member) => ({
     key: member.subject,
     sessionId: member.sessionId,

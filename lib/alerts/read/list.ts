@@ -1,11 +1,12 @@
 import { and, count, eq, inArray, isNotNull, isNull, not, or, type SQL } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { withLatestMembers } from '../lifecycle/store';
 import type { Kind } from '../rules/catalogue';
-import { type Alert, presentAlerts, type Viewpoint } from './present';
+import { type Alert, presentAlerts } from './present';
 
 export interface AlertFilter {
   state?: Alert['state'][];

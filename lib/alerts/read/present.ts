@@ -3,6 +3,7 @@ import { hasKeyIn, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers } from '@/db/schema/alerts';
 import { eventContents } from '@/db/schema/events';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { compoundKey, distinctValues } from '@/lib/group';
 import { alertPath, eventPath } from '@/lib/paths';
 import { toIso, toIsoOrNull } from '@/lib/time';
@@ -41,16 +42,11 @@ export interface Alert {
   eventUrl: string | null;
 }
 
-export interface Viewpoint {
-  publicUrl: string;
-  now: number;
-}
-
 export type DetailOf = (member: Member) => Content | undefined;
 
-export async function loadDetails(db: Db, members: Member[]): Promise<DetailOf> {
+export async function loadDetails(db: Db, members: Member[], { seesContent }: Viewpoint): Promise<DetailOf> {
   const keys = members.flatMap(({ sessionId, eventKey }) =>
-    sessionId && eventKey ? { sessionId, key: eventKey } : [],
+    seesContent && sessionId && eventKey ? { sessionId, key: eventKey } : [],
   );
   const rows = keys.length === 0 ? [] : await db.select().from(eventContents).where(hasKeyIn(eventContents, keys));
   const contents = new Map(
@@ -112,7 +108,7 @@ async function countSessions(db: Db, alertIds: string[]): Promise<Map<string, nu
 }
 
 export async function presentAlerts(db: Db, incidents: Incident[], viewpoint: Viewpoint): Promise<Alert[]> {
-  const detailOf = await loadDetails(db, incidents.map(leadOf));
+  const detailOf = await loadDetails(db, incidents.map(leadOf), viewpoint);
   const counts = await countSessions(
     db,
     incidents.flatMap(({ alert, members }) => (members.length >= MEMBERS_READ ? alert.id : [])),

@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { hosts, sources } from '@/db/schema/hosts';
 import { spend, type spendRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { HttpError, parseOrRefuse } from '@/lib/http/errors';
-import { isOrderedRange, timeParam, timeZoneParam } from '@/lib/http/params';
+import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/http/params';
 import { type DimensionFilter, dimensionParams, ofDimensions } from '@/lib/sessions/read/dimensions';
 import { startOfDate } from '../days';
 
@@ -15,24 +14,17 @@ export interface CostScope extends DimensionFilter {
   timeZone: string;
 }
 
-const givenRange = z.object({ from: z.string().optional(), to: z.string().optional() });
-const fields = z.object({
-  ...dimensionParams,
-  from: timeParam.optional(),
-  to: timeParam.optional(),
-  timeZone: timeZoneParam,
-});
+const dateOrTime = z.union([z.iso.date().refine((date) => date >= '0001', ISO_TIME), timeParam], ISO_TIME).optional();
 
 /** A date with no time is the start of that day in `timeZone`. */
-export const scopeSchema = z.unknown().transform((query): CostScope => {
-  const scope = parseOrRefuse(fields, query);
-  const given = givenRange.parse(query);
-  for (const end of ['from', 'to'] as const) {
-    if (given[end]?.length === 'YYYY-MM-DD'.length) scope[end] = startOfDate(given[end], scope.timeZone);
-  }
-  if (!isOrderedRange(scope)) throw new HttpError(400, 'invalid_request', 'from must not be after to');
-  return scope;
-});
+export const scopeSchema = z
+  .object({ ...dimensionParams, from: dateOrTime, to: dateOrTime, timeZone: timeZoneParam })
+  .transform(({ from, to, ...scope }): CostScope => {
+    const instantOf = (end: typeof from): number | undefined =>
+      typeof end === 'string' ? startOfDate(end, scope.timeZone) : end;
+    return { ...scope, from: instantOf(from), to: instantOf(to) };
+  })
+  .refine(isOrderedRange, 'from must not be after to');
 
 export const SPEND_WITH_SESSIONS = sql`${spend}
   join ${sessions} on ${sessions.id} = ${spend.sessionId}

@@ -4,6 +4,7 @@ import { isAnyOf, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { loadSummaries, type SessionSummary } from '@/lib/sessions/read/summary';
 import { type CostFigures, figuresOf } from '../figures';
@@ -44,7 +45,11 @@ export async function totalOfSpenders(db: Db, query: Measured): Promise<CostFigu
 }
 
 /** Dearest first. */
-export async function listSpenders(db: Db, query: SpenderQuery & PageQuery, now: number): Promise<Page<Spender>> {
+export async function listSpenders(
+  db: Db,
+  query: SpenderQuery & PageQuery,
+  viewpoint: Viewpoint,
+): Promise<Page<Spender>> {
   const column = COLUMNS[fieldOf(query.measure, query.basis)];
   const amount = sql`sum(${spend[column]})`;
   const after = decodeCursor(query.cursor, z.tuple([z.int(), z.string()]));
@@ -71,7 +76,7 @@ export async function listSpenders(db: Db, query: SpenderQuery & PageQuery, now:
       orderBy: [],
       limit: rows.length,
     },
-    now,
+    viewpoint,
   );
   const byId = new Map(summaries.map((session) => [session.id, session]));
   return pageOf(

@@ -3,6 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { contendedTransaction } from '@/db/transaction';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { chunksOf } from '@/lib/group';
 import { loadSummaries, type SessionSummary } from '@/lib/sessions/read/summary';
 import { TEAM } from '@/lib/settings/settings';
@@ -63,9 +64,14 @@ function recentSessions(
     .limit(MAX_RECENT);
 }
 
-export async function previewPolicy(db: Db, project: string, policy: Policy, now: number): Promise<PolicyPreview> {
+export async function previewPolicy(
+  db: Db,
+  project: string,
+  policy: Policy,
+  viewpoint: Viewpoint,
+): Promise<PolicyPreview> {
   const settings = (await loadSettings(db)).with({ name: POLICY, project, value: policy });
-  const recent = await recentSessions(db, project, now);
+  const recent = await recentSessions(db, project, viewpoint.now);
   const setups = await loadSetups(db, recent);
   const flagged = recent.flatMap(({ id, project }) => {
     const setup = setups.get(id);
@@ -76,7 +82,7 @@ export async function previewPolicy(db: Db, project: string, policy: Policy, now
   const summaries = await loadSummaries(
     db,
     { where: isAnyOf(sessions.id, [...shown.keys()]), orderBy: [desc(sessions.lastEventAt)], limit: SHOWN },
-    now,
+    viewpoint,
   );
   return {
     checked: recent.length,

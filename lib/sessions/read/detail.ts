@@ -6,12 +6,14 @@ import { eventContents, events } from '@/db/schema/events';
 import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { allowedCommands } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { spendSums } from '@/lib/costs/store/rollups';
 import type { ServerState } from '@/lib/health/servers';
 import { notFound } from '@/lib/http/errors';
+import { toIso, toIsoOrNull } from '@/lib/time';
 import type { CommandType } from '@/lib/wire/control';
 import type { MetaOf } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
@@ -49,6 +51,9 @@ export interface SessionDetail extends SessionSummary {
   /** The reason as a code with parameters, from which a page can count down. */
   reasonCode: Reason | null;
   serverTime: string;
+  purgedAt: string | null;
+  /** Content that arrived by then has been dropped for its age. */
+  expiredUpTo: string | null;
   /** The size of its latest request, and how much of that a fresh session would not send. */
   contextTokens: number | null;
   savedAfreshTokens: number;
@@ -64,7 +69,12 @@ export interface SessionDetail extends SessionSummary {
   droppedEvents: number;
 }
 
-async function loadInit(db: Db, sessionId: string, key: string | undefined): Promise<SessionDetail['init']> {
+async function loadInit(
+  db: Db,
+  sessionId: string,
+  key: string | undefined,
+  { seesContent }: Viewpoint,
+): Promise<SessionDetail['init']> {
   if (key === undefined) return null;
   const [row] = await db
     .select({ event: events, cwd: sql<string | null>`${eventContents.content} ->> 'cwd'` })
@@ -74,7 +84,7 @@ async function loadInit(db: Db, sessionId: string, key: string | undefined): Pro
   const meta = row && eventOf(row.event).meta;
   if (!row || meta?.kind !== 'init') return null;
   const { kind: _kind, ...facts } = meta;
-  return { ...facts, cwd: row.cwd };
+  return { ...facts, cwd: seesContent ? row.cwd : null };
 }
 
 async function loadRuns(db: Db, id: string): Promise<RunSummary[]> {
@@ -132,12 +142,12 @@ async function currentId(db: Db, id: string): Promise<string> {
   return source?.sessionId ?? id;
 }
 
-export async function loadSession(db: Db, givenId: string, now: number): Promise<SessionDetail> {
+export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint): Promise<SessionDetail> {
   const id = await currentId(db, givenId);
-  const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, now);
-  const { reason, contextTokens, freshTokens } = sessions;
+  const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, viewpoint);
+  const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo } = sessions;
   const [row] = await db
-    .select({ state: sessions.state, reason, contextTokens, freshTokens, source: sources })
+    .select({ state: sessions.state, reason, contextTokens, freshTokens, purgedAt, expiredUpTo, source: sources })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, id));
@@ -147,9 +157,11 @@ export async function loadSession(db: Db, givenId: string, now: number): Promise
   const continuedIn = kind === 'child' && lastSessionId !== id ? lastSessionId : null;
   return {
     ...summary,
-    init: await loadInit(db, id, state.facts?.initKey),
+    init: await loadInit(db, id, state.facts?.initKey, viewpoint),
     servers: state.health.servers.map(({ name, state }) => ({ name, state })),
-    serverTime: new Date(now).toISOString(),
+    serverTime: toIso(viewpoint.now),
+    purgedAt: toIsoOrNull(row.purgedAt),
+    expiredUpTo: toIsoOrNull(row.expiredUpTo),
     reasonCode: row.reason as Reason | null,
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),

@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
 import { loadMatches, type Match, matchesQuery } from '@/lib/search/find';
@@ -44,7 +45,7 @@ export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
   );
 }
 
-function conditionOf(filter: SessionFilter): SQL | undefined {
+function conditionOf(filter: SessionFilter, viewpoint: Viewpoint): SQL | undefined {
   const { status, version, q, retried, from, to } = filter;
   const isRetry = and(
     sql`${events.kind} = 'retry'`,
@@ -55,7 +56,7 @@ function conditionOf(filter: SessionFilter): SQL | undefined {
     ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
-    q === undefined ? undefined : matchesQuery(q),
+    q === undefined ? undefined : matchesQuery(q, viewpoint),
     status && inArray(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
@@ -67,15 +68,19 @@ export interface FoundSession extends SessionSummary {
   match?: Match;
 }
 
-export async function listSessions(db: Db, query: SessionFilter & PageQuery, now: number): Promise<Page<FoundSession>> {
+export async function listSessions(
+  db: Db,
+  query: SessionFilter & PageQuery,
+  viewpoint: Viewpoint,
+): Promise<Page<FoundSession>> {
   const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
   const rows = await loadSummaries(
     db,
-    { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 },
-    now,
+    { where: and(conditionOf(query, viewpoint), after), orderBy: order, limit: query.limit + 1 },
+    viewpoint,
   );
   const matches =
-    query.q === undefined
+    query.q === undefined || !viewpoint.seesContent
       ? undefined
       : await loadMatches(
           db,

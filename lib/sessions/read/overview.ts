@@ -1,6 +1,7 @@
 import { and, count, desc, eq, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import type { Status } from '../status/reason';
 import { HAS_OPEN_FINDING, loadSummaries, type SessionSummary } from './summary';
 
@@ -10,7 +11,7 @@ export interface Section {
 }
 
 export interface Overview {
-  /** In trouble now, or ended badly or with a fault in its set-up in the last day. */
+  /** In trouble viewpoint, or ended badly or with a fault in its set-up in the last day. */
   attention: Section;
   /** Live and well. */
   live: Section;
@@ -27,15 +28,19 @@ const FINISHED_ROWS = 5;
 const OPEN_TROUBLE: Status[] = ['stuck', 'rate_limited', 'retrying'];
 const BAD_ENDS: Status[] = ['failed', 'lost'];
 
-async function section(db: Db, where: SQL | undefined, orderBy: SQL[], now: number): Promise<Section> {
-  const items = await loadSummaries(db, { where, orderBy: [...orderBy, desc(sessions.id)], limit: SECTION_ROWS }, now);
+async function section(db: Db, where: SQL | undefined, orderBy: SQL[], viewpoint: Viewpoint): Promise<Section> {
+  const items = await loadSummaries(
+    db,
+    { where, orderBy: [...orderBy, desc(sessions.id)], limit: SECTION_ROWS },
+    viewpoint,
+  );
   if (items.length < SECTION_ROWS) return { items, total: items.length };
   const [all] = await db.select({ total: count() }).from(sessions).where(where);
   return { items, total: all?.total ?? items.length };
 }
 
-export async function loadOverview(db: Db, now: number): Promise<Overview> {
-  const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
+export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overview> {
+  const isRecent = gte(sessions.lastEventAt, viewpoint.now - RECENT_MS);
   const needsAttention = sql`${or(
     inArray(sessions.status, OPEN_TROUBLE),
     and(isRecent, or(inArray(sessions.status, BAD_ENDS), HAS_OPEN_FINDING)),
@@ -46,8 +51,8 @@ export async function loadOverview(db: Db, now: number): Promise<Overview> {
 
   const [any] = await db.select({ id: sessions.id }).from(sessions).limit(1);
   return {
-    attention: await section(db, needsAttention, [urgency, desc(sessions.startedAt)], now),
-    live: await section(db, and(eq(sessions.live, true), not(needsAttention)), [desc(sessions.startedAt)], now),
+    attention: await section(db, needsAttention, [urgency, desc(sessions.startedAt)], viewpoint),
+    live: await section(db, and(eq(sessions.live, true), not(needsAttention)), [desc(sessions.startedAt)], viewpoint),
     finished: await loadSummaries(
       db,
       {
@@ -55,7 +60,7 @@ export async function loadOverview(db: Db, now: number): Promise<Overview> {
         orderBy: [desc(sessions.lastEventAt)],
         limit: FINISHED_ROWS,
       },
-      now,
+      viewpoint,
     ),
     hasSessions: any !== undefined,
   };

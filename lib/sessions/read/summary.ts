@@ -5,6 +5,7 @@ import { eventContents } from '@/db/schema/events';
 import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import type { Viewpoint } from '@/lib/access/viewpoint';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { mapSpend } from '@/lib/costs/spend';
 import { firstLine } from '@/lib/format';
@@ -86,15 +87,16 @@ export interface Selection {
 export async function loadSummaries(
   db: Db,
   { where, orderBy, limit }: Selection,
-  now: number,
+  { now, seesContent }: Viewpoint,
 ): Promise<SessionSummary[]> {
+  const isShown = seesContent ? undefined : sql`false`;
   const rows = await db
     .select(COLUMNS)
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
-    .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey)))
-    .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey)))
+    .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey), isShown))
+    .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey), isShown))
     .where(where)
     .orderBy(...orderBy)
     .limit(limit);

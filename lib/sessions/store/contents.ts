@@ -9,9 +9,10 @@ export interface ContentRow {
   sessionId: string;
   key: string;
   content: Content;
+  storedAt: number;
 }
 
-const keyOf = (row: Omit<ContentRow, 'content'>): string => compoundKey(row.sessionId, row.key);
+const keyOf = (row: ContentRow): string => compoundKey(row.sessionId, row.key);
 
 /** Stores content, filling in what earlier copies lacked. Returns the sessions in which a known event gained some. */
 export async function storeContents(

@@ -15,6 +15,7 @@ export interface LockedSession {
   sourceId: string;
   revision: number;
   sharesMessages: boolean;
+  purgedAt: number | null;
   state: SessionState | null;
 }
 
@@ -38,9 +39,9 @@ export async function lockSessions(
 
   const ids = [...newcomers.map(({ id }) => id), ...otherIds];
   if (ids.length === 0) return [];
-  const { id, project, sourceId, revision, sharesMessages, state } = sessions;
+  const { id, project, sourceId, revision, sharesMessages, purgedAt, state } = sessions;
   const locked = await tx
-    .select({ id, project, sourceId, revision, sharesMessages, state })
+    .select({ id, project, sourceId, revision, sharesMessages, purgedAt, state })
     .from(sessions)
     .where(isAnyOf(id, ids))
     .orderBy(id)

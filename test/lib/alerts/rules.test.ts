@@ -1,8 +1,8 @@
 import { beforeEach, expect, test } from 'vitest';
 import { onOneDatabase } from '../../support/databases';
-import { deliver, eventsOf, HOUR, importFiles, MINUTE, SECOND, sourceOf, T0 } from '../../support/feed';
+import { deliver, eventsOf, HOUR, importFiles, MINUTE, PUBLIC_URL, SECOND, sourceOf, T0 } from '../../support/feed';
 import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../support/messages';
-import { PUBLIC_URL, Timeline } from '../../support/timeline';
+import { Timeline } from '../../support/timeline';
 
 const retry = (error_status, error = 'overloaded') =>
   system('api_retry', { attempt: 1, retry_delay_ms: 30_000, error_status, error });

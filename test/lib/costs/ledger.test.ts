@@ -3,7 +3,7 @@ import { pricesDisagree } from '@/lib/costs/figures';
 import { costReport } from '@/lib/costs/read/report';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { emptyTables, onBothDatabases } from '../../support/databases';
-import { importFiles, T0 } from '../../support/feed';
+import { importFiles, T0, viewAt } from '../../support/feed';
 import { init, reply, result, total, usage } from '../../support/messages';
 import { halves, recording } from '../../support/recordings';
 
@@ -34,7 +34,7 @@ const withoutSince = (messages) =>
 
 onBothDatabases((context) => {
   const report = (query) => costReport(context.db, { groupBy: 'project', timeZone: 'UTC', ...query });
-  const session = (id = 's1') => loadSession(context.db, id, T0);
+  const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
 
   async function expectBilled(files, { costUsd, tokens }) {
     await importFiles(context.db, files);

@@ -8,7 +8,7 @@ import { loadSteps } from '@/lib/costs/read/steps';
 import { everyPage } from '@/lib/http/download';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { onBothDatabases } from '../../support/databases';
-import { DAY, HOUR, importFiles, MINUTE, T0 } from '../../support/feed';
+import { DAY, HOUR, importFiles, MINUTE, T0, viewAt } from '../../support/feed';
 import { call, init, prompt, reply, result, row, system, toolResult, total } from '../../support/messages';
 import { recording } from '../../support/recordings';
 import { hostNamed, Timeline } from '../../support/timeline';
@@ -23,7 +23,7 @@ onBothDatabases((context) => {
     timeline = new Timeline(context.db);
   });
 
-  const session = (id = 's1') => loadSession(context.db, id, T0);
+  const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
   const report = (groupBy, query) =>
     costReport(context.db, { ...scopeSchema.parse(query ?? {}), groupBy, thenBy: query?.thenBy });
   const dollarsBy = async (...args) =>
@@ -197,7 +197,7 @@ onBothDatabases((context) => {
         const query = { ...scopeSchema.parse(filter), measure: 'all', basis: 'reported' };
         const behind = [];
         for await (const page of everyPage(({ cursor }) =>
-          listSpenders(context.db, { ...query, cursor, limit: 1 }, T0),
+          listSpenders(context.db, { ...query, cursor, limit: 1 }, viewAt(T0)),
         ))
           behind.push(...page.map(({ costUsd }) => costUsd));
         expect([

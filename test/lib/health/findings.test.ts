@@ -145,7 +145,7 @@ onBothDatabases((context) => {
       await session();
       const live = await timeline.run([init({ ...USUAL, permissionMode: 'plan' })]);
       const policy = { permissionModes: ['default'] };
-      const preview = await previewPolicy(context.db, '', policy, timeline.now);
+      const preview = await previewPolicy(context.db, '', policy, timeline.viewpoint);
       expect([preview.checked, preview.items.map((item) => item.session.id), await findings()]).toEqual([
         3,
         [live.id, ended],

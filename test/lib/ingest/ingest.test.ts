@@ -5,12 +5,12 @@ import { listHosts } from '@/lib/hosts/list';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { listEvents } from '@/lib/sessions/read/events';
 import { onBothDatabases } from '../../support/databases';
-import { allSessions, deliver, fileOf, importFiles, liveSource, T0 } from '../../support/feed';
+import { allSessions, deliver, fileOf, importFiles, liveSource, T0, viewAt } from '../../support/feed';
 import { call, init, prompt, result, row, toolResult } from '../../support/messages';
 import { halves, recording } from '../../support/recordings';
 
 onBothDatabases((context) => {
-  const session = (id) => loadSession(context.db, id, T0);
+  const session = (id) => loadSession(context.db, id, viewAt(T0));
   const events = (id) => listEvents(context.db, id, { limit: 200 });
   const host = async () => (await listHosts(context.db, { limit: 1 }, T0)).items[0];
   const tools = recording('2.1.358/tools');

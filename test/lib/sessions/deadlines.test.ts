@@ -2,7 +2,18 @@ import { expect, test } from 'vitest';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { onBothDatabases } from '../../support/databases';
-import { deliver, eventsOf, HOUR, liveSource, MINUTE, momentAt, SECOND, sourceOf, T0 } from '../../support/feed';
+import {
+  deliver,
+  eventsOf,
+  HOUR,
+  liveSource,
+  MINUTE,
+  momentAt,
+  SECOND,
+  sourceOf,
+  T0,
+  viewAt,
+} from '../../support/feed';
 import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../support/messages';
 
 const inSubagent = { parent_tool_use_id: 'agent' };
@@ -11,7 +22,7 @@ onBothDatabases((context) => {
   /** The session `elapsed` after the start, once the server's own review has run. */
   async function after(elapsed, listeningSince) {
     await reviewDueSessions(context.db, momentAt(T0 + elapsed, listeningSince));
-    return loadSession(context.db, 's1', T0 + elapsed);
+    return loadSession(context.db, 's1', viewAt(T0 + elapsed));
   }
 
   async function heardAfter(run, elapsed) {

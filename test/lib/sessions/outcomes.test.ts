@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { onBothDatabases } from '../../support/databases';
-import { importFiles, liveSource, T0 } from '../../support/feed';
+import { importFiles, liveSource, T0, viewAt } from '../../support/feed';
 import { call, init, result, system } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
 onBothDatabases((context) => {
-  const session = (id = 's1') => loadSession(context.db, id, T0);
+  const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
 
   test.each([
     ['tools', 'succeeded', null],

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { IfMay } from '@/app/_data/rights';
 import { ButtonLink, TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
@@ -87,7 +88,10 @@ export function AlertView({ id }: { id: string }): ReactNode {
               <DeliveryTable deliveries={alert.deliveries} />
             ) : (
               <Remark>
-                No <TextLink href="/settings/channels">channel</TextLink> has been told of this alert.
+                No channel has been told of this alert.{' '}
+                <IfMay right="manage">
+                  <TextLink href="/settings/channels">Channels</TextLink>
+                </IfMay>
               </Remark>
             )}
           </Panel>

@@ -3,6 +3,7 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
@@ -82,7 +83,7 @@ function StopForm({ session: { id, host }, onDone }: Props): ReactNode {
 export function Actions({ session }: { session: SessionDetail }): ReactNode {
   const { id, commands, status } = session;
   const interrupt = useCommand(id, 'interrupt');
-  if (commands.length === 0) return null;
+  if (!useMay('respond') || commands.length === 0) return null;
   return (
     <div className="flex flex-wrap gap-2">
       {commands.includes('message') && (

@@ -4,10 +4,13 @@ import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useApi } from '@/app/_data/api';
+import { IfMay, useMay } from '@/app/_data/rights';
 import { Loaded } from '@/app/_ui/loaded';
+import { Notice } from '@/app/_ui/notice';
 import { sessionPath } from '@/lib/paths';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
 import { CommandLog } from './command-log';
+import { ContentPanel } from './content-panel';
 import { GoOnPanel } from './go-on-panel';
 import { Heading } from './heading';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
@@ -32,32 +35,57 @@ function useFollowRun(id: string, session: SessionDetail | undefined): void {
   }, [id, session, router]);
 }
 
-function Sections({ session }: { session: SessionDetail }): ReactNode {
-  const reader = useReader(session);
+function Sections({ session, children }: { session: SessionDetail; children: ReactNode }): ReactNode {
   return (
-    <AwaitsRows value={reader.query.isPending}>
+    <>
       <Heading session={session} />
       <Warnings session={session} />
       <div className="grid items-start gap-section lg:grid-cols-[minmax(0,1fr)_20.5rem]">
         <div className="flex min-w-0 flex-col gap-section">
           <TimelinePanel session={session} />
-          <Transcript session={session} reader={reader} />
-          {!reader.query.isPending && <StepsChart session={session} />}
+          {children}
         </div>
         <div className="flex min-w-0 flex-col gap-section">
           <CommandLog session={session} />
           <CostPanel session={session} />
-          <GoOnPanel session={session} />
+          <IfMay right="content">
+            <GoOnPanel session={session} />
+          </IfMay>
           <SetUpPanel session={session} />
           <AboutPanel session={session} />
+          <IfMay right="manage">
+            <ContentPanel session={session} />
+          </IfMay>
         </div>
       </div>
+    </>
+  );
+}
+
+function WithTranscript({ session }: { session: SessionDetail }): ReactNode {
+  const reader = useReader(session);
+  return (
+    <AwaitsRows value={reader.query.isPending}>
+      <Sections session={session}>
+        <Transcript session={session} reader={reader} />
+        {!reader.query.isPending && <StepsChart session={session} />}
+      </Sections>
     </AwaitsRows>
+  );
+}
+
+function WithoutTranscript({ session }: { session: SessionDetail }): ReactNode {
+  return (
+    <Sections session={session}>
+      <StepsChart session={session} />
+      <Notice>Your role shows status and cost, and no prompts, commands or output. An admin can change it.</Notice>
+    </Sections>
   );
 }
 
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, ages: true });
   useFollowRun(id, query.data);
-  return <Loaded query={query}>{(session) => <Sections session={session} />}</Loaded>;
+  const Body = useMay('content') ? WithTranscript : WithoutTranscript;
+  return <Loaded query={query}>{(session) => <Body session={session} />}</Loaded>;
 }

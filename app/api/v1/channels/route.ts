@@ -1,11 +1,22 @@
-import { z } from 'zod';
-import { createChannel, listChannels } from '@/lib/channels/store';
+import { createChannel, listChannels, routingSchema, withoutTarget } from '@/lib/channels/store';
+import { ANY_LIST } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
-import { created, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 import { senderOf } from '@/lib/server/runtime';
 
-export const GET = route('manage', ({ runtime, query }) => listChannels(runtime.db, query(pageQuery)));
+export const GET = route(
+  { right: 'manage', summary: 'List channels, without their secrets', query: pageQuery, gives: ANY_LIST },
+  ({ runtime, query }) => listChannels(runtime.db, query),
+);
 
-export const POST = route('manage', async ({ runtime, body }) =>
-  created(await createChannel(runtime.db, await body(z.unknown()), senderOf(runtime))),
+export const POST = route(
+  {
+    right: 'manage',
+    summary: 'Add a channel',
+    body: routingSchema,
+    status: 201,
+    audit: 'channel.create',
+    auditDetails: ({ body }) => withoutTarget(body),
+  },
+  ({ runtime, body }) => createChannel(runtime.db, body, senderOf(runtime)),
 );

@@ -3,9 +3,19 @@ import { awaitCommands } from '@/lib/control/handover';
 import { route } from '@/lib/http/route';
 import { name } from '@/lib/wire/fields';
 
-export const POST = route('ingest', async ({ request, runtime, body, isStillAllowed }) => {
-  const poll = await body(z.object({ sourceId: name, secret: name }));
-  const askedAt = runtime.now();
-  const commands = await awaitCommands(runtime, poll, request.signal);
-  return { commands: commands.length > 0 && (await isStillAllowed()) ? commands : [], heldMs: runtime.now() - askedAt };
-});
+export const POST = route(
+  {
+    right: 'ingest',
+    summary: 'Wait for a run’s commands',
+    body: z.object({ sourceId: name, secret: name }),
+    audit: null,
+  },
+  async ({ request, runtime, body, isStillAllowed }) => {
+    const askedAt = runtime.now();
+    const commands = await awaitCommands(runtime, body, request.signal);
+    return {
+      commands: commands.length > 0 && (await isStillAllowed()) ? commands : [],
+      heldMs: runtime.now() - askedAt,
+    };
+  },
+);

@@ -1,9 +1,17 @@
 import { z } from 'zod';
-import { addressForHosts, createEnrolment } from '@/lib/hosts/enrolment';
+import { createEnrolment } from '@/lib/hosts/enrolment';
+import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
 import { name } from '@/lib/wire/fields';
 
-export const POST = route('manage', async ({ request, runtime, body }) => {
-  const given = await body(z.object({ name }));
-  return createEnrolment(runtime, given.name, addressForHosts(runtime.config.publicUrl, request.headers.get('origin')));
-});
+export const POST = route(
+  {
+    right: 'manage',
+    summary: 'Make an ingest token, with the commands that set a host up',
+    body: z.object({ name }),
+    audit: 'token.create',
+    auditDetails: ({ body }) => ({ ...body, scope: 'ingest' }),
+  },
+  ({ request, runtime, body }) =>
+    createEnrolment(runtime, body.name, addressForOthers(runtime.config.publicUrl, request.headers)),
+);

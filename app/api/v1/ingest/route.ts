@@ -1,13 +1,22 @@
-import { readJson } from '@/lib/http/body';
+import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
 import { ingest } from '@/lib/ingest/ingest';
 import { validateBatch } from '@/lib/ingest/validate';
 import { momentOf } from '@/lib/server/runtime';
+import { envelopeSchema } from '@/lib/wire/batch';
 import { MAX_BODY_BYTES, MAX_INFLATED_BYTES } from '@/lib/wire/limits';
 
-export const POST = route('ingest', async ({ request, runtime }) => {
-  const batch = validateBatch(await readJson(request, { sent: MAX_BODY_BYTES, inflated: MAX_INFLATED_BYTES }));
-  const { receipt, sessionIds } = await ingest(runtime.db, batch, momentOf(runtime));
-  await runtime.bus.publish(sessionIds);
-  return receipt;
-});
+export const POST = route(
+  { right: 'ingest', summary: 'Store a batch of events', ownBody: envelopeSchema, audit: null },
+  ({ request, runtime }) =>
+    runtime.gate.pass(
+      () => readBytes(request, MAX_BODY_BYTES),
+      async (bytes) => {
+        const batch = validateBatch(await jsonOf(request, bytes, MAX_INFLATED_BYTES));
+        const { receipt, sessionIds } = await ingest(runtime.db, batch, momentOf(runtime));
+        runtime.metrics.noteBatch(receipt);
+        await runtime.bus.publish(sessionIds);
+        return receipt;
+      },
+    ),
+);

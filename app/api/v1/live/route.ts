@@ -2,6 +2,7 @@ import { route } from '@/lib/http/route';
 import { eventResponse } from '@/lib/live/events';
 import { changeStream } from '@/lib/live/stream';
 
-export const GET = route('read', async ({ runtime, isStillAllowed }) =>
-  eventResponse(changeStream(runtime.bus, isStillAllowed)),
+export const GET = route(
+  { right: 'read', summary: 'A stream that names the sessions that change', gives: 'text/event-stream' },
+  async ({ runtime, isStillAllowed }) => eventResponse(changeStream(runtime.bus, isStillAllowed)),
 );

@@ -1,4 +1,7 @@
 import { route } from '@/lib/http/route';
 import { loadOverview } from '@/lib/sessions/read/overview';
 
-export const GET = route('read', ({ runtime }) => loadOverview(runtime.db, runtime.now()));
+export const GET = route(
+  { right: 'read', summary: 'The sessions that need a person, are live, or just ended' },
+  ({ runtime, viewpoint }) => loadOverview(runtime.db, viewpoint),
+);

@@ -3,9 +3,20 @@ import { listPolicies, savePolicy } from '@/lib/health/store/policies';
 import { teamOrProject } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 
-export const GET = route('manage', ({ runtime }) => listPolicies(runtime.db));
+export const GET = route({ right: 'manage', summary: 'The team’s policy, and those of projects' }, ({ runtime }) =>
+  listPolicies(runtime.db),
+);
 
-export const PUT = route('manage', async ({ runtime: { db, bus, now }, query, body }) => {
-  await bus.publish(await savePolicy(db, query(teamOrProject), await body(policySchema), now()));
-  return listPolicies(db);
-});
+export const PUT = route(
+  {
+    right: 'manage',
+    summary: 'Set the team’s or a project’s policy',
+    query: teamOrProject,
+    body: policySchema,
+    audit: 'policy.set',
+  },
+  async ({ runtime: { db, bus, now }, query, body }) => {
+    await bus.publish(await savePolicy(db, query.project, body, now()));
+    return listPolicies(db);
+  },
+);

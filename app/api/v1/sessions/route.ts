@@ -1,17 +1,21 @@
 import { SESSION_COLUMNS } from '@/lib/costs/read/tables';
+import { pageSchema, SESSION } from '@/lib/http/contract';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
 import { listSessions, sessionFilterSchema } from '@/lib/sessions/read/list';
 
-export const GET = route('read', async ({ runtime: { db, now }, query }) => {
-  const filter = query(sessionFilterSchema);
-  const { format } = query(formatQuery);
-  if (!format) return listSessions(db, { ...filter, ...query(pageQuery) }, now());
-  return download(
-    'sessions',
-    format,
-    SESSION_COLUMNS,
-    everyPage((page) => listSessions(db, { ...filter, ...page }, now())),
-  );
-});
+const query = sessionFilterSchema.and(formatQuery).and(pageQuery);
+
+export const GET = route(
+  { right: 'read', summary: 'List or search sessions', query, gives: pageSchema(SESSION) },
+  async ({ runtime: { db }, query, viewpoint }) => {
+    if (!query.format) return listSessions(db, query, viewpoint);
+    return download(
+      'sessions',
+      query.format,
+      SESSION_COLUMNS,
+      everyPage((page) => listSessions(db, { ...query, ...page }, viewpoint)),
+    );
+  },
+);

@@ -1,3 +1,6 @@
 import { route } from '@/lib/http/route';
 
-export const POST = route('sign_in', async ({ runtime }) => ({ url: await runtime.signIn.createLink() }));
+export const POST = route(
+  { right: 'operate', summary: 'Make a link that signs the first admin in', audit: 'link.create' },
+  async ({ runtime }) => ({ url: await runtime.signIn.createLink() }),
+);

@@ -1,11 +1,18 @@
 import { createSilence, listSilences, silenceSchema } from '@/lib/alerts/silences';
+import { ANY_LIST } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
-import { created, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 
-export const GET = route('read', ({ runtime, query }) => listSilences(runtime.db, query(pageQuery), runtime.now()));
+export const GET = route(
+  { right: 'read', summary: 'List the silences in force', query: pageQuery, gives: ANY_LIST },
+  ({ runtime, query }) => listSilences(runtime.db, query, runtime.now()),
+);
 
-export const POST = route('respond', async ({ runtime, body }) => {
-  const silence = await createSilence(runtime.db, await body(silenceSchema), runtime.now());
-  await runtime.bus.publishOther();
-  return created(silence);
-});
+export const POST = route(
+  { right: 'respond', summary: 'Silence alerts for a time', body: silenceSchema, status: 201, audit: 'silence.create' },
+  async ({ runtime, body }) => {
+    const silence = await createSilence(runtime.db, body, runtime.now());
+    await runtime.bus.publishOther();
+    return silence;
+  },
+);

@@ -1,14 +1,25 @@
 import { z } from 'zod';
 import { createToken, listTokens } from '@/lib/access/tokens';
+import { ANY_LIST, NEW_TOKEN } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
-import { created, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 import { name } from '@/lib/wire/fields';
 
-const newToken = z.object({ name, scope: z.enum(['ingest', 'read']) });
+const body = z.object({ name, scope: z.enum(['ingest', 'read']) });
 
-export const GET = route('manage', ({ runtime, query }) => listTokens(runtime.db, query(pageQuery)));
+export const GET = route(
+  { right: 'manage', summary: 'List tokens, without their secrets', query: pageQuery, gives: ANY_LIST },
+  ({ runtime, query }) => listTokens(runtime.db, query),
+);
 
-export const POST = route('manage', async ({ runtime, body }) => {
-  const { name, scope } = await body(newToken);
-  return created(await createToken(runtime.db, name, scope, runtime.now()));
-});
+export const POST = route(
+  {
+    right: 'manage',
+    summary: 'Make a token, which is shown once',
+    body,
+    status: 201,
+    gives: NEW_TOKEN,
+    audit: 'token.create',
+  },
+  ({ runtime, body }) => createToken(runtime.db, body.name, body.scope, runtime.now()),
+);

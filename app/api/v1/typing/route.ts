@@ -12,9 +12,16 @@ const piece = z.object({
   text: z.string().max(MAX_PIECE_LENGTH),
 });
 
-export const POST = route('ingest', async ({ runtime: { bus }, body }) => {
-  const { pieces } = await body(z.object({ pieces: z.array(piece).max(8) }));
-  const watched = pieces.filter(({ sessionId }) => bus.isWatched(sessionId));
-  for (const one of watched) await bus.publishPiece(one);
-  return { watched: watched.length > 0 };
-});
+export const POST = route(
+  {
+    right: 'ingest',
+    summary: 'Pass on text that is being typed',
+    body: z.object({ pieces: z.array(piece).max(8) }),
+    audit: null,
+  },
+  async ({ runtime: { bus }, body }) => {
+    const watched = body.pieces.filter(({ sessionId }) => bus.isWatched(sessionId));
+    for (const one of watched) await bus.publishPiece(one);
+    return { watched: watched.length > 0 };
+  },
+);

@@ -4,6 +4,7 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
 import { useApi } from '@/app/_data/api';
 import { viewerTimeZone } from '@/app/_data/days';
+import { IfMay } from '@/app/_data/rights';
 import { TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { Money } from '@/app/_ui/figures';
@@ -98,8 +99,10 @@ export function ProjectView({ name }: { name: string }): ReactNode {
         <>
           <PageHeader title={name} parent={<TextLink href="/costs">Costs</TextLink>}>
             <RangeControls view={view} />
-            <BudgetButton project={project} />
-            <RenameButton name={name} />
+            <IfMay right="manage">
+              <BudgetButton project={project} />
+              <RenameButton name={name} />
+            </IfMay>
           </PageHeader>
           <Filters view={view} without="project" />
           <ProjectFigures view={view} project={project} />

@@ -3,6 +3,7 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Button } from '@/app/_ui/controls';
+import { Ago, exactTime } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { sum } from '@/lib/costs/money';
@@ -43,6 +44,15 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
         <Remark>
           The host sent no text for this session. Its agent does with <code>--content full</code>.
         </Remark>
+      )}
+      {session.purgedAt ? (
+        <Remark>
+          An admin purged this session’s content <Ago at={session.purgedAt} />.
+        </Remark>
+      ) : (
+        session.expiredUpTo && (
+          <Remark>Content that arrived by {exactTime(session.expiredUpTo)} has been dropped for its age.</Remark>
+        )
       )}
       {reader.isLinkBroken && <Remark>The linked event is not one that this transcript shows.</Remark>}
       <div className="relative">

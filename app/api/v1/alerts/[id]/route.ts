@@ -1,18 +1,27 @@
 import { z } from 'zod';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { loadAlert } from '@/lib/alerts/read/detail';
+import { ALERT } from '@/lib/http/contract';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { viewpointOf } from '@/lib/server/runtime';
 
-export const GET = route('read', ({ runtime, params }) =>
-  loadAlert(runtime.db, params(idParams).id, viewpointOf(runtime)),
+export const GET = route(
+  { right: 'read', summary: 'An alert, with its members and deliveries', params: idParams, gives: ALERT },
+  ({ runtime, params, viewpoint }) => loadAlert(runtime.db, params.id, viewpoint),
 );
 
-export const PATCH = route('respond', async ({ runtime, params, body }) => {
-  const { id } = params(idParams);
-  const { acknowledged } = await body(z.strictObject({ acknowledged: z.boolean() }));
-  await setAcknowledged(runtime.db, id, acknowledged, runtime.now());
-  await runtime.bus.publishOther();
-  return loadAlert(runtime.db, id, viewpointOf(runtime));
-});
+export const PATCH = route(
+  {
+    right: 'respond',
+    summary: 'Acknowledge an alert, or take that back',
+    params: idParams,
+    body: z.strictObject({ acknowledged: z.boolean() }),
+    gives: ALERT,
+    audit: 'alert.acknowledge',
+  },
+  async ({ runtime, params: { id }, body, viewpoint }) => {
+    await setAcknowledged(runtime.db, id, body.acknowledged, runtime.now());
+    await runtime.bus.publishOther();
+    return loadAlert(runtime.db, id, viewpoint);
+  },
+);

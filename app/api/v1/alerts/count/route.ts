@@ -1,4 +1,6 @@
 import { countFiring } from '@/lib/alerts/read/list';
 import { route } from '@/lib/http/route';
 
-export const GET = route('read', ({ runtime }) => countFiring(runtime.db));
+export const GET = route({ right: 'read', summary: 'How many alerts are firing' }, ({ runtime }) =>
+  countFiring(runtime.db),
+);

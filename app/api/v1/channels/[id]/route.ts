@@ -1,14 +1,22 @@
 import { z } from 'zod';
-import { changeChannel, removeChannel } from '@/lib/channels/store';
+import { changeChannel, removeChannel, withoutTarget } from '@/lib/channels/store';
 import { idParams } from '@/lib/http/params';
-import { noContent, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 import { senderOf } from '@/lib/server/runtime';
 
-export const PATCH = route('manage', async ({ runtime, params, body }) =>
-  changeChannel(runtime.db, params(idParams).id, await body(z.unknown()), senderOf(runtime)),
+export const PATCH = route(
+  {
+    right: 'manage',
+    summary: 'Change the given fields of a channel',
+    params: idParams,
+    body: z.looseObject({}),
+    audit: 'channel.change',
+    auditDetails: ({ body }) => withoutTarget(body),
+  },
+  ({ runtime, params, body }) => changeChannel(runtime.db, params.id, body, senderOf(runtime)),
 );
 
-export const DELETE = route('manage', async ({ runtime, params }) => {
-  await removeChannel(runtime.db, params(idParams).id);
-  return noContent();
-});
+export const DELETE = route(
+  { right: 'manage', summary: 'Remove a channel', params: idParams, status: 204, audit: 'channel.remove' },
+  ({ runtime, params }) => removeChannel(runtime.db, params.id),
+);

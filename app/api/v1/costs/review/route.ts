@@ -8,18 +8,22 @@ import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/costs/read/
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 
-const exportSchema = formatQuery.extend({
-  table: z.enum(['causes', 'kinds', 'resumes']).default('causes'),
-  basis: measureSchema.shape.basis,
-});
+const query = scopeSchema.and(
+  formatQuery.extend({
+    table: z.enum(['causes', 'kinds', 'resumes']).default('causes'),
+    basis: measureSchema.shape.basis,
+  }),
+);
 
-export const GET = route('read', async ({ runtime: { db }, query }) => {
-  const [scope, { format, table, basis }] = [query(scopeSchema), query(exportSchema)];
-  const review = await costReview(db, scope);
-  if (!format) return review;
-  const { total, groups } = await costReport(db, { ...scope, groupBy: 'project' });
-  if (table === 'kinds') return download('costs-by-kind', format, KIND_COLUMNS, [spendByKind(total)]);
-  if (table === 'resumes')
-    return download('resume-overhead', format, RESUME_COLUMNS, [resumeOverheads(groups, review)]);
-  return download('costs-by-cause', format, FINDING_COLUMNS, [findingsOf(total, review, basis)]);
-});
+export const GET = route(
+  { right: 'read', summary: 'Where the money went', query },
+  async ({ runtime: { db }, query: { format, table, basis, ...scope } }) => {
+    const review = await costReview(db, scope);
+    if (!format) return review;
+    const { total, groups } = await costReport(db, { ...scope, groupBy: 'project' });
+    if (table === 'kinds') return download('costs-by-kind', format, KIND_COLUMNS, [spendByKind(total)]);
+    if (table === 'resumes')
+      return download('resume-overhead', format, RESUME_COLUMNS, [resumeOverheads(groups, review)]);
+    return download('costs-by-cause', format, FINDING_COLUMNS, [findingsOf(total, review, basis)]);
+  },
+);

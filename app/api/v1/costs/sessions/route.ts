@@ -1,18 +1,19 @@
 import { scopeSchema } from '@/lib/costs/read/scope';
 import { listSpenders, measureSchema, totalOfSpenders } from '@/lib/costs/read/spenders';
 import { SPENDER_COLUMNS } from '@/lib/costs/read/tables';
+import { ANY_LIST } from '@/lib/http/contract';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
 
-export const GET = route('read', async ({ runtime: { db, now }, query }) => {
-  const asked = { ...query(scopeSchema), ...query(measureSchema) };
-  const { format } = query(formatQuery);
-  if (!format)
-    return {
-      ...(await listSpenders(db, { ...asked, ...query(pageQuery) }, now())),
-      total: await totalOfSpenders(db, asked),
-    };
-  const rows = everyPage((page) => listSpenders(db, { ...asked, ...page }, now()));
-  return download('costs-by-session', format, SPENDER_COLUMNS, rows);
-});
+const query = scopeSchema.and(measureSchema).and(formatQuery).and(pageQuery);
+
+export const GET = route(
+  { right: 'read', summary: 'The sessions behind a sum, dearest first', query, gives: ANY_LIST },
+  async ({ runtime: { db }, query, viewpoint }) => {
+    if (!query.format)
+      return { ...(await listSpenders(db, query, viewpoint)), total: await totalOfSpenders(db, query) };
+    const rows = everyPage((page) => listSpenders(db, { ...query, ...page }, viewpoint));
+    return download('costs-by-session', query.format, SPENDER_COLUMNS, rows);
+  },
+);

@@ -2,15 +2,23 @@ import { z } from 'zod';
 import { retireHost, setAlwaysOn } from '@/lib/hosts/store';
 import { notFound } from '@/lib/http/errors';
 import { idParams } from '@/lib/http/params';
-import { noContent, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 
-export const PATCH = route('manage', async ({ runtime, params, body }) => {
-  const { alwaysOn } = await body(z.strictObject({ alwaysOn: z.boolean() }));
-  await setAlwaysOn(runtime.db, params(idParams).id, alwaysOn);
-  return noContent();
-});
+export const PATCH = route(
+  {
+    right: 'manage',
+    summary: 'Say whether a host is always on',
+    params: idParams,
+    body: z.strictObject({ alwaysOn: z.boolean() }),
+    status: 204,
+    audit: 'host.change',
+  },
+  ({ runtime, params, body }) => setAlwaysOn(runtime.db, params.id, body.alwaysOn),
+);
 
-export const DELETE = route('manage', async ({ runtime, params }) => {
-  if (!(await retireHost(runtime.db, params(idParams).id, runtime.now()))) throw notFound('host');
-  return noContent();
-});
+export const DELETE = route(
+  { right: 'manage', summary: 'Retire a host', params: idParams, status: 204, audit: 'host.retire' },
+  async ({ runtime, params }) => {
+    if (!(await retireHost(runtime.db, params.id, runtime.now()))) throw notFound('host');
+  },
+);

@@ -3,6 +3,13 @@ import { previewPolicy } from '@/lib/health/store/policies';
 import { teamOrProject } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 
-export const POST = route('manage', async ({ runtime, query, body }) =>
-  previewPolicy(runtime.db, query(teamOrProject), await body(policySchema), runtime.now()),
+export const POST = route(
+  {
+    right: 'manage',
+    summary: 'The recent sessions that a policy would flag',
+    query: teamOrProject,
+    body: policySchema,
+    audit: null,
+  },
+  ({ runtime, query, body, viewpoint }) => previewPolicy(runtime.db, query.project, body, viewpoint),
 );

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { idParams, timeZoneParam } from '@/lib/http/params';
-import { noContent, route } from '@/lib/http/route';
+import { route } from '@/lib/http/route';
 import { loadProject } from '@/lib/projects/detail';
 import { renameProject } from '@/lib/projects/rename';
 import { name } from '@/lib/wire/fields';
@@ -13,13 +13,26 @@ const renameSchema = z.strictObject({
     .refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
 });
 
-export const GET = route('read', ({ runtime, params, query }) =>
-  loadProject(runtime.db, params(idParams).id, query(z.object({ timeZone: timeZoneParam })).timeZone, runtime.now()),
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'A project, with its budget and forecast',
+    params: idParams,
+    query: z.object({ timeZone: timeZoneParam }),
+  },
+  ({ runtime, params, query }) => loadProject(runtime.db, params.id, query.timeZone, runtime.now()),
 );
 
-export const PATCH = route('manage', async ({ runtime, params, body }) => {
-  const from = params(idParams).id;
-  const { name: to } = await body(renameSchema);
-  if (to !== from) await runtime.bus.publish(await renameProject(runtime.db, { from, to }));
-  return noContent();
-});
+export const PATCH = route(
+  {
+    right: 'manage',
+    summary: 'Rename a project, or merge it into another',
+    params: idParams,
+    body: renameSchema,
+    status: 204,
+    audit: 'project.rename',
+  },
+  async ({ runtime, params: { id: from }, body: { name: to } }) => {
+    if (to !== from) await runtime.bus.publish(await renameProject(runtime.db, { from, to }));
+  },
+);

@@ -3,6 +3,7 @@ import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { senderOf } from '@/lib/server/runtime';
 
-export const POST = route('manage', ({ runtime, params }) =>
-  testChannel(runtime.db, params(idParams).id, senderOf(runtime)),
+export const POST = route(
+  { right: 'manage', summary: 'Send a channel a test message', params: idParams, audit: 'channel.test' },
+  ({ runtime, params }) => testChannel(runtime.db, params.id, senderOf(runtime)),
 );

@@ -5,10 +5,12 @@ import { route } from '@/lib/http/route';
 import { findProject } from '@/lib/projects/detail';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
 
-export const PUT = route('manage', async ({ runtime: { db, now }, params, body }) => {
-  const budget = await body(budgetSchema);
-  const project = await findProject(db, await loadSettings(db), params(idParams).id);
-  await db.transaction((tx) => replaceSetting(tx, { name: BUDGET, project, value: budget }));
-  await reviewProjects(db, now());
-  return budget;
-});
+export const PUT = route(
+  { right: 'manage', summary: 'Set a project’s budget', params: idParams, body: budgetSchema, audit: 'budget.set' },
+  async ({ runtime: { db, now }, params, body }) => {
+    const project = await findProject(db, await loadSettings(db), params.id);
+    await db.transaction((tx) => replaceSetting(tx, { name: BUDGET, project, value: body }));
+    await reviewProjects(db, now());
+    return body;
+  },
+);

@@ -1,16 +1,34 @@
 import { commandSchema, listCommands, sendCommand } from '@/lib/control/commands';
+import { ANY_LIST } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 
-export const GET = route('read', ({ runtime, params, query }) =>
-  listCommands(runtime.db, params(idParams).id, query(pageQuery), runtime.now()),
+export const GET = route(
+  {
+    right: 'read',
+    summary: 'List the commands sent to a session’s latest run',
+    params: idParams,
+    query: pageQuery,
+    gives: ANY_LIST,
+  },
+  ({ runtime, params, query }) => listCommands(runtime.db, params.id, query, runtime.now()),
 );
 
-export const POST = route('respond', async ({ runtime: { db, bus, now }, principal, params, body }) => {
-  const { id } = params(idParams);
-  const { command, sourceId } = await sendCommand(db, id, await body(commandSchema), principal.name, now());
-  await bus.publishCommand(sourceId);
-  await bus.publish([id]);
-  return Response.json(command, { status: 202 });
-});
+export const POST = route(
+  {
+    right: 'respond',
+    summary: 'Stop or steer a run',
+    params: idParams,
+    body: commandSchema,
+    status: 202,
+    audit: 'command.send',
+    auditDetails: ({ body: { type } }) => ({ type }),
+  },
+  async ({ runtime: { db, bus, now }, principal, params: { id }, body }) => {
+    const { command, sourceId } = await sendCommand(db, id, body, principal.name, now());
+    await bus.publishCommand(sourceId);
+    await bus.publish([id]);
+    return command;
+  },
+);

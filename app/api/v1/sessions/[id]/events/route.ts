@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EVENT, pageSchema } from '@/lib/http/contract';
 import { attachment, everyPage } from '@/lib/http/download';
 import { pageQuery } from '@/lib/http/paging';
 import { idParams } from '@/lib/http/params';
@@ -8,14 +9,24 @@ import { eventQuerySchema, listEvents } from '@/lib/sessions/read/events';
 /** Events can be large, so fewer at a time than other lists. */
 const EXPORT_STEP = 200;
 
-export const GET = route('read', async ({ runtime: { db }, params, query }) => {
-  const { id } = params(idParams);
-  const page = await listEvents(db, id, { ...query(eventQuerySchema), ...query(pageQuery) });
-  if (!query(z.object({ format: z.literal('jsonl').optional() })).format) return page;
+const query = eventQuerySchema.extend({ ...pageQuery.shape, format: z.literal('jsonl').optional() });
 
-  async function* lines(): AsyncGenerator<string> {
-    for await (const events of everyPage(({ cursor }) => listEvents(db, id, { cursor, limit: EXPORT_STEP })))
-      yield events.map((event) => `${JSON.stringify({ version: 1, sessionId: id, ...event })}\n`).join('');
-  }
-  return attachment(`session-${id.replace(/[^\w-]/g, '_').slice(0, 64)}`, 'jsonl', lines());
-});
+export const GET = route(
+  {
+    right: 'content',
+    summary: 'A session’s events in order, with their content',
+    params: idParams,
+    query,
+    gives: pageSchema(EVENT),
+  },
+  async ({ runtime: { db }, params: { id }, query }) => {
+    const page = await listEvents(db, id, query);
+    if (!query.format) return page;
+
+    async function* lines(): AsyncGenerator<string> {
+      for await (const events of everyPage(({ cursor }) => listEvents(db, id, { cursor, limit: EXPORT_STEP })))
+        yield events.map((event) => `${JSON.stringify({ version: 1, sessionId: id, ...event })}\n`).join('');
+    }
+    return attachment(`session-${id.replace(/[^\w-]/g, '_').slice(0, 64)}`, 'jsonl', lines());
+  },
+);

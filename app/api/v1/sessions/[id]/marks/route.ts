@@ -3,8 +3,10 @@ import { idParams, nameParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { findErrors, findText, stretchSchema } from '@/lib/sessions/read/marks';
 
-export const GET = route('read', ({ runtime, params, query }) => {
-  const { q } = query(z.object({ q: nameParam.optional() }));
-  const [{ id }, stretch] = [params(idParams), query(stretchSchema)];
-  return q === undefined ? findErrors(runtime.db, id, stretch) : findText(runtime.db, id, q, stretch);
-});
+const query = z.object({ q: nameParam.optional() }).and(stretchSchema);
+
+export const GET = route(
+  { right: 'content', summary: 'The events of a session that are errors, or hold a text', params: idParams, query },
+  ({ runtime, params: { id }, query: { q, ...stretch } }) =>
+    q === undefined ? findErrors(runtime.db, id, stretch) : findText(runtime.db, id, q, stretch),
+);

@@ -4,8 +4,10 @@ import { download, formatQuery } from '@/lib/http/download';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 
-export const GET = route('read', async ({ runtime, params, query }) => {
-  const { format } = query(formatQuery);
-  const steps = await loadSteps(runtime.db, params(idParams).id);
-  return format ? download('steps', format, STEP_COLUMNS, [steps.items]) : forChart(steps);
-});
+export const GET = route(
+  { right: 'read', summary: 'A session’s context and cost by step', params: idParams, query: formatQuery },
+  async ({ runtime, params, query: { format } }) => {
+    const steps = await loadSteps(runtime.db, params.id);
+    return format ? download('steps', format, STEP_COLUMNS, [steps.items]) : forChart(steps);
+  },
+);

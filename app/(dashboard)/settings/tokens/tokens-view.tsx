@@ -1,0 +1,89 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { useWholeList } from '@/app/_data/use-whole-list';
+import { Command } from '@/app/_ui/command';
+import { Select } from '@/app/_ui/controls';
+import { DialogButton } from '@/app/_ui/dialog';
+import { Ago } from '@/app/_ui/figures';
+import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Loaded } from '@/app/_ui/loaded';
+import { PageHeader, Panel } from '@/app/_ui/panel';
+import { removeColumn } from '@/app/_ui/remove-column';
+import { type Column, Table } from '@/app/_ui/table';
+import type { NewToken, Scope, TokenSummary } from '@/lib/access/tokens';
+
+const SCOPES: Record<Scope, { label: string; hint: string }> = {
+  ingest: { label: 'Send events', hint: 'For agents. It reads nothing.' },
+  read: {
+    label: 'Read',
+    hint: 'For reports and Prometheus. It reads everything but settings, the content of sessions too.',
+  },
+};
+
+const SCOPE_CHOICES = Object.entries(SCOPES).map(([value, { label }]) => ({ value, label }));
+
+const COLUMNS: Column<TokenSummary>[] = [
+  { title: 'Name', cell: ({ name }) => name },
+  { title: 'May', className: 'w-28 text-soft max-sm:hidden', cell: ({ scope }) => SCOPES[scope].label },
+  {
+    title: 'Made',
+    className: 'w-28 text-soft max-sm:hidden',
+    numeric: true,
+    cell: ({ createdAt }) => <Ago at={createdAt} />,
+  },
+  {
+    title: 'Last used',
+    className: 'w-28 text-soft',
+    numeric: true,
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <Ago at={lastUsedAt} /> : 'Never'),
+  },
+  removeColumn('Revoke', '/tokens', 'Agents that use it keep their events until they get a new one.'),
+];
+
+function TokenForm(): ReactNode {
+  const [scope, setScope] = useState<Scope>('read');
+  const action = useAction((name: string) => send<NewToken>('POST', '/tokens', { name, scope }));
+  if (action.data) {
+    return (
+      <div className="flex flex-col gap-3">
+        <p>Copy it now. It is not shown again.</p>
+        <Command>{action.data.token}</Command>
+      </div>
+    );
+  }
+  return (
+    <Form action={action} submit="Make the token" onSubmit={(form) => action.mutate(textIn(form, 'name'))}>
+      <TextField label="Name" name="name" maxLength={100} required />
+      <Field label="May" hint={SCOPES[scope].hint}>
+        {({ id }) => (
+          <Select
+            id={id}
+            label="May"
+            value={scope}
+            choices={SCOPE_CHOICES}
+            onChange={(chosen) => setScope(chosen as Scope)}
+          />
+        )}
+      </Field>
+    </Form>
+  );
+}
+
+export function TokensView(): ReactNode {
+  const tokens = useWholeList<TokenSummary>('/tokens');
+  return (
+    <>
+      <PageHeader title="Tokens">
+        <DialogButton primary label="New token…" title="Make a token">
+          {() => <TokenForm />}
+        </DialogButton>
+      </PageHeader>
+      <Panel title="In force" count={tokens.data?.length}>
+        <Loaded query={tokens}>{(all) => <Table columns={COLUMNS} rows={all} keyOf={({ id }) => id} />}</Loaded>
+      </Panel>
+    </>
+  );
+}

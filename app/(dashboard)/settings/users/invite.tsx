@@ -1,0 +1,56 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { Command } from '@/app/_ui/command';
+import { Select } from '@/app/_ui/controls';
+import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { ROLE_CHOICES, ROLE_WORDS } from '@/app/_ui/roles';
+import type { UserRole } from '@/lib/access/authorize';
+import type { NewInvitation } from '@/lib/access/invitations';
+import { INVITATION_DAYS } from '@/lib/access/limits';
+
+/** With a `user`, the link sets a new password for them. */
+export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
+  const [role, setRole] = useState<UserRole>(user?.role ?? 'member');
+  const action = useAction((email: string) => send<NewInvitation>('POST', '/invitations', { email, role }));
+  if (action.data) {
+    return (
+      <div className="flex flex-col gap-3">
+        <p className="wrap-anywhere">
+          Send this link to {action.data.email}. It works once, within {INVITATION_DAYS} days, and is not shown again.
+        </p>
+        <Command>{action.data.url}</Command>
+      </div>
+    );
+  }
+  return (
+    <Form
+      action={action}
+      submit="Make the link"
+      onSubmit={(form) => action.mutate(user?.email ?? textIn(form, 'email'))}
+    >
+      {user ? (
+        <p className="wrap-anywhere">
+          Whoever has the link can choose a new password for {user.email}. The old one works until then.
+        </p>
+      ) : (
+        <>
+          <TextField type="email" label="Email address" name="email" autoComplete="off" required />
+          <Field label="Role" hint={ROLE_WORDS[role].may}>
+            {({ id }) => (
+              <Select
+                id={id}
+                label="Role"
+                value={role}
+                choices={ROLE_CHOICES}
+                onChange={(chosen) => setRole(chosen as UserRole)}
+              />
+            )}
+          </Field>
+        </>
+      )}
+    </Form>
+  );
+}

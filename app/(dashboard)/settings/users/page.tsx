@@ -1,0 +1,11 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { guardPage } from '@/app/_data/guard';
+import { UsersView } from './users-view';
+
+export const metadata: Metadata = { title: 'Users' };
+
+export default async function UsersPage(): Promise<ReactNode> {
+  await guardPage('manage');
+  return <UsersView />;
+}

@@ -1,0 +1,117 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { send } from '@/app/_data/api';
+import { useAction } from '@/app/_data/use-action';
+import { useWholeList } from '@/app/_data/use-whole-list';
+import { Select, TextLink } from '@/app/_ui/controls';
+import { DialogButton } from '@/app/_ui/dialog';
+import { Ago, Ahead } from '@/app/_ui/figures';
+import { Failure } from '@/app/_ui/form';
+import { Loaded } from '@/app/_ui/loaded';
+import { Notice } from '@/app/_ui/notice';
+import { PageHeader, Panel } from '@/app/_ui/panel';
+import { RemoveButton } from '@/app/_ui/remove-column';
+import { ROLE_CHOICES, ROLE_WORDS } from '@/app/_ui/roles';
+import { type Column, Table } from '@/app/_ui/table';
+import type { Invitation } from '@/lib/access/invitations';
+import type { User } from '@/lib/access/users';
+import { InviteForm } from './invite';
+
+type RoleChange = { id: string; role: string | null };
+
+const waysIn = ({ hasPassword, hasSso }: User): string =>
+  [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
+
+function UserActions({ user: { id, name, email, role, hasPassword } }: { user: User }): ReactNode {
+  return (
+    <div className="flex flex-wrap justify-end gap-2">
+      {email && hasPassword && (
+        <DialogButton small label="Reset…" title={`Reset the password of ${name}`}>
+          {() => <InviteForm user={{ email, role }} />}
+        </DialogButton>
+      )}
+      <RemoveButton verb="Remove" name={name} consequence="They are signed out at once." path={`/users/${id}`} />
+    </div>
+  );
+}
+
+const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
+  {
+    title: 'User',
+    cell: ({ name, email }) => (
+      <>
+        <span className="font-medium">{name}</span>
+        <p className="truncate text-faint text-small">{email ?? 'No address yet'}</p>
+      </>
+    ),
+  },
+  { title: 'Signs in by', className: 'w-48 text-soft max-lg:hidden', cell: waysIn },
+  {
+    title: 'Signed in',
+    className: 'w-28 text-soft max-md:hidden',
+    cell: ({ signedInAt }) => (signedInAt ? <Ago at={signedInAt} /> : '–'),
+  },
+  {
+    title: 'Role',
+    className: 'w-30',
+    cell: ({ id, name, role }) => (
+      <Select
+        label={`Role of ${name}`}
+        value={role}
+        choices={ROLE_CHOICES}
+        onChange={(chosen) => setRole({ id, role: chosen })}
+      />
+    ),
+  },
+  { title: 'Actions', untitled: true, className: 'w-24 sm:w-44', cell: (user) => <UserActions user={user} /> },
+];
+
+const INVITATION_COLUMNS: Column<Invitation>[] = [
+  { title: 'Address', cell: ({ email }) => email },
+  { title: 'Expires', className: 'w-32 text-soft max-md:hidden', cell: ({ expiresAt }) => <Ahead at={expiresAt} /> },
+  { title: 'Role', className: 'w-20 text-soft sm:w-30', cell: ({ role }) => ROLE_WORDS[role].label },
+  {
+    title: 'Actions',
+    untitled: true,
+    numeric: true,
+    className: 'w-28 sm:w-44',
+    cell: ({ id, email }) => (
+      <RemoveButton verb="Withdraw" name={email} consequence="The link stops working." path={`/invitations/${id}`} />
+    ),
+  },
+];
+
+export function UsersView(): ReactNode {
+  const users = useWholeList<User>('/users');
+  const invitations = useWholeList<Invitation>('/invitations').data ?? [];
+  const roleChange = useAction(({ id, role }: RoleChange) => send('PATCH', `/users/${id}`, { role }));
+  return (
+    <>
+      <PageHeader title="Users">
+        <DialogButton primary label="Invite…" title="Invite someone">
+          {() => <InviteForm />}
+        </DialogButton>
+      </PageHeader>
+      {users.data?.some(({ email }) => email === null) && (
+        <Notice>
+          <p>
+            The first admin has no password yet, and can set one under <TextLink href="/account">Your account</TextLink>
+            .
+          </p>
+        </Notice>
+      )}
+      <Failure error={roleChange.error} />
+      <Panel title="People" count={users.data?.length}>
+        <Loaded query={users}>
+          {(all) => <Table columns={userColumns(roleChange.mutate)} rows={all} keyOf={({ id }) => id} />}
+        </Loaded>
+      </Panel>
+      {invitations.length > 0 && (
+        <Panel title="Open invitations" count={invitations.length}>
+          <Table columns={INVITATION_COLUMNS} rows={invitations} keyOf={({ id }) => id} />
+        </Panel>
+      )}
+    </>
+  );
+}

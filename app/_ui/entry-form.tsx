@@ -1,0 +1,28 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { send } from '../_data/api';
+import { Form } from './form';
+
+interface EntryFormProps {
+  /** The route that takes the form's fields, and signs the browser in. */
+  path: string;
+  submit: string;
+  children: ReactNode;
+}
+
+export function EntryForm({ path, submit, children }: EntryFormProps): ReactNode {
+  const [action, setAction] = useState({ isPending: false, isSuccess: false, error: null as Error | null });
+  const enter = (fields: FormData): void => {
+    setAction({ ...action, isPending: true, error: null });
+    send('POST', path, Object.fromEntries(fields)).then(
+      () => window.location.replace('/'),
+      (error: Error) => setAction({ ...action, isPending: false, error }),
+    );
+  };
+  return (
+    <Form action={action} submit={submit} onSubmit={enter}>
+      {children}
+    </Form>
+  );
+}

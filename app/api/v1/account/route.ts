@@ -1,0 +1,25 @@
+import { accountSchema, changeAccount, loadAccount } from '@/lib/access/account';
+import { clientOf } from '@/lib/http/client-address';
+import { route } from '@/lib/http/route';
+
+export const GET = route({ right: 'account', summary: 'Your own account' }, ({ runtime, principal }) =>
+  loadAccount(runtime, principal),
+);
+
+export const PATCH = route(
+  {
+    right: 'account',
+    summary: 'Change your name or password',
+    body: accountSchema,
+    audit: 'account.change',
+    auditDetails: ({ body: { password, currentPassword: _given, ...open } }) => ({
+      ...open,
+      password: password && 'changed',
+    }),
+  },
+  async ({ request, runtime, principal, body }) => {
+    await changeAccount(runtime, principal, body, clientOf(request));
+    await runtime.bus.publishAccess();
+    return loadAccount(runtime, principal);
+  },
+);

@@ -1,0 +1,8 @@
+import { withdrawInvitation } from '@/lib/access/invitations';
+import { idParams } from '@/lib/http/params';
+import { route } from '@/lib/http/route';
+
+export const DELETE = route(
+  { right: 'manage', summary: 'Withdraw an invitation', params: idParams, status: 204, audit: 'invitation.withdraw' },
+  ({ runtime, params }) => withdrawInvitation(runtime.db, params.id),
+);

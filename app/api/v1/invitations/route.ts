@@ -1,0 +1,22 @@
+import { invitationSchema, invite, listInvitations } from '@/lib/access/invitations';
+import { ANY_LIST } from '@/lib/http/contract';
+import { pageQuery } from '@/lib/http/paging';
+import { addressForOthers } from '@/lib/http/public-address';
+import { route } from '@/lib/http/route';
+
+export const GET = route(
+  { right: 'manage', summary: 'List open invitations', query: pageQuery, gives: ANY_LIST },
+  ({ runtime, query }) => listInvitations(runtime.db, query, runtime.now()),
+);
+
+export const POST = route(
+  {
+    right: 'manage',
+    summary: 'Make a link that lets someone join, or choose a new password',
+    body: invitationSchema,
+    status: 201,
+    audit: 'invitation.create',
+  },
+  ({ request, runtime: { db, config, now }, body }) =>
+    invite(db, body, { publicUrl: addressForOthers(config.publicUrl, request.headers), now: now() }),
+);

@@ -1,0 +1,18 @@
+import { route } from '@/lib/http/route';
+import { RETENTION, retentionSchema, storedForm } from '@/lib/retention/setting';
+import { loadStorage } from '@/lib/retention/storage';
+import { TEAM } from '@/lib/settings/settings';
+import { replaceSetting } from '@/lib/settings/store';
+
+export const GET = route(
+  { right: 'manage', summary: 'The database’s size, and how long content is kept' },
+  ({ runtime }) => loadStorage(runtime.db),
+);
+
+export const PUT = route(
+  { right: 'manage', summary: 'Set how long content is kept', body: retentionSchema, audit: 'retention.set' },
+  async ({ runtime: { db }, body }) => {
+    await db.transaction((tx) => replaceSetting(tx, { name: RETENTION, project: TEAM, value: storedForm(body) }));
+    return loadStorage(db);
+  },
+);

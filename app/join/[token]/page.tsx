@@ -1,0 +1,51 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { TextLink } from '@/app/_ui/controls';
+import { Door } from '@/app/_ui/door';
+import { EntryForm } from '@/app/_ui/entry-form';
+import { TextField } from '@/app/_ui/form';
+import { Notice } from '@/app/_ui/notice';
+import { PasswordField } from '@/app/_ui/password-field';
+import { ROLE_WORDS } from '@/app/_ui/roles';
+import { findInvitation, invitationGone } from '@/lib/access/invitations';
+import { getRuntime } from '@/lib/server/runtime';
+
+export const metadata: Metadata = { title: 'Join' };
+
+export default async function JoinPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
+  const { token } = await params;
+  const { db, now } = getRuntime();
+  const invitation = await findInvitation(db, token, now());
+  if (!invitation) {
+    return (
+      <Door title="Join">
+        <Notice tone="caution">{invitationGone().message}</Notice>
+        <TextLink href="/sign-in">Sign in</TextLink>
+      </Door>
+    );
+  }
+  const { email, name, role } = invitation;
+  return (
+    <Door title={name === null ? 'Join your team' : 'Choose a new password'}>
+      <EntryForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
+        <input type="hidden" name="token" value={token} />
+        <TextField
+          label="Email address"
+          autoComplete="username"
+          value={email}
+          readOnly
+          hint={`${ROLE_WORDS[role].label}. ${ROLE_WORDS[role].may}`}
+        />
+        <TextField
+          label="Your name"
+          name="name"
+          autoComplete="name"
+          defaultValue={name ?? ''}
+          maxLength={100}
+          required
+        />
+        <PasswordField label="Password" name="password" isNew />
+      </EntryForm>
+    </Door>
+  );
+}

@@ -1,0 +1,14 @@
+import { signInPathFor } from '@/lib/access/faults';
+import { withCookies } from '@/lib/http/responses';
+import { openRoute } from '@/lib/http/route';
+
+export const GET = openRoute({ summary: 'Begin single sign-on', status: 303 }, async ({ runtime }) => {
+  if (!runtime.config.hasSso) return withCookies([], '/sign-in');
+  try {
+    const { cookies, location } = await runtime.signIn.beginSso();
+    return withCookies(cookies, location);
+  } catch (error) {
+    runtime.log.failure('Single sign-on', error);
+    return withCookies([], signInPathFor('unreachable'));
+  }
+});

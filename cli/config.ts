@@ -1,0 +1,49 @@
+import { UserError } from '@/agent/errors';
+import type { Env } from '@/agent/host/home';
+import { ownCommand } from '@/agent/host/self';
+import { randomSecret } from '@/lib/access/tokens';
+import type { ServerConfig } from '@/lib/server/runtime';
+import { ConfigError, readVariables, type Variables } from '@/lib/server/variables';
+import { isLoopback } from '@/lib/wire/address';
+import { shellQuote } from '@/lib/wire/shell';
+import { type DatabasePlace, defaultDataDir } from './database';
+import { LAYOUT } from './layout';
+
+export interface ServerOptions extends DatabasePlace {
+  host: string;
+  ports: number[];
+  isDemo: boolean;
+  isDev: boolean;
+}
+
+/** The demo has an address of its own, and must not answer for the real server's. */
+export function variablesOf(env: Env, isDemo: boolean): Variables {
+  try {
+    return { ...readVariables(env), ...(isDemo && { publicUrl: undefined, sso: undefined }) };
+  } catch (error) {
+    throw error instanceof ConfigError ? new UserError(error.message) : error;
+  }
+}
+
+export function configOf(
+  { host, isDemo, dataDir }: ServerOptions,
+  variables: Variables,
+  env: Env,
+  localUrl: string,
+): ServerConfig {
+  const { publicUrl = localUrl, allowsPrivateChannels, adminToken, sso } = variables;
+  const isUsualFolder = isDemo || dataDir === defaultDataDir(env);
+  return {
+    publicUrl,
+    isDemo,
+    isLocalOnly: isLoopback(host) && isLoopback(new URL(publicUrl).hostname),
+    command: ownCommand(env),
+    serveCommand: `${ownCommand(env)} serve${isUsualFolder ? '' : ` --data-dir ${shellQuote(dataDir)}`}`,
+    agentFile: LAYOUT.agent,
+    openApiFile: LAYOUT.openApi,
+    hasSso: sso !== undefined,
+    allowsPrivateChannels,
+    adminToken,
+    operatorKey: randomSecret(),
+  };
+}

@@ -1,0 +1,33 @@
+import type http from 'node:http';
+import { noteClientAddress } from '@/lib/http/client-address';
+import type { Runtime } from '@/lib/server/runtime';
+import { SECOND } from '@/lib/time';
+
+/** A path can hold a secret or a name, so only which of these it is in is told. */
+const AREAS = Object.entries({
+  ingest: /^\/api\/v1\/ingest\b/,
+  held: /^\/api\/v1\/(?:live|control|sessions\/[^/]+\/typing)\b/,
+  probe: /^\/(?:api\/health|metrics)\b/,
+  api: /^\/api\//,
+  asset: /^\/_next\//,
+});
+
+const areaOf = (url = ''): string => AREAS.find(([, pattern]) => pattern.test(url))?.[0] ?? 'page';
+
+/** Counts and logs each request, and tells the routes whom it came from. */
+export function observed(
+  handle: http.RequestListener,
+  { metrics, log }: Runtime,
+  proxies: number,
+): http.RequestListener {
+  return (request, response) => {
+    const [startedAt, area] = [performance.now(), areaOf(request.url)];
+    noteClientAddress(request, proxies);
+    response.once('finish', () => {
+      const [ms, status] = [performance.now() - startedAt, response.statusCode];
+      metrics.noteRequest(area, status, ms / SECOND);
+      log.debug({ method: request.method, area, status, ms: Math.round(ms) }, 'Answered');
+    });
+    handle(request, response);
+  };
+}

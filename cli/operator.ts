@@ -1,0 +1,33 @@
+// Calls the server on this machine, with the key that it left in its owner-only file.
+import { request } from '@/agent/delivery/request';
+import { messageOf, UserError } from '@/agent/errors';
+import { type Connection, readLocalServer } from '@/agent/host/connection';
+import { type Env, homeOf } from '@/agent/host/home';
+import { fields, parseJson } from '@/lib/stream/raw';
+
+export function operatorConnection(env: Env, isDemo = false): Connection {
+  const server = readLocalServer(homeOf(env), isDemo);
+  if (!server) throw new UserError(`No ${isDemo ? 'demo' : 'server'} has been started by this user on this machine.`);
+  return { url: server.url, token: server.operatorKey };
+}
+
+export const faultIn = (status: number, text: string): string =>
+  String(fields(fields(parseJson(text)).error).message ?? `The server answered HTTP ${status}.`);
+
+export async function ask<Answer>(
+  connection: Connection,
+  method: 'GET' | 'POST',
+  path: string,
+  body?: object,
+): Promise<Answer> {
+  const { status, text } = await request(connection, {
+    method,
+    path: `/api/v1${path}`,
+    body: body && Buffer.from(JSON.stringify(body)),
+  }).catch((error: unknown) =>
+    Promise.reject(new UserError(`The server at ${connection.url} is not running: ${messageOf(error)}`)),
+  );
+  if (status === 401) throw new UserError(`Another server is running at ${connection.url} now. Start this one again.`);
+  if (status >= 300) throw new UserError(faultIn(status, text));
+  return JSON.parse(text) as Answer;
+}

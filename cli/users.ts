@@ -1,0 +1,29 @@
+import type { Env } from '@/agent/host/home';
+import type { NewInvitation } from '@/lib/access/invitations';
+import { INVITATION_DAYS } from '@/lib/access/limits';
+import type { User } from '@/lib/access/users';
+import { everyPage } from '@/lib/http/download';
+import { withParams } from '@/lib/paths';
+import { aligned } from './aligned';
+import { ask, operatorConnection } from './operator';
+
+export async function link(env: Env, isDemo: boolean): Promise<void> {
+  console.log((await ask<{ url: string }>(operatorConnection(env, isDemo), 'POST', '/sign-in-links')).url);
+}
+
+export async function listUsers(env: Env): Promise<void> {
+  const connection = operatorConnection(env);
+  const rows = [['Address', 'Name', 'Role']];
+  for await (const users of everyPage<User>(({ cursor }) => ask(connection, 'GET', withParams('/users', { cursor }))))
+    rows.push(...users.map(({ email, name, role }) => [email ?? '(none yet)', name, role]));
+  console.log(aligned(rows).join('\n'));
+}
+
+export async function recoverAdmin(email: string, env: Env): Promise<void> {
+  const invitation = await ask<NewInvitation>(operatorConnection(env), 'POST', '/invitations', {
+    email,
+    role: 'admin',
+  });
+  console.log(`This link makes ${invitation.email} an admin with a new password. It works once, within ${INVITATION_DAYS} days:
+  ${invitation.url}`);
+}

@@ -1,0 +1,68 @@
+// Limits guesses at passwords. The counts are in the database, so that they hold across servers and restarts.
+import { sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { guessCounts } from '@/db/schema/access';
+import { formatDuration } from '@/lib/format';
+import { compoundKey } from '@/lib/group';
+import { HttpError } from '@/lib/http/errors';
+import { MINUTE, SECOND, toIso } from '@/lib/time';
+import { hashOf } from './tokens';
+
+export interface Guesser {
+  email: string;
+  /** The network address that the request came from. */
+  client: string;
+}
+
+const WINDOW_MS = 15 * MINUTE;
+
+/** The limit on an address alone is the highest, so that one stranger cannot lock its owner out. */
+const limitsOf = ({ email, client }: Guesser): Map<string, number> =>
+  new Map([
+    [hashOf(compoundKey('both', email, client)), 10],
+    [hashOf(compoundKey('client', client)), 50],
+    [hashOf(compoundKey('email', email)), 100],
+  ]);
+
+/** A refused guess is rolled back, and so counts for nothing. */
+function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<void> {
+  const isOver = sql`${guessCounts.until} <= ${toIso(now)}`;
+  return db.transaction(async (tx) => {
+    const counts = await tx
+      .insert(guessCounts)
+      .values([...limits.keys()].map((key) => ({ key, count: 1, until: now + WINDOW_MS })))
+      .onConflictDoUpdate({
+        target: guessCounts.key,
+        set: {
+          count: sql`case when ${isOver} then 1 else ${guessCounts.count} + 1 end`,
+          until: sql`case when ${isOver} then excluded.until else ${guessCounts.until} end`,
+        },
+      })
+      .returning();
+    const waitMs = Math.max(
+      ...counts.map(({ key, count, until }) => (count > (limits.get(key) ?? 0) ? until - now : 0)),
+    );
+    if (waitMs > 0) {
+      const message = `Too many wrong passwords. Try again in ${formatDuration(Math.ceil(waitMs / MINUTE) * MINUTE)}.`;
+      throw new HttpError(429, 'too_many_attempts', message, Math.ceil(waitMs / SECOND));
+    }
+  });
+}
+
+/** A guess is counted before it is checked, so that many at once gain nothing, and taken back if it was right. */
+export async function limitingGuesses(
+  { db, now }: { db: Db; now(): number },
+  guesser: Guesser,
+  isRight: () => Promise<boolean>,
+): Promise<boolean> {
+  const limits = limitsOf(guesser);
+  await countGuess(db, limits, now());
+  if (!(await isRight())) return false;
+  for (const key of limits.keys())
+    await db
+      .update(guessCounts)
+      .set({ count: sql`greatest(0, ${guessCounts.count} - 1)` })
+      .where(isAnyOf(guessCounts.key, [key]));
+  return true;
+}

@@ -1,0 +1,118 @@
+// A link that lets its holder choose the password of one address. For a user who exists, that is a reset.
+import { randomUUID } from 'node:crypto';
+import { and, eq, gt, type SQL } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { invitations, users } from '@/db/schema/access';
+import { recordChange } from '@/lib/audit/log';
+import { HttpError, notFound } from '@/lib/http/errors';
+import { newestFirst } from '@/lib/http/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { DAY, toIso } from '@/lib/time';
+import { USER_ROLES, type UserRole } from './authorize';
+import { INVITATION_DAYS } from './limits';
+import { storePassword } from './passwords';
+import { hashOf, randomSecret } from './tokens';
+import { emailSchema, keepingAnAdmin } from './users';
+import type { Viewpoint } from './viewpoint';
+
+export const invitationSchema = z.strictObject({ email: emailSchema, role: z.enum(USER_ROLES) });
+
+export interface Invitation extends z.output<typeof invitationSchema> {
+  id: string;
+  expiresAt: string;
+}
+
+export interface NewInvitation extends Invitation {
+  /** Only its hash is stored, so this is the one time that it can be read. */
+  url: string;
+}
+
+type Row = typeof invitations.$inferSelect;
+
+const present = ({ id, email, role, expiresAt }: Row): Invitation => ({ id, email, role, expiresAt: toIso(expiresAt) });
+
+const isOpenAt = (now: number): SQL => gt(invitations.expiresAt, now);
+
+const isOpenedBy = (token: string, now: number): SQL | undefined =>
+  and(eq(invitations.hash, hashOf(token)), isOpenAt(now));
+
+export const invitationGone = (): HttpError =>
+  new HttpError(
+    404,
+    'not_found',
+    'This invitation has been used, withdrawn or has expired. Ask an admin for a new one.',
+  );
+
+/** It takes the place of an earlier one to the same address. */
+export async function invite(
+  db: Db,
+  given: z.output<typeof invitationSchema>,
+  { publicUrl, now }: Pick<Viewpoint, 'publicUrl' | 'now'>,
+): Promise<NewInvitation> {
+  const token = randomSecret();
+  const row = { ...given, id: randomUUID(), hash: hashOf(token), expiresAt: now + INVITATION_DAYS * DAY };
+  await db.insert(invitations).values(row).onConflictDoUpdate({ target: invitations.email, set: row });
+  return { ...present(row), url: `${publicUrl}/join/${token}` };
+}
+
+export async function listInvitations(db: Db, { limit, cursor }: PageQuery, now: number): Promise<Page<Invitation>> {
+  const { after, order } = newestFirst(cursor, invitations.expiresAt, invitations.id);
+  const rows = await db
+    .select()
+    .from(invitations)
+    .where(and(isOpenAt(now), after))
+    .orderBy(...order)
+    .limit(limit + 1);
+  return pageOf(rows, limit, present, (row) => [row.expiresAt, row.id]);
+}
+
+export async function withdrawInvitation(db: Db, id: string): Promise<void> {
+  if ((await db.delete(invitations).where(eq(invitations.id, id)).returning()).length === 0)
+    throw notFound('invitation');
+}
+
+/** With the name of the user whose password it resets, if there is one. */
+export async function findInvitation(
+  db: Db,
+  token: string,
+  now: number,
+): Promise<(Invitation & { name: string | null }) | undefined> {
+  const [found] = await db
+    .select({ row: invitations, name: users.name })
+    .from(invitations)
+    .leftJoin(users, eq(users.email, invitations.email))
+    .where(isOpenedBy(token, now));
+  return found && { ...present(found.row), name: found.name };
+}
+
+/** For someone who comes by single sign-on instead. */
+export async function takeInvitationOf(db: Db, email: string, now: number): Promise<UserRole | undefined> {
+  const [taken] = await db
+    .delete(invitations)
+    .where(and(eq(invitations.email, email), isOpenAt(now)))
+    .returning();
+  return taken?.role;
+}
+
+/** Returns the address that can now sign in. */
+export function acceptInvitation(
+  db: Db,
+  { token, name, passwordHash }: { token: string; name: string; passwordHash: string },
+  now: number,
+): Promise<string> {
+  return keepingAnAdmin(db, async (tx) => {
+    const [invitation] = await tx.delete(invitations).where(isOpenedBy(token, now)).returning();
+    if (!invitation) throw invitationGone();
+    const { email, role } = invitation;
+    const fields = { name, role, emailVerified: true, removedAt: null };
+    const [user] = await tx
+      .insert(users)
+      .values({ id: randomUUID(), email, ...fields })
+      .onConflictDoUpdate({ target: users.email, set: fields })
+      .returning();
+    await storePassword(tx, user?.id as string, passwordHash);
+    await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'invitation' } });
+    return email;
+  });
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { and, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { accounts, invitations, signIns, users } from '@/db/schema/access';
+import { HttpError, notFound } from '@/lib/http/errors';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { toIsoOrNull } from '@/lib/time';
+import type { UserRole } from './authorize';
+
+export interface User {
+  id: string;
+  name: string;
+  /** Null for the first admin, until they give one. */
+  email: string | null;
+  role: UserRole;
+  hasPassword: boolean;
+  hasSso: boolean;
+  /** The start of their newest sign-in that has not ended. */
+  signedInAt: string | null;
+}
+
+/** better-auth knows users by an address. This one can never receive mail. */
+const NO_ADDRESS = 'admin@runvigil.invalid';
+
+export const BY_PASSWORD = 'credential';
+
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.email('must be an email address').max(254))
+  .refine((email) => email !== NO_ADDRESS, 'is reserved');
+
+const IS_ACTIVE = isNull(users.removedAt);
+const IS_ADMIN = and(IS_ACTIVE, eq(users.role, 'admin'));
+
+const hasAccount = (provider: SQL): SQL<boolean> =>
+  sql`exists (select from ${accounts} where user_id = ${users}.id and provider_id ${provider})`;
+
+async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise<(User & { address: string })[]> {
+  const rows = await db
+    .select({
+      id: users.id,
+      name: users.name,
+      address: users.email,
+      role: users.role,
+      hasPassword: hasAccount(sql`= ${BY_PASSWORD}`),
+      hasSso: hasAccount(sql`<> ${BY_PASSWORD}`),
+      signedInAt: sql<string | null>`(select max(created_at) from ${signIns} where user_id = ${users}.id)`,
+    })
+    .from(users)
+    .where(and(IS_ACTIVE, where))
+    .orderBy(users.email)
+    .limit(limit);
+  return rows.map((row) => ({
+    ...row,
+    name: row.name || row.address,
+    email: row.address === NO_ADDRESS ? null : row.address,
+    signedInAt: toIsoOrNull(row.signedInAt ? new Date(row.signedInAt).getTime() : null),
+  }));
+}
+
+const present = ({ address: _address, ...user }: User & { address: string }): User => user;
+
+export const activeUser = async (db: Db, id: string): Promise<User | undefined> =>
+  (await loadUsers(db, eq(users.id, id), 1)).map(present)[0];
+
+export async function listUsers(db: Db, { limit, cursor }: PageQuery): Promise<Page<User>> {
+  const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
+  return pageOf(await loadUsers(db, gt(users.email, after), limit + 1), limit, present, ({ address }) => [address]);
+}
+
+/** The address of the admin of longest standing. A new database gets one. */
+export async function firstAdmin(db: Db): Promise<string> {
+  const [admin] = await db.select().from(users).where(IS_ADMIN).orderBy(users.createdAt).limit(1);
+  if (admin) return admin.email;
+  await db
+    .insert(users)
+    .values({ id: randomUUID(), name: 'Admin', email: NO_ADDRESS, emailVerified: true, role: 'admin' })
+    .onConflictDoUpdate({ target: users.email, set: { role: 'admin', removedAt: null } });
+  return NO_ADDRESS;
+}
+
+/** With a password or by single sign-on, and so without a printed link. */
+export const canAnAdminSignIn = async (db: Db): Promise<boolean> =>
+  (await db.$count(users, and(IS_ADMIN, hasAccount(sql`is not null`)))) > 0;
+
+/** Makes a change that may cost someone their role. The lock keeps two admins from removing each other at once. */
+export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
+  return db.transaction(async (tx) => {
+    const before = await tx.select({ id: users.id }).from(users).where(IS_ADMIN).orderBy(users.id).for('no key update');
+    const result = await change(tx);
+    if (before.length > 0 && (await tx.$count(users, IS_ADMIN)) === 0)
+      throw new HttpError(409, 'last_admin', 'That would leave no admin. Make someone else one first.');
+    return result;
+  });
+}
+
+/** An open invitation to their address ends too, or it could give them back what is taken here. */
+async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$inferInsert>): Promise<void> {
+  const [user] = await tx
+    .update(users)
+    .set(fields)
+    .where(and(eq(users.id, id), IS_ACTIVE))
+    .returning();
+  if (!user) throw notFound('user');
+  await tx.delete(invitations).where(eq(invitations.email, user.email));
+}
+
+export const setRole = (db: Db, id: string, role: UserRole): Promise<void> =>
+  keepingAnAdmin(db, (tx) => changeUser(tx, id, { role }));
+
+/** The row stays, so that single sign-on does not take them for a newcomer. */
+export function removeUser(db: Db, id: string, now: number): Promise<void> {
+  return keepingAnAdmin(db, async (tx) => {
+    await changeUser(tx, id, { removedAt: now });
+    await tx.delete(signIns).where(eq(signIns.userId, id));
+    await tx.delete(accounts).where(eq(accounts.userId, id));
+  });
+}

@@ -1,0 +1,7 @@
+/** From where, when and by whom something is read. Whatever puts a session or an alert into words takes one. */
+export interface Viewpoint {
+  publicUrl: string;
+  now: number;
+  /** Without it, no prompt, command or output is even loaded. */
+  seesContent: boolean;
+}

@@ -1,0 +1,58 @@
+import { desc, eq, lt } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { auditEntries } from '@/db/schema/audit';
+import { isHttpError } from '@/lib/http/errors';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
+import { toIso } from '@/lib/time';
+import type { AuditAction } from './actions';
+
+export interface Change {
+  at: number;
+  actor: string;
+  action: AuditAction;
+  subject?: string | null;
+  details: Record<string, unknown>;
+}
+
+export interface AuditEntry extends Omit<Change, 'at'> {
+  id: number;
+  at: string;
+  confirmed: boolean;
+}
+
+/** For a change that is made in the same transaction, or is already made. */
+export async function recordChange(db: Db, change: Change): Promise<void> {
+  await db.insert(auditEntries).values({ ...change, confirmed: true });
+}
+
+/** The entry is written first, so that no fault can leave a change without one. A refusal takes it back. */
+export async function audited<Result>(db: Db, change: Change, make: () => Promise<Result>): Promise<Result> {
+  const [entry] = await db
+    .insert(auditEntries)
+    .values({ ...change, confirmed: false })
+    .returning();
+  const isEntry = eq(auditEntries.id, entry?.id ?? 0);
+  const result = await make().catch(async (error: unknown) => {
+    if (isHttpError(error)) await db.delete(auditEntries).where(isEntry);
+    throw error;
+  });
+  await db.update(auditEntries).set({ confirmed: true }).where(isEntry);
+  return result;
+}
+
+export async function listAudit(db: Db, { limit, cursor }: PageQuery): Promise<Page<AuditEntry>> {
+  const after = decodeCursor(cursor, z.tuple([z.int()]));
+  const rows = await db
+    .select()
+    .from(auditEntries)
+    .where(after && lt(auditEntries.id, after[0]))
+    .orderBy(desc(auditEntries.id))
+    .limit(limit + 1);
+  return pageOf(
+    rows,
+    limit,
+    (row) => ({ ...row, action: row.action as AuditAction, at: toIso(row.at) }),
+    ({ id }) => [id],
+  );
+}

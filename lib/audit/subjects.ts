@@ -1,0 +1,27 @@
+// An id means nothing to the log's reader, least of all once its row is gone.
+import { eq, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
+import type { Db } from '@/db/database';
+import { invitations, tokens, users } from '@/db/schema/access';
+import { channels, silences } from '@/db/schema/alerts';
+import { hosts } from '@/db/schema/hosts';
+import type { AuditAction } from './actions';
+
+const NAMES: Record<string, [id: PgColumn, name: PgColumn | SQL]> = {
+  channel: [channels.id, channels.name],
+  host: [hosts.id, hosts.name],
+  invitation: [invitations.id, invitations.email],
+  silence: [silences.id, sql`concat_ws(', ', ${silences.kind}, ${silences.project}, ${silences.host})`],
+  token: [tokens.id, tokens.name],
+  user: [users.id, users.email],
+};
+
+export async function subjectOf(db: Db, action: AuditAction, id: string | undefined): Promise<string | undefined> {
+  const [key, name] = NAMES[action.split('.')[0] as string] ?? [];
+  if (id === undefined || !key) return id;
+  const [row] = await db
+    .select({ name: sql<string>`${name}` })
+    .from(key.table)
+    .where(eq(key, id));
+  return row?.name ?? id;
+}

@@ -1,0 +1,31 @@
+// What a route declares. The same declaration checks its input, guards it, and describes it in the OpenAPI document.
+import type { z } from 'zod';
+import type { Right } from '@/lib/access/authorize';
+import type { AuditAction } from '@/lib/audit/actions';
+
+export interface Input<Params = unknown, Query = unknown, Body = unknown> {
+  params: Params;
+  query: Query;
+  body: Body;
+}
+
+export interface Spec<Params = unknown, Query = unknown, Body = unknown> {
+  summary: string;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** A body that the handler reads and checks itself, under limits of its own. */
+  ownBody?: z.ZodType;
+  /** Of a success; 200 by default. */
+  status?: 201 | 202 | 204 | 303;
+  /** The fields of its answer that are fixed, or the type of an answer that is not JSON. */
+  gives?: z.ZodType | `${string}/${string}`;
+}
+
+export interface GuardedSpec<Params = unknown, Query = unknown, Body = unknown> extends Spec<Params, Query, Body> {
+  right: Right;
+  /** How the audit log names it. Null for a write that changes no setting, access or run. */
+  audit?: AuditAction | null;
+  /** What the log keeps of the input: by default its query and body, so a route with a secret or content must say. */
+  auditDetails?(input: Input<Params, Query, Body>): object;
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { type Settings, TEAM } from '@/lib/settings/settings';
+
+export const RETENTION = 'retention';
+
+const DEFAULT_DAYS = 30;
+
+/** Null keeps content for good. */
+export const retentionSchema = z.strictObject({ contentDays: z.int().min(1).max(3650).nullable() });
+
+export type Retention = z.output<typeof retentionSchema>;
+
+/** A stored null would mean "the default", so "for good" is stored as 0. */
+export const storedForm = ({ contentDays }: Retention): { days: number } => ({ days: contentDays ?? 0 });
+
+export function retentionOf(settings: Settings): Retention {
+  const { days = DEFAULT_DAYS } = settings.own(RETENTION, TEAM) as { days?: number };
+  return { contentDays: days || null };
+}

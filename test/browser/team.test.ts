@@ -1,0 +1,110 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openPage, signIn, textOf } from '../support/browser';
+import { call, init, prompt, result } from '../support/messages';
+import { join, PASSWORD } from '../support/people';
+import { startServer } from '../support/processes';
+import { found } from '../support/scope';
+
+describe.skipIf(!found.chromium)('a team', () => {
+  let server;
+  beforeAll(async () => {
+    server = await startServer();
+    await server
+      .host()('pipe', '--project', 'api')
+      .finish([
+        init(),
+        prompt('Mend the canary'),
+        call('t1', 'Bash', { command: 'canary' }),
+        result({ is_error: true, result: 'The canary died' }),
+      ]);
+  });
+
+  const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
+  async function enter(page, email, password = PASSWORD) {
+    await page.getByLabel('Email address').fill(email);
+    await page.getByLabel('Password').fill(password);
+    await click(page, 'Sign in');
+  }
+  const openSignIn = async () => {
+    const page = await openPage(`${server.url}/sign-in`);
+    await page.waitForLoadState('networkidle');
+    return page;
+  };
+
+  test('an admin invites a colleague, who joins by the link, and is put out at once when removed', async () => {
+    const admin = await signIn(server);
+    await admin.goto('/settings/users');
+    await expect.poll(textOf(admin.getByRole('main'))).toContain('Printed link');
+    await click(admin, 'Invite…');
+    await admin.getByLabel('Email address').fill('colleague@example.com');
+    await click(admin, 'Make the link');
+    const link = await admin.locator('dialog [data-command]').innerText();
+    await click(admin, 'Close');
+
+    const page = await openPage(link);
+    await page.waitForLoadState('networkidle');
+    await page.getByLabel('Your name').fill('Colleague');
+    await page.getByLabel('Password').fill(PASSWORD);
+    await click(page, 'Join');
+    await expect.poll(textOf(page.getByRole('main'))).toContain('Mend the canary');
+    expect(await textOf(page.getByRole('banner'))()).not.toContain('Settings');
+
+    admin.on('dialog', (dialog) => dialog.accept());
+    await click(admin, 'Remove Colleague');
+    await page.waitForURL('/sign-in');
+    await page.goto(link);
+    expect(await textOf(page.getByRole('main'))()).toContain('has been used');
+    await admin.getByRole('link', { name: 'Audit log' }).click();
+    await expect
+      .poll(textOf(admin.getByRole('main')))
+      .toMatch(/Removed a user\s*colleague@example\.com.*Joined.*Made an invitation/s);
+    expect([admin.errors, page.errors]).toEqual([[], []]);
+  });
+
+  test('a member is told of a wrong password, and signs in with the right one', async () => {
+    const { email } = await join(server, 'member');
+    const page = await openSignIn();
+    await enter(page, email, 'wrong');
+    await expect.poll(textOf(page.getByRole('main').getByRole('alert'))).toContain('password is wrong');
+    await enter(page, email);
+    await page.getByRole('link', { name: 'Alerts' }).click();
+    await expect.poll(textOf(page.getByRole('main'))).toMatch(/canary.*Acknowledge/s);
+  });
+
+  test('a viewer sees status and cost on every page, with no content, no actions and no refused request', async () => {
+    const page = await openSignIn();
+    const refused = [];
+    page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
+    await enter(page, (await join(server, 'viewer')).email);
+    await page.waitForURL('/');
+    const alert = (await server.api('/alerts')).items[0].id;
+    for (const [route, shown] of [
+      ['/sessions', 'Failed'],
+      ['/sessions/s1', /Failed.*Cost.*Your role shows status and cost/s],
+      ['/alerts', 'Ended in an error'],
+      [`/alerts/${alert}`, 'No channel'],
+      ['/costs/projects/api', /\$0\.0/],
+      ['/hosts', 'Last contact'],
+      ['/settings/users', 'Failed'],
+    ]) {
+      await page.goto(route);
+      await expect.poll(textOf(page.getByRole('main'))).toMatch(shown);
+      expect(await page.content()).not.toContain('canary');
+      expect(await page.locator('main button').allInnerTexts()).not.toContainEqual(
+        expect.stringMatching(/Acknowledge|Silence|Budget|Rename|Retire|Purge|command/),
+      );
+    }
+    expect([refused, page.errors]).toEqual([[], []]);
+  });
+
+  test('an admin purges a session, and its open page loses the text', async () => {
+    const page = await signIn(server);
+    await page.goto('/sessions/s1');
+    const main = textOf(page.getByRole('main'));
+    await expect.poll(textOf(page.getByRole('region', { name: 'Transcript' }))).toContain('canary');
+    await click(page, 'Purge…');
+    await click(page, 'Purge for good');
+    await expect.poll(main).toContain('An admin purged');
+    await expect.poll(main).not.toContain('canary');
+  });
+});

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
+import { EXPIRY_STEP, expireStep } from '@/lib/retention/expire';
+import { purgeContent } from '@/lib/retention/purge';
+import { RETENTION, storedForm } from '@/lib/retention/setting';
+import { loadStorage } from '@/lib/retention/storage';
+import { loadSession } from '@/lib/sessions/read/detail';
+import { replaceSetting } from '@/lib/settings/store';
+import { onBothDatabases } from '../../support/databases';
+import { allSessions, DAY, deliver, fileOf, importFiles, T0, viewAt } from '../../support/feed';
+import { init, prompt, reply, result } from '../../support/messages';
+import { recording } from '../../support/recordings';
+
+onBothDatabases((context) => {
+  const stored = () =>
+    Promise.all([eventContents, searchTexts, rejectedEvents].map((table) => context.db.$count(table)));
+  const keep = (contentDays) =>
+    replaceSetting(context.db, { name: RETENTION, project: '', value: storedForm({ contentDays }) });
+  const withBadEvent = (file) => ({ ...file, events: [...file.events, { ...file.events[1], meta: 'broken' }] });
+  async function expire(now) {
+    const steps = [];
+    for (let step = await expireStep(context.db, now); step.rows > 0; step = await expireStep(context.db, now))
+      steps.push(step.rows);
+    return steps;
+  }
+
+  test('content goes after 30 days, in small steps, and all else about the session stays', async () => {
+    const answers = Array.from({ length: 2 * EXPIRY_STEP }, () => reply());
+    await deliver(context.db, [withBadEvent(fileOf([init(), prompt('Mend it'), ...answers, result()]))]);
+    const [before] = await allSessions(context.db);
+    expect(await expire(T0 + 30 * DAY - 1)).toEqual([]);
+    expect(await expire(T0 + 30 * DAY)).toHaveLength(3);
+    expect([await stored(), await allSessions(context.db)]).toEqual([[0, 0, 0], [{ ...before, title: null }]]);
+    expect((await loadSession(context.db, 's1', viewAt())).expiredUpTo).toBe(new Date(T0).toISOString());
+  });
+
+  test('a session that goes on loses only what is old', async () => {
+    const first = [init(), prompt('Old'), reply(), result()];
+    await deliver(context.db, [fileOf(first)]);
+    await deliver(context.db, [fileOf([...first, init(), prompt('New'), result()])], T0 + 20 * DAY);
+    await expire(T0 + 31 * DAY);
+    expect((await context.db.select().from(searchTexts)).map(({ text }) => text)).toEqual(['New']);
+  });
+
+  test('an admin can keep content for good, or for less', async () => {
+    await importFiles(context.db, [[init(), prompt('Mend it')]]);
+    await keep(null);
+    expect(await expire(T0 + 5000 * DAY)).toEqual([]);
+    expect(await loadStorage(context.db)).toMatchObject({
+      contentDays: null,
+      oldestContentAt: new Date(T0).toISOString(),
+      totalBytes: expect.any(Number),
+    });
+    await keep(1);
+    await expire(T0 + DAY);
+    expect(await stored()).toEqual([0, 0, 0]);
+  });
+
+  test('neither its stream nor its transcript brings purged content back, or changes the cost', async () => {
+    const { stream, transcripts, id, billed } = recording('2.1.358/tools');
+    await deliver(context.db, [withBadEvent(fileOf(stream))]);
+    await purgeContent(context.db, id, T0);
+    expect(await stored()).toEqual([0, 0, 0]);
+    await importFiles(context.db, [stream, ...transcripts]);
+    await deliver(context.db, [withBadEvent(fileOf(stream))]);
+    expect(await stored()).toEqual([0, 0, 1]);
+    expect(await context.db.select().from(rejectedEvents)).toMatchObject([{ payload: '' }]);
+    expect(await allSessions(context.db)).toMatchObject([
+      { title: null, status: 'succeeded', costUsd: billed.costUsd },
+    ]);
+  });
+
+  test('a purge names the forks that hold copies', async () => {
+    const shared = [init(), prompt('Mend it'), reply()];
+    await importFiles(context.db, [shared, shared.map((message) => ({ ...message, session_id: 'fork' }))]);
+    expect(await purgeContent(context.db, 's1', T0)).toEqual({ copiesIn: ['fork'] });
+  });
+});
