@@ -1,7 +1,8 @@
 import type { NextConfig } from 'next';
 
 const SECURITY_HEADERS = {
-  'Referrer-Policy': 'same-origin',
+  // An invitation's address is a secret, and must not reach a proxy's log as the referrer of the page's scripts.
+  'Referrer-Policy': 'strict-origin',
   'X-Content-Type-Options': 'nosniff',
 };
 

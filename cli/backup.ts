@@ -5,12 +5,14 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, messageOf, UserError, warn } from '@/agent/errors';
-import { readLocalServer } from '@/agent/host/connection';
+import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
 import { dump } from '@/db/backup/dump';
 import { checkBackup } from '@/db/backup/format';
 import { refuseIfNewer, restore as restoreInto } from '@/db/backup/restore';
 import { type Database, rootCause } from '@/db/database';
+import { OPERATOR_NAME } from '@/lib/access/authorize';
+import { recordChange } from '@/lib/audit/log';
 import { formatBytes, plural } from '@/lib/format';
 import { type DatabasePlace, openDatabase, ownMigrations, placeOf } from './database';
 import { faultIn } from './operator';
@@ -20,8 +22,8 @@ export interface BackupOptions {
   replace?: boolean;
 }
 
-/** It does not migrate: a backup is most wanted just before an upgrade. */
-async function withDatabase(place: DatabasePlace, use: (database: Database) => Promise<void>): Promise<void> {
+/** It does not migrate: a backup is most wanted just before an upgrade. Returns where the database is. */
+async function withDatabase(place: DatabasePlace, use: (database: Database) => Promise<void>): Promise<string> {
   const database = await openDatabase(
     place,
     async () => undefined,
@@ -29,15 +31,25 @@ async function withDatabase(place: DatabasePlace, use: (database: Database) => P
   );
   try {
     await use(database);
+    return database.description;
   } finally {
     await database.close();
   }
 }
 
-/** A running server has its embedded database to itself, so it is asked. False if there is none on this data. */
-async function fetchFromServer(env: Env, file: string, dataDir: string | undefined): Promise<boolean> {
-  const server = readLocalServer(homeOf(env));
-  if (!server || (dataDir !== undefined && path.resolve(dataDir) !== server.dataDir)) return false;
+/** With neither --data-dir nor DATABASE_URL, the usual folder is meant only if the last server here used it. */
+function chosenPlace({ dataDir }: BackupOptions, env: Env): DatabasePlace {
+  const place = placeOf(dataDir, env);
+  const last = dataDir === undefined && !place.databaseUrl ? readLocalServer(homeOf(env)) : undefined;
+  if (last && last.dataDir !== place.dataDir)
+    throw new UserError(
+      `The last server here used ${last.dataDir ?? 'Postgres'}. Name the database, with --data-dir or DATABASE_URL.`,
+    );
+  return place;
+}
+
+/** A running server has its embedded database to itself, so it is asked. False if it has stopped. */
+async function fetchFrom(server: LocalServer, file: string): Promise<boolean> {
   const request = http.request(`${server.url}/api/v1/backups`, {
     method: 'POST',
     headers: { authorization: `Bearer ${server.operatorKey}` },
@@ -56,43 +68,57 @@ async function fetchFromServer(env: Env, file: string, dataDir: string | undefin
   }
 }
 
-async function take(file: string, { dataDir }: BackupOptions, env: Env): Promise<void> {
-  const place = placeOf(dataDir, env);
-  if (!place.databaseUrl) {
-    if (await fetchFromServer(env, file, dataDir)) return;
-    if (!fs.existsSync(path.join(place.dataDir, 'postgres')))
-      throw new UserError(`There is no database in ${place.dataDir}. Pass --data-dir, or set DATABASE_URL.`);
-  }
-  await withDatabase(place, ({ db }) => dump(db, ownMigrations(), file, Date.now()));
+/** Returns where it was taken from. */
+async function take(file: string, options: BackupOptions, env: Env): Promise<string> {
+  const asked = placeOf(options.dataDir, env);
+  const server = asked.databaseUrl ? undefined : readLocalServer(homeOf(env));
+  const isMeant = options.dataDir === undefined || asked.dataDir === server?.dataDir;
+  if (server && isMeant && (await fetchFrom(server, file))) return `that of the server at ${server.url}`;
+
+  const place = chosenPlace(options, env);
+  if (!place.databaseUrl && !fs.existsSync(path.join(place.dataDir, 'postgres')))
+    throw new UserError(`There is no database in ${place.dataDir}. Pass --data-dir, or set DATABASE_URL.`);
+  return withDatabase(place, ({ db }) => dump(db, ownMigrations(), file, Date.now()));
 }
 
 const asUserError = (doing: string, error: unknown): UserError =>
-  error instanceof UserError ? error : new UserError(`Cannot ${doing}: ${messageOf(rootCause(error))}`);
+  error instanceof UserError
+    ? error
+    : new UserError(`Cannot ${doing}: ${messageOf(rootCause(error)).replace(/\.\d+\.partial/, '')}`);
 
 /** The file gets its name only once it has been read back whole, so a failed backup never replaces a good one. */
 export async function backup(file: string, options: BackupOptions, env: Env): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
+  process.on('exit', () => fs.rmSync(partial, { force: true }));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
   try {
-    await take(partial, options, env);
+    const source = await take(partial, options, env);
     const { sessions } = await checkBackup(partial);
     const handle = await fs.promises.open(partial, 'r+');
     await handle.sync().finally(() => handle.close());
     fs.renameSync(partial, file);
-    console.log(`Wrote ${plural(sessions, 'session')} to ${file} (${formatBytes(fs.statSync(file).size)}).`);
+    console.log(
+      `Wrote ${plural(sessions, 'session')} to ${file} (${formatBytes(fs.statSync(file).size)}). Database: ${source}`,
+    );
   } catch (error) {
-    fs.rmSync(partial, { force: true });
     throw asUserError(`write ${file}`, error);
   }
 }
 
-export async function restore(file: string, { dataDir, replace = false }: BackupOptions, env: Env): Promise<void> {
+export async function restore(file: string, options: BackupOptions, env: Env): Promise<void> {
   try {
     const [contents, migrations] = [await checkBackup(file), ownMigrations()];
     refuseIfNewer(contents, migrations);
-    await withDatabase(placeOf(dataDir, env), async ({ db, description }) => {
-      await restoreInto(db, migrations, file, replace);
-      console.log(`Restored ${plural(contents.sessions, 'session')}. Database: ${description}`);
+    const target = await withDatabase(chosenPlace(options, env), async ({ db }) => {
+      await restoreInto(db, migrations, file, options.replace ?? false);
+      await recordChange(db, {
+        at: Date.now(),
+        actor: OPERATOR_NAME,
+        action: 'backup.restore',
+        details: { takenAt: contents.createdAt },
+      });
     });
+    console.log(`Restored ${plural(contents.sessions, 'session')}. Database: ${target}`);
   } catch (error) {
     throw asUserError(`restore ${file}`, error);
   }

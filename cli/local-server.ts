@@ -1,6 +1,7 @@
 import { messageOf, warn } from '@/agent/errors';
 import { type LocalServer, localServerFile, readLocalServer } from '@/agent/host/connection';
 import { writePrivately } from '@/agent/host/home';
+import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { createToken, findToken } from '@/lib/access/tokens';
 import type { Runtime } from '@/lib/server/runtime';
 
@@ -21,7 +22,9 @@ export async function announceLocally(
 ): Promise<string> {
   const earlier = earlierToken(home, config.isDemo);
   const isStillValid = earlier !== undefined && (await findToken(db, earlier))?.scope === 'ingest';
-  const token = isStillValid ? earlier : (await createToken(db, 'The server’s machine', 'ingest', now())).token;
+  const token = isStillValid
+    ? earlier
+    : (await createToken(db, { name: OPERATOR_NAME, scope: 'ingest', createdBy: OPERATOR_NAME }, now())).token;
   const file = localServerFile(home, config.isDemo);
   try {
     await writePrivately(

@@ -41,9 +41,9 @@ export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env
 Runvigil ${VERSION} is running at ${runtime.config.publicUrl}
 Database: ${server.databaseDescription}
 ${await firstSteps(runtime)}`);
-  if (!signal.aborted) await once(signal, 'abort');
+  if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(server.outdated, 'abort')]);
   const hasStopped = await Promise.race([server.stop().then(() => true), sleep(LONGEST_STOP_MS, false)]);
   if (!hasStopped) runtime.log.warn({}, 'Gave up waiting for the database');
   // Next.js leaves timers of its own running.
-  process.exit(hasStopped ? 0 : 1);
+  process.exit(hasStopped && !server.outdated.aborted ? 0 : 1);
 }

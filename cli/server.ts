@@ -1,13 +1,16 @@
 import { type Env, homeOf } from '@/agent/host/home';
-import { migrate } from '@/db/migrate';
+import { DatabaseSetupError } from '@/db/database';
+import { migrate, newestMigration } from '@/db/migrate';
 import { createSignIn } from '@/lib/access/sign-in';
 import { Gate } from '@/lib/ingest/gate';
 import { Bus } from '@/lib/live/bus';
 import { createMetrics } from '@/lib/metrics/metrics';
 import { createLog } from '@/lib/server/log';
+import { repeat } from '@/lib/server/repeat';
 import { reviewLoop } from '@/lib/server/review-loop';
 import { provideRuntime, type Runtime } from '@/lib/server/runtime';
 import { upkeepLoop } from '@/lib/server/upkeep-loop';
+import { SECOND } from '@/lib/time';
 import { VERSION } from '@/lib/wire/version';
 import { configOf, type ServerOptions, variablesOf } from './config';
 import { openDatabase, ownMigrations } from './database';
@@ -21,6 +24,8 @@ export interface Server {
   localUrl: string;
   localToken: string;
   databaseDescription: string;
+  /** Aborts when a newer release has migrated the database, to which this one must then write no more. */
+  outdated: AbortSignal;
   stop(): Promise<void>;
 }
 
@@ -58,7 +63,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     listeningSince: Date.now(),
   };
   provideRuntime(runtime);
-  const web = await loadWeb(listener.server, options.isDev);
+  const web = await loadWeb(listener.server, options.isDev, log);
   const localToken = await announceLocally(runtime, homeOf(env), {
     url: listener.localUrl,
     dataDir: options.databaseUrl ? undefined : options.dataDir,
@@ -70,12 +75,27 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   );
 
   const stopping = new AbortController();
-  const reviewing = Promise.all([reviewLoop(runtime, stopping.signal), upkeepLoop(runtime, stopping.signal)]);
+  const outdated = new AbortController();
+  const checkSchema = (): Promise<void> =>
+    newestMigration(db, migrations).then(
+      () => undefined,
+      (error: unknown) => {
+        if (error instanceof DatabaseSetupError) outdated.abort();
+        throw error;
+      },
+    );
+  const { signal } = stopping;
+  const reviewing = Promise.all([
+    reviewLoop(runtime, signal),
+    upkeepLoop(runtime, signal),
+    repeat('Checking the schema', SECOND, { signal, log }, checkSchema),
+  ]);
   return {
     runtime,
     localToken,
     localUrl: listener.localUrl,
     databaseDescription: database.description,
+    outdated: outdated.signal,
     async stop() {
       stopping.abort();
       runtime.bus.close();

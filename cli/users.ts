@@ -23,6 +23,7 @@ export async function recoverAdmin(email: string, env: Env): Promise<void> {
   const invitation = await ask<NewInvitation>(operatorConnection(env), 'POST', '/invitations', {
     email,
     role: 'admin',
+    reset: true,
   });
   console.log(`This link makes ${invitation.email} an admin with a new password. It works once, within ${INVITATION_DAYS} days:
   ${invitation.url}`);

@@ -3,6 +3,7 @@ import type http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type createNext from 'next';
+import type { Log } from '@/lib/server/log';
 import { applyContentPolicy } from './content-policy';
 import { LAYOUT } from './layout';
 
@@ -15,6 +16,12 @@ async function withoutChatter(work: () => Promise<void>): Promise<void> {
   } finally {
     console.log = log;
   }
+}
+
+/** Next.js prints a page's fault whole, and that of a query quotes its parameters. */
+function takeOverErrors(log: Log): void {
+  console.error = (...parts: unknown[]) =>
+    log.failure('A page', parts.find((part) => part instanceof Error) ?? parts.join(' '));
 }
 
 /** Next.js answers a broken escape in a path with a bare 500. */
@@ -33,7 +40,7 @@ function refuse(response: http.ServerResponse): void {
 }
 
 /** Loads the pages and routes. Runvigil owns the HTTP server, so that it decides how a start fails and how a stop goes. */
-export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<http.RequestListener> {
+export async function loadWeb(httpServer: http.Server, isDev: boolean, log: Log): Promise<http.RequestListener> {
   const dir = isDev ? LAYOUT.checkout : LAYOUT.web;
   Object.assign(process.env, { NODE_ENV: isDev ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
   if (!isDev) {
@@ -46,6 +53,7 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean): Promise<
   const next = createRequire(path.join(dir, 'package.json'))('next') as typeof createNext;
   const app = next({ dev: isDev, dir, httpServer });
   await withoutChatter(() => app.prepare());
+  if (!isDev) takeOverErrors(log);
   const handle = app.getRequestHandler();
   return (request, response) => {
     applyContentPolicy(request, response, isDev);

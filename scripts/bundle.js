@@ -7,7 +7,7 @@ const DIST = path.join(ROOT, 'dist');
 const PGLITE = '@electric-sql/pglite';
 
 /** Bundled CommonJS packages call `require`, which an ES module lacks. */
-const REQUIRE =
+export const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
 
 /** @returns {void} */

@@ -1,12 +1,10 @@
 import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Change } from '@/lib/live/bus';
-import { PING_MS } from '@/lib/live/ping';
+import { COSTLY_GAP_MS, PING_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
 
 export type Connection = 'connecting' | 'live' | 'lost';
 
-const REFRESH_GAP_MS = 250;
-const COSTLY_GAP_MS = 5000;
 const RECONNECT_MS = 2000;
 const EVERYTHING: Change = { sessionIds: null };
 

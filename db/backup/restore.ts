@@ -1,12 +1,12 @@
 import { sql } from 'drizzle-orm';
 import type { MigrationMeta } from 'drizzle-orm/migrator';
-import type { Db } from '../database';
+import { DatabaseSetupError, type Db } from '../database';
 import { applyMigrations, forgetMigrations, lockSchema, newestMigration } from '../migrate';
 import { BackupError, type Header, readBackup, tooNew } from './format';
 import { ownTables } from './tables';
 
 /** A first start alone makes none of these. */
-const SIGNS_OF_USE = ['sessions', 'settings', 'channels', 'accounts'];
+const SIGNS_OF_USE = ['sessions', 'settings', 'channels', 'accounts', 'invitations'];
 
 export function refuseIfNewer({ migration }: Header, migrations: MigrationMeta[]): void {
   if (!migrations.some(({ folderMillis }) => folderMillis === migration)) throw tooNew();
@@ -44,7 +44,12 @@ export async function restore(db: Db, migrations: MigrationMeta[], file: string,
   await db.transaction(async (tx) => {
     await refuseIfServed(tx);
     await lockSchema(tx);
-    await newestMigration(tx, migrations);
+    await newestMigration(tx, migrations).catch((error: unknown) => {
+      // This release does not know all of its tables, and so cannot clear it.
+      throw error instanceof DatabaseSetupError
+        ? new BackupError('The database is a newer Runvigil’s. To go back, restore into an empty one.')
+        : error;
+    });
     const old = await ownTables(tx, migrations);
     if (!mayReplace && (await isInUse(tx, old)))
       throw new BackupError('The database already holds data. Pass --replace to put the backup in its place.');

@@ -25,6 +25,7 @@ CREATE TABLE "invitations" (
 	"email" text NOT NULL,
 	"role" text NOT NULL,
 	"hash" text NOT NULL,
+	"made_by_user_id" text,
 	"expires_at" timestamp with time zone NOT NULL,
 	CONSTRAINT "invitations_email_unique" UNIQUE("email"),
 	CONSTRAINT "invitations_hash_unique" UNIQUE("hash")
@@ -53,6 +54,7 @@ CREATE TABLE "tokens" (
 	"scope" text NOT NULL,
 	"hash" text NOT NULL,
 	"created_at" timestamp with time zone NOT NULL,
+	"created_by" text NOT NULL,
 	"last_used_at" timestamp with time zone,
 	"revoked_at" timestamp with time zone,
 	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")

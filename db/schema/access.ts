@@ -7,6 +7,7 @@ export const tokens = pgTable('tokens', {
   scope: text('scope', { enum: ['ingest', 'read'] }).notNull(),
   hash: text('hash').notNull().unique(),
   createdAt: instant('created_at').notNull(),
+  createdBy: text('created_by').notNull(),
   lastUsedAt: instant('last_used_at'),
   revokedAt: instant('revoked_at'),
 });
@@ -18,6 +19,8 @@ export const invitations = pgTable('invitations', {
   email: text('email').notNull().unique(),
   role: role(),
   hash: text('hash').notNull().unique(),
+  /** Null if no user made it. */
+  madeByUserId: text('made_by_user_id'),
   expiresAt: instant('expires_at').notNull(),
 });
 

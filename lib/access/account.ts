@@ -1,21 +1,24 @@
 // What people change for themselves.
+
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import { users } from '@/db/schema/access';
 import { HttpError } from '@/lib/http/errors';
+import { givenName } from '@/lib/http/params';
 import type { Runtime } from '@/lib/server/runtime';
-import { name } from '@/lib/wire/fields';
 import { limitingGuesses } from './attempts';
 import type { Principal } from './authorize';
 import { givenPassword, newPassword, passwordHashOf, storePassword } from './passwords';
-import { activeUser, emailSchema, type User } from './users';
+import { activeUser, emailSchema, endLinksFor, type User } from './users';
 
-export const accountSchema = z.strictObject({
-  name: name.optional(),
-  email: emailSchema.optional(),
-  password: newPassword.optional(),
-  currentPassword: givenPassword.optional(),
-});
+export const accountSchema = z
+  .strictObject({
+    name: givenName.optional(),
+    email: emailSchema.optional(),
+    password: newPassword.optional(),
+    currentPassword: givenPassword.optional(),
+  })
+  .refine(({ name, email, password }) => name ?? email ?? password, 'Give a name or a password.');
 
 type Change = z.output<typeof accountSchema>;
 
@@ -63,5 +66,6 @@ export async function changeAccount(
       .set({ name: change.name ?? user.name, email: change.email })
       .where(eq(users.id, user.id));
     if (hash) await storePassword(tx, user.id, hash, principal.signIn?.id);
+    if (hash) await endLinksFor(tx, user.role);
   });
 }

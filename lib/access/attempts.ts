@@ -66,3 +66,9 @@ export async function limitingGuesses(
       .where(isAnyOf(guessCounts.key, [key]));
   return true;
 }
+
+/** For someone who has shown by other means that the address is theirs. The client's own count stays. */
+export async function forgiveGuesses(db: Db, guesser: Guesser): Promise<void> {
+  const [both = '', , email = ''] = limitsOf(guesser).keys();
+  await db.delete(guessCounts).where(isAnyOf(guessCounts.key, [both, email]));
+}

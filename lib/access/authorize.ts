@@ -31,6 +31,8 @@ export const RIGHTS: Record<Role, Right[]> = {
   operator: ['read', 'content', 'manage', 'operate'],
 };
 
+export const OPERATOR_NAME = 'The server’s machine';
+
 export interface Principal {
   role: Role;
   /** Who did it, for the record. */

@@ -1,16 +1,18 @@
 // The two ways in that end with a password. Each gives the cookies of a new sign-in.
+
 import { z } from 'zod';
 import { HttpError } from '@/lib/http/errors';
+import { givenName } from '@/lib/http/params';
 import type { Runtime } from '@/lib/server/runtime';
 import { name } from '@/lib/wire/fields';
-import { limitingGuesses } from './attempts';
+import { forgiveGuesses, limitingGuesses } from './attempts';
 import { acceptInvitation, findInvitation, invitationGone } from './invitations';
 import { givenPassword, newPassword } from './passwords';
 import { emailSchema } from './users';
 
 export const credentialsSchema = z.strictObject({ email: emailSchema, password: givenPassword });
 
-export const joiningSchema = z.strictObject({ token: name, name: z.string().trim().pipe(name), password: newPassword });
+export const joiningSchema = z.strictObject({ token: name, name: givenName, password: newPassword });
 
 export async function enterWithPassword(
   runtime: Runtime,
@@ -30,10 +32,12 @@ export async function enterWithPassword(
 export async function enterWithInvitation(
   { db, bus, signIn, now }: Runtime,
   { password, ...joining }: z.output<typeof joiningSchema>,
+  client: string,
 ): Promise<string[]> {
   // Hashing is slow by design, so a stranger must not get that far.
   if (!(await findInvitation(db, joining.token, now()))) throw invitationGone();
   const email = await acceptInvitation(db, { ...joining, passwordHash: await signIn.hash(password) }, now());
+  await forgiveGuesses(db, { email, client });
   await bus.publishAccess();
   return signIn.withPassword(email, password);
 }

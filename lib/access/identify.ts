@@ -1,11 +1,11 @@
 import { HttpError } from '@/lib/http/errors';
 import type { Runtime } from '@/lib/server/runtime';
-import type { Principal } from './authorize';
+import { OPERATOR_NAME, type Principal } from './authorize';
 import { isSameSecret, redeemToken } from './tokens';
 
 async function bearerOf({ db, config, now }: Runtime, token: string): Promise<Principal | undefined> {
   if (isSameSecret(token, config.adminToken)) return { role: 'automation', name: 'The admin token' };
-  if (isSameSecret(token, config.operatorKey)) return { role: 'operator', name: 'The server’s machine' };
+  if (isSameSecret(token, config.operatorKey)) return { role: 'operator', name: OPERATOR_NAME };
   const found = await redeemToken(db, token, now());
   return found && { role: found.scope, name: `The token ${found.name}` };
 }

@@ -1,6 +1,6 @@
 // A link that lets its holder choose the password of one address. For a user who exists, that is a reset.
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt, type SQL } from 'drizzle-orm';
+import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { invitations, users } from '@/db/schema/access';
@@ -13,12 +13,17 @@ import { USER_ROLES, type UserRole } from './authorize';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
-import { emailSchema, keepingAnAdmin } from './users';
+import { emailSchema, endLinksFor, keepingAnAdmin } from './users';
 import type { Viewpoint } from './viewpoint';
 
-export const invitationSchema = z.strictObject({ email: emailSchema, role: z.enum(USER_ROLES) });
+export const invitationSchema = z.strictObject({
+  email: emailSchema,
+  role: z.enum(USER_ROLES),
+  /** Needed if the address is a user's, whose password and role the link then replaces. */
+  reset: z.boolean().optional(),
+});
 
-export interface Invitation extends z.output<typeof invitationSchema> {
+export interface Invitation extends Omit<z.output<typeof invitationSchema>, 'reset'> {
   id: string;
   expiresAt: string;
 }
@@ -47,11 +52,23 @@ export const invitationGone = (): HttpError =>
 /** It takes the place of an earlier one to the same address. */
 export async function invite(
   db: Db,
-  given: z.output<typeof invitationSchema>,
+  { reset, ...given }: z.output<typeof invitationSchema> & { madeByUserId?: string },
   { publicUrl, now }: Pick<Viewpoint, 'publicUrl' | 'now'>,
 ): Promise<NewInvitation> {
+  if (!reset && (await db.$count(users, and(eq(users.email, given.email), isNull(users.removedAt)))) > 0)
+    throw new HttpError(
+      409,
+      'already_user',
+      'That address is already a user’s. Change their role, or reset their password.',
+    );
   const token = randomSecret();
-  const row = { ...given, id: randomUUID(), hash: hashOf(token), expiresAt: now + INVITATION_DAYS * DAY };
+  const row = {
+    ...given,
+    madeByUserId: given.madeByUserId ?? null,
+    id: randomUUID(),
+    hash: hashOf(token),
+    expiresAt: now + INVITATION_DAYS * DAY,
+  };
   await db.insert(invitations).values(row).onConflictDoUpdate({ target: invitations.email, set: row });
   return { ...present(row), url: `${publicUrl}/join/${token}` };
 }
@@ -81,7 +98,7 @@ export async function findInvitation(
   const [found] = await db
     .select({ row: invitations, name: users.name })
     .from(invitations)
-    .leftJoin(users, eq(users.email, invitations.email))
+    .leftJoin(users, and(eq(users.email, invitations.email), isNull(users.removedAt)))
     .where(isOpenedBy(token, now));
   return found && { ...present(found.row), name: found.name };
 }
@@ -111,7 +128,11 @@ export function acceptInvitation(
       .values({ id: randomUUID(), email, ...fields })
       .onConflictDoUpdate({ target: users.email, set: fields })
       .returning();
-    await storePassword(tx, user?.id as string, passwordHash);
+    const id = user?.id as string;
+    await storePassword(tx, id, passwordHash);
+    // Whoever had the old password may have made some.
+    await tx.delete(invitations).where(eq(invitations.madeByUserId, id));
+    await endLinksFor(tx, role);
     await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'invitation' } });
     return email;
   });

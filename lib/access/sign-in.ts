@@ -2,7 +2,6 @@ import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import type { Db } from '@/db/database';
 import { type AuthSettings, createAuth } from './auth';
 import type { Principal } from './authorize';
-import { signInPathFor } from './faults';
 import { SSO_PROVIDER } from './sso';
 import { activeUser, firstAdmin } from './users';
 
@@ -53,10 +52,9 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
     async beginSso() {
       const body = { provider: SSO_PROVIDER, callbackURL: '/', errorCallbackURL: '/sign-in' };
       const response = await (await sso()).api.signInSocial({ body, asResponse: true });
-      return {
-        location: response.headers.get('location') ?? signInPathFor('unreachable'),
-        cookies: cookiesOf(response),
-      };
+      const location = response.headers.get('location');
+      if (!location) throw new Error('The provider gave no discovery document at its issuer’s address.');
+      return { location, cookies: cookiesOf(response) };
     },
     async finishSso({ url, headers }) {
       const callback = `${settings.publicUrl}/api/auth/callback/${SSO_PROVIDER}${new URL(url).search}`;

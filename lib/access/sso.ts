@@ -1,13 +1,15 @@
 // Single sign-on through OpenID Connect: who is let in, and as what.
+
 import type { BetterAuthOptions } from 'better-auth';
 import type { GenericOAuthConfig } from 'better-auth/plugins/generic-oauth';
-import { and, eq, isNotNull } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
 import type { UserRole } from './authorize';
 import type { SignInFault } from './faults';
 import { takeInvitationOf } from './invitations';
+import { endLinksFor } from './users';
 
 export interface SsoSettings {
   issuer: string;
@@ -36,6 +38,19 @@ export const ssoProvider = ({ issuer, clientId, clientSecret, trustsEmail }: Sso
   mapProfileToUser: (profile) => (trustsEmail && profile.email_verified === undefined ? { emailVerified: true } : {}),
 });
 
+/** Gives a user the role of their invitation, or else `otherwise`. False if there is neither. */
+function admit(db: Db, { id, email }: { id: string; email: string }, otherwise?: UserRole): Promise<boolean> {
+  const now = Date.now();
+  return db.transaction(async (tx) => {
+    const role = (await takeInvitationOf(tx, email, now)) ?? otherwise;
+    if (!role) return false;
+    await tx.update(users).set({ role, removedAt: null }).where(eq(users.id, id));
+    await endLinksFor(tx, role);
+    await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'single sign-on' } });
+    return true;
+  });
+}
+
 async function faultOf(
   db: Db,
   { domains }: SsoSettings,
@@ -45,18 +60,12 @@ async function faultOf(
   const [, domain = ''] = /^[^@]+@([^@]+)$/.exec(address) ?? [];
   if (!domains.includes(domain)) return 'other_domain';
   if (!emailVerified) return 'unverified';
-  return (await db.$count(users, and(eq(users.email, address), isNotNull(users.removedAt)))) > 0
-    ? 'removed'
-    : undefined;
+  const [known] = await db.select().from(users).where(eq(users.email, address));
+  if (!known) return undefined;
+  return known.removedAt === null || (await admit(db, known)) ? undefined : 'removed';
 }
 
 export function ssoOptions(db: Db, sso: SsoSettings): Pick<BetterAuthOptions, 'user' | 'account' | 'databaseHooks'> {
-  async function welcome({ id, email }: { id: string; email: string }): Promise<void> {
-    const now = Date.now();
-    const role = (await takeInvitationOf(db, email, now)) ?? sso.role;
-    await db.update(users).set({ role }).where(eq(users.id, id));
-    await recordChange(db, { at: now, actor: email, action: 'user.join', details: { role, by: 'single sign-on' } });
-  }
   return {
     user: {
       // It is asked at every sign-in through the provider, not only the first.
@@ -67,7 +76,7 @@ export function ssoOptions(db: Db, sso: SsoSettings): Pick<BetterAuthOptions, 'u
     },
     account: { updateAccountOnSignIn: false },
     databaseHooks: {
-      user: { create: { after: welcome } },
+      user: { create: { after: async (user) => void (await admit(db, user, sso.role)) } },
       // We never call the provider for a user, so its tokens would only be something to steal.
       account: { create: { before: async () => ({ data: { accessToken: null, refreshToken: null, idToken: null } }) } },
     },

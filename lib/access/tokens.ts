@@ -25,10 +25,14 @@ export function isSameSecret(given: string, expected: string | undefined): boole
   return expected !== undefined && timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(expected)));
 }
 
-export async function createToken(db: Db, name: string, scope: Scope, now: number): Promise<NewToken> {
+export async function createToken(
+  db: Db,
+  { name, scope, createdBy }: Pick<TokenSummary, 'name' | 'scope' | 'createdBy'>,
+  now: number,
+): Promise<NewToken> {
   const id = randomUUID();
   const token = `rv${scope[0]}_${randomSecret()}`;
-  await db.insert(tokens).values({ id, name, scope, hash: hashOf(token), createdAt: now });
+  await db.insert(tokens).values({ id, name, scope, hash: hashOf(token), createdBy, createdAt: now });
   return { id, name, scope, token };
 }
 
@@ -43,6 +47,7 @@ export async function revokeToken(db: Db, id: string, now: number): Promise<bool
 }
 
 export interface TokenSummary extends Omit<NewToken, 'token'> {
+  createdBy: string;
   createdAt: string;
   /** To the minute. */
   lastUsedAt: string | null;
@@ -59,10 +64,11 @@ export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<
   return pageOf(
     rows,
     limit,
-    ({ id, name, scope, createdAt, lastUsedAt }) => ({
+    ({ id, name, scope, createdBy, createdAt, lastUsedAt }) => ({
       id,
       name,
       scope,
+      createdBy,
       createdAt: toIso(createdAt),
       lastUsedAt: toIsoOrNull(lastUsedAt),
     }),

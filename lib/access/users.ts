@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, like, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { accounts, invitations, signIns, users } from '@/db/schema/access';
+import { accounts, invitations, signIns, users, verifications } from '@/db/schema/access';
 import { HttpError, notFound } from '@/lib/http/errors';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { toIsoOrNull } from '@/lib/time';
@@ -86,6 +86,12 @@ export async function firstAdmin(db: Db): Promise<string> {
 export const canAnAdminSignIn = async (db: Db): Promise<boolean> =>
   (await db.$count(users, and(IS_ADMIN, hasAccount(sql`is not null`)))) > 0;
 
+/** Called when someone gets a way in of their own. If that is an admin, the links that lie in a log stop working. */
+export async function endLinksFor(db: Db, role: UserRole): Promise<void> {
+  // better-auth keeps them beside the state of single sign-on, each with the address that it is for.
+  if (role === 'admin') await db.delete(verifications).where(like(verifications.value, '%"email":%'));
+}
+
 /** Makes a change that may cost someone their role. The lock keeps two admins from removing each other at once. */
 export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
   return db.transaction(async (tx) => {
@@ -97,7 +103,7 @@ export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Resul
   });
 }
 
-/** An open invitation to their address ends too, or it could give them back what is taken here. */
+/** The open invitations to and by them end too, or one could give them back what is taken here. */
 async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$inferInsert>): Promise<void> {
   const [user] = await tx
     .update(users)
@@ -105,7 +111,7 @@ async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$infe
     .where(and(eq(users.id, id), IS_ACTIVE))
     .returning();
   if (!user) throw notFound('user');
-  await tx.delete(invitations).where(eq(invitations.email, user.email));
+  await tx.delete(invitations).where(or(eq(invitations.email, user.email), eq(invitations.madeByUserId, id)));
 }
 
 export const setRole = (db: Db, id: string, role: UserRole): Promise<void> =>

@@ -3,11 +3,12 @@ import { eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { Db } from '@/db/database';
 import { invitations, tokens, users } from '@/db/schema/access';
-import { channels, silences } from '@/db/schema/alerts';
+import { alerts, channels, silences } from '@/db/schema/alerts';
 import { hosts } from '@/db/schema/hosts';
 import type { AuditAction } from './actions';
 
 const NAMES: Record<string, [id: PgColumn, name: PgColumn | SQL]> = {
+  alert: [alerts.id, sql`${alerts.kind} || ' ' || left(${alerts.id}, 8)`],
   channel: [channels.id, channels.name],
   host: [hosts.id, hosts.name],
   invitation: [invitations.id, invitations.email],

@@ -19,7 +19,7 @@ export interface Line {
 }
 
 export interface Service<Target = Record<string, unknown>> {
-  target: z.ZodType<Target & { url: string }>;
+  target: z.ZodType<Target & { url: string }> & Pick<z.ZodObject, 'shape'>;
   /** The least time between two messages. */
   gapMs: number;
   /** One message for all the notices. A service that keeps state is given one at a time. */

@@ -39,6 +39,17 @@ export const routingSchema = z.looseObject({
   enabled: z.boolean().default(true),
 });
 
+/** What a body can be, for the OpenAPI document. */
+export const channelSchemas = TYPE_NAMES.map((type) =>
+  z
+    .strictObject({
+      ...routingSchema.shape,
+      type: z.literal(type),
+      ...serviceOf(type).target.shape,
+    })
+    .meta({ title: type }),
+);
+
 /** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */
 export function withoutTarget(body: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(

@@ -14,10 +14,14 @@ export interface Enrolment {
 export const readAgent = ({ config }: Runtime): Promise<Buffer> =>
   readFile(/* turbopackIgnore: true */ config.agentFile);
 
-export async function createEnrolment(runtime: Runtime, name: string, url: string): Promise<Enrolment> {
+export async function createEnrolment(
+  runtime: Runtime,
+  made: { name: string; createdBy: string },
+  url: string,
+): Promise<Enrolment> {
   const checksum = createHash('sha256')
     .update(await readAgent(runtime))
     .digest('hex');
-  const { token } = await createToken(runtime.db, name, 'ingest', runtime.now());
+  const { token } = await createToken(runtime.db, { ...made, scope: 'ingest' }, runtime.now());
   return { url, token, command: enrolCommand(url, token, checksum), ciCommand: ciCommand(url) };
 }

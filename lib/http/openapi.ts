@@ -42,7 +42,7 @@ function accessOf(spec: Spec | GuardedSpec): object {
 }
 
 function operationOf({ spec }: Route): object {
-  const { summary, params, query, body = spec.ownBody } = spec;
+  const { summary, params, query, ownBody: body = spec.body } = spec;
   return {
     summary,
     ...accessOf(spec),

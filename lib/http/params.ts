@@ -5,6 +5,9 @@ import { name } from '@/lib/wire/fields';
 
 export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
+/** A name that a person types. */
+export const givenName = z.string().trim().pipe(name);
+
 export const idParams = z.object({ id: nameParam });
 
 /** A setting is the team's unless the query names a project. */

@@ -14,7 +14,7 @@ export interface Spec<Params = unknown, Query = unknown, Body = unknown> {
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** A body that the handler reads and checks itself, under limits of its own. */
+  /** Describes a body that the handler checks itself, by its kind or under limits of its own. */
   ownBody?: z.ZodType;
   /** Of a success; 200 by default. */
   status?: 201 | 202 | 204 | 303;

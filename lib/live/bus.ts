@@ -1,6 +1,6 @@
 import type { Channel } from '@/db/database';
 import type { Piece } from '@/lib/wire/typing';
-import { PING_MS } from './ping';
+import { PING_MS } from './pace';
 
 /** Names what changed and carries none of it, so it cannot show a reader more than they may fetch. */
 export interface Change {

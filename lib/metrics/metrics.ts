@@ -9,7 +9,7 @@ export interface Metrics {
   noteRequest(area: string, status: number, seconds: number): void;
   noteBatch(receipt: Receipt): void;
   noteReview(now: number): void;
-  /** In Prometheus's text format. The server's own figures come also while the database is away. */
+  /** In Prometheus's text format. */
   render(runtime: Runtime): Promise<string>;
 }
 
@@ -21,7 +21,6 @@ export function createMetrics(): Metrics {
     new Gauge({ name: `runvigil_${name}`, help, labelNames, registers });
 
   gauge('build_info', 'The release that runs.', ['version']).set({ version: VERSION }, 1);
-  const isDatabaseUp = gauge('database_up', 'Whether this scrape could read the database.');
   const batches = gauge('batches_in_progress', 'Batches that this server is receiving or storing.');
   const listeners = gauge('open_streams', 'Live streams and polls for commands that this server holds open.');
   const reviewedAt = gauge('last_review_timestamp_seconds', 'When this server last checked deadlines and alerts.');
@@ -45,12 +44,10 @@ export function createMetrics(): Metrics {
       events.inc({ outcome: 'rejected' }, rejected.length);
     },
     noteReview: (now) => reviewedAt.set(now / SECOND),
-    async render({ db, now, log, gate, bus }) {
-      const fleet = await fleetMetrics(db, now()).catch((error: unknown) => log.failure('Reading metrics', error));
-      isDatabaseUp.set(fleet ? 1 : 0);
+    async render({ db, now, gate, bus }) {
       batches.set(gate.load);
       listeners.set(bus.subscriberCount);
-      return `${await registry.metrics()}\n${fleet ?? ''}`;
+      return `${await registry.metrics()}\n${await fleetMetrics(db, now())}`;
     },
   };
 }

@@ -1,20 +1,28 @@
-import { and, eq, isNotNull, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, not, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
+import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { contendedTransaction } from '@/db/transaction';
-import { kinOf } from '@/lib/costs/store/owners';
-import { notFound } from '@/lib/http/errors';
+import { HttpError, notFound } from '@/lib/http/errors';
+import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
-export interface Purged {
-  /** The sessions that share history with it, as forks do, and so may have copies of its content. */
-  copiesIn: string[];
+/** A run that has yet to name its session will send its prompt again, under that name. */
+async function refuseIfStarting(tx: Db, id: string): Promise<void> {
+  const sourceId = sourceOfPlaceholder(id);
+  if (sourceId !== undefined && (await tx.$count(sources, and(eq(sources.id, sourceId), not(sources.ended)))) > 0)
+    throw new HttpError(
+      409,
+      'still_starting',
+      'This run has not named its session yet. Purge it when it has, or has ended.',
+    );
 }
 
 /** Titles, reasons and alerts hold only keys into the content, so they lose it too. The mark keeps it from coming back. */
-export function purgeContent(db: Db, id: string, now: number): Promise<Purged> {
+export function purgeContent(db: Db, id: string, now: number): Promise<void> {
   return contendedTransaction(db, async (tx) => {
+    await refuseIfStarting(tx, id);
     const marked = await tx
       .update(sessions)
       .set({ purgedAt: now, revision: sql`${sessions.revision} + 1` })
@@ -23,7 +31,6 @@ export function purgeContent(db: Db, id: string, now: number): Promise<Purged> {
     await tx.delete(eventContents).where(eq(eventContents.sessionId, id));
     await tx.delete(searchTexts).where(eq(searchTexts.sessionId, id));
     await tx.delete(rejectedEvents).where(eq(rejectedEvents.sessionId, id));
-    return { copiesIn: (await kinOf(tx, [id])).filter((other) => other !== id) };
   });
 }
 

@@ -89,6 +89,9 @@ test('the OpenAPI document is valid, and has the parameters of the routes’ own
   expect(document.paths['/api/v1/costs'].get.parameters.map(({ name }) => name)).toEqual(
     expect.arrayContaining(['from', 'groupBy', 'format']),
   );
+  expect(JSON.stringify([document.paths['/api/v1/channels'], document.paths['/api/v1/rules/{kind}']])).toMatch(
+    /"url".*"modelSilenceSeconds"/,
+  );
   expect(document.paths['/api/v1/tokens'].post.requestBody.content['application/json'].schema.required).toEqual([
     'name',
     'scope',

@@ -38,6 +38,20 @@ test('an invitation works once, refuses a short password, and not at all once wi
   expect(answers.map(({ status }) => status)).toEqual([400, 204, 404, 404]);
 });
 
+test('inviting a user again is refused, and the invitations of a removed admin end with them', async () => {
+  const admin = await join(server, 'admin');
+  expect((await invite(server, admin.email, 'viewer')).error.code).toBe('already_user');
+  const { url } = await invite(admin, 'second-self@example.com', 'admin');
+  await first.request(`/api/v1/users/${admin.id}`, { method: 'DELETE' });
+  expect((await accept(server, url)).status).toBe(404);
+});
+
+test('a printed link stops working when an admin gets a password', async () => {
+  const { url } = await server.api('/sign-in-links', { method: 'POST' });
+  await join(server, 'admin');
+  expect(cookiesOf(await fetch(url, { redirect: 'manual' }))).toBe('');
+});
+
 test('a new password needs the old one, and signs other browsers out', async () => {
   const user = await join(server, 'member');
   const other = browserOf(server, cookiesOf(await enter(server, user.email)));
@@ -85,6 +99,7 @@ test('runvigil user lists the users, and lets an admin who lost their password b
   const user = async (...args) => (await runvigil(['user', ...args], { HOME: server.home }).exited).stdout;
   const { email } = await join(server, 'admin');
   expect(await user()).toMatch(/root@example\.com +Admin +admin/);
+  await Promise.all(Array.from({ length: 10 }, () => enter(server, email, 'forgotten')));
   await accept(server, /http\S+/.exec(await user('recover', email))[0], 'the recovered password');
   expect([(await enter(server, email)).status, (await enter(server, email, 'the recovered password')).status]).toEqual([
     401, 204,
@@ -94,7 +109,7 @@ test('runvigil user lists the users, and lets an admin who lost their password b
 test('the audit log says who changed what, leaves out what was refused, and holds no secret', async () => {
   const channel = await first.api('/channels', {
     method: 'POST',
-    json: { name: 'Pager', type: 'pagerduty', routingKey: 'a'.repeat(32), url: 'https://192.0.2.1/hook' },
+    json: { name: 'Refused', type: 'webhook', url: 'not an address' },
   });
   expect(channel.error).toBeDefined();
   const { id } = await first.api('/tokens', { method: 'POST', json: { name: 'Grafana', scope: 'read' } });

@@ -86,7 +86,7 @@ test('the metrics show the fleet and the server', async () => {
     'runvigil_sessions{status="failed"} 1',
     'runvigil_sessions{status="stuck"} 0',
     'runvigil_alerts_firing{kind="failed"} 1',
-    'runvigil_database_up 1',
+
     'process_resident_memory_bytes',
   ])
     expect(text).toContain(line);
@@ -96,7 +96,7 @@ test('the metrics show the fleet and the server', async () => {
 
 test('after a purge no route tells an admin the content either, nor after it is sent again, and the cost stays', async () => {
   const before = await server.api('/sessions/s1');
-  for (const id of ['s1', 's2']) await server.api(`/sessions/${id}/content`, { method: 'DELETE' });
+  for (const id of ['s1', 's2']) await server.request(`/api/v1/sessions/${id}/content`, { method: 'DELETE' });
   await server.host()('pipe', '--project', 'api').finish(FAILED);
   expect([await routesThatTell(server), await found(server)]).toEqual([[], []]);
   expect(await server.api('/sessions/s1')).toMatchObject({

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { freePort } from '@/scripts/postgres.js';
 import { browserOf, enter, invite, join } from '../support/people';
-import { startServer } from '../support/processes';
+import { logOf, startServer } from '../support/processes';
 import { startProvider } from '../support/provider';
 
 let server;
@@ -80,8 +80,15 @@ test('an answer to a sign-on that this browser did not begin is refused', async 
   );
 });
 
-test('a removed user does not come back as a newcomer', async () => {
+test('a removed user does not come back as a newcomer, but does when invited again', async () => {
   const { account } = await signOn({ email: 'gone@example.com' });
   await server.request(`/api/v1/users/${account.id}`, { method: 'DELETE' });
   expect(await signOn({ email: 'gone@example.com' })).toMatchObject(refused('removed'));
+  await expect.poll(() => logOf(server).at(-1)).toMatchObject({ level: 'warn', code: 'removed' });
+  await invite(server, 'gone@example.com', 'member');
+  expect((await signOn({ email: 'gone@example.com' })).account).toMatchObject({
+    id: account.id,
+    role: 'member',
+    hasPassword: false,
+  });
 });

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { freePort } from '@/scripts/postgres.js';
 import { openPage, textOf } from '../support/browser';
 import { findProgram, ROOT } from '../support/paths';
+import { invite } from '../support/people';
 import { start, startServer } from '../support/processes';
 import { halves, replay } from '../support/recordings';
 import { found, scratch } from '../support/scope';
@@ -58,6 +59,9 @@ describe.skipIf(!found.chromium || !['nginx', 'openssl'].every((tool) => found.t
       await page.getByRole('button', { name: 'Stop…' }).click();
       await page.getByRole('button', { name: 'Stop the run' }).click();
       await expect.poll(textOf(page.getByTestId('session-status'))).toMatch(/^Interrupted/);
+      const invitation = await invite(server, 'colleague@example.com', 'admin');
+      await page.goto(invitation.url, { waitUntil: 'networkidle' });
+      expect(nginx.accessLog()).not.toContain(invitation.url.split('/').pop());
       expect(nginx.accessLog()).toContain('/api/v1/ingest');
       expect(nginx.accessLog()).not.toContain(server.link.split('/').pop());
     });

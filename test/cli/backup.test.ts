@@ -42,6 +42,11 @@ describe.skipIf(!found.postgresUrl)('between the two databases', () => {
     expect((await onPostgres.request('/api/v1/agent', { token: embedded.token })).status).toBe(200);
     expect((await run(['restore', '--replace', file], { DATABASE_URL })).stderr).toContain('A server is running');
 
+    await onPostgres.process.kill();
+    for (const command of ['backup', 'restore'])
+      expect((await run([command, file], { HOME: onPostgres.home })).stderr).toContain(
+        'The last server here used Postgres',
+      );
     expect((await run(['backup', file], { DATABASE_URL })).code).toBe(0);
     expect((await run(['restore', file, '--data-dir', dataDir])).code).toBe(0);
     expect(await totalsOn(await startServer({ dataDir }))).toEqual(before);

@@ -82,6 +82,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
   });
 
   test('when Postgres crashes under load they are alive but not ready, and heal by themselves with nothing lost', async () => {
+    const member = await join(one, 'member');
     const agents = [one, other].map((server) => server.host()('pipe'));
     const write = (messages) => {
       for (const [index, agent] of agents.entries()) agent.write(inSession(`load-${index}`, messages()));
@@ -96,12 +97,14 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
       await statusOf('/api/health'),
       await statusOf('/api/v1/sessions'),
     ]).toEqual([200, 503, 503]);
+    expect((await member.request('/')).status).toBeGreaterThanOrEqual(500);
     database.start();
     await expect
       .poll(async () => [await inputOf(other, 'load-0'), await inputOf(one, 'load-1')], { timeout: 60_000 })
       .toEqual([35_000, 35_000]);
     await Promise.all(agents.map((agent) => agent.finish()));
     await expectLive(one, other);
+    expect(one.process.stderr()).not.toContain(/=(\w+)\./.exec(member.headers.cookie)[1]);
     expect(logOf(one)).toContainEqual(
       expect.objectContaining({ level: 'error', error: expect.objectContaining({ code: expect.any(String) }) }),
     );
@@ -118,9 +121,9 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
     expect(await other.api('/sessions/moved')).toMatchObject({ status: 'succeeded', tokens: { input: 40_100 } });
   });
 
-  test('after a newer release has migrated, an old server is no longer ready, and none starts', async () => {
+  test('after a newer release has migrated, an old server stops, and none starts', async () => {
     await query(`insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', 99999999999999)`);
-    expect((await other.request('/api/health')).status).toBe(503);
+    expect(await other.process.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Runvigil') });
     expect(await runvigil(['serve', '--port', '0'], env).exited).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('newer Runvigil'),

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { npm } from '../support/npm';
+import { npm } from '@/scripts/npm.js';
 import { ROOT } from '../support/paths';
 import { ADMIN_TOKEN, connectTo, start } from '../support/processes';
 import { fixturePath, recording } from '../support/recordings';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { npm } from '../support/npm';
+import { npm } from '@/scripts/npm.js';
 import { CLI, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
 import { scratch } from '../support/scope';

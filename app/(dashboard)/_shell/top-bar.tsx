@@ -35,7 +35,10 @@ function Navigation(): ReactNode {
   const firing = useFiringCount();
   const section = `/${usePathname().split('/')[1]}`;
   return (
-    <nav aria-label="Pages" className="order-last flex w-full overflow-x-auto lg:order-none lg:w-auto">
+    <nav
+      aria-label="Pages"
+      className="order-last flex w-full justify-between overflow-x-auto max-sm:text-small sm:justify-start lg:order-none lg:w-auto"
+    >
       {pages.map(([href, label]) => (
         <Link
           key={href}
@@ -43,7 +46,7 @@ function Navigation(): ReactNode {
           prefetch={false}
           aria-current={href === section ? 'page' : undefined}
           className={clsx(
-            'flex h-10 items-center gap-1.5 border-b-2 px-1.5 font-medium sm:px-3 lg:h-12',
+            'flex h-10 items-center gap-1 border-b-2 px-0.5 font-medium sm:px-3 lg:h-12',
             href === section ? 'border-ink' : 'border-transparent text-faint hover:text-ink',
           )}
         >

@@ -2,6 +2,6 @@ import { openRoute } from '@/lib/http/route';
 import { requireReady } from '@/lib/server/readiness';
 
 export const GET = openRoute({ summary: 'Whether the server can do its work' }, async ({ runtime }) => {
-  await requireReady(runtime);
+  await requireReady(runtime.db);
   return { status: 'ready' };
 });

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { TextLink } from '@/app/_ui/controls';
+import { ButtonAnchor, TextLink } from '@/app/_ui/controls';
 import { Door } from '@/app/_ui/door';
 import { EntryForm } from '@/app/_ui/entry-form';
 import { TextField } from '@/app/_ui/form';
@@ -14,7 +14,7 @@ export const metadata: Metadata = { title: 'Join' };
 
 export default async function JoinPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
   const { token } = await params;
-  const { db, now } = getRuntime();
+  const { db, config, now } = getRuntime();
   const invitation = await findInvitation(db, token, now());
   if (!invitation) {
     return (
@@ -27,6 +27,7 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
   const { email, name, role } = invitation;
   return (
     <Door title={name === null ? 'Join your team' : 'Choose a new password'}>
+      {config.hasSso && name === null && <ButtonAnchor href="/sign-in/sso">Join by single sign-on</ButtonAnchor>}
       <EntryForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
         <input type="hidden" name="token" value={token} />
         <TextField

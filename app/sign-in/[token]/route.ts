@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { signInPathFor } from '@/lib/access/faults';
+import { recordChange } from '@/lib/audit/log';
+import { clientOf } from '@/lib/http/client-address';
 import { nameParam } from '@/lib/http/params';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
@@ -10,6 +12,13 @@ export const GET = openRoute(
   { summary: 'Sign in with a printed link', params, status: 303 },
   async ({ request, runtime, params }) => {
     const cookies = await runtime.signIn.withLink(params.token, request.headers);
+    if (cookies.length > 0)
+      await recordChange(runtime.db, {
+        at: runtime.now(),
+        actor: 'The first admin',
+        action: 'link.use',
+        details: { client: clientOf(request) },
+      });
     return withCookies(cookies, cookies.length > 0 ? '/' : signInPathFor('expired'));
   },
 );

@@ -10,6 +10,7 @@ import type { Viewpoint } from '@/lib/access/viewpoint';
 import { allowedCommands } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
+import { kinOf } from '@/lib/costs/store/owners';
 import { spendSums } from '@/lib/costs/store/rollups';
 import type { ServerState } from '@/lib/health/servers';
 import { notFound } from '@/lib/http/errors';
@@ -64,6 +65,8 @@ export interface SessionDetail extends SessionSummary {
   models: (CostFigures & { model: string })[];
   /** The session that pays for the history which this one copied, as a fork does. */
   copiedFrom: string | null;
+  /** All that have some of the same messages, and so may have copies of its content. */
+  sharesHistoryWith: string[];
   /** In the sources that this session came from, which may hold other sessions too. */
   skippedLines: number;
   droppedEvents: number;
@@ -145,9 +148,18 @@ async function currentId(db: Db, id: string): Promise<string> {
 export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint): Promise<SessionDetail> {
   const id = await currentId(db, givenId);
   const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, viewpoint);
-  const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo } = sessions;
+  const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo, sharesMessages } = sessions;
   const [row] = await db
-    .select({ state: sessions.state, reason, contextTokens, freshTokens, purgedAt, expiredUpTo, source: sources })
+    .select({
+      state: sessions.state,
+      reason,
+      contextTokens,
+      freshTokens,
+      purgedAt,
+      expiredUpTo,
+      sharesMessages,
+      source: sources,
+    })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, id));
@@ -168,7 +180,8 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
     commands: continuedIn ? [] : await allowedCommands(db, row.source),
     continuedIn,
     runs: await loadRuns(db, id),
-    copiedFrom: await loadOriginal(db, id),
+    copiedFrom: row.sharesMessages ? await loadOriginal(db, id) : null,
+    sharesHistoryWith: row.sharesMessages ? (await kinOf(db, [id])).filter((other) => other !== id) : [],
     models: await loadModels(db, id),
     ...(await loadLosses(db, state)),
   };

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Bus } from '@/lib/live/bus';
-import { PING_MS } from '@/lib/live/ping';
+import { PING_MS } from '@/lib/live/pace';
 import { changeStream } from '@/lib/live/stream';
 
 beforeEach(() => void vi.useFakeTimers());

@@ -6,8 +6,9 @@ import { RETENTION, storedForm } from '@/lib/retention/setting';
 import { loadStorage } from '@/lib/retention/storage';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { replaceSetting } from '@/lib/settings/store';
+import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { onBothDatabases } from '../../support/databases';
-import { allSessions, DAY, deliver, fileOf, importFiles, T0, viewAt } from '../../support/feed';
+import { allSessions, DAY, deliver, fileOf, importFiles, sourceOf, T0, viewAt } from '../../support/feed';
 import { init, prompt, reply, result } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
@@ -70,9 +71,20 @@ onBothDatabases((context) => {
     ]);
   });
 
-  test('a purge names the forks that hold copies', async () => {
+  test('a session names the forks that hold copies of its content', async () => {
     const shared = [init(), prompt('Mend it'), reply()];
     await importFiles(context.db, [shared, shared.map((message) => ({ ...message, session_id: 'fork' }))]);
-    expect(await purgeContent(context.db, 's1', T0)).toEqual({ copiesIn: ['fork'] });
+    expect((await loadSession(context.db, 's1', viewAt())).sharesHistoryWith).toEqual(['fork']);
+  });
+
+  test('a run that has not named its session cannot be purged until it has ended', async () => {
+    const source = sourceOf({ kind: 'child', history: false, ended: false });
+    const id = placeholderSessionId(source.id);
+    const events = fileOf([prompt('Mend it', { session_id: id })]).events;
+    await deliver(context.db, [{ source, events }]);
+    await expect(purgeContent(context.db, id, T0)).rejects.toThrow('not named its session');
+    await deliver(context.db, [{ source: { ...source, ended: true }, events: [] }]);
+    await purgeContent(context.db, id, T0);
+    expect(await stored()).toEqual([0, 0, 0]);
   });
 });

@@ -8,11 +8,10 @@ import { DialogButton } from '@/app/_ui/dialog';
 import { Form } from '@/app/_ui/form';
 import { Panel } from '@/app/_ui/panel';
 import { sessionPath } from '@/lib/paths';
-import type { Purged } from '@/lib/retention/purge';
 import type { SessionDetail } from '@/lib/sessions/read/detail';
 
-export function ContentPanel({ session: { id, purgedAt } }: { session: SessionDetail }): ReactNode {
-  const action = useAction(() => send<Purged>('DELETE', `${sessionPath(id)}/content`));
+export function ContentPanel({ session: { id, purgedAt, sharesHistoryWith } }: { session: SessionDetail }): ReactNode {
+  const action = useAction(() => send('DELETE', `${sessionPath(id)}/content`));
   return (
     <Panel title="Content" padded>
       {purgedAt ? (
@@ -32,8 +31,8 @@ export function ContentPanel({ session: { id, purgedAt } }: { session: SessionDe
           )}
         </DialogButton>
       )}
-      {action.data?.copiesIn.map((other) => (
-        <p key={other} className="wrap-anywhere mt-2 text-caution">
+      {sharesHistoryWith.map((other) => (
+        <p key={other} className="wrap-anywhere mt-2 text-small text-soft">
           <TextLink href={sessionPath(other)}>{other}</TextLink> shares its history, and may hold copies.
         </p>
       ))}

@@ -26,8 +26,17 @@ const SCOPES: Record<Scope, { label: string; hint: string }> = {
 const SCOPE_CHOICES = Object.entries(SCOPES).map(([value, { label }]) => ({ value, label }));
 
 const COLUMNS: Column<TokenSummary>[] = [
-  { title: 'Name', cell: ({ name }) => name },
-  { title: 'May', className: 'w-28 text-soft max-sm:hidden', cell: ({ scope }) => SCOPES[scope].label },
+  {
+    title: 'Name',
+    cell: ({ name, scope, createdBy }) => (
+      <>
+        <span className="font-medium">{name}</span>
+        <p className="truncate text-faint text-small">
+          {SCOPES[scope].label}. Made by: {createdBy}
+        </p>
+      </>
+    ),
+  },
   {
     title: 'Made',
     className: 'w-28 text-soft max-sm:hidden',

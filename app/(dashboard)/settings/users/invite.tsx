@@ -14,7 +14,9 @@ import { INVITATION_DAYS } from '@/lib/access/limits';
 /** With a `user`, the link sets a new password for them. */
 export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
   const [role, setRole] = useState<UserRole>(user?.role ?? 'member');
-  const action = useAction((email: string) => send<NewInvitation>('POST', '/invitations', { email, role }));
+  const action = useAction((email: string) =>
+    send<NewInvitation>('POST', '/invitations', { email, role, reset: user && true }),
+  );
   if (action.data) {
     return (
       <div className="flex flex-col gap-3">

@@ -31,7 +31,12 @@ function UserActions({ user: { id, name, email, role, hasPassword } }: { user: U
           {() => <InviteForm user={{ email, role }} />}
         </DialogButton>
       )}
-      <RemoveButton verb="Remove" name={name} consequence="They are signed out at once." path={`/users/${id}`} />
+      <RemoveButton
+        verb="Remove"
+        name={name}
+        consequence="They are signed out at once, and their invitations end. Tokens that they made stay until you revoke them."
+        path={`/users/${id}`}
+      />
     </div>
   );
 }

@@ -1,4 +1,5 @@
-import { createChannel, listChannels, routingSchema, withoutTarget } from '@/lib/channels/store';
+import { z } from 'zod';
+import { channelSchemas, createChannel, listChannels, routingSchema, withoutTarget } from '@/lib/channels/store';
 import { ANY_LIST } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
@@ -14,6 +15,7 @@ export const POST = route(
     right: 'manage',
     summary: 'Add a channel',
     body: routingSchema,
+    ownBody: z.union(channelSchemas),
     status: 201,
     audit: 'channel.create',
     auditDetails: ({ body }) => withoutTarget(body),

@@ -17,6 +17,10 @@ export const POST = route(
     status: 201,
     audit: 'invitation.create',
   },
-  ({ request, runtime: { db, config, now }, body }) =>
-    invite(db, body, { publicUrl: addressForOthers(config.publicUrl, request.headers), now: now() }),
+  ({ request, runtime: { db, config, now }, principal, body }) =>
+    invite(
+      db,
+      { ...body, madeByUserId: principal.signIn?.userId },
+      { publicUrl: addressForOthers(config.publicUrl, request.headers), now: now() },
+    ),
 );

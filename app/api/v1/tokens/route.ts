@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { createToken, listTokens } from '@/lib/access/tokens';
 import { ANY_LIST, NEW_TOKEN } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
+import { givenName } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { name } from '@/lib/wire/fields';
 
-const body = z.object({ name, scope: z.enum(['ingest', 'read']) });
+const body = z.object({ name: givenName, scope: z.enum(['ingest', 'read']) });
 
 export const GET = route(
   { right: 'manage', summary: 'List tokens, without their secrets', query: pageQuery, gives: ANY_LIST },
@@ -21,5 +21,5 @@ export const POST = route(
     gives: NEW_TOKEN,
     audit: 'token.create',
   },
-  ({ runtime, body }) => createToken(runtime.db, body.name, body.scope, runtime.now()),
+  ({ runtime, principal, body }) => createToken(runtime.db, { ...body, createdBy: principal.name }, runtime.now()),
 );

@@ -6,9 +6,12 @@ export const GET = openRoute(
   { summary: 'Where the sign-on provider sends the browser back', status: 303 },
   async ({ request, runtime }) => {
     if (!runtime.config.hasSso) return withCookies([], '/sign-in');
-    return runtime.signIn.finishSso(request).catch((error: unknown) => {
+    const response = await runtime.signIn.finishSso(request).catch((error: unknown) => {
       runtime.log.failure('Single sign-on', error);
       return withCookies([], signInPathFor('unreachable'));
     });
+    const code = /[?&]error=(\w{1,40})/.exec(response.headers.get('location') ?? '')?.[1];
+    if (code) runtime.log.warn({ code }, 'Single sign-on let nobody in');
+    return response;
   },
 );

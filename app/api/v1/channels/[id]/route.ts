@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { changeChannel, removeChannel, withoutTarget } from '@/lib/channels/store';
+import { changeChannel, channelSchemas, removeChannel, withoutTarget } from '@/lib/channels/store';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { senderOf } from '@/lib/server/runtime';
@@ -10,6 +10,7 @@ export const PATCH = route(
     summary: 'Change the given fields of a channel',
     params: idParams,
     body: z.looseObject({}),
+    ownBody: z.union(channelSchemas.map((schema) => schema.partial())),
     audit: 'channel.change',
     auditDetails: ({ body }) => withoutTarget(body),
   },

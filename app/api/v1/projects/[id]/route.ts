@@ -1,16 +1,11 @@
 import { z } from 'zod';
-import { idParams, timeZoneParam } from '@/lib/http/params';
+import { givenName, idParams, timeZoneParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { loadProject } from '@/lib/projects/detail';
 import { renameProject } from '@/lib/projects/rename';
-import { name } from '@/lib/wire/fields';
 
 const renameSchema = z.strictObject({
-  name: z
-    .string()
-    .trim()
-    .pipe(name)
-    .refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
+  name: givenName.refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
 });
 
 export const GET = route(

@@ -12,6 +12,7 @@ export const PATCH = route(
     params: z.object({ kind: nameParam }),
     query: teamOrProject,
     body: z.looseObject({}),
+    ownBody: z.union(KINDS.map((kind) => rulePatchSchema(kind).meta({ title: kind }))),
     audit: 'rule.change',
   },
   async ({ runtime, params, query, body }) => {

@@ -3,10 +3,15 @@ import { route } from '@/lib/http/route';
 import { purgeContent } from '@/lib/retention/purge';
 
 export const DELETE = route(
-  { right: 'manage', summary: 'Purge a session’s content for good', params: idParams, audit: 'content.purge' },
+  {
+    right: 'manage',
+    summary: 'Purge a session’s content for good',
+    params: idParams,
+    status: 204,
+    audit: 'content.purge',
+  },
   async ({ runtime, params: { id } }) => {
-    const purged = await purgeContent(runtime.db, id, runtime.now());
+    await purgeContent(runtime.db, id, runtime.now());
     await runtime.bus.publish([id]);
-    return purged;
   },
 );
