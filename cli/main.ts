@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
 import { isTimeZone } from '@/lib/time';

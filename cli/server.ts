@@ -5,6 +5,7 @@ import { createSignIn } from '@/lib/access/sign-in';
 import { Gate } from '@/lib/ingest/gate';
 import { Bus } from '@/lib/live/bus';
 import { createMetrics } from '@/lib/metrics/metrics';
+import { takeIn } from '@/lib/server/intake';
 import { createLog } from '@/lib/server/log';
 import { repeat } from '@/lib/server/repeat';
 import { reviewLoop } from '@/lib/server/review-loop';
@@ -57,7 +58,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
       sso: variables.sso,
       cookiePrefix: options.isDemo ? 'runvigil-demo' : undefined,
     }),
-    gate: new Gate(variables.maxBatches),
+    gate: new Gate(variables.maxBatches, (batches) => takeIn(runtime, batches)),
     metrics: createMetrics(),
     now: Date.now,
     listeningSince: Date.now(),

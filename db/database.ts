@@ -31,3 +31,7 @@ export function rootCause(error: unknown): Error & { code?: string } {
   if (error instanceof AggregateError && error.errors.length > 0) return rootCause(error.errors[0]);
   return error.cause instanceof Error ? rootCause(error.cause) : error;
 }
+
+/** The fault is the connection's or the database's, not the query's. */
+export const isDatabaseAway = (error: unknown): boolean =>
+  /^(?:ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|CONNECT|08|53|57P)/.test(rootCause(error).code ?? '');

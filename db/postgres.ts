@@ -1,5 +1,6 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
+import { dbOn } from './connect';
 import { type Database, DatabaseSetupError, type Prepare, rootCause } from './database';
 
 const CHANNEL = 'runvigil';
@@ -8,8 +9,15 @@ const OLDEST_VERSION = 15;
 const OPTIONS = {
   onnotice: false,
   connect_timeout: 10,
-  // Compiling costs more than any of these short queries would gain.
-  connection: { application_name: 'runvigil', TimeZone: 'UTC', DateStyle: 'ISO', jit: 'off' },
+  // Compiling costs more than any of these short queries would gain, and a quarter's sums should not spill to disk.
+  connection: {
+    application_name: 'runvigil',
+    TimeZone: 'UTC',
+    DateStyle: 'ISO',
+    jit: 'off',
+    work_mem: '32MB',
+    plan_cache_mode: 'force_custom_plan',
+  },
 } as const;
 
 function describe(url: string): string {
@@ -17,7 +25,8 @@ function describe(url: string): string {
   return URL.canParse(url) ? `Postgres at ${new URL(url).host}${new URL(url).pathname}` : 'Postgres';
 }
 
-async function check(url: string, prepare: Prepare): Promise<void> {
+/** Returns the quickest compression that it was built with. */
+async function check(url: string, prepare: Prepare): Promise<string> {
   const client = postgres(url, { ...OPTIONS, max: 1 });
   try {
     const [row] =
@@ -26,6 +35,9 @@ async function check(url: string, prepare: Prepare): Promise<void> {
       throw new Error(`it is version ${row?.major}, and ${OLDEST_VERSION} is the oldest that works`);
     if (row?.encoding !== 'UTF8') throw new Error(`its encoding is ${row?.encoding}, and it must be UTF8`);
     await prepare(drizzle(client));
+    const lz4 =
+      await client`select from pg_settings where name = 'default_toast_compression' and 'lz4' = any(enumvals)`;
+    return lz4.length > 0 ? 'lz4' : 'pglz';
   } finally {
     await client.end({ timeout: 1 });
   }
@@ -33,18 +45,19 @@ async function check(url: string, prepare: Prepare): Promise<void> {
 
 export async function openPostgres(url: string, prepare: Prepare): Promise<Database> {
   const description = describe(url);
-  try {
-    await check(url, prepare);
-  } catch (error) {
+  const compression = await check(url, prepare).catch((error: unknown) => {
     if (error instanceof DatabaseSetupError) throw error;
     throw new DatabaseSetupError(
       `Cannot use the database in DATABASE_URL (${description}): ${rootCause(error).message}`,
     );
-  }
+  });
 
-  const client = postgres(url, OPTIONS);
+  const client = postgres(url, {
+    ...OPTIONS,
+    connection: { ...OPTIONS.connection, default_toast_compression: compression },
+  });
   return {
-    db: drizzle(client),
+    db: dbOn(client),
     description,
     channel: {
       send: async (payload) => void (await client.notify(CHANNEL, payload)),

@@ -29,18 +29,27 @@ export function formatAgo(milliseconds: number): string {
 /** For a reader whose time zone is not known. */
 export const formatUtc = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
-const CENTS = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
-const SMALL_SUM = new Intl.NumberFormat('en-US', {
+/** Made at its first use: the agent seldom needs one, and it would add to the start of every run. */
+function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let format: Intl.NumberFormat | undefined;
+  return (value) => {
+    format ??= new Intl.NumberFormat('en-US', options);
+    return format.format(value);
+  };
+}
+
+const cents = numberFormat({ style: 'currency', currency: 'USD' });
+const smallSum = numberFormat({
   style: 'currency',
   currency: 'USD',
   minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
 });
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+const compact = numberFormat({ notation: 'compact', maximumFractionDigits: 1 });
 
 /** To the cent, and sums under a dollar to three significant digits. */
 export const formatUsd = (dollars: number): string =>
-  (dollars !== 0 && Math.abs(dollars) < 1 ? SMALL_SUM : CENTS).format(dollars);
+  (dollars !== 0 && Math.abs(dollars) < 1 ? smallSum : cents)(dollars);
 
 /** An estimate has a tilde, and a sum that includes a model with no price has an asterisk. */
 export function formatMarkedUsd(
@@ -52,7 +61,7 @@ export function formatMarkedUsd(
     : `${estimated ? '~' : ''}${formatUsd(dollars)}${unpriced ? '*' : ''}`;
 }
 
-export const formatCompact = (count: number): string => COMPACT.format(count).replace('K', 'k');
+export const formatCompact = (count: number): string => compact(count).replace('K', 'k');
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { REQUIRE } from './bundle.js';
 import { ROOT } from './freshness.js';
 import { setUp } from './set-up.js';
 
@@ -13,6 +14,7 @@ await build({
   bundle: true,
   platform: 'node',
   format: 'esm',
+  banner: { js: REQUIRE },
   external: ['playwright-core'],
 });
 await import(pathToFileURL(outfile).href);

@@ -33,7 +33,7 @@ export async function bundle() {
 
   await build({
     ...common,
-    entryPoints: { runvigil: 'cli/main.ts', 'database-worker': 'db/embedded/worker.ts' },
+    entryPoints: { runvigil: 'cli/entry.ts', 'database-worker': 'db/embedded/worker.ts' },
     outdir: DIST,
     format: 'esm',
     splitting: true,

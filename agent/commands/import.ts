@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { formatCount, plural } from '@/lib/format';
+import type { Part } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { patiently } from '../delivery/backoff';
 import { Batcher } from '../delivery/batcher';
@@ -45,7 +46,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
 
   const inputs = paths.flatMap((given) => inputsOf(given, agent.home, fail));
   const tally = { done: 0, withEvents: 0, events: 0, skippedLines: 0, sessions: new Set<string>() };
-  const batcher = new Batcher(async (parts) => {
+  const send = async (parts: Part[]): Promise<void> => {
     const receipt = await patiently(
       () => agent.client.send(parts),
       (error) => say(`${messageOf(error)} Trying again for a minute.`),
@@ -56,7 +57,13 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
     progress.show(
       `Importing: ${formatCount(tally.done)} of ${plural(inputs.length, 'file')}, ${plural(tally.events, 'event')}`,
     );
-    return receipt;
+  };
+  // The next batch is read while the server stores this one. Only one is on its way, so they arrive in order.
+  let sending = Promise.resolve();
+  const batcher = new Batcher(async (parts) => {
+    await sending;
+    sending = send(parts);
+    sending.catch(() => undefined);
   });
 
   try {
@@ -70,6 +77,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
       tally.skippedLines += hasEvents ? skippedLines : 0;
     }
     await batcher.flush();
+    await sending;
   } finally {
     progress.clear();
   }

@@ -6,6 +6,7 @@ import { drain, isAbandoned } from '../delivery/drain';
 import { messageOf, warn, warnOnce } from '../errors';
 import { statOf, targetOf } from '../files/targets';
 import { type Env, transcriptsFolder } from '../host/home';
+import { keepMemorySmall } from '../host/lean';
 import { Bookmarks } from '../watch/bookmarks';
 import { Finder } from '../watch/finder';
 import { Watcher } from '../watch/watcher';
@@ -17,6 +18,7 @@ const GATHER_MS = 50;
 
 /** Follows the paths until `signal` aborts. No outage ends it. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
+  keepMemorySmall();
   const paths = given.length > 0 ? given : [transcriptsFolder(env)];
   const agent = createAgent(
     { ...options, content: options.content ?? (given.length > 0 ? undefined : 'none') },

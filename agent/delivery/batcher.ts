@@ -1,4 +1,4 @@
-import type { Part, Receipt } from '@/lib/wire/batch';
+import type { Part } from '@/lib/wire/batch';
 
 const BATCH_EVENTS = 1000;
 const BATCH_PARTS = 250;
@@ -11,7 +11,7 @@ export class Batcher {
   private events = 0;
   private bytes = 0;
 
-  constructor(private readonly send: (parts: Part[]) => Promise<Receipt>) {}
+  constructor(private readonly send: (parts: Part[]) => Promise<unknown>) {}
 
   /** `bytes` is how much of the file it stands for. `onCommit` runs once the server has this part and all before it. */
   async add(part: Part | undefined, bytes: number, onCommit?: () => Promise<void>): Promise<void> {

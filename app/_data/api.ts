@@ -1,4 +1,5 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { AGEING_MS } from '@/lib/live/pace';
 
 import { type Params, withParams } from '@/lib/paths';
 
@@ -28,8 +29,6 @@ export function send<Result = unknown>(
   return api<Result>(path, { method, body: JSON.stringify(body) });
 }
 
-/** Sentences such as "for 14 min" grow old with no event to say so. */
-const AGEING_MS = 5000;
 const COSTLY_MS = 10_000;
 
 interface Freshness {

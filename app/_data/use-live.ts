@@ -6,11 +6,13 @@ import { COSTLY_GAP_MS, PING_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const RECONNECT_MS = 2000;
-const EVERYTHING: Change = { sessionIds: null };
+const EVERYTHING: Change = { sessionIds: null, other: true };
 
 /** A costly query that is not refreshed now is refreshed by its own timer. */
 function concerns(changes: Change[], { meta, state }: Query): boolean {
   if (meta?.isCostly && Date.now() - state.dataUpdatedAt < COSTLY_GAP_MS) return false;
+  if (meta?.hasOwnStream) return changes.includes(EVERYTHING);
+  if (meta?.ignoresSessions) return changes.some(({ other }) => other);
   const { sessionId } = meta ?? {};
   return typeof sessionId !== 'string' || changes.some(({ sessionIds }) => sessionIds?.includes(sessionId) ?? true);
 }
@@ -28,8 +30,8 @@ function refresher(client: QueryClient): (change: Change) => Promise<void> {
       await client.refetchQueries({ fetchStatus: 'fetching' }, { cancelRefetch: false });
       const changes = waiting;
       waiting = [];
-      await client.invalidateQueries({ predicate: (query) => concerns(changes, query) });
-      await new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
+      const gap = new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
+      await Promise.all([client.invalidateQueries({ predicate: (query) => concerns(changes, query) }), gap]);
     }
     isRefreshing = false;
   };

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres, { type Sql } from 'postgres';
+import { dbOn } from '../connect';
 import { type Channel, type Database, DatabaseSetupError, type Prepare, rootCause } from '../database';
 import { Bridge } from './bridge';
 import { lockDataDir } from './lock';
@@ -53,7 +53,8 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     worker.postMessage('close');
     await once(worker, 'exit');
   };
-  const db = drizzle(client);
+  const db = dbOn(client);
+  await client`set plan_cache_mode = force_custom_plan`;
   await options.prepare(db).catch(async (error: unknown) => {
     await stop();
     throw error;

@@ -320,7 +320,7 @@ CREATE TABLE "messages" (
 	"carried_input" bigint DEFAULT 0 NOT NULL,
 	"expired" bigint DEFAULT 0 NOT NULL,
 	"broken" bigint DEFAULT 0 NOT NULL,
-	CONSTRAINT "messages_session_id_id_pk" PRIMARY KEY("session_id","id")
+	CONSTRAINT "messages_id_session_id_pk" PRIMARY KEY("id","session_id")
 );
 --> statement-breakpoint
 CREATE TABLE "reports" (
@@ -505,12 +505,13 @@ CREATE INDEX "findings_by_time" ON "findings" USING btree ("at");--> statement-b
 CREATE INDEX "findings_alerting" ON "findings" USING btree ("alert_until") WHERE "findings"."alert_until" is not null;--> statement-breakpoint
 CREATE INDEX "server_sightings_by_time" ON "server_sightings" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "sources_by_host" ON "sources" USING btree ("host_id");--> statement-breakpoint
-CREATE INDEX "messages_by_id" ON "messages" USING btree ("id");--> statement-breakpoint
+CREATE INDEX "messages_by_session" ON "messages" USING btree ("session_id","at");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_have_one_owner" ON "messages" USING btree ("id") WHERE "messages"."owned";--> statement-breakpoint
 CREATE INDEX "spend_by_time" ON "spend" USING btree ("quarter");--> statement-breakpoint
 CREATE INDEX "sessions_by_start" ON "sessions" USING btree ("started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_project" ON "sessions" USING btree ("project","started_at","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_status" ON "sessions" USING btree ("status","started_at");--> statement-breakpoint
+CREATE INDEX "sessions_by_cost" ON "sessions" USING btree ("cost_nanos","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_last_event" ON "sessions" USING btree ("last_event_at");--> statement-breakpoint
 CREATE INDEX "sessions_by_source" ON "sessions" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "sessions_live" ON "sessions" USING btree ("started_at") WHERE "sessions"."live";--> statement-breakpoint

@@ -32,8 +32,8 @@ export const messages = pgTable(
     broken: amount('broken'),
   },
   (table) => [
-    primaryKey({ columns: [table.sessionId, table.id] }),
-    index('messages_by_id').on(table.id),
+    primaryKey({ columns: [table.id, table.sessionId] }),
+    index('messages_by_session').on(table.sessionId, table.at),
     uniqueIndex('messages_have_one_owner').on(table.id).where(sql`${table.owned}`),
   ],
 );

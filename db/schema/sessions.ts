@@ -61,6 +61,7 @@ export const sessions = pgTable(
     index('sessions_by_start').on(table.startedAt, table.id),
     index('sessions_by_project').on(table.project, table.startedAt, table.id),
     index('sessions_by_status').on(table.status, table.startedAt),
+    index('sessions_by_cost').on(table.costNanos, table.id),
     index('sessions_by_last_event').on(table.lastEventAt),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),

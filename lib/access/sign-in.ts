@@ -3,7 +3,7 @@ import type { Db } from '@/db/database';
 import { type AuthSettings, createAuth } from './auth';
 import type { Principal } from './authorize';
 import { SSO_PROVIDER } from './sso';
-import { activeUser, firstAdmin } from './users';
+import { firstAdmin, principalOf } from './users';
 
 /** The ways in and out. Each that gives cookies gives none if it fails. */
 export interface SignIn {
@@ -19,6 +19,8 @@ export interface SignIn {
   matches(password: string, hash: string): Promise<boolean>;
 }
 
+const REMEMBERED_COOKIES = 1000;
+
 const cookiesOf = (response: Response): string[] => response.headers.getSetCookie();
 
 export async function createSignIn(db: Db, settings: AuthSettings): Promise<SignIn> {
@@ -32,6 +34,9 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
     });
     return withSso;
   };
+
+  // Only which sign-in a cookie names is remembered, since that cannot change. Whether it still holds is asked every time.
+  const signInIds = new Map<string, string>();
 
   return {
     async createLink() {
@@ -61,9 +66,12 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
       return (await sso()).handler(new Request(callback, { headers }));
     },
     async whoIs(headers) {
-      const { id, userId } = (await api.getSession({ headers }))?.session ?? {};
-      const user = userId && (await activeUser(db, userId));
-      return id && user ? { role: user.role, name: user.email ?? user.name, signIn: { id, userId } } : undefined;
+      const cookies = headers.get('cookie') ?? '';
+      const id = signInIds.get(cookies) ?? (await api.getSession({ headers }))?.session.id;
+      if (id === undefined) return undefined;
+      if (signInIds.size >= REMEMBERED_COOKIES) signInIds.clear();
+      signInIds.set(cookies, id);
+      return principalOf(db, id, Date.now());
     },
     signOut: async (headers) => cookiesOf(await api.signOut({ headers, asResponse: true })),
     hash: hashPassword,

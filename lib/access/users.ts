@@ -6,7 +6,7 @@ import { accounts, invitations, signIns, users, verifications } from '@/db/schem
 import { HttpError, notFound } from '@/lib/http/errors';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { toIsoOrNull } from '@/lib/time';
-import type { UserRole } from './authorize';
+import type { Principal, UserRole } from './authorize';
 
 export interface User {
   id: string;
@@ -65,6 +65,21 @@ const present = ({ address: _address, ...user }: User & { address: string }): Us
 
 export const activeUser = async (db: Db, id: string): Promise<User | undefined> =>
   (await loadUsers(db, eq(users.id, id), 1)).map(present)[0];
+
+export async function principalOf(db: Db, signInId: string, now: number): Promise<Principal | undefined> {
+  const [user] = await db
+    .select({ userId: users.id, name: users.name, email: users.email, role: users.role })
+    .from(signIns)
+    .innerJoin(users, eq(users.id, signIns.userId))
+    .where(and(eq(signIns.id, signInId), gt(signIns.expiresAt, new Date(now)), IS_ACTIVE));
+  return (
+    user && {
+      role: user.role,
+      name: user.email === NO_ADDRESS ? user.name : user.email,
+      signIn: { id: signInId, userId: user.userId },
+    }
+  );
+}
 
 export async function listUsers(db: Db, { limit, cursor }: PageQuery): Promise<Page<User>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];

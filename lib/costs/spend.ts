@@ -49,6 +49,8 @@ export function mapSpend<Value>(value: (field: keyof Spend) => Value): Record<ke
 
 export const addSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] + b[field]);
 
+export const subtractSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] - b[field]);
+
 export const isSameSpend = (a: Spend, b: Spend): boolean => SPEND_FIELDS.every((field) => a[field] === b[field]);
 
 /** Every time zone's midnight falls on a quarter hour. */

@@ -2,7 +2,7 @@ import { eq, sql } from 'drizzle-orm';
 import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
-import { byText, groupBy } from '@/lib/group';
+import { byText, groupBy, mergeBy } from '@/lib/group';
 import { HttpError, notFound } from '@/lib/http/errors';
 import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
 import type { HostReport } from '@/lib/wire/batch';
@@ -10,15 +10,22 @@ import type { HostReport } from '@/lib/wire/batch';
 export type SourceRow = Omit<typeof sources.$inferSelect, 'shedEvents'>;
 
 /** A retired host that sends again is back in service. */
-export async function storeHost(tx: Db, host: HostReport, now: number): Promise<void> {
-  await insertRows(tx, hosts, [{ ...host, backlogBytes: host.backlogBytes ?? 0, heardAt: now, retiredAt: null }], {
+export async function storeHosts(tx: Db, reports: HostReport[], now: number): Promise<void> {
+  const rows = mergeBy(
+    reports,
+    ({ id }) => id,
+    (_earlier, later) => later,
+  )
+    .sort((a, b) => byText(a.id, b.id))
+    .map(({ backlogBytes = 0, ...host }) => ({ backlogBytes, heardAt: now, retiredAt: null, ...host }));
+  await insertRows(tx, hosts, rows, {
     on: ['id'],
     merge: { name: replace, agentVersion: replace, backlogBytes: replace, heardAt: greatest, retiredAt: replace },
   });
 }
 
 const ofLatestPosition: Merge = (stored, incoming) =>
-  sql`case when excluded.last_position > ${sources.lastPosition} then ${incoming} else ${stored} end`;
+  `case when excluded.last_position > sources.last_position then ${incoming} else ${stored} end`;
 
 export interface SourceChanges {
   /** Sources whose sessions must be judged again although they may have no new event. */
@@ -48,7 +55,7 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
   await insertRows(tx, sources, rows, {
     on: ['id'],
     merge: {
-      history: (stored, incoming) => sql`${stored} and ${incoming}`,
+      history: (stored, incoming) => `${stored} and ${incoming}`,
       ciUrl: preferIncoming,
       heardAt: greatest,
       currentAt: greatest,

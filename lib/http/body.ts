@@ -29,7 +29,10 @@ async function inflate(bytes: Buffer, encoding: string, limit: number): Promise<
   if (encoding === 'identity') return bytes;
   if (encoding !== 'gzip') throw new HttpError(415, 'unsupported_encoding', 'Content-Encoding must be gzip or absent.');
   try {
-    return await promisify(gunzip)(bytes, { maxOutputLength: limit });
+    return await promisify(gunzip)(bytes, {
+      maxOutputLength: limit,
+      chunkSize: Math.min(2 ** 20, 64 + 8 * bytes.length),
+    });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge('decompressed body', limit);
     throw new HttpError(400, 'invalid_request', 'The body is not valid gzip.');

@@ -1,8 +1,7 @@
-import { rootCause } from '@/db/database';
+import { isDatabaseAway } from '@/db/database';
 import type { Log } from '@/lib/server/log';
 import { HttpError, isHttpError } from './errors';
 
-const DATABASE_AWAY = /^(?:ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|CONNECT|08|53|57P)/;
 const NO_STORE = { 'cache-control': 'no-store' };
 
 export function responseOf(result: unknown, status = 200): Response {
@@ -15,7 +14,7 @@ export function responseOf(result: unknown, status = 200): Response {
 function asHttpError(error: unknown, log: Log): HttpError {
   if (isHttpError(error)) return error;
   log.failure('A request', error);
-  return DATABASE_AWAY.test(rootCause(error).code ?? '')
+  return isDatabaseAway(error)
     ? new HttpError(503, 'unavailable', 'The database is not available. Try again shortly.', 2)
     : new HttpError(500, 'internal', 'The server failed. Its log has the cause.');
 }

@@ -17,7 +17,7 @@ export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
 export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
   viewpoint: Viewpoint;
-  /** For an answer that takes long: whether the caller still has the right. */
+  /** For an answer that takes long: whether the caller still has the same rights. */
   isStillAllowed(): Promise<boolean>;
 }
 
@@ -82,7 +82,7 @@ export function route<Params, Query, Body>(
         runtime,
         principal,
         viewpoint: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
-        isStillAllowed: async () => may(await identify(runtime, request.headers), spec.right),
+        isStillAllowed: async () => (await identify(runtime, request.headers))?.role === principal.role,
       });
     if (!spec.audit) return act();
     const [id] = Object.values<string>(input.params ?? {});

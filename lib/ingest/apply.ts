@@ -1,10 +1,6 @@
 import type { Db } from '@/db/database';
 import { storeOutcomes } from '@/lib/control/handover';
-import { type PriceBook, priceBookOf } from '@/lib/costs/prices/book';
-import { storeClaims } from '@/lib/costs/store/claims';
-import { reassignOwners } from '@/lib/costs/store/owners';
-import { storeReports } from '@/lib/costs/store/reports';
-import { resettle } from '@/lib/costs/store/resettle';
+import { priceBookOf } from '@/lib/costs/prices/book';
 import { inspect } from '@/lib/health/store/inspect';
 import { storeWindows } from '@/lib/health/store/windows';
 import { countShedEvents } from '@/lib/hosts/store';
@@ -18,35 +14,9 @@ import { type LockedSession, markRevised, storeStates } from '@/lib/sessions/sto
 import { recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import type { Settings } from '@/lib/settings/settings';
+import { type Pair, storeLedgers } from './ledgers';
 import { planChanges } from './plan';
 import type { Copy } from './unpack';
-
-type Pair = { before: LockedSession; change: SessionChanges; project: string };
-
-/** Returns the sessions whose spend was worked out again, and among them those that share messages. */
-async function storeLedgers(tx: Db, pairs: Pair[], prices: PriceBook): Promise<{ settled: string[]; kin: string[] }> {
-  const touched = pairs.filter(
-    ({ before, change, project }) =>
-      change.claims.length + change.reports.length > 0 ||
-      before.project !== project ||
-      before.state?.run?.subscription !== change.state.run?.subscription,
-  );
-  const refolded = new Set(touched.filter(({ change }) => change.refolded).map(({ change }) => change.id));
-  await storeReports(
-    tx,
-    touched.flatMap(({ change }) => change.reports),
-  );
-  const contesting = await storeClaims(
-    tx,
-    touched.flatMap(({ change }) => change.claims),
-    refolded,
-  );
-  const sharing = touched.filter(({ before }) => before.sharesMessages).map(({ before }) => before.id);
-  const kin = await reassignOwners(tx, [...contesting, ...sharing]);
-  const settled = [...new Set([...touched.map(({ change }) => change.id), ...kin])];
-  await resettle(tx, settled, prices);
-  return { settled, kin };
-}
 
 async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: number): Promise<void> {
   const changed = pairs.filter(
@@ -69,7 +39,7 @@ async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: numbe
   );
 }
 
-function revisionOf({ before, change }: Pair): number {
+function revisionOf(before: LockedSession, change: SessionChanges): number {
   const endedAt = before.state?.tip.seq ?? 0;
   return before.revision + Number(change.events.some((event) => event.seq <= endedAt));
 }
@@ -82,7 +52,7 @@ export async function applyCopies(
   settings: Settings,
   now: number,
 ): Promise<string[]> {
-  const { changes, wasKnown } = await planChanges(tx, sessions, copies);
+  const { changes, wasKnown, areAllNew } = await planChanges(tx, sessions, copies);
   const all = [...copies.values()].flat();
   const shed = all.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key));
   await countShedEvents(
@@ -104,21 +74,27 @@ export async function applyCopies(
     const change = changeOf.get(before.id);
     return change ? { before, change, project: names.current(change.state.facts?.project) } : [];
   });
-  await storeEvents(tx, changes);
+  await storeEvents(tx, changes, areAllNew);
+  const newIds = new Set(sessions.flatMap(({ id, state }) => (state ? [] : id)));
+  const gains = await storeToolCalls(tx, changes, (id) => newIds.has(id));
   await storeStates(
     tx,
-    pairs.map((pair) => ({
-      ...pair.before,
-      project: pair.project,
-      state: pair.change.state,
-      revision: revisionOf(pair),
+    pairs.map(({ before, change, project }) => ({
+      ...before,
+      project,
+      state: change.state,
+      revision: revisionOf(before, change),
+      toolCalls: before.toolCalls + (gains.get(before.id)?.toolCalls ?? 0),
+      toolErrors: before.toolErrors + (gains.get(before.id)?.toolErrors ?? 0),
     })),
   );
   await markRevised(tx, filledIn);
   await storeRuns(tx, changes);
   await storeHealth(tx, pairs, settings, now);
-  const withCalls = await storeToolCalls(tx, changes);
   const { settled, kin } = await storeLedgers(tx, pairs, priceBookOf(settings));
-  await recountToolCalls(tx, [...withCalls, ...kin]);
+  await recountToolCalls(tx, [
+    ...kin,
+    ...sessions.flatMap(({ id, sharesMessages }) => (sharesMessages && gains.has(id) ? id : [])),
+  ]);
   return [...changeOf.keys(), ...filledIn, ...settled];
 }

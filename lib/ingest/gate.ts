@@ -1,23 +1,36 @@
 import pLimit from 'p-limit';
 import { HttpError } from '@/lib/http/errors';
+import type { Receipt } from '@/lib/wire/batch';
+import { Pool } from './pool';
+import type { CheckedBatch } from './validate';
 
-/** Fewer than the pool has connections, so that pages and alerts always find one. */
-const STORED_AT_ONCE = 6;
+/** Fewer than there are connections, so that pages and alerts always find one. */
+const LARGE_AT_ONCE = 4;
+const SMALL_BYTES = 16 * 1024;
 const RETRY_AFTER_SECONDS = 2;
 
-/** Bounds the memory and the connections that batches take. Agents keep what is refused, and send it again. */
+/**
+ * Bounds the memory and the connections that batches take. Small ones, which is what live runs send, have a lane of their
+ * own and so never wait behind an import. Agents keep what is refused, and send it again.
+ */
 export class Gate {
-  private readonly inTurn = pLimit(STORED_AT_ONCE);
+  private readonly inTurn = pLimit(LARGE_AT_ONCE);
+  private readonly small: Pool<CheckedBatch, Receipt>;
   private admitted = 0;
 
-  constructor(private readonly capacity: number) {}
+  constructor(
+    private readonly capacity: number,
+    private readonly store: (batches: CheckedBatch[]) => Promise<Receipt[]>,
+  ) {
+    this.small = new Pool(store);
+  }
 
   get load(): number {
     return this.admitted;
   }
 
   /** A slow sender takes up a place while `receive` runs, but no turn. */
-  async pass<Body, Result>(receive: () => Promise<Body>, store: (body: Body) => Promise<Result>): Promise<Result> {
+  async pass(receive: () => Promise<Buffer>, parse: (bytes: Buffer) => Promise<CheckedBatch>): Promise<Receipt> {
     if (this.admitted >= this.capacity)
       throw new HttpError(
         429,
@@ -27,7 +40,9 @@ export class Gate {
       );
     this.admitted++;
     try {
-      return await this.inTurn(store, await receive());
+      const bytes = await receive();
+      if (bytes.length <= SMALL_BYTES) return await this.small.add(await parse(bytes));
+      return await this.inTurn(async () => (await this.store([await parse(bytes)]))[0] as Receipt);
     } finally {
       this.admitted--;
     }

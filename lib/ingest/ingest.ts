@@ -1,7 +1,7 @@
 import type { Db } from '@/db/database';
 import { contendedTransaction } from '@/db/transaction';
-import { groupBy } from '@/lib/group';
-import { storeHost, storeSources } from '@/lib/hosts/store';
+import { distinctValues, groupBy } from '@/lib/group';
+import { storeHosts, storeSources } from '@/lib/hosts/store';
 import type { Moment } from '@/lib/sessions/status/judge';
 import {
   deleteSessions,
@@ -18,8 +18,8 @@ import { storeRejections } from './rejections';
 import { unpack } from './unpack';
 import type { CheckedBatch } from './validate';
 
-async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<string[]> {
-  const { sources, copies: allCopies } = unpack(batch, moment.now);
+async function store(tx: Db, batches: CheckedBatch[], moment: Moment): Promise<string[]> {
+  const { sources, copies: allCopies } = unpack(batches, moment.now);
   const { stirred, named, newlyNamed } = await storeSources(tx, sources);
 
   const outdated = new Set(named.map(placeholderSessionId));
@@ -29,11 +29,16 @@ async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<strin
     (copy) => copy.sessionId,
   );
 
+  const hostOf = new Map(sources.map(({ id, hostId }) => [id, hostId]));
   const newcomers = [...copies].flatMap(([id, [first]]) =>
-    first ? { id, hostId: batch.host.id, sourceId: first.sourceId } : [],
+    first ? { id, hostId: hostOf.get(first.sourceId) as string, sourceId: first.sourceId } : [],
   );
   const locked = await lockSessions(tx, newcomers, await sessionsOfSources(tx, stirred), moment.now);
-  await storeRejections(tx, batch.rejected, moment.now);
+  await storeRejections(
+    tx,
+    batches.flatMap(({ rejected }) => rejected),
+    moment.now,
+  );
   // After the locks: a change of settings waits for those, and then has the sessions judged again.
   const settings = await loadSettings(tx);
   const changed = await applyCopies(
@@ -52,21 +57,25 @@ async function store(tx: Db, batch: CheckedBatch, moment: Moment): Promise<strin
   return [...new Set([...deleted, ...changed, ...rejudged])];
 }
 
-/** Stores a batch in one transaction. Sending it again, in part or out of order, leads to the same data. */
+/** Stores the batches in one transaction. Sending any again, in part or out of order, leads to the same data. */
 export async function ingest(
   db: Db,
-  batch: CheckedBatch,
+  batches: CheckedBatch[],
   moment: Moment,
-): Promise<{ receipt: Receipt; sessionIds: string[] }> {
+): Promise<{ receipts: Receipt[]; sessionIds: string[] }> {
   // Apart from the rest, or all of a host's agents would queue for its row.
-  await storeHost(db, batch.host, moment.now);
-  const sessionIds = await contendedTransaction(db, (tx) => store(tx, batch, moment));
-  const sourceIds = batch.parts.map(({ source }) => source.id);
-  const open = await sourcesWithLiveSessions(db, sourceIds);
-  const receipt = {
-    atRest: [...new Set(sourceIds)].filter((id) => !open.has(id)),
+  await storeHosts(
+    db,
+    batches.map(({ host }) => host),
+    moment.now,
+  );
+  const sessionIds = await contendedTransaction(db, (tx) => store(tx, batches, moment));
+  const sourcesOf = ({ parts }: CheckedBatch): string[] => distinctValues(parts.map(({ source }) => source.id));
+  const open = await sourcesWithLiveSessions(db, batches.flatMap(sourcesOf));
+  const receipts = batches.map((batch) => ({
+    atRest: sourcesOf(batch).filter((id) => !open.has(id)),
     accepted: batch.parts.reduce((count, part) => count + part.events.length, 0),
     rejected: batch.rejected.map(({ sourceId, position, reason }) => ({ sourceId, position, reason })),
-  };
-  return { receipt, sessionIds };
+  }));
+  return { receipts, sessionIds };
 }

@@ -10,6 +10,8 @@ import type { Copy } from './unpack';
 
 export interface Plan {
   changes: SessionChanges[];
+  /** None of the events to store is stored already. */
+  areAllNew: boolean;
   wasKnown(sessionId: string, key: string): boolean;
 }
 
@@ -45,5 +47,9 @@ export async function planChanges(tx: Db, sessions: LockedSession[], copies: Map
   for (const { id } of late) changes.push(foldWhole(id, rebuild(stored.get(id) ?? [], eventsOf(id))));
 
   const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
-  return { changes, wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)) };
+  return {
+    changes,
+    areAllNew: known.size + stored.size === 0,
+    wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)),
+  };
 }

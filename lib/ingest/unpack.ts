@@ -1,7 +1,9 @@
 // Restates a batch in the server's terms. A host's clock may be wrong, so its times are read as ages.
+
 import { mergeBy } from '@/lib/group';
 import type { SourceRow } from '@/lib/hosts/store';
 import type { SessionEvent, Sighting } from '@/lib/sessions/timeline/event';
+import type { Whole } from '@/lib/whole';
 import type { Batch, Part } from '@/lib/wire/batch';
 import type { Content } from '@/lib/wire/event';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
@@ -50,27 +52,44 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
 
 function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[] {
   const streamVia: Sighting['via'] = source.kind === 'file' ? 'file' : 'process';
-  return events.map(({ sessionId, position, readAt, content, ...event }) => {
-    const via = event.origin === 'transcript' ? 'transcript' : streamVia;
-    const sightings: Sighting[] = [{ sourceId: source.id, position, via }];
-    const history = source.history || event.at < (source.historyBefore ?? 0) || undefined;
-    return {
-      sessionId,
-      sourceId: source.id,
-      content,
-      event: { ...event, seenAt: onServerClock(readAt), sightings, history },
-    };
-  });
+  return events.map(
+    ({ sessionId, position, readAt, content, key, origin, at, clock, meta, subagent, context, withheld }) => {
+      const via = origin === 'transcript' ? 'transcript' : streamVia;
+      const sightings: Sighting[] = [{ sourceId: source.id, position, via }];
+      const history = source.history || at < (source.historyBefore ?? 0) || undefined;
+      const seenAt = onServerClock(readAt);
+      const event: Whole<SessionEvent> = {
+        key,
+        origin,
+        at,
+        clock,
+        meta,
+        subagent,
+        context,
+        withheld,
+        seenAt,
+        sightings,
+        history,
+      };
+      return { sessionId, sourceId: source.id, content, event };
+    },
+  );
 }
 
-export function unpack({ sentAt, host, parts }: Batch, now: number): { sources: SourceRow[]; copies: Copy[] } {
-  const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
+export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; copies: Copy[] } {
+  const parts = batches.flatMap(({ sentAt, host, parts }) => {
+    const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
+    return parts.map((part) => ({
+      source: sourceOf(part, host.id, now, onServerClock),
+      copies: copiesOf(part, onServerClock),
+    }));
+  });
   return {
     sources: mergeBy(
-      parts.map((part) => sourceOf(part, host.id, now, onServerClock)),
-      (source) => source.id,
+      parts.map(({ source }) => source),
+      ({ id }) => id,
       mergeSources,
     ),
-    copies: parts.flatMap((part) => copiesOf(part, onServerClock)),
+    copies: parts.flatMap(({ copies }) => copies),
   };
 }

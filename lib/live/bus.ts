@@ -6,6 +6,8 @@ import { PING_MS } from './pace';
 export interface Change {
   /** Null when there are too many to name, or some may have been missed. */
   sessionIds: string[] | null;
+  /** Something else may have changed too, such as an alert. */
+  other?: true;
 }
 
 type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string } | { access: true };
@@ -22,7 +24,7 @@ export interface Subscriber {
 
 /** Postgres refuses a notification of 8,000 bytes. */
 const MAX_PAYLOAD_BYTES = 7000;
-const EVERYTHING: Change = { sessionIds: null };
+const EVERYTHING: Change = { sessionIds: null, other: true };
 
 const fits = (signal: Signal): boolean => Buffer.byteLength(JSON.stringify(signal)) <= MAX_PAYLOAD_BYTES;
 
@@ -46,12 +48,12 @@ export class Bus {
   }
 
   async publish(sessionIds: string[]): Promise<void> {
-    if (sessionIds.length > 0) await this.send(fits({ sessionIds }) ? { sessionIds } : EVERYTHING);
+    if (sessionIds.length > 0) await this.send(fits({ sessionIds }) ? { sessionIds } : { sessionIds: null });
   }
 
   /** For a change to anything but a session, such as an alert. */
   publishOther(): Promise<void> {
-    return this.send({ sessionIds: [] });
+    return this.send({ sessionIds: [], other: true });
   }
 
   publishAccess(): Promise<void> {

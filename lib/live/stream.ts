@@ -1,31 +1,31 @@
 import type { Bus, Change } from './bus';
 import { eventStream } from './events';
 
-const COALESCE_MS = 100;
+const COALESCE_MS = 200;
 const MAX_NAMED = 200;
 const QUEUED_PIECES = 8;
 
 function combine(a: Change | undefined, b: Change): Change {
   const known = a ? a.sessionIds : [];
   const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
-  return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null };
+  return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null, other: a?.other ?? b.other };
 }
 
-/** Changes pile up into one while the reader is slow. */
+/** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
 export function changeStream(bus: Bus, isStillAllowed: () => Promise<boolean>): ReadableStream<Uint8Array> {
   return eventStream((outlet) => {
     let pending: Change | undefined;
     let timer: NodeJS.Timeout | undefined;
     const flush = (): void => {
-      if (outlet.offer('change', pending)) pending = undefined;
       timer = pending && setTimeout(flush, COALESCE_MS);
+      if (pending && outlet.offer('change', pending)) pending = undefined;
     };
     const unsubscribe = bus.subscribe({
       onClose: outlet.close,
       onAccess: outlet.check,
       onChange(change) {
         pending = combine(pending, change);
-        timer ??= setTimeout(flush, COALESCE_MS);
+        if (!timer) flush();
       },
     });
     return () => {

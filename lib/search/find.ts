@@ -19,11 +19,24 @@ function holdsWords(query: string): SQL {
     : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${words.join(' & ')}::tsquery`;
 }
 
-/** By the start of its id, its project's name, or one of its texts. Being found by a text would give it away. */
-export function matchesQuery(query: string, { seesContent }: Viewpoint): SQL {
+/** The same, in a form that leaves the index aside. */
+function beginsWords(query: string): SQL {
+  return (
+    and(...wordsOf(query).map((word) => sql`strpos(' ' || ${searchTexts.words}, ${` ${word}`}) > 0`)) ?? sql`false`
+  );
+}
+
+/**
+ * By the start of its id, its project's name, or one of its texts; for a viewer, being found by a text would give it away.
+ * The index gathers every text that matches, which is slow for a common word, and `session` reads one session's at a time.
+ */
+export function matchesQuery(query: string, { seesContent }: Viewpoint, by: 'index' | 'session'): SQL {
   const typed = query.trim();
   const byName = sql`starts_with(${sessions.id}, ${typed}) or strpos(lower(${sessions.project}), lower(${typed})) > 0`;
-  const byText = sql`${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)})`;
+  const byText =
+    by === 'index'
+      ? sql`${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)})`
+      : sql`(select true from ${searchTexts} where ${searchTexts.sessionId} = ${sessions.id} and ${beginsWords(query)} limit 1)`;
   return seesContent ? sql`(${byName} or ${byText})` : sql`(${byName})`;
 }
 
@@ -36,7 +49,7 @@ export async function loadMatches(db: Db, sessionIds: string[], query: string): 
   const rows = await db
     .selectDistinctOn([sessionId], { sessionId, text, eventKey, callKey })
     .from(searchTexts)
-    .where(and(isAnyOf(sessionId, sessionIds), holdsWords(query)))
+    .where(and(isAnyOf(sessionId, sessionIds), beginsWords(query)))
     .orderBy(sessionId, sql`length(${text})`);
   return new Map(rows.map((row) => [row.sessionId, { text: row.text, eventKey: row.callKey ?? row.eventKey }]));
 }

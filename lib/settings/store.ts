@@ -20,4 +20,4 @@ export const replaceSetting = (db: Db, row: SettingRow): Promise<void> => write(
 
 /** Changes the given fields. A null one goes back to what it inherits. */
 export const patchSetting = (db: Db, row: SettingRow): Promise<void> =>
-  write(db, row, (stored, incoming) => sql`${stored} || ${incoming}`);
+  write(db, row, (stored, incoming) => `${stored} || ${incoming}`);

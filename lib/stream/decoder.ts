@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Whole } from '@/lib/whole';
 import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
 import { type Envelope, envelopeOf } from './messages/envelope';
@@ -16,7 +17,7 @@ export interface DecoderOptions {
 
 type Unplaced = Omit<WireEvent, 'sessionId'> & { sessionId?: string };
 
-/** Plain data, saved with a file's offset. It is replaced, never changed in place. */
+/** Plain data, saved with a file's offset. Its fields are replaced, never changed in place, so a shallow copy keeps. */
 export interface DecoderState {
   position: number;
   /** Events that wait for the session that follows them. */
@@ -33,15 +34,32 @@ export interface DecoderState {
   response?: OpenResponse;
 }
 
+const AT_THE_START: Whole<DecoderState> = {
+  position: 0,
+  held: [],
+  sessionId: undefined,
+  origin: undefined,
+  locatedSessionId: undefined,
+  initSessionId: undefined,
+  writer: undefined,
+  previousKey: undefined,
+  progressAt: undefined,
+  response: undefined,
+};
+
 const MAX_HELD = 100;
 const PROGRESS_INTERVAL_MS = 15_000;
 
 /** Gives each message its key, position and session. */
 export class Decoder {
+  readonly state: DecoderState;
+
   constructor(
     private readonly options: DecoderOptions,
-    public state: DecoderState = { position: 0, held: [] },
-  ) {}
+    from?: DecoderState,
+  ) {
+    this.state = { ...AT_THE_START, ...from };
+  }
 
   decode(message: Message, readAt: number): WireEvent[] {
     const response = responseOpenedBy(message);
@@ -141,6 +159,6 @@ export class Decoder {
   }
 
   private update(change: Partial<DecoderState>): void {
-    this.state = { ...this.state, ...change };
+    Object.assign(this.state, change);
   }
 }

@@ -35,8 +35,9 @@ export class LineSplitter {
   *push(chunk: Buffer): Generator<Line> {
     const bytes = this.wholeUnits(chunk);
     const newline = NEWLINES[this.encoding ?? 'utf-8'];
+    const sought = newline.length === 1 ? 0x0a : newline;
     let start = 0;
-    for (let at = bytes.indexOf(newline); at !== -1; at = bytes.indexOf(newline, at + 1)) {
+    for (let at = bytes.indexOf(sought); at !== -1; at = bytes.indexOf(sought, at + 1)) {
       if (at % newline.length !== 0) continue;
       this.hold(bytes.subarray(start, at));
       yield this.take(newline.length);

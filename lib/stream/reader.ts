@@ -94,6 +94,11 @@ export class StreamReader {
   }
 
   private checkpointAt(offset: number): Checkpoint {
-    return { offset, encoding: this.lines.encoding, skippedLines: this.framer.skipped, decoder: this.decoder.state };
+    return {
+      offset,
+      encoding: this.lines.encoding,
+      skippedLines: this.framer.skipped,
+      decoder: { ...this.decoder.state },
+    };
   }
 }

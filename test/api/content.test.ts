@@ -80,6 +80,21 @@ test('no route, export or page tells a viewer any content, and no search finds b
   });
 });
 
+test('the overview’s stream quotes content to a member and not to a viewer, and ends when the member becomes one', async () => {
+  const [viewer, member] = [await join(server, 'viewer'), await join(server, 'member')];
+  async function open({ request }) {
+    const reader = (await request('/api/v1/overview/live')).body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = '';
+    while (!text.includes('hasSessions')) text += (await reader.read()).value;
+    return { reader, text };
+  }
+  const [viewers, members] = await Promise.all([open(viewer), open(member)]);
+  expect([viewers.text.includes(SECRET), members.text.includes(SECRET)]).toEqual([false, true]);
+  await server.request(`/api/v1/users/${member.id}`, { method: 'PATCH', json: { role: 'viewer' } });
+  while (!(await members.reader.read()).done);
+  await viewers.reader.cancel();
+});
+
 test('the metrics show the fleet and the server', async () => {
   const text = await (await server.request('/metrics')).text();
   for (const line of [

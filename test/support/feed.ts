@@ -49,9 +49,10 @@ export const viewAt = (now = T0) => ({ publicUrl: PUBLIC_URL, now, seesContent: 
 
 export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
-export function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
+export async function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
   const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host, parts }));
-  return ingest(db, validateBatch(onTheWire), momentAt(now));
+  const { receipts, sessionIds } = await ingest(db, [validateBatch(onTheWire)], momentAt(now));
+  return { receipt: receipts[0], sessionIds };
 }
 
 /** Each file in a batch of its own, written a second after the one before. */

@@ -1,7 +1,6 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/app/_data/api';
 import { Command } from '@/app/_ui/command';
 import { TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
@@ -12,6 +11,7 @@ import type { Overview, Section } from '@/lib/sessions/read/overview';
 import { SessionTable } from '../sessions/session-table';
 import { FirstSteps } from './first-steps';
 import { TodaysSpend } from './todays-spend';
+import { useOverview } from './use-overview';
 
 function Rest({ section, href }: { section: Section; href: string }): ReactNode {
   const rest = section.total - section.items.length;
@@ -66,7 +66,7 @@ function Fleet({
 }
 
 export function OverviewView({ runvigil }: { runvigil: string }): ReactNode {
-  const query = useApi<Overview>('/overview', {}, { ages: true });
+  const query = useOverview();
   return (
     <>
       <h1 className="sr-only">Overview</h1>

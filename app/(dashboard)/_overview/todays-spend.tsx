@@ -19,7 +19,7 @@ const PROJECTS_SHOWN = 6;
 export function TodaysSpend(): ReactNode {
   const now = useNow();
   const range = { from: startOfDay(now).toISOString(), to: startOfDay(now, 1).toISOString() };
-  const query = useApi<CostReport>('/costs', { groupBy: 'project', ...range });
+  const query = useApi<CostReport>('/costs', { groupBy: 'project', ...range }, { isCostly: true });
   return (
     <Panel title="Today’s spend" aside={<TextLink href="/costs">All costs</TextLink>}>
       <Loaded query={query}>

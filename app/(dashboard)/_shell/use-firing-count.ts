@@ -10,6 +10,7 @@ export function useFiringCount(): number {
   const { data } = useQuery({
     queryKey: ['/alerts/count'],
     queryFn: () => api<{ firing: number }>('/alerts/count'),
+    meta: { ignoresSessions: true },
     refetchInterval: POLL_MS,
     refetchIntervalInBackground: true,
   });

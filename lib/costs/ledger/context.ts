@@ -1,6 +1,8 @@
 // Follows the main conversation from request to request, to tell what each one sent again, and why.
+
 import type { SessionEvent } from '@/lib/sessions/timeline/event';
 import { HOUR, MINUTE } from '@/lib/time';
+import type { Whole } from '@/lib/whole';
 import { promptSize, type Tokens } from '@/lib/wire/tokens';
 import { USUAL_FRESH_TOKENS } from '../fresh-start';
 
@@ -44,9 +46,18 @@ export interface Conversation {
   isWoken?: boolean;
 }
 
-export const NEW_CONVERSATION: Conversation = { carried: 0 };
+export const NEW_CONVERSATION: Whole<Conversation> = {
+  carried: 0,
+  freshTokens: undefined,
+  beganInStream: undefined,
+  wasMisread: undefined,
+  resumedTokens: undefined,
+  last: undefined,
+  opens: undefined,
+  isWoken: undefined,
+};
 
-export const RESUMED_CONVERSATION: Conversation = { carried: 0, opens: 'resume' };
+export const RESUMED_CONVERSATION: Conversation = { ...NEW_CONVERSATION, opens: 'resume' };
 
 export const shownResumed = (before: Conversation): Conversation =>
   before.beganInStream ? { ...before, wasMisread: true } : before;

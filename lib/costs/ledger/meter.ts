@@ -1,4 +1,5 @@
 // Follows the running total in a session's results, and works out what each result added.
+import type { Whole } from '@/lib/whole';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
@@ -38,7 +39,8 @@ export interface Meter {
 
 const RECENT_MESSAGES = 64;
 
-const NOTHING_SEEN: Seen = {
+const NOTHING_SEEN: Whole<Seen> = {
+  mainModel: undefined,
   main: NO_TOKENS,
   subagents: NO_TOKENS,
   recentIds: [],
@@ -48,7 +50,15 @@ const NOTHING_SEEN: Seen = {
   searched: false,
 };
 
-export const NEW_METER: Meter = { stretch: 0, seen: NOTHING_SEEN, carriesUnknown: false, hasUnsettled: false };
+export const NEW_METER: Whole<Meter> = {
+  initModel: undefined,
+  version: undefined,
+  last: undefined,
+  stretch: 0,
+  seen: NOTHING_SEEN,
+  carriesUnknown: false,
+  hasUnsettled: false,
+};
 
 export const nextStretch = (meter: Meter): Meter => ({ ...meter, stretch: meter.stretch + 1, seen: NOTHING_SEEN });
 

@@ -60,7 +60,8 @@ async function keyOf(db: Db, by: string, table: Table, scope: CostScope): Promis
   const periods = await periodsWithSpend(db, scope, by);
   const starts = sql.param(periods.map(({ at }) => toIso(at)));
   const keys = sql.param(periods.map(({ key }) => key));
-  return sql`(${keys}::text[])[greatest(1, width_bucket(${table.quarter}, ${starts}::text[]::timestamptz[]))]`;
+  // Without the subquery, the times would be parsed again for every row.
+  return sql`(${keys}::text[])[greatest(1, width_bucket(${table.quarter}, (select ${starts}::text[]::timestamptz[])))]`;
 }
 
 function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: string): CostGroup[] {

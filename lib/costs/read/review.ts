@@ -1,20 +1,20 @@
 // What the sessions' own rows add to a report: waste, success, and the size of a fresh start.
+
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { hosts, sources } from '@/db/schema/hosts';
 import { spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
+import { WITH_ORIGINS } from '@/lib/sessions/read/dimensions';
 import { ofSessionDimensions } from '@/lib/sessions/read/list';
 import { toIso } from '@/lib/time';
 import { type CostFigures, figuresOf } from '../figures';
-import { NO_SPEND } from '../spend';
+import { addSpend, NO_SPEND } from '../spend';
 import { spendSums } from '../store/rollups';
 import { WASTES, type Waste } from './measures';
 import { HAS_ENDED, OUTCOME, SPEND_WITH_RUNS, WASTE } from './outcomes';
 import { type CostScope, inScope } from './scope';
-import { totalOfSpenders } from './spenders';
 
 export interface ContextSizes {
   project: string;
@@ -30,7 +30,7 @@ export interface CostReview {
   contexts: ContextSizes[];
 }
 
-const SESSIONS = sql`${sessions} join ${hosts} on ${hosts.id} = ${sessions.hostId} join ${sources} on ${sources.id} = ${sessions.sourceId}`;
+const SESSIONS = sql`${sessions} ${WITH_ORIGINS}`;
 
 const median = (column: PgColumn): SQL<number | null> =>
   sql`percentile_disc(0.5) within group (order by ${column})::float8`;
@@ -45,25 +45,37 @@ function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to }: Cost
 const activeIn = (scope: CostScope): SQL | undefined =>
   and(ofSessionDimensions(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));
 
-async function loadWaste(db: Db, scope: CostScope): Promise<CostReview['waste']> {
+/** Of wasteful runs and of those that have ended, in one pass. */
+async function loadSpend(db: Db, scope: CostScope): Promise<{ waste: CostReview['waste']; ended: CostFigures }> {
+  const isWaste = sql`${WASTE} is not null`;
   const rows = await db
     .select({
       waste: sql`${WASTE}`,
-      sessions: sql`count(distinct ${qualified(spend.sessionId)})`.mapWith(Number),
+      hasEnded: sql`${HAS_ENDED}`,
+      sessionIds: sql<string[] | null>`json_agg(${qualified(spend.sessionId)}) filter (where ${isWaste})`,
       ...spendSums(spend),
     })
     .from(SPEND_WITH_RUNS)
-    .where(and(inScope(spend, scope), sql`${WASTE} is not null`))
-    .groupBy(sql`1`);
+    .where(inScope(spend, scope))
+    .groupBy(sql`1`, sql`2`);
   const entries = WASTES.map((waste) => {
-    const row = rows.find((one) => one.waste === waste);
-    return [waste, { ...figuresOf(row ?? NO_SPEND), sessions: row?.sessions ?? 0 }];
+    const own = rows.filter((row) => row.waste === waste);
+    return [
+      waste,
+      {
+        ...figuresOf(own.reduce(addSpend, NO_SPEND)),
+        sessions: new Set(own.flatMap(({ sessionIds }) => sessionIds)).size,
+      },
+    ];
   });
-  return Object.fromEntries(entries);
+  return {
+    waste: Object.fromEntries(entries),
+    ended: figuresOf(rows.filter(({ hasEnded }) => hasEnded).reduce(addSpend, NO_SPEND)),
+  };
 }
 
 /** Counted apart from their spend, since a run that fails at once has none. */
-async function loadRuns(db: Db, scope: CostScope): Promise<CostReview['runs']> {
+async function countRuns(db: Db, scope: CostScope): Promise<{ ended: number; succeeded: number }> {
   const endedAt = sql`coalesce(${runs.lastEventAt}, ${sessions.lastEventAt})`;
   const [counts = { ended: 0, succeeded: 0 }] = await db
     .select({
@@ -72,7 +84,7 @@ async function loadRuns(db: Db, scope: CostScope): Promise<CostReview['runs']> {
     })
     .from(sql`${SESSIONS} left join ${runs} on ${eq(runs.sessionId, sessions.id)}`)
     .where(and(activeIn(scope), overlaps(endedAt, endedAt, scope), HAS_ENDED));
-  return { ...(await totalOfSpenders(db, { ...scope, measure: 'ended' })), ...counts };
+  return counts;
 }
 
 function loadContextSizes(db: Db, scope: CostScope): Promise<ContextSizes[]> {
@@ -88,9 +100,10 @@ function loadContextSizes(db: Db, scope: CostScope): Promise<ContextSizes[]> {
 }
 
 export async function costReview(db: Db, scope: CostScope): Promise<CostReview> {
-  return {
-    waste: await loadWaste(db, scope),
-    runs: await loadRuns(db, scope),
-    contexts: await loadContextSizes(db, scope),
-  };
+  const [{ waste, ended }, counts, contexts] = await Promise.all([
+    loadSpend(db, scope),
+    countRuns(db, scope),
+    loadContextSizes(db, scope),
+  ]);
+  return { waste, runs: { ...ended, ...counts }, contexts };
 }

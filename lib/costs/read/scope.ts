@@ -1,11 +1,10 @@
 // Which spend a question is about.
 import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { hosts, sources } from '@/db/schema/hosts';
 import { spend, type spendRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/http/params';
-import { type DimensionFilter, dimensionParams, ofDimensions } from '@/lib/sessions/read/dimensions';
+import { type DimensionFilter, dimensionParams, ofDimensions, WITH_ORIGINS } from '@/lib/sessions/read/dimensions';
 import { startOfDate } from '../days';
 
 export interface CostScope extends DimensionFilter {
@@ -26,10 +25,7 @@ export const scopeSchema = z
   })
   .refine(isOrderedRange, 'from must not be after to');
 
-export const SPEND_WITH_SESSIONS = sql`${spend}
-  join ${sessions} on ${sessions.id} = ${spend.sessionId}
-  join ${hosts} on ${hosts.id} = ${sessions.hostId}
-  join ${sources} on ${sources.id} = ${sessions.sourceId}`;
+export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${WITH_ORIGINS}`;
 
 /** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
 export function inScope(table: typeof spend | typeof spendRollups, scope: CostScope): SQL {

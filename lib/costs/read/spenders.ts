@@ -53,8 +53,9 @@ export async function listSpenders(
   const column = COLUMNS[fieldOf(query.measure, query.basis)];
   const amount = sql`sum(${spend[column]})`;
   const after = decodeCursor(query.cursor, z.tuple([z.int(), z.string()]));
-  const rows = await db
-    .select({ id: sql<string>`${qualified(spend.sessionId)}`, ...spendSums(spend) })
+  // Ranked by one sum, so that the twenty others are made only for the page.
+  const dearest = db
+    .select({ id: sql`${qualified(spend.sessionId)}` })
     .from(SPEND_WITH_RUNS)
     .where(conditionOf(query))
     .groupBy(spend.sessionId)
@@ -66,6 +67,12 @@ export async function listSpenders(
     )
     .orderBy(desc(amount), desc(spend.sessionId))
     .limit(query.limit + 1);
+  const rows = await db
+    .select({ id: sql<string>`${qualified(spend.sessionId)}`, ...spendSums(spend) })
+    .from(SPEND_WITH_RUNS)
+    .where(and(conditionOf(query), sql`${spend.sessionId} = any(array(${dearest}))`))
+    .groupBy(spend.sessionId)
+    .orderBy(desc(amount), desc(spend.sessionId));
   const summaries = await loadSummaries(
     db,
     {

@@ -6,18 +6,23 @@ import { compoundKey, mergeBy } from '@/lib/group';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { type Claim, mergeClaims } from '../ledger/claims';
 import { NOTHING_RESENT, type Resent } from '../ledger/context';
+import { quarterOf } from '../spend';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
-/**
- * Stores the claims, and returns the sessions that claim a message which another already owns. Two transactions that
- * both take an unowned message meet at a unique index, and the loser is run again.
- */
-export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): Promise<string[]> {
+export interface Claimed {
+  /** The sessions that claim a message which another already owns. */
+  contesting: string[];
+  /** Those that had one of these messages in another stretch or quarter hour. */
+  moved: Set<string>;
+}
+
+/** Two transactions that both take an unowned message meet at a unique index, and the loser is run again. */
+export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): Promise<Claimed> {
   const claims = mergeBy(all, (claim) => compoundKey(claim.sessionId, claim.id), mergeClaims);
-  if (claims.length === 0) return [];
+  if (claims.length === 0) return { contesting: [], moved: new Set() };
   const owned = await tx
-    .select({ id: messages.id, sessionId: messages.sessionId })
+    .select({ id: messages.id, sessionId: messages.sessionId, stretch: messages.stretch, at: messages.at })
     .from(messages)
     .where(
       and(
@@ -29,10 +34,13 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
       ),
     );
 
-  const owners = new Map(owned.map((message) => [message.id, message.sessionId]));
+  const owners = new Map(owned.map((message) => [message.id, message]));
+  const moved = new Set<string>();
   const rows = claims.map((claim) => {
-    if (!owners.has(claim.id)) owners.set(claim.id, claim.sessionId);
-    return { ...claim, owned: owners.get(claim.id) === claim.sessionId };
+    const owner = owners.get(claim.id) ?? claim;
+    owners.set(claim.id, owner);
+    if (owner.stretch !== claim.stretch || quarterOf(owner.at) !== quarterOf(claim.at)) moved.add(claim.sessionId);
+    return { owned: owner.sessionId === claim.sessionId, ...claim };
   });
   await insertRows(
     tx,
@@ -55,5 +63,5 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
       merge: { ...GROWING, stretch: keepKnown, at: least, seq: least },
     },
   );
-  return [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))];
+  return { contesting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
 }

@@ -18,9 +18,9 @@ const QUARTER = sql`date_bin('15 minutes', ${messages.at}, timestamptz 'epoch')`
 const total = (counter: Counter | Exclude<keyof Resent, 'compacted'>): SQL<number> =>
   sql`sum(${messages[counter]})`.mapWith(Number);
 
-async function loadMessages(
+export async function loadMessages(
   tx: Db,
-  sessionIds: string[],
+  condition: SQL | undefined,
   prices: Price[],
 ): Promise<(MessageGroup & { sessionId: string })[]> {
   const alike = {
@@ -53,7 +53,7 @@ async function loadMessages(
       },
     })
     .from(messages)
-    .where(and(isAnyOf(messages.sessionId, sessionIds), eq(messages.owned, true)))
+    .where(and(condition, eq(messages.owned, true)))
     .groupBy(...Object.values(alike), QUARTER, sql`${messages.cacheWrite1h} > 0`, ...tiers)
     .orderBy(sql`min(${messages.at})`, sql`min(${messages.id})`);
   return rows.map((row) => ({ ...row, tokens: tokensFrom((counter) => row[counter]) }));
@@ -85,7 +85,10 @@ export async function loadLedgers(
   prices: Price[],
 ): Promise<(sessionId: string) => Ledger> {
   const ids = sessions.map((session) => session.id);
-  const messagesOf = groupBy(await loadMessages(tx, ids, prices), (group) => group.sessionId);
+  const messagesOf = groupBy(
+    await loadMessages(tx, isAnyOf(messages.sessionId, ids), prices),
+    (group) => group.sessionId,
+  );
   const reportsOf = groupBy(await loadReports(tx, ids), (row) => row.sessionId);
   const inheritances = await loadInheritances(
     tx,

@@ -1,4 +1,5 @@
 import { canonicalModel } from '@/lib/costs/models';
+import type { Whole } from '@/lib/whole';
 import type { Context } from '@/lib/wire/event';
 import type { SessionEvent } from '../timeline/event';
 import { projectRank } from '../timeline/merge';
@@ -14,6 +15,19 @@ export interface Facts extends Context {
   /** The last message of the main loop, which ties a saved total to its place in the conversation. */
   lastMessageId?: string;
 }
+
+const NO_FACTS: Whole<Facts> = {
+  times: { reportedMs: 0 },
+  project: undefined,
+  projectFrom: undefined,
+  branch: undefined,
+  version: undefined,
+  unattended: undefined,
+  model: undefined,
+  initKey: undefined,
+  titleKey: undefined,
+  lastMessageId: undefined,
+};
 
 function withContext(facts: Facts, context: Context): Facts {
   const { project, projectFrom } = projectRank(context.projectFrom) > projectRank(facts.projectFrom) ? context : facts;
@@ -48,7 +62,7 @@ function isPrompt({ meta }: SessionEvent): boolean {
 }
 
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
-  const timed = { ...before, times: foldTimes(before?.times, event) };
+  const timed = { ...(before ?? NO_FACTS), times: foldTimes(before?.times, event) };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;
   return !facts.titleKey && isPrompt(event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);

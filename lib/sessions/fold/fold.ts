@@ -77,10 +77,11 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
 
 function foldTranscript(state: SessionState, event: SessionEvent): Step {
   const { meta, at, subagent, sightings } = event;
-  const { work, sourceId } = state.transcript;
+  const { work, sourceId, hasSavedTotal } = state.transcript;
   const transcript = {
     work: notingEvent(foldTranscriptWork(work, event), event),
     sourceId: subagent && sourceId ? sourceId : sightings[0]?.sourceId,
+    hasSavedTotal: hasSavedTotal || meta.kind === 'saved_total',
   };
   const report: Report | undefined =
     meta.kind === 'saved_total'
@@ -112,5 +113,5 @@ export function fold(before: SessionState, event: SessionEvent): Step {
   const step = event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
   const { turnOpen, mayHoldResult } = step.state.work;
   const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);
-  return { ...step, state: { ...step.state, conversation }, resent };
+  return { state: { ...step.state, conversation }, finishedRun: step.finishedRun, report: step.report, resent };
 }

@@ -1,3 +1,4 @@
+import type { Whole } from '@/lib/whole';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Status } from '../status/reason';
 import type { SessionEvent, Sighting } from '../timeline/event';
@@ -56,7 +57,7 @@ export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
   return !isResultHeld && (isElsewhere || (run.hasBegun && work.turnOpen));
 }
 
-export function newRun(previous: Run | undefined, event: SessionEvent): Run {
+export function newRun(previous: Run | undefined, event: SessionEvent): Whole<Run> {
   const sightings = streamSightings(event);
   return {
     number: (previous?.number ?? 0) + 1,
@@ -71,6 +72,13 @@ export function newRun(previous: Run | undefined, event: SessionEvent): Run {
     longestStreak: 0,
     hasBegun: false,
     resumed: previous !== undefined,
+    version: undefined,
+    outcome: undefined,
+    turnKey: undefined,
+    atLastResult: undefined,
+    previousSessionId: undefined,
+    continuesSessionId: undefined,
+    exit: undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 import { type Conversation, NEW_CONVERSATION } from '@/lib/costs/ledger/context';
 import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
+import type { Whole } from '@/lib/whole';
 import { EMPTY_TIP, type Tip } from '../timeline/tip';
 import type { Facts } from './facts';
 import type { Run } from './run';
@@ -19,14 +20,16 @@ export interface SessionState {
   /** The latest run and its work. Without a stream there is no run, and the transcript's work counts. */
   run?: Run;
   work: Work;
-  transcript: { work: Work; sourceId?: string };
+  transcript: { work: Work; sourceId?: string; hasSavedTotal?: boolean };
   meter: Meter;
   conversation: Conversation;
   health: SessionHealth;
   symptoms: Symptoms;
 }
 
-export const NEW_STATE: SessionState = {
+export const NEW_STATE: Whole<SessionState> = {
+  facts: undefined,
+  run: undefined,
   version: STATE_VERSION,
   tip: EMPTY_TIP,
   progressAt: 0,

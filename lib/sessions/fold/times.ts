@@ -20,8 +20,10 @@ const widened = (span: Span | undefined, at: number): Span => ({
 
 export function foldTimes(before: Times | undefined, { at, clock, meta }: SessionEvent): Times {
   const reportedMs = (before?.reportedMs ?? 0) + (meta.kind === 'result' ? (meta.durationMs ?? 0) : 0);
-  const which = clock === 'guess' ? 'guessed' : 'known';
-  return { ...before, reportedMs, [which]: widened(before?.[which], at) };
+  const { known, guessed } = before ?? {};
+  return clock === 'guess'
+    ? { known, guessed: widened(guessed, at), reportedMs }
+    : { known: widened(known, at), guessed, reportedMs };
 }
 
 /** Guesses count only where nothing is known. Where there are any, the session lasted at least as long as its turns. */

@@ -1,4 +1,5 @@
 // What a run is doing: its turn, open tool calls, background tasks, retries and last outcome.
+import type { Whole } from '@/lib/whole';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Reason } from '../status/reason';
 import type { SessionEvent } from '../timeline/event';
@@ -47,7 +48,21 @@ export interface Work {
   isHistory?: boolean;
 }
 
-export const NO_WORK: Work = { turnOpen: false, mayHoldResult: false, calls: [], tasks: [] };
+export const NO_WORK: Whole<Work> = {
+  turnOpen: false,
+  mayHoldResult: false,
+  calls: [],
+  tasks: [],
+  retry: undefined,
+  limit: undefined,
+  apiError: undefined,
+  outcome: undefined,
+  exit: undefined,
+  stop: undefined,
+  hasExited: undefined,
+  lastKey: undefined,
+  isHistory: undefined,
+};
 
 const MAX_OPEN_CALLS = 200;
 

@@ -14,6 +14,12 @@ export type FilterChoices = Record<
 const RECENT_SESSIONS = 2000;
 const MAX_CHOICES = 500;
 
+/** Steps through the index from one name to the next, rather than reading every session. */
+const PROJECTS = sql`with recursive next(name) as (
+  select min(project) from ${sessions}
+  union all select (select min(project) from ${sessions} where project > name) from next where name is not null
+) select name from next`;
+
 export async function filterChoices(db: Db): Promise<FilterChoices> {
   const distinct = async (values: SQL): Promise<string[]> => {
     const rows = await db.execute<{ name: string }>(
@@ -21,9 +27,11 @@ export async function filterChoices(db: Db): Promise<FilterChoices> {
     );
     return rows.map(({ name }) => name).sort(byText);
   };
-  const recent = sql`(select * from ${sessions} order by started_at desc limit ${RECENT_SESSIONS}) as recent join ${sources} on ${sources.id} = recent.source_id`;
+  // The inner limit keeps Postgres from reading every source.
+  const recent = sql`(select source_id, version, branch from ${sessions} order by started_at desc limit ${RECENT_SESSIONS}) as recent,
+    lateral (select user_name, labels from ${sources} where ${sources.id} = recent.source_id limit 1) as source`;
   return {
-    projects: await distinct(sql`select project from ${sessions}`),
+    projects: await distinct(PROJECTS),
     hosts: await distinct(sql`select name from ${hosts}`),
     models: await distinct(sql`select model from ${spendRollups}`),
     users: await distinct(sql`select user_name from ${recent}`),

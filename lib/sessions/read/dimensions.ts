@@ -1,4 +1,4 @@
-// What sessions and their spend can be grouped and filtered by. These need `sessions` joined to `hosts` and `sources`.
+// What sessions and their spend can be grouped and filtered by. These need `sessions` and `WITH_ORIGINS`.
 import { and, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { hosts, sources } from '@/db/schema/hosts';
@@ -6,6 +6,9 @@ import { sessions } from '@/db/schema/sessions';
 import { nameParam } from '@/lib/http/params';
 import { NONE } from '@/lib/paths';
 import { MAX_NAME_LENGTH } from '@/lib/wire/limits';
+
+/** Every session has both. They are left joins because Postgres drops those when nothing reads them. */
+export const WITH_ORIGINS = sql`left join ${hosts} on ${hosts.id} = ${sessions.hostId} left join ${sources} on ${sources.id} = ${sessions.sourceId}`;
 
 export const DIMENSIONS = {
   host: sql<string>`${hosts.name}`,

@@ -11,7 +11,7 @@ import { loadMatches, type Match, matchesQuery } from '@/lib/search/find';
 import { STATUSES } from '../status/reason';
 import { type DimensionFilter, dimensionParams, ofDimensions } from './dimensions';
 import { SORTS, sortingOf } from './sorting';
-import { loadSummaries, type SessionSummary } from './summary';
+import { isSelected, loadSummaries, type Selection, type SessionSummary } from './summary';
 
 export const sessionFilterSchema = z
   .object({
@@ -45,8 +45,8 @@ export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
   );
 }
 
-function conditionOf(filter: SessionFilter, viewpoint: Viewpoint): SQL | undefined {
-  const { status, version, q, retried, from, to } = filter;
+function conditionOf(filter: SessionFilter): SQL | undefined {
+  const { status, version, retried, from, to } = filter;
   const isRetry = and(
     sql`${events.kind} = 'retry'`,
     from === undefined ? undefined : gte(events.at, from),
@@ -56,7 +56,6 @@ function conditionOf(filter: SessionFilter, viewpoint: Viewpoint): SQL | undefin
     ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
-    q === undefined ? undefined : matchesQuery(q, viewpoint),
     status && inArray(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
@@ -68,24 +67,38 @@ export interface FoundSession extends SessionSummary {
   match?: Match;
 }
 
+/** How many sessions are read for each that is wanted, before a search turns to the index. */
+const TRIED_FOR_EACH = 20;
+
+/** If the first sessions in order fill the page, the word is a common one, and the rest need not be looked at. */
+async function search(db: Db, q: string, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> {
+  const { where, limit } = selection;
+  const isFirst = isSelected(db, { ...selection, limit: limit * TRIED_FOR_EACH });
+  const early = await loadSummaries(
+    db,
+    { ...selection, where: and(isFirst, matchesQuery(q, viewpoint, 'session')) },
+    viewpoint,
+  );
+  if (early.length === limit) return early;
+  return loadSummaries(db, { ...selection, where: and(where, matchesQuery(q, viewpoint, 'index')) }, viewpoint);
+}
+
 export async function listSessions(
   db: Db,
   query: SessionFilter & PageQuery,
   viewpoint: Viewpoint,
 ): Promise<Page<FoundSession>> {
   const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
-  const rows = await loadSummaries(
-    db,
-    { where: and(conditionOf(query, viewpoint), after), orderBy: order, limit: query.limit + 1 },
-    viewpoint,
-  );
+  const selection = { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 };
+  const { q } = query;
+  const rows = await (q === undefined ? loadSummaries(db, selection, viewpoint) : search(db, q, selection, viewpoint));
   const matches =
-    query.q === undefined || !viewpoint.seesContent
+    q === undefined || !viewpoint.seesContent
       ? undefined
       : await loadMatches(
           db,
           rows.map(({ id }) => id),
-          query.q,
+          q,
         );
   return pageOf(
     rows,

@@ -5,18 +5,18 @@ import type { Viewpoint } from '@/lib/access/viewpoint';
 import type { Status } from '../status/reason';
 import { HAS_OPEN_FINDING, loadSummaries, type SessionSummary } from './summary';
 
-export interface Section {
-  items: SessionSummary[];
+export interface Section<Session = SessionSummary> {
+  items: Session[];
   total: number;
 }
 
-export interface Overview {
+export interface Overview<Session = SessionSummary> {
   /** In trouble viewpoint, or ended badly or with a fault in its set-up in the last day. */
-  attention: Section;
+  attention: Section<Session>;
   /** Live and well. */
-  live: Section;
+  live: Section<Session>;
   /** The latest of the rest, so that a run does not vanish from the page as it ends. */
-  finished: SessionSummary[];
+  finished: Session[];
   hasSessions: boolean;
 }
 
@@ -49,19 +49,15 @@ export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overvi
     array_position(${sql.param(OPEN_TROUBLE)}::text[], ${sessions.status}),
     case when ${inArray(sessions.status, BAD_ENDS)} then 10 else 11 end)`;
 
-  const [any] = await db.select({ id: sessions.id }).from(sessions).limit(1);
-  return {
-    attention: await section(db, needsAttention, [urgency, desc(sessions.startedAt)], viewpoint),
-    live: await section(db, and(eq(sessions.live, true), not(needsAttention)), [desc(sessions.startedAt)], viewpoint),
-    finished: await loadSummaries(
+  const isCalm = not(needsAttention);
+  const [attention, live, finished] = await Promise.all([
+    section(db, needsAttention, [urgency, desc(sessions.startedAt)], viewpoint),
+    section(db, and(eq(sessions.live, true), isCalm), [desc(sessions.startedAt)], viewpoint),
+    loadSummaries(
       db,
-      {
-        where: and(not(sessions.live), not(needsAttention)),
-        orderBy: [desc(sessions.lastEventAt)],
-        limit: FINISHED_ROWS,
-      },
+      { where: and(not(sessions.live), isCalm), orderBy: [desc(sessions.lastEventAt)], limit: FINISHED_ROWS },
       viewpoint,
     ),
-    hasSessions: any !== undefined,
-  };
+  ]);
+  return { attention, live, finished, hasSessions: attention.total + live.total + finished.length > 0 };
 }

@@ -13,6 +13,7 @@ import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
 import type { Content } from '@/lib/wire/event';
 import { describeActivity, describeReason } from '../status/describe';
 import type { Activity, Reason, Status } from '../status/reason';
+import { WITH_ORIGINS } from './dimensions';
 
 export interface SessionSummary extends CostFigures {
   id: string;
@@ -84,9 +85,20 @@ export interface Selection {
   limit: number;
 }
 
+/** Worked out by itself, so that whatever else is joined is joined only to those that are shown. */
+export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
+  const chosen = db
+    .select({ id: sql`${sessions}.id` })
+    .from(sql`${sessions} ${WITH_ORIGINS}`)
+    .where(where)
+    .orderBy(...orderBy)
+    .limit(limit);
+  return sql`${sessions.id} = any(array(${chosen}))`;
+}
+
 export async function loadSummaries(
   db: Db,
-  { where, orderBy, limit }: Selection,
+  selection: Selection,
   { now, seesContent }: Viewpoint,
 ): Promise<SessionSummary[]> {
   const isShown = seesContent ? undefined : sql`false`;
@@ -97,9 +109,8 @@ export async function loadSummaries(
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey), isShown))
     .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey), isShown))
-    .where(where)
-    .orderBy(...orderBy)
-    .limit(limit);
+    .where(isSelected(db, selection))
+    .orderBy(...selection.orderBy);
 
   return rows.map(({ spend, detail, faults, ...row }) => ({
     ...row,

@@ -32,6 +32,11 @@ export async function storeContents(
     ...a,
     content: mergeContent(a.content, b.content),
   })).filter((row) => !before.has(keyOf(row)) || !isSameData(before.get(keyOf(row)), row.content));
-  await insertRows(tx, eventContents, changed, { on: ['sessionId', 'key'], merge: { content: replace } });
+  await insertRows(
+    tx,
+    eventContents,
+    changed,
+    stored.length === 0 ? undefined : { on: ['sessionId', 'key'], merge: { content: replace } },
+  );
   return changed.filter((row) => isKnown(row.sessionId, row.key)).map((row) => row.sessionId);
 }

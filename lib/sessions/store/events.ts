@@ -1,4 +1,4 @@
-import { hasKeyIn, insertRows, isAnyOf, replace } from '@/db/bulk';
+import { hasKeyIn, insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
 import { groupBy } from '@/lib/group';
@@ -10,7 +10,7 @@ import type { PlacedEvent } from '../timeline/event';
 type Row = typeof events.$inferSelect;
 
 export function eventOf({ key, seq, at, record }: Row): PlacedEvent {
-  return { ...(record as Omit<PlacedEvent, 'key' | 'seq' | 'at'>), key, seq, at };
+  return { key, seq, at, ...(record as Omit<PlacedEvent, 'key' | 'seq' | 'at'>) };
 }
 
 function bySession(rows: Row[]): Map<string, PlacedEvent[]> {
@@ -42,7 +42,8 @@ function pauses({ meta, subagent }: Pick<PlacedEvent, 'meta' | 'subagent'>): boo
     : meta.kind === 'launch' || meta.kind === 'init' || meta.kind === 'retry';
 }
 
-export async function storeEvents(tx: Db, changes: SessionChanges[]): Promise<void> {
+/** Where all are known to be new, Postgres is spared looking for each first. */
+export async function storeEvents(tx: Db, changes: SessionChanges[], areAllNew: boolean): Promise<void> {
   const rows = changes.flatMap(({ id, events }) =>
     events.map(({ key, seq, at, ...record }) => ({
       sessionId: id,
@@ -55,8 +56,6 @@ export async function storeEvents(tx: Db, changes: SessionChanges[]): Promise<vo
       record,
     })),
   );
-  await insertRows(tx, events, rows, {
-    on: ['sessionId', 'key'],
-    merge: { seq: replace, at: replace, kind: replace, isError: replace, pauses: replace, record: replace },
-  });
+  const merge = mergeEach(['seq', 'at', 'kind', 'isError', 'pauses', 'record'], replace);
+  await insertRows(tx, events, rows, areAllNew ? undefined : { on: ['sessionId', 'key'], merge });
 }

@@ -16,6 +16,9 @@ export interface LockedSession {
   revision: number;
   sharesMessages: boolean;
   purgedAt: number | null;
+  priceEdition: string | null;
+  toolCalls: number;
+  toolErrors: number;
   state: SessionState | null;
 }
 
@@ -39,9 +42,10 @@ export async function lockSessions(
 
   const ids = [...newcomers.map(({ id }) => id), ...otherIds];
   if (ids.length === 0) return [];
-  const { id, project, sourceId, revision, sharesMessages, purgedAt, state } = sessions;
+  const { id, project, sourceId, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors, state } =
+    sessions;
   const locked = await tx
-    .select({ id, project, sourceId, revision, sharesMessages, purgedAt, state })
+    .select({ id, project, sourceId, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors, state })
     .from(sessions)
     .where(isAnyOf(id, ids))
     .orderBy(id)
@@ -50,8 +54,10 @@ export async function lockSessions(
 }
 
 export async function storeStates(tx: Db, changed: (LockedSession & { state: SessionState })[]): Promise<void> {
-  const rows = changed.map(({ id, project, sourceId, revision, state }) => ({
+  const rows = changed.map(({ id, project, sourceId, revision, toolCalls, toolErrors, state }) => ({
     id,
+    toolCalls,
+    toolErrors,
     state,
     revision,
     sourceId: currentSourceId(state) ?? sourceId,

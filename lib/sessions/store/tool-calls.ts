@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { either, insertRows, isAnyOf, preferIncoming } from '@/db/bulk';
+import { either, hasKeyIn, insertRows, isAnyOf, preferIncoming } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { toolCalls } from '@/db/schema/events';
 import { messages } from '@/db/schema/ledger';
@@ -10,10 +10,11 @@ import type { SessionEvent } from '../timeline/event';
 
 type Row = typeof toolCalls.$inferSelect;
 
-function sidesIn(sessionId: string, { meta, key, clock, ...event }: SessionEvent): Row[] {
-  const at = clock === 'guess' ? null : event.at;
+function sidesIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent): Row[] {
+  const at = clock === 'guess' ? null : stamp;
   const blank = {
     sessionId,
+    id: '',
     name: null,
     messageId: null,
     callKey: null,
@@ -46,10 +47,23 @@ function joinSides(a: Row, b: Row): Row {
   };
 }
 
-/** Returns the sessions that had a call or a result among their changes. */
-export async function storeToolCalls(tx: Db, changes: SessionChanges[]): Promise<string[]> {
+export interface CallCounts {
+  toolCalls: number;
+  toolErrors: number;
+}
+
+const keyOf = (row: Row): string => compoundKey(row.sessionId, row.id);
+
+/** Returns what each session with a call or a result among its changes has gained. `isNew` ones have nothing stored. */
+export async function storeToolCalls(
+  tx: Db,
+  changes: SessionChanges[],
+  isNew: (sessionId: string) => boolean,
+): Promise<Map<string, CallCounts>> {
   const sides = changes.flatMap(({ id, events }) => events.flatMap((event) => sidesIn(id, event)));
-  const rows = mergeBy(sides, (row) => compoundKey(row.sessionId, row.id), joinSides);
+  const rows = mergeBy(sides, keyOf, joinSides);
+  const keys = rows.flatMap(({ sessionId, id }) => (isNew(sessionId) ? [] : { sessionId, id }));
+  const stored = keys.length === 0 ? [] : await tx.select().from(toolCalls).where(hasKeyIn(toolCalls, keys));
   await insertRows(tx, toolCalls, rows, {
     on: ['sessionId', 'id'],
     merge: {
@@ -62,7 +76,16 @@ export async function storeToolCalls(tx: Db, changes: SessionChanges[]): Promise
       isError: either,
     },
   });
-  return [...new Set(rows.map((row) => row.sessionId))];
+
+  const gains = new Map<string, CallCounts>();
+  const count = ({ sessionId, name, isError }: Row, sign: number): void => {
+    const { toolCalls = 0, toolErrors = 0 } = gains.get(sessionId) ?? {};
+    const calls = name === null ? 0 : sign;
+    gains.set(sessionId, { toolCalls: toolCalls + calls, toolErrors: toolErrors + (isError ? calls : 0) });
+  };
+  for (const row of mergeBy([...stored, ...rows], keyOf, joinSides)) count(row, 1);
+  for (const row of stored) count(row, -1);
+  return gains;
 }
 
 /** A call in history that a fork copied counts for the session that owns its message. It needs `sessions` joined. */
@@ -71,6 +94,7 @@ export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not (${sessions
   where ${messages.sessionId} = ${sessions.id} and ${messages.id} = ${toolCalls.messageId} and not ${messages.owned}
 ))`;
 
+/** For sessions that share messages, whose calls can change hands. */
 export async function recountToolCalls(tx: Db, sessionIds: string[]): Promise<void> {
   if (sessionIds.length === 0) return;
   await tx.execute(sql`

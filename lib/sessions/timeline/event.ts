@@ -19,3 +19,6 @@ export interface SessionEvent extends Omit<WireEvent, 'sessionId' | 'position' |
 export interface PlacedEvent extends SessionEvent {
   seq: number;
 }
+
+/** A spread that adds a field takes three times as long. */
+export const placedAt = (event: SessionEvent, seq: number): PlacedEvent => Object.assign({}, event, { seq });

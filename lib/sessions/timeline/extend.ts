@@ -1,6 +1,6 @@
 import { mergeBy } from '@/lib/group';
 import type { Meta } from '@/lib/wire/meta';
-import type { PlacedEvent, SessionEvent } from './event';
+import { type PlacedEvent, placedAt, type SessionEvent } from './event';
 import { isSameData, mergeEvents } from './merge';
 import { inOrder } from './order';
 import { advance, comesNext, EMPTY_TIP, keepsOrder, type Tip } from './tip';
@@ -29,7 +29,7 @@ export function append(start: Tip, known: PlacedEvent[], copies: SessionEvent[])
 
   for (const copy of copies) {
     const stored = byKey.get(copy.key);
-    const event = stored ? { ...mergeEvents(stored, copy), seq: stored.seq } : { ...copy, seq: tip.seq + 1 };
+    const event = stored ? placedAt(mergeEvents(stored, copy), stored.seq) : placedAt(copy, tip.seq + 1);
     if (stored && isSameData(stored, event)) continue;
     const fits = copy.sightings.every((sighting) =>
       stored ? keepsOrder(tip, stored, sighting) : comesNext(tip, copy, sighting),
@@ -49,7 +49,7 @@ export function rebuild(stored: PlacedEvent[], copies: SessionEvent[]): Extensio
   const before = new Map(stored.map((event) => [event.key, event]));
   const touched = new Set(copies.map((copy) => copy.key));
   const merged = mergeBy<SessionEvent>([...stored, ...copies], (event) => event.key, mergeEvents);
-  const toFold = inOrder(merged).map((event, index) => ({ ...event, seq: index + 1 }));
+  const toFold = inOrder(merged).map((event, index) => placedAt(event, index + 1));
   return {
     tip: toFold.reduce((tip, event) => advance(tip, event, event.sightings), EMPTY_TIP),
     toFold,

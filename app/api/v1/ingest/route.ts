@@ -1,8 +1,6 @@
 import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
-import { ingest } from '@/lib/ingest/ingest';
 import { validateBatch } from '@/lib/ingest/validate';
-import { momentOf } from '@/lib/server/runtime';
 import { envelopeSchema } from '@/lib/wire/batch';
 import { MAX_BODY_BYTES, MAX_INFLATED_BYTES } from '@/lib/wire/limits';
 
@@ -11,12 +9,6 @@ export const POST = route(
   ({ request, runtime }) =>
     runtime.gate.pass(
       () => readBytes(request, MAX_BODY_BYTES),
-      async (bytes) => {
-        const batch = validateBatch(await jsonOf(request, bytes, MAX_INFLATED_BYTES));
-        const { receipt, sessionIds } = await ingest(runtime.db, batch, momentOf(runtime));
-        runtime.metrics.noteBatch(receipt);
-        await runtime.bus.publish(sessionIds);
-        return receipt;
-      },
+      async (bytes) => validateBatch(await jsonOf(request, bytes, MAX_INFLATED_BYTES)),
     ),
 );

@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { folderOf } from '@/cli/demo/fleet';
+import type { CostReport } from '@/lib/costs/read/report';
+import { DAY, toIso } from '@/lib/time';
+import { npm } from '@/scripts/npm.js';
+import { figure, median, repeated, report, timeOf } from './support/figures';
+import type { Stage } from './support/stage';
+import { type Session, writeSessions } from './support/traffic';
+
+const VERSION = '20.0.24';
+const SESSIONS = 2320;
+const ROUNDS = 5;
+
+/** As Claude Code writes a session to disk, where a tool's output stands twice. */
+function asTranscript(log: string, { cli }: Session): string {
+  const rows = log
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ message }) => message);
+  const common = {
+    isSidechain: false,
+    userType: 'external',
+    entrypoint: 'cli',
+    cwd: folderOf(cli.project),
+    version: '2.1.358',
+    gitBranch: 'main',
+  };
+  return rows
+    .map(({ session_id: sessionId, isReplay: _isReplay, ...row }, index) => {
+      const more =
+        row.type === 'assistant'
+          ? { requestId: `req_${row.uuid}` }
+          : { toolUseResult: { stdout: row.message.content[0].content } };
+      return `${JSON.stringify({ parentUuid: rows[index - 1]?.uuid ?? null, ...common, sessionId, ...row, ...more })}\n`;
+    })
+    .join('');
+}
+
+export async function againstCcusage(stage: Stage): Promise<void> {
+  const [tools, CLAUDE_CONFIG_DIR] = [stage.folder(), stage.folder()];
+  await npm(tools, 'install', '--prefix', tools, `ccusage@${VERSION}`);
+  const folder = path.join(CLAUDE_CONFIG_DIR, 'projects/-demo');
+  fs.mkdirSync(folder, { recursive: true });
+  writeSessions(folder, 'transcripts', SESSIONS, 29 * DAY, asTranscript);
+  const bytes = fs.readdirSync(folder).reduce((all, name) => all + fs.statSync(path.join(folder, name)).size, 0);
+
+  const scan = (): Promise<string> =>
+    stage
+      .start([path.join(tools, 'node_modules/.bin/ccusage'), 'claude', 'daily', '--instances', '--offline', '--json'], {
+        CLAUDE_CONFIG_DIR,
+      })
+      .succeeds();
+  const theirs = JSON.parse(await scan()).totals.cacheReadTokens;
+  const scanMs = median(await repeated(ROUNDS, () => timeOf(scan)));
+  report(`ccusage ${VERSION} over ${figure(bytes / 1e6)} MB`, scanMs, 'ms');
+
+  const server = await stage.server(await stage.postgres());
+  const importMs = await timeOf(() =>
+    stage.runvigil(['import', '--content', 'none', folder], server.agentVariables).succeeds(),
+  );
+  report('import --content none', importMs, `ms, ${figure(importMs / scanMs)} times as long`);
+
+  const from = toIso(Date.now() - 30 * DAY);
+  const ask = (): Promise<CostReport> => server.api(`/costs?groupBy=project&from=${from}`);
+  if ((await ask()).total.tokens.cacheRead !== theirs) throw new Error('The two tools do not count the same tokens.');
+  const variables = { ...server.agentVariables, RUNVIGIL_TOKEN: await server.token('read') };
+  const print = (): Promise<string> => stage.runvigil(['report', '--from', from], variables).succeeds();
+  for (const [what, work] of Object.entries({ 'from the API': ask, 'from runvigil report': print })) {
+    const ms = median(await repeated(3 * ROUNDS, () => timeOf(work)));
+    report(`the month by project, ${what}`, ms, `ms, ${figure(scanMs / ms)} times as fast`);
+  }
+}

@@ -1,0 +1,56 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import type { Overview } from '@/lib/sessions/read/overview';
+import { SECOND } from '@/lib/time';
+import { figure, median, percentile, repeated, report, until } from './support/figures';
+import { Fleet } from './support/fleet';
+import type { Stage } from './support/stage';
+import { viewOverview } from './support/viewer';
+
+const SESSIONS = 1000;
+const VIEWERS = 50;
+const HOSTS = 10;
+const STEP_EVERY_MS = 20 * SECOND;
+const PROBES = 60;
+
+/** From the write of a new run's first lines to the frame in which the overview shows its title. */
+async function probe(page: Page, fleet: Fleet, title: string): Promise<number> {
+  const shown = page.waitForFunction(
+    (wanted) => document.querySelector('main')?.textContent?.includes(wanted) && Date.now(),
+    title,
+  );
+  await sleep(fleet.random.between(300, 900));
+  const writtenAt = Date.now();
+  const { session, write } = fleet.begin(title);
+  const shownAt = Number(await (await shown).jsonValue());
+  write(session.end());
+  return shownAt - writtenAt;
+}
+
+export async function latency(stage: Stage): Promise<void> {
+  const server = await stage.server(await stage.postgres());
+  const [fleet, page] = [new Fleet(stage, server, HOSTS), await stage.page(server)];
+  async function measure(what: string, probes: number): Promise<void> {
+    const times = await repeated(probes, (round) => probe(page, fleet, `Probe ${round} of ${probes}.`));
+    report(what, percentile(times, 0.95), `ms at p95, ${figure(median(times))} at the median`);
+  }
+  await sleep(3 * SECOND);
+  await measure('line to screen, with nothing else going on', PROBES / 3);
+
+  fleet.fill(SESSIONS);
+  await until('all are live', async () => {
+    const { live, attention } = await server.api<Overview>('/overview');
+    return live.total + attention.total >= SESSIONS;
+  });
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  const load = [
+    fleet.work(STEP_EVERY_MS, stop.signal),
+    ...Array.from({ length: VIEWERS - 1 }, () => viewOverview(server, stop.signal)),
+  ];
+  await sleep(10 * SECOND);
+  await measure(`with ${figure(SESSIONS)} live sessions and ${VIEWERS} viewers`, PROBES);
+  stop.abort();
+  await Promise.all(load);
+}

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY, SECOND, toIso } from '@/lib/time';
+import { figure, percentile, repeated, report, timeOf } from './support/figures';
+import { multiply } from './support/multiply';
+import type { Server } from './support/server';
+import type { Stage } from './support/stage';
+import { writeSessions } from './support/traffic';
+
+const INGESTED = 2000;
+const ROUNDS = 20;
+
+function routesAt(now: number): Record<string, string> {
+  const range = `from=${toIso(now - 90 * DAY)}&timeZone=Europe/Berlin`;
+  return {
+    overview: '/overview',
+    'session list': '/sessions',
+    'session list, failed in one project': '/sessions?status=failed&project=checkout',
+    'session list, dearest first': '/sessions?sort=cost',
+    'the filters’ choices': '/filters',
+    'search for a common word': '/sessions?q=vitest',
+    'search for a rare phrase': '/sessions?q=gift+cards+review',
+    'search that finds nothing': '/sessions?q=zebra',
+    'costs by project': `/costs?groupBy=project&${range}`,
+    'costs by day and project': `/costs?groupBy=day&thenBy=project&${range}`,
+    'costs by host': `/costs?groupBy=host&${range}`,
+    'the dearest sessions': `/costs/sessions?limit=10&${range}`,
+    'where the money went': `/costs/review?${range}`,
+  };
+}
+
+async function p95sOf(server: Server, routes: string[]): Promise<number[]> {
+  const headers = await server.signIn();
+  const p95s: number[] = [];
+  for (const route of routes) {
+    const times = await repeated(ROUNDS + 2, () => timeOf(() => server.fetch(route, headers)));
+    p95s.push(percentile(times.slice(2), 0.95));
+  }
+  return p95s;
+}
+
+/** Nearly all of the sessions lie within the 90 days. */
+export async function queries(stage: Stage): Promise<void> {
+  const database = await stage.postgres();
+  const server = await stage.server(database);
+  for (let host = 0; host < 20; host++) {
+    const folder = stage.folder();
+    writeSessions(folder, `host ${host}`, INGESTED / 20, 89 * DAY - host * 20_000 * SECOND);
+    await stage
+      .runvigil(['import', folder], { RUNVIGIL_HOST_NAME: `host-${host}`, ...server.agentVariables })
+      .succeeds();
+  }
+  const routes = routesAt(Date.now());
+  const results: number[][] = [];
+  for (const [first, last] of [
+    [1, 4],
+    [5, 49],
+  ] as const) {
+    await multiply(database.sql, first, last);
+    const [size] =
+      await database.sql`select (select count(*)::int from sessions) as sessions, (select count(*)::int from messages) as messages`;
+    report('size', `${figure(size?.sessions)} sessions, ${figure(size?.messages)} usage rows`);
+    await sleep(SECOND);
+    results.push(await p95sOf(server, Object.values(routes)));
+  }
+  for (const [index, what] of Object.keys(routes).entries()) {
+    const [small = 0, large = 0] = results.map((p95s) => p95s[index]);
+    report(what, large, `ms at p95, ${figure(large / small)} times the ${figure(small)} at a tenth`);
+  }
+}

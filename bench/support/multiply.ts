@@ -1,0 +1,40 @@
+import type { Sql } from 'postgres';
+import { SPEND_FIELDS } from '@/lib/costs/spend';
+
+/** Of events and their content, only what a list shows is copied. */
+const TABLES: Record<string, string> = {
+  sources: 'true',
+  sessions: 'true',
+  runs: 'true',
+  messages: 'true',
+  spend: 'true',
+  findings: 'true',
+  search_texts: 'true',
+  event_contents: '(session_id, key) in (select id, title_key from sessions)',
+};
+
+const IDS = ['id', 'session_id', 'source_id'];
+
+/**
+ * Adds copies of the sessions that were ingested, numbered from `first` to `last`, each copy a few quarter hours earlier
+ * than the one before. Ingesting them all would take a quarter of an hour.
+ */
+export async function multiply(sql: Sql, first: number, last: number): Promise<void> {
+  for (const [table, condition] of Object.entries(TABLES)) {
+    const columns =
+      await sql`select column_name as name, data_type as type from information_schema.columns where table_name = ${table} order by ordinal_position`;
+    const values = columns.map(({ name, type }) => {
+      if (IDS.includes(name)) return `overlay(md5(copy || "${name}") placing '~' from 9)`;
+      return type.startsWith('timestamp') ? `"${name}" - copy * interval '45 minutes'` : `"${name}"`;
+    });
+    const id = columns.some(({ name }) => name === 'session_id') ? 'session_id' : 'id';
+    await sql.unsafe(`insert into ${table} select ${values.join()} from generate_series(${first}, ${last}) as copy,
+      (select * from ${table} where ${id} not like '%~%' and ${condition}) as original order by copy`);
+  }
+  const sums = SPEND_FIELDS.map((field) => field.replace(/[A-Z]|1h/g, (part) => `_${part.toLowerCase()}`));
+  await sql`truncate spend_rollups`;
+  await sql.unsafe(`insert into spend_rollups (quarter, project, model, ${sums.join()})
+    select quarter, project, model, ${sums.map((column) => `sum(${column})`).join()} from spend group by 1, 2, 3 order by 1`);
+  await sql`vacuum analyze`;
+  await sql`checkpoint`;
+}

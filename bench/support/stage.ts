@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { chromium, type Page } from 'playwright-core';
+import postgres, { type Sql } from 'postgres';
+import { findPostgres, freePort, type Postgres, startPostgres } from '@/scripts/postgres.js';
+import { Program } from './program';
+import { Server } from './server';
+
+const CLI = path.resolve('dist/runvigil.js');
+
+/** What one benchmark starts, all of which ends with it. */
+export class Stage {
+  private readonly cleanUps: (() => unknown)[] = [];
+
+  later(cleanUp: () => unknown): void {
+    this.cleanUps.push(cleanUp);
+  }
+
+  async clear(): Promise<void> {
+    for (const cleanUp of this.cleanUps.splice(0).reverse()) await cleanUp();
+  }
+
+  folder(): string {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-bench-'));
+    this.later(() => fs.rmSync(folder, { recursive: true }));
+    return folder;
+  }
+
+  start(command: string[], variables: Record<string, string> = {}): Program {
+    const program = new Program(command, { HOME: variables.HOME ?? this.folder(), ...variables });
+    this.later(() => program.kill());
+    return program;
+  }
+
+  runvigil(args: string[], variables: Record<string, string>): Program {
+    return this.start([process.execPath, CLI, ...args], variables);
+  }
+
+  /** With its default settings, so fsync is on. */
+  async postgres(): Promise<Postgres & { sql: Sql }> {
+    const binaries = findPostgres();
+    if (!binaries) throw new Error('The benchmarks need Postgres, and no initdb was found.');
+    const database = await startPostgres(binaries);
+    const sql = postgres(database.url, { onnotice: false });
+    this.later(() => sql.end({ timeout: 1 }).finally(database.stop));
+    return { ...database, sql };
+  }
+
+  /** With no `database` it has an embedded one. */
+  async server(database?: Postgres): Promise<Server> {
+    const [port, HOME] = [await freePort(), this.folder()];
+    const server = new Server(port, (variables) =>
+      this.runvigil(['serve', '--port', String(port)], { HOME, DATABASE_URL: database?.url ?? '', ...variables }),
+    );
+    await server.start();
+    return server;
+  }
+
+  /** Signed in, on the overview. */
+  async page(server: Server): Promise<Page> {
+    const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? '/usr/bin/chromium' });
+    this.later(() => browser.close());
+    const page = await browser.newPage({ baseURL: server.url });
+    await page.goto(await server.signInLink());
+    return page;
+  }
+}

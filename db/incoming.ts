@@ -1,0 +1,60 @@
+// Many rows travel as one parameter a column, which Postgres reads faster than VALUES or JSON, and in any number.
+import { getTableColumns, SQL, type SQLChunk, StringChunk, sql } from 'drizzle-orm';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+
+export function columnOf(table: PgTable, field: string): PgColumn {
+  const column = getTableColumns(table)[field];
+  if (!column) throw new Error(`No column for the field "${field}"`);
+  return column;
+}
+
+const quoted = (text: unknown): string => `"${(text as string).replace(/["\\]/g, '\\$&')}"`;
+
+const literalOf = (values: unknown[], write: (value: unknown) => unknown): string =>
+  `{${values.map((value) => (value == null ? 'NULL' : write(value))).join()}}`;
+
+interface Carried {
+  name: string;
+  /** The SQL before and after the parameter, which makes an array of it. */
+  around: [string, string];
+  parameter: string;
+  /** From an element of that array to the column's type. */
+  value: string;
+}
+
+function carry(column: PgColumn, values: unknown[]): Carried {
+  const [type, name] = [column.getSQLType(), `"${column.name}"`];
+  if (column.dataType === 'json') {
+    // A line each, since JSON has no line break of its own and is full of the quotes that an array would escape.
+    const parameter = values.map((value) => (value == null ? '' : JSON.stringify(value))).join('\n');
+    return { name, around: ['string_to_array(', `::text, E'\\n', '')`], parameter, value: `${name}::${type}` };
+  }
+  if (type.startsWith('timestamp')) {
+    const parameter = literalOf(values, (at) => Math.trunc(at as number));
+    return { name, around: ['', '::text::float8[]'], parameter, value: `to_timestamp(${name} / 1000)` };
+  }
+  return {
+    name,
+    around: ['', `::text::${type}[]`],
+    parameter: literalOf(values, type === 'text' ? quoted : (value) => value),
+    value: name,
+  };
+}
+
+/** The rows as a query, with the columns that the first row has. */
+export function incomingRows(table: PgTable, rows: Record<string, unknown>[]): SQL {
+  const fields = Object.keys(rows[0] ?? {});
+  const columns = fields.map((field) =>
+    carry(
+      columnOf(table, field),
+      rows.map((row) => row[field]),
+    ),
+  );
+  const chunks: SQLChunk[] = [];
+  let text = `select ${columns.map(({ value, name }) => `${value} as ${name}`).join()} from unnest(`;
+  for (const [index, { around, parameter }] of columns.entries()) {
+    chunks.push(new StringChunk(text + (index > 0 ? ',' : '') + around[0]), sql.param(parameter));
+    text = around[1];
+  }
+  return new SQL([...chunks, new StringChunk(`${text}) as carried(${columns.map(({ name }) => name).join()})`)]);
+}

@@ -1,0 +1,54 @@
+import { add, hasKeyIn, insertRows, mergeEach, replace, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { spend } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { compoundKey } from '@/lib/group';
+import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
+import { adjustRollups } from './rollups';
+
+export type BookedRow = typeof spend.$inferSelect;
+
+export const placeOf = ({ sessionId, run, quarter, model }: BookedRow): string =>
+  compoundKey(sessionId, run, quarter, model);
+
+export const byPlace = (rows: BookedRow[]): Map<string, BookedRow> => new Map(rows.map((row) => [placeOf(row), row]));
+
+function differingFrom(others: Map<string, BookedRow>, rows: BookedRow[]): BookedRow[] {
+  return rows.filter((row) => {
+    const other = others.get(placeOf(row));
+    return !other || other.project !== row.project || !isSameSpend(other, row);
+  });
+}
+
+/** Puts `after` in the place of `before`, and changes the sessions' totals and the rollups by the difference. */
+export async function book(
+  tx: Db,
+  sessionIds: string[],
+  before: BookedRow[],
+  after: BookedRow[],
+  priceEdition: string,
+): Promise<void> {
+  const kept = byPlace(after);
+  const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
+  const gone = removed
+    .filter((row) => !kept.has(placeOf(row)))
+    .map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
+  if (gone.length > 0) await tx.delete(spend).where(hasKeyIn(spend, gone));
+  await insertRows(tx, spend, added, {
+    on: ['sessionId', 'run', 'quarter', 'model'],
+    merge: mergeEach(['project', ...SPEND_FIELDS], replace),
+  });
+
+  const differences = new Map(sessionIds.map((id) => [id, NO_SPEND]));
+  for (const row of added) differences.set(row.sessionId, addSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
+  for (const row of removed)
+    differences.set(row.sessionId, subtractSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
+  await updateRows(
+    tx,
+    sessions,
+    [...differences].map(([id, difference]) => ({ id, priceEdition, ...difference })),
+    ['id'],
+    mergeEach(SPEND_FIELDS, add),
+  );
+  await adjustRollups(tx, removed, added);
+}

@@ -1,0 +1,78 @@
+// A message that no report covers adds its own price to its own quarter hour, and changes nothing else. So most events
+// need only the session's latest quarter hours, however long it is.
+import { and, gte, sql } from 'drizzle-orm';
+import { hasKeyIn, isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { incomingRows } from '@/db/incoming';
+import { messages, spend } from '@/db/schema/ledger';
+import { groupBy } from '@/lib/group';
+import { NO_INHERITANCE } from '../ledger/saved-totals';
+import { settle } from '../ledger/settle';
+import type { PriceBook } from '../prices/book';
+import { addSpend, NO_SPEND, subtractSpend } from '../spend';
+import { type BookedRow, book, byPlace, placeOf } from './book';
+import { loadMessages } from './load-ledgers';
+
+/** The end of a session, at which messages that no report covers are about to be added. */
+export interface Tail {
+  sessionId: string;
+  project: string;
+  isSubscribed: boolean;
+  /** The stretch that has no result yet, or null in a session that only a transcript shows. */
+  stretch: number | null;
+  /** The start of a quarter hour. */
+  from: number;
+}
+
+/** What the messages in these tails come to. */
+export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceBook): Promise<BookedRow[]> {
+  if (tails.length === 0) return [];
+  const starts = incomingRows(
+    messages,
+    tails.map(({ sessionId, from }) => ({ sessionId, at: from })),
+  );
+  const isInTail = and(
+    isAnyOf(
+      messages.sessionId,
+      tails.map(({ sessionId }) => sessionId),
+    ),
+    // For the index. The exact bound follows.
+    gte(messages.at, Math.min(...tails.map(({ from }) => from))),
+    sql`exists (select from (${starts}) as tail where tail.session_id = ${messages.sessionId} and tail.at <= ${messages.at})`,
+  );
+  const groups = groupBy(await loadMessages(tx, isInTail, prices), ({ sessionId }) => sessionId);
+  return tails.flatMap(({ sessionId, project, isSubscribed, stretch }) => {
+    const own = groups.get(sessionId)?.filter((group) => group.stretch === stretch) ?? [];
+    return settle({ messages: own, reports: [], inheritance: NO_INHERITANCE }, prices).map((row) => ({
+      ...row,
+      sessionId,
+      project,
+      subscriptionNanos: isSubscribed ? row.costNanos : 0,
+    }));
+  });
+}
+
+/** Books what the tails have gained since `priceTails` gave `earlier`. */
+export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], prices: PriceBook): Promise<void> {
+  const now = await priceTails(tx, tails, prices);
+  if (now.length === 0) return;
+  const keys = now.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
+  const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
+  const [stored, was] = [byPlace(before), byPlace(earlier)];
+  const after = now.map((row) => {
+    const old = stored.get(placeOf(row)) ?? NO_SPEND;
+    return {
+      ...row,
+      ...addSpend(old, subtractSpend(row, was.get(placeOf(row)) ?? NO_SPEND)),
+      estimated: Math.max(old.estimated, row.estimated),
+      unpriced: Math.max(old.unpriced, row.unpriced),
+    };
+  });
+  await book(
+    tx,
+    tails.map(({ sessionId }) => sessionId),
+    before,
+    after,
+    prices.edition,
+  );
+}

@@ -1,0 +1,94 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { spend, spendRollups } from '@/db/schema/ledger';
+import { ingest } from '@/lib/ingest/ingest';
+import { LONG_SESSION_EVENTS } from '@/lib/ingest/ledgers';
+import { validateBatch } from '@/lib/ingest/validate';
+import { emptyTables, onBothDatabases } from '../../support/databases';
+import { allSessions, deliver, fileOf, HOST, MINUTE, momentAt, T0 } from '../../support/feed';
+import { call, init, reply, result, row, toolResult, total } from '../../support/messages';
+
+const step = fc.record({
+  kind: fc.constantFrom('reply', 'reply', 'call', 'again', 'subagent', 'unpriced', 'result'),
+  minutes: fc.integer({ min: 0, max: 9 }),
+  tokens: fc.integer({ min: 1, max: 300_000 }),
+});
+
+function messagesOf(steps) {
+  let [at, id] = [T0 - 600 * MINUTE, 'first'];
+  return steps.flatMap(({ kind, minutes, tokens }, index) => {
+    at += minutes * MINUTE;
+    if (kind !== 'again') id = `m${index}`;
+    const used = {
+      input: 7,
+      output: tokens % 997,
+      read: tokens,
+      write: tokens % 5003,
+      inference_geo: tokens % 2 ? 'us' : undefined,
+    };
+    const messages = {
+      call: [call(id, 'Bash', {}, { id, used }), toolResult(id, 'No', { isError: tokens % 2 === 0 })],
+      subagent: [reply({ id, used, model: 'claude-haiku-4-5', parent_tool_use_id: 'task' })],
+      unpriced: [reply({ id, used, model: 'unheard-of' })],
+      result: [
+        result({ model_usage_since_last_result: { 'claude-opus-5-6': total({ output: tokens, costUSD: 1.25 }) } }),
+      ],
+    };
+    return (messages[kind] ?? [reply({ id, used })]).map((message) => ({
+      ...message,
+      timestamp: new Date(at).toISOString(),
+    }));
+  });
+}
+
+onBothDatabases((context) => {
+  const booked = async () => {
+    const sorted = async (table) => (await context.db.select().from(table)).map((one) => JSON.stringify(one)).sort();
+    return [await allSessions(context.db), await sorted(spend), await sorted(spendRollups)];
+  };
+
+  test.each([
+    ['stream', (messages) => messages],
+    ['transcript', (messages) => messages.filter(({ message }) => message).map((message) => row(message))],
+  ])('a long %s that grows an event at a time is booked exactly as if it had come whole', async (_what, asWritten) => {
+    const filler = messagesOf(Array(LONG_SESSION_EVENTS).fill({ kind: 'reply', minutes: 0, tokens: 100 })).map(
+      (message, index) => ({
+        ...message,
+        message: { ...message.message, id: `filler${index}` },
+      }),
+    );
+    const property = fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 20 }), async (steps) => {
+      const { source, events } = fileOf(
+        asWritten([init({ timestamp: filler[0].timestamp }), ...filler, ...messagesOf(steps)]),
+      );
+      await emptyTables(context.db);
+      await deliver(context.db, [{ source, events }]);
+      const whole = await booked();
+      await emptyTables(context.db);
+      await deliver(context.db, [{ source, events: events.slice(0, LONG_SESSION_EVENTS) }]);
+      for (const event of events.slice(LONG_SESSION_EVENTS)) await deliver(context.db, [{ source, events: [event] }]);
+      expect(await booked()).toEqual(whole);
+    });
+    await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
+  });
+
+  test('batches of several hosts that are stored together each get their own receipt, host and clock', async () => {
+    const batchOf = (name, count, skew) => {
+      const { source, events } = fileOf(
+        [init(), ...Array.from({ length: count }, () => reply())].map((message) => ({ ...message, session_id: name })),
+        { readAt: T0 + skew },
+      );
+      const parts = [{ source: { ...source, history: false, ended: false, currentAt: T0 + skew }, events }];
+      return validateBatch(
+        JSON.parse(JSON.stringify({ version: 1, sentAt: T0 + skew, host: { ...HOST, id: name, name }, parts })),
+      );
+    };
+    const slow = batchOf('slow', 1, -600 * MINUTE);
+    const { receipts } = await ingest(context.db, [slow, batchOf('true', 2, 0), slow], momentAt(T0));
+    expect(receipts.map(({ accepted }) => accepted)).toEqual([2, 3, 2]);
+    expect(await allSessions(context.db)).toMatchObject([
+      { host: 'true', status: 'running', tokens: { input: 20 } },
+      { host: 'slow', status: 'running', tokens: { input: 10 } },
+    ]);
+  });
+});
