@@ -6,6 +6,7 @@ import type createNext from 'next';
 import type { Log } from '@/lib/server/log';
 import { applyContentPolicy } from './content-policy';
 import { LAYOUT } from './layout';
+import { methodsFrom } from './methods';
 
 /** Next.js reports how long its configuration took to load, and has no setting against it. Errors still show. */
 async function withoutChatter(work: () => Promise<void>): Promise<void> {
@@ -25,18 +26,17 @@ function takeOverErrors(log: Log): void {
 }
 
 /** Next.js answers a broken escape in a path with a bare 500. */
-function isDecodable(url = ''): boolean {
+function isDecodable(path: string): boolean {
   try {
-    decodeURIComponent(url.split('?', 1)[0] ?? '');
+    decodeURIComponent(path);
     return true;
   } catch {
     return false;
   }
 }
 
-function refuse(response: http.ServerResponse): void {
-  response.writeHead(400, { 'content-type': 'application/json' });
-  response.end(JSON.stringify({ error: { code: 'invalid_request', message: 'The path has a broken % escape.' } }));
+function refuse(response: http.ServerResponse, status: number, code: string, message: string): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { code, message } }));
 }
 
 /** Loads the pages and routes. Runvigil owns the HTTP server, so that it decides how a start fails and how a stop goes. */
@@ -55,9 +55,20 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean, log: Log)
   await withoutChatter(() => app.prepare());
   if (!isDev) takeOverErrors(log);
   const handle = app.getRequestHandler();
+  // While developing, routes change under the document.
+  const methodsOf = isDev ? undefined : methodsFrom(LAYOUT.openApi);
   return (request, response) => {
     applyContentPolicy(request, response, isDev);
-    if (isDecodable(request.url)) void handle(request, response);
-    else refuse(response);
+    const [path = ''] = (request.url ?? '').split('?', 1);
+    const methods = methodsOf?.(path);
+    if (!isDecodable(path)) refuse(response, 400, 'invalid_request', 'The path has a broken % escape.');
+    else if (methods && !methods.includes(request.method ?? ''))
+      refuse(
+        response.setHeader('allow', methods.join(', ')),
+        405,
+        'wrong_method',
+        `This route takes ${methods.join(', ')}.`,
+      );
+    else void handle(request, response);
   };
 }

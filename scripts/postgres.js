@@ -40,8 +40,13 @@ function unprivileged() {
  * @typedef {{ url: string, crash: () => void, start: () => void, stop: () => void }} Postgres
  */
 
-/** @param {string} binaries @returns {Promise<Postgres>} */
-export async function startPostgres(binaries) {
+/**
+ * Without `fsync` it is quicker, and survives its own crash but not the machine's.
+ * @param {string} binaries
+ * @param {{ fsync: boolean }} settings
+ * @returns {Promise<Postgres>}
+ */
+export async function startPostgres(binaries, { fsync }) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-postgres-'));
   const { uid, gid } = unprivileged();
   if (uid !== undefined && gid !== undefined) fs.chownSync(folder, uid, gid);
@@ -58,7 +63,7 @@ export async function startPostgres(binaries) {
       'start',
       '--wait',
       '--log=log',
-      `--options=-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`,
+      `--options=-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=${fsync}`,
     );
   start();
   return {

@@ -37,11 +37,11 @@ export class Stage {
     return this.start([process.execPath, CLI, ...args], variables);
   }
 
-  /** With its default settings, so fsync is on. */
+  /** With its default settings. */
   async postgres(): Promise<Postgres & { sql: Sql }> {
     const binaries = findPostgres();
     if (!binaries) throw new Error('The benchmarks need Postgres, and no initdb was found.');
-    const database = await startPostgres(binaries);
+    const database = await startPostgres(binaries, { fsync: true });
     const sql = postgres(database.url, { onnotice: false });
     this.later(() => sql.end({ timeout: 1 }).finally(database.stop));
     return { ...database, sql };

@@ -7,7 +7,7 @@ import { SimulatedCli } from '@/cli/demo/simulated-cli';
 import { ANSWER, type ToolUse, workOn } from '@/cli/demo/work';
 import { SECOND } from '@/lib/time';
 
-export const FLEET_PROJECTS: Project[] = ['', '-eu', '-us', '-next'].flatMap((suffix) =>
+const FLEET_PROJECTS: Project[] = ['', '-eu', '-us', '-next'].flatMap((suffix) =>
   PROJECTS.map((project) => ({ ...project, name: project.name + suffix })),
 );
 

@@ -20,7 +20,7 @@ function checkServer(server: ServerStatus): Found[] {
   return code ? [found({ code, subject: server.name }, server)] : [];
 }
 
-export const keyOfFault = ({ code, subject }: Fault): string => compoundKey(code, subject);
+const keyOfFault = ({ code, subject }: Fault): string => compoundKey(code, subject);
 
 /** One finding for each code and subject, with its latest evidence. */
 export const distinct = (all: Found[]): Found[] => mergeBy(all, keyOfFault, (_earlier, later) => later);

@@ -6,7 +6,7 @@ export type ServerState =
 
 export type Init = MetaOf<'init'>;
 
-export const BROKEN_STATES: ServerState[] = ['failed', 'misconfigured', 'closed'];
+const BROKEN_STATES: ServerState[] = ['failed', 'misconfigured', 'closed'];
 
 export const isBroken = (state: ServerState | undefined): boolean =>
   state !== undefined && BROKEN_STATES.includes(state);

@@ -98,6 +98,15 @@ test('the OpenAPI document is valid, and has the parameters of the routes’ own
   ]);
 });
 
+test('a wrong method is refused with those that the route takes', async () => {
+  const response = await server.request('/api/v1/alerts/count', { method: 'PATCH' });
+  expect([response.status, response.headers.get('allow'), (await response.json()).error.code]).toEqual([
+    405,
+    'GET, HEAD, OPTIONS',
+    'wrong_method',
+  ]);
+});
+
 test('every route names the right that it needs, and every write says how it is audited', async () => {
   const guarded = operationsOf(await openApi()).filter((operation) => operation['x-right']);
   expect(guarded.map(({ method, url }) => `${method} ${url}`).sort()).toEqual(

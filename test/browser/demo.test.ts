@@ -121,6 +121,11 @@ describe.skipIf(!found.chromium)('in the browser', () => {
       '/settings/policy?project=checkout',
       '/settings/projects',
       '/settings/prices',
+      '/settings/users',
+      '/settings/tokens',
+      '/settings/storage',
+      '/settings/audit',
+      '/account',
     ];
     const costs = ['/costs', '/costs/projects/checkout', '/costs/sessions?measure=carried'];
     for (const url of [

@@ -15,7 +15,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
   let one;
   let other;
   beforeAll(async () => {
-    database = await startPostgres(findPostgres());
+    database = await startPostgres(findPostgres(), { fsync: false });
     later(database.stop);
     env = { DATABASE_URL: database.url, RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1', RUNVIGIL_MAX_BATCHES: '3' };
     [one, other] = await Promise.all([startServer({ env }), startServer({ env })]);

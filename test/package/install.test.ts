@@ -19,6 +19,7 @@ test('the tarball holds the build, and no source, test or secret', () => {
     'dist/runvigil.js',
     'dist/runvigil-agent.cjs',
     'dist/database-worker.js',
+    'dist/openapi.json',
     'dist/migrations/0000_initial.sql',
     'dist/web/.next/BUILD_ID',
   ];

@@ -24,7 +24,7 @@ export default async function setUp({ provide }) {
   // Copying a database that is already initialised saves each test file several seconds.
   const template = makeScratch();
   await (await openEmbedded(embeddedOptions(template))).close();
-  const postgres = binaries && (await startPostgres(binaries));
+  const postgres = binaries && (await startPostgres(binaries, { fsync: false }));
   provide('found', { template, chromium, tools, postgresUrl: postgres?.url });
 
   return () => {

@@ -35,6 +35,9 @@ function Name({
         {name}
       </TextLink>
       {ephemeral && <span className="ml-2 text-faint text-small">CI pipeline</span>}
+      <p className="text-small sm:hidden">
+        <Badge {...STATE_LOOKS[host.state]} />
+      </p>
       <p className="whitespace-normal text-faint text-small lg:hidden">
         <Ago at={host.lastContactAt} />, {plural(host.liveRuns, 'live run')}, agent {host.agentVersion}
       </p>
@@ -60,7 +63,7 @@ function AlwaysOn({ host: { id, name, alwaysOn } }: { host: HostSummary }): Reac
 const DETAIL = { className: 'w-28 text-soft max-lg:hidden', numeric: true };
 
 const COLUMNS: Column<HostSummary>[] = [
-  { title: 'State', className: 'w-26', cell: (host) => <Badge {...STATE_LOOKS[host.state]} /> },
+  { title: 'State', className: 'w-26 max-sm:hidden', cell: (host) => <Badge {...STATE_LOOKS[host.state]} /> },
   { title: 'Host', cell: (host) => <Name host={host} /> },
   { ...DETAIL, title: 'Live runs', cell: (host) => formatCount(host.liveRuns) },
   { ...DETAIL, title: 'Backlog', cell: (host) => formatBytes(host.backlogBytes) },

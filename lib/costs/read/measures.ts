@@ -5,7 +5,7 @@ export const BASES = { reported: 'costUsd', list: 'listCostUsd' } as const;
 export type Basis = keyof typeof BASES;
 
 /** Parts of a session's list cost. */
-export const PARTS = {
+const PARTS = {
   carried: 'carriedUsd',
   expired: 'cacheExpiredUsd',
   broken: 'cacheBrokenUsd',

@@ -41,7 +41,7 @@ export const eventQuerySchema = z.object({
 type EventQuery = z.output<typeof eventQuerySchema> & PageQuery;
 
 /** These feed status and cost, and are nothing to read. */
-export const UNLISTED: Meta['kind'][] = ['progress', 'usage', 'saved_total'];
+const UNLISTED: Meta['kind'][] = ['progress', 'usage', 'saved_total'];
 
 const cursorSchema = z.tuple([z.int32().min(0)]);
 const LAST_SEQ = 2 ** 31 - 1;

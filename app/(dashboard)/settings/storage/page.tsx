@@ -6,6 +6,6 @@ import { StorageView } from './storage-view';
 export const metadata: Metadata = { title: 'Storage' };
 
 export default async function StoragePage(): Promise<ReactNode> {
-  const { command } = await guardPage('manage');
-  return <StorageView runvigil={command} />;
+  const { command, isDemo } = await guardPage('manage');
+  return <StorageView runvigil={isDemo ? undefined : command} />;
 }

@@ -61,7 +61,8 @@ function RetentionForm({ storage: { contentDays, oldestContentAt } }: { storage:
   );
 }
 
-export function StorageView({ runvigil }: { runvigil: string }): ReactNode {
+/** The demo has no `runvigil`: the command would back up the real server. */
+export function StorageView({ runvigil }: { runvigil: string | undefined }): ReactNode {
   const query = useApi<Storage>('/storage', {}, { isCostly: true });
   return (
     <>
@@ -76,12 +77,14 @@ export function StorageView({ runvigil }: { runvigil: string }): ReactNode {
           </>
         )}
       </Loaded>
-      <Panel title="Backup" padded>
-        <p className="mb-2 text-soft">
-          Run this on the server’s machine. The file holds content and the secrets of channels.
-        </p>
-        <Command>{`${runvigil} backup runvigil.backup`}</Command>
-      </Panel>
+      {runvigil && (
+        <Panel title="Backup" padded>
+          <p className="mb-2 text-soft">
+            Run this on the server’s machine. The file holds content and the secrets of channels.
+          </p>
+          <Command>{`${runvigil} backup runvigil.backup`}</Command>
+        </Panel>
+      )}
     </>
   );
 }

@@ -17,7 +17,7 @@ export interface Folding {
   isLive: boolean;
 }
 
-export const isOf = (entry: Entry, key: string | null): boolean =>
+const isOf = (entry: Entry, key: string | null): boolean =>
   entry.event.key === key || (entry.type === 'call' && entry.result?.event.key === key);
 
 const holds = (entry: Entry, key: string | null): boolean =>

@@ -1,0 +1,16 @@
+import fs from 'node:fs';
+
+/** Gives the methods that a path's route takes, or undefined if it has none. Static paths win, as they do in Next.js. */
+export function methodsFrom(openApiFile: string): (path: string) => string[] | undefined {
+  const { paths } = JSON.parse(fs.readFileSync(openApiFile, 'utf8')) as { paths: Record<string, object> };
+  const routes = Object.entries(paths)
+    .sort(([a], [b]) => Number(a.includes('{')) - Number(b.includes('{')))
+    .map(([path, operations]) => {
+      const methods = Object.keys(operations).map((method) => method.toUpperCase());
+      return {
+        pattern: new RegExp(`^${path.replace(/\{\w+\}/g, '[^/]+')}$`),
+        methods: [...new Set([...methods, ...(methods.includes('GET') ? ['HEAD'] : []), 'OPTIONS'])],
+      };
+    });
+  return (path) => routes.find(({ pattern }) => pattern.test(path))?.methods;
+}
