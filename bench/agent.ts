@@ -19,7 +19,9 @@ function writeLog(file: string, bytes: number): number {
   const random = new Random(`log of ${bytes}`);
   let sessions = 0;
   for (let written = 0; written < bytes; sessions++) {
-    const log = new Session(random, Date.now() - 30 * DAY + sessions * MINUTE).whole();
+    const session = new Session(random, Date.now() - 30 * DAY + sessions * MINUTE);
+    session.verbosity = 10;
+    const log = session.whole();
     fs.appendFileSync(file, log);
     written += Buffer.byteLength(log);
   }

@@ -42,6 +42,8 @@ console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${
 for (const name of names) {
   console.log(`\n${name}`);
   const stage = new Stage();
+  process.once('SIGINT', () => stage.clear().finally(() => process.exit(1)));
   await all[name]?.(stage).finally(() => stage.clear());
+  process.removeAllListeners('SIGINT');
 }
 process.exit();

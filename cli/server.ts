@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { type Env, homeOf } from '@/agent/host/home';
 import { DatabaseSetupError } from '@/db/database';
 import { migrate, newestMigration } from '@/db/migrate';
@@ -31,6 +32,8 @@ export interface Server {
 }
 
 export async function startServer(options: ServerOptions, env: Env): Promise<Server> {
+  // On a machine with much memory, V8 lets the heap grow fourfold before it collects.
+  v8.setFlagsFromString('--heap-growing-percent=40');
   const variables = variablesOf(env, options.isDemo);
   // A person at a terminal is told in words that it has started.
   const log = createLog(

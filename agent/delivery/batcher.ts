@@ -11,7 +11,10 @@ export class Batcher {
   private events = 0;
   private bytes = 0;
 
-  constructor(private readonly send: (parts: Part[]) => Promise<unknown>) {}
+  constructor(
+    private readonly send: (parts: Part[]) => Promise<unknown>,
+    private readonly maxBytes = BATCH_BYTES,
+  ) {}
 
   /** `bytes` is how much of the file it stands for. `onCommit` runs once the server has this part and all before it. */
   async add(part: Part | undefined, bytes: number, onCommit?: () => Promise<void>): Promise<void> {
@@ -20,7 +23,7 @@ export class Batcher {
     this.events += part?.events.length ?? 0;
     this.bytes += part?.events.some((event) => event.content) ? bytes : 0;
     const count = Math.max(this.parts.length, this.afterCommit.length);
-    if (this.events >= BATCH_EVENTS || count >= BATCH_PARTS || this.bytes >= BATCH_BYTES) await this.flush();
+    if (this.events >= BATCH_EVENTS || count >= BATCH_PARTS || this.bytes >= this.maxBytes) await this.flush();
   }
 
   /** If it throws, the batch is forgotten: the file is its own buffer, and is read again. */

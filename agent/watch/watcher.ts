@@ -13,6 +13,9 @@ const DAY_MS = 24 * 60 * 60_000;
 const FORGET_AFTER_MS = 7 * DAY_MS;
 const KEEPING_UP_WITHIN_MS = 15_000;
 
+/** A batch is in memory several times over, and a watcher's peak counts for more than its speed. */
+const BATCH_BYTES = 256 * 1024;
+
 /** With no open session, the host still says now and then that it is there. */
 const IDLE_HEARTBEAT_MS = 30_000;
 
@@ -39,7 +42,7 @@ export class Watcher {
 
   /** If it throws, nothing is lost: the next round reads the same files from their bookmarks. */
   async round(now: () => number): Promise<void> {
-    const batcher = new Batcher(this.send);
+    const batcher = new Batcher(this.send, BATCH_BYTES);
     const tailer = new Tailer(this.agent, this.bookmarks, batcher);
     const began = now();
     const changed = this.finder.changed(

@@ -27,6 +27,8 @@ const OUTPUT_LENGTHS = [0, 0, 0, 2, 5, 10, 20, 40, 80, 200];
 export class Session {
   readonly cli: SimulatedCli;
   private steps = 0;
+  /** Makes every output this many times as long. */
+  verbosity = 1;
 
   /** With no `clock`, its lines are stamped with the real time. */
   constructor(
@@ -46,7 +48,7 @@ export class Session {
     const { cli, random } = this;
     const use = workOn(`src/${random.pick(NAMES)}.ts`)[this.steps++ % 5] as ToolUse;
     const from = random.between(0, SOURCE.length);
-    const output = [use.output, ...SOURCE.slice(from, from + random.pick(OUTPUT_LENGTHS))].join('\n');
+    const output = [use.output, ...SOURCE.slice(from, from + this.verbosity * random.pick(OUTPUT_LENGTHS))].join('\n');
     const call = (cli.isContextFull ? cli.compaction() : '') + cli.call(use);
     if (this.clock !== undefined) this.clock += random.between(2, 30) * SECOND;
     return call + cli.toolResult({ ...use, output });
