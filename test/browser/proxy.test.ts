@@ -55,7 +55,10 @@ describe.skipIf(!found.chromium || !['nginx', 'openssl'].every((tool) => found.t
       const { stream, id } = replay('2.1.358/tools');
       agent.write(halves(stream)[0]);
       await server.becomes(id, 'running');
-      await page.getByRole('link', { name: /proxied/ }).click();
+      await page
+        .getByRole('region', { name: 'Live sessions' })
+        .getByRole('link', { name: /proxied/ })
+        .click();
       await page.getByRole('button', { name: 'Stop…' }).click();
       await page.getByRole('button', { name: 'Stop the run' }).click();
       await expect.poll(textOf(page.getByTestId('session-status'))).toMatch(/^Interrupted/);
