@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import http from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { duration } from '@/agent/options';
+import { nextUuid } from '../support/ids';
 import { init, prompt, result } from '../support/messages';
 import { hostWith, startServer } from '../support/processes';
 import { listening } from '../support/receiver';
@@ -15,7 +15,7 @@ beforeAll(async () => {
 const TAKES_INPUT = ['sh', '-c', 'cat', '--input-format', 'stream-json'];
 
 async function begin(flags, command = ['cat']) {
-  const id = randomUUID();
+  const id = nextUuid();
   const agent = server.host()('run', ...flags, '--', ...command);
   agent.write([init({ session_id: id })]);
   await server.becomes(id, 'running');
@@ -170,7 +170,7 @@ describe('whatever a server says', () => {
 describe('the brakes', () => {
   test('--max-silence stops a run that sends only heartbeats, says why, and raises an alert', async () => {
     const heartbeats = `head -n 1; while :; do echo '{"type":"tool_progress","heartbeat":true}'; sleep 0.2; done`;
-    const id = randomUUID();
+    const id = nextUuid();
     const agent = server.host()('run', '--max-silence', '2s', '--', 'sh', '-c', heartbeats);
     agent.write([init({ session_id: id })]);
     expect(await agent.exited).toMatchObject({

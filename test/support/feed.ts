@@ -1,11 +1,12 @@
 // Takes messages through the real parser and the real ingest, in this process and on a given clock.
-import { randomUUID } from 'node:crypto';
+
 import { locator } from '@/agent/host/project';
 import { ingest } from '@/lib/ingest/ingest';
 import { validateBatch } from '@/lib/ingest/validate';
 import { listSessions } from '@/lib/sessions/read/list';
 import { Backdater } from '@/lib/stream/backdate';
 import { StreamReader } from '@/lib/stream/reader';
+import { nextUuid } from './ids';
 import { ndjson } from './recordings';
 
 export const T0 = Date.parse('2026-12-25T12:00:00Z');
@@ -29,7 +30,7 @@ export function eventsOf(input, options = {}) {
 }
 
 export const sourceOf = (fields) => ({
-  id: randomUUID(),
+  id: nextUuid(),
   kind: 'file',
   history: true,
   ended: true,
@@ -69,7 +70,7 @@ export function liveSource(db, { project, host, ...fields } = {}) {
     deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at, at, host);
   return {
     write: (messages, at = T0) => send(reader.push(Buffer.from(ndjson(messages)), at), at),
-    note: (meta, at) => send(reader.insert({ meta }, randomUUID(), at), at),
+    note: (meta, at) => send(reader.insert({ meta }, nextUuid(), at), at),
     beat: (at, more) => send([], at, more),
     end: (at = T0, exit = undefined) =>
       send(

@@ -1,7 +1,8 @@
-// Small messages in the CLI's format, for cases that no recording shows.
-import { randomUUID } from 'node:crypto';
+import { nextUuid } from './ids';
 
-const message = (fields) => ({ session_id: 's1', uuid: randomUUID(), ...fields });
+// Small messages in the CLI's format, for cases that no recording shows.
+
+const message = (fields) => ({ session_id: 's1', uuid: nextUuid(), ...fields });
 
 export const usage = ({ input = 10, output = 1, read = 0, write = 0, ...rest } = {}) => ({
   input_tokens: input,
@@ -27,7 +28,7 @@ export const init = (fields) =>
 export const reply = ({
   content = [{ type: 'text', text: 'Done.' }],
   model = 'claude-opus-5-6',
-  id = `msg_${randomUUID()}`,
+  id = `msg_${nextUuid()}`,
   used,
   stop,
   ...fields

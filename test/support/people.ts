@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { nextUuid } from './ids';
 
 export const PASSWORD = 'a long enough password';
 
@@ -33,7 +33,7 @@ export const enter = (server, email, password = PASSWORD, headers = {}) =>
   browserOf(server).request('/api/v1/sign-in', { method: 'POST', json: { email, password }, headers });
 
 /** A new user, signed in. */
-export async function join(server, role, email = `${role}-${randomUUID()}@example.com`) {
+export async function join(server, role, email = `${role}-${nextUuid()}@example.com`) {
   const browser = browserOf(server, cookiesOf(await accept(server, (await invite(server, email, role)).url)));
   return { ...browser, ...(await browser.api('/account')) };
 }

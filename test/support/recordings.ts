@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { nextUuid } from './ids';
 import { ROOT } from './paths';
 
 export const fixturePath = (...parts) => path.join(ROOT, 'test/fixtures', ...parts);
@@ -39,7 +39,7 @@ export const timingOf = (name) => JSON.parse(fs.readFileSync(fixturePath(name, '
 /** The scenario as if it had just happened, under ids that nothing else has. */
 export function replay(name) {
   const ids = new Map();
-  const renamed = (id, prefix = '') => ids.get(id) ?? ids.set(id, prefix + randomUUID()).get(id);
+  const renamed = (id, prefix = '') => ids.get(id) ?? ids.set(id, prefix + nextUuid()).get(id);
   return recording(name, (text) =>
     text
       .replace(/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(msg_|toolu_)01\w{16,}/g, (id, prefix) =>

@@ -39,15 +39,20 @@ export interface Conversation {
   resumedTokens?: number;
   /** Of earlier turns, in each request of this one. */
   carried: number;
-  last?: { id: string; at: number; prompt: number; cached: number; lifetimeMs: number; isCompacted?: boolean };
-  /** What the next request is the first of. */
-  opens?: 'turn' | 'resume';
+  last?: { at: number; prompt: number; cached: number; lifetimeMs: number; isCompacted?: boolean };
+  /** The latest requests, newest last. A transcript can hold one again under another key, before or after the stream's. */
+  recentIds: string[];
+  /** What the next request is the first of. A stream marks its own turns, so an `unstreamed turn` is none of its. */
+  opens?: 'unstreamed turn' | 'turn' | 'resume';
   /** A background task has ended, so the next `init` is the CLI's own doing and no new request. */
   isWoken?: boolean;
 }
 
+const RECENT_REQUESTS = 8;
+
 export const NEW_CONVERSATION: Whole<Conversation> = {
   carried: 0,
+  recentIds: [],
   freshTokens: undefined,
   beganInStream: undefined,
   wasMisread: undefined,
@@ -85,8 +90,9 @@ function resentOf(
 
 function atStartOfRequest(before: Conversation, prompt: number, isStreamed: boolean): Conversation {
   const { last, opens, freshTokens = USUAL_FRESH_TOKENS, resumedTokens = 0 } = before;
-  if (!last && opens !== 'resume') return { carried: 0, freshTokens: prompt, beganInStream: isStreamed };
+  if (!last && opens !== 'resume') return { ...NEW_CONVERSATION, freshTokens: prompt, beganInStream: isStreamed };
   if (!opens) return before;
+  if (opens === 'unstreamed turn' && isStreamed) return { ...before, opens: undefined };
   const carried = Math.max(0, Math.min(prompt, last?.prompt ?? prompt) - freshTokens);
   return { ...before, opens: undefined, isWoken: undefined, resumedTokens: Math.max(resumedTokens, prompt), carried };
 }
@@ -101,8 +107,14 @@ function afterRequest(
   const conversation = atStartOfRequest(before, prompt, origin === 'stream');
   const writtenFor = tokens.cacheWrite1h > 0 ? HOUR : 5 * MINUTE;
   const lifetimeMs = tokens.cacheWrite > 0 ? writtenFor : (before.last?.lifetimeMs ?? writtenFor);
-  const last = { id, at, prompt, cached: tokens.cacheRead + tokens.cacheWrite, lifetimeMs };
-  return [{ ...conversation, last }, resentOf(conversation, tokens, at)];
+  const recentIds = [...before.recentIds, id].slice(-RECENT_REQUESTS);
+  const last = { at, prompt, cached: tokens.cacheRead + tokens.cacheWrite, lifetimeMs };
+  return [{ ...conversation, last, recentIds }, resentOf(conversation, tokens, at)];
+}
+
+function opening(before: Conversation, opens: Conversation['opens']): Conversation {
+  const isWeaker = before.opens === 'resume' || (before.opens === 'turn' && opens === 'unstreamed turn');
+  return { ...before, opens: isWeaker ? before.opens : opens, isWoken: undefined };
 }
 
 /** `isInBackground` tells whether a task that ends is one that the CLI will begin a turn for. */
@@ -113,14 +125,13 @@ export function foldConversation(
 ): [Conversation, Resent?] {
   const { meta, key, origin, subagent } = event;
   if (subagent) return [before];
-  const opening = { ...before, opens: before.opens ?? 'turn', isWoken: undefined };
   switch (meta.kind) {
     case 'launch':
-      return [{ ...opening, opens: meta.resumed ? 'resume' : opening.opens }];
+      return [opening(before, meta.resumed ? 'resume' : 'turn')];
     case 'init':
-      return [before.isWoken ? { ...before, isWoken: undefined } : opening];
+      return [before.isWoken ? { ...before, isWoken: undefined } : opening(before, 'turn')];
     case 'user':
-      return [meta.role === 'prompt' ? opening : before];
+      return [meta.role === 'prompt' ? opening(before, origin === 'stream' ? 'turn' : 'unstreamed turn') : before];
     case 'task':
       return [meta.change === 'ended' && isInBackground ? { ...before, isWoken: true } : before];
     case 'compaction':
@@ -128,8 +139,8 @@ export function foldConversation(
     case 'assistant':
     case 'usage': {
       const id = meta.messageId ?? key;
-      // A transcript can hold a streamed message under another key, and so put its prompt between the two.
-      if (id === before.last?.id) return [origin === 'transcript' ? { ...before, opens: undefined } : before];
+      if (before.recentIds.includes(id))
+        return [before.opens === 'unstreamed turn' ? { ...before, opens: undefined } : before];
       return meta.usage && promptSize(meta.usage.tokens) > 0
         ? afterRequest(before, id, meta.usage.tokens, event)
         : [before];

@@ -76,11 +76,23 @@ onBothDatabases((context) => {
       ]);
     });
 
-    test('a prompt that comes between two copies of its answer begins no second turn', async () => {
-      const answer = () => step(0, 21_000, { id: 'msg_1' });
-      await timeline.run([init(), answer(), row(prompt('Go')), row(answer()), step(21_000, 500)]);
-      expect((await costReview(context.db, { timeZone: 'UTC' })).contexts).toMatchObject([{ resumedTokens: null }]);
-    });
+    // In capitals, the stream's two answers. The transcript has the prompt, and the first answer under another key.
+    test.each(['paAB', 'pAaB', 'pABa', 'ApaB', 'ApBa', 'ABpa'])(
+      'a transcript’s copy of a turn begins no second one, in the order %s',
+      async (order) => {
+        const answer = () => step(0, 21_000, { id: 'msg_1' });
+        const messages = { A: answer(), B: step(21_000, 500), p: row(prompt('Go')), a: row(answer()) };
+        const run = await timeline.run([init()]);
+        for (const letter of order) {
+          timeline.now += 1;
+          await run.write([messages[letter]]);
+        }
+        expect((await costReview(context.db, { timeZone: 'UTC' })).contexts).toEqual([
+          { project: 'api', freshTokens: 21_000, resumedTokens: null },
+        ]);
+        expect(await session()).toMatchObject({ carriedUsd: 0, cacheBrokenUsd: 0 });
+      },
+    );
 
     test('a resume changes nothing in the month of the run before it', async () => {
       const december = { timeZone: 'UTC', to: T0 + DAY };
