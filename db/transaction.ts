@@ -3,6 +3,7 @@ import { type Db, rootCause } from './database';
 
 const DEADLOCK = '40P01';
 const UNIQUE_VIOLATION = '23505';
+const ALREADY_FAILED = '25P02';
 const MAX_ATTEMPTS = 6;
 
 /** Runs `work` again when it lost a race with another transaction, so it must have no effect outside the database. */
@@ -16,4 +17,19 @@ export async function contendedTransaction<Result>(db: Db, work: (tx: Db) => Pro
       await sleep(Math.random() * 20 * attempt);
     }
   }
+}
+
+type Results<Steps> = { -readonly [Index in keyof Steps]: Awaited<Steps[Index]> };
+
+/**
+ * For steps of one transaction that do not depend on each other, whose statements then travel together. Unlike
+ * `Promise.all` it waits for them all, or a straggler could write after the rollback, and it throws the cause rather than
+ * its consequences.
+ */
+export async function together<const Steps extends readonly unknown[]>(...steps: Steps): Promise<Results<Steps>> {
+  const outcomes = await Promise.allSettled(steps);
+  const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
+  if (errors.length > 0) throw errors.find((error) => rootCause(error).code !== ALREADY_FAILED) ?? errors[0];
+  // Not from `steps` again: a query of drizzle's runs each time that it is awaited.
+  return outcomes.map((outcome) => (outcome as PromiseFulfilledResult<unknown>).value) as Results<Steps>;
 }

@@ -408,12 +408,17 @@ CREATE TABLE "runs" (
 	CONSTRAINT "runs_session_id_number_pk" PRIMARY KEY("session_id","number")
 );
 --> statement-breakpoint
+CREATE TABLE "session_states" (
+	"session_id" text PRIMARY KEY NOT NULL,
+	"state" json NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "sessions" (
 	"id" text PRIMARY KEY NOT NULL,
 	"project" text NOT NULL,
+	"reported_project" text,
 	"host_id" text NOT NULL,
 	"source_id" text NOT NULL,
-	"state" jsonb,
 	"revision" integer DEFAULT 0 NOT NULL,
 	"status" text DEFAULT 'running' NOT NULL,
 	"reason" jsonb,
@@ -486,6 +491,7 @@ ALTER TABLE "reports" ADD CONSTRAINT "reports_session_id_sessions_id_fk" FOREIGN
 ALTER TABLE "spend" ADD CONSTRAINT "spend_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_source_id_sources_id_fk" FOREIGN KEY ("source_id") REFERENCES "public"."sources"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "session_states" ADD CONSTRAINT "session_states_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_host_id_hosts_id_fk" FOREIGN KEY ("host_id") REFERENCES "public"."hosts"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_source_id_sources_id_fk" FOREIGN KEY ("source_id") REFERENCES "public"."sources"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "verifications_by_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint

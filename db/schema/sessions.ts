@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { bigint, boolean, index, integer, json, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant, spendColumns } from '../columns';
 import { hosts, sources } from './hosts';
 
@@ -9,14 +9,14 @@ export const sessions = pgTable(
   {
     id: text('id').primaryKey(),
     project: text('project').notNull(),
+    /** The name that its host gave, before any rename. */
+    reportedProject: text('reported_project'),
     hostId: text('host_id')
       .notNull()
       .references(() => hosts.id),
     sourceId: text('source_id')
       .notNull()
       .references(() => sources.id),
-    /** The fold's state; null only inside the transaction that creates the row. */
-    state: jsonb('state'),
     /** Goes up whenever events that were already stored change or move. */
     revision: integer('revision').notNull().default(0),
     status: text('status').notNull().default('running'),
@@ -75,6 +75,12 @@ export const sessionId = () =>
   text('session_id')
     .notNull()
     .references(() => sessions.id, { onDelete: 'cascade' });
+
+/** The fold's state. It is several times the size of a session's row, which lists and sums would have to read past. */
+export const sessionStates = pgTable('session_states', {
+  sessionId: sessionId().primaryKey(),
+  state: json('state').notNull(),
+});
 
 /** One CLI process's part in one session. After `/clear` the process goes on in a row that names the session before. */
 export const runs = pgTable(

@@ -1,4 +1,7 @@
+import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { sessions as sessionRows } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
 import { storeOutcomes } from '@/lib/control/handover';
 import { priceBookOf } from '@/lib/costs/prices/book';
 import { inspect } from '@/lib/health/store/inspect';
@@ -7,15 +10,19 @@ import { countShedEvents } from '@/lib/hosts/store';
 import { namesOf } from '@/lib/projects/names';
 import { storeSearchTexts } from '@/lib/search/store';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
+import { currentSourceId } from '@/lib/sessions/fold/state';
+import type { Moment } from '@/lib/sessions/status/judge';
 import { storeContents } from '@/lib/sessions/store/contents';
 import { storeEvents } from '@/lib/sessions/store/events';
 import { storeRuns } from '@/lib/sessions/store/runs';
-import { type LockedSession, markRevised, storeStates } from '@/lib/sessions/store/sessions';
-import { recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { columnsOf, type LockedSession, markRevised } from '@/lib/sessions/store/sessions';
+import { storeStates } from '@/lib/sessions/store/states';
+import { type CallCounts, recountToolCalls, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { type Judgement, judgeSessions, newsAmong } from '@/lib/sessions/store/verdicts';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import type { Settings } from '@/lib/settings/settings';
 import { type Pair, storeLedgers } from './ledgers';
-import { planChanges } from './plan';
+import { type Plan, planChanges } from './plan';
 import type { Copy } from './unpack';
 
 async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: number): Promise<void> {
@@ -25,7 +32,7 @@ async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: numbe
   );
   await inspect(
     tx,
-    changed.map(({ change: { id, state } }) => ({ id, health: state.health, mayAlert: true })),
+    changed.map(({ change: { id, state } }) => ({ id, state, mayAlert: true })),
     settings,
     now,
   );
@@ -44,57 +51,105 @@ function revisionOf(before: LockedSession, change: SessionChanges): number {
   return before.revision + Number(change.events.some((event) => event.seq <= endedAt));
 }
 
-/** Stores the copies and all that follows from them but the status. Returns the sessions that changed. */
+/** Returns the sessions in which an event that was known has gained content. */
+async function storeTexts(
+  tx: Db,
+  sessions: LockedSession[],
+  copies: Copy[],
+  { wasKnown }: Plan,
+  now: number,
+): Promise<string[]> {
+  const shed = copies.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key));
+  const purged = new Set(sessions.flatMap(({ id, purgedAt }) => (purgedAt === null ? [] : id)));
+  const kept = copies.filter(({ sessionId }) => !purged.has(sessionId));
+  const contents = kept.flatMap(({ sessionId, event, content }) =>
+    content ? { sessionId, key: event.key, content, storedAt: now } : [],
+  );
+  const [filledIn] = await together(
+    storeContents(tx, contents, wasKnown),
+    storeSearchTexts(tx, kept, now),
+    countShedEvents(
+      tx,
+      shed.map((copy) => copy.sourceId),
+    ),
+  );
+  return filledIn;
+}
+
+/** A session's row has many indexes, so what its events and its judge say of it is written at once. */
+async function storeRows(
+  tx: Db,
+  pairs: Pair[],
+  gains: Map<string, CallCounts>,
+  judgements: Judgement[],
+): Promise<void> {
+  const verdicts = new Map(judgements.map(({ columns }) => [columns.id, columns]));
+  const rows = pairs.map(({ before, change, project, sourceId }) => ({
+    project,
+    sourceId,
+    revision: revisionOf(before, change),
+    toolCalls: before.toolCalls + (gains.get(before.id)?.toolCalls ?? 0),
+    toolErrors: before.toolErrors + (gains.get(before.id)?.toolErrors ?? 0),
+    ...columnsOf(change.state),
+    ...verdicts.get(before.id),
+  }));
+  for (const { before } of pairs) verdicts.delete(before.id);
+  await together(
+    updateRows(tx, sessionRows, rows, ['id']),
+    updateRows(tx, sessionRows, [...verdicts.values()], ['id']),
+  );
+}
+
+/** Stores the copies and all that follows from them, and judges every session. Returns those that changed. */
 export async function applyCopies(
   tx: Db,
   sessions: LockedSession[],
   copies: Map<string, Copy[]>,
   settings: Settings,
-  now: number,
+  moment: Moment,
 ): Promise<string[]> {
-  const { changes, wasKnown, areAllNew } = await planChanges(tx, sessions, copies);
-  const all = [...copies.values()].flat();
-  const shed = all.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key));
-  await countShedEvents(
+  const plan = await planChanges(
     tx,
-    shed.map((copy) => copy.sourceId),
+    sessions.filter(({ id }) => copies.has(id)),
+    copies,
   );
-  const purged = new Set(sessions.flatMap(({ id, purgedAt }) => (purgedAt === null ? [] : id)));
-  const kept = all.filter(({ sessionId }) => !purged.has(sessionId));
-  const contents = kept.flatMap(({ sessionId, event, content }) =>
-    content ? { sessionId, key: event.key, content, storedAt: now } : [],
-  );
-  const filledIn = await storeContents(tx, contents, wasKnown);
-  await storeSearchTexts(tx, kept, now);
-  await storeOutcomes(tx, all);
-
+  const { changes } = plan;
   const names = namesOf(settings);
   const changeOf = new Map(changes.map((change) => [change.id, change]));
-  const pairs = sessions.flatMap((before) => {
+  const pairs = sessions.flatMap((before): Pair | [] => {
     const change = changeOf.get(before.id);
-    return change ? { before, change, project: names.current(change.state.facts?.project) } : [];
+    if (!change) return [];
+    const { state } = change;
+    return {
+      before,
+      change,
+      project: names.current(state.facts?.project),
+      sourceId: currentSourceId(state) ?? before.sourceId,
+    };
   });
-  await storeEvents(tx, changes, areAllNew);
+  const judged = [
+    ...pairs.map(({ before, change: { state }, project, sourceId }) => ({ ...before, state, project, sourceId })),
+    ...sessions.flatMap(({ state, ...row }) => (state && !changeOf.has(row.id) ? { state, ...row } : [])),
+  ];
+
+  const all = [...copies.values()].flat();
   const newIds = new Set(sessions.flatMap(({ id, state }) => (state ? [] : id)));
-  const gains = await storeToolCalls(tx, changes, (id) => newIds.has(id));
-  await storeStates(
-    tx,
-    pairs.map(({ before, change, project }) => ({
-      ...before,
-      project,
-      state: change.state,
-      revision: revisionOf(before, change),
-      toolCalls: before.toolCalls + (gains.get(before.id)?.toolCalls ?? 0),
-      toolErrors: before.toolErrors + (gains.get(before.id)?.toolErrors ?? 0),
-    })),
+  const [judgements, gains, filledIn] = await together(
+    judgeSessions(tx, judged, settings, moment),
+    storeToolCalls(tx, changes, (id) => newIds.has(id)),
+    storeTexts(tx, sessions, all, plan, moment.now),
+    storeEvents(tx, changes, plan.areAllNew),
+    storeStates(tx, changes),
+    storeRuns(tx, changes),
+    storeOutcomes(tx, all),
   );
+  await storeRows(tx, pairs, gains, judgements);
   await markRevised(tx, filledIn);
-  await storeRuns(tx, changes);
-  await storeHealth(tx, pairs, settings, now);
+  await storeHealth(tx, pairs, settings, moment.now);
   const { settled, kin } = await storeLedgers(tx, pairs, priceBookOf(settings));
   await recountToolCalls(tx, [
     ...kin,
     ...sessions.flatMap(({ id, sharesMessages }) => (sharesMessages && gains.has(id) ? id : [])),
   ]);
-  return [...changeOf.keys(), ...filledIn, ...settled];
+  return [...changeOf.keys(), ...filledIn, ...settled, ...newsAmong(judgements)];
 }

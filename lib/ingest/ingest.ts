@@ -1,5 +1,5 @@
 import type { Db } from '@/db/database';
-import { contendedTransaction } from '@/db/transaction';
+import { contendedTransaction, together } from '@/db/transaction';
 import { distinctValues, groupBy } from '@/lib/group';
 import { storeHosts, storeSources } from '@/lib/hosts/store';
 import type { Moment } from '@/lib/sessions/status/judge';
@@ -9,7 +9,7 @@ import {
   sessionsOfSources,
   sourcesWithLiveSessions,
 } from '@/lib/sessions/store/sessions';
-import { storeVerdicts } from '@/lib/sessions/store/verdicts';
+import { loadStates } from '@/lib/sessions/store/states';
 import { loadSettings } from '@/lib/settings/store';
 import type { Receipt } from '@/lib/wire/batch';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
@@ -34,27 +34,21 @@ async function store(tx: Db, batches: CheckedBatch[], moment: Moment): Promise<s
     first ? { id, hostId: hostOf.get(first.sourceId) as string, sourceId: first.sourceId } : [],
   );
   const locked = await lockSessions(tx, newcomers, await sessionsOfSources(tx, stirred), moment.now);
-  await storeRejections(
-    tx,
-    batches.flatMap(({ rejected }) => rejected),
-    moment.now,
-  );
   // After the locks: a change of settings waits for those, and then has the sessions judged again.
-  const settings = await loadSettings(tx);
-  const changed = await applyCopies(
-    tx,
-    locked.filter(({ id }) => copies.has(id)),
-    copies,
-    settings,
-    moment.now,
+  const [settings, states] = await together(
+    loadSettings(tx),
+    loadStates(
+      tx,
+      locked.map(({ id }) => id),
+    ),
+    storeRejections(
+      tx,
+      batches.flatMap(({ rejected }) => rejected),
+      moment.now,
+    ),
   );
-  const rejudged = await storeVerdicts(
-    tx,
-    locked.map(({ id }) => id),
-    settings,
-    moment,
-  );
-  return [...new Set([...deleted, ...changed, ...rejudged])];
+  const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
+  return [...new Set([...deleted, ...(await applyCopies(tx, sessions, copies, settings, moment))])];
 }
 
 /** Stores the batches in one transaction. Sending any again, in part or out of order, leads to the same data. */

@@ -1,4 +1,5 @@
 import type { Db } from '@/db/database';
+import { together } from '@/db/transaction';
 import type { PriceBook } from '@/lib/costs/prices/book';
 import { quarterOf } from '@/lib/costs/spend';
 import { storeClaims } from '@/lib/costs/store/claims';
@@ -14,6 +15,7 @@ export interface Pair {
   before: LockedSession;
   change: SessionChanges;
   project: string;
+  sourceId: string;
 }
 
 /** Below this, settling a session afresh is the quicker way. */
@@ -52,15 +54,17 @@ export async function storeLedgers(
   const candidates = touched.flatMap((pair) => tailOf(pair, prices) ?? []);
   const earlier = await priceTails(tx, candidates, prices);
 
-  await storeReports(
-    tx,
-    changes.flatMap(({ reports }) => reports),
-  );
   const refolded = new Set(changes.flatMap(({ id, refolded }) => (refolded ? id : [])));
-  const { contesting, moved } = await storeClaims(
-    tx,
-    changes.flatMap(({ claims }) => claims),
-    refolded,
+  const [{ contesting, moved }] = await together(
+    storeClaims(
+      tx,
+      changes.flatMap(({ claims }) => claims),
+      refolded,
+    ),
+    storeReports(
+      tx,
+      changes.flatMap(({ reports }) => reports),
+    ),
   );
   const sharing = touched.flatMap(({ before }) => (before.sharesMessages ? before.id : []));
   const kin = await reassignOwners(tx, [...contesting, ...sharing]);

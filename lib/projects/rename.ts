@@ -6,7 +6,7 @@ import { settings } from '@/db/schema/settings';
 import { contendedTransaction } from '@/db/transaction';
 import { inProject } from '@/lib/alerts/conditions/condition';
 import { REVIEW_LOCK } from '@/lib/alerts/lifecycle/review';
-import { REPORTED_PROJECT, rebookSome } from '@/lib/costs/store/rebook';
+import { rebookSome } from '@/lib/costs/store/rebook';
 import { HttpError } from '@/lib/http/errors';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
@@ -91,7 +91,7 @@ export function undoRename(db: Db, former: string): Promise<void> {
       renames.filter((rename) => rename !== undone),
     );
     const isMerged = eq(sessions.project, undone.to);
-    const isLeaving = sql`(coalesce(${REPORTED_PROJECT}, ${UNKNOWN_PROJECT}) = ${former})`;
+    const isLeaving = sql`(coalesce(${sessions.reportedProject}, ${UNKNOWN_PROJECT}) = ${former})`;
     if (undone.isPlain)
       await handOver(tx, { from: undone.to, to: former }, await hasSessions(tx, and(isMerged, not(isLeaving))));
     await tx.update(sessions).set({ priceEdition: '' }).where(and(isMerged, isLeaving));

@@ -2,6 +2,7 @@ import { add, hasKeyIn, insertRows, mergeEach, replace, updateRows } from '@/db/
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
 import { compoundKey } from '@/lib/group';
 import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
 import { adjustRollups } from './rollups';
@@ -33,22 +34,23 @@ export async function book(
   const gone = removed
     .filter((row) => !kept.has(placeOf(row)))
     .map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
-  if (gone.length > 0) await tx.delete(spend).where(hasKeyIn(spend, gone));
-  await insertRows(tx, spend, added, {
-    on: ['sessionId', 'run', 'quarter', 'model'],
-    merge: mergeEach(['project', ...SPEND_FIELDS], replace),
-  });
-
   const differences = new Map(sessionIds.map((id) => [id, NO_SPEND]));
   for (const row of added) differences.set(row.sessionId, addSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
   for (const row of removed)
     differences.set(row.sessionId, subtractSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
-  await updateRows(
-    tx,
-    sessions,
-    [...differences].map(([id, difference]) => ({ id, priceEdition, ...difference })),
-    ['id'],
-    mergeEach(SPEND_FIELDS, add),
+  await together(
+    gone.length > 0 && tx.delete(spend).where(hasKeyIn(spend, gone)),
+    insertRows(tx, spend, added, {
+      on: ['sessionId', 'run', 'quarter', 'model'],
+      merge: mergeEach(['project', ...SPEND_FIELDS], replace),
+    }),
+    updateRows(
+      tx,
+      sessions,
+      [...differences].map(([id, difference]) => ({ id, priceEdition, ...difference })),
+      ['id'],
+      mergeEach(SPEND_FIELDS, add),
+    ),
+    adjustRollups(tx, removed, added),
   );
-  await adjustRollups(tx, removed, added);
 }

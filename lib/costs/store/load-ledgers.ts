@@ -2,6 +2,8 @@ import { and, eq, not, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
 import { groupBy } from '@/lib/group';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
 import type { Resent } from '../ledger/context';
@@ -60,11 +62,14 @@ export async function loadMessages(
 }
 
 async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<string, Inheritance>> {
-  if (sessionIds.length === 0) return new Map();
+  const heirs = tx
+    .select({ id: sessions.id })
+    .from(sessions)
+    .where(and(isAnyOf(sessions.id, sessionIds), sessions.sharesMessages));
   const copies = await tx
     .select({ id: messages.id, sessionId: messages.sessionId })
     .from(messages)
-    .where(and(isAnyOf(messages.sessionId, sessionIds), not(messages.owned)))
+    .where(and(sql`${messages.sessionId} = any(array(${heirs}))`, not(messages.owned)))
     .orderBy(messages.at, messages.id);
   const bySession = groupBy(copies, (copy) => copy.sessionId);
   const reports = await loadReports(tx, await kinOf(tx, [...bySession.keys()]));
@@ -81,19 +86,16 @@ async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<strin
 
 export async function loadLedgers(
   tx: Db,
-  sessions: { id: string; sharesMessages: boolean }[],
+  sessionIds: string[],
   prices: Price[],
 ): Promise<(sessionId: string) => Ledger> {
-  const ids = sessions.map((session) => session.id);
-  const messagesOf = groupBy(
-    await loadMessages(tx, isAnyOf(messages.sessionId, ids), prices),
-    (group) => group.sessionId,
+  const [groups, reports, inheritances] = await together(
+    loadMessages(tx, isAnyOf(messages.sessionId, sessionIds), prices),
+    loadReports(tx, sessionIds),
+    loadInheritances(tx, sessionIds),
   );
-  const reportsOf = groupBy(await loadReports(tx, ids), (row) => row.sessionId);
-  const inheritances = await loadInheritances(
-    tx,
-    sessions.filter((session) => session.sharesMessages).map((session) => session.id),
-  );
+  const messagesOf = groupBy(groups, (group) => group.sessionId);
+  const reportsOf = groupBy(reports, (row) => row.sessionId);
   return (sessionId) => ({
     messages: messagesOf.get(sessionId) ?? [],
     reports: reportsOf.get(sessionId)?.map((row) => row.report) ?? [],

@@ -1,5 +1,5 @@
 // Books sessions again after a change of prices or of a project's name. The data says what is left, so it survives a crash.
-import { count, desc, gt, lt, or, type SQL, sql } from 'drizzle-orm';
+import { count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
@@ -11,9 +11,6 @@ import { priceBookOf } from '../prices/book';
 import { resettle } from './resettle';
 
 const STEP = 100;
-
-/** The name that the session's host gave. */
-export const REPORTED_PROJECT = sql<string | null>`${sessions.state} -> 'facts' ->> 'project'`;
 
 function isStale(settings: Settings): SQL | undefined {
   const { edition } = priceBookOf(settings);
@@ -34,7 +31,7 @@ export async function countStale(db: Db, settings: Settings): Promise<number> {
 export async function rebookSome(tx: Db, newestOf?: string): Promise<string[]> {
   const settings = await loadSettings(tx);
   const stale = await tx
-    .select({ id: sessions.id, reported: REPORTED_PROJECT })
+    .select({ id: sessions.id, reported: sessions.reportedProject })
     .from(sessions)
     .where(newestOf === undefined ? isStale(settings) : isAnyOf(sessions.project, [newestOf]))
     .orderBy(...(newestOf === undefined ? [] : [desc(sessions.live), desc(sessions.lastEventAt)]))

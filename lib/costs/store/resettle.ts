@@ -3,6 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
 import { book } from './book';
@@ -14,16 +15,14 @@ const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
 /** Works out these sessions' spend afresh and books the difference. The caller holds their locks. */
 export async function resettle(tx: Db, sessionIds: string[], { prices, edition }: PriceBook): Promise<void> {
   if (sessionIds.length === 0) return;
-  const found = await tx
-    .select({
-      id: sessions.id,
-      project: sessions.project,
-      subscribedRuns: SUBSCRIBED_RUNS,
-      sharesMessages: sessions.sharesMessages,
-    })
-    .from(sessions)
-    .where(isAnyOf(sessions.id, sessionIds));
-  const ledgerOf = await loadLedgers(tx, found, prices);
+  const [found, before, ledgerOf] = await together(
+    tx
+      .select({ id: sessions.id, project: sessions.project, subscribedRuns: SUBSCRIBED_RUNS })
+      .from(sessions)
+      .where(isAnyOf(sessions.id, sessionIds)),
+    tx.select().from(spend).where(isAnyOf(spend.sessionId, sessionIds)),
+    loadLedgers(tx, sessionIds, prices),
+  );
   const after = found.flatMap(({ id, project, subscribedRuns }) =>
     settle(ledgerOf(id), prices).map((row) => ({
       ...row,
@@ -32,5 +31,5 @@ export async function resettle(tx: Db, sessionIds: string[], { prices, edition }
       subscriptionNanos: subscribedRuns.includes(row.run) ? row.costNanos : 0,
     })),
   );
-  await book(tx, sessionIds, await tx.select().from(spend).where(isAnyOf(spend.sessionId, sessionIds)), after, edition);
+  await book(tx, sessionIds, before, after, edition);
 }

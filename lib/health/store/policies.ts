@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, isNotNull, or, sql } from 'drizzle-orm';
+import { and, desc, eq, gte, isNotNull, or } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
@@ -6,13 +6,13 @@ import { contendedTransaction } from '@/db/transaction';
 import type { Viewpoint } from '@/lib/access/viewpoint';
 import { chunksOf } from '@/lib/group';
 import { loadSummaries, type SessionSummary } from '@/lib/sessions/read/summary';
+import { withStates } from '@/lib/sessions/store/states';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
 import { DAY } from '@/lib/time';
 import { distinct } from '../check';
 import { checkPolicy } from '../check-policy';
 import { describeFault } from '../finding';
-import type { SessionHealth } from '../fold';
 import { POLICY, type Policy, policyOf } from '../policy';
 import { inspect } from './inspect';
 import { loadSetups } from './setups';
@@ -34,8 +34,6 @@ const MAX_RECENT = 1000;
 const SHOWN = 20;
 const STEP = 100;
 
-const HEALTH = sql<SessionHealth>`${sessions.state} -> 'health'`;
-
 export async function listPolicies(db: Db): Promise<Policies> {
   const settings = await loadSettings(db);
   return {
@@ -45,13 +43,9 @@ export async function listPolicies(db: Db): Promise<Policies> {
 }
 
 /** Those that a change of this policy is held against. */
-function recentSessions(
-  db: Db,
-  project: string,
-  now: number,
-): Promise<{ id: string; project: string; health: SessionHealth }[]> {
+function recentSessions(db: Db, project: string, now: number): Promise<{ id: string; project: string }[]> {
   return db
-    .select({ id: sessions.id, project: sessions.project, health: HEALTH })
+    .select({ id: sessions.id, project: sessions.project })
     .from(sessions)
     .where(
       and(
@@ -72,7 +66,7 @@ export async function previewPolicy(
 ): Promise<PolicyPreview> {
   const settings = (await loadSettings(db)).with({ name: POLICY, project, value: policy });
   const recent = await recentSessions(db, project, viewpoint.now);
-  const setups = await loadSetups(db, recent);
+  const setups = await loadSetups(db, await withStates(db, recent));
   const flagged = recent.flatMap(({ id, project }) => {
     const setup = setups.get(id);
     const messages = setup ? distinct(checkPolicy(setup, policyOf(settings, project))).map(describeFault) : [];
@@ -98,12 +92,12 @@ export async function savePolicy(db: Db, project: string, policy: Policy, now: n
   for (const step of chunksOf(ids, STEP)) {
     await contendedTransaction(db, async (tx) => {
       const locked = await tx
-        .select({ id: sessions.id, health: HEALTH, mayAlert: sessions.live })
+        .select({ id: sessions.id, mayAlert: sessions.live })
         .from(sessions)
         .where(isAnyOf(sessions.id, step))
         .orderBy(sessions.id)
         .for('no key update');
-      await inspect(tx, locked, await loadSettings(tx), now);
+      await inspect(tx, await withStates(tx, locked), await loadSettings(tx), now);
     });
   }
   return ids;

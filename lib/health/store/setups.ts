@@ -11,7 +11,7 @@ import type { Setup } from '../setup';
 
 export interface SessionWithHealth {
   id: string;
-  health: SessionHealth;
+  state: { health: SessionHealth };
 }
 
 type InitKey = { sessionId: string; key: string };
@@ -31,15 +31,15 @@ async function loadInits(tx: Db, keys: InitKey[]): Promise<(key: InitKey) => Ini
 export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise<Map<string, Setup>> {
   const initOf = await loadInits(
     tx,
-    subjects.flatMap(({ id, health }) => health.inits.map(({ eventKey }) => ({ sessionId: id, key: eventKey }))),
+    subjects.flatMap(({ id, state }) => state.health.inits.map(({ eventKey }) => ({ sessionId: id, key: eventKey }))),
   );
   const setups = new Map<string, Setup>();
-  for (const { id, health } of subjects) {
-    const inits = health.inits.flatMap((seen) =>
+  for (const { id, state } of subjects) {
+    const inits = state.health.inits.flatMap((seen) =>
       initOf({ sessionId: id, key: seen.eventKey }).map((init) => ({ ...init, ...seen })),
     );
     const latest = inits.at(-1);
-    if (latest) setups.set(id, { inits, latest, servers: health.servers });
+    if (latest) setups.set(id, { inits, latest, servers: state.health.servers });
   }
   return setups;
 }

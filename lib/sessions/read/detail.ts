@@ -5,7 +5,7 @@ import type { Db } from '@/db/database';
 import { eventContents, events } from '@/db/schema/events';
 import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
-import { runs, sessions } from '@/db/schema/sessions';
+import { runs, sessionStates, sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
 import { allowedCommands } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
@@ -151,7 +151,7 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
   const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo, sharesMessages } = sessions;
   const [row] = await db
     .select({
-      state: sessions.state,
+      state: sessionStates.state,
       reason,
       contextTokens,
       freshTokens,
@@ -161,6 +161,7 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
       source: sources,
     })
     .from(sessions)
+    .innerJoin(sessionStates, eq(sessionStates.sessionId, sessions.id))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, id));
   if (!summary || !row) throw notFound('session');

@@ -1,26 +1,23 @@
 import { and, sql } from 'drizzle-orm';
-import { insertRows, isAnyOf, updateRows } from '@/db/bulk';
+import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
+import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
-import { currentSourceId, lastRunOf, type SessionState } from '../fold/state';
+import { lastRunOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/judge';
+import { JUDGED_COLUMNS } from './verdicts';
 
-export interface LockedSession {
-  id: string;
-  project: string;
-  sourceId: string;
-  revision: number;
-  sharesMessages: boolean;
-  purgedAt: number | null;
-  priceEdition: string | null;
-  toolCalls: number;
-  toolErrors: number;
-  state: SessionState | null;
-}
+const { revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors } = sessions;
+const LOCKED_COLUMNS = { ...JUDGED_COLUMNS, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors };
+
+type LockedRow = SelectResultFields<typeof LOCKED_COLUMNS>;
+
+/** It has no state in the transaction that creates it. */
+export type LockedSession = LockedRow & { state?: SessionState };
 
 export interface Newcomer {
   id: string;
@@ -34,7 +31,7 @@ export async function lockSessions(
   newcomers: Newcomer[],
   otherIds: string[],
   now: number,
-): Promise<LockedSession[]> {
+): Promise<LockedRow[]> {
   const blanks = newcomers
     .toSorted((a, b) => byText(a.id, b.id))
     .map((newcomer) => ({ ...newcomer, project: UNKNOWN_PROJECT, startedAt: now, lastEventAt: now }));
@@ -42,40 +39,32 @@ export async function lockSessions(
 
   const ids = [...newcomers.map(({ id }) => id), ...otherIds];
   if (ids.length === 0) return [];
-  const { id, project, sourceId, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors, state } =
-    sessions;
-  const locked = await tx
-    .select({ id, project, sourceId, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors, state })
+  return tx
+    .select(LOCKED_COLUMNS)
     .from(sessions)
-    .where(isAnyOf(id, ids))
-    .orderBy(id)
+    .where(isAnyOf(sessions.id, ids))
+    .orderBy(sessions.id)
     .for('no key update');
-  return locked as LockedSession[];
 }
 
-export async function storeStates(tx: Db, changed: (LockedSession & { state: SessionState })[]): Promise<void> {
-  const rows = changed.map(({ id, project, sourceId, revision, toolCalls, toolErrors, state }) => ({
-    id,
-    toolCalls,
-    toolErrors,
-    state,
-    revision,
-    sourceId: currentSourceId(state) ?? sourceId,
-    project,
-    ...(state.facts && spanOf(state.facts.times)),
-    model: state.facts?.model,
-    version: state.facts?.version,
-    branch: state.facts?.branch,
-    initKey: state.facts?.initKey,
+/** What lists, filters and sums need of a state. */
+export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSelect> {
+  const { facts, conversation } = state;
+  return {
+    reportedProject: facts?.project,
+    model: facts?.model,
+    version: facts?.version,
+    branch: facts?.branch,
+    initKey: facts?.initKey,
+    titleKey: facts?.titleKey,
     unattended: isUnattended(state),
     lastRun: lastRunOf(state),
-    freshTokens: state.conversation.freshTokens,
-    resumedTokens: state.conversation.resumedTokens,
-    contextTokens: state.conversation.last?.prompt,
+    freshTokens: conversation.freshTokens,
+    resumedTokens: conversation.resumedTokens,
+    contextTokens: conversation.last?.prompt,
     longestStreak: state.symptoms.longestStreak,
-    titleKey: state.facts?.titleKey,
-  }));
-  await updateRows(tx, sessions, rows, ['id']);
+    ...(facts && spanOf(facts.times)),
+  };
 }
 
 /** Only for placeholders, which have no messages and no spend. Returns the ids that were there. */

@@ -1,4 +1,5 @@
-import { eq, lte } from 'drizzle-orm';
+import { lte } from 'drizzle-orm';
+import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
@@ -11,6 +12,7 @@ import { loadSettings } from '@/lib/settings/store';
 import type { SessionState } from '../fold/state';
 import { judge, type Moment } from '../status/judge';
 import { isSameData } from '../timeline/merge';
+import { withStates } from './states';
 
 const REVIEW_BATCH = 500;
 
@@ -22,50 +24,63 @@ function troubleColumns(troubles: SessionTrouble[]): {
   return { troubles, troubledUntil: Math.max(...troubles.map(({ until }) => until ?? NEVER)) };
 }
 
-/** Judges sessions that the caller has locked, and returns those that now show something else. */
-export async function storeVerdicts(
+/** What the judge needs of a session's row. */
+export const JUDGED_COLUMNS = {
+  id: sessions.id,
+  project: sessions.project,
+  sourceId: sessions.sourceId,
+  troubles: sessions.troubles,
+  shown: { status: sessions.status, reason: sessions.reason, activity: sessions.activity, live: sessions.live },
+};
+
+export type JudgedRow = SelectResultFields<typeof JUDGED_COLUMNS>;
+
+export interface Judgement {
+  columns: Partial<typeof sessions.$inferSelect> & { id: string };
+  /** The session now shows something else. */
+  isNews: boolean;
+}
+
+/** For sessions that the caller has locked. It stores nothing. */
+export async function judgeSessions(
   tx: Db,
-  sessionIds: string[],
+  judged: (JudgedRow & { state: SessionState })[],
   settings: Settings,
   moment: Moment,
-): Promise<string[]> {
-  if (sessionIds.length === 0) return [];
-  const { id, project, state, troubles, status, reason, activity, live } = sessions;
+): Promise<Judgement[]> {
+  if (judged.length === 0) return [];
   const found = await tx
-    .select({ id, project, state, troubles, shown: { status, reason, activity, live }, source: sources })
-    .from(sessions)
-    .innerJoin(sources, eq(sources.id, sessions.sourceId))
-    .where(isAnyOf(id, sessionIds));
+    .select()
+    .from(sources)
+    .where(
+      isAnyOf(
+        sources.id,
+        judged.map(({ sourceId }) => sourceId),
+      ),
+    );
+  const sourceOf = new Map(found.map((source) => [source.id, source]));
   const rulesOf = rulesFrom(settings);
 
-  const judged = found.map(({ id, project, shown, ...row }) => {
-    const { hostId, kind, takesInput, lastSessionId } = row.source;
-    const source = {
-      ...row.source,
-      isProcess: kind !== 'file',
-      awaitsInput: takesInput && (lastSessionId ?? id) === id,
-    };
-    const state = row.state as SessionState;
+  return judged.map(({ id, project, sourceId, state, shown, troubles: earlier }) => {
+    const stored = sourceOf.get(sourceId) as (typeof found)[number];
+    const { hostId, kind, takesInput, lastSessionId } = stored;
+    const source = { isProcess: kind !== 'file', awaitsInput: takesInput && (lastSessionId ?? id) === id, ...stored };
     const rules = rulesOf(project);
     const verdict = judge(state, source, { ...moment, limits: rules.stuck });
     const troubles = troublesOf(
       { id, hostId, state, source, verdict, rules, now: moment.now },
-      (row.troubles ?? []) as SessionTrouble[],
+      (earlier ?? []) as SessionTrouble[],
     );
     const { status, reason = null, activity = null, live, reviewAt, detailKey } = verdict;
     return {
-      row: { id, hostId, status, reason, activity, live, reviewAt, detailKey, ...troubleColumns(troubles) },
-      changed: !isSameData(shown, { status, reason, activity, live }),
+      columns: { id, hostId, status, reason, activity, live, reviewAt, detailKey, ...troubleColumns(troubles) },
+      isNews: !isSameData(shown, { status, reason, activity, live }),
     };
   });
-  await updateRows(
-    tx,
-    sessions,
-    judged.map(({ row }) => row),
-    ['id'],
-  );
-  return judged.filter(({ changed }) => changed).map(({ row }) => row.id);
 }
+
+export const newsAmong = (judgements: Judgement[]): string[] =>
+  judgements.flatMap(({ columns, isNews }) => (isNews ? columns.id : []));
 
 /** Judges the sessions whose time has come. Several servers may do so at once. Returns those that changed. */
 export async function reviewDueSessions(db: Db, moment: Moment): Promise<string[]> {
@@ -73,14 +88,21 @@ export async function reviewDueSessions(db: Db, moment: Moment): Promise<string[
   for (let count = REVIEW_BATCH; count === REVIEW_BATCH; ) {
     count = await db.transaction(async (tx) => {
       const due = await tx
-        .select({ id: sessions.id })
+        .select(JUDGED_COLUMNS)
         .from(sessions)
         .where(lte(sessions.reviewAt, moment.now))
         .orderBy(sessions.reviewAt)
         .limit(REVIEW_BATCH)
         .for('no key update', { skipLocked: true });
-      const ids = due.map(({ id }) => id);
-      if (ids.length > 0) changed.push(...(await storeVerdicts(tx, ids, await loadSettings(tx), moment)));
+      if (due.length === 0) return 0;
+      const judgements = await judgeSessions(tx, await withStates(tx, due), await loadSettings(tx), moment);
+      await updateRows(
+        tx,
+        sessions,
+        judgements.map(({ columns }) => columns),
+        ['id'],
+      );
+      changed.push(...newsAmong(judgements));
       return due.length;
     });
   }
