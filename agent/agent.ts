@@ -39,8 +39,6 @@ export function spoolCapOf(env: Env): number {
   return megabytes * 2 ** 20;
 }
 
-const backlogOf = (spool: Spool | undefined): number => (spool ? Math.max(0, spool.bytes - spool.leavingBytes) : 0);
-
 /** Beside a command, a bad setting is no reason to stop it: it is reported, and the safe choice is made. */
 export function createAgent(
   options: AgentOptions,
@@ -70,7 +68,7 @@ export function createAgent(
     host,
     spool,
     post: options.dryRun ? undefined : poster(() => findConnection(home, env)),
-    client: new Client(transport, () => ({ ...host, backlogBytes: backlogOf(spool) + agent.unreadBytes() })),
+    client: new Client(transport, () => ({ ...host, backlogBytes: (spool?.waitingBytes ?? 0) + agent.unreadBytes() })),
     privacy: { content: patterns ? options.content : 'none', patterns: patterns ?? [], hashKey },
     project: options.project,
     tags: { user: userOf(env), labels: options.label },

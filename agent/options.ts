@@ -27,7 +27,10 @@ export function duration(text: string): number {
 }
 
 /** The flags of every command that reads events. */
-export function withReadingOptions(command: Command): Command {
+export function withReadingOptions(
+  command: Command,
+  dryRun = 'print what would leave this host, and send nothing',
+): Command {
   return command
     .option('--project <name>', 'the project to count it under (default: from git, else the folder)')
     .option('--label <key=value>', 'tag the sessions; may be repeated', addLabel)
@@ -38,5 +41,5 @@ export function withReadingOptions(command: Command): Command {
       ]),
     )
     .option('--redact <regex>', 'also redact this; may be repeated', (pattern, all: string[] = []) => [...all, pattern])
-    .option('--dry-run', 'print what would leave this host, and send nothing');
+    .option('--dry-run', dryRun);
 }

@@ -69,7 +69,7 @@ export function agentProgram(): Command {
       (await import('./commands/login')).login(url, options, env),
     );
 
-  withReadingOptions(program.command('service'))
+  withReadingOptions(program.command('service'), 'print the unit, and write nothing')
     .description('write a systemd or launchd unit that keeps `watch` running')
     .argument('[paths...]')
     .addOption(

@@ -81,10 +81,13 @@ async function take(file: string, options: BackupOptions, env: Env): Promise<str
   return withDatabase(place, ({ db }) => dump(db, ownMigrations(), file, Date.now()));
 }
 
-const asUserError = (doing: string, error: unknown): UserError =>
-  error instanceof UserError
-    ? error
-    : new UserError(`Cannot ${doing}: ${messageOf(rootCause(error)).replace(/\.\d+\.partial/, '')}`);
+function asUserError(doing: string, error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  const cause = rootCause(error);
+  const why =
+    cause.code === 'ENOENT' ? 'there is no such file or folder.' : messageOf(cause).replace(/\.\d+\.partial/, '');
+  return new UserError(`Cannot ${doing}: ${why}`);
+}
 
 /** The file gets its name only once it has been read back whole, so a failed backup never replaces a good one. */
 export async function backup(file: string, options: BackupOptions, env: Env): Promise<void> {

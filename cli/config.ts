@@ -26,19 +26,20 @@ export function variablesOf(env: Env, isDemo: boolean): Variables {
 }
 
 export function configOf(
-  { host, isDemo, dataDir }: ServerOptions,
+  { host, isDemo, dataDir, databaseUrl }: ServerOptions,
   variables: Variables,
   env: Env,
   localUrl: string,
 ): ServerConfig {
   const { publicUrl = localUrl, allowsPrivateChannels, adminToken, sso } = variables;
-  const isUsualFolder = isDemo || dataDir === defaultDataDir(env);
+  const serve = `${ownCommand(env)} serve${dataDir === defaultDataDir(env) ? '' : ` --data-dir ${shellQuote(dataDir)}`}`;
   return {
     publicUrl,
     isDemo,
     isLocalOnly: isLoopback(host) && isLoopback(new URL(publicUrl).hostname),
     command: ownCommand(env),
-    serveCommand: `${ownCommand(env)} serve${isUsualFolder ? '' : ` --data-dir ${shellQuote(dataDir)}`}`,
+    // The address holds a password. Where the shell lacks it, the command must fail rather than start another database.
+    serveCommand: databaseUrl ? `DATABASE_URL="\${DATABASE_URL:?}" ${serve}` : serve,
     agentFile: LAYOUT.agent,
     openApiFile: LAYOUT.openApi,
     hasSso: sso !== undefined,

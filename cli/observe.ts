@@ -6,7 +6,7 @@ import { SECOND } from '@/lib/time';
 /** A path can hold a secret or a name, so only which of these it is in is told. */
 const AREAS = Object.entries({
   ingest: /^\/api\/v1\/ingest\b/,
-  held: /^\/api\/v1\/(?:live|control|sessions\/[^/]+\/typing)\b/,
+  held: /^\/api\/v1\/(?:control|(?:overview\/|sessions\/[^/]+\/)?live)\b/,
   probe: /^\/(?:api\/health|metrics)\b/,
   api: /^\/api\//,
   asset: /^\/_next\//,

@@ -1,9 +1,9 @@
 // Calls the server on this machine, with the key that it left in its owner-only file.
+import { faultOf } from '@/agent/delivery/failure';
 import { request } from '@/agent/delivery/request';
 import { messageOf, UserError } from '@/agent/errors';
 import { type Connection, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
-import { fields, parseJson } from '@/lib/stream/raw';
 
 export function operatorConnection(env: Env, isDemo = false): Connection {
   const server = readLocalServer(homeOf(env), isDemo);
@@ -11,8 +11,7 @@ export function operatorConnection(env: Env, isDemo = false): Connection {
   return { url: server.url, token: server.operatorKey };
 }
 
-export const faultIn = (status: number, text: string): string =>
-  String(fields(fields(parseJson(text)).error).message ?? `The server answered HTTP ${status}.`);
+export const faultIn = (status: number, text: string): string => faultOf(text) ?? `The server answered HTTP ${status}.`;
 
 export async function ask<Answer>(
   connection: Connection,

@@ -4,6 +4,7 @@ import type { Part } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { patiently } from '../delivery/backoff';
 import { Batcher } from '../delivery/batcher';
+import { sayIfSetAside } from '../delivery/client';
 import { messageOf, warnOnce } from '../errors';
 import { importFile } from '../files/import-file';
 import { Progress } from '../files/progress';
@@ -51,7 +52,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
       () => agent.client.send(parts),
       (error) => say(`${messageOf(error)} Trying again for a minute.`),
     );
-    if (receipt.rejected[0]) say(`The server set some events aside: ${receipt.rejected[0].reason}`);
+    sayIfSetAside(receipt, say);
     tally.events += receipt.accepted;
     for (const { events } of parts) for (const { sessionId } of events) tally.sessions.add(sessionId);
     progress.show(

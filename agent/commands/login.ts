@@ -74,6 +74,6 @@ export async function login(givenUrl: string | undefined, options: LoginOptions,
 
 Show a run:
   ${runvigil} run -- claude -p "Say hello"
-Follow this user’s interactive sessions, from now on:
+Follow this user’s interactive sessions, past and future, without their text:
   ${runvigil} service`);
 }

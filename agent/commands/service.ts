@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentOptions } from '../agent';
-import { UserError } from '../errors';
+import { UserError, warn } from '../errors';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf, userHomeOf, writePrivately } from '../host/home';
 import { loadPatterns } from '../host/patterns';
@@ -52,6 +53,8 @@ export async function service(paths: string[], options: ServiceOptions, env: Env
     configHome: env.XDG_CONFIG_HOME,
   });
   if (options.dryRun) return void process.stdout.write(unit.text);
+  if (fs.existsSync(unit.file) && fs.readFileSync(unit.file, 'utf8') !== unit.text)
+    warn('This replaces the service that was set up before. To follow several paths, name them all in one command.');
   await writePrivately(unit.file, unit.text);
   console.log(
     `Wrote ${unit.file}. Start it, now and at every boot, with:\n${unit.start.map((line) => `  ${line}`).join('\n')}`,

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Part, Receipt } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { delayAfter, pause } from '../delivery/backoff';
+import { sayIfSetAside } from '../delivery/client';
 import { drain, isAbandoned } from '../delivery/drain';
 import { messageOf, warn, warnOnce } from '../errors';
 import { statOf, targetOf } from '../files/targets';
@@ -28,7 +29,7 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
   const sayOnce = warnOnce();
   const send = async (parts: Part[]): Promise<Receipt> => {
     const receipt = await agent.client.send(parts, signal);
-    if (receipt.rejected[0]) sayOnce(`The server set some events aside: ${receipt.rejected[0].reason}`);
+    sayIfSetAside(receipt, sayOnce);
     return receipt;
   };
 

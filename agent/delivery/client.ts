@@ -52,6 +52,10 @@ export function printingTransport(output: NodeJS.WritableStream): Transport {
   };
 }
 
+export function sayIfSetAside({ rejected }: Receipt, say: (message: string) => void): void {
+  if (rejected[0]) say(`The server set some events aside: ${rejected[0].reason}`);
+}
+
 export class Client {
   /** The size at which a batch is split unasked. A proxy's 413 lowers it. */
   private maxLength = MAX_BODY_BYTES / 2;

@@ -23,8 +23,12 @@ function retryAfterOf(header: string | undefined, now: number): number | undefin
   return wait >= 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : undefined;
 }
 
+/** What a server's answer says is wrong. */
+export const faultOf = (body: string): string | undefined =>
+  text(fields(fields(parseJson(body)).error).message)?.slice(0, 300);
+
 export function failureOf(url: string, { status, headers, text: body }: Reply, now: number): DeliveryError {
-  const said = text(fields(fields(parseJson(body)).error).message)?.slice(0, 300);
+  const said = faultOf(body);
   const answer = `HTTP ${status}${said ? `: ${said}` : ''}`;
   if (status === 401 || status === 403) {
     return new DeliveryError(
@@ -35,7 +39,7 @@ export function failureOf(url: string, { status, headers, text: body }: Reply, n
   if (status === 413)
     return new DeliveryError('too_large', `${url} refuses even the smallest batch as too large (${answer}).`);
   if (status === 400 || status === 415) return new DeliveryError('refused', `${url} refused a batch (${answer})`);
-  if (status < 400)
+  if (status < 400 || status === 404)
     return new DeliveryError(
       'outage',
       `${url} did not answer as a Runvigil server (HTTP ${status}). Check the address.`,

@@ -5,7 +5,7 @@ import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { messageOf, warn, warnOnce } from '../errors';
 import { Backlog } from './backlog';
 import { delayAfter, mayPass, pause } from './backoff';
-import type { Client } from './client';
+import { type Client, sayIfSetAside } from './client';
 import { drain, isAbandoned } from './drain';
 import { roughSize, withoutContent } from './parts';
 import type { Spool } from './spool';
@@ -106,9 +106,8 @@ export class Shipper {
   }
 
   private readonly send = async (parts: Part[]): Promise<void> => {
-    const { rejected } = await this.client.send(parts, this.giveUp.signal);
+    sayIfSetAside(await this.client.send(parts, this.giveUp.signal), this.say);
     this.patience?.refresh();
-    if (rejected[0]) this.say(`The server set some events aside: ${rejected[0].reason}`);
   };
 
   private async rest(ms: number): Promise<void> {

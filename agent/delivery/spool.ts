@@ -19,6 +19,7 @@ export interface Segment {
 const SEGMENT_NAME = /^(\d{15})-(\d+)-\d+\.json$/;
 const BLOCK_BYTES = 4096;
 const RECOUNT_AFTER_MS = 10_000;
+const FILES_AT_ONCE = 200;
 
 /** Shedding goes below the cap, so that it is not needed again at the next write. */
 const SHED_TO = 0.8;
@@ -63,7 +64,7 @@ export class Spool {
     for (const [index, { name }] of this.list().entries()) {
       bytes += this.sizeOf(name);
       // A full spool has thousands of files, and a command's output must keep flowing.
-      if (index % 200 === 199) await setImmediate();
+      if ((index + 1) % FILES_AT_ONCE === 0) await setImmediate();
     }
     this.counted = { bytes, at: Date.now() };
     return bytes;
@@ -72,6 +73,17 @@ export class Spool {
   /** As last measured. */
   get bytes(): number {
     return this.counted.bytes;
+  }
+
+  /** What is held up. It leaves out what another agent has only just written, or that would outlast its delivery. */
+  get waitingBytes(): number {
+    if (this.bytes <= this.leavingBytes) return 0;
+    const waiting = this.list().filter(
+      ({ pid, writtenAt }) => pid === process.pid || Date.now() - writtenAt > RECOUNT_AFTER_MS,
+    );
+    const bytes =
+      waiting.length > FILES_AT_ONCE ? this.bytes : waiting.reduce((all, { name }) => all + this.sizeOf(name), 0);
+    return Math.max(0, bytes - this.leavingBytes);
   }
 
   sizeOf(name: string): number {

@@ -3,6 +3,7 @@ import { fields, parseJson } from '@/lib/stream/raw';
 import { isLoopback } from '@/lib/wire/address';
 import type { HostReport } from '@/lib/wire/batch';
 import { Client, httpTransport } from '../delivery/client';
+import { faultOf } from '../delivery/failure';
 import { type Reply, request } from '../delivery/request';
 import { codeOf, messageOf } from '../errors';
 import type { Connection } from '../host/connection';
@@ -73,6 +74,11 @@ export async function checkServer(connection: Connection, host: HostReport): Pro
     });
     if (fields(parseJson(reply.text)).status === 'ready')
       return [reachable(url), await checkToken(connection, host), checkClock(reply, Date.now())];
+    const said = faultOf(reply.text);
+    if (reply.status === 503 && said)
+      return [
+        { subject: 'address', state: 'fault', found: `${url} is not ready: ${said}`, fix: 'Look in the server’s log.' },
+      ];
     const fix = reply.headers.location
       ? `It redirects to ${reply.headers.location}: use that address.`
       : 'Check the address, and the server’s log.';

@@ -1,3 +1,4 @@
+import { DAY } from '@/lib/time';
 import type { Part, Receipt } from '@/lib/wire/batch';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import type { Agent } from '../agent';
@@ -9,8 +10,7 @@ import type { Bookmark, Bookmarks } from './bookmarks';
 import type { Finder, Found } from './finder';
 import { reportOf, Tailer } from './tailer';
 
-const DAY_MS = 24 * 60 * 60_000;
-const FORGET_AFTER_MS = 7 * DAY_MS;
+const FORGET_AFTER_MS = 7 * DAY;
 const KEEPING_UP_WITHIN_MS = 15_000;
 
 /** A batch is in memory several times over, and a watcher's peak counts for more than its speed. */
@@ -80,7 +80,7 @@ export class Watcher {
     this.finder.markRead(found);
     if (!bookmark) return;
     this.sourceAt.set(found.path, bookmark.sourceId);
-    if (bookmark.hasEvents && now - found.modifiedAt < DAY_MS)
+    if (bookmark.hasEvents && now - found.modifiedAt < DAY)
       this.open.set(bookmark.sourceId, { ...bookmark, path: found.path });
   }
 
@@ -95,7 +95,7 @@ export class Watcher {
 
   /** A bookmark for a path that we do not follow may be another watcher's, and stays while its file does. */
   private async tidy(now: number): Promise<void> {
-    if (now - this.tidiedAt < DAY_MS) return;
+    if (now - this.tidiedAt < DAY) return;
     this.tidiedAt = now;
     for (const path of this.sourceAt.keys()) if (!this.finder.has(path)) this.sourceAt.delete(path);
     const inUse = new Set(this.sourceAt.values());

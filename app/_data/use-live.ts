@@ -1,49 +1,23 @@
-import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useMemo, useState } from 'react';
 import type { Change } from '@/lib/live/bus';
-import { COSTLY_GAP_MS, PING_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
+import { PING_MS } from '@/lib/live/pace';
+import { EVERYTHING, refresher } from './refresher';
+import { useWantedFeed } from './use-feed';
 
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const RECONNECT_MS = 2000;
-const EVERYTHING: Change = { sessionIds: null, other: true };
-
-/** A costly query that is not refreshed now is refreshed by its own timer. */
-function concerns(changes: Change[], { meta, state }: Query): boolean {
-  if (meta?.isCostly && Date.now() - state.dataUpdatedAt < COSTLY_GAP_MS) return false;
-  if (meta?.hasOwnStream) return changes.includes(EVERYTHING);
-  if (meta?.ignoresSessions) return changes.some(({ other }) => other);
-  const { sessionId } = meta ?? {};
-  return typeof sessionId !== 'string' || changes.some(({ sessionIds }) => sessionIds?.includes(sessionId) ?? true);
-}
-
-/** Refreshes one round at a time, so that a busy fleet cannot pile up requests and the last change is never missed. */
-function refresher(client: QueryClient): (change: Change) => Promise<void> {
-  let waiting: Change[] = [];
-  let isRefreshing = false;
-  return async (change) => {
-    waiting.push(change);
-    if (isRefreshing) return;
-    isRefreshing = true;
-    while (waiting.length > 0) {
-      // A request that is already out may have been answered before the change.
-      await client.refetchQueries({ fetchStatus: 'fetching' }, { cancelRefetch: false });
-      const changes = waiting;
-      waiting = [];
-      const gap = new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
-      await Promise.all([client.invalidateQueries({ predicate: (query) => concerns(changes, query) }), gap]);
-    }
-    isRefreshing = false;
-  };
-}
 
 /** Keeps every query on the page up to date. */
 export function useLive(): Connection {
   const client = useQueryClient();
   const [connection, setConnection] = useState<Connection>('connecting');
 
+  const refresh = useMemo(() => refresher(client), [client]);
+  const feed = useWantedFeed();
+
   useEffect(() => {
-    const refresh = refresher(client);
     let source: EventSource | undefined;
     let timer: number | undefined;
 
@@ -54,6 +28,7 @@ export function useLive(): Connection {
     const lose = (): void => {
       disconnect();
       setConnection('lost');
+      feed?.onLoss();
       timer = window.setTimeout(connect, RECONNECT_MS);
     };
     const expectPing = (): void => {
@@ -64,7 +39,7 @@ export function useLive(): Connection {
       disconnect();
       // A browser allows six connections to a host, and background tabs would use them all up.
       if (document.hidden) return;
-      source = new EventSource('/api/v1/live');
+      source = new EventSource(`/api/v1${feed?.path ?? '/live'}`);
       source.addEventListener('open', () => {
         setConnection('live');
         void refresh(EVERYTHING);
@@ -73,6 +48,7 @@ export function useLive(): Connection {
         expectPing();
         void refresh(JSON.parse(data) as Change);
       });
+      if (feed) source.addEventListener(feed.kind, ({ data }) => feed.onData(JSON.parse(data)));
       source.addEventListener('ping', expectPing);
       source.addEventListener('error', lose);
       expectPing();
@@ -84,7 +60,7 @@ export function useLive(): Connection {
       document.removeEventListener('visibilitychange', connect);
       disconnect();
     };
-  }, [client]);
+  }, [refresh, feed]);
 
   return connection;
 }

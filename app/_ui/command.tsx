@@ -4,6 +4,9 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { IconButton } from './controls';
 
+/** A browser would break a line at its hyphens. */
+const FLAG = /((?<= )-[\w-]{1,20})/;
+
 export function Command({ children }: { children: string }): ReactNode {
   const code = useRef<HTMLElement>(null);
   const [isCopied, setIsCopied] = useState(false);
@@ -23,7 +26,11 @@ export function Command({ children }: { children: string }): ReactNode {
   return (
     <div className="flex items-start gap-2 rounded-control border bg-sunken py-1 pr-1 pl-3 text-left text-ink">
       <code ref={code} data-command className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap py-1">
-        {children}
+        {children.split(FLAG).map((piece, index) => (
+          <span key={index} className={index % 2 === 1 ? 'whitespace-nowrap' : undefined}>
+            {piece}
+          </span>
+        ))}
       </code>
       <IconButton icon={isCopied ? Check : Copy} label={isCopied ? 'Copied' : 'Copy'} onClick={copy} />
     </div>

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId } from 'react';
-import { Button, CONTROL } from './controls';
+import { Button, CONTROL, Select } from './controls';
 import { Notice } from './notice';
 
 interface FieldProps {
@@ -42,6 +42,18 @@ export function TextField({
       {(attributes) => (
         <input type="text" {...attributes} {...props} className={clsx(CONTROL, 'w-full placeholder:text-faint')} />
       )}
+    </Field>
+  );
+}
+
+export function SelectField({
+  label,
+  hint,
+  ...props
+}: ComponentProps<typeof Select> & Pick<FieldProps, 'hint'>): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {({ id }) => <Select id={id} label={label} {...props} />}
     </Field>
   );
 }

@@ -2,6 +2,8 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { ApiError } from '../_data/api';
+import { TextLink } from './controls';
+import { Empty } from './empty';
 import { Notice } from './notice';
 
 /** After a moment, so that a quick answer does not flicker. */
@@ -13,9 +15,12 @@ const FADED = '*:pointer-events-none *:opacity-40 *:transition-opacity *:delay-1
  */
 export function Loaded<Data>({
   query,
+  list,
   children,
 }: {
   query: UseQueryResult<Data>;
+  /** For a page that is about one thing: where to go if there is no such thing. */
+  list?: { href: string; label: string };
   children(data: Data): ReactNode;
 }): ReactNode {
   if (query.data !== undefined) {
@@ -23,6 +28,13 @@ export function Loaded<Data>({
       <div aria-busy={query.isPlaceholderData} className={clsx('contents', query.isPlaceholderData && FADED)}>
         {children(query.data)}
       </div>
+    );
+  }
+  if (list && query.error instanceof ApiError && query.error.status === 404) {
+    return (
+      <Empty title={query.error.message} headingLevel="h1">
+        <TextLink href={list.href}>{list.label}</TextLink>
+      </Empty>
     );
   }
   if (query.error) {

@@ -51,7 +51,7 @@ export default async function SignInPage({
       </EntryForm>
       <p className="text-faint text-small">
         If you have lost your password, an admin can give you a link. A locked-out admin runs{' '}
-        <code>runvigil user recover</code> on the server’s machine.
+        <code>runvigil user recover EMAIL</code> on the server’s machine.
       </p>
     </Door>
   );

@@ -32,9 +32,14 @@ export async function multiply(sql: Sql, first: number, last: number): Promise<v
       (select * from ${table} where ${id} not like '%~%' and ${condition}) as original order by copy`);
   }
   const sums = SPEND_FIELDS.map((field) => field.replace(/[A-Z]|1h/g, (part) => `_${part.toLowerCase()}`));
-  await sql`truncate spend_rollups`;
-  await sql.unsafe(`insert into spend_rollups (quarter, project, model, ${sums.join()})
-    select quarter, project, model, ${sums.map((column) => `sum(${column})`).join()} from spend group by 1, 2, 3 order by 1`);
+  for (const [table, time, value] of [
+    ['spend_rollups', 'quarter', 'quarter'],
+    ['daily_rollups', 'day', `date_trunc('day', quarter, 'UTC')`],
+  ]) {
+    await sql.unsafe(`truncate ${table}`);
+    await sql.unsafe(`insert into ${table} (${time}, project, model, ${sums.join()})
+      select ${value}, project, model, ${sums.map((column) => `sum(${column})`).join()} from spend group by 1, 2, 3 order by 1`);
+  }
   await sql`vacuum analyze`;
   await sql`checkpoint`;
 }

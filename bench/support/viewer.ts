@@ -6,15 +6,12 @@ import type { Server } from './server';
 /** Listens to and asks for what an open overview does, at its pace, and draws nothing. */
 export async function viewOverview(server: Server, signal: AbortSignal): Promise<void> {
   const headers = await server.signIn();
-  const [changes, overview] = [
-    await server.open('/live', headers),
-    (await server.open('/overview/live', headers)).resume(),
-  ];
+  const stream = await server.open('/overview/live', headers);
   const today = Date.now() - (Date.now() % DAY);
   const spend = `/costs?groupBy=project&from=${toIso(today)}&to=${toIso(today + DAY)}`;
   const stale = new Set<string>();
   let spendAt = Date.now() - Math.random() * COSTLY_GAP_MS;
-  changes.on('data', (text) => {
+  stream.on('data', (text) => {
     if (text.includes('"other":true')) stale.add('/alerts/count');
     if (Date.now() - spendAt < COSTLY_GAP_MS) return;
     stale.add(spend);
@@ -25,5 +22,5 @@ export async function viewOverview(server: Server, signal: AbortSignal): Promise
     stale.clear();
     await Promise.all([...routes.map((route) => server.fetch(route, headers)), sleep(REFRESH_GAP_MS)]);
   }
-  for (const stream of [changes, overview]) stream.destroy();
+  stream.destroy();
 }

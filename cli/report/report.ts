@@ -21,8 +21,12 @@ const MAX_REPLY_LENGTH = 64 * 2 ** 20;
 /** The token that a server leaves for its own machine's agents cannot read, but the operator's key beside it can. */
 function connectionOf(env: Env): Connection {
   const home = homeOf(env);
-  const connection = findConnection(home, env);
   const local = readLocalServer(home);
+  if (!local && !env.RUNVIGIL_TOKEN)
+    throw new UserError(
+      'No server has been started here. Set RUNVIGIL_URL, and RUNVIGIL_TOKEN to a token with the scope "read".',
+    );
+  const connection = findConnection(home, env);
   return local?.url === connection.url && !env.RUNVIGIL_TOKEN
     ? { ...connection, token: local.operatorKey }
     : connection;
@@ -31,7 +35,8 @@ function connectionOf(env: Env): Connection {
 function refusalOf(status: number, text: string): UserError {
   if (status === 401 || status === 403)
     return new UserError('The server refused the token. Set RUNVIGIL_TOKEN to one with the scope "read".');
-  return new UserError(faultIn(status, text));
+  const flagFor = (field: string): string => `--${field.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
+  return new UserError(faultIn(status, text).replace(/(?<=^|; )\w+(?=: )/g, flagFor));
 }
 
 export async function report({ format, ...options }: ReportOptions, env: Env): Promise<void> {

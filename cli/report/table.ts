@@ -30,7 +30,7 @@ export function tableOf(
     [...names.map((_, index) => (index === 0 ? 'Total' : '')), ...cellsOf(total)],
   ];
   const lines = aligned(rows, names.length);
-  const range = [from && `from ${from}`, to && `until before ${to}`].filter(Boolean).join(' ');
+  const range = [from && `from ${from}`, to && `before ${to}`].filter(Boolean).join(', ');
   const notes = notesOn(total);
   return `${[`Costs ${range} (${timeZone})`, '', ...lines, ...(notes.length > 0 ? ['', ...notes] : [])].join('\n')}\n`;
 }

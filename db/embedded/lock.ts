@@ -13,7 +13,7 @@ const MAX_SOCKET_PATH_BYTES = 100;
 
 const inUse = (dataDir: string): Error =>
   new DatabaseSetupError(
-    `The data folder ${dataDir} is locked: another Runvigil is using it. Stop that one first; a second server needs a --data-dir of its own.`,
+    `The data folder ${dataDir} is locked: another Runvigil is using it. Stop that one first, or give another --data-dir.`,
   );
 
 async function listenOn(address: string): Promise<net.Server> {

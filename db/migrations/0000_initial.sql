@@ -295,6 +295,34 @@ CREATE TABLE "sources" (
 	"last_session_id" text
 );
 --> statement-breakpoint
+CREATE TABLE "daily_rollups" (
+	"day" timestamp with time zone NOT NULL,
+	"project" text NOT NULL,
+	"model" text NOT NULL,
+	"input" bigint DEFAULT 0 NOT NULL,
+	"output" bigint DEFAULT 0 NOT NULL,
+	"cache_read" bigint DEFAULT 0 NOT NULL,
+	"cache_write" bigint DEFAULT 0 NOT NULL,
+	"cache_write_1h" bigint DEFAULT 0 NOT NULL,
+	"web_searches" bigint DEFAULT 0 NOT NULL,
+	"cost_nanos" bigint DEFAULT 0 NOT NULL,
+	"list_nanos" bigint DEFAULT 0 NOT NULL,
+	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
+	"subscription_nanos" bigint DEFAULT 0 NOT NULL,
+	"input_nanos" bigint DEFAULT 0 NOT NULL,
+	"output_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_read_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_write_nanos" bigint DEFAULT 0 NOT NULL,
+	"uncached_nanos" bigint DEFAULT 0 NOT NULL,
+	"carried_nanos" bigint DEFAULT 0 NOT NULL,
+	"expired_nanos" bigint DEFAULT 0 NOT NULL,
+	"broken_nanos" bigint DEFAULT 0 NOT NULL,
+	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
+	"estimated" bigint DEFAULT 0 NOT NULL,
+	"unpriced" bigint DEFAULT 0 NOT NULL,
+	CONSTRAINT "daily_rollups_day_project_model_pk" PRIMARY KEY("day","project","model")
+);
+--> statement-breakpoint
 CREATE TABLE "messages" (
 	"id" text NOT NULL,
 	"session_id" text NOT NULL,
@@ -519,6 +547,8 @@ CREATE INDEX "sessions_by_project" ON "sessions" USING btree ("project","started
 CREATE INDEX "sessions_by_status" ON "sessions" USING btree ("status","started_at");--> statement-breakpoint
 CREATE INDEX "sessions_by_cost" ON "sessions" USING btree ("cost_nanos","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_last_event" ON "sessions" USING btree ("last_event_at");--> statement-breakpoint
+CREATE INDEX "sessions_by_project_and_last_event" ON "sessions" USING btree ("project","last_event_at");--> statement-breakpoint
+CREATE INDEX "sessions_that_may_have_waste" ON "sessions" USING btree ("id") WHERE ("sessions"."status" in ('failed', 'lost') or "sessions"."longest_streak" > 1 or "sessions"."last_run" > 1);--> statement-breakpoint
 CREATE INDEX "sessions_by_source" ON "sessions" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "sessions_live" ON "sessions" USING btree ("started_at") WHERE "sessions"."live";--> statement-breakpoint
 CREATE INDEX "sessions_by_edition" ON "sessions" USING btree ("price_edition");--> statement-breakpoint

@@ -78,3 +78,15 @@ export const spendRollups = pgTable(
   },
   (table) => [primaryKey({ columns: [table.quarter, table.project, table.model] })],
 );
+
+/** The same by the day in UTC, so that a long range takes few rows. */
+export const dailyRollups = pgTable(
+  'daily_rollups',
+  {
+    day: instant('day').notNull(),
+    project: text('project').notNull(),
+    model: text('model').notNull(),
+    ...spendColumns(),
+  },
+  (table) => [primaryKey({ columns: [table.day, table.project, table.model] })],
+);

@@ -1,7 +1,26 @@
-import { sql } from 'drizzle-orm';
-import { bigint, boolean, index, integer, json, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { type SQL, sql } from 'drizzle-orm';
+import {
+  bigint,
+  boolean,
+  index,
+  integer,
+  json,
+  jsonb,
+  type PgColumn,
+  pgTable,
+  primaryKey,
+  text,
+} from 'drizzle-orm/pg-core';
 import { instant, spendColumns } from '../columns';
 import { hosts, sources } from './hosts';
+
+/** Few sessions have a run that ended badly or repeated itself. A query must say it in these words to get their index. */
+export const mayHaveWaste = ({
+  status,
+  longestStreak,
+  lastRun,
+}: Record<'status' | 'longestStreak' | 'lastRun', PgColumn>): SQL =>
+  sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${lastRun} > 1)`;
 
 /** Everything here is derived from the session's events. It holds no content, only keys of the events that do. */
 export const sessions = pgTable(
@@ -63,6 +82,8 @@ export const sessions = pgTable(
     index('sessions_by_status').on(table.status, table.startedAt),
     index('sessions_by_cost').on(table.costNanos, table.id),
     index('sessions_by_last_event').on(table.lastEventAt),
+    index('sessions_by_project_and_last_event').on(table.project, table.lastEventAt),
+    index('sessions_that_may_have_waste').on(table.id).where(mayHaveWaste(table)),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
     index('sessions_by_edition').on(table.priceEdition),

@@ -9,7 +9,7 @@ import type { Runtime } from '@/lib/server/runtime';
 import { limitingGuesses } from './attempts';
 import type { Principal } from './authorize';
 import { givenPassword, newPassword, passwordHashOf, storePassword } from './passwords';
-import { activeUser, emailSchema, endLinksFor, type User } from './users';
+import { activeUser, emailSchema, type User } from './users';
 
 export const accountSchema = z
   .strictObject({
@@ -61,11 +61,11 @@ export async function changeAccount(
   if (change.password) await checkPassword(runtime, user, change, client);
   const hash = change.password && (await runtime.signIn.hash(change.password));
   await runtime.db.transaction(async (tx) => {
-    await tx
+    const [changed] = await tx
       .update(users)
       .set({ name: change.name ?? user.name, email: change.email })
-      .where(eq(users.id, user.id));
-    if (hash) await storePassword(tx, user.id, hash, principal.signIn?.id);
-    if (hash) await endLinksFor(tx, user.role);
+      .where(eq(users.id, user.id))
+      .returning();
+    if (changed && hash) await storePassword(tx, changed, hash, principal.signIn?.id);
   });
 }

@@ -13,7 +13,7 @@ import { USER_ROLES, type UserRole } from './authorize';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
-import { emailSchema, endLinksFor, keepingAnAdmin } from './users';
+import { emailSchema, keepingAnAdmin } from './users';
 import type { Viewpoint } from './viewpoint';
 
 export const invitationSchema = z.strictObject({
@@ -128,11 +128,7 @@ export function acceptInvitation(
       .values({ id: randomUUID(), email, ...fields })
       .onConflictDoUpdate({ target: users.email, set: fields })
       .returning();
-    const id = user?.id as string;
-    await storePassword(tx, id, passwordHash);
-    // Whoever had the old password may have made some.
-    await tx.delete(invitations).where(eq(invitations.madeByUserId, id));
-    await endLinksFor(tx, role);
+    await storePassword(tx, user as typeof users.$inferSelect, passwordHash);
     await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'invitation' } });
     return email;
   });

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { accounts, signIns } from '@/db/schema/access';
+import { accounts, signIns, type users } from '@/db/schema/access';
+import { endLinksFor } from './auth-rows';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from './limits';
-import { BY_PASSWORD } from './users';
+import { BY_PASSWORD, endInvitationsOf } from './users';
 
 export const givenPassword = z.string().min(1).max(MAX_PASSWORD_LENGTH);
 
@@ -21,11 +22,19 @@ export async function passwordHashOf(db: Db, userId: string): Promise<string | u
   return account?.password ?? undefined;
 }
 
-/** Whoever knew the old one is signed out. */
-export async function storePassword(tx: Db, userId: string, hash: string, keptSignInId = ''): Promise<void> {
+/** Whoever knew the old one is signed out, and loses any other way in that they may have made with it. */
+export async function storePassword(
+  tx: Db,
+  user: typeof users.$inferSelect,
+  hash: string,
+  keptSignInId = '',
+): Promise<void> {
+  const userId = user.id;
   await tx.delete(accounts).where(isPasswordOf(userId));
   await tx
     .insert(accounts)
     .values({ id: randomUUID(), userId, accountId: userId, providerId: BY_PASSWORD, password: hash });
   await tx.delete(signIns).where(and(eq(signIns.userId, userId), ne(signIns.id, keptSignInId)));
+  await endInvitationsOf(tx, user);
+  await endLinksFor(tx, user.role);
 }

@@ -1,9 +1,10 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import type { Db } from '@/db/database';
 import { type AuthSettings, createAuth } from './auth';
+import { principalOf } from './auth-rows';
 import type { Principal } from './authorize';
 import { SSO_PROVIDER } from './sso';
-import { firstAdmin, principalOf } from './users';
+import { firstAdmin } from './users';
 
 /** The ways in and out. Each that gives cookies gives none if it fails. */
 export interface SignIn {

@@ -6,10 +6,10 @@ import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
+import { endLinksFor } from './auth-rows';
 import type { UserRole } from './authorize';
 import type { SignInFault } from './faults';
 import { takeInvitationOf } from './invitations';
-import { endLinksFor } from './users';
 
 export interface SsoSettings {
   issuer: string;

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt, isNull, like, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { accounts, invitations, signIns, users, verifications } from '@/db/schema/access';
+import { accounts, invitations, signIns, users } from '@/db/schema/access';
 import { HttpError, notFound } from '@/lib/http/errors';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { toIsoOrNull } from '@/lib/time';
-import type { Principal, UserRole } from './authorize';
+import type { UserRole } from './authorize';
 
 export interface User {
   id: string;
@@ -21,7 +21,7 @@ export interface User {
 }
 
 /** better-auth knows users by an address. This one can never receive mail. */
-const NO_ADDRESS = 'admin@runvigil.invalid';
+export const NO_ADDRESS = 'admin@runvigil.invalid';
 
 export const BY_PASSWORD = 'credential';
 
@@ -32,7 +32,7 @@ export const emailSchema = z
   .pipe(z.email('must be an email address').max(254))
   .refine((email) => email !== NO_ADDRESS, 'is reserved');
 
-const IS_ACTIVE = isNull(users.removedAt);
+export const IS_ACTIVE = isNull(users.removedAt);
 const IS_ADMIN = and(IS_ACTIVE, eq(users.role, 'admin'));
 
 const hasAccount = (provider: SQL): SQL<boolean> =>
@@ -66,21 +66,6 @@ const present = ({ address: _address, ...user }: User & { address: string }): Us
 export const activeUser = async (db: Db, id: string): Promise<User | undefined> =>
   (await loadUsers(db, eq(users.id, id), 1)).map(present)[0];
 
-export async function principalOf(db: Db, signInId: string, now: number): Promise<Principal | undefined> {
-  const [user] = await db
-    .select({ userId: users.id, name: users.name, email: users.email, role: users.role })
-    .from(signIns)
-    .innerJoin(users, eq(users.id, signIns.userId))
-    .where(and(eq(signIns.id, signInId), gt(signIns.expiresAt, new Date(now)), IS_ACTIVE));
-  return (
-    user && {
-      role: user.role,
-      name: user.email === NO_ADDRESS ? user.name : user.email,
-      signIn: { id: signInId, userId: user.userId },
-    }
-  );
-}
-
 export async function listUsers(db: Db, { limit, cursor }: PageQuery): Promise<Page<User>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
   return pageOf(await loadUsers(db, gt(users.email, after), limit + 1), limit, present, ({ address }) => [address]);
@@ -101,12 +86,6 @@ export async function firstAdmin(db: Db): Promise<string> {
 export const canAnAdminSignIn = async (db: Db): Promise<boolean> =>
   (await db.$count(users, and(IS_ADMIN, hasAccount(sql`is not null`)))) > 0;
 
-/** Called when someone gets a way in of their own. If that is an admin, the links that lie in a log stop working. */
-export async function endLinksFor(db: Db, role: UserRole): Promise<void> {
-  // better-auth keeps them beside the state of single sign-on, each with the address that it is for.
-  if (role === 'admin') await db.delete(verifications).where(like(verifications.value, '%"email":%'));
-}
-
 /** Makes a change that may cost someone their role. The lock keeps two admins from removing each other at once. */
 export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
   return db.transaction(async (tx) => {
@@ -118,7 +97,11 @@ export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Resul
   });
 }
 
-/** The open invitations to and by them end too, or one could give them back what is taken here. */
+/** Those to and by a user. One could give back a role or a password that has been taken away. */
+export async function endInvitationsOf(tx: Db, { id, email }: { id: string; email: string }): Promise<void> {
+  await tx.delete(invitations).where(or(eq(invitations.email, email), eq(invitations.madeByUserId, id)));
+}
+
 async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$inferInsert>): Promise<void> {
   const [user] = await tx
     .update(users)
@@ -126,7 +109,7 @@ async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$infe
     .where(and(eq(users.id, id), IS_ACTIVE))
     .returning();
   if (!user) throw notFound('user');
-  await tx.delete(invitations).where(or(eq(invitations.email, user.email), eq(invitations.madeByUserId, id)));
+  await endInvitationsOf(tx, user);
 }
 
 export const setRole = (db: Db, id: string, role: UserRole): Promise<void> =>

@@ -3,16 +3,15 @@ import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { channels } from '@/db/schema/alerts';
-import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
 import { HttpError, notFound, parseOrRefuse } from '@/lib/http/errors';
 import { newestFirst } from '@/lib/http/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import { toIso, toIsoOrNull } from '@/lib/time';
-import { name } from '@/lib/wire/fields';
 import { isKnownPrivate, PRIVATE_REFUSED } from './address';
 import { type ChannelRow, failPending, lastAttemptOf, retryFailed } from './attempts';
-import { type ChannelType, DEFAULT_GROUP_WAIT_SECONDS, fieldsOf, TYPE_NAMES } from './catalogue';
+import { type ChannelType, fieldsOf } from './catalogue';
+import { routingSchema } from './schema';
 import { type Sender, send, serviceOf, testNotice } from './send';
 
 type Routing = Pick<ChannelRow, 'name' | 'projects' | 'kinds' | 'minSeverity' | 'groupWaitSeconds' | 'enabled'>;
@@ -26,35 +25,6 @@ export interface ChannelSummary extends Routing {
   createdAt: string;
   lastAttemptAt: string | null;
   lastFault: string | null;
-}
-
-/** Whatever else a body holds is the target, which its type checks. */
-export const routingSchema = z.looseObject({
-  name,
-  type: z.enum(TYPE_NAMES),
-  projects: z.array(name).max(200).default([]),
-  kinds: z.array(z.enum(KINDS)).max(KINDS.length).default([]),
-  minSeverity: z.enum(SEVERITIES).default('info'),
-  groupWaitSeconds: z.int().min(0).max(3600).default(DEFAULT_GROUP_WAIT_SECONDS),
-  enabled: z.boolean().default(true),
-});
-
-/** What a body can be, for the OpenAPI document. */
-export const channelSchemas = TYPE_NAMES.map((type) =>
-  z
-    .strictObject({
-      ...routingSchema.shape,
-      type: z.literal(type),
-      ...serviceOf(type).target.shape,
-    })
-    .meta({ title: type }),
-);
-
-/** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */
-export function withoutTarget(body: Record<string, unknown>): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(body).map(([field, value]) => [field, field in routingSchema.shape ? value : 'set']),
-  );
 }
 
 function routingOf({ name, projects, kinds, minSeverity, groupWaitSeconds, enabled }: Routing): Routing {

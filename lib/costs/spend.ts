@@ -49,6 +49,13 @@ export function mapSpend<Value>(value: (field: keyof Spend) => Value): Record<ke
 
 export const addSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] + b[field]);
 
+/** Into one row, which counts once however many of its parts are estimated or unpriced. */
+export const mergeSpend = (a: Spend, b: Spend): Spend => ({
+  ...addSpend(a, b),
+  estimated: Math.max(a.estimated, b.estimated),
+  unpriced: Math.max(a.unpriced, b.unpriced),
+});
+
 export const subtractSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] - b[field]);
 
 export const isSameSpend = (a: Spend, b: Spend): boolean => SPEND_FIELDS.every((field) => a[field] === b[field]);

@@ -4,9 +4,10 @@ import { sessions as sessionRows } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
 import { storeOutcomes } from '@/lib/control/handover';
 import { priceBookOf } from '@/lib/costs/prices/book';
+import { compoundKey, mergeBy } from '@/lib/group';
 import { inspect } from '@/lib/health/store/inspect';
 import { storeWindows } from '@/lib/health/store/windows';
-import { countShedEvents } from '@/lib/hosts/store';
+import { countShedEvents } from '@/lib/hosts/sources';
 import { namesOf } from '@/lib/projects/names';
 import { storeSearchTexts } from '@/lib/search/store';
 import type { SessionChanges } from '@/lib/sessions/fold/changes';
@@ -21,8 +22,8 @@ import { type CallCounts, recountToolCalls, storeToolCalls } from '@/lib/session
 import { type Judgement, judgeSessions, newsAmong } from '@/lib/sessions/store/verdicts';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import type { Settings } from '@/lib/settings/settings';
-import { type Pair, storeLedgers } from './ledgers';
-import { type Plan, planChanges } from './plan';
+import { storeLedgers } from './ledgers';
+import { type Pair, type Plan, planChanges } from './plan';
 import type { Copy } from './unpack';
 
 async function storeHealth(tx: Db, pairs: Pair[], settings: Settings, now: number): Promise<void> {
@@ -59,7 +60,11 @@ async function storeTexts(
   { wasKnown }: Plan,
   now: number,
 ): Promise<string[]> {
-  const shed = copies.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key));
+  const shed = mergeBy(
+    copies.filter(({ sessionId, event }) => event.withheld === 'spool' && !wasKnown(sessionId, event.key)),
+    ({ sessionId, event }) => compoundKey(sessionId, event.key),
+    (first) => first,
+  );
   const purged = new Set(sessions.flatMap(({ id, purgedAt }) => (purgedAt === null ? [] : id)));
   const kept = copies.filter(({ sessionId }) => !purged.has(sessionId));
   const contents = kept.flatMap(({ sessionId, event, content }) =>

@@ -1,7 +1,9 @@
+import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { contendedTransaction, together } from '@/db/transaction';
 import { distinctValues, groupBy } from '@/lib/group';
-import { storeHosts, storeSources } from '@/lib/hosts/store';
+import { storeSources } from '@/lib/hosts/sources';
+import { storeHosts } from '@/lib/hosts/store';
 import type { Moment } from '@/lib/sessions/status/judge';
 import {
   deleteSessions,
@@ -18,7 +20,17 @@ import { storeRejections } from './rejections';
 import { unpack } from './unpack';
 import type { CheckedBatch } from './validate';
 
+/**
+ * Planning would take as long as a small batch's work, and every query here looks rows up by key. Batches that share a
+ * transaction give up on a lock soon, since it is probably only one of them that needs it.
+ */
+function tune(tx: Db, isShared: boolean): PromiseLike<unknown> {
+  return tx.execute(sql`select set_config('plan_cache_mode', 'force_generic_plan', true),
+    set_config('enable_seqscan', 'off', true), set_config('lock_timeout', ${isShared ? '500ms' : '0'}, true)`);
+}
+
 async function store(tx: Db, batches: CheckedBatch[], moment: Moment): Promise<string[]> {
+  await tune(tx, batches.length > 1);
   const { sources, copies: allCopies } = unpack(batches, moment.now);
   const { stirred, named, newlyNamed } = await storeSources(tx, sources);
 

@@ -8,6 +8,14 @@ import type { LockedSession } from '@/lib/sessions/store/sessions';
 import { append, type Extension, rebuild } from '@/lib/sessions/timeline/extend';
 import type { Copy } from './unpack';
 
+/** A session as it was, what the batch changes, and the project and source that it then has. */
+export interface Pair {
+  before: LockedSession;
+  change: SessionChanges;
+  project: string;
+  sourceId: string;
+}
+
 export interface Plan {
   changes: SessionChanges[];
   /** None of the events to store is stored already. */

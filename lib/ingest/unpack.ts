@@ -1,7 +1,7 @@
 // Restates a batch in the server's terms. A host's clock may be wrong, so its times are read as ages.
 
 import { mergeBy } from '@/lib/group';
-import type { SourceRow } from '@/lib/hosts/store';
+import type { SourceRow } from '@/lib/hosts/sources';
 import type { SessionEvent, Sighting } from '@/lib/sessions/timeline/event';
 import type { Whole } from '@/lib/whole';
 import type { Batch, Part } from '@/lib/wire/batch';

@@ -19,7 +19,7 @@ export interface Subscriber {
   onCommand?(sourceId: string): void;
   /** Someone may have lost a right. */
   onAccess?(): void;
-  onClose(): void;
+  onClose?(): void;
 }
 
 /** Postgres refuses a notification of 8,000 bytes. */
@@ -77,8 +77,9 @@ export class Bus {
     return this.watched.has(sessionId);
   }
 
-  get subscriberCount(): number {
-    return this.subscribers.size;
+  /** Streams and long polls, each of which has one subscriber that ends it. */
+  get connectionCount(): number {
+    return [...this.subscribers].filter(({ onClose }) => onClose).length;
   }
 
   subscribe(subscriber: Subscriber): () => void {
@@ -87,7 +88,7 @@ export class Bus {
   }
 
   close(): void {
-    for (const subscriber of this.subscribers) subscriber.onClose();
+    for (const subscriber of this.subscribers) subscriber.onClose?.();
   }
 
   private send(signal: Signal): Promise<void> {

@@ -8,19 +8,13 @@ export interface Outlet {
   close(): void;
 }
 
-// `no-transform` and the last header keep Next.js and nginx from holding events back.
-const HEADERS = {
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-store, no-transform',
-  'x-accel-buffering': 'no',
-};
+/** Begins to offer events, and returns how to stop. */
+export type Feed = (outlet: Outlet) => () => void;
 
-/** Server-sent events. `open` begins to feed them, and returns how to stop. `goesOn` is asked at every ping. */
-export function eventStream(
-  open: (outlet: Outlet) => () => void,
-  goesOn: () => Promise<boolean>,
-  queuedEvents = 1,
-): ReadableStream<Uint8Array> {
+export const QUEUED_EVENTS = 8;
+
+/** Server-sent events. `goesOn` is asked at every ping. */
+export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): ReadableStream<Uint8Array> {
   let stop: (() => void) | undefined;
   return new ReadableStream(
     {
@@ -42,20 +36,17 @@ export function eventStream(
           },
         };
         const timer = setInterval(outlet.check, PING_MS);
-        const stopFeeding = open(outlet);
+        const stops = feeds.map((feed) => feed(outlet));
         stop = () => {
           stop = undefined;
           clearInterval(timer);
-          stopFeeding();
+          for (const stopFeed of stops) stopFeed();
         };
         // The response's headers are not sent before its first bytes.
         outlet.offer('ping', {});
       },
       cancel: () => stop?.(),
     },
-    { highWaterMark: queuedEvents },
+    { highWaterMark: QUEUED_EVENTS },
   );
 }
-
-export const eventResponse = (stream: ReadableStream<Uint8Array>): Response =>
-  new Response(stream, { headers: HEADERS });

@@ -1,55 +1,14 @@
-import type { Bus, Change } from './bus';
-import { eventStream } from './events';
+import type { Bus } from './bus';
+import { changeFeed } from './change-feed';
+import { eventStream, type Feed } from './events';
 
-const COALESCE_MS = 200;
-const MAX_NAMED = 200;
-const QUEUED_PIECES = 8;
+// `no-transform` and the last header keep Next.js and nginx from holding events back.
+const HEADERS = {
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-store, no-transform',
+  'x-accel-buffering': 'no',
+};
 
-function combine(a: Change | undefined, b: Change): Change {
-  const known = a ? a.sessionIds : [];
-  const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
-  return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null, other: a?.other ?? b.other };
-}
-
-/** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
-export function changeStream(bus: Bus, isStillAllowed: () => Promise<boolean>): ReadableStream<Uint8Array> {
-  return eventStream((outlet) => {
-    let pending: Change | undefined;
-    let timer: NodeJS.Timeout | undefined;
-    const flush = (): void => {
-      timer = pending && setTimeout(flush, COALESCE_MS);
-      if (pending && outlet.offer('change', pending)) pending = undefined;
-    };
-    const unsubscribe = bus.subscribe({
-      onClose: outlet.close,
-      onAccess: outlet.check,
-      onChange(change) {
-        pending = combine(pending, change);
-        if (!timer) flush();
-      },
-    });
-    return () => {
-      unsubscribe();
-      clearTimeout(timer);
-    };
-  }, isStillAllowed);
-}
-
-/** One session's text as it is typed. A slow reader misses pieces, which the next ones make good. */
-export async function typingStream(
-  bus: Bus,
-  sessionId: string,
-  isStillAllowed: () => Promise<boolean>,
-): Promise<ReadableStream<Uint8Array>> {
-  await bus.publishWatched(sessionId);
-  return eventStream(
-    (outlet) =>
-      bus.subscribe({
-        onClose: outlet.close,
-        onAccess: outlet.check,
-        onPiece: (piece) => piece.sessionId === sessionId && outlet.offer('piece', piece),
-      }),
-    () => bus.publishWatched(sessionId).then(isStillAllowed),
-    QUEUED_PIECES,
-  );
-}
+/** Every stream names the changes, so that a page needs only one of the six connections that a browser allows. */
+export const liveResponse = (bus: Bus, isStillAllowed: () => Promise<boolean>, ...more: Feed[]): Response =>
+  new Response(eventStream([changeFeed(bus), ...more], isStillAllowed), { headers: HEADERS });

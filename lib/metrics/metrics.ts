@@ -46,7 +46,7 @@ export function createMetrics(): Metrics {
     noteReview: (now) => reviewedAt.set(now / SECOND),
     async render({ db, now, gate, bus }) {
       batches.set(gate.load);
-      listeners.set(bus.subscriberCount);
+      listeners.set(bus.connectionCount);
       return `${await registry.metrics()}\n${await fleetMetrics(db, now())}`;
     },
   };

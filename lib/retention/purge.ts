@@ -1,8 +1,7 @@
-import { and, eq, isNotNull, not, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
-import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { contendedTransaction } from '@/db/transaction';
 import { HttpError, notFound } from '@/lib/http/errors';
@@ -10,8 +9,7 @@ import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
 /** A run that has yet to name its session will send its prompt again, under that name. */
 async function refuseIfStarting(tx: Db, id: string): Promise<void> {
-  const sourceId = sourceOfPlaceholder(id);
-  if (sourceId !== undefined && (await tx.$count(sources, and(eq(sources.id, sourceId), not(sources.ended)))) > 0)
+  if (sourceOfPlaceholder(id) !== undefined && (await tx.$count(sessions, and(eq(sessions.id, id), sessions.live))) > 0)
     throw new HttpError(
       409,
       'still_starting',

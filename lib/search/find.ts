@@ -1,9 +1,11 @@
 import { and, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { searchTexts, toolCalls } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
+import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 import { wordsOf } from './words';
 
 export interface Match {
@@ -26,18 +28,26 @@ function beginsWords(query: string): SQL {
   );
 }
 
+const holdsText = (name: SQL | PgColumn, typed: string): SQL => sql`strpos(lower(${name}), lower(${typed})) > 0`;
+
 /**
  * By the start of its id, its project's name, or one of its texts; for a viewer, being found by a text would give it away.
- * The index gathers every text that matches, which is slow for a common word, and `session` reads one session's at a time.
+ * It reads one session at a time, which is quick for a common word.
  */
-export function matchesQuery(query: string, { seesContent }: Viewpoint, by: 'index' | 'session'): SQL {
+export function matchesQuery(query: string, { seesContent }: Viewpoint): SQL {
   const typed = query.trim();
-  const byName = sql`starts_with(${sessions.id}, ${typed}) or strpos(lower(${sessions.project}), lower(${typed})) > 0`;
-  const byText =
-    by === 'index'
-      ? sql`${sessions.id} in (select ${searchTexts.sessionId} from ${searchTexts} where ${holdsWords(query)})`
-      : sql`(select true from ${searchTexts} where ${searchTexts.sessionId} = ${sessions.id} and ${beginsWords(query)} limit 1)`;
-  return seesContent ? sql`(${byName} or ${byText})` : sql`(${byName})`;
+  const byText = sql`(select true from ${searchTexts} where ${searchTexts.sessionId} = ${sessions.id} and ${beginsWords(query)} limit 1)`;
+  return sql`(starts_with(${sessions.id}, ${typed}) or ${holdsText(sessions.project, typed)} or ${seesContent ? byText : sql`false`})`;
+}
+
+/** The same, but all that match are gathered from the indexes, which is quick for a rare word. */
+export function isAmongMatches(query: string, { seesContent }: Viewpoint): SQL {
+  const typed = query.trim();
+  return sql`${sessions.id} in (
+    select id from ${sessions} where starts_with(id, ${typed})
+    union all select id from ${sessions}
+      where project = any(array(select name from ${PROJECTS_IN_USE} as used where ${holdsText(sql`name`, typed)}))
+    union all select session_id from ${searchTexts} where ${seesContent ? holdsWords(query) : sql`false`})`;
 }
 
 /** For each session its shortest text that matches, which is the most to the point. */

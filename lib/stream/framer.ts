@@ -37,7 +37,7 @@ export class Framer {
   }
 
   end(): void {
-    if (this.isHolding) this.skipped++;
+    if (this.isHolding) this.skipped += Math.max(1, this.scanner.heldLines);
     this.scanner.reset();
     this.parts = '';
   }
@@ -68,13 +68,14 @@ export class Framer {
   }
 
   private scan(line: string): Message[] {
+    const { heldLines } = this.scanner;
     const { objects, cut } = this.scanner.scan(line);
-    if (cut) this.skipped++;
-    return objects.flatMap((json) => this.counted(messagesIn(json) ?? []));
+    if (cut) this.skipped += objects.length === 0 ? heldLines + 1 : 1;
+    return objects.flatMap((json, index) => this.counted(messagesIn(json) ?? [], index === 0 ? heldLines + 1 : 1));
   }
 
-  private counted(messages: Message[]): Message[] {
-    if (messages.length === 0) this.skipped++;
+  private counted(messages: Message[], lines = 1): Message[] {
+    if (messages.length === 0) this.skipped += lines;
     return messages;
   }
 }

@@ -8,6 +8,10 @@ export class ObjectScanner {
     return this.depth > 0;
   }
 
+  get heldLines(): number {
+    return this.lines.length;
+  }
+
   /** The objects that end on this line. A JSON string cannot span lines, so one left open marks the line as cut. */
   scan(line: string): { objects: string[]; cut: boolean } {
     const objects: string[] = [];

@@ -136,5 +136,4 @@ export type Meta = z.infer<typeof metaSchema>;
 export type MetaOf<Kind extends Meta['kind']> = Extract<Meta, { kind: Kind }>;
 export type Usage = z.infer<typeof usage>;
 export type ModelTotal = z.infer<typeof modelTotal>;
-export type ToolCall = z.infer<typeof toolCall>;
 export type ToolResult = z.infer<typeof toolResult>;

@@ -89,3 +89,12 @@ test('a damaged spool file is kept aside, and holds up no other', async () => {
   expect(await drain(spool, spool.list(), async () => {})).toBe(1);
   expect(fs.readdirSync(spool.folder)).toEqual([`${damaged}.unreadable`]);
 });
+
+test('what another agent is just delivering is no backlog, and what it left long ago is', async () => {
+  const spool = new Spool(scratch(), 2 ** 20);
+  const leave = (at) => fs.writeFileSync(path.join(spool.folder, `${String(at).padStart(15, '0')}-1-0.json`), '{}');
+  fs.mkdirSync(spool.folder);
+  leave(Date.now() + 60_000);
+  leave(1000);
+  expect([await spool.measure(), spool.waitingBytes]).toEqual([8192, 4096]);
+});

@@ -124,8 +124,8 @@ test('a viewer changes only their own account; a member also reads content, answ
   expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
     'DELETE /api/v1/silences/any',
     'GET /api/v1/sessions/any/events',
+    'GET /api/v1/sessions/any/live',
     'GET /api/v1/sessions/any/marks',
-    'GET /api/v1/sessions/any/typing',
     'PATCH /api/v1/alerts/any',
     'POST /api/v1/sessions/any/commands',
     'POST /api/v1/silences',

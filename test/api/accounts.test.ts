@@ -46,6 +46,16 @@ test('inviting a user again is refused, and the invitations of a removed admin e
   expect((await accept(server, url)).status).toBe(404);
 });
 
+test('a change of password ends the invitations that whoever had the old one may have made', async () => {
+  const admin = await join(server, 'admin');
+  const { url } = await admin.api('/invitations', {
+    method: 'POST',
+    json: { email: admin.email, role: 'admin', reset: true },
+  });
+  await admin.api('/account', patch({ currentPassword: PASSWORD, password: 'another long password' }));
+  expect((await accept(server, url)).status).toBe(404);
+});
+
 test('a printed link stops working when an admin gets a password', async () => {
   const { url } = await server.api('/sign-in-links', { method: 'POST' });
   await join(server, 'admin');
@@ -84,7 +94,7 @@ test('another site cannot sign a browser in', async () => {
 
 test('removing a user ends their streams and their password; losing a role ends the streams that needed it', async () => {
   const [removed, demoted] = [await join(server, 'member'), await join(server, 'member')];
-  const streams = [await removed.request('/api/v1/live'), await demoted.request('/api/v1/sessions/any/typing')];
+  const streams = [await removed.request('/api/v1/live'), await demoted.request('/api/v1/sessions/any/live')];
   await first.request(`/api/v1/users/${removed.id}`, { method: 'DELETE' });
   await first.request(`/api/v1/users/${demoted.id}`, patch({ role: 'viewer' }));
   for (const stream of streams) expect(await stream.text()).toMatch(/^event: ping/);

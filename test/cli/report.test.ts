@@ -78,6 +78,6 @@ test('a token that cannot read, and a bad flag, are named', async () => {
   });
   expect(await report('--group-by', 'mood')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('groupBy: must be project'),
+    stderr: expect.stringContaining('--group-by: must be project'),
   });
 });

@@ -30,7 +30,8 @@ export async function emptyTables(db) {
       d as (delete from messages), e as (delete from spend_rollups), f as (delete from rejected_events),
       g as (delete from alerts), h as (delete from silences), i as (delete from settings),
       j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands),
-      m as (delete from users), n as (delete from invitations), o as (delete from guess_counts)
+      m as (delete from users), n as (delete from invitations), o as (delete from guess_counts),
+      p as (delete from daily_rollups)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);
   await db.execute(sql`delete from hosts`);

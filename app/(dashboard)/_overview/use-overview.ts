@@ -1,13 +1,13 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { api } from '@/app/_data/api';
-import { useEvents } from '@/app/_data/use-events';
+import { useFeed } from '@/app/_data/use-feed';
 import { type OverviewNews, withNews } from '@/lib/live/overview-news';
 import type { Overview } from '@/lib/sessions/read/overview';
 
 const queryKey = ['/overview'];
 
-/** Fetched once, and from then on kept up by a stream of its own. */
+/** Fetched once, and from then on kept up by the stream. */
 export function useOverview(): UseQueryResult<Overview> {
   const client = useQueryClient();
   const streamed = useRef<Overview>(undefined);
@@ -17,7 +17,7 @@ export function useOverview(): UseQueryResult<Overview> {
     void client.cancelQueries({ queryKey }).then(() => client.setQueryData(queryKey, streamed.current));
   };
   // A stream does not say why it failed. A fetch does, and leads to the sign-in page if that is why.
-  useEvents('/overview/live', 'overview', onNews, () => void client.invalidateQueries({ queryKey }));
+  useFeed('/overview/live', 'overview', onNews, () => void client.invalidateQueries({ queryKey }));
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => api<Overview>('/overview', { signal }),

@@ -4,10 +4,9 @@ import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
-import { Select } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { FilterSelect } from '@/app/_ui/filter-select';
-import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Field, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import type { Matcher } from '@/lib/alerts/lifecycle/routing';
 import { formatDuration } from '@/lib/format';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
@@ -34,29 +33,19 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
         <Field label="Host">
           {({ id }) => <FilterSelect id={id} of="Host" value={silence.host} onChange={(host) => change({ host })} />}
         </Field>
-        <Field label="Kind">
-          {({ id }) => (
-            <Select
-              id={id}
-              label="Kind"
-              any="Any kind"
-              choices={KIND_CHOICES}
-              value={silence.kind}
-              onChange={(kind) => change({ kind })}
-            />
-          )}
-        </Field>
-        <Field label="For">
-          {({ id }) => (
-            <Select
-              id={id}
-              label="For"
-              choices={DURATIONS}
-              value={String(silence.seconds)}
-              onChange={(chosen) => change({ seconds: Number(chosen) })}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="Kind"
+          any="Any kind"
+          choices={KIND_CHOICES}
+          value={silence.kind}
+          onChange={(kind) => change({ kind })}
+        />
+        <SelectField
+          label="For"
+          choices={DURATIONS}
+          value={String(silence.seconds)}
+          onChange={(chosen) => change({ seconds: Number(chosen) })}
+        />
       </div>
       <TextField label="Why" name="comment" maxLength={500} placeholder="Optional" />
     </Form>

@@ -12,7 +12,7 @@ import { useCostView } from './use-cost-view';
 export function CostsView({ runvigil }: { runvigil: string }): ReactNode {
   const view = useCostView();
   const empty = (
-    <Empty title="No spend matches">
+    <Empty title="No spend in this range">
       <p>This brings in the usage of your own sessions, past and future, and none of their text:</p>
       <Command>{watchTranscriptsCommand(runvigil)}</Command>
     </Empty>

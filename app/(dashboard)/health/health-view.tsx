@@ -103,9 +103,9 @@ export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
           report.versions.length > 0 ? (
             <Report report={report} />
           ) : (
-            <Panel title="MCP servers">
+            <Panel title="Servers, tools and versions">
               <Empty title="No session in this range">
-                <p>Servers, tools and versions come from the init event that begins each run:</p>
+                <p>They come from the init event that begins each run:</p>
                 <Command>{firstRunCommand(runvigil)}</Command>
               </Empty>
             </Panel>

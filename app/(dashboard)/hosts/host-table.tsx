@@ -34,12 +34,14 @@ function Name({
       <TextLink href={withParams('/sessions', { host: name })} quiet className="font-medium">
         {name}
       </TextLink>
-      {ephemeral && <span className="ml-2 text-faint text-small">CI pipeline</span>}
+      {ephemeral && <span className="text-faint text-small max-sm:block sm:ml-2">CI pipeline</span>}
       <p className="text-small sm:hidden">
         <Badge {...STATE_LOOKS[host.state]} />
       </p>
       <p className="whitespace-normal text-faint text-small lg:hidden">
         <Ago at={host.lastContactAt} />, {plural(host.liveRuns, 'live run')}, agent {host.agentVersion}
+        {host.backlogBytes > 0 && `, ${formatBytes(host.backlogBytes)} of backlog`}
+        {host.skippedLines > 0 && `, ${plural(host.skippedLines, 'skipped line')}`}
       </p>
       {losses.length > 0 && <p className="whitespace-normal text-caution text-small">{losses.join('; ')}</p>}
     </>

@@ -6,6 +6,6 @@ import { HostsView } from './hosts-view';
 export const metadata: Metadata = { title: 'Hosts' };
 
 export default async function HostsPage(): Promise<ReactNode> {
-  const { serveCommand, isLocalOnly, publicUrl } = await guardPage('read');
-  return <HostsView serveCommand={serveCommand} isLocalOnly={isLocalOnly} publicUrl={publicUrl} />;
+  const { serveCommand, isLocalOnly, isDemo, publicUrl } = await guardPage('read');
+  return <HostsView serveCommand={serveCommand} isLocalOnly={isLocalOnly && !isDemo} publicUrl={publicUrl} />;
 }

@@ -4,7 +4,7 @@ import { beyond, isEmpty, smaller, sumTokens, tokenCount } from '@/lib/wire/toke
 import { apportion, sum } from '../money';
 import type { Price } from '../prices/built-in';
 import { type Bill, billFor, billTotal, CHARGES, type Terms } from '../prices/pricing';
-import { addSpend, isSameSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
+import { isSameSpend, mergeSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
 import { underAnsweringModels } from './aliases';
 import { type Itemisable, itemise } from './itemise';
 import { type Inheritance, savedShares } from './saved-totals';
@@ -130,12 +130,7 @@ function settleModel(
   return mergeBy(
     rows,
     (row) => compoundKey(row.run, row.quarter),
-    (a, b) => ({
-      ...a,
-      ...addSpend(a, b),
-      estimated: Math.max(a.estimated, b.estimated),
-      unpriced: Math.max(a.unpriced, b.unpriced),
-    }),
+    (a, b) => ({ ...a, ...mergeSpend(a, b) }),
   );
 }
 

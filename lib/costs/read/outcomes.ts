@@ -1,7 +1,7 @@
 // How the run that spent a row ended. A later run of the same session does not change that.
 import { type SQL, sql } from 'drizzle-orm';
 import { spend } from '@/db/schema/ledger';
-import { runs, sessions } from '@/db/schema/sessions';
+import { mayHaveWaste, runs, sessions } from '@/db/schema/sessions';
 import { RULES } from '@/lib/alerts/rules/catalogue';
 import { isPart, type Measure } from './measures';
 import { SPEND_WITH_SESSIONS } from './scope';
@@ -28,5 +28,5 @@ export const WASTE = sql<string | null>`case
 /** Undefined for a measure that takes in every run. */
 export function ofMeasure(measure: Measure): SQL | undefined {
   if (measure === 'all' || isPart(measure)) return undefined;
-  return measure === 'ended' ? HAS_ENDED : sql`${WASTE} = ${measure}`;
+  return measure === 'ended' ? HAS_ENDED : sql`${mayHaveWaste(sessions)} and ${WASTE} = ${measure}`;
 }

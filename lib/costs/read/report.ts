@@ -8,8 +8,9 @@ import { DIMENSIONS, labelValue, ofDimensions } from '@/lib/sessions/read/dimens
 import { DAY, toIso } from '@/lib/time';
 import { isTimeUnit, type Period, periodsIn } from '../days';
 import { type CostFigures, figuresOf } from '../figures';
-import { addSpend, NO_SPEND, QUARTER_MS, type Spend } from '../spend';
+import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '../spend';
 import { spendSums } from '../store/rollups';
+import { rollupsCutAt } from './by-days';
 import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
 const GROUPINGS = 'project, model, host, user, branch, label:KEY, hour, day or month';
@@ -40,7 +41,8 @@ const MAX_HOURLY_MS = 100 * DAY;
 /** The rollup knows the project, the model and the time. Anything else takes the sessions' own rows. */
 const isInRollup = (by: string): boolean => by === 'project' || by === 'model' || isTimeUnit(by);
 
-async function periodsWithSpend(db: Db, scope: CostScope, unit: 'hour' | 'day' | 'month'): Promise<Period[]> {
+async function periodsWithSpend(db: Db, scope: CostScope, unit = ''): Promise<Period[]> {
+  if (!isTimeUnit(unit)) return [];
   const { from, to, project, model, timeZone } = scope;
   const bound = (aggregate: SQL): SQL<number | null> => aggregate.mapWith(spendRollups.quarter);
   const [range] = await db
@@ -53,11 +55,10 @@ async function periodsWithSpend(db: Db, scope: CostScope, unit: 'hour' | 'day' |
   return periodsIn(first, end, unit, timeZone);
 }
 
-async function keyOf(db: Db, by: string, table: Table, scope: CostScope): Promise<SQL<string>> {
+function keyOf(by: string, table: Table, periods: Period[]): SQL<string> {
   if (by === 'project' || by === 'model') return sql`${table[by]}`;
   if (by === 'host' || by === 'user' || by === 'branch') return DIMENSIONS[by];
   if (!isTimeUnit(by)) return labelValue(by.slice('label:'.length));
-  const periods = await periodsWithSpend(db, scope, by);
   const starts = sql.param(periods.map(({ at }) => toIso(at)));
   const keys = sql.param(periods.map(({ key }) => key));
   // Without the subquery, the times would be parsed again for every row.
@@ -73,18 +74,28 @@ function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: str
   return groups.sort((a, b) => (isTimeUnit(by) ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
 }
 
+function sourceOf(table: Table, query: CostScope & Grouping, periods: Period[]): SQL {
+  const { groupBy, thenBy, from, to } = query;
+  if (table === spend) return SPEND_WITH_SESSIONS;
+  if (groupBy === 'hour' || thenBy === 'hour') return sql`${table}`;
+  return rollupsCutAt([from, to, ...periods.map(({ at }) => at)].filter((cut) => cut !== undefined));
+}
+
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
   const { groupBy, thenBy } = query;
   const table = isInRollup(groupBy) && isInRollup(thenBy ?? groupBy) && !ofDimensions(query) ? spendRollups : spend;
-  const key = await keyOf(db, groupBy, table, query);
-  const subKey = thenBy === undefined ? sql<string>`''` : await keyOf(db, thenBy, table, query);
-  const rows = await db
+  const [periods, subPeriods] = [await periodsWithSpend(db, query, groupBy), await periodsWithSpend(db, query, thenBy)];
+  const key = keyOf(groupBy, table, periods);
+  const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);
+  const found = await db
     .select({ key: sql<string>`${key}`, subKey: sql<string>`${subKey}`, ...spendSums(table) })
-    .from(table === spend ? SPEND_WITH_SESSIONS : sql`${table}`)
+    .from(sourceOf(table, query, [...periods, ...subPeriods]))
     .where(inScope(table, query))
     .groupBy(sql`1`, sql`2`)
     .limit(MAX_ROWS + 1);
-  if (rows.length > MAX_ROWS)
+  if (found.length > MAX_ROWS)
     throw new HttpError(413, 'too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
+  // A day's spend may all have been moved to its neighbour.
+  const rows = found.filter((row) => !isSameSpend(row, NO_SPEND));
   return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };
 }

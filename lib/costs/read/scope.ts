@@ -1,10 +1,14 @@
 // Which spend a question is about.
+
 import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
 import { z } from 'zod';
 import { spend, type spendRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/http/params';
 import { type DimensionFilter, dimensionParams, ofDimensions, WITH_ORIGINS } from '@/lib/sessions/read/dimensions';
+import { ofSessionDimensions } from '@/lib/sessions/read/list';
+import { toIso } from '@/lib/time';
 import { startOfDate } from '../days';
 
 export interface CostScope extends DimensionFilter {
@@ -39,3 +43,14 @@ export function inScope(table: typeof spend | typeof spendRollups, scope: CostSc
   );
   return all ?? sql`true`;
 }
+
+export function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to }: CostScope): SQL | undefined {
+  return and(
+    from === undefined ? undefined : sql`${end} >= ${toIso(from)}`,
+    to === undefined ? undefined : sql`${start} < ${toIso(to)}`,
+  );
+}
+
+/** For `sessions` with `WITH_ORIGINS`. */
+export const isActiveIn = (scope: CostScope): SQL | undefined =>
+  and(ofSessionDimensions(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));

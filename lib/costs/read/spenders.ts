@@ -12,6 +12,7 @@ import { NO_SPEND, type Spend } from '../spend';
 import { spendSums } from '../store/rollups';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
 import { ofMeasure, SPEND_WITH_RUNS } from './outcomes';
+import { costReport } from './report';
 import { type CostScope, inScope } from './scope';
 
 export const measureSchema = z.object({
@@ -40,24 +41,21 @@ type Measured = Omit<SpenderQuery, 'basis'>;
 const conditionOf = (query: Measured): SQL | undefined => and(inScope(spend, query), ofMeasure(query.measure));
 
 export async function totalOfSpenders(db: Db, query: Measured): Promise<CostFigures> {
+  if (!ofMeasure(query.measure)) return (await costReport(db, { ...query, groupBy: 'model' })).total;
   const [sums = NO_SPEND] = await db.select(spendSums(spend)).from(SPEND_WITH_RUNS).where(conditionOf(query));
   return figuresOf(sums);
 }
 
-/** Dearest first. */
-export async function listSpenders(
-  db: Db,
-  query: SpenderQuery & PageQuery,
-  viewpoint: Viewpoint,
-): Promise<Page<Spender>> {
-  const column = COLUMNS[fieldOf(query.measure, query.basis)];
+type Ranked = Spend & { id: string };
+
+async function rank(db: Db, query: SpenderQuery & PageQuery, column: keyof Spend, among?: string[]): Promise<Ranked[]> {
   const amount = sql`sum(${spend[column]})`;
   const after = decodeCursor(query.cursor, z.tuple([z.int(), z.string()]));
   // Ranked by one sum, so that the twenty others are made only for the page.
   const dearest = db
     .select({ id: sql`${qualified(spend.sessionId)}` })
     .from(SPEND_WITH_RUNS)
-    .where(conditionOf(query))
+    .where(and(conditionOf(query), among && isAnyOf(spend.sessionId, among)))
     .groupBy(spend.sessionId)
     .having(
       and(
@@ -67,12 +65,41 @@ export async function listSpenders(
     )
     .orderBy(desc(amount), desc(spend.sessionId))
     .limit(query.limit + 1);
-  const rows = await db
+  return db
     .select({ id: sql<string>`${qualified(spend.sessionId)}`, ...spendSums(spend) })
     .from(SPEND_WITH_RUNS)
     .where(and(conditionOf(query), sql`${spend.sessionId} = any(array(${dearest}))`))
     .groupBy(spend.sessionId)
     .orderBy(desc(amount), desc(spend.sessionId));
+}
+
+/** How many of the dearest sessions of all are tried for each that is wanted. */
+const TRIED_FOR_EACH = 20;
+
+/** No part of a session costs more than the whole, so if these fill the page with more than any other has, they are it. */
+async function rankAmongDearest(db: Db, query: SpenderQuery & PageQuery): Promise<Ranked[] | undefined> {
+  const dearest = await db
+    .select({ id: sessions.id, costNanos: sessions.costNanos })
+    .from(sessions)
+    .orderBy(desc(sessions.costNanos))
+    .limit(TRIED_FOR_EACH * query.limit);
+  const rows = await rank(
+    db,
+    query,
+    'costNanos',
+    dearest.map(({ id }) => id),
+  );
+  return (rows[query.limit]?.costNanos ?? 0) > (dearest.at(-1)?.costNanos ?? 0) ? rows : undefined;
+}
+
+/** Dearest first. */
+export async function listSpenders(
+  db: Db,
+  query: SpenderQuery & PageQuery,
+  viewpoint: Viewpoint,
+): Promise<Page<Spender>> {
+  const column = COLUMNS[fieldOf(query.measure, query.basis)];
+  const rows = (column === 'costNanos' && (await rankAmongDearest(db, query))) || (await rank(db, query, column));
   const summaries = await loadSummaries(
     db,
     {

@@ -4,10 +4,15 @@ import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
 import { compoundKey } from '@/lib/group';
+import type { SpendRow } from '../ledger/settle';
 import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
 import { adjustRollups } from './rollups';
 
 export type BookedRow = typeof spend.$inferSelect;
+
+export function bookedRow(row: SpendRow, sessionId: string, project: string, isSubscribed: boolean): BookedRow {
+  return { sessionId, project, ...row, subscriptionNanos: isSubscribed ? row.costNanos : 0 };
+}
 
 export const placeOf = ({ sessionId, run, quarter, model }: BookedRow): string =>
   compoundKey(sessionId, run, quarter, model);

@@ -9,8 +9,8 @@ import { groupBy } from '@/lib/group';
 import { NO_INHERITANCE } from '../ledger/saved-totals';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
-import { addSpend, NO_SPEND, subtractSpend } from '../spend';
-import { type BookedRow, book, byPlace, placeOf } from './book';
+import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
+import { type BookedRow, book, bookedRow, byPlace, placeOf } from './book';
 import { loadMessages } from './load-ledgers';
 
 /** The end of a session, at which messages that no report covers are about to be added. */
@@ -43,12 +43,9 @@ export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceBook): 
   const groups = groupBy(await loadMessages(tx, isInTail, prices), ({ sessionId }) => sessionId);
   return tails.flatMap(({ sessionId, project, isSubscribed, stretch }) => {
     const own = groups.get(sessionId)?.filter((group) => group.stretch === stretch) ?? [];
-    return settle({ messages: own, reports: [], inheritance: NO_INHERITANCE }, prices).map((row) => ({
-      ...row,
-      sessionId,
-      project,
-      subscriptionNanos: isSubscribed ? row.costNanos : 0,
-    }));
+    return settle({ messages: own, reports: [], inheritance: NO_INHERITANCE }, prices).map((row) =>
+      bookedRow(row, sessionId, project, isSubscribed),
+    );
   });
 }
 
@@ -60,13 +57,9 @@ export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], p
   const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
   const [stored, was] = [byPlace(before), byPlace(earlier)];
   const after = now.map((row) => {
-    const old = stored.get(placeOf(row)) ?? NO_SPEND;
-    return {
-      ...row,
-      ...addSpend(old, subtractSpend(row, was.get(placeOf(row)) ?? NO_SPEND)),
-      estimated: Math.max(old.estimated, row.estimated),
-      unpriced: Math.max(old.unpriced, row.unpriced),
-    };
+    const { estimated, unpriced } = row;
+    const gain = { ...subtractSpend(row, was.get(placeOf(row)) ?? NO_SPEND), estimated, unpriced };
+    return { ...row, ...mergeSpend(stored.get(placeOf(row)) ?? NO_SPEND, gain) };
   });
   await book(
     tx,

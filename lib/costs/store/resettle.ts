@@ -6,7 +6,7 @@ import { runs, sessions } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
-import { book } from './book';
+import { book, bookedRow } from './book';
 import { loadLedgers } from './load-ledgers';
 
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
@@ -24,12 +24,7 @@ export async function resettle(tx: Db, sessionIds: string[], { prices, edition }
     loadLedgers(tx, sessionIds, prices),
   );
   const after = found.flatMap(({ id, project, subscribedRuns }) =>
-    settle(ledgerOf(id), prices).map((row) => ({
-      ...row,
-      sessionId: id,
-      project,
-      subscriptionNanos: subscribedRuns.includes(row.run) ? row.costNanos : 0,
-    })),
+    settle(ledgerOf(id), prices).map((row) => bookedRow(row, id, project, subscribedRuns.includes(row.run))),
   );
   await book(tx, sessionIds, before, after, edition);
 }

@@ -1,36 +1,51 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import type { PgColumn } from 'drizzle-orm/pg-core';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { add, hasKeyIn, insertRows, mergeEach, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { spendRollups } from '@/db/schema/ledger';
+import { dailyRollups, spendRollups } from '@/db/schema/ledger';
+import { together } from '@/db/transaction';
 import { byText, compoundKey, mergeBy } from '@/lib/group';
-import { addSpend, isSameSpend, mapSpend, NO_SPEND, SPEND_FIELDS, type Spend } from '../spend';
+import { DAY } from '@/lib/time';
+import { addSpend, isSameSpend, mapSpend, NO_SPEND, QUARTER_MS, SPEND_FIELDS, type Spend } from '../spend';
 
 type Rollup = typeof spendRollups.$inferSelect;
 
-const keyOf = (row: Rollup): string => compoundKey(row.quarter, row.project, row.model);
+const LEVELS = [
+  { table: spendRollups, time: 'quarter', lengthMs: QUARTER_MS },
+  { table: dailyRollups, time: 'day', lengthMs: DAY },
+] as const;
 
-function signed({ quarter, project, model, ...figures }: Rollup, sign: 1 | -1): Rollup {
-  return { quarter, project, model, ...mapSpend((field) => sign * figures[field]) };
+type Level = (typeof LEVELS)[number];
+
+async function adjust(tx: Db, { table, time, lengthMs }: Level, removed: Rollup[], added: Rollup[]): Promise<void> {
+  const signed = (row: Rollup, sign: 1 | -1): { key: string; place: object; spend: Spend } => {
+    const place = { [time]: Math.floor(row.quarter / lengthMs) * lengthMs, project: row.project, model: row.model };
+    return { key: compoundKey(...Object.values(place)), place, spend: mapSpend((field) => sign * row[field]) };
+  };
+  const differences = mergeBy(
+    [...removed.map((row) => signed(row, -1)), ...added.map((row) => signed(row, 1))],
+    ({ key }) => key,
+    (a, b) => ({ ...a, spend: addSpend(a.spend, b.spend) }),
+  )
+    .filter(({ spend }) => !isSameSpend(spend, NO_SPEND))
+    // In one order everywhere, so that transactions queue rather than deadlock.
+    .sort((a, b) => byText(a.key, b.key));
+  await insertRows<PgTable>(
+    tx,
+    table,
+    differences.map(({ place, spend }) => ({ ...place, ...spend })),
+    { on: [time, 'project', 'model'], merge: mergeEach(SPEND_FIELDS, add) },
+  );
+
+  const shrunk = differences.flatMap(({ place, spend }) =>
+    SPEND_FIELDS.every((field) => spend[field] <= 0) ? place : [],
+  );
+  if (shrunk.length > 0)
+    await tx.delete(table).where(and(hasKeyIn(table, shrunk), ...SPEND_FIELDS.map((field) => eq(table[field], 0))));
 }
 
 export async function adjustRollups(tx: Db, removed: Rollup[], added: Rollup[]): Promise<void> {
-  const changes = [...removed.map((row) => signed(row, -1)), ...added.map((row) => signed(row, 1))];
-  const differences = mergeBy(changes, keyOf, (a, b) => ({ ...a, ...addSpend(a, b) }))
-    .filter((row) => !isSameSpend(row, NO_SPEND))
-    // In one order everywhere, so that transactions queue rather than deadlock.
-    .sort((a, b) => byText(keyOf(a), keyOf(b)));
-  await insertRows(tx, spendRollups, differences, {
-    on: ['quarter', 'project', 'model'],
-    merge: mergeEach(SPEND_FIELDS, add),
-  });
-
-  const shrunk = differences.filter((row) => SPEND_FIELDS.every((field) => row[field] <= 0));
-  if (shrunk.length === 0) return;
-  const keys = shrunk.map(({ quarter, project, model }) => ({ quarter, project, model }));
-  await tx
-    .delete(spendRollups)
-    .where(and(hasKeyIn(spendRollups, keys), ...SPEND_FIELDS.map((field) => eq(spendRollups[field], 0))));
+  await together(...LEVELS.map((level) => adjust(tx, level, removed, added)));
 }
 
 export function spendSums(table: Record<keyof Spend, PgColumn>): Record<keyof Spend, SQL<number>> {

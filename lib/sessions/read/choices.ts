@@ -1,9 +1,10 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
-import { spendRollups } from '@/db/schema/ledger';
+import { dailyRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
+import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 
 export type FilterChoices = Record<
   'projects' | 'hosts' | 'users' | 'models' | 'versions' | 'branches' | 'labels',
@@ -14,29 +15,23 @@ export type FilterChoices = Record<
 const RECENT_SESSIONS = 2000;
 const MAX_CHOICES = 500;
 
-/** Steps through the index from one name to the next, rather than reading every session. */
-const PROJECTS = sql`with recursive next(name) as (
-  select min(project) from ${sessions}
-  union all select (select min(project) from ${sessions} where project > name) from next where name is not null
-) select name from next`;
+const distinct = (values: SQL): SQL => sql`to_jsonb(array(
+  select distinct name from (${values}) as all_values(name) where name is not null limit ${MAX_CHOICES}))`;
 
 export async function filterChoices(db: Db): Promise<FilterChoices> {
-  const distinct = async (values: SQL): Promise<string[]> => {
-    const rows = await db.execute<{ name: string }>(
-      sql`select distinct name from (${values}) as all_values(name) where name is not null limit ${MAX_CHOICES}`,
-    );
-    return rows.map(({ name }) => name).sort(byText);
-  };
   // The inner limit keeps Postgres from reading every source.
-  const recent = sql`(select source_id, version, branch from ${sessions} order by started_at desc limit ${RECENT_SESSIONS}) as recent,
-    lateral (select user_name, labels from ${sources} where ${sources.id} = recent.source_id limit 1) as source`;
-  return {
-    projects: await distinct(PROJECTS),
-    hosts: await distinct(sql`select name from ${hosts}`),
-    models: await distinct(sql`select model from ${spendRollups}`),
-    users: await distinct(sql`select user_name from ${recent}`),
-    versions: await distinct(sql`select version from ${recent}`),
-    branches: await distinct(sql`select branch from ${recent}`),
-    labels: await distinct(sql`select key || '=' || value from ${recent}, jsonb_each_text(labels)`),
-  };
+  const [found] = await db.execute<FilterChoices>(sql`
+    with recent as (
+      select * from (select source_id, version, branch from ${sessions} order by started_at desc limit ${RECENT_SESSIONS}) as latest,
+        lateral (select user_name, labels from ${sources} where ${sources.id} = latest.source_id limit 1) as source
+    )
+    select ${distinct(PROJECTS_IN_USE)} as projects,
+      ${distinct(sql`select name from ${hosts}`)} as hosts,
+      ${distinct(sql`select model from ${dailyRollups}`)} as models,
+      ${distinct(sql`select user_name from recent`)} as users,
+      ${distinct(sql`select version from recent`)} as versions,
+      ${distinct(sql`select branch from recent`)} as branches,
+      ${distinct(sql`select key || '=' || value from recent, jsonb_each_text(labels)`)} as labels`);
+  for (const names of Object.values(found ?? {})) names.sort(byText);
+  return found as FilterChoices;
 }

@@ -1,5 +1,6 @@
-import { and, eq, gte, inArray, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, lt, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { events } from '@/db/schema/events';
 import { spend } from '@/db/schema/ledger';
@@ -7,7 +8,7 @@ import { sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
 import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/http/params';
-import { loadMatches, type Match, matchesQuery } from '@/lib/search/find';
+import { isAmongMatches, loadMatches, type Match, matchesQuery } from '@/lib/search/find';
 import { STATUSES } from '../status/reason';
 import { type DimensionFilter, dimensionParams, ofDimensions } from './dimensions';
 import { SORTS, sortingOf } from './sorting';
@@ -56,7 +57,7 @@ function conditionOf(filter: SessionFilter): SQL | undefined {
     ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
-    status && inArray(sessions.status, status),
+    status && isAnyOf(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
   );
@@ -74,13 +75,9 @@ const TRIED_FOR_EACH = 20;
 async function search(db: Db, q: string, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> {
   const { where, limit } = selection;
   const isFirst = isSelected(db, { ...selection, limit: limit * TRIED_FOR_EACH });
-  const early = await loadSummaries(
-    db,
-    { ...selection, where: and(isFirst, matchesQuery(q, viewpoint, 'session')) },
-    viewpoint,
-  );
+  const early = await loadSummaries(db, { ...selection, where: and(isFirst, matchesQuery(q, viewpoint)) }, viewpoint);
   if (early.length === limit) return early;
-  return loadSummaries(db, { ...selection, where: and(where, matchesQuery(q, viewpoint, 'index')) }, viewpoint);
+  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, viewpoint)) }, viewpoint);
 }
 
 export async function listSessions(

@@ -2,6 +2,7 @@ import { and, count, desc, eq, gte, inArray, not, or, type SQL, sql } from 'driz
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
+import { DAY } from '@/lib/time';
 import type { Status } from '../status/reason';
 import { HAS_OPEN_FINDING, loadSummaries, type SessionSummary } from './summary';
 
@@ -11,7 +12,7 @@ export interface Section<Session = SessionSummary> {
 }
 
 export interface Overview<Session = SessionSummary> {
-  /** In trouble viewpoint, or ended badly or with a fault in its set-up in the last day. */
+  /** In trouble now, or ended badly or with a fault in its set-up in the last day. */
   attention: Section<Session>;
   /** Live and well. */
   live: Section<Session>;
@@ -20,7 +21,7 @@ export interface Overview<Session = SessionSummary> {
   hasSessions: boolean;
 }
 
-const RECENT_MS = 24 * 60 * 60_000;
+const RECENT_MS = DAY;
 const SECTION_ROWS = 20;
 const FINISHED_ROWS = 5;
 

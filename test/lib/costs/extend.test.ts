@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spend, spendRollups } from '@/db/schema/ledger';
 import { ingest } from '@/lib/ingest/ingest';
-import { LONG_SESSION_EVENTS } from '@/lib/ingest/ledgers';
+import { LONG_SESSION_EVENTS } from '@/lib/ingest/tail';
 import { validateBatch } from '@/lib/ingest/validate';
 import { emptyTables, onBothDatabases } from '../../support/databases';
 import { allSessions, deliver, fileOf, HOST, MINUTE, momentAt, T0 } from '../../support/feed';

@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { sum } from '@/lib/costs/money';
 import { costReport } from '@/lib/costs/read/report';
 import { costReview } from '@/lib/costs/read/review';
+import { loadEndedRuns } from '@/lib/costs/read/runs';
 import { scopeSchema } from '@/lib/costs/read/scope';
 import { listSpenders, totalOfSpenders } from '@/lib/costs/read/spenders';
 import { loadSteps } from '@/lib/costs/read/steps';
@@ -26,6 +27,10 @@ onBothDatabases((context) => {
   const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
   const report = (groupBy, query) =>
     costReport(context.db, { ...scopeSchema.parse(query ?? {}), groupBy, thenBy: query?.thenBy });
+  const review = async (scope = { timeZone: 'UTC' }) => ({
+    ...(await costReview(context.db, scope)),
+    runs: await loadEndedRuns(context.db, scope),
+  });
   const dollarsBy = async (...args) =>
     Object.fromEntries((await report(...args)).groups.map(({ key, costUsd }) => [key, costUsd]));
 
@@ -97,14 +102,14 @@ onBothDatabases((context) => {
     test('a resume changes nothing in the month of the run before it', async () => {
       const december = { timeZone: 'UTC', to: T0 + DAY };
       await timeline.finishedRun([init({ apiKeySource: 'ANTHROPIC_API_KEY' }), spending(40), result()]);
-      const closed = [await costReview(context.db, december), await report('project', { to: '2026-12-26' })];
+      const closed = [await review(december), await report('project', { to: '2026-12-26' })];
       timeline.now += 30 * DAY;
       await timeline.finishedRun([init({ apiKeySource: 'none' }), spending(1), result({ is_error: true })], {
         id: 's1',
       });
-      expect(await costReview(context.db, december)).toMatchObject({ waste: closed[0].waste, runs: closed[0].runs });
+      expect(await review(december)).toMatchObject({ waste: closed[0].waste, runs: closed[0].runs });
       expect(await report('project', { to: '2026-12-26' })).toEqual(closed[1]);
-      expect(await costReview(context.db, { timeZone: 'UTC' })).toMatchObject({
+      expect(await review()).toMatchObject({
         waste: { failed: { costUsd: 1, subscriptionUsd: 1 } },
         runs: { ended: 2, succeeded: 1, costUsd: 41, subscriptionUsd: 1 },
       });
@@ -113,7 +118,7 @@ onBothDatabases((context) => {
     test('two runs in one appended log each keep their own outcome and spend', async () => {
       const run = (dollars, is_error) => [init(), spending(dollars), result({ is_error, result_index: 0 })];
       await importFiles(context.db, [[...run(2, true), ...run(1, false)]]);
-      expect(await costReview(context.db, { timeZone: 'UTC' })).toMatchObject({
+      expect(await review()).toMatchObject({
         waste: { failed: { costUsd: 2 } },
         runs: { ended: 2, succeeded: 1, costUsd: 3 },
       });
@@ -172,7 +177,7 @@ onBothDatabases((context) => {
         [spending(16), reply({ model: '<synthetic>', error: 'overloaded' })].map((message) => row(message)),
         { kind: 'file' },
       );
-      expect(await costReview(context.db, { timeZone: 'UTC' })).toMatchObject({
+      expect(await review()).toMatchObject({
         waste: { failed: { costUsd: 1, sessions: 1 }, lost: { costUsd: 2, estimated: true }, looped: { costUsd: 4 } },
         runs: { ended: 4, succeeded: 2, costUsd: 15 },
       });

@@ -57,7 +57,7 @@ onBothDatabases((context) => {
 
   test('content that a later copy brings fills in, under a new revision', async () => {
     const part = fileOf(tools.stream);
-    await deliver(context.db, [leanPart(part)]);
+    await deliver(context.db, [leanPart(part), leanPart(part)]);
     const lean = await events(tools.id);
     await deliver(context.db, [part]);
     const full = await events(tools.id);

@@ -1,6 +1,5 @@
-import { expect, test } from 'vitest';
-import { Pool } from '@/lib/ingest/pool';
-import { SharedRead } from '@/lib/live/shared-read';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { PATIENCE_MS, Pool } from '@/lib/ingest/pool';
 
 test('what arrives while the pool is busy is done together, and a bad item fails alone', async () => {
   const groups = [];
@@ -14,15 +13,12 @@ test('what arrives while the pool is busy is done together, and a bad item fails
   expect(groups.slice(0, 2)).toEqual([[1], [2, 3, 4, 5]]);
 });
 
-test('readers share a reading, but never one that began before they asked', async () => {
-  const shared = new SharedRead();
-  let readings = 0;
-  let latecomers;
-  const read = async () => {
-    const reading = ++readings;
-    await Promise.resolve();
-    latecomers ??= [shared.get(read), shared.get(read)];
-    return reading;
-  };
-  expect([await shared.get(read), ...(await Promise.all(latecomers))]).toEqual([1, 2, 2]);
+test('an item that hangs holds the others up only briefly', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const pool = new Pool((items) => (items.includes('hangs') ? new Promise(() => {}) : Promise.resolve(items)));
+  void pool.add('hangs');
+  const next = pool.add('next');
+  await vi.advanceTimersByTimeAsync(PATIENCE_MS);
+  expect([await next, await pool.add('later')]).toEqual(['next', 'later']);
 });

@@ -1,7 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Bus } from '@/lib/live/bus';
+import { QUEUED_EVENTS } from '@/lib/live/events';
 import { PING_MS } from '@/lib/live/pace';
-import { changeStream } from '@/lib/live/stream';
+import { liveResponse } from '@/lib/live/stream';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -14,17 +15,18 @@ async function open(isStillAllowed) {
       deliver = onMessage;
     },
   });
-  const reader = changeStream(bus, async () => isStillAllowed).getReader();
+  const reader = liveResponse(bus, async () => isStillAllowed).body.getReader();
   return { bus, next: async () => (await reader.read()).value?.toString() };
 }
 
 test('changes pile up into one while the reader is slow', async () => {
   const { bus, next } = await open(true);
+  await vi.advanceTimersByTimeAsync(QUEUED_EVENTS * PING_MS);
   for (const id of ['a', 'b', 'a']) {
     await bus.publish([id]);
     await vi.advanceTimersByTimeAsync(500);
   }
-  expect(await next()).toMatch(/^event: ping/);
+  for (let queued = 0; queued < QUEUED_EVENTS; queued++) expect(await next()).toMatch(/^event: ping/);
   await vi.advanceTimersByTimeAsync(500);
   expect(await next()).toBe('event: change\ndata: {"sessionIds":["a","b"]}\n\n');
 });

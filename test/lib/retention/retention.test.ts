@@ -5,10 +5,11 @@ import { purgeContent } from '@/lib/retention/purge';
 import { RETENTION, storedForm } from '@/lib/retention/setting';
 import { loadStorage } from '@/lib/retention/storage';
 import { loadSession } from '@/lib/sessions/read/detail';
+import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { replaceSetting } from '@/lib/settings/store';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { onBothDatabases } from '../../support/databases';
-import { allSessions, DAY, deliver, fileOf, importFiles, sourceOf, T0, viewAt } from '../../support/feed';
+import { allSessions, DAY, deliver, fileOf, importFiles, momentAt, sourceOf, T0, viewAt } from '../../support/feed';
 import { init, prompt, reply, result } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
@@ -77,13 +78,16 @@ onBothDatabases((context) => {
     expect((await loadSession(context.db, 's1', viewAt())).sharesHistoryWith).toEqual(['fork']);
   });
 
-  test('a run that has not named its session cannot be purged until it has ended', async () => {
-    const source = sourceOf({ kind: 'child', history: false, ended: false });
-    const id = placeholderSessionId(source.id);
+  test.each([
+    ['has ended', (source) => deliver(context.db, [{ source: { ...source, ended: true }, events: [] }])],
+    ['is lost', () => reviewDueSessions(context.db, momentAt(T0 + DAY))],
+  ])('a run that has not named its session cannot be purged until it %s', async (_, end) => {
+    const run = sourceOf({ kind: 'child', history: false, ended: false });
+    const id = placeholderSessionId(run.id);
     const events = fileOf([prompt('Mend it', { session_id: id })]).events;
-    await deliver(context.db, [{ source, events }]);
+    await deliver(context.db, [{ source: run, events }]);
     await expect(purgeContent(context.db, id, T0)).rejects.toThrow('not named its session');
-    await deliver(context.db, [{ source: { ...source, ended: true }, events: [] }]);
+    await end(run);
     await purgeContent(context.db, id, T0);
     expect(await stored()).toEqual([0, 0, 0]);
   });

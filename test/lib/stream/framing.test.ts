@@ -99,6 +99,16 @@ test('a whole message with no newline is taken from a file that may grow', () =>
   expect(reader.pause(T0)).toHaveLength(1);
 });
 
+test.each([
+  ['{"type":"assistant", broken', '{"a":', 'plain text', '{oops}'],
+  ['{"a":', 'plain text', 'more', '}'],
+  ['{"a":', 'plain text', 'more', '"cut'],
+])('bad lines that could have been one object are each counted: %s %s %s %s', (...lines) => {
+  const reader = newReader();
+  const events = reader.push(Buffer.from(`${lines.join('\n')}\n${ndjson([init()])}`), T0);
+  expect([events.length, reader.skippedLines]).toEqual([1, 4]);
+});
+
 test('malformed lines are counted and skipped, and blank ones are not counted', () => {
   const reader = newReader();
   const events = reader.push(Buffer.from(`banner\n\n{"type":"assis\n{"no":"type"}\n${ndjson([init()])}`), T0);

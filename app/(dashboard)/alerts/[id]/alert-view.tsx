@@ -71,7 +71,7 @@ function Heading({ alert }: { alert: AlertDetail }): ReactNode {
 export function AlertView({ id }: { id: string }): ReactNode {
   const query = useApi<AlertDetail>(alertPath(id), {}, { ages: true });
   return (
-    <Loaded query={query}>
+    <Loaded query={query} list={{ href: '/alerts', label: 'Go to the alerts' }}>
       {(alert) => (
         <>
           <Heading alert={alert} />

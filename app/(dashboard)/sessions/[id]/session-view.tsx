@@ -87,5 +87,9 @@ export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, ages: true });
   useFollowRun(id, query.data);
   const Body = useMay('content') ? WithTranscript : WithoutTranscript;
-  return <Loaded query={query}>{(session) => <Body session={session} />}</Loaded>;
+  return (
+    <Loaded query={query} list={{ href: '/sessions', label: 'Go to the sessions' }}>
+      {(session) => <Body session={session} />}
+    </Loaded>
+  );
 }

@@ -3,8 +3,7 @@
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
-import { Select } from '@/app/_ui/controls';
-import { Field, Form, numberIn, TextField } from '@/app/_ui/form';
+import { Form, numberIn, SelectField, TextField } from '@/app/_ui/form';
 import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
 import type { RuleSummary } from '@/lib/alerts/rules/store';
 import { withParams } from '@/lib/paths';
@@ -57,30 +56,20 @@ export function RuleForm({
         {RULES[rule.kind].firesWhen} An empty field keeps the {project === null ? 'default' : 'team’s value'}.
       </p>
       <div className="grid items-end gap-4 sm:grid-cols-2">
-        <Field label="Rule">
-          {({ id }) => (
-            <Select
-              id={id}
-              label="Rule"
-              any={`${source}: ${inherited.enabled ? 'on' : 'off'}`}
-              choices={SWITCH}
-              value={enabled}
-              onChange={setEnabled}
-            />
-          )}
-        </Field>
-        <Field label="Severity">
-          {({ id }) => (
-            <Select
-              id={id}
-              label="Severity"
-              any={`${source}: ${inherited.severity}`}
-              choices={SEVERITY_CHOICES}
-              value={severity}
-              onChange={setSeverity}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="Rule"
+          any={`${source}: ${inherited.enabled ? 'on' : 'off'}`}
+          choices={SWITCH}
+          value={enabled}
+          onChange={setEnabled}
+        />
+        <SelectField
+          label="Severity"
+          any={`${source}: ${inherited.severity}`}
+          choices={SEVERITY_CHOICES}
+          value={severity}
+          onChange={setSeverity}
+        />
         {thresholdsOf(rule.kind).map(([name, { label, unit, min, max }]) => (
           <TextField
             key={name}

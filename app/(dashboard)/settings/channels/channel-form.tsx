@@ -3,9 +3,9 @@
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
-import { choicesOf, Select } from '@/app/_ui/controls';
+import { choicesOf } from '@/app/_ui/controls';
 import { useFilterChoices } from '@/app/_ui/filter-select';
-import { Checkbox, Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Checkbox, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import {
   CHANNEL_TYPES,
   type ChannelType,
@@ -108,17 +108,12 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
     >
       <div className="grid grid-cols-2 gap-4">
         {!channel && (
-          <Field label="Type">
-            {({ id }) => (
-              <Select
-                id={id}
-                label="Type"
-                choices={TYPE_CHOICES}
-                value={type}
-                onChange={(chosen) => setType(chosen as ChannelType)}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Type"
+            choices={TYPE_CHOICES}
+            value={type}
+            onChange={(chosen) => setType(chosen as ChannelType)}
+          />
         )}
         <TextField
           label="Name"
@@ -132,17 +127,12 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
       {isRouted ? (
         <>
           <div className="grid grid-cols-2 gap-4 border-t pt-4">
-            <Field label="Lowest severity">
-              {({ id }) => (
-                <Select
-                  id={id}
-                  label="Lowest severity"
-                  choices={SEVERITY_CHOICES}
-                  value={minSeverity}
-                  onChange={setMinSeverity}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Lowest severity"
+              choices={SEVERITY_CHOICES}
+              value={minSeverity}
+              onChange={setMinSeverity}
+            />
             <TextField
               label="Wait for more (s)"
               name="wait"

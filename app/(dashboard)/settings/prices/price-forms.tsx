@@ -4,8 +4,8 @@ import type { UseMutationResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
-import { Button, choicesOf, Select } from '@/app/_ui/controls';
-import { Field, Form, numberIn, TextField, textIn } from '@/app/_ui/form';
+import { Button, choicesOf } from '@/app/_ui/controls';
+import { Form, numberIn, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { canonicalModel } from '@/lib/costs/models';
 import type { OwnPrice, OwnPrices } from '@/lib/costs/prices/book';
 import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
@@ -156,9 +156,7 @@ export function AliasForm({ table, alias, onDone }: { table: PriceTable; alias?:
         defaultValue={alias}
         hint="A gateway’s name for a model, or a Bedrock profile’s ARN"
       />
-      <Field label="Priced as">
-        {({ id }) => <Select id={id} label="Priced as" choices={choicesOf(models)} value={model} onChange={setModel} />}
-      </Field>
+      <SelectField label="Priced as" choices={choicesOf(models)} value={model} onChange={setModel} />
     </Form>
   );
 }

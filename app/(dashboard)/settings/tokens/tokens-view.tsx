@@ -5,10 +5,9 @@ import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Command } from '@/app/_ui/command';
-import { Select } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Ago } from '@/app/_ui/figures';
-import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { removeColumn } from '@/app/_ui/remove-column';
@@ -31,7 +30,7 @@ const COLUMNS: Column<TokenSummary>[] = [
     cell: ({ name, scope, createdBy }) => (
       <>
         <span className="font-medium">{name}</span>
-        <p className="truncate text-faint text-small">
+        <p className="whitespace-normal text-faint text-small">
           {SCOPES[scope].label}. Made by: {createdBy}
         </p>
       </>
@@ -66,17 +65,13 @@ function TokenForm(): ReactNode {
   return (
     <Form action={action} submit="Make the token" onSubmit={(form) => action.mutate(textIn(form, 'name'))}>
       <TextField label="Name" name="name" maxLength={100} required />
-      <Field label="May" hint={SCOPES[scope].hint}>
-        {({ id }) => (
-          <Select
-            id={id}
-            label="May"
-            value={scope}
-            choices={SCOPE_CHOICES}
-            onChange={(chosen) => setScope(chosen as Scope)}
-          />
-        )}
-      </Field>
+      <SelectField
+        label="May"
+        hint={SCOPES[scope].hint}
+        value={scope}
+        choices={SCOPE_CHOICES}
+        onChange={(chosen) => setScope(chosen as Scope)}
+      />
     </Form>
   );
 }

@@ -4,12 +4,13 @@ import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
 import { Command } from '@/app/_ui/command';
-import { Select } from '@/app/_ui/controls';
-import { Field, Form, TextField, textIn } from '@/app/_ui/form';
+import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
+import { Notice } from '@/app/_ui/notice';
 import { ROLE_CHOICES, ROLE_WORDS } from '@/app/_ui/roles';
 import type { UserRole } from '@/lib/access/authorize';
 import type { NewInvitation } from '@/lib/access/invitations';
 import { INVITATION_DAYS } from '@/lib/access/limits';
+import { isLoopback } from '@/lib/wire/address';
 
 /** With a `user`, the link sets a new password for them. */
 export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
@@ -24,6 +25,11 @@ export function InviteForm({ user }: { user?: { email: string; role: UserRole } 
           Send this link to {action.data.email}. It works once, within {INVITATION_DAYS} days, and is not shown again.
         </p>
         <Command>{action.data.url}</Command>
+        {isLoopback(new URL(action.data.url).hostname) && (
+          <Notice tone="caution">
+            <p>It opens only on the server’s own machine. The Hosts page says how to put the server on your network.</p>
+          </Notice>
+        )}
       </div>
     );
   }
@@ -40,17 +46,13 @@ export function InviteForm({ user }: { user?: { email: string; role: UserRole } 
       ) : (
         <>
           <TextField type="email" label="Email address" name="email" autoComplete="off" required />
-          <Field label="Role" hint={ROLE_WORDS[role].may}>
-            {({ id }) => (
-              <Select
-                id={id}
-                label="Role"
-                value={role}
-                choices={ROLE_CHOICES}
-                onChange={(chosen) => setRole(chosen as UserRole)}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Role"
+            hint={ROLE_WORDS[role].may}
+            value={role}
+            choices={ROLE_CHOICES}
+            onChange={(chosen) => setRole(chosen as UserRole)}
+          />
         </>
       )}
     </Form>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { channelSchemas, createChannel, listChannels, routingSchema, withoutTarget } from '@/lib/channels/store';
+import { channelSchemas, routingSchema, withoutTarget } from '@/lib/channels/schema';
+import { createChannel, listChannels } from '@/lib/channels/store';
 import { ANY_LIST } from '@/lib/http/contract';
 import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';

@@ -2,13 +2,13 @@ import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
 import { validateBatch } from '@/lib/ingest/validate';
 import { envelopeSchema } from '@/lib/wire/batch';
-import { MAX_BODY_BYTES, MAX_INFLATED_BYTES } from '@/lib/wire/limits';
+import { MAX_BODY_BYTES } from '@/lib/wire/limits';
 
 export const POST = route(
   { right: 'ingest', summary: 'Store a batch of events', ownBody: envelopeSchema, audit: null },
   ({ request, runtime }) =>
     runtime.gate.pass(
       () => readBytes(request, MAX_BODY_BYTES),
-      async (bytes) => validateBatch(await jsonOf(request, bytes, MAX_INFLATED_BYTES)),
+      async (bytes, limit) => validateBatch(await jsonOf(request, bytes, limit)),
     ),
 );

@@ -1,8 +1,7 @@
 import { route } from '@/lib/http/route';
-import { eventResponse } from '@/lib/live/events';
-import { changeStream } from '@/lib/live/stream';
+import { liveResponse } from '@/lib/live/stream';
 
 export const GET = route(
   { right: 'read', summary: 'A stream that names the sessions that change', gives: 'text/event-stream' },
-  async ({ runtime, isStillAllowed }) => eventResponse(changeStream(runtime.bus, isStillAllowed)),
+  async ({ runtime, isStillAllowed }) => liveResponse(runtime.bus, isStillAllowed),
 );

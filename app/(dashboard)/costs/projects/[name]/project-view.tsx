@@ -11,7 +11,7 @@ import { Money } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Stat, Stats } from '@/app/_ui/panel';
 import type { PeriodSpend } from '@/lib/costs/budgets/outlook';
-import type { CostReview } from '@/lib/costs/read/review';
+import type { EndedRuns } from '@/lib/costs/read/runs';
 import { formatCount, formatShare, formatUsd, plural } from '@/lib/format';
 import { projectPath, withParams } from '@/lib/paths';
 import type { ProjectDetail } from '@/lib/projects/detail';
@@ -32,8 +32,8 @@ function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | 
 
 function ProjectFigures({ view, project }: { view: CostView; project: ProjectDetail }): ReactNode {
   const { name, budget, day, month, forecastUsd, paceDays, timeZone } = project;
-  const review = useApi<CostReview>('/costs/review', view.scope, { isCostly: true });
-  const runs = review.isPlaceholderData ? undefined : review.data?.runs;
+  const query = useApi<EndedRuns>('/costs/runs', view.scope, { isCostly: true });
+  const runs = query.isPlaceholderData ? undefined : query.data;
   const { timeZone: _timeZone, ...filters } = view.scope;
   // These two are held against the budget, which knows no filters.
   const isNarrowed = view.state.basis === 'list' || Object.keys(FILTERS).some((one) => view.state[one as Filter]);
@@ -94,7 +94,7 @@ export function ProjectView({ name }: { name: string }): ReactNode {
   }, [currentName, name, router]);
 
   return (
-    <Loaded query={query}>
+    <Loaded query={query} list={{ href: '/costs', label: 'Go to the costs' }}>
       {(project) => (
         <>
           <PageHeader title={name} parent={<TextLink href="/costs">Costs</TextLink>}>

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { useEvents } from '@/app/_data/use-events';
+import { useFeed } from '@/app/_data/use-feed';
 import { sessionPath } from '@/lib/paths';
 import type { Piece } from '@/lib/wire/typing';
 import { type Draft, withPiece } from './drafts';
@@ -7,7 +7,7 @@ import { type Draft, withPiece } from './drafts';
 /** The text that the session is writing just now. */
 export function useTyping(sessionId: string, isLive: boolean): Draft[] {
   const [drafts, setDrafts] = useState<Draft[]>([]);
-  useEvents<Piece>(isLive ? `${sessionPath(sessionId)}/typing` : undefined, 'piece', (piece) =>
+  useFeed<Piece>(isLive ? `${sessionPath(sessionId)}/live` : undefined, 'piece', (piece) =>
     setDrafts((known) => withPiece(known, piece)),
   );
   return drafts;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { changeChannel, channelSchemas, removeChannel, withoutTarget } from '@/lib/channels/store';
+import { channelSchemas, withoutTarget } from '@/lib/channels/schema';
+import { changeChannel, removeChannel } from '@/lib/channels/store';
 import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { senderOf } from '@/lib/server/runtime';

@@ -1,0 +1,15 @@
+import { idParams } from '@/lib/http/params';
+import { route } from '@/lib/http/route';
+import { liveResponse } from '@/lib/live/stream';
+import { typingFeed } from '@/lib/live/typing-feed';
+
+export const GET = route(
+  {
+    right: 'content',
+    summary: 'A stream of changes, and of a session’s text as it is typed',
+    params: idParams,
+    gives: 'text/event-stream',
+  },
+  async ({ runtime: { bus }, params, isStillAllowed }) =>
+    liveResponse(bus, isStillAllowed, await typingFeed(bus, params.id)),
+);

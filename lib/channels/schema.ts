@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
+import { name } from '@/lib/wire/fields';
+import { DEFAULT_GROUP_WAIT_SECONDS, TYPE_NAMES } from './catalogue';
+import { serviceOf } from './send';
+
+/** Whatever else a body holds is the target, which its type checks. */
+export const routingSchema = z.looseObject({
+  name,
+  type: z.enum(TYPE_NAMES),
+  projects: z.array(name).max(200).default([]),
+  kinds: z.array(z.enum(KINDS)).max(KINDS.length).default([]),
+  minSeverity: z.enum(SEVERITIES).default('info'),
+  groupWaitSeconds: z.int().min(0).max(3600).default(DEFAULT_GROUP_WAIT_SECONDS),
+  enabled: z.boolean().default(true),
+});
+
+/** What a body can be, for the OpenAPI document. */
+export const channelSchemas = TYPE_NAMES.map((type) =>
+  z
+    .strictObject({
+      ...routingSchema.shape,
+      type: z.literal(type),
+      ...serviceOf(type).target.shape,
+    })
+    .meta({ title: type }),
+);
+
+/** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */
+export function withoutTarget(body: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(body).map(([field, value]) => [field, field in routingSchema.shape ? value : 'set']),
+  );
+}

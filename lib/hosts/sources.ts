@@ -1,0 +1,77 @@
+import { eq, sql } from 'drizzle-orm';
+import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { sources } from '@/db/schema/hosts';
+import { byText, groupBy } from '@/lib/group';
+import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
+
+export type SourceRow = Omit<typeof sources.$inferSelect, 'shedEvents'>;
+
+const ofLatestPosition: Merge = (stored, incoming) =>
+  `case when excluded.last_position > sources.last_position then ${incoming} else ${stored} end`;
+
+export interface SourceChanges {
+  /** Sources whose sessions must be judged again although they may have no new event. */
+  stirred: string[];
+  /** Sources that have named a session of their own. */
+  named: string[];
+  /** Of those, the ones that did so only now, and may have left a placeholder. */
+  newlyNamed: string[];
+}
+
+/** Every merge here gives the same row whichever of two reports comes first. */
+export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
+  if (reports.length === 0) return { stirred: [], named: [], newlyNamed: [] };
+  const rows = reports.toSorted((a, b) => byText(a.id, b.id));
+  const found = await tx
+    .select()
+    .from(sources)
+    .where(
+      isAnyOf(
+        sources.id,
+        rows.map(({ id }) => id),
+      ),
+    )
+    .orderBy(sources.id)
+    .for('no key update');
+  const before = new Map(found.map((source) => [source.id, source]));
+  await insertRows(tx, sources, rows, {
+    on: ['id'],
+    merge: {
+      history: (stored, incoming) => `${stored} and ${incoming}`,
+      ciUrl: preferIncoming,
+      heardAt: greatest,
+      currentAt: greatest,
+      ended: either,
+      skippedLines: greatest,
+      droppedEvents: greatest,
+      lastSessionId: ofLatestPosition,
+      lastPosition: greatest,
+    },
+  });
+
+  const isStirred = (row: SourceRow): boolean => {
+    const old = before.get(row.id);
+    if (!old) return false;
+    const hasMovedOn = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
+    return (row.ended && !old.ended) || hasMovedOn || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
+  };
+  const named = rows
+    .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
+    .map(({ id }) => id);
+  return {
+    stirred: rows.filter(isStirred).map(({ id }) => id),
+    named,
+    newlyNamed: named.filter((id) => !before.get(id)?.lastSessionId),
+  };
+}
+
+/** Takes a source's id once for each new event that came without its content. */
+export async function countShedEvents(tx: Db, sourceIds: string[]): Promise<void> {
+  for (const [id, { length }] of groupBy(sourceIds, (id) => id)) {
+    await tx
+      .update(sources)
+      .set({ shedEvents: sql`${sources.shedEvents} + ${length}` })
+      .where(eq(sources.id, id));
+  }
+}

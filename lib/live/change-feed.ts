@@ -1,0 +1,35 @@
+import type { Bus, Change } from './bus';
+import type { Feed } from './events';
+
+const COALESCE_MS = 200;
+const MAX_NAMED = 200;
+
+function combine(a: Change | undefined, b: Change): Change {
+  const known = a ? a.sessionIds : [];
+  const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
+  return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null, other: a?.other ?? b.other };
+}
+
+/** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
+export function changeFeed(bus: Bus): Feed {
+  return (outlet) => {
+    let pending: Change | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    const flush = (): void => {
+      timer = pending && setTimeout(flush, COALESCE_MS);
+      if (pending && outlet.offer('change', pending)) pending = undefined;
+    };
+    const unsubscribe = bus.subscribe({
+      onClose: outlet.close,
+      onAccess: outlet.check,
+      onChange(change) {
+        pending = combine(pending, change);
+        if (!timer) flush();
+      },
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  };
+}

@@ -1,0 +1,50 @@
+// Every open overview would fetch it again at every change. Instead it is read once for all, and sent to them.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Overview } from '@/lib/sessions/read/overview';
+import type { Bus } from './bus';
+import type { Feed } from './events';
+import { newsSince, type OverviewNews } from './overview-news';
+import { AGEING_MS } from './pace';
+
+const SLOW_READER_WAIT_MS = 1000;
+
+/** Readers who keep up all had the same overview before, so the difference is worked out once. */
+const latestNews = new WeakMap<Overview, { before?: Overview; news: OverviewNews }>();
+
+function newsFor(before: Overview | undefined, now: Overview): OverviewNews {
+  const known = latestNews.get(now);
+  if (known && known.before === before) return known.news;
+  const news = newsSince(before, now);
+  // Only the latest is kept, or each overview would keep all before it alive.
+  if (before) latestNews.delete(before);
+  latestNews.set(now, { before, news });
+  return news;
+}
+
+export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
+  return (outlet) => {
+    let sent: Overview | undefined;
+    let [isStale, isSending, isOpen] = [false, false, true];
+    async function send(): Promise<void> {
+      isStale = true;
+      if (isSending) return;
+      isSending = true;
+      while (isStale && isOpen) {
+        isStale = false;
+        const overview = await read();
+        if (outlet.offer('overview', newsFor(sent, overview))) sent = overview;
+        else isStale = await sleep(SLOW_READER_WAIT_MS, true);
+      }
+      isSending = false;
+    }
+    const refresh = (): void => void send().catch(outlet.close);
+    const unsubscribe = bus.subscribe({ onChange: refresh });
+    const ageing = setInterval(refresh, AGEING_MS);
+    refresh();
+    return () => {
+      isOpen = false;
+      clearInterval(ageing);
+      unsubscribe();
+    };
+  };
+}

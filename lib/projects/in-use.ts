@@ -1,0 +1,8 @@
+import { sql } from 'drizzle-orm';
+import { sessions } from '@/db/schema/sessions';
+
+/** A query for the column `name`. It steps through the index from one to the next, rather than reading every session. */
+export const PROJECTS_IN_USE = sql`(with recursive next(name) as (
+  select min(project) from ${sessions}
+  union all select (select min(project) from ${sessions} where project > name) from next where name is not null
+) select name from next where name is not null)`;

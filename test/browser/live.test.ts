@@ -1,0 +1,58 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { PING_MS } from '@/lib/live/pace';
+import { findPostgres, startPostgres } from '@/scripts/postgres.js';
+import { signIn, textOf } from '../support/browser';
+import { init } from '../support/messages';
+import { startServer } from '../support/processes';
+import { found, later } from '../support/scope';
+
+describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () => {
+  let database;
+  let server;
+  beforeAll(async () => {
+    database = await startPostgres(findPostgres(), { fsync: false });
+    later(database.stop);
+    server = await startServer({ env: { DATABASE_URL: database.url } });
+  });
+
+  const mainOf = (page) => textOf(page.getByRole('main'));
+
+  test('in three windows leaves the browser connections to spare, and each shows a new run', async () => {
+    const first = await signIn(server);
+    const pages = [first, await first.context().newPage(), await first.context().newPage()];
+    for (const page of pages) {
+      await page.goto('/');
+      await page.getByText('Live', { exact: true }).waitFor();
+    }
+    server.host()('pipe', '--project', 'three-windows').write([init()]);
+    for (const page of pages) await expect.poll(mainOf(page)).toContain('three-windows');
+    expect(await first.evaluate(async () => (await fetch('/api/health')).status)).toBe(200);
+  });
+
+  test('opens the overview’s stream again when it has gone silent', async () => {
+    const page = await signIn(server);
+    await page.clock.install();
+    await Promise.all([page.waitForResponse('**/overview/live'), page.reload()]);
+    const reopened = page.waitForResponse('**/overview/live');
+    await page.clock.runFor(3 * PING_MS);
+    expect((await reopened).status()).toBe(200);
+  });
+
+  test('leads back to the list from a session that does not exist', async () => {
+    const page = await signIn(server);
+    await page.goto('/sessions/none');
+    await expect.poll(textOf(page.getByRole('heading', { level: 1 }))).toBe('There is no session with this id.');
+    expect(await page.getByRole('link', { name: 'Go to the sessions' }).getAttribute('href')).toBe('/sessions');
+  });
+
+  test('says that the database is away, keeps its navigation, and comes back with it', async () => {
+    const page = await signIn(server);
+    await page.getByText('Live', { exact: true }).waitFor();
+    database.crash();
+    await page.getByRole('link', { name: 'Hosts' }).click();
+    await expect.poll(mainOf(page)).toContain('The database is not available');
+    expect(await page.getByRole('navigation', { name: 'Pages' }).count()).toBe(1);
+    database.start();
+    await expect.poll(mainOf(page)).toContain('Add hosts');
+  });
+});
