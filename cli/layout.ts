@@ -6,7 +6,7 @@ const dist = path.dirname(ownScript());
 /** Where the build puts things, relative to the running script. */
 export const LAYOUT = {
   migrations: path.join(dist, 'migrations'),
-  databaseWorker: path.join(dist, 'database-worker.js'),
+  databaseWorker: path.join(dist, 'database-worker.mjs'),
   agent: path.join(dist, 'runvigil-agent.cjs'),
   openApi: path.join(dist, 'openapi.json'),
   web: path.join(dist, 'web'),

@@ -33,9 +33,10 @@ export async function bundle() {
 
   await build({
     ...common,
-    entryPoints: { runvigil: 'cli/entry.ts', 'database-worker': 'db/embedded/worker.ts' },
+    entryPoints: { main: 'cli/main.ts', 'database-worker': 'db/embedded/worker.ts' },
     outdir: DIST,
     format: 'esm',
+    outExtension: { '.js': '.mjs' },
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     external: [PGLITE],
@@ -46,7 +47,11 @@ export async function bundle() {
     entryPoints: ['agent/main.ts'],
     outfile: path.join(DIST, 'runvigil-agent.cjs'),
     format: 'cjs',
+    // Or Node would start its module loader, for the sake of its own libraries.
+    supported: { 'dynamic-import': false },
   });
+  await build({ ...common, bundle: false, entryPoints: ['cli/entry.ts'], outfile: path.join(DIST, 'runvigil.js') });
+  fs.writeFileSync(path.join(DIST, 'package.json'), '{ "type": "commonjs" }\n');
   await writeOpenApi(path.join(DIST, 'openapi.json'), { ...common, format: 'esm', banner: { js: REQUIRE } });
   for (const command of ['runvigil.js', 'runvigil-agent.cjs']) fs.chmodSync(path.join(DIST, command), 0o755);
   fs.cpSync(path.join(ROOT, 'db/migrations'), path.join(DIST, 'migrations'), { recursive: true });

@@ -18,7 +18,7 @@ test('the tarball holds the build, and no source, test or secret', () => {
   const needed = [
     'dist/runvigil.js',
     'dist/runvigil-agent.cjs',
-    'dist/database-worker.js',
+    'dist/database-worker.mjs',
     'dist/openapi.json',
     'dist/migrations/0000_initial.sql',
     'dist/web/.next/BUILD_ID',

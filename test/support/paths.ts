@@ -21,6 +21,6 @@ export function embeddedOptions(dataDir) {
   const fail = (error) => {
     throw error;
   };
-  const workerFile = path.join(ROOT, 'dist/database-worker.js');
+  const workerFile = path.join(ROOT, 'dist/database-worker.mjs');
   return { dataDir, workerFile, prepare: migrateFully, onCrash: fail, onUpkeepError: fail };
 }

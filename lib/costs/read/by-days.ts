@@ -34,14 +34,16 @@ export function rollupsCutAt(cuts: number[]): SQL {
   const times = (field: keyof Offcut): SQL =>
     sql`${sql.param(offcuts.map((one) => toIso(one[field])))}::text[]::timestamptz[]`;
   return sql`(
+    with parts as materialized (
+      select start, noon, part.*
+      from unnest(${times('from')}, ${times('to')}, ${times('noon')}) as offcut(start, stop, noon), lateral (
+        select project, model, ${eachFigure((column) => `sum(${column})::bigint`)} from ${spendRollups}
+        where quarter >= start and quarter < stop group by project, model
+      ) as part
+    )
     select day + interval '12 hours' as quarter, project, model, ${eachFigure((column) => column)} from ${dailyRollups}
     union all
     select moved.at, project, model, ${eachFigure((column) => `sign * ${column}`)}
-    from unnest(${times('from')}, ${times('to')}, ${times('noon')}) as offcut(start, stop, noon),
-      lateral (
-        select project, model, ${eachFigure((column) => `sum(${column})::bigint`)} from ${spendRollups}
-        where quarter >= start and quarter < stop group by project, model
-      ) as part,
-      lateral (values (start, 1), (noon, -1)) as moved(at, sign)
+    from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign)
   ) as ${spendRollups}`;
 }
