@@ -14,16 +14,28 @@ const HOSTS = 10;
 const STEP_EVERY_MS = 20 * SECOND;
 const PROBES = 60;
 
+/** Until V8 has compiled what is hot, as it has in a server that has run for a while. */
+const WARM_UP_MS = 60 * SECOND;
+
+/** Runs in the page. Polling there would keep the browser drawing frames, on the cores that are being measured. */
+function frameWith(title: string): Promise<number> {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(`main a[title^="${title}"]`)) return;
+      observer.disconnect();
+      requestAnimationFrame(() => resolve(Date.now()));
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+}
+
 /** From the write of a new run's first lines to the frame in which the overview shows its title. */
 async function probe(page: Page, fleet: Fleet, title: string): Promise<number> {
-  const shown = page.waitForFunction(
-    (wanted) => document.querySelector('main')?.textContent?.includes(wanted) && Date.now(),
-    title,
-  );
+  const shown = page.evaluate(frameWith, title);
   await sleep(fleet.random.between(300, 900));
   const writtenAt = Date.now();
   const { session, write } = fleet.begin(title);
-  const shownAt = Number(await (await shown).jsonValue());
+  const shownAt = await shown;
   write(session.end());
   return shownAt - writtenAt;
 }
@@ -49,7 +61,7 @@ export async function latency(stage: Stage): Promise<void> {
     fleet.work(STEP_EVERY_MS, stop.signal),
     ...Array.from({ length: VIEWERS - 1 }, () => viewOverview(server, stop.signal)),
   ];
-  await sleep(10 * SECOND);
+  await sleep(WARM_UP_MS);
   await measure(`with ${figure(SESSIONS)} live sessions and ${VIEWERS} viewers`, PROBES);
   stop.abort();
   await Promise.all(load);

@@ -13,6 +13,9 @@ import { reportOf, Tailer } from './tailer';
 const FORGET_AFTER_MS = 7 * DAY;
 const KEEPING_UP_WITHIN_MS = 15_000;
 
+/** A file that is open is looked at this often even with no notice, which a network file system never sends. */
+const POLL_MS = 1000;
+
 /** A batch is in memory several times over, and a watcher's peak counts for more than its speed. */
 const BATCH_BYTES = 256 * 1024;
 
@@ -27,6 +30,7 @@ export class Watcher {
   private readonly open = new Map<string, Bookmark>();
   private readonly sourceAt = new Map<string, string>();
   private caughtUpAt = 0;
+  private polledAt = 0;
   private heartbeatAt = 0;
   private tidiedAt = 0;
   private readonly say = warnOnce();
@@ -45,10 +49,9 @@ export class Watcher {
     const batcher = new Batcher(this.send, BATCH_BYTES);
     const tailer = new Tailer(this.agent, this.bookmarks, batcher);
     const began = now();
-    const changed = this.finder.changed(
-      began,
-      [...this.open.values()].map(({ path }) => path),
-    );
+    const polls = Math.abs(began - this.polledAt) >= POLL_MS;
+    if (polls) this.polledAt = began;
+    const changed = this.finder.changed(began, polls ? [...this.open.values()].map(({ path }) => path) : []);
     this.behindBytes = changed.reduce((bytes, { size }) => bytes + size, 0);
     for (const found of changed) {
       const bookmark = await this.read(tailer, found, now());
@@ -57,7 +60,7 @@ export class Watcher {
     }
     await batcher.flush();
     this.caughtUpAt = began;
-    await this.beat(began);
+    if (polls) await this.beat(began);
     await this.tidy(began);
   }
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, memo, type ReactNode } from 'react';
 
 export interface Column<Row> {
   title: string;
@@ -19,6 +19,21 @@ interface TableProps<Row> extends ComponentProps<'table'> {
 }
 
 const CELL = 'px-2 first:pl-gutter last:pr-gutter';
+
+function TableRow<Row>({ row, columns }: { row: Row; columns: Column<Row>[] }): ReactNode {
+  return (
+    <tr className="relative border-t has-[[data-row-link]]:hover:bg-sunken">
+      {columns.map(({ title, cell, className, numeric }) => (
+        <td key={title} className={clsx(CELL, 'truncate py-1.5', numeric && 'text-right tabular-nums', className)}>
+          {cell(row)}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+/** A live table changes several times a second, but in few of its rows. */
+const MemoisedRow = memo(TableRow) as typeof TableRow;
 
 export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>): ReactNode {
   return (
@@ -43,16 +58,7 @@ export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>):
       </thead>
       <tbody>
         {rows.map((row) => (
-          <tr key={keyOf(row)} className="relative border-t has-[[data-row-link]]:hover:bg-sunken">
-            {columns.map(({ title, cell, className, numeric }) => (
-              <td
-                key={title}
-                className={clsx(CELL, 'truncate py-1.5', numeric && 'text-right tabular-nums', className)}
-              >
-                {cell(row)}
-              </td>
-            ))}
-          </tr>
+          <MemoisedRow key={keyOf(row)} row={row} columns={columns} />
         ))}
       </tbody>
     </table>

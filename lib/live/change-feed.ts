@@ -1,7 +1,6 @@
 import type { Bus, Change } from './bus';
 import type { Feed } from './events';
 
-const COALESCE_MS = 200;
 const MAX_NAMED = 200;
 
 function combine(a: Change | undefined, b: Change): Change {
@@ -11,12 +10,12 @@ function combine(a: Change | undefined, b: Change): Change {
 }
 
 /** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
-export function changeFeed(bus: Bus): Feed {
+export function changeFeed(bus: Bus, gapMs: number): Feed {
   return (outlet) => {
     let pending: Change | undefined;
     let timer: NodeJS.Timeout | undefined;
     const flush = (): void => {
-      timer = pending && setTimeout(flush, COALESCE_MS);
+      timer = pending && setTimeout(flush, gapMs);
       if (pending && outlet.offer('change', pending)) pending = undefined;
     };
     const unsubscribe = bus.subscribe({

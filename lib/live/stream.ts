@@ -9,6 +9,18 @@ const HEADERS = {
   'x-accel-buffering': 'no',
 };
 
+interface Extras {
+  feed?: Feed;
+  /** The least time between two `change` events. */
+  changeGapMs?: number;
+}
+
 /** Every stream names the changes, so that a page needs only one of the six connections that a browser allows. */
-export const liveResponse = (bus: Bus, isStillAllowed: () => Promise<boolean>, ...more: Feed[]): Response =>
-  new Response(eventStream([changeFeed(bus), ...more], isStillAllowed), { headers: HEADERS });
+export function liveResponse(
+  bus: Bus,
+  isStillAllowed: () => Promise<boolean>,
+  { feed, changeGapMs = 200 }: Extras = {},
+): Response {
+  const feeds = [changeFeed(bus, changeGapMs), ...(feed ? [feed] : [])];
+  return new Response(eventStream(feeds, isStillAllowed), { headers: HEADERS });
+}

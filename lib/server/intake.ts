@@ -7,6 +7,7 @@ import { momentOf, type Runtime } from './runtime';
 export async function takeIn(runtime: Runtime, batches: CheckedBatch[]): Promise<Receipt[]> {
   const { receipts, sessionIds } = await ingest(runtime.db, batches, momentOf(runtime));
   for (const receipt of receipts) runtime.metrics.noteBatch(receipt);
-  await runtime.bus.publish(sessionIds);
+  // The next batches need not wait for it. Pages that miss it fetch everything when the database is back.
+  runtime.bus.publish(sessionIds).catch((error: unknown) => runtime.log.failure('Telling the open pages', error));
   return receipts;
 }

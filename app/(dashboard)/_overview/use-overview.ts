@@ -21,6 +21,8 @@ export function useOverview(): UseQueryResult<Overview> {
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => api<Overview>('/overview', { signal }),
+    // The stream keeps each unchanged session as it is, also where it has moved in its list.
+    structuralSharing: false,
     meta: { hasOwnStream: true },
   });
 }

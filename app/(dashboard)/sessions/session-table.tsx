@@ -1,7 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Ago, Money } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
@@ -67,24 +67,19 @@ function Name({ session }: { session: FoundSession }): ReactNode {
 
 const WIDE = 'max-lg:hidden';
 
-export function SessionTable({
-  sessions,
-  summaryTitle,
-  compact,
-  showsDuration,
-}: {
-  sessions: SessionSummary[];
+interface Layout {
   summaryTitle: string;
   compact?: boolean;
   showsDuration?: boolean;
-}): ReactNode {
-  const [rows, handlers] = useSteadyRows(sessions);
+}
+
+function columnsFor({ summaryTitle, compact, showsDuration }: Layout): Column<SessionSummary>[] {
   const host: Column<SessionSummary> = {
     title: 'Host',
     className: 'w-32 max-xl:hidden',
     cell: (row) => <span className="text-soft">{row.host}</span>,
   };
-  const columns: Column<SessionSummary>[] = [
+  return [
     { title: 'Status', className: `w-32 ${WIDE}`, cell: (row) => <StatusBadge status={row.status} /> },
     {
       title: 'Session',
@@ -104,5 +99,18 @@ export function SessionTable({
       cell: (row) => <Ago at={row.startedAt} />,
     },
   ];
+}
+
+export function SessionTable({
+  sessions,
+  summaryTitle,
+  compact,
+  showsDuration,
+}: Layout & { sessions: SessionSummary[] }): ReactNode {
+  const [rows, handlers] = useSteadyRows(sessions);
+  const columns = useMemo(
+    () => columnsFor({ summaryTitle, compact, showsDuration }),
+    [summaryTitle, compact, showsDuration],
+  );
   return <Table columns={columns} rows={rows} keyOf={(row) => row.id} {...handlers} />;
 }

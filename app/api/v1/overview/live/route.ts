@@ -3,6 +3,7 @@ import { overviewFeed } from '@/lib/live/overview-feed';
 import { SharedRead } from '@/lib/live/shared-read';
 import { liveResponse } from '@/lib/live/stream';
 import { loadOverview, type Overview } from '@/lib/sessions/read/overview';
+import { SECOND } from '@/lib/time';
 
 const [withContent, withoutContent] = [new SharedRead<Overview>(), new SharedRead<Overview>()];
 
@@ -11,6 +12,7 @@ export const GET = route(
   async ({ runtime: { db, bus, now }, viewpoint, isStillAllowed }) => {
     const shared = viewpoint.seesContent ? withContent : withoutContent;
     const read = (): Promise<Overview> => shared.get(() => loadOverview(db, { ...viewpoint, now: now() }));
-    return liveResponse(bus, isStillAllowed, overviewFeed(bus, read));
+    // What else that page shows is in no hurry.
+    return liveResponse(bus, isStillAllowed, { feed: overviewFeed(bus, read), changeGapMs: SECOND });
   },
 );

@@ -11,5 +11,5 @@ export const GET = route(
     gives: 'text/event-stream',
   },
   async ({ runtime: { bus }, params, isStillAllowed }) =>
-    liveResponse(bus, isStillAllowed, await typingFeed(bus, params.id)),
+    liveResponse(bus, isStillAllowed, { feed: await typingFeed(bus, params.id) }),
 );
