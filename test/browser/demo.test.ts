@@ -142,7 +142,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
       await page.goto(url);
       await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
       await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run());
+      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
       expect(violations.map(({ id, nodes }) => `${url} ${id} ${nodes[0].html}`)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
     }
