@@ -75,15 +75,18 @@ export class Spool {
     return this.counted.bytes;
   }
 
-  /** What is held up. It leaves out what another agent has only just written, or that would outlast its delivery. */
+  /** What is held up. A little may be only another agent's, and would be shown as backlog long after it was delivered. */
   get waitingBytes(): number {
-    if (this.bytes <= this.leavingBytes) return 0;
-    const waiting = this.list().filter(
-      ({ pid, writtenAt }) => pid === process.pid || Date.now() - writtenAt > RECOUNT_AFTER_MS,
-    );
-    const bytes =
-      waiting.length > FILES_AT_ONCE ? this.bytes : waiting.reduce((all, { name }) => all + this.sizeOf(name), 0);
-    return Math.max(0, bytes - this.leavingBytes);
+    const bytes = Math.max(0, this.bytes - this.leavingBytes);
+    if (bytes === 0 || this.bytes > FILES_AT_ONCE * BLOCK_BYTES) return bytes;
+    try {
+      const waiting = this.list().filter(
+        ({ pid, writtenAt }) => pid === process.pid || Date.now() - writtenAt > RECOUNT_AFTER_MS,
+      );
+      return Math.max(0, waiting.reduce((all, { name }) => all + this.sizeOf(name), 0) - this.leavingBytes);
+    } catch {
+      return bytes;
+    }
   }
 
   sizeOf(name: string): number {

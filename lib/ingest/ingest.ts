@@ -20,18 +20,11 @@ import { storeRejections } from './rejections';
 import { unpack } from './unpack';
 import type { CheckedBatch } from './validate';
 
-/**
- * Planning would take as long as a small batch's work, and every query here looks rows up by key. Batches that share a
- * transaction give up on a lock soon, since it is probably only one of them that needs it.
- */
-async function tune(tx: Db, isShared: boolean): Promise<void> {
-  await tx.execute(sql`select set_config('plan_cache_mode', 'force_generic_plan', true),
-    set_config('enable_seqscan', 'off', true), set_config('lock_timeout', ${isShared ? '500ms' : '0'}, true)`);
-}
-
 async function store(tx: Db, batches: CheckedBatch[], moment: Moment): Promise<string[]> {
   const { sources, copies: allCopies } = unpack(batches, moment.now);
-  const [, { stirred, named, newlyNamed }] = await together(tune(tx, batches.length > 1), storeSources(tx, sources));
+  // Batches that share a transaction give up on a lock soon, since it is probably only one of them that needs it.
+  if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
+  const { stirred, named, newlyNamed } = await storeSources(tx, sources);
 
   const outdated = new Set(named.map(placeholderSessionId));
   const deleted = await deleteSessions(tx, newlyNamed.map(placeholderSessionId));

@@ -1,6 +1,7 @@
 import type { Db } from '@/db/database';
 import { together } from '@/db/transaction';
 import type { PriceBook } from '@/lib/costs/prices/book';
+import { book } from '@/lib/costs/store/book';
 import { storeClaims } from '@/lib/costs/store/claims';
 import { extendSpend, priceTails } from '@/lib/costs/store/extend';
 import { reassignOwners } from '@/lib/costs/store/owners';
@@ -40,11 +41,7 @@ export async function storeLedgers(
 
   const settled = distinctValues([...changes.map(({ id }) => id), ...kin]);
   const tails = candidates.filter(({ sessionId }) => !moved.has(sessionId) && !kin.includes(sessionId));
-  await extendSpend(tx, tails, earlier, prices);
-  await resettle(
-    tx,
-    settled.filter((id) => !tails.some(({ sessionId }) => sessionId === id)),
-    prices,
-  );
+  const others = settled.filter((id) => !tails.some(({ sessionId }) => sessionId === id));
+  await book(tx, await together(extendSpend(tx, tails, earlier, prices), resettle(tx, others, prices)), prices.edition);
   return { settled, kin };
 }

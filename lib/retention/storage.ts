@@ -2,7 +2,7 @@ import { getTableName, min, sql } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import type { Db } from '@/db/database';
 import { eventContents, events, rejectedEvents, searchTexts, toolCalls } from '@/db/schema/events';
-import { messages, reports, spend, spendRollups } from '@/db/schema/ledger';
+import { dailyRollups, messages, reports, spend, spendRollups } from '@/db/schema/ledger';
 import { loadSettings } from '@/lib/settings/store';
 import { toIsoOrNull } from '@/lib/time';
 import { type Retention, retentionOf } from './setting';
@@ -19,7 +19,7 @@ export async function loadStorage(db: Db): Promise<Storage> {
   const [sizes] = await db.execute<Record<'total' | 'content' | 'events' | 'costs', number>>(sql`
     select pg_database_size(current_database())::float8 as total,
       ${sizeOf(eventContents, searchTexts, rejectedEvents)} as content, ${sizeOf(events, toolCalls)} as events,
-      ${sizeOf(messages, reports, spend, spendRollups)} as costs`);
+      ${sizeOf(messages, reports, spend, spendRollups, dailyRollups)} as costs`);
   const { total, ...parts } = sizes as NonNullable<typeof sizes>;
   const [oldest] = await db.select({ at: min(eventContents.storedAt) }).from(eventContents);
   return {

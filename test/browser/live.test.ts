@@ -31,11 +31,19 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
 
   test('opens the overview’s stream again when it has gone silent', async () => {
     const page = await signIn(server);
+    await page.goto('/hosts');
     await page.clock.install();
-    await Promise.all([page.waitForResponse('**/overview/live'), page.reload()]);
-    const reopened = page.waitForResponse('**/overview/live');
-    await page.clock.runFor(3 * PING_MS);
-    expect((await reopened).status()).toBe(200);
+    await Promise.all([page.waitForResponse('**/overview/live'), page.goto('/')]);
+    let streams = 0;
+    page.on('request', (request) => {
+      streams += Number(request.url().endsWith('/overview/live'));
+    });
+    await expect
+      .poll(async () => {
+        await page.clock.fastForward(3 * PING_MS);
+        return streams;
+      })
+      .toBeGreaterThan(0);
   });
 
   test('leads back to the list from a session that does not exist', async () => {

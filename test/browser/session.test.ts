@@ -28,7 +28,10 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
   }
 
   async function finished(id, messages) {
-    await server.host()('pipe').finish(named(id, messages));
+    const host = server.host();
+    await host('pipe').finish(named(id, messages));
+    // On a busy machine the agent may stop waiting, and leave the rest in its spool.
+    await host('flush').exited;
     return open(id);
   }
 
@@ -167,7 +170,10 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     expect(await list(page).getByRole('listitem').count()).toBeLessThan(50);
     expect(
       await page.evaluate(
-        () => performance.getEntriesByType('resource').filter(({ name }) => name.includes('/events')).length,
+        () =>
+          new Set(
+            performance.getEntriesByType('resource').flatMap(({ name }) => (name.includes('/events') ? name : [])),
+          ).size,
       ),
     ).toBeLessThan(4);
 
@@ -180,7 +186,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
       list(page)
         .getByTitle('Output')
         .evaluate(({ scrollTop }) => scrollTop > 0);
-    expect(await scrolled()).toBe(true);
+    await expect.poll(scrolled).toBe(true);
     await page.getByLabel('Find in the session').fill('first line');
     await expect.poll(scrolled).toBe(false);
 

@@ -3,7 +3,7 @@
 // cut from its noon is taken off the noon, and counted where it belongs.
 import { type SQL, sql } from 'drizzle-orm';
 import { dailyRollups, spendRollups } from '@/db/schema/ledger';
-import { DAY, toIso } from '@/lib/time';
+import { DAY } from '@/lib/time';
 import { SPEND_FIELDS } from '../spend';
 
 interface Offcut {
@@ -31,8 +31,9 @@ const eachFigure = (write: (column: string) => string): SQL =>
 /** Stands in for the table of quarter hours, under its name. Between any two of `cuts`, both add up to the same. */
 export function rollupsCutAt(cuts: number[]): SQL {
   const offcuts = offcutsAt(cuts);
+  // As numbers, since the last day's end can lie in a year that has no ISO form which Postgres reads.
   const times = (field: keyof Offcut): SQL =>
-    sql`${sql.param(offcuts.map((one) => toIso(one[field])))}::text[]::timestamptz[]`;
+    sql`array(select to_timestamp(ms / 1000) from unnest(${sql.param(offcuts.map((one) => String(one[field])))}::text[]::float8[]) as ms)`;
   return sql`(
     with parts as materialized (
       select start, noon, part.*

@@ -26,20 +26,24 @@ function differingFrom(others: Map<string, BookedRow>, rows: BookedRow[]): Booke
   });
 }
 
-/** Puts `after` in the place of `before`, and changes the sessions' totals and the rollups by the difference. */
-export async function book(
-  tx: Db,
-  sessionIds: string[],
-  before: BookedRow[],
-  after: BookedRow[],
-  priceEdition: string,
-): Promise<void> {
+/** Rows of these sessions' spend, and those that are to take their place. */
+export interface Booking {
+  sessionIds: string[];
+  before: BookedRow[];
+  after: BookedRow[];
+}
+
+export const NO_BOOKING: Booking = { sessionIds: [], before: [], after: [] };
+
+/** Also changes the sessions' totals and the rollups by the difference. Booking twice in a transaction can deadlock. */
+export async function book(tx: Db, bookings: Booking[], priceEdition: string): Promise<void> {
+  const [before, after] = [bookings.flatMap((one) => one.before), bookings.flatMap((one) => one.after)];
   const kept = byPlace(after);
   const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
   const gone = removed
     .filter((row) => !kept.has(placeOf(row)))
     .map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
-  const differences = new Map(sessionIds.map((id) => [id, NO_SPEND]));
+  const differences = new Map(bookings.flatMap(({ sessionIds }) => sessionIds).map((id) => [id, NO_SPEND]));
   for (const row of added) differences.set(row.sessionId, addSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
   for (const row of removed)
     differences.set(row.sessionId, subtractSpend(differences.get(row.sessionId) ?? NO_SPEND, row));

@@ -10,7 +10,7 @@ import { NO_INHERITANCE } from '../ledger/saved-totals';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
-import { type BookedRow, book, bookedRow, byPlace, placeOf } from './book';
+import { type BookedRow, type Booking, bookedRow, byPlace, NO_BOOKING, placeOf } from './book';
 import { loadMessages } from './load-ledgers';
 
 /** The end of a session, at which messages that no report covers are about to be added. */
@@ -49,10 +49,10 @@ export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceBook): 
   });
 }
 
-/** Books what the tails have gained since `priceTails` gave `earlier`. */
-export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], prices: PriceBook): Promise<void> {
+/** Adds what the tails have gained since `priceTails` gave `earlier`. */
+export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], prices: PriceBook): Promise<Booking> {
   const now = await priceTails(tx, tails, prices);
-  if (now.length === 0) return;
+  if (now.length === 0) return NO_BOOKING;
   const keys = now.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
   const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
   const [stored, was] = [byPlace(before), byPlace(earlier)];
@@ -61,11 +61,5 @@ export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], p
     const gain = { ...subtractSpend(row, was.get(placeOf(row)) ?? NO_SPEND), estimated, unpriced };
     return { ...row, ...mergeSpend(stored.get(placeOf(row)) ?? NO_SPEND, gain) };
   });
-  await book(
-    tx,
-    tails.map(({ sessionId }) => sessionId),
-    before,
-    after,
-    prices.edition,
-  );
+  return { sessionIds: tails.map(({ sessionId }) => sessionId), before, after };
 }

@@ -1,4 +1,5 @@
 // Books sessions again after a change of prices or of a project's name. The data says what is left, so it survives a crash.
+
 import { count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -8,6 +9,7 @@ import { namesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
 import { priceBookOf } from '../prices/book';
+import { book } from './book';
 import { resettle } from './resettle';
 
 const STEP = 100;
@@ -45,7 +47,8 @@ export async function rebookSome(tx: Db, newestOf?: string): Promise<string[]> {
     ['id'],
   );
   const ids = stale.map(({ id }) => id);
-  await resettle(tx, ids, priceBookOf(settings));
+  const prices = priceBookOf(settings);
+  await book(tx, [await resettle(tx, ids, prices)], prices.edition);
   return ids;
 }
 

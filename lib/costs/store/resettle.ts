@@ -6,15 +6,15 @@ import { runs, sessions } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
 import { settle } from '../ledger/settle';
 import type { PriceBook } from '../prices/book';
-import { book, bookedRow } from './book';
+import { type Booking, bookedRow, NO_BOOKING } from './book';
 import { loadLedgers } from './load-ledgers';
 
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
   select number from ${runs} where session_id = ${sessions}.id and subscription))`;
 
-/** Works out these sessions' spend afresh and books the difference. The caller holds their locks. */
-export async function resettle(tx: Db, sessionIds: string[], { prices, edition }: PriceBook): Promise<void> {
-  if (sessionIds.length === 0) return;
+/** Works out these sessions' spend afresh. The caller holds their locks. */
+export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceBook): Promise<Booking> {
+  if (sessionIds.length === 0) return NO_BOOKING;
   const [found, before, ledgerOf] = await together(
     tx
       .select({ id: sessions.id, project: sessions.project, subscribedRuns: SUBSCRIBED_RUNS })
@@ -26,5 +26,5 @@ export async function resettle(tx: Db, sessionIds: string[], { prices, edition }
   const after = found.flatMap(({ id, project, subscribedRuns }) =>
     settle(ledgerOf(id), prices).map((row) => bookedRow(row, id, project, subscribedRuns.includes(row.run))),
   );
-  await book(tx, sessionIds, before, after, edition);
+  return { sessionIds, before, after };
 }

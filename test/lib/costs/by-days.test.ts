@@ -43,6 +43,13 @@ onBothDatabases((context) => {
     await fc.assert(property, { seed: 9, numRuns: 60 });
   });
 
+  test('a range may run to the end of the calendar', async () => {
+    await spendSome();
+    const all = { timeZone: 'UTC', groupBy: 'project' };
+    const range = { from: Date.parse('0001-01-01T00:00:01Z'), to: Date.parse('9999-12-31T23:59:59Z') };
+    expect(await costReport(context.db, { ...all, ...range })).toEqual(await costReport(context.db, all));
+  });
+
   test('the dearest session of a range heads a short page as it does a long one', async () => {
     await spendSome();
     const property = fc.asyncProperty(fc.noBias(range), async (range) => {

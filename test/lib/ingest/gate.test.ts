@@ -12,12 +12,15 @@ import { init, reply } from '../../support/messages';
 import { migrateFully } from '../../support/paths';
 import { found } from '../../support/scope';
 
-const GZIPPED = { headers: new Headers({ 'content-encoding': 'gzip' }) };
-
-const pass = (gate, part) =>
+/** Those that are not compressed reach the gate's lanes in the order in which they were sent. */
+const pass = (gate, part, encoding = 'identity') =>
   gate.pass(
-    async () => gzipSync(JSON.stringify({ version: 1, sentAt: T0, host: HOST, parts: [part] })),
-    async (bytes, limit) => validateBatch(await jsonOf(GZIPPED, bytes, limit)),
+    async () =>
+      (encoding === 'gzip' ? gzipSync : Buffer.from)(
+        JSON.stringify({ version: 1, sentAt: T0, host: HOST, parts: [part] }),
+      ),
+    async (bytes, limit) =>
+      validateBatch(await jsonOf({ headers: new Headers({ 'content-encoding': encoding }) }, bytes, limit)),
   );
 
 const logOf = (id) => fileOf([init({ session_id: id }), reply({ session_id: id })]);
@@ -28,7 +31,7 @@ test('batches that are small only until they are inflated are never stored toget
     groups.push(batches.length);
     return batches.map(() => ({}));
   });
-  await Promise.all([1, 2, 3].map(() => pass(gate, { ...logOf('s1'), padding: 'a'.repeat(1e6) })));
+  await Promise.all([1, 2, 3].map(() => pass(gate, { ...logOf('s1'), padding: 'a'.repeat(1e6) }, 'gzip')));
   expect(groups).toEqual([1, 1, 1]);
 });
 

@@ -29,7 +29,7 @@ const COLUMNS: Column<TokenSummary>[] = [
     title: 'Name',
     cell: ({ name, scope, createdBy }) => (
       <>
-        <span className="font-medium">{name}</span>
+        <span className="wrap-anywhere whitespace-normal font-medium">{name}</span>
         <p className="whitespace-normal text-faint text-small">
           {SCOPES[scope].label}. Made by: {createdBy}
         </p>
