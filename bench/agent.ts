@@ -71,7 +71,8 @@ export async function agentIdle(stage: Stage): Promise<void> {
   await until('all are shipped', async () => (await sessionsIn(database.sql, 'succeeded')) === FILES);
   await sleep(15 * SECOND);
   const before = watchers.map(({ cpuMs }) => cpuMs);
-  const idleMs = 3 * MINUTE;
+  // Long enough to take in whole scans.
+  const idleMs = 10 * MINUTE;
   await sleep(idleMs);
   for (const [index, what] of Object.keys(agents).entries())
     report(

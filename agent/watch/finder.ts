@@ -23,7 +23,7 @@ const ROTATION_SUFFIX = /(?:[.-]\d[\d_T:-]*|\.old)(?:\.gz)?$|\.gz$/;
 const stemOf = (file: string): string => path.join(path.dirname(file), path.basename(file).split(/[.-]/, 1)[0] ?? '');
 
 const MIN_SCAN_INTERVAL_MS = 2000;
-const MAX_SCAN_INTERVAL_MS = 120_000;
+const MAX_SCAN_INTERVAL_MS = 300_000;
 
 /** Scanning may take this share of a core. */
 const SCAN_SHARE = 1 / 500;

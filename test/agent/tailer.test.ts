@@ -66,7 +66,7 @@ function world(pattern = '') {
     async round(outage) {
       self.outage = outage;
       self.rounds++;
-      await watcher.round(() => began + self.rounds * 130_000).catch((error) => expect(error.message).toBe('down'));
+      await watcher.round(() => began + self.rounds * 310_000).catch((error) => expect(error.message).toBe('down'));
     },
   });
   fs.writeFileSync(log, BANNER);
@@ -161,7 +161,7 @@ test('a quiet file is vouched for by heartbeats', async () => {
   await model.round();
   expect(model.parts.at(-1)).toMatchObject({
     events: [],
-    source: { id: source.id, currentAt: source.currentAt + 130_000 },
+    source: { id: source.id, currentAt: source.currentAt + 310_000 },
   });
 });
 
