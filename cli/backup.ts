@@ -8,8 +8,8 @@ import { codeOf, messageOf, UserError, warn } from '@/agent/errors';
 import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
 import { dump } from '@/db/backup/dump';
-import { checkBackup } from '@/db/backup/format';
-import { refuseIfNewer, restore as restoreInto } from '@/db/backup/restore';
+import { beginsAsBackup, checkBackup } from '@/db/backup/format';
+import { refuseIfUnknown, restore as restoreInto } from '@/db/backup/restore';
 import { type Database, rootCause } from '@/db/database';
 import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { recordChange } from '@/lib/audit/log';
@@ -89,12 +89,20 @@ function asUserError(doing: string, error: unknown): UserError {
   return new UserError(`Cannot ${doing}: ${why}`);
 }
 
+/** An empty file is what `mktemp` leaves. */
+async function refuseToReplaceAnotherFile(file: string): Promise<void> {
+  const found = fs.statSync(file, { throwIfNoEntry: false });
+  if (found && !(found.isFile() && (found.size === 0 || (await beginsAsBackup(file)))))
+    throw new UserError(`${file} exists and is not a Runvigil backup. Give another name.`);
+}
+
 /** The file gets its name only once it has been read back whole, so a failed backup never replaces a good one. */
 export async function backup(file: string, options: BackupOptions, env: Env): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
   process.on('exit', () => fs.rmSync(partial, { force: true }));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
   try {
+    await refuseToReplaceAnotherFile(file);
     const source = await take(partial, options, env);
     const { sessions } = await checkBackup(partial);
     const handle = await fs.promises.open(partial, 'r+');
@@ -111,7 +119,7 @@ export async function backup(file: string, options: BackupOptions, env: Env): Pr
 export async function restore(file: string, options: BackupOptions, env: Env): Promise<void> {
   try {
     const [contents, migrations] = [await checkBackup(file), ownMigrations()];
-    refuseIfNewer(contents, migrations);
+    refuseIfUnknown(contents, migrations);
     const target = await withDatabase(chosenPlace(options, env), async ({ db }) => {
       await restoreInto(db, migrations, file, options.replace ?? false);
       await recordChange(db, {
@@ -122,6 +130,9 @@ export async function restore(file: string, options: BackupOptions, env: Env): P
       });
     });
     console.log(`Restored ${plural(contents.sessions, 'session')}. Database: ${target}`);
+    console.log(
+      `The backup is of ${contents.createdAt}. Agents do not send again what they delivered after that: run "runvigil import" on the folders that they watch.`,
+    );
   } catch (error) {
     throw asUserError(`restore ${file}`, error);
   }

@@ -11,13 +11,17 @@ export async function lockSchema(tx: Db): Promise<void> {
   await tx.execute(sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`);
 }
 
-/** Undefined for an empty database. It throws for one that is ahead of `known`. */
+/** Undefined for an empty database. It throws for one that `known` does not lead to. */
 export async function newestMigration(db: Db, known: MigrationMeta[]): Promise<number | undefined> {
   const [table] = await db.execute(sql`select to_regclass('${APPLIED}') as name`);
   const [applied] = table?.name ? await db.execute(sql`select max(created_at) as newest from ${APPLIED}`) : [];
   const newest = applied?.newest ? Number(applied.newest) : undefined;
   if (newest !== undefined && known.every(({ folderMillis }) => folderMillis < newest))
     throw new DatabaseSetupError('The database was written by a newer Runvigil. Upgrade this one to open it.');
+  if (newest !== undefined && !known.some(({ folderMillis }) => folderMillis === newest))
+    throw new DatabaseSetupError(
+      'The database was written by an unreleased build of Runvigil, which this one cannot open.',
+    );
   return newest;
 }
 

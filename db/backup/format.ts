@@ -89,6 +89,17 @@ export async function readBackup(file: string): Promise<{ header: Header; pieces
   return { header: headerOf((await lines.next()).value), pieces: piecesOf(lines) };
 }
 
+export async function beginsAsBackup(file: string): Promise<boolean> {
+  const lines = linesOf(file);
+  try {
+    return headerSchema.safeParse(JSON.parse((await lines.next()).value)).success;
+  } catch {
+    return false;
+  } finally {
+    await lines.return(undefined);
+  }
+}
+
 export interface Contents extends Header {
   sessions: number;
 }

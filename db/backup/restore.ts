@@ -8,8 +8,10 @@ import { ownTables } from './tables';
 /** A first start alone makes none of these. */
 const SIGNS_OF_USE = ['sessions', 'settings', 'channels', 'accounts', 'invitations'];
 
-export function refuseIfNewer({ migration }: Header, migrations: MigrationMeta[]): void {
-  if (!migrations.some(({ folderMillis }) => folderMillis === migration)) throw tooNew();
+export function refuseIfUnknown({ migration }: Header, migrations: MigrationMeta[]): void {
+  if (migrations.every(({ folderMillis }) => folderMillis < migration)) throw tooNew();
+  if (!migrations.some(({ folderMillis }) => folderMillis === migration))
+    throw new BackupError('It is from an unreleased build of Runvigil, which this one cannot read.');
 }
 
 async function isInUse(tx: Db, tables: string[]): Promise<boolean> {
@@ -40,7 +42,7 @@ async function continueSequences(tx: Db, tables: string[]): Promise<void> {
  */
 export async function restore(db: Db, migrations: MigrationMeta[], file: string, mayReplace: boolean): Promise<void> {
   const { header, pieces } = await readBackup(file);
-  refuseIfNewer(header, migrations);
+  refuseIfUnknown(header, migrations);
   await db.transaction(async (tx) => {
     await refuseIfServed(tx);
     await lockSchema(tx);

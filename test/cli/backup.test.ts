@@ -20,7 +20,19 @@ test('a backup of no database, and a restore of no backup, say so and make nothi
     code: 1,
     stderr: expect.stringContaining('not a Runvigil backup'),
   });
+  expect((await run(['restore', 'missing'], { HOME })).stderr).toContain('restore missing: there is no such file');
   expect(fs.readdirSync(HOME)).toEqual(['notes']);
+});
+
+test('a backup does not take the place of another file, or of a folder', async () => {
+  const HOME = scratch();
+  fs.writeFileSync(path.join(HOME, 'notes'), 'Not a backup');
+  for (const name of ['notes', '.'])
+    expect(await run(['backup', name], { HOME })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`${name} exists and is not a Runvigil backup`),
+    });
+  expect(fs.readFileSync(path.join(HOME, 'notes'), 'utf8')).toBe('Not a backup');
 });
 
 describe.skipIf(!found.postgresUrl)('between the two databases', () => {

@@ -61,6 +61,7 @@ onBothDatabases((context) => {
       [edited(/\{"table":"spend".*\n/, ''), 'cut short'],
       [edited('"version":1', '"version":2'), 'newer'],
       [edited('"migration":', '"migration":1'), 'newer'],
+      [edited(/"migration":\d+/, '"migration":1'), 'unreleased build'],
       [Buffer.from('Some other file'), 'not a Runvigil backup'],
     ]) {
       fs.writeFileSync(file, bytes);
@@ -79,5 +80,7 @@ onBothDatabases((context) => {
     await restore(context.db, [...MIGRATIONS, later], file, true);
     expect([...(await context.db.execute(sql`select later from hosts`))]).toEqual([{ later: 'build-01' }]);
     await expect(migrate(context.db, MIGRATIONS)).rejects.toThrow('newer Runvigil');
+    const rewritten = [{ ...later, folderMillis: later.folderMillis + 1 }];
+    await expect(migrate(context.db, rewritten)).rejects.toThrow('unreleased build');
   });
 });
