@@ -19,8 +19,9 @@ export const mayHaveWaste = ({
   status,
   longestStreak,
   lastRun,
-}: Record<'status' | 'longestStreak' | 'lastRun', PgColumn>): SQL =>
-  sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${lastRun} > 1)`;
+  unattended,
+}: Record<'status' | 'longestStreak' | 'lastRun' | 'unattended', PgColumn>): SQL =>
+  sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${lastRun} > 1 or (${lastRun} = 1 and not ${unattended}))`;
 
 /** Everything here is derived from the session's events. It holds no content, only keys of the events that do. */
 export const sessions = pgTable(

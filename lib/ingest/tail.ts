@@ -17,7 +17,7 @@ export function tailOf(pair: Pair, { edition }: PriceBook): Tail | undefined {
   if (!before.state || before.state.tip.seq < LONG_SESSION_EVENTS || before.sharesMessages) return undefined;
   if (refolded || reports.length > 0 || isRebooked(pair) || before.priceEdition !== edition) return undefined;
   const { meter } = before.state;
-  // A stream's first message puts a transcript's saved totals out of force.
+  // A stream's first message can put a transcript's saved totals out of force.
   const stretch = state.run ? meter.stretch : null;
   const isUncovered = state.run
     ? meter.seen.recentIds.length > 0 && state.meter.stretch === stretch

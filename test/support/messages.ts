@@ -63,6 +63,8 @@ export const typingBegins = (id) => [
 
 export const typed = (text) => partial({ type: 'content_block_delta', delta: { type: 'text_delta', text } });
 
+export const savedTotal = (modelUsage) => ({ type: 'cost-state', sessionId: 's1', modelUsage });
+
 export const rateLimit = (info) => message({ type: 'rate_limit_event', rate_limit_info: info });
 
 /** The same message as a row of an on-disk transcript. */

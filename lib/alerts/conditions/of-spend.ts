@@ -5,7 +5,7 @@ import { DAY, HOUR, MINUTE } from '@/lib/time';
 import type { Rule } from '../rules/catalogue';
 import { NEVER, type Trouble } from './condition';
 
-export interface Spender {
+export interface SessionSpend {
   id: string;
   live: boolean;
   unattended: boolean;
@@ -52,7 +52,7 @@ const FEWEST_FORECAST_DAYS = 3;
 /** A forecast that hovers at the budget would otherwise fire with every run. */
 const FORECAST_CLEARS_AT = 0.95;
 
-function paceOf({ startedAt, recentUsd, recentFrom, lateUsd, recentLateUsd }: Spender, now: number): number {
+function paceOf({ startedAt, recentUsd, recentFrom, lateUsd, recentLateUsd }: SessionSpend, now: number): number {
   const perHourSince = (usd: number, from: number): number => (usd * HOUR) / Math.max(SHORTEST_PACE_MS, now - from);
   return (
     perHourSince(Math.max(0, recentUsd - recentLateUsd), Math.max(startedAt, recentFrom)) +
@@ -61,7 +61,7 @@ function paceOf({ startedAt, recentUsd, recentFrom, lateUsd, recentLateUsd }: Sp
 }
 
 /** A session that is resumed again and again is told of each time that it has spent its limit once more. */
-export function runaway(session: Spender, { sessionUsd, usdPerHour }: Rule<'runaway'>, now: number): Trouble[] {
+export function runaway(session: SessionSpend, { sessionUsd, usdPerHour }: Rule<'runaway'>, now: number): Trouble[] {
   const { id, live, unattended, startedAt, lastEventAt, costUsd, earlierUsd } = session;
   const perHour = paceOf(session, now);
   const isOverTotal = Math.floor(costUsd / sessionUsd) > Math.floor(earlierUsd / sessionUsd);
@@ -121,11 +121,11 @@ export function budgets({ dailyUsd, monthlyUsd }: Budget, outlook: Outlook, rule
   ];
 }
 
-const hitRateOf = ({ cacheRead, promptTokens }: CacheUse): number => cacheRead / (promptTokens || 1);
+const readShareOf = ({ cacheRead, promptTokens }: CacheUse): number => cacheRead / (promptTokens || 1);
 
 /** Once open, it stays so until half of the drop is made good. */
 export function cacheDrop({ recent, baseline }: CacheHistory, { points }: Rule<'cache_drop'>): ProjectTrouble[] {
-  const [rate, usual] = [hitRateOf(recent), hitRateOf(baseline)];
+  const [rate, usual] = [readShareOf(recent), readShareOf(baseline)];
   const drop = (usual - rate) * 100;
   if (recent.runs === 0 || baseline.runs < FEWEST_IN_BASELINE || drop < points / 2) return [];
   const isSure =

@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/group';
 import { promptSize, sumTokens, type Tokens } from '@/lib/wire/tokens';
+import { coversPrompt } from './shares';
 
 interface ModelTokens {
   model: string;
@@ -18,9 +19,6 @@ function unmatched(own: ModelTokens[], others: ModelTokens[]): ModelTokens[] {
     .sort((a, b) => promptSize(b.tokens) - promptSize(a.tokens));
 }
 
-const covers = (a: Tokens, b: Tokens): boolean =>
-  a.input >= b.input && a.cacheRead >= b.cacheRead && a.cacheWrite >= b.cacheWrite;
-
 /**
  * The CLI totals under the name that it asked for, such as a gateway's alias or a Bedrock profile, and messages carry
  * the name that answered. A share with no messages is taken to be of messages with no share, if it covers them.
@@ -29,7 +27,7 @@ export function underAnsweringModels<Share extends ModelTokens>(shares: Share[],
   const answering = unmatched(messages, shares);
   const renames = new Map<string, string>();
   for (const asked of unmatched(shares, messages)) {
-    const index = answering.findIndex(({ tokens }) => covers(asked.tokens, tokens));
+    const index = answering.findIndex(({ tokens }) => coversPrompt(asked.tokens, tokens));
     const [match] = index === -1 ? [] : answering.splice(index, 1);
     if (match) renames.set(asked.model, match.model);
   }

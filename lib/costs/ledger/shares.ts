@@ -30,6 +30,7 @@ export interface SavedReport {
   at: number;
   counterId?: string;
   afterMessageId?: string;
+  precedesStream: boolean;
   totals: Share[];
 }
 
@@ -57,9 +58,12 @@ export function sharesOf(totals: ModelTotal[]): Share[] {
   );
 }
 
-export function tokensOf(shares: Share[], model?: string): Tokens {
+export function tokensOf(shares: { model?: string; tokens: Tokens }[], model?: string): Tokens {
   return sumTokens(shares.filter((share) => model === undefined || share.model === model).map((share) => share.tokens));
 }
+
+export const coversPrompt = (a: Tokens, b: Tokens): boolean =>
+  a.input >= b.input && a.cacheRead >= b.cacheRead && a.cacheWrite >= b.cacheWrite;
 
 export function hasFallen(before: Share[], after: Share[]): boolean {
   return before.some((share) => {

@@ -1,10 +1,11 @@
 import { type Claim, claimOf } from '@/lib/costs/ledger/claims';
 import type { ReportRow } from '@/lib/costs/store/reports';
+import { concluded } from '../status/judge';
 import type { PlacedEvent } from '../timeline/event';
 import type { Extension } from '../timeline/extend';
 import { fold } from './fold';
 import type { Run } from './run';
-import { lastRunOf, type SessionState } from './state';
+import { currentRun, numberOf, type SessionState } from './state';
 
 /** All that one batch changes for one session. */
 export interface SessionChanges {
@@ -30,13 +31,13 @@ export function changesOf(id: string, start: SessionState, { tip, toFold, toStor
     if (step.finishedRun) runs.push(step.finishedRun);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
     const stretch = event.origin === 'stream' ? state.meter.stretch : null;
-    claims.push(claimOf(id, event, { stretch, run: lastRunOf(state) }, step.resent));
+    claims.push(claimOf(id, event, { stretch, run: numberOf(currentRun(state)) }, step.resent));
   }
   // A fuller copy is not folded again, but its counters may be higher.
   const folded = new Set(toFold);
   for (const event of toStore)
-    if (!folded.has(event)) claims.push(claimOf(id, event, { stretch: null, run: lastRunOf(state) }));
-  if (state.run) runs.push(state.run);
+    if (!folded.has(event)) claims.push(claimOf(id, event, { stretch: null, run: numberOf(currentRun(state)) }));
+  if (state.run) runs.push(state.isTakenOver ? { ...state.run, outcome: concluded(state.work).status } : state.run);
 
   return {
     id,

@@ -3,6 +3,7 @@ import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
 import { foldHealth } from '@/lib/health/fold';
+import { MINUTE } from '@/lib/time';
 import type { MetaOf } from '@/lib/wire/meta';
 import { concluded } from '../status/judge';
 import type { SessionEvent } from '../timeline/event';
@@ -69,10 +70,17 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
       work: notingEvent(foldWork(state.work, event), event),
       health: foldHealth(state.health, event, state.work.calls, state.run.number),
       symptoms,
+      isTakenOver: false,
     },
     finishedRun: isNew && before.run ? { ...before.run, outcome: concluded(before.work).status } : finishedRun,
     report,
   };
+}
+
+/** Programs that drive the CLI can look like a person too, but their prompt comes as their turn begins. */
+function takesOver({ run, work, facts }: SessionState, { meta, subagent, at }: SessionEvent): boolean {
+  if (!run || subagent || meta.kind !== 'user' || meta.role !== 'prompt' || facts?.unattended !== false) return false;
+  return work.hasExited || (work.outcome !== undefined && !work.turnOpen) || at - run.lastEventAt > MINUTE;
 }
 
 function foldTranscript(state: SessionState, event: SessionEvent): Step {
@@ -90,11 +98,13 @@ function foldTranscript(state: SessionState, event: SessionEvent): Step {
           at,
           counterId: meta.counterId,
           afterMessageId: state.facts?.lastMessageId,
+          precedesStream: state.run === undefined,
           totals: sharesOf(meta.totals),
         }
       : undefined;
   const symptoms = state.run ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
-  return { state: { ...state, transcript, symptoms }, report };
+  const isTakenOver = state.isTakenOver || takesOver(state, event);
+  return { state: { ...state, transcript, symptoms, isTakenOver }, report };
 }
 
 /** Messages that we do not understand, notes about limits, and what is sent to a busy run do not show that it is moving. */

@@ -21,6 +21,8 @@ export interface SessionState {
   run?: Run;
   work: Work;
   transcript: { work: Work; sourceId?: string; hasSavedTotal?: boolean };
+  /** A person went on with the session after its latest run, which only the transcript shows. */
+  isTakenOver: boolean;
   meter: Meter;
   conversation: Conversation;
   health: SessionHealth;
@@ -35,16 +37,19 @@ export const NEW_STATE: Whole<SessionState> = {
   progressAt: 0,
   work: NO_WORK,
   transcript: { work: NO_WORK },
+  isTakenOver: false,
   meter: NEW_METER,
   conversation: NEW_CONVERSATION,
   health: NO_HEALTH,
   symptoms: NO_SYMPTOMS,
 };
 
-export const currentWork = (state: SessionState): Work => (state.run ? state.work : state.transcript.work);
+export const currentRun = ({ run, isTakenOver }: SessionState): Run | undefined => (isTakenOver ? undefined : run);
+
+export const currentWork = (state: SessionState): Work => (currentRun(state) ? state.work : state.transcript.work);
 
 export const currentSourceId = (state: SessionState): string | undefined =>
-  state.run?.source.sourceId ?? state.transcript.sourceId;
+  currentRun(state)?.source.sourceId ?? state.transcript.sourceId;
 
-/** Runs count from 1. What only a transcript shows, before any of them, has the number 0. */
-export const lastRunOf = (state: SessionState): number => state.run?.number ?? 0;
+/** Runs count from 1. What belongs to none of them, and only a transcript shows, has the number 0. */
+export const numberOf = (run: Run | undefined): number => run?.number ?? 0;

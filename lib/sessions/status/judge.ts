@@ -1,6 +1,6 @@
 import { DAY, MINUTE } from '@/lib/time';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
-import { currentWork, type SessionState } from '../fold/state';
+import { currentRun, currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
 import { deadlineOf, type Limits } from './deadline';
 import type { Activity, Reason, Status } from './reason';
@@ -41,7 +41,8 @@ const AT_REST_AFTER_MS = 30 * MINUTE;
 export const isCaughtUp = ({ currentAt }: SourceFacts, now: number): boolean =>
   currentAt !== null && now - currentAt <= CAUGHT_UP_WITHIN_MS;
 
-export const isUnattended = ({ run, facts }: SessionState): boolean => run !== undefined || facts?.unattended === true;
+export const isUnattended = (state: SessionState): boolean =>
+  currentRun(state) !== undefined || state.facts?.unattended === true;
 
 /** The status of work that is over. */
 export function concluded(work: Work, why?: Reason): Verdict {
