@@ -1,26 +1,28 @@
 import { and, eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
+import type { sources } from '@/db/schema/hosts';
 import { COMMAND_TYPES, type CommandType } from '@/lib/wire/control';
 
-interface Run {
-  id: string;
-  controlHash: string | null;
-  takesInput: boolean;
-  ended: boolean;
-}
+type Run = Pick<typeof sources.$inferSelect, 'id' | 'kind' | 'controlHash' | 'takesInput' | 'ended' | 'lastSessionId'>;
 
-/** Only a courtesy to the sender: the agent decides this again for itself. */
-export async function allowedCommands(db: Db, { id, controlHash, takesInput, ended }: Run): Promise<CommandType[]> {
-  if (controlHash === null || ended) return [];
+/** The session in which a command went on, after `/clear` or as a script's next call of the CLI. */
+export const continuedIn = ({ kind, lastSessionId }: Run, sessionId: string): string | null =>
+  kind === 'child' && lastSessionId !== sessionId ? lastSessionId : null;
+
+/** The agent decides this again for itself, but cannot know which session the sender meant. */
+export async function allowedCommands(db: Db, run: Run, sessionId: string): Promise<CommandType[]> {
+  if (run.controlHash === null || run.ended || continuedIn(run, sessionId)) return [];
   const isOpen =
-    takesInput &&
-    (await db.$count(commands, and(eq(commands.sourceId, id), eq(commands.outcome, 'input_closed')))) === 0;
+    run.takesInput &&
+    (await db.$count(commands, and(eq(commands.sourceId, run.id), eq(commands.outcome, 'input_closed')))) === 0;
   return isOpen ? [...COMMAND_TYPES] : ['stop'];
 }
 
-export function whyNot({ controlHash, takesInput, ended }: Run): string {
-  if (controlHash === null) return 'This run was not started with `runvigil run --allow-control`.';
-  if (ended) return 'This run has ended.';
-  return `This run can only be stopped: ${takesInput ? 'its input is closed' : 'its command has no `--input-format stream-json`'}.`;
+export function whyNot(run: Run, sessionId: string): string {
+  if (run.controlHash === null) return 'This run was not started with `runvigil run --allow-control`.';
+  if (run.ended) return 'This run has ended.';
+  const next = continuedIn(run, sessionId);
+  if (next) return `This run has gone on in the session ${next}.`;
+  return `This run can only be stopped: ${run.takesInput ? 'its input is closed' : 'its command has no `--input-format stream-json`'}.`;
 }

@@ -18,8 +18,8 @@ export const COMMAND_LIFE_MS = MINUTE;
 export interface CommandSummary {
   id: string;
   type: CommandType;
-  /** `delivered` is handed to the agent, with no word from it yet. */
-  state: 'pending' | 'delivered' | ControlOutcome;
+  /** `delivered` is handed to the agent, with no word from it yet; `unanswered` has had none for a minute. */
+  state: 'pending' | 'delivered' | 'unanswered' | ControlOutcome;
   sentBy: string;
   createdAt: string;
   /** What a new topic takes off every later request. */
@@ -27,14 +27,24 @@ export interface CommandSummary {
 }
 
 export const commandSchema = z
-  .object({ type: z.enum(COMMAND_TYPES), text: z.string().max(MAX_MESSAGE_LENGTH).nullish() })
+  .object({
+    type: z.enum(COMMAND_TYPES),
+    text: z.string().max(MAX_MESSAGE_LENGTH).nullish(),
+    run: z
+      .int()
+      .positive()
+      .optional()
+      .describe('The number of the run that is meant. If it is not the latest, nothing is sent.'),
+  })
   .refine(({ type, text }) => type !== 'message' || text?.trim(), { path: ['text'], error: 'a message needs one' });
 
 function present(
   { id, type, outcome, sentBy, createdAt, deliveredAt, savedTokens }: typeof commands.$inferSelect,
   now: number,
 ): CommandSummary {
-  const waiting = deliveredAt !== null ? 'delivered' : now < createdAt + COMMAND_LIFE_MS ? 'pending' : 'expired';
+  const [early, late] =
+    deliveredAt === null ? (['pending', 'expired'] as const) : (['delivered', 'unanswered'] as const);
+  const waiting = now < (deliveredAt ?? createdAt) + COMMAND_LIFE_MS ? early : late;
   return {
     id,
     type: type as CommandType,
@@ -45,25 +55,35 @@ function present(
   };
 }
 
-async function runOf(db: Db, sessionId: string): Promise<{ source: typeof sources.$inferSelect; savedTokens: number }> {
+async function runOf(
+  db: Db,
+  sessionId: string,
+): Promise<{ source: typeof sources.$inferSelect; lastRun: number; savedTokens: number }> {
   const [row] = await db
-    .select({ source: sources, contextTokens: sessions.contextTokens, freshTokens: sessions.freshTokens })
+    .select({
+      source: sources,
+      lastRun: sessions.lastRun,
+      contextTokens: sessions.contextTokens,
+      freshTokens: sessions.freshTokens,
+    })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, sessionId));
   if (!row) throw notFound('session');
-  return { source: row.source, savedTokens: savedByStartingAfresh(row) };
+  return { source: row.source, lastRun: row.lastRun, savedTokens: savedByStartingAfresh(row) };
 }
 
 export async function sendCommand(
   db: Db,
   sessionId: string,
-  { type, text }: z.output<typeof commandSchema>,
+  { type, text, run }: z.output<typeof commandSchema>,
   sentBy: string,
   now: number,
 ): Promise<{ command: CommandSummary; sourceId: string }> {
-  const { source, savedTokens } = await runOf(db, sessionId);
-  if (!(await allowedCommands(db, source)).includes(type)) throw new HttpError(409, 'not_controllable', whyNot(source));
+  const { source, lastRun, savedTokens } = await runOf(db, sessionId);
+  const refusal = (why: string): HttpError => new HttpError(409, 'not_controllable', why);
+  if (run !== undefined && run !== lastRun) throw refusal(`Run ${run} is not this session's latest.`);
+  if (!(await allowedCommands(db, source, sessionId)).includes(type)) throw refusal(whyNot(source, sessionId));
   const row = {
     id: randomUUID(),
     sourceId: source.id,

@@ -7,7 +7,7 @@ import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessionStates, sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
-import { allowedCommands } from '@/lib/control/allowed';
+import { allowedCommands, continuedIn } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { kinOf } from '@/lib/costs/store/owners';
@@ -39,7 +39,7 @@ export interface RunSummary {
   subscription: boolean;
   /** The most times in a row that one call failed. */
   longestStreak: number;
-  /** Null for the latest, whose outcome is the session's status. */
+  /** Null for the latest, while its outcome is the session's status. */
   outcome: string | null;
 }
 
@@ -60,7 +60,7 @@ export interface SessionDetail extends SessionSummary {
   savedAfreshTokens: number;
   /** What its run takes now. */
   commands: CommandType[];
-  /** The session in which its run went on after `/clear`. */
+  /** The session in which its command went on, as after `/clear`. */
   continuedIn: string | null;
   models: (CostFigures & { model: string })[];
   /** The session that pays for the history which this one copied, as a fork does. */
@@ -166,8 +166,6 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
     .where(eq(sessions.id, id));
   if (!summary || !row) throw notFound('session');
   const state = row.state as SessionState;
-  const { kind, lastSessionId } = row.source;
-  const continuedIn = kind === 'child' && lastSessionId !== id ? lastSessionId : null;
   return {
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey, viewpoint),
@@ -178,8 +176,8 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
     reasonCode: row.reason as Reason | null,
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),
-    commands: continuedIn ? [] : await allowedCommands(db, row.source),
-    continuedIn,
+    commands: await allowedCommands(db, row.source, id),
+    continuedIn: continuedIn(row.source, id),
     runs: await loadRuns(db, id),
     copiedFrom: row.sharesMessages ? await loadOriginal(db, id) : null,
     sharesHistoryWith: row.sharesMessages ? (await kinOf(db, [id])).filter((other) => other !== id) : [],

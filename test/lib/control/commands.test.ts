@@ -4,7 +4,7 @@ import { listCommands, sendCommand } from '@/lib/control/commands';
 import { takeCommands } from '@/lib/control/handover';
 import { onBothDatabases } from '../../support/databases';
 import { liveSource, MINUTE, T0 } from '../../support/feed';
-import { init, reply } from '../../support/messages';
+import { init, reply, result } from '../../support/messages';
 
 const hashOf = (secret) => createHash('sha256').update(secret).digest('hex');
 
@@ -40,6 +40,25 @@ onBothDatabases((context) => {
     expect([await listed(T0 + MINUTE - 1), await listed(T0 + MINUTE), await take('secret', T0 + MINUTE)]).toMatchObject(
       [[{ state: 'pending' }], [{ state: 'expired' }], []],
     );
+  });
+
+  test('one that the host took and never answered says so after a minute', async () => {
+    await send({ type: 'stop' });
+    await take();
+    expect(await listed(T0 + MINUTE)).toMatchObject([{ state: 'unanswered' }]);
+  });
+
+  test('a command for a session that its process has left does not reach the next one', async () => {
+    await run.write([result(), init({ session_id: 's2' })]);
+    await expect(send({ type: 'stop' })).rejects.toMatchObject({ status: 409, message: expect.stringContaining('s2') });
+    expect(await take()).toEqual([]);
+  });
+
+  test('a command for one run does not reach a later run of the session', async () => {
+    const later = liveSource(context.db, { id: 'later', controlHash: hashOf('other') });
+    await later.write([init(), reply()], T0 + MINUTE);
+    await expect(send({ type: 'stop', run: 1 })).rejects.toMatchObject({ status: 409 });
+    expect(await send({ type: 'stop', run: 2 })).toMatchObject({ sourceId: 'later' });
   });
 
   test('a new topic says how many tokens it saves', async () => {

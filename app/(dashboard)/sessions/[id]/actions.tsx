@@ -1,7 +1,7 @@
 'use client';
 
 import type { UseMutationResult } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
@@ -16,12 +16,15 @@ import { type CommandType, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 type Props = { session: SessionDetail; onDone(): void };
 
 function useCommand(
-  sessionId: string,
+  { id, runs }: SessionDetail,
   type: CommandType,
   onDone?: () => void,
 ): UseMutationResult<unknown, Error, string | undefined> {
+  // A form is for the run that it was opened on, though another may begin while it is open.
+  const [opened] = useState(runs.at(-1)?.number);
+  const run = type === 'interrupt' ? runs.at(-1)?.number : opened;
   return useAction(
-    (text: string | undefined) => send('POST', `${sessionPath(sessionId)}/commands`, { type, text }),
+    (text: string | undefined) => send('POST', `${sessionPath(id)}/commands`, { type, text, run }),
     onDone,
   );
 }
@@ -47,7 +50,7 @@ function TextArea({ label, required }: { label: string; required?: boolean }): R
 }
 
 function MessageForm({ session, onDone }: Props): ReactNode {
-  const action = useCommand(session.id, 'message', onDone);
+  const action = useCommand(session, 'message', onDone);
   return (
     <Form action={action} submit="Send" onSubmit={(form) => action.mutate(textIn(form, 'text'))}>
       <TextArea label="Message" required />
@@ -55,34 +58,34 @@ function MessageForm({ session, onDone }: Props): ReactNode {
   );
 }
 
-function NewTopicForm({ session: { id, savedAfreshTokens }, onDone }: Props): ReactNode {
-  const action = useCommand(id, 'new_topic', onDone);
+function NewTopicForm({ session, onDone }: Props): ReactNode {
+  const action = useCommand(session, 'new_topic', onDone);
   return (
     <Form action={action} submit="Start a new topic" onSubmit={(form) => action.mutate(textIn(form, 'text'))}>
       <p>
         The run forgets this conversation once its turn is over, and goes on in a new session. That saves about{' '}
-        <strong className="font-semibold">{formatCompact(savedAfreshTokens)} tokens</strong> in every step.
+        <strong className="font-semibold">{formatCompact(session.savedAfreshTokens)} tokens</strong> in every step.
       </p>
       <TextArea label="First message, if any" />
     </Form>
   );
 }
 
-function StopForm({ session: { id, host }, onDone }: Props): ReactNode {
-  const action = useCommand(id, 'stop', onDone);
+function StopForm({ session, onDone }: Props): ReactNode {
+  const action = useCommand(session, 'stop', onDone);
   return (
     <Form action={action} submit="Stop the run" onSubmit={() => action.mutate(undefined)}>
       <p>
-        The command on {host} and all that it started get SIGINT, then SIGTERM, then SIGKILL. The session can be resumed
-        later.
+        The command on {session.host} and all that it started get SIGINT, then SIGTERM, then SIGKILL. The session can be
+        resumed later.
       </p>
     </Form>
   );
 }
 
 export function Actions({ session }: { session: SessionDetail }): ReactNode {
-  const { id, commands, status } = session;
-  const interrupt = useCommand(id, 'interrupt');
+  const { commands, status } = session;
+  const interrupt = useCommand(session, 'interrupt');
   if (!useMay('respond') || commands.length === 0) return null;
   return (
     <div className="flex flex-wrap gap-2">

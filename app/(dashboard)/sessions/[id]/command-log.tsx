@@ -23,6 +23,7 @@ export const COMMAND_LABELS: Record<CommandType, string> = {
 export const COMMAND_LOOKS: Record<CommandSummary['state'], Look> = {
   pending: { label: 'Waiting for the host', tone: 'active', icon: Clock },
   delivered: { label: 'Sent, no answer yet', tone: 'active', icon: Send },
+  unanswered: { label: 'Sent, but no answer', tone: 'caution', icon: Send },
   done: { label: 'Done', tone: 'good', icon: CircleCheck },
   refused: { label: 'Refused by the host', tone: 'bad', icon: CircleX },
   input_closed: { label: 'Its input was closed', tone: 'bad', icon: CircleX },

@@ -56,8 +56,8 @@ export function Warnings({
       {continuedIn && (
         <Notice>
           <p>
-            The context was cleared, and the run went on in{' '}
-            <TextLink href={sessionPath(continuedIn)}>a new session</TextLink>.
+            The run went on, with a fresh context, in <TextLink href={sessionPath(continuedIn)}>a new session</TextLink>
+            .
           </p>
         </Notice>
       )}
