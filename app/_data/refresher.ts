@@ -1,12 +1,8 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
-import type { Change } from '@/lib/live/bus';
+import { type Change, EVERYTHING } from '@/lib/live/change';
 import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
 
-export const EVERYTHING: Change = { sessionIds: null, other: true };
-
-/** A costly query that is not refreshed now is refreshed by its own timer. */
-function concerns(changes: Change[], { meta, state }: Query): boolean {
-  if (meta?.isCostly && Date.now() - state.dataUpdatedAt < COSTLY_GAP_MS) return false;
+function concerns(changes: Change[], { meta }: Query): boolean {
   if (meta?.hasOwnStream) return changes.includes(EVERYTHING);
   if (meta?.ignoresSessions) return changes.some(({ other }) => other);
   const { sessionId } = meta ?? {};
@@ -17,6 +13,21 @@ function concerns(changes: Change[], { meta, state }: Query): boolean {
 export function refresher(client: QueryClient): (change: Change) => Promise<void> {
   let waiting: Change[] = [];
   let isRefreshing = false;
+  const putOff = new WeakSet<Query>();
+
+  /** A costly query waits out its gap, and then catches up. */
+  function isDue(query: Query): boolean {
+    const wait = query.meta?.isCostly ? query.state.dataUpdatedAt + COSTLY_GAP_MS - Date.now() : 0;
+    if (wait > 0 && !putOff.has(query)) {
+      putOff.add(query);
+      setTimeout(() => {
+        putOff.delete(query);
+        void client.invalidateQueries({ queryKey: query.queryKey, exact: true });
+      }, wait);
+    }
+    return wait <= 0 && !putOff.has(query);
+  }
+
   return async (change) => {
     waiting.push(change);
     if (isRefreshing) return;
@@ -27,7 +38,10 @@ export function refresher(client: QueryClient): (change: Change) => Promise<void
       const changes = waiting;
       waiting = [];
       const gap = new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
-      await Promise.all([client.invalidateQueries({ predicate: (query) => concerns(changes, query) }), gap]);
+      await Promise.all([
+        client.invalidateQueries({ predicate: (query) => concerns(changes, query) && isDue(query) }),
+        gap,
+      ]);
     }
     isRefreshing = false;
   };

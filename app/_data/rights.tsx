@@ -1,12 +1,25 @@
 'use client';
 
-// The server enforces rights. These only keep a page from offering what it would refuse.
-import { createContext, type ReactNode, useContext } from 'react';
+import { createContext, type ReactNode, useCallback, useContext } from 'react';
 import { may, type Right, type Role } from '@/lib/access/authorize';
+// The server enforces rights. These only keep a page from offering what it would refuse.
+import type { User } from '@/lib/access/users';
+import { api } from './api';
 
 export const RoleContext = createContext<Role>('viewer');
 
 export const useMay = (right: Right): boolean => may({ role: useContext(RoleContext) }, right);
+
+/** A page holds what its role could load, and offers what it could do. After a change of role it has to start afresh. */
+export function useRoleCheck(): () => void {
+  const role = useContext(RoleContext);
+  return useCallback(() => {
+    api<User>('/account').then(
+      (user) => user.role !== role && window.location.reload(),
+      () => undefined,
+    );
+  }, [role]);
+}
 
 export function IfMay({ right, children }: { right: Right; children: ReactNode }): ReactNode {
   return useMay(right) && children;

@@ -1,8 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
-import type { Change } from '@/lib/live/bus';
+import { type Change, EVERYTHING } from '@/lib/live/change';
 import { PING_MS } from '@/lib/live/pace';
-import { EVERYTHING, refresher } from './refresher';
+import { refresher } from './refresher';
+import { useRoleCheck } from './rights';
 import { useWantedFeed } from './use-feed';
 
 export type Connection = 'connecting' | 'live' | 'lost';
@@ -16,6 +17,7 @@ export function useLive(): Connection {
 
   const refresh = useMemo(() => refresher(client), [client]);
   const feed = useWantedFeed();
+  const checkRole = useRoleCheck();
 
   useEffect(() => {
     let source: EventSource | undefined;
@@ -29,6 +31,8 @@ export function useLive(): Connection {
       disconnect();
       setConnection('lost');
       feed?.onLoss();
+      // The server ends a stream when its reader's role changes.
+      checkRole();
       timer = window.setTimeout(connect, RECONNECT_MS);
     };
     const expectPing = (): void => {
@@ -60,7 +64,7 @@ export function useLive(): Connection {
       document.removeEventListener('visibilitychange', connect);
       disconnect();
     };
-  }, [refresh, feed]);
+  }, [refresh, feed, checkRole]);
 
   return connection;
 }

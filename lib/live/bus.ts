@@ -1,14 +1,7 @@
 import type { Channel } from '@/db/database';
 import type { Piece } from '@/lib/wire/typing';
+import { type Change, EVERYTHING } from './change';
 import { PING_MS } from './pace';
-
-/** Names what changed and carries none of it, so it cannot show a reader more than they may fetch. */
-export interface Change {
-  /** Null when there are too many to name, or some may have been missed. */
-  sessionIds: string[] | null;
-  /** Something else may have changed too, such as an alert. */
-  other?: true;
-}
 
 type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string } | { access: true };
 
@@ -24,7 +17,6 @@ export interface Subscriber {
 
 /** Postgres refuses a notification of 8,000 bytes. */
 const MAX_PAYLOAD_BYTES = 7000;
-const EVERYTHING: Change = { sessionIds: null, other: true };
 
 const fits = (signal: Signal): boolean => Buffer.byteLength(JSON.stringify(signal)) <= MAX_PAYLOAD_BYTES;
 

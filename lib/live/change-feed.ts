@@ -1,4 +1,5 @@
-import type { Bus, Change } from './bus';
+import type { Bus } from './bus';
+import type { Change } from './change';
 import type { Feed } from './events';
 
 const MAX_NAMED = 200;

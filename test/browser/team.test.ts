@@ -97,6 +97,18 @@ describe.skipIf(!found.chromium)('a team', () => {
     expect([refused, page.errors]).toEqual([[], []]);
   });
 
+  test('a member who is made a viewer loses the transcript that they have open', async () => {
+    const { id, email } = await join(server, 'member');
+    const page = await openSignIn();
+    await enter(page, email);
+    await page.waitForURL('/');
+    await page.goto('/sessions/s1');
+    await expect.poll(textOf(page.getByRole('region', { name: 'Transcript' }))).toContain('canary');
+    await server.api(`/users/${id}`, { method: 'PATCH', json: { role: 'viewer' } });
+    await page.getByText('Your role shows status and cost').waitFor();
+    expect(await page.content()).not.toContain('canary');
+  });
+
   test('an admin purges a session, and its open page loses the text', async () => {
     const page = await signIn(server);
     await page.goto('/sessions/s1');

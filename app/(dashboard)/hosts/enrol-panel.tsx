@@ -21,9 +21,9 @@ function LoopbackNotice({ serveCommand, publicUrl }: ServerAddress): ReactNode {
   return (
     <Notice tone="caution">
       <p>
-        Other machines cannot reach this server: it listens only on loopback. Start it again with <code>--host</code>,
-        and give the address that they should use in <code>RUNVIGIL_PUBLIC_URL</code>. Beyond a network that you trust,
-        put a proxy with TLS in front of it.
+        Other machines cannot reach this server: it listens only on loopback. Start it again with{' '}
+        <code className="whitespace-nowrap">--host</code>, and give the address that they should use in{' '}
+        <code>RUNVIGIL_PUBLIC_URL</code>. Beyond a network that you trust, put a proxy with TLS in front of it.
       </p>
       <Command>{`RUNVIGIL_PUBLIC_URL="http://$(hostname):${port}" ${serveCommand} --host 0.0.0.0 --port ${port}`}</Command>
     </Notice>
