@@ -8,7 +8,10 @@ import { groupBy } from '@/lib/group';
 import { MINUTE, SECOND } from '@/lib/time';
 import { report, until } from './support/figures';
 import { Fleet } from './support/fleet';
+import type { Program } from './support/program';
+import type { Server } from './support/server';
 import type { Stage } from './support/stage';
+import { Session } from './support/traffic';
 
 const KILLS = 100;
 
@@ -24,12 +27,32 @@ function written(folders: string[]): Record<string, number> {
   return { ...totals, rolledUp: totals.nanos };
 }
 
+/** `pipe` has only its spool to fall back on. It is not killed, since a pipe cannot be read again. */
+function pipedRuns(stage: Stage, server: Server, folder: string, signal: AbortSignal): Promise<unknown> {
+  const HOME = stage.folder();
+  const start = (command: string): Program => stage.runvigil([command], { HOME, ...server.agentVariables });
+  const random = new Random('pipes');
+  async function runOne(): Promise<void> {
+    const [session, pipe] = [new Session(random), start('pipe')];
+    pipe.child.stdin.write(session.begin());
+    for (let steps = random.between(4, 34); steps > 0; steps--)
+      pipe.child.stdin.write(await sleep(200, session.step()));
+    pipe.child.stdin.end(session.end());
+    fs.writeFileSync(path.join(folder, session.cli.sessionId), await pipe.succeeds());
+  }
+  async function runMany(): Promise<void> {
+    while (!signal.aborted) await runOne();
+  }
+  return Promise.all([runMany(), runMany()]).then(() => start('flush').succeeds());
+}
+
 export async function faults(stage: Stage): Promise<void> {
   const database = await stage.postgres();
   const server = await stage.server(database);
   const [fleet, random, stop] = [new Fleet(stage, server, 4), new Random('faults'), new AbortController()];
   fleet.fill(100);
-  const load = fleet.work(SECOND, stop.signal);
+  const pipedFolder = stage.folder();
+  const load = Promise.all([fleet.work(SECOND, stop.signal), pipedRuns(stage, server, pipedFolder, stop.signal)]);
   const stored = async (): Promise<Record<string, number>> => {
     const [totals] =
       await database.sql`select (select count(*)::int from sessions) as sessions, (select count(*)::int from events) as events,
@@ -68,7 +91,7 @@ export async function faults(stage: Stage): Promise<void> {
   await load;
   for (const { session, write } of fleet.runs) write(session.end());
 
-  const expected = written(fleet.hosts.map(({ folder }) => folder));
+  const expected = written([pipedFolder, ...fleet.hosts.map(({ folder }) => folder)]);
   report(
     'killed',
     [...groupBy(victims, (victim) => victim)].map(([victim, { length }]) => `${victim} ${length} times`).join(', '),

@@ -33,7 +33,9 @@ export class Pool<Item, Result> {
 
   private beginNext(): void {
     if (this.awaited || this.working >= MAX_AT_ONCE) return;
-    const group = this.alone.length > 0 ? this.alone.splice(0, 1) : this.waiting.splice(0, MAX_GROUP);
+    // They may all be waiting for a lock, so they never get the last place.
+    const takesAlone = this.alone.length > 0 && this.working < MAX_AT_ONCE - 1;
+    const group = takesAlone ? this.alone.splice(0, 1) : this.waiting.splice(0, MAX_GROUP);
     if (group.length === 0) return;
     const goOn = (): void => {
       clearTimeout(timer);

@@ -3,7 +3,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { Gauge, Registry } from 'prom-client';
 import type { Db } from '@/db/database';
 import { alerts, deliveries } from '@/db/schema/alerts';
-import { spendRollups } from '@/db/schema/ledger';
+import { dailyRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { KINDS } from '@/lib/alerts/rules/catalogue';
 import { sum } from '@/lib/costs/money';
@@ -67,7 +67,7 @@ async function familiesOf(db: Db, now: number): Promise<Record<string, Family>> 
     cost_usd: {
       help: 'All spend so far. A late result or a change of prices can lower it.',
       labelNames: ['project'],
-      samples: await samplesOf(sql`select project, sum(cost_nanos) / 1e9 as value from ${spendRollups} group by 1`),
+      samples: await samplesOf(sql`select project, sum(cost_nanos) / 1e9 as value from ${dailyRollups} group by 1`),
     },
     database_bytes: {
       help: 'The size of the database.',

@@ -39,6 +39,12 @@ describe.skipIf(!found.tools.includes('curl'))('the pasted command', () => {
     const { stream, id } = replay('2.1.358/tools');
     await start(path.join(HOME, '.local/bin/runvigil'), ['pipe'], { HOME }).finish(stream);
     expect((await server.api(`/sessions/${id}`)).status).toBe('succeeded');
+    expect(
+      await start(path.join(HOME, '.local/bin/runvigil'), ['serve', '--port', '0'], { HOME }).exited,
+    ).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('"serve" needs the whole package'),
+    });
   });
 
   test('installs nothing when the checksum does not match', async () => {
@@ -136,6 +142,14 @@ test.each([
   expect(stdout).toMatch(fix);
 });
 
+test('doctor passes on why a server is not ready', async () => {
+  const starting = http.createServer((_request, response) =>
+    response.writeHead(503).end(JSON.stringify({ error: { code: 'starting', message: 'The server is starting.' } })),
+  );
+  const host = server.host({ RUNVIGIL_URL: `http://127.0.0.1:${await listening(starting)}` });
+  expect((await host('doctor').exited).stdout).toMatch(/^FAULT +address.*not ready: The server is starting/m);
+});
+
 test('doctor finds a clock that is minutes off', () => {
   expect(checkClock({ headers: { date: new Date(T0).toUTCString() } }, T0 + 300_000)).toMatchObject({
     state: 'fault',
@@ -164,6 +178,17 @@ describe('service', () => {
     expect(await unitOf('launchd', 'Library/LaunchAgents/dev.runvigil.watch.plist')).toContain(
       '<string>watch</string><string>--label=team=a&#38;b</string>',
     );
+  });
+
+  test('says so when it replaces a service that follows other paths', async () => {
+    const host = server.host();
+    await host('login').exited;
+    const warningFor = async (folder) => (await host('service', '--manager', 'systemd', folder).exited).stderr;
+    expect([await warningFor('/a'), await warningFor('/a'), await warningFor('/b')]).toEqual([
+      '',
+      '',
+      expect.stringContaining('This replaces the service'),
+    ]);
   });
 
   test('asks for a login first, since it will not have the shell’s variables', async () => {

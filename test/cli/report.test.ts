@@ -81,3 +81,10 @@ test('a token that cannot read, and a bad flag, are named', async () => {
     stderr: expect.stringContaining('--group-by: must be project'),
   });
 });
+
+test('with no server on the machine, report names the variables to set', async () => {
+  expect(await runvigil(['report']).exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/No server has been started here.*RUNVIGIL_URL/),
+  });
+});

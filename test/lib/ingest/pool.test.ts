@@ -22,3 +22,15 @@ test('an item that hangs holds the others up only briefly', async () => {
   await vi.advanceTimersByTimeAsync(PATIENCE_MS);
   expect([await next, await pool.add('later')]).toEqual(['next', 'later']);
 });
+
+test('items that hang when they are done alone leave room for new ones', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const pool = new Pool(async (items) => {
+    if (items.length > 1) throw new Error('Bad');
+    return items[0] === 'hangs' ? new Promise(() => {}) : items;
+  });
+  for (const item of ['first', 'hangs', 'hangs', 'hangs']) void pool.add(item);
+  await vi.advanceTimersByTimeAsync(3 * PATIENCE_MS);
+  expect(await pool.add('next')).toBe('next');
+});
