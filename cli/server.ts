@@ -32,8 +32,8 @@ export interface Server {
 }
 
 export async function startServer(options: ServerOptions, env: Env): Promise<Server> {
-  // On a machine with much memory, V8 lets the heap grow fourfold before it collects.
-  v8.setFlagsFromString('--heap-growing-percent=40');
+  // On a machine with much memory, V8 lets the heap grow fourfold before it collects. Less than twofold slows ingest.
+  v8.setFlagsFromString('--heap-growing-percent=100');
   const variables = variablesOf(env, options.isDemo);
   // A person at a terminal is told in words that it has started.
   const log = createLog(

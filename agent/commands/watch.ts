@@ -36,12 +36,8 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
   let nap = new AbortController();
   signal.addEventListener('abort', () => nap.abort());
   const finder = new Finder(paths, agent.home, () => nap.abort());
-  const watcher = new Watcher(
-    agent,
-    finder,
-    new Bookmarks(options.dryRun ? undefined : path.join(agent.home, 'offsets')),
-    send,
-  );
+  const bookmarks = new Bookmarks(options.dryRun ? undefined : path.join(agent.home, 'offsets'));
+  const watcher = new Watcher(agent, finder, bookmarks, send);
   agent.unreadBytes = () => watcher.behindBytes;
   for (const one of paths)
     warn(statOf(one) || targetOf(one).kind === 'glob' ? `Watching ${one}` : `Waiting for ${one} to appear`);
@@ -49,13 +45,16 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
   let trouble: { failures: number; message: string } | undefined;
   while (!signal.aborted) {
     nap = new AbortController();
+    const began = performance.now();
     try {
       await watcher.round(Date.now);
       if (agent.spool) await drain(agent.spool, agent.spool.list().filter(isAbandoned), send);
       if (trouble) warn('Delivering again.');
       trouble = undefined;
+      // What was written during the round has been gathering already.
+      const gatheredMs = nap.signal.aborted ? performance.now() - began : 0;
       await pause(ROUND_MS, nap.signal);
-      await pause(GATHER_MS, signal);
+      await pause(Math.max(0, GATHER_MS - gatheredMs), signal);
     } catch (error) {
       if (!signal.aborted && trouble?.message !== messageOf(error))
         warn(`${messageOf(error)} Nothing is lost; trying again.`);
@@ -64,4 +63,5 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
     }
   }
   finder.close();
+  await bookmarks.written;
 }

@@ -7,7 +7,7 @@ const BATCH_BYTES = 2 * 2 ** 20;
 /** Gathers what is read from files into batches, so that many small files travel together. */
 export class Batcher {
   private parts: Part[] = [];
-  private afterCommit: (() => Promise<void>)[] = [];
+  private afterCommit: (() => void)[] = [];
   private events = 0;
   private bytes = 0;
 
@@ -17,7 +17,7 @@ export class Batcher {
   ) {}
 
   /** `bytes` is how much of the file it stands for. `onCommit` runs once the server has this part and all before it. */
-  async add(part: Part | undefined, bytes: number, onCommit?: () => Promise<void>): Promise<void> {
+  async add(part: Part | undefined, bytes: number, onCommit?: () => void): Promise<void> {
     if (part) this.parts.push(part);
     if (onCommit) this.afterCommit.push(onCommit);
     this.events += part?.events.length ?? 0;
@@ -34,6 +34,6 @@ export class Batcher {
     this.events = 0;
     this.bytes = 0;
     if (parts.length > 0) await this.send(parts);
-    for (const step of afterCommit) await step();
+    for (const step of afterCommit) step();
   }
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Checkpoint } from '@/lib/stream/reader';
-import { messageOf, warnOnce } from '../errors';
+import { codeOf, messageOf, warnOnce } from '../errors';
 import { readVersioned, writePrivately } from '../host/home';
 
 export const BOOKMARK_VERSION = 1;
@@ -28,7 +28,10 @@ export interface Bookmark {
 /** One file each, so that agents which share a home never overwrite each other's. */
 export class Bookmarks {
   private readonly byFirstLine = new Map<string, Map<string, Bookmark>>();
+  private readonly unwritten = new Map<string, Bookmark>();
   private readonly say = warnOnce();
+  /** Resolves once all that has moved so far is on disk. */
+  written = Promise.resolve();
 
   /** With no folder they are kept in memory only. */
   constructor(private readonly folder?: string) {
@@ -55,21 +58,38 @@ export class Bookmarks {
   }
 
   /** Not synced: a bookmark that is lost only makes the file be read again, which the server counts once. */
-  async save(bookmark: Bookmark): Promise<void> {
+  save(bookmark: Bookmark): Promise<void> {
     this.remember(bookmark);
-    try {
-      if (this.folder)
-        await writePrivately(this.fileOf(this.folder, bookmark), JSON.stringify(bookmark), { durable: false });
-    } catch (error) {
-      this.say(
-        `Cannot save offsets in ${this.folder} (${(error as NodeJS.ErrnoException).code}). After a restart, logs are read again.`,
-      );
-    }
+    return this.write(bookmark);
+  }
+
+  /** The same, but written in the background, since a busy disk would hold up the next batch. */
+  move(bookmark: Bookmark): void {
+    const isQueued = this.unwritten.has(bookmark.sourceId);
+    this.remember(bookmark);
+    this.unwritten.set(bookmark.sourceId, bookmark);
+    if (!isQueued) this.written = this.written.then(() => this.writeLatest(bookmark.sourceId));
   }
 
   async forget(bookmark: Bookmark): Promise<void> {
     this.byFirstLine.get(bookmark.firstLineHash)?.delete(bookmark.sourceId);
+    this.unwritten.delete(bookmark.sourceId);
     if (this.folder) await fs.promises.rm(this.fileOf(this.folder, bookmark), { force: true }).catch(() => undefined);
+  }
+
+  private async writeLatest(sourceId: string): Promise<void> {
+    const latest = this.unwritten.get(sourceId);
+    this.unwritten.delete(sourceId);
+    if (latest) await this.write(latest);
+  }
+
+  private async write(bookmark: Bookmark): Promise<void> {
+    try {
+      if (this.folder)
+        await writePrivately(this.fileOf(this.folder, bookmark), JSON.stringify(bookmark), { durable: false });
+    } catch (error) {
+      this.say(`Cannot save offsets in ${this.folder} (${codeOf(error)}). After a restart, logs are read again.`);
+    }
   }
 
   private fileOf(folder: string, { sourceId }: Bookmark): string {

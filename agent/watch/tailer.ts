@@ -95,7 +95,7 @@ export class Tailer {
     { now, isKeepingUp }: Pass,
   ): Promise<Bookmark> {
     if (known?.checkpoint.offset === size) {
-      if (known.path !== path) await this.bookmarks.save({ ...known, path });
+      if (known.path !== path) this.bookmarks.move({ ...known, path });
       return known;
     }
     const compressed = isGzip(head);
@@ -146,7 +146,7 @@ export class Tailer {
       await this.batcher.add(
         hasEvents ? part : undefined,
         bytes,
-        offset > 0 ? () => this.bookmarks.save(next) : undefined,
+        offset > 0 ? () => this.bookmarks.move(next) : undefined,
       );
     };
 

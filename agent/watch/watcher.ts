@@ -56,7 +56,7 @@ export class Watcher {
     for (const found of changed) {
       const bookmark = await this.read(tailer, found, now());
       this.behindBytes -= found.size;
-      await batcher.add(undefined, 0, async () => this.settle(found, bookmark, now()));
+      await batcher.add(undefined, 0, () => this.settle(found, bookmark, now()));
     }
     await batcher.flush();
     this.caughtUpAt = began;

@@ -22,7 +22,7 @@ import { type CallCounts, recountToolCalls, storeToolCalls } from '@/lib/session
 import { type Judgement, judgeSessions, newsAmong } from '@/lib/sessions/store/verdicts';
 import { isSameData } from '@/lib/sessions/timeline/merge';
 import type { Settings } from '@/lib/settings/settings';
-import { storeLedgers } from './ledgers';
+import { settleLedgers, storeMessages } from './ledgers';
 import { type Pair, type Plan, planChanges } from './plan';
 import type { Copy } from './unpack';
 
@@ -139,10 +139,12 @@ export async function applyCopies(
 
   const all = [...copies.values()].flat();
   const newIds = new Set(sessions.flatMap(({ id, state }) => (state ? [] : id)));
-  const [judgements, gains, filledIn] = await together(
+  const prices = priceBookOf(settings);
+  const [judgements, gains, filledIn, unsettled] = await together(
     judgeSessions(tx, judged, settings, moment),
     storeToolCalls(tx, changes, (id) => newIds.has(id)),
     storeTexts(tx, sessions, all, plan, moment.now),
+    storeMessages(tx, pairs, prices),
     storeEvents(tx, changes, plan.areAllNew),
     storeStates(tx, changes),
     storeRuns(tx, changes),
@@ -151,7 +153,7 @@ export async function applyCopies(
   await storeRows(tx, pairs, gains, judgements);
   await markRevised(tx, filledIn);
   await storeHealth(tx, pairs, settings, moment.now);
-  const { settled, kin } = await storeLedgers(tx, pairs, priceBookOf(settings));
+  const { settled, kin } = await settleLedgers(tx, unsettled, prices);
   await recountToolCalls(tx, [
     ...kin,
     ...sessions.flatMap(({ id, sharesMessages }) => (sharesMessages && gains.has(id) ? id : [])),

@@ -1,9 +1,9 @@
 import type { Db } from '@/db/database';
 import { together } from '@/db/transaction';
 import type { PriceBook } from '@/lib/costs/prices/book';
-import { book } from '@/lib/costs/store/book';
-import { storeClaims } from '@/lib/costs/store/claims';
-import { extendSpend, priceTails } from '@/lib/costs/store/extend';
+import { type BookedRow, book } from '@/lib/costs/store/book';
+import { type Claimed, storeClaims } from '@/lib/costs/store/claims';
+import { extendSpend, priceTails, type Tail } from '@/lib/costs/store/extend';
 import { reassignOwners } from '@/lib/costs/store/owners';
 import { storeReports } from '@/lib/costs/store/reports';
 import { resettle } from '@/lib/costs/store/resettle';
@@ -11,12 +11,14 @@ import { distinctValues } from '@/lib/group';
 import type { Pair } from './plan';
 import { isRebooked, tailOf } from './tail';
 
-/** Returns the sessions whose spend may have changed, and among them those that share messages. */
-export async function storeLedgers(
-  tx: Db,
-  pairs: Pair[],
-  prices: PriceBook,
-): Promise<{ settled: string[]; kin: string[] }> {
+/** What `storeMessages` leaves for `settleLedgers`. */
+interface Unsettled extends Claimed {
+  touched: Pair[];
+  candidates: Tail[];
+  earlier: BookedRow[];
+}
+
+export async function storeMessages(tx: Db, pairs: Pair[], prices: PriceBook): Promise<Unsettled> {
   const touched = pairs.filter(
     (pair) => pair.change.claims.length + pair.change.reports.length > 0 || isRebooked(pair),
   );
@@ -25,7 +27,7 @@ export async function storeLedgers(
   const earlier = await priceTails(tx, candidates, prices);
 
   const refolded = new Set(changes.flatMap(({ id, refolded }) => (refolded ? id : [])));
-  const [{ contesting, moved }] = await together(
+  const [claimed] = await together(
     storeClaims(
       tx,
       changes.flatMap(({ claims }) => claims),
@@ -36,10 +38,19 @@ export async function storeLedgers(
       changes.flatMap(({ reports }) => reports),
     ),
   );
+  return { ...claimed, touched, candidates, earlier };
+}
+
+/** Returns the sessions whose spend may have changed, and among them those that share messages. */
+export async function settleLedgers(
+  tx: Db,
+  { touched, candidates, earlier, contesting, moved }: Unsettled,
+  prices: PriceBook,
+): Promise<{ settled: string[]; kin: string[] }> {
   const sharing = touched.flatMap(({ before }) => (before.sharesMessages ? before.id : []));
   const kin = await reassignOwners(tx, [...contesting, ...sharing]);
 
-  const settled = distinctValues([...changes.map(({ id }) => id), ...kin]);
+  const settled = distinctValues([...touched.map(({ change }) => change.id), ...kin]);
   const tails = candidates.filter(({ sessionId }) => !moved.has(sessionId) && !kin.includes(sessionId));
   const others = settled.filter((id) => !tails.some(({ sessionId }) => sessionId === id));
   await book(tx, await together(extendSpend(tx, tails, earlier, prices), resettle(tx, others, prices)), prices.edition);

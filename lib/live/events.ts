@@ -2,7 +2,7 @@ import { PING_MS } from './pace';
 
 export interface Outlet {
   /** False if the reader is behind, and then nothing is sent: a stream's memory is bounded. */
-  offer(event: string, data: unknown): boolean;
+  offer(event: string, data: object): boolean;
   /** Pings if the stream is to go on, and closes it if not. */
   check(): Promise<void>;
   close(): void;
@@ -13,6 +13,15 @@ export type Feed = (outlet: Outlet) => () => void;
 
 export const QUEUED_EVENTS = 8;
 
+/** Many readers are sent the same object. */
+const encoded = new WeakMap<object, Buffer>();
+
+function encode(event: string, data: object): Buffer {
+  const bytes = encoded.get(data) ?? Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+  encoded.set(data, bytes);
+  return bytes;
+}
+
 /** Server-sent events. `goesOn` is asked at every ping. */
 export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): ReadableStream<Uint8Array> {
   let stop: (() => void) | undefined;
@@ -22,7 +31,7 @@ export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): Read
         const outlet: Outlet = {
           offer(event, data) {
             const hasRoom = stop !== undefined && (controller.desiredSize ?? 0) > 0;
-            if (hasRoom) controller.enqueue(Buffer.from(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`));
+            if (hasRoom) controller.enqueue(encode(event, data));
             return hasRoom;
           },
           async check() {

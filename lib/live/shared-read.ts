@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const LEAST_GAP_MS = 150;
+const LEAST_GAP_MS = 100;
 
 /**
  * For what every open page asks at the same moment. Callers share one reading, but only one that begins after they asked,

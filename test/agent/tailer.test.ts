@@ -43,11 +43,13 @@ function world(pattern = '') {
     return `${JSON.stringify(reply({ uuid: key }))}\n`;
   };
   let watcher;
+  let bookmarks;
 
   Object.assign(self, {
     line,
     restart() {
-      watcher = new Watcher(AGENT, new Finder([path.join(folder, pattern)], state), new Bookmarks(state), send);
+      bookmarks = new Bookmarks(state);
+      watcher = new Watcher(AGENT, new Finder([path.join(folder, pattern)], state), bookmarks, send);
     },
     append(count, leaveUnfinished = false) {
       const text = self.unfinished + Array.from({ length: count }, line).join('');
@@ -67,6 +69,7 @@ function world(pattern = '') {
       self.outage = outage;
       self.rounds++;
       await watcher.round(() => began + self.rounds * 310_000).catch((error) => expect(error.message).toBe('down'));
+      await bookmarks.written;
     },
   });
   fs.writeFileSync(log, BANNER);

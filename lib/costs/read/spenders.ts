@@ -6,7 +6,7 @@ import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { loadSummaries, type SessionSummary } from '@/lib/sessions/read/summary';
+import { loadSummariesOf, type SessionSummary } from '@/lib/sessions/read/summary';
 import { type CostFigures, figuresOf } from '../figures';
 import { NO_SPEND, type Spend } from '../spend';
 import { spendSums } from '../store/rollups';
@@ -100,16 +100,9 @@ export async function listSpenders(
 ): Promise<Page<Spender>> {
   const column = COLUMNS[fieldOf(query.measure, query.basis)];
   const rows = (column === 'costNanos' && (await rankAmongDearest(db, query))) || (await rank(db, query, column));
-  const summaries = await loadSummaries(
+  const summaries = await loadSummariesOf(
     db,
-    {
-      where: isAnyOf(
-        sessions.id,
-        rows.map(({ id }) => id),
-      ),
-      orderBy: [],
-      limit: rows.length,
-    },
+    rows.map(({ id }) => id),
     viewpoint,
   );
   const byId = new Map(summaries.map((session) => [session.id, session]));

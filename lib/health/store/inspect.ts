@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { serverSightings } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
 import type { Settings } from '@/lib/settings/settings';
 import { check } from '../check';
 import { isNote } from '../finding';
@@ -45,12 +46,14 @@ export async function inspect(
   const setups = await loadSetups(tx, subjects);
   if (setups.size === 0) return;
   const ids = [...setups.keys()];
-  const baselineOf = await loadBaselines(tx, ids);
-  const places = await tx
-    .select({ id: sessions.id, project: sessions.project, host: hosts.name })
-    .from(sessions)
-    .innerJoin(hosts, eq(hosts.id, sessions.hostId))
-    .where(isAnyOf(sessions.id, ids));
+  const [baselineOf, places] = await together(
+    loadBaselines(tx, ids),
+    tx
+      .select({ id: sessions.id, project: sessions.project, host: hosts.name })
+      .from(sessions)
+      .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+      .where(isAnyOf(sessions.id, ids)),
+  );
   const alerting = new Set(subjects.flatMap(({ id, mayAlert }) => (mayAlert ? id : [])));
 
   const checked = places.flatMap((place): Checked[] => {
@@ -59,7 +62,6 @@ export async function inspect(
     const found = check(setup, policyOf(settings, place.project), baselineOf(place.id));
     return [{ ...place, setup, found, mayAlert: alerting.has(place.id) }];
   });
-  await storeFindings(tx, checked, now);
-  await storeSightings(tx, checked);
+  await together(storeFindings(tx, checked, now), storeSightings(tx, checked));
   await endMendedAlerts(tx, checked, now);
 }

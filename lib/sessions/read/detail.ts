@@ -22,7 +22,7 @@ import type { SessionState } from '../fold/state';
 import type { Reason } from '../status/reason';
 import { eventOf } from '../store/events';
 import { WITH_ITS_CONTENT } from './events';
-import { loadSummaries, type SessionSummary } from './summary';
+import { loadSummariesOf, type SessionSummary } from './summary';
 
 export interface RunSummary {
   number: number;
@@ -147,7 +147,7 @@ async function currentId(db: Db, id: string): Promise<string> {
 
 export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint): Promise<SessionDetail> {
   const id = await currentId(db, givenId);
-  const [summary] = await loadSummaries(db, { where: eq(sessions.id, id), orderBy: [], limit: 1 }, viewpoint);
+  const [summary] = await loadSummariesOf(db, [id], viewpoint);
   const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo, sharesMessages } = sessions;
   const [row] = await db
     .select({

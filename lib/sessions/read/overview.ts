@@ -1,10 +1,10 @@
-import { and, count, desc, eq, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import type { Viewpoint } from '@/lib/access/viewpoint';
 import { DAY } from '@/lib/time';
 import type { Status } from '../status/reason';
-import { HAS_OPEN_FINDING, loadSummaries, type SessionSummary } from './summary';
+import { HAS_OPEN_FINDING, loadSummariesOf, type SessionSummary } from './summary';
 
 export interface Section<Session = SessionSummary> {
   items: Session[];
@@ -29,19 +29,17 @@ const FINISHED_ROWS = 5;
 const OPEN_TROUBLE: Status[] = ['stuck', 'rate_limited', 'retrying'];
 const BAD_ENDS: Status[] = ['failed', 'lost'];
 
-async function section(db: Db, where: SQL | undefined, orderBy: SQL[], viewpoint: Viewpoint): Promise<Section> {
-  const items = await loadSummaries(
-    db,
-    { where, orderBy: [...orderBy, desc(sessions.id)], limit: SECTION_ROWS },
-    viewpoint,
-  );
-  if (items.length < SECTION_ROWS) return { items, total: items.length };
-  const [all] = await db.select({ total: count() }).from(sessions).where(where);
-  return { items, total: all?.total ?? items.length };
-}
+const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>
+  sql`to_jsonb(array(select ${sessions.id} from ${sessions} where ${where} order by ${sql.join(orderBy, sql`, `)} limit ${limit}))`;
 
-export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overview> {
-  const isRecent = gte(sessions.lastEventAt, viewpoint.now - RECENT_MS);
+const sectionOf = (where: SQL | undefined, orderBy: SQL[]): SQL =>
+  sql`jsonb_build_object(
+    'items', ${idsOf(where, [...orderBy, desc(sessions.id)], SECTION_ROWS)},
+    'total', (select count(*) from ${sessions} where ${where}))`;
+
+/** In one statement, so that a session which moves meanwhile is in exactly one section. */
+async function choose(db: Db, now: number): Promise<Omit<Overview<string>, 'hasSessions'>> {
+  const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
   const needsAttention = sql`${or(
     inArray(sessions.status, OPEN_TROUBLE),
     and(isRecent, or(inArray(sessions.status, BAD_ENDS), HAS_OPEN_FINDING)),
@@ -49,16 +47,23 @@ export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overvi
   const urgency = sql`coalesce(
     array_position(${sql.param(OPEN_TROUBLE)}::text[], ${sessions.status}),
     case when ${inArray(sessions.status, BAD_ENDS)} then 10 else 11 end)`;
-
   const isCalm = not(needsAttention);
-  const [attention, live, finished] = await Promise.all([
-    section(db, needsAttention, [urgency, desc(sessions.startedAt)], viewpoint),
-    section(db, and(eq(sessions.live, true), isCalm), [desc(sessions.startedAt)], viewpoint),
-    loadSummaries(
-      db,
-      { where: and(not(sessions.live), isCalm), orderBy: [desc(sessions.lastEventAt)], limit: FINISHED_ROWS },
-      viewpoint,
-    ),
-  ]);
-  return { attention, live, finished, hasSessions: attention.total + live.total + finished.length > 0 };
+  const [chosen] = await db.execute(sql`select
+    ${sectionOf(needsAttention, [urgency, desc(sessions.startedAt)])} as attention,
+    ${sectionOf(and(sql`${sessions.live}`, isCalm), [desc(sessions.startedAt)])} as live,
+    ${idsOf(and(not(sessions.live), isCalm), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
+  return chosen as Omit<Overview<string>, 'hasSessions'>;
+}
+
+export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overview> {
+  const { attention, live, finished } = await choose(db, viewpoint.now);
+  const ids = [...attention.items, ...live.items, ...finished];
+  const byId = new Map((await loadSummariesOf(db, ids, viewpoint)).map((session) => [session.id, session]));
+  const shown = (some: string[]): SessionSummary[] => some.flatMap((id) => byId.get(id) ?? []);
+  return {
+    attention: { items: shown(attention.items), total: attention.total },
+    live: { items: shown(live.items), total: live.total },
+    finished: shown(finished),
+    hasSessions: ids.length > 0,
+  };
 }

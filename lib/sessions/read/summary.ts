@@ -1,5 +1,6 @@
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents } from '@/db/schema/events';
 import { findings } from '@/db/schema/health';
@@ -96,11 +97,7 @@ export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
   return sql`${sessions.id} = any(array(${chosen}))`;
 }
 
-export async function loadSummaries(
-  db: Db,
-  selection: Selection,
-  { now, seesContent }: Viewpoint,
-): Promise<SessionSummary[]> {
+async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Viewpoint): Promise<SessionSummary[]> {
   const isShown = seesContent ? undefined : sql`false`;
   const rows = await db
     .select(COLUMNS)
@@ -109,8 +106,8 @@ export async function loadSummaries(
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey), isShown))
     .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey), isShown))
-    .where(isSelected(db, selection))
-    .orderBy(...selection.orderBy);
+    .where(where)
+    .orderBy(...orderBy);
 
   return rows.map(({ spend, detail, faults, ...row }) => ({
     ...row,
@@ -126,3 +123,10 @@ export async function loadSummaries(
     ...figuresOf(spend),
   }));
 }
+
+export const loadSummaries = (db: Db, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> =>
+  load(db, isSelected(db, selection), selection.orderBy, viewpoint);
+
+/** In no order. */
+export const loadSummariesOf = (db: Db, ids: string[], viewpoint: Viewpoint): Promise<SessionSummary[]> =>
+  load(db, isAnyOf(sessions.id, ids), [], viewpoint);
