@@ -8,7 +8,13 @@ export function columnOf(table: PgTable, field: string): PgColumn {
   return column;
 }
 
-const quoted = (text: unknown): string => `"${(text as string).replace(/["\\]/g, '\\$&')}"`;
+const ESCAPED = /["\\]/g;
+
+function quoted(value: unknown): string {
+  const text = value as string;
+  // Most are ids, and looking is much quicker than replacing.
+  return `"${text.includes('"') || text.includes('\\') ? text.replace(ESCAPED, '\\$&') : text}"`;
+}
 
 const literalOf = (values: unknown[], write: (value: unknown) => unknown): string =>
   `{${values.map((value) => (value == null ? 'NULL' : write(value))).join()}}`;

@@ -68,15 +68,19 @@ export interface FoundSession extends SessionSummary {
   match?: Match;
 }
 
-/** How many sessions are read for each that is wanted, before a search turns to the index. */
-const TRIED_FOR_EACH = 20;
+/** How many sessions are read for each that is wanted, before a search turns to the index: as a sample, and in all. */
+const [SAMPLED_FOR_EACH, TRIED_FOR_EACH] = [4, 20];
 
 /** If the first sessions in order fill the page, the word is a common one, and the rest need not be looked at. */
 async function search(db: Db, q: string, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> {
   const { where, limit } = selection;
-  const isFirst = isSelected(db, { ...selection, limit: limit * TRIED_FOR_EACH });
-  const early = await loadSummaries(db, { ...selection, where: and(isFirst, matchesQuery(q, viewpoint)) }, viewpoint);
-  if (early.length === limit) return early;
+  for (const forEach of [SAMPLED_FOR_EACH, TRIED_FOR_EACH]) {
+    const isFirst = isSelected(db, { ...selection, limit: limit * forEach });
+    const early = await loadSummaries(db, { ...selection, where: and(isFirst, matchesQuery(q, viewpoint)) }, viewpoint);
+    if (early.length === limit) return early;
+    // At this rate, the longer try would not fill the page either.
+    if (early.length * TRIED_FOR_EACH < limit * forEach) break;
+  }
   return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, viewpoint)) }, viewpoint);
 }
 
