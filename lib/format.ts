@@ -65,8 +65,10 @@ export const formatCompact = (count: number): string => compact(count).replace('
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
-export const formatPercent = (fraction: number): string =>
-  `${(fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0)}%`;
+export function formatPercent(fraction: number): string {
+  if (fraction > 0 && fraction < 0.001) return '<0.1%';
+  return `${(fraction * 100).toFixed(fraction > 0 && fraction < 0.1 ? 1 : 0)}%`;
+}
 
 export const formatShare = (part: number, whole: number): string => (whole === 0 ? '–' : formatPercent(part / whole));
 

@@ -469,6 +469,7 @@ CREATE TABLE "sessions" (
 	"longest_streak" integer DEFAULT 0 NOT NULL,
 	"unattended" boolean DEFAULT false NOT NULL,
 	"last_run" integer DEFAULT 0 NOT NULL,
+	"has_earlier_runs" boolean DEFAULT false NOT NULL,
 	"fresh_tokens" bigint,
 	"resumed_tokens" bigint,
 	"context_tokens" bigint,
@@ -548,7 +549,7 @@ CREATE INDEX "sessions_by_status" ON "sessions" USING btree ("status","started_a
 CREATE INDEX "sessions_by_cost" ON "sessions" USING btree ("cost_nanos","id");--> statement-breakpoint
 CREATE INDEX "sessions_by_last_event" ON "sessions" USING btree ("last_event_at");--> statement-breakpoint
 CREATE INDEX "sessions_by_project_and_last_event" ON "sessions" USING btree ("project","last_event_at");--> statement-breakpoint
-CREATE INDEX "sessions_that_may_have_waste" ON "sessions" USING btree ("id") WHERE ("sessions"."status" in ('failed', 'lost') or "sessions"."longest_streak" > 1 or "sessions"."last_run" > 1 or ("sessions"."last_run" = 1 and not "sessions"."unattended"));--> statement-breakpoint
+CREATE INDEX "sessions_that_may_have_waste" ON "sessions" USING btree ("id") WHERE ("sessions"."status" in ('failed', 'lost') or "sessions"."longest_streak" > 1 or "sessions"."has_earlier_runs");--> statement-breakpoint
 CREATE INDEX "sessions_by_source" ON "sessions" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "sessions_live" ON "sessions" USING btree ("started_at") WHERE "sessions"."live";--> statement-breakpoint
 CREATE INDEX "sessions_by_edition" ON "sessions" USING btree ("price_edition");--> statement-breakpoint

@@ -18,10 +18,9 @@ import { hosts, sources } from './hosts';
 export const mayHaveWaste = ({
   status,
   longestStreak,
-  lastRun,
-  unattended,
-}: Record<'status' | 'longestStreak' | 'lastRun' | 'unattended', PgColumn>): SQL =>
-  sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${lastRun} > 1 or (${lastRun} = 1 and not ${unattended}))`;
+  hasEarlierRuns,
+}: Record<'status' | 'longestStreak' | 'hasEarlierRuns', PgColumn>): SQL =>
+  sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${hasEarlierRuns})`;
 
 /** Everything here is derived from the session's events. It holds no content, only keys of the events that do. */
 export const sessions = pgTable(
@@ -63,8 +62,9 @@ export const sessions = pgTable(
     /** The most times in a row that one call failed. */
     longestStreak: integer('longest_streak').notNull().default(0),
     unattended: boolean('unattended').notNull().default(false),
-    /** 0 while only a transcript shows the session. */
+    /** 0 while only a transcript shows what the session does. */
     lastRun: integer('last_run').notNull().default(0),
+    hasEarlierRuns: boolean('has_earlier_runs').notNull().default(false),
     /** The prompt of its first request, the largest that began a later turn, and the latest. */
     freshTokens: bigint('fresh_tokens', { mode: 'number' }),
     resumedTokens: bigint('resumed_tokens', { mode: 'number' }),
@@ -124,7 +124,7 @@ export const runs = pgTable(
     version: text('version'),
     subscription: boolean('subscription').notNull(),
     longestStreak: integer('longest_streak').notNull(),
-    /** Null for the latest, whose outcome is the session's status. */
+    /** Null for the latest, while its outcome is the session's status. */
     outcome: text('outcome'),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.number] })],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatCompact, formatDuration, formatElapsed, formatMarkedUsd, formatUsd } from '@/lib/format';
+import { formatCompact, formatDuration, formatElapsed, formatMarkedUsd, formatPercent, formatUsd } from '@/lib/format';
 
 test('money is shown to the cent, and small sums to three significant digits', () => {
   expect([0, 0.000612, 0.1489, 1, 1234.567].map(formatUsd)).toEqual([
@@ -14,6 +14,10 @@ test('money is shown to the cent, and small sums to three significant digits', (
 test('nothing spent reads as unpriced only where no model has a price', () => {
   const shown = (listCostUsd) => formatMarkedUsd(0, { estimated: false, unpriced: true, listCostUsd });
   expect([shown(0), shown(5)]).toEqual(['unpriced', '$0.00*']);
+});
+
+test('a tiny share does not read as none', () => {
+  expect([0, 0.0004, 0.015, 0.36].map(formatPercent)).toEqual(['0%', '<0.1%', '1.5%', '36%']);
 });
 
 test('counts are shortened', () => {

@@ -15,17 +15,20 @@ export const MEASURE_TEXTS: Record<Measure, { title: string; method: string }> =
   broken: {
     title: 'Cache written again after it broke',
     method:
-      'The same with no such pause: something early in the prompt changed, such as the model or the tools. Compactions do not count.',
+      'Tokens that were written again while the cache should still have held them: something early in the prompt changed, such as the model or the tools. Compactions do not count.',
   },
   subagents: { title: 'Subagents', method: 'The requests that subagents made.' },
-  failed: { title: 'Runs that failed', method: 'All that unattended runs spent which ended in failure.' },
+  failed: { title: 'Runs that failed', method: 'The whole spend of unattended runs that ended in failure.' },
   lost: {
     title: 'Runs that were lost',
-    method: 'All that unattended runs spent which ended with no result.',
+    method: 'The whole spend of unattended runs that ended with no result.',
   },
   looped: {
     title: 'Runs that looped',
-    method: 'All that other unattended runs spent in which one call failed five times in a row.',
+    method: 'The whole spend of other unattended runs in which one call failed five times in a row.',
   },
-  ended: { title: 'Runs that ended', method: 'All that unattended runs spent which succeeded, failed or were lost.' },
+  ended: {
+    title: 'Runs that ended',
+    method: 'The whole spend of unattended runs that succeeded, failed or were lost.',
+  },
 };

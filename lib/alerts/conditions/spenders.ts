@@ -21,10 +21,9 @@ export async function ofRunaways(tx: Db, settings: Settings, now: number): Promi
   );
   const recentFrom = quarterOf(now) - QUARTER_MS;
   const { id, project, live, unattended, lastEventAt, costNanos, lastRun } = sessions;
-  const currentRun = sql`case when ${unattended} then ${lastRun} else 0 end`;
-  const isCurrent = sql`${spend.run} = ${currentRun} and (${unattended} or ${spend.quarter} > ${lastEventAt} - ${`${INTERACTIVE_OPEN_MS} milliseconds`}::interval)`;
+  const isCurrent = sql`${spend.run} = ${lastRun} and (${unattended} or ${spend.quarter} > ${lastEventAt} - ${`${INTERACTIVE_OPEN_MS} milliseconds`}::interval)`;
   const isRecent = sql`${isCurrent} and ${spend.quarter} >= ${toIso(recentFrom)}`;
-  const isLate = sql`${isCurrent} and ${currentRun} > 0`;
+  const isLate = sql`${isCurrent} and ${lastRun} > 0`;
   const dollars = (column: PgColumn, where: SQL | undefined): SQL<number> =>
     sql`coalesce(sum(${column}) filter (where ${where}), 0)`.mapWith((nanos) => toDollars(Number(nanos)));
   const rows = await tx
@@ -46,7 +45,7 @@ export async function ofRunaways(tx: Db, settings: Settings, now: number): Promi
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .innerJoin(spend, eq(spend.sessionId, id))
-    .leftJoin(runs, and(eq(runs.sessionId, id), eq(runs.number, currentRun)))
+    .leftJoin(runs, and(eq(runs.sessionId, id), eq(runs.number, lastRun)))
     .where(
       and(
         gte(costNanos, toNanos(leastUsd)),

@@ -37,6 +37,12 @@ function accountOfEach(shares: DatedShare[], messages: MessageGroup[]): Account[
   return [...accounts, { shares: [], entries: covered.get(undefined) ?? [] }];
 }
 
+/** With `--output-format json` the messages are only in the transcript, and come before anything shows their run. */
+const inRunOfReport = ({ shares, entries }: Account): Account => ({
+  shares,
+  entries: entries.map((entry) => ({ ...entry, run: shares[0]?.run ?? entry.run })),
+});
+
 /** A report that matches its tokens keeps its dollars, whatever comes later. The others can only be settled as one. */
 export function accountsOf(shares: DatedShare[], messages: MessageGroup[]): Account[] {
   const accounts = accountOfEach(shares, messages);
@@ -46,7 +52,7 @@ export function accountsOf(shares: DatedShare[], messages: MessageGroup[]): Acco
   };
   const rest = accounts.filter((account) => !isBalanced(account));
   return [
-    ...accounts.filter(isBalanced),
+    ...accounts.filter(isBalanced).map(inRunOfReport),
     { shares: rest.flatMap(({ shares }) => shares), entries: rest.flatMap(({ entries }) => entries) },
   ];
 }

@@ -1,8 +1,8 @@
-import { beyond, type Tokens } from '@/lib/wire/tokens';
+import { beyond } from '@/lib/wire/tokens';
 import type { Terms } from '../prices/pricing';
 import type { Itemisable } from './itemise';
 import { type Inheritance, savedShares } from './saved-totals';
-import { coversPrompt, type Report, type Share, tokensOf } from './shares';
+import { coversPrompt, type Report, type ResultReport, type SavedReport, type Share, tokensOf } from './shares';
 
 /** Messages that are alike in all that matters here, summed. */
 export interface MessageGroup extends Terms, Itemisable {
@@ -29,26 +29,22 @@ export interface DatedShare extends Share {
 const dated = (reports: (Omit<DatedShare, keyof Share> & { shares: Share[] })[]): DatedShare[] =>
   reports.flatMap(({ shares, ...when }) => shares.map((share) => ({ ...when, ...share })));
 
+/**
+ * A result with no messages, as from `--output-format json`, may be of any run that the transcript shows. One that holds
+ * a saved total beyond its messages may have inherited that unnoticed.
+ */
+function mayRepeat({ shares, stretch }: ResultReport, { totals }: SavedReport, messages: MessageGroup[]): boolean {
+  if (shares.length === 0) return false;
+  const own = messages.filter((group) => group.stretch === stretch);
+  return own.length === 0 || coversPrompt(beyond(tokensOf(shares), tokensOf(own)), tokensOf(totals));
+}
+
 /** A stream's results are the better record, so a transcript's totals count only for what came before the stream. */
 export function sharesInForce({ messages, reports, inheritance }: Ledger): DatedShare[] {
   const results = reports.filter((report) => report.kind === 'result');
-  const saved = reports.filter((report) => report.kind === 'saved');
-  const streamed = messages.filter((group) => group.stretch !== null);
-  if (results.length === 0 && streamed.length === 0) return dated(savedShares(saved, inheritance));
-
-  const later = dated(results);
-  const earlier = dated(
-    savedShares(
-      saved.filter(({ precedesStream }) => precedesStream),
-      inheritance,
-    ),
-  );
-  const firstStretch = results[0]?.stretch ?? Number.POSITIVE_INFINITY;
-  // A bare result shares no message with its run's transcript, and so can come after that run's own total.
-  const beginsWithMessages = streamed.some(({ stretch }) => stretch !== null && stretch <= firstStretch);
-  const ofFirst = (items: { stretch?: number | null; tokens: Tokens }[]): Tokens =>
-    tokensOf(items.filter(({ stretch }) => stretch === firstStretch));
-  // An inherited total that went unnoticed holds them already.
-  const isInResults = coversPrompt(beyond(ofFirst(later), ofFirst(streamed)), tokensOf(earlier));
-  return beginsWithMessages && !isInResults ? [...earlier, ...later] : later;
+  const hasStream = results.length > 0 || messages.some((group) => group.stretch !== null);
+  const saved = reports.filter((report) => report.kind === 'saved').filter((one) => one.precedesStream || !hasStream);
+  const last = saved.at(-1);
+  const isRepeated = last !== undefined && results.some((result) => mayRepeat(result, last, messages));
+  return dated([...(isRepeated ? [] : savedShares(saved, inheritance)), ...results]);
 }

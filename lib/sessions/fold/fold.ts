@@ -3,14 +3,14 @@ import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
 import { foldHealth } from '@/lib/health/fold';
-import { MINUTE } from '@/lib/time';
 import type { MetaOf } from '@/lib/wire/meta';
 import { concluded } from '../status/judge';
 import type { SessionEvent } from '../timeline/event';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
-import type { SessionState } from './state';
+import { currentRun, type SessionState } from './state';
 import { foldSymptoms } from './symptoms';
+import { withTakeOver } from './take-over';
 import { foldTranscriptWork } from './transcript-work';
 import { foldWork, NO_WORK, notingEvent, type Work } from './work';
 
@@ -70,20 +70,15 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
       work: notingEvent(foldWork(state.work, event), event),
       health: foldHealth(state.health, event, state.work.calls, state.run.number),
       symptoms,
-      isTakenOver: false,
+      isTakenOver: state.isTakenOver && meta.kind === 'exit',
     },
     finishedRun: isNew && before.run ? { ...before.run, outcome: concluded(before.work).status } : finishedRun,
     report,
   };
 }
 
-/** Programs that drive the CLI can look like a person too, but their prompt comes as their turn begins. */
-function takesOver({ run, work, facts }: SessionState, { meta, subagent, at }: SessionEvent): boolean {
-  if (!run || subagent || meta.kind !== 'user' || meta.role !== 'prompt' || facts?.unattended !== false) return false;
-  return work.hasExited || (work.outcome !== undefined && !work.turnOpen) || at - run.lastEventAt > MINUTE;
-}
-
-function foldTranscript(state: SessionState, event: SessionEvent): Step {
+function foldTranscript(before: SessionState, event: SessionEvent): Step {
+  const state = withTakeOver(before, event);
   const { meta, at, subagent, sightings } = event;
   const { work, sourceId, hasSavedTotal } = state.transcript;
   const transcript = {
@@ -102,9 +97,8 @@ function foldTranscript(state: SessionState, event: SessionEvent): Step {
           totals: sharesOf(meta.totals),
         }
       : undefined;
-  const symptoms = state.run ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
-  const isTakenOver = state.isTakenOver || takesOver(state, event);
-  return { state: { ...state, transcript, symptoms, isTakenOver }, report };
+  const symptoms = currentRun(state) ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
+  return { state: { ...state, transcript, symptoms }, report };
 }
 
 /** Messages that we do not understand, notes about limits, and what is sent to a busy run do not show that it is moving. */

@@ -6,7 +6,7 @@ import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/group';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
-import { numberOf, type SessionState } from '../fold/state';
+import { currentRun, numberOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/judge';
 import { JUDGED_COLUMNS } from './verdicts';
@@ -58,7 +58,8 @@ export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSe
     initKey: facts?.initKey,
     titleKey: facts?.titleKey,
     unattended: isUnattended(state),
-    lastRun: numberOf(state.run),
+    lastRun: numberOf(currentRun(state)),
+    hasEarlierRuns: state.isTakenOver || numberOf(state.run) > 1,
     freshTokens: conversation.freshTokens,
     resumedTokens: conversation.resumedTokens,
     contextTokens: conversation.last?.prompt,

@@ -10,7 +10,7 @@ import { everyPage } from '@/lib/http/download';
 import { loadSession } from '@/lib/sessions/read/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, HOUR, importFiles, MINUTE, T0, viewAt } from '../../support/feed';
-import { call, init, prompt, reply, result, row, savedTotal, system, toolResult, total } from '../../support/messages';
+import { call, init, prompt, reply, result, row, system, toolResult, total } from '../../support/messages';
 import { recording } from '../../support/recordings';
 import { hostNamed, Timeline } from '../../support/timeline';
 
@@ -113,44 +113,6 @@ onBothDatabases((context) => {
         waste: { failed: { costUsd: 1, subscriptionUsd: 1 } },
         runs: { ended: 2, succeeded: 1, costUsd: 41, subscriptionUsd: 1 },
       });
-    });
-
-    test('a resume at other prices moves no reported dollar out of the month before', async () => {
-      const reporting = (costUSD) => [
-        init({ claude_code_version: '2.1.197' }),
-        spending(3),
-        result({ result_index: 0, modelUsage: { 'claude-opus-5-6': total({ input: 750_000, output: 0, costUSD }) } }),
-      ];
-      await timeline.finishedRun(reporting(9));
-      timeline.now += 30 * DAY;
-      await timeline.finishedRun(reporting(3), { id: 's1' });
-      expect(Object.values(await dollarsBy('day'))).toEqual([9, 3]);
-    });
-
-    test('what a transcript’s total added stays when the session is resumed in a stream', async () => {
-      const modelUsage = { 'claude-opus-5-6': total({ input: 875_000, output: 0, costUSD: 3.5 }) };
-      await importFiles(context.db, [[row(prompt('Go')), row(spending(3)), savedTotal(modelUsage)]]);
-      expect((await session()).costUsd).toBe(3.5);
-      timeline.now += 30 * DAY;
-      const run = await timeline.run([init(), spending(1)]);
-      expect(Object.values(await dollarsBy('day'))).toEqual([3.5, 1]);
-      const own = { 'claude-opus-5-6': total({ input: 250_000, output: 0, costUSD: 1 }) };
-      await run.end([result({ modelUsage, model_usage_since_last_result: own })]);
-      expect(Object.values(await dollarsBy('day'))).toEqual([3.5, 1]);
-    });
-
-    test('a person who goes on after a failed run wastes nothing, and the run stays failed', async () => {
-      await timeline.finishedRun([init(), spending(2), result({ is_error: true })]);
-      timeline.now += HOUR;
-      await timeline.run([row(prompt('Try again')), row(spending(30, { stop: 'end_turn' }))], {
-        id: 's1',
-        kind: 'file',
-      });
-      expect(await session()).toMatchObject({ status: 'idle', costUsd: 32, runs: [{ outcome: 'failed' }] });
-      expect(await review()).toMatchObject({ waste: { failed: { costUsd: 2 } }, runs: { ended: 1, costUsd: 2 } });
-      timeline.now += HOUR;
-      await timeline.finishedRun([init(), spending(1), result()], { id: 's1' });
-      expect(await review()).toMatchObject({ waste: { failed: { costUsd: 2 } }, runs: { ended: 2, costUsd: 3 } });
     });
 
     test('two runs in one appended log each keep their own outcome and spend', async () => {

@@ -1,0 +1,24 @@
+// A person who resumes a session after an unattended run.
+import { MINUTE } from '@/lib/time';
+import type { SessionEvent } from '../timeline/event';
+import type { Run } from './run';
+import { currentRun, type SessionState } from './state';
+import { NO_SYMPTOMS } from './symptoms';
+import type { Work } from './work';
+
+/**
+ * A process in mid-turn keeps its status and its controls. A file cannot say that its writer has gone, and there the
+ * pause tells a person from a program that only looks like one, whose prompt comes as its turn begins.
+ */
+function isOver(run: Run, work: Work, at: number): boolean {
+  if (work.hasExited || (work.outcome && !work.turnOpen)) return true;
+  return run.source.via === 'file' && at - run.lastEventAt > MINUTE;
+}
+
+/** For an event that only a transcript shows. The run's symptoms end here, or a later run would raise them again. */
+export function withTakeOver(state: SessionState, { meta, subagent, at }: SessionEvent): SessionState {
+  const run = currentRun(state);
+  const isFromPerson = meta.kind === 'user' && meta.role === 'prompt' && !subagent && state.facts?.unattended === false;
+  if (!run || !isFromPerson || !isOver(run, state.work, at)) return state;
+  return { ...state, isTakenOver: true, symptoms: { ...NO_SYMPTOMS, longestStreak: state.symptoms.longestStreak } };
+}
