@@ -12,10 +12,18 @@ export class ApiError extends Error {
   }
 }
 
+let isLeaving = false;
+
+/** Several requests are refused at once, and each would break off the last one's way to the sign-in page. */
+function leave(): void {
+  if (!isLeaving) window.location.replace('/sign-in');
+  isLeaving = true;
+}
+
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
   const response = await fetch(`/api/v1${path}`, init);
   const body = await response.json().catch(() => undefined);
-  if (body?.error?.code === 'unauthenticated') window.location.assign('/sign-in');
+  if (body?.error?.code === 'unauthenticated') leave();
   if (!response.ok)
     throw new ApiError(response.status, body?.error?.message ?? `The server answered HTTP ${response.status}.`);
   return body as Result;

@@ -104,7 +104,7 @@ describe.skipIf(!found.chromium)('a team', () => {
     await page.waitForURL('/');
     await page.goto('/sessions/s1');
     await expect.poll(textOf(page.getByRole('region', { name: 'Transcript' }))).toContain('canary');
-    await server.api(`/users/${id}`, { method: 'PATCH', json: { role: 'viewer' } });
+    await server.request(`/api/v1/users/${id}`, { method: 'PATCH', json: { role: 'viewer' } });
     await page.getByText('Your role shows status and cost').waitFor();
     expect(await page.content()).not.toContain('canary');
   });
