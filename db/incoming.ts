@@ -12,7 +12,7 @@ const ESCAPED = /["\\]/g;
 
 function quoted(value: unknown): string {
   const text = value as string;
-  // Most are ids, and looking is much quicker than replacing.
+  // Most are ids, and looking is quicker than replacing.
   return `"${text.includes('"') || text.includes('\\') ? text.replace(ESCAPED, '\\$&') : text}"`;
 }
 

@@ -1,8 +1,8 @@
 'use client';
 
+// The server enforces rights. These only keep a page from offering what it would refuse.
 import { createContext, type ReactNode, useCallback, useContext } from 'react';
 import { may, type Right, type Role } from '@/lib/access/authorize';
-// The server enforces rights. These only keep a page from offering what it would refuse.
 import type { User } from '@/lib/access/users';
 import { api } from './api';
 

@@ -13,7 +13,7 @@ export type Feed = (outlet: Outlet) => () => void;
 
 export const QUEUED_EVENTS = 8;
 
-/** Many readers are sent the same object. */
+/** Many readers are sent the same object, always as the same event. */
 const encoded = new WeakMap<object, Buffer>();
 
 function encode(event: string, data: object): Buffer {

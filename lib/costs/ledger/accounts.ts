@@ -43,16 +43,17 @@ const inRunOfReport = ({ shares, entries }: Account): Account => ({
   entries: entries.map((entry) => ({ ...entry, run: shares[0]?.run ?? entry.run })),
 });
 
+function isBalanced({ shares, entries }: Account): boolean {
+  const [reported, placed] = [tokensOf(shares), tokensOf(entries)];
+  return !isEmpty(placed) && isEmpty(beyond(reported, placed)) && isEmpty(beyond(placed, reported));
+}
+
 /** A report that matches its tokens keeps its dollars, whatever comes later. The others can only be settled as one. */
 export function accountsOf(shares: DatedShare[], messages: MessageGroup[]): Account[] {
-  const accounts = accountOfEach(shares, messages);
-  const isBalanced = ({ shares, entries }: Account): boolean => {
-    const [reported, placed] = [tokensOf(shares), tokensOf(entries)];
-    return !isEmpty(placed) && isEmpty(beyond(reported, placed)) && isEmpty(beyond(placed, reported));
-  };
-  const rest = accounts.filter((account) => !isBalanced(account));
+  const byBalance = groupBy(accountOfEach(shares, messages), isBalanced);
+  const [balanced = [], rest = []] = [byBalance.get(true), byBalance.get(false)];
   return [
-    ...accounts.filter(isBalanced).map(inRunOfReport),
+    ...balanced.map(inRunOfReport),
     { shares: rest.flatMap(({ shares }) => shares), entries: rest.flatMap(({ entries }) => entries) },
   ];
 }

@@ -20,13 +20,17 @@ function useCommand(
   type: CommandType,
   onDone?: () => void,
 ): UseMutationResult<unknown, Error, string | undefined> {
-  // A form is for the run that it was opened on, though another may begin while it is open.
-  const [opened] = useState(runs.at(-1)?.number);
-  const run = type === 'interrupt' ? runs.at(-1)?.number : opened;
+  const run = runs.at(-1)?.number;
   return useAction(
     (text: string | undefined) => send('POST', `${sessionPath(id)}/commands`, { type, text, run }),
     onDone,
   );
+}
+
+/** A form is for the run that it was opened on, though another may begin while it is open. */
+function useFormCommand({ session, onDone }: Props, type: CommandType): ReturnType<typeof useCommand> {
+  const [whenOpened] = useState(session);
+  return useCommand(whenOpened, type, onDone);
 }
 
 function TextArea({ label, required }: { label: string; required?: boolean }): ReactNode {
@@ -50,7 +54,7 @@ function TextArea({ label, required }: { label: string; required?: boolean }): R
 }
 
 function MessageForm({ session, onDone }: Props): ReactNode {
-  const action = useCommand(session, 'message', onDone);
+  const action = useFormCommand({ session, onDone }, 'message');
   return (
     <Form action={action} submit="Send" onSubmit={(form) => action.mutate(textIn(form, 'text'))}>
       <TextArea label="Message" required />
@@ -59,7 +63,7 @@ function MessageForm({ session, onDone }: Props): ReactNode {
 }
 
 function NewTopicForm({ session, onDone }: Props): ReactNode {
-  const action = useCommand(session, 'new_topic', onDone);
+  const action = useFormCommand({ session, onDone }, 'new_topic');
   return (
     <Form action={action} submit="Start a new topic" onSubmit={(form) => action.mutate(textIn(form, 'text'))}>
       <p>
@@ -72,7 +76,7 @@ function NewTopicForm({ session, onDone }: Props): ReactNode {
 }
 
 function StopForm({ session, onDone }: Props): ReactNode {
-  const action = useCommand(session, 'stop', onDone);
+  const action = useFormCommand({ session, onDone }, 'stop');
   return (
     <Form action={action} submit="Stop the run" onSubmit={() => action.mutate(undefined)}>
       <p>
