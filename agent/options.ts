@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time';
 import { MAX_LABELS } from '@/lib/wire/limits';
 import { storableName } from '@/lib/wire/text';
 

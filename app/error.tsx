@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Door } from './_ui/door';
+import { Door } from './_ui/auth-layout';
 import { PageFault } from './_ui/page-fault';
 
 export default function ErrorPage(): ReactNode {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sql } from 'postgres';
 import { Random } from '@/cli/demo/random';
-import { DAY, MINUTE, SECOND } from '@/lib/time';
+import { DAY, MINUTE, SECOND } from '@/lib/base/time';
 import { figure, report, until } from './support/figures';
 import type { Program } from './support/program';
 import type { Stage } from './support/stage';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { folderOf } from '@/cli/demo/fleet';
-import type { CostReport } from '@/lib/costs/read/report';
-import { DAY, toIso } from '@/lib/time';
+import { DAY, toIso } from '@/lib/base/time';
+import type { CostReport } from '@/lib/views/costs/report';
 import { npm } from '@/scripts/npm.js';
 import { figure, median, repeated, report, timeOf } from './support/figures';
 import type { Stage } from './support/stage';

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { locator } from '@/agent/host/project';
 import { Random } from '@/cli/demo/random';
-import { chunksOf } from '@/lib/group';
+import { chunksOf } from '@/lib/base/collections';
+import { DAY } from '@/lib/base/time';
 import { StreamReader } from '@/lib/stream/reader';
-import { DAY } from '@/lib/time';
 import type { Batch } from '@/lib/wire/batch';
 import { WIRE_VERSION } from '@/lib/wire/limits';
 import { figure, report, timeOf } from './support/figures';

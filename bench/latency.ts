@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { Overview } from '@/lib/sessions/read/overview';
-import { SECOND } from '@/lib/time';
+import { SECOND } from '@/lib/base/time';
+import type { Overview } from '@/lib/views/sessions/overview';
 import { figure, median, percentile, repeated, report, until } from './support/figures';
 import { Fleet } from './support/fleet';
 import type { Stage } from './support/stage';

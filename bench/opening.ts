@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Random } from '@/cli/demo/random';
-import { DAY } from '@/lib/time';
+import { DAY } from '@/lib/base/time';
 import { figure, median, repeated, report } from './support/figures';
 import type { Stage } from './support/stage';
 import { Session } from './support/traffic';

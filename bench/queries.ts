@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY, SECOND, toIso } from '@/lib/time';
+import { DAY, SECOND, toIso } from '@/lib/base/time';
 import { figure, percentile, repeated, report, timeOf } from './support/figures';
 import { multiply } from './support/multiply';
 import type { Server } from './support/server';

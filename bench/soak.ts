@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunksOf } from '@/lib/group';
-import { MINUTE, SECOND } from '@/lib/time';
+import { chunksOf } from '@/lib/base/collections';
+import { MINUTE, SECOND } from '@/lib/base/time';
 import { figure, median, repeated, report } from './support/figures';
 import { Fleet } from './support/fleet';
 import type { Stage } from './support/stage';

@@ -13,7 +13,7 @@ import { refuseIfUnknown, restore as restoreInto } from '@/db/backup/restore';
 import { type Database, rootCause } from '@/db/database';
 import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { recordChange } from '@/lib/audit/log';
-import { formatBytes, plural } from '@/lib/format';
+import { formatBytes, plural } from '@/lib/base/format';
 import { type DatabasePlace, openDatabase, ownMigrations, placeOf } from './database';
 import { faultIn } from './operator';
 

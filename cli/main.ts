@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
-import { isTimeZone } from '@/lib/time';
+import { isTimeZone } from '@/lib/base/time';
 import type { BackupOptions } from './backup';
 import type { ReportOptions } from './report/report';
 import type { ServeOptions } from './serve';

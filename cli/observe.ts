@@ -1,7 +1,7 @@
 import type http from 'node:http';
+import { SECOND } from '@/lib/base/time';
 import { noteClientAddress } from '@/lib/http/client-address';
 import type { Runtime } from '@/lib/server/runtime';
-import { SECOND } from '@/lib/time';
 
 /** A path can hold a secret or a name, so only which of these it is in is told. */
 const AREAS = Object.entries({

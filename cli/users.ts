@@ -2,8 +2,8 @@ import type { Env } from '@/agent/host/home';
 import type { NewInvitation } from '@/lib/access/invitations';
 import { INVITATION_DAYS } from '@/lib/access/limits';
 import type { User } from '@/lib/access/users';
+import { withParams } from '@/lib/base/paths';
 import { everyPage } from '@/lib/http/download';
-import { withParams } from '@/lib/paths';
 import { aligned } from './aligned';
 import { ask, operatorConnection } from './operator';
 

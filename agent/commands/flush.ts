@@ -1,4 +1,4 @@
-import { plural } from '@/lib/format';
+import { plural } from '@/lib/base/format';
 import { createAgent } from '../agent';
 import { patiently } from '../delivery/backoff';
 import { drain } from '../delivery/drain';

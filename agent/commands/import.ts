@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { formatCount, plural } from '@/lib/format';
+import { formatCount, plural } from '@/lib/base/format';
 import type { Part } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { patiently } from '../delivery/backoff';

@@ -1,5 +1,5 @@
 // All that may act on a running command: the dashboard, where the command line allowed it, and the brakes.
-import { formatDuration } from '@/lib/format';
+import { formatDuration } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { name } from '@/lib/stream/raw';
 import { type Brake, COMMAND_TYPES, type Command, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';

@@ -1,4 +1,4 @@
-import { plural } from '@/lib/format';
+import { plural } from '@/lib/base/format';
 import type { Part, SourceReport } from '@/lib/wire/batch';
 import type { WireEvent } from '@/lib/wire/event';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';

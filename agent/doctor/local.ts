@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { formatBytes, plural } from '@/lib/format';
+import { formatBytes, plural } from '@/lib/base/format';
 import { spoolCapOf } from '../agent';
 import { isAbandoned } from '../delivery/drain';
 import { Spool } from '../delivery/spool';

@@ -1,4 +1,4 @@
-import { formatDuration } from '@/lib/format';
+import { formatDuration } from '@/lib/base/format';
 import { fields, parseJson } from '@/lib/stream/raw';
 import { isLoopback } from '@/lib/wire/address';
 import type { HostReport } from '@/lib/wire/batch';

@@ -1,5 +1,5 @@
+import { Typist } from '@/lib/stream/partial-text';
 import { fields, type Message, parseJson } from '@/lib/stream/raw';
-import { Typist } from '@/lib/stream/typist';
 import { TYPING_PATH } from '@/lib/wire/typing';
 import type { Post } from '../delivery/post';
 

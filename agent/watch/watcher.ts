@@ -1,4 +1,4 @@
-import { DAY } from '@/lib/time';
+import { DAY } from '@/lib/base/time';
 import type { Part, Receipt } from '@/lib/wire/batch';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import type { Agent } from '../agent';

@@ -1,7 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { AGEING_MS } from '@/lib/live/pace';
-
-import { type Params, withParams } from '@/lib/paths';
+import { type Params, withParams } from '@/lib/base/paths';
+import { AGEING_MS } from '@/lib/live/intervals';
 
 export class ApiError extends Error {
   constructor(

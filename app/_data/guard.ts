@@ -1,7 +1,7 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { may, type Right, type Role } from '@/lib/access/authorize';
-import { identify } from '@/lib/access/identify';
+import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
 export interface PageFacts

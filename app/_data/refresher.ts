@@ -1,6 +1,6 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
 import { type Change, EVERYTHING } from '@/lib/live/change';
-import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
+import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/intervals';
 
 function concerns(changes: Change[], { meta }: Query): boolean {
   if (meta?.hasOwnStream) return changes.includes(EVERYTHING);

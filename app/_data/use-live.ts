@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import { type Change, EVERYTHING } from '@/lib/live/change';
-import { PING_MS } from '@/lib/live/pace';
+import { PING_MS } from '@/lib/live/intervals';
 import { refresher } from './refresher';
 import { useRoleCheck } from './rights';
 import { useWantedFeed } from './use-feed';

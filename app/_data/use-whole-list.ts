@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import type { Page } from '@/lib/http/paging';
-import { withParams } from '@/lib/paths';
+import { withParams } from '@/lib/base/paths';
+import type { Page } from '@/lib/query/paging';
 import { api } from './api';
 
 /** Heartbeats and the passing of time change these lists, and the live stream announces neither. */

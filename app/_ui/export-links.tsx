@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Params, withParams } from '@/lib/paths';
+import { type Params, withParams } from '@/lib/base/paths';
 
 export function ExportLinks({ what, path, params }: { what: string; path: string; params: Params }): ReactNode {
   return (

@@ -1,8 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { formatAgo, formatCompact, formatCount, formatDuration, formatMarkedUsd } from '@/lib/base/format';
 import type { CostFigures } from '@/lib/costs/figures';
-import { formatAgo, formatCompact, formatCount, formatDuration, formatMarkedUsd } from '@/lib/format';
 import { useNow } from '../_data/use-now';
 
 interface MoneyProps {

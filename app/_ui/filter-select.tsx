@@ -2,7 +2,7 @@
 
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FilterChoices } from '@/lib/sessions/read/choices';
+import type { FilterChoices } from '@/lib/views/sessions/choices';
 import { useApi } from '../_data/api';
 import { Button, choicesOf, Select } from './controls';
 

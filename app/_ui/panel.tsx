@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { formatCount } from '@/lib/format';
+import { formatCount } from '@/lib/base/format';
 
 interface PanelProps {
   title: string;

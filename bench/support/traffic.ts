@@ -5,7 +5,7 @@ import { PROJECTS, type Project } from '@/cli/demo/fleet';
 import { Random } from '@/cli/demo/random';
 import { SimulatedCli } from '@/cli/demo/simulated-cli';
 import { ANSWER, type ToolUse, workOn } from '@/cli/demo/work';
-import { SECOND } from '@/lib/time';
+import { SECOND } from '@/lib/base/time';
 
 const FLEET_PROJECTS: Project[] = ['', '-eu', '-us', '-next'].flatMap((suffix) =>
   PROJECTS.map((project) => ({ ...project, name: project.name + suffix })),

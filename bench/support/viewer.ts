@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/pace';
-import { DAY, toIso } from '@/lib/time';
+import { DAY, toIso } from '@/lib/base/time';
+import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/intervals';
 import type { Server } from './server';
 
 /** Listens to and asks for what an open overview does, at its pace, and draws nothing. */

@@ -1,5 +1,5 @@
 // The made-up team of the demo.
-import { DAY } from '@/lib/time';
+import { DAY } from '@/lib/base/time';
 
 export interface Project {
   name: string;

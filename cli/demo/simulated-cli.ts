@@ -1,8 +1,8 @@
 // Stands in for Claude Code in the demo, and so writes the CLI's own stream-json.
-import { sum, toDollars } from '@/lib/costs/money';
+import { sum, toDollars } from '@/lib/base/money';
+import { MINUTE, toIso } from '@/lib/base/time';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
-import { MINUTE, toIso } from '@/lib/time';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { BRANCHES, folderOf, type Project, setUpOf } from './fleet';
 import type { Random } from './random';

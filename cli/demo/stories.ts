@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '@/lib/time';
+import { HOUR, MINUTE } from '@/lib/base/time';
 import type { Random } from './random';
 import type { SimulatedCli } from './simulated-cli';
 import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, type ToolUse, workOn } from './work';

@@ -2,8 +2,8 @@ import { request } from '@/agent/delivery/request';
 import { messageOf, UserError } from '@/agent/errors';
 import { type Connection, findConnection, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
-import type { CostReport } from '@/lib/costs/read/report';
-import { withParams } from '@/lib/paths';
+import { withParams } from '@/lib/base/paths';
+import type { CostReport } from '@/lib/views/costs/report';
 import { faultIn } from '../operator';
 import { tableOf } from './table';
 

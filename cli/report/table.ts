@@ -1,6 +1,6 @@
+import { formatCompact, formatMarkedUsd } from '@/lib/base/format';
 import { type CostFigures, hitRateOf, notesOn } from '@/lib/costs/figures';
-import type { CostReport } from '@/lib/costs/read/report';
-import { formatCompact, formatMarkedUsd } from '@/lib/format';
+import type { CostReport } from '@/lib/views/costs/report';
 import { aligned } from '../aligned';
 import type { ReportOptions } from './report';
 

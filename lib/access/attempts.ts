@@ -3,10 +3,10 @@ import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { guessCounts } from '@/db/schema/access';
-import { formatDuration } from '@/lib/format';
-import { compoundKey } from '@/lib/group';
-import { HttpError } from '@/lib/http/errors';
-import { MINUTE, SECOND, toIso } from '@/lib/time';
+import { compoundKey } from '@/lib/base/collections';
+import { HttpError } from '@/lib/base/errors';
+import { formatDuration } from '@/lib/base/format';
+import { MINUTE, SECOND, toIso } from '@/lib/base/time';
 import { hashOf } from './tokens';
 
 export interface Guesser {

@@ -1,4 +1,4 @@
-import { HttpError } from '@/lib/http/errors';
+import { HttpError } from '@/lib/base/errors';
 
 export const USER_ROLES = ['admin', 'member', 'viewer'] as const;
 export type UserRole = (typeof USER_ROLES)[number];

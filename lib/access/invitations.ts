@@ -5,16 +5,16 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { invitations, users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
-import { HttpError, notFound } from '@/lib/http/errors';
-import { newestFirst } from '@/lib/http/keyset';
-import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { DAY, toIso } from '@/lib/time';
+import { HttpError, notFound } from '@/lib/base/errors';
+import { DAY, toIso } from '@/lib/base/time';
+import { newestFirst } from '@/lib/query/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
+import type { Viewpoint } from '@/lib/query/read-context';
 import { USER_ROLES, type UserRole } from './authorize';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
 import { emailSchema, keepingAnAdmin } from './users';
-import type { Viewpoint } from './viewpoint';
 
 export const invitationSchema = z.strictObject({
   email: emailSchema,

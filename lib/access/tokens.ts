@@ -2,9 +2,9 @@ import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypt
 import { and, eq, isNull } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
-import { newestFirst } from '@/lib/http/keyset';
-import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { MINUTE, toIso, toIsoOrNull } from '@/lib/time';
+import { MINUTE, toIso, toIsoOrNull } from '@/lib/base/time';
+import { newestFirst } from '@/lib/query/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 
 export type Scope = (typeof tokens.$inferSelect)['scope'];
 

@@ -3,9 +3,9 @@ import { and, eq, gt, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { accounts, invitations, signIns, users } from '@/db/schema/access';
-import { HttpError, notFound } from '@/lib/http/errors';
-import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { toIsoOrNull } from '@/lib/time';
+import { HttpError, notFound } from '@/lib/base/errors';
+import { toIsoOrNull } from '@/lib/base/time';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { UserRole } from './authorize';
 
 export interface User {

@@ -3,11 +3,11 @@ import { and, eq, gt } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { silences } from '@/db/schema/alerts';
-import { newestFirst } from '@/lib/http/keyset';
-import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { DAY, SECOND, toIso } from '@/lib/time';
+import { DAY, SECOND, toIso } from '@/lib/base/time';
+import type { Matcher } from '@/lib/channels/routing';
+import { newestFirst } from '@/lib/query/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { name } from '@/lib/wire/fields';
-import type { Matcher } from './lifecycle/routing';
 import { KINDS } from './rules/catalogue';
 
 export interface Silence extends Matcher {

@@ -2,9 +2,9 @@ import { desc, eq, lt } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { auditEntries } from '@/db/schema/audit';
-import { isHttpError } from '@/lib/http/errors';
-import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { toIso } from '@/lib/time';
+import { isHttpError } from '@/lib/base/errors';
+import { toIso } from '@/lib/base/time';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { AuditAction } from './actions';
 
 export interface Change {

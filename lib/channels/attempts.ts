@@ -2,7 +2,7 @@ import { and, eq, or, sql } from 'drizzle-orm';
 import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alerts, channels, deliveries } from '@/db/schema/alerts';
-import { DAY, MINUTE, SECOND } from '@/lib/time';
+import { DAY, MINUTE, SECOND } from '@/lib/base/time';
 import type { Outcome } from './outcome';
 import { serviceOf } from './send';
 

@@ -1,6 +1,6 @@
 // The words of a message to people, made safe here once for every format.
 import { RULES } from '@/lib/alerts/rules/catalogue';
-import { firstLine, formatUtc, plural } from '@/lib/format';
+import { firstLine, formatUtc, plural } from '@/lib/base/format';
 import type { Notice, Notices } from './service';
 
 export interface Entry {

@@ -3,13 +3,13 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
 import { silencesInForce, underCurrentNames } from '@/lib/alerts/lifecycle/audience';
-import { membersFor } from '@/lib/alerts/lifecycle/routing';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
-import { presentAlerts } from '@/lib/alerts/read/present';
+import { presentAlerts } from '@/lib/alerts/present';
 import { namesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
 import { CHANNEL_TYPES, type ChannelType } from './catalogue';
+import { membersFor } from './routing';
 import { ATTEMPT_WITHIN_MS, type Sender, send, testNotice } from './send';
 import type { Notice, Notices } from './service';
 

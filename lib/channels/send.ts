@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { SECOND, toIso } from '@/lib/time';
+import { SECOND, toIso } from '@/lib/base/time';
 import type { ChannelType } from './catalogue';
 import { type Outcome, outcomeOfError } from './outcome';
 import type { Notice, Notices, Service } from './service';

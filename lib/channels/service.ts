@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Alert } from '@/lib/alerts/read/present';
+import type { Alert } from '@/lib/alerts/present';
 import type { Outcome } from './outcome';
 
 export interface Notice {

@@ -5,11 +5,11 @@ import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { HttpError, notFound } from '@/lib/base/errors';
+import { MINUTE, toIso } from '@/lib/base/time';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
-import { HttpError, notFound } from '@/lib/http/errors';
-import { newestFirst } from '@/lib/http/keyset';
-import { type Page, type PageQuery, pageOf } from '@/lib/http/paging';
-import { MINUTE, toIso } from '@/lib/time';
+import { newestFirst } from '@/lib/query/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { COMMAND_TYPES, type CommandType, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 import { allowedCommands, whyNot } from './allowed';
 

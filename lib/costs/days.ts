@@ -1,5 +1,5 @@
 // Calendar periods in a time zone. Worked out here because Postgres and browsers do not know the same zone names.
-import { DAY, HOUR, toIso } from '@/lib/time';
+import { DAY, HOUR, toIso } from '@/lib/base/time';
 import { QUARTER_MS, quarterOf } from './spend';
 
 export type TimeUnit = 'hour' | 'day' | 'month';

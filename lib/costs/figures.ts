@@ -1,5 +1,5 @@
-import { formatShare, formatUsd } from '@/lib/format';
-import { toDollars } from './money';
+import { formatShare, formatUsd } from '@/lib/base/format';
+import { toDollars } from '@/lib/base/money';
 import type { Bill } from './prices/pricing';
 import type { Spend } from './spend';
 

@@ -1,4 +1,4 @@
-import { compoundKey, mergeBy } from '@/lib/group';
+import { compoundKey, mergeBy } from '@/lib/base/collections';
 import { checkDrift } from './check-drift';
 import { checkPolicy, matchesTool } from './check-policy';
 import { checkOf, type Fault, type FindingCode } from './finding';

@@ -1,7 +1,7 @@
 // What a session's events say about its set-up. `init` is only a snapshot, and calls to a server overrule it.
 import { createHash } from 'node:crypto';
+import type { SessionEvent } from '@/lib/events/event';
 import type { OpenCall } from '@/lib/sessions/fold/work';
-import type { SessionEvent } from '@/lib/sessions/timeline/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type Init, isBroken, type ServerState, serverNamedIn, serverOfTool, statesIn } from './servers';
 

@@ -2,8 +2,8 @@ import { eq, sql } from 'drizzle-orm';
 import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
-import { byText, groupBy } from '@/lib/group';
-import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
+import { byText, groupBy } from '@/lib/base/collections';
+import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
 
 export type SourceRow = Omit<typeof sources.$inferSelect, 'shedEvents'>;
 

@@ -2,8 +2,8 @@ import { eq } from 'drizzle-orm';
 import { greatest, insertRows, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts } from '@/db/schema/hosts';
-import { byText, mergeBy } from '@/lib/group';
-import { HttpError, notFound } from '@/lib/http/errors';
+import { byText, mergeBy } from '@/lib/base/collections';
+import { HttpError, notFound } from '@/lib/base/errors';
 import type { HostReport } from '@/lib/wire/batch';
 
 /** A retired host that sends again is back in service. */

@@ -1,8 +1,8 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { formatBytes } from '@/lib/format';
+import { HttpError } from '@/lib/base/errors';
+import { formatBytes } from '@/lib/base/format';
 import { storable } from '@/lib/wire/text';
-import { HttpError } from './errors';
 
 const SMALL_BODY_BYTES = 256 * 1024;
 const MAX_DEPTH = 64;

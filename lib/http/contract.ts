@@ -1,13 +1,13 @@
 // The fields of answers that programs can rely on. The compiler holds each against the type that its route returns.
 import { z } from 'zod';
 import type { NewToken } from '@/lib/access/tokens';
-import { ALERT_STATES, type Alert } from '@/lib/alerts/read/present';
+import { ALERT_STATES, type Alert } from '@/lib/alerts/present';
 import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
 import type { CostFigures } from '@/lib/costs/figures';
-import type { Finding } from '@/lib/health/read/findings';
-import type { TranscriptEvent } from '@/lib/sessions/read/events';
-import type { SessionSummary } from '@/lib/sessions/read/summary';
 import { STATUSES } from '@/lib/sessions/status/reason';
+import type { Finding } from '@/lib/views/health/findings';
+import type { TranscriptEvent } from '@/lib/views/sessions/events';
+import type { SessionSummary } from '@/lib/views/sessions/summary';
 import { eventSchema } from '@/lib/wire/event';
 
 type FieldsOf<Answer> = { [Field in keyof Answer]?: z.ZodType<Answer[Field]> };

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
-import type { Page, PageQuery } from './paging';
+import type { Page, PageQuery } from '@/lib/query/paging';
 
 type Cell = string | number | boolean | null;
 type Row = Record<string, Cell>;

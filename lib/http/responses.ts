@@ -1,6 +1,6 @@
 import { isDatabaseAway } from '@/db/database';
+import { HttpError, isHttpError } from '@/lib/base/errors';
 import type { Log } from '@/lib/server/log';
-import { HttpError, isHttpError } from './errors';
 
 const NO_STORE = { 'cache-control': 'no-store' };
 

@@ -1,11 +1,11 @@
 import { authorize, may, type Principal } from '@/lib/access/authorize';
-import { identify, requireOwnPage } from '@/lib/access/identify';
-import type { Viewpoint } from '@/lib/access/viewpoint';
 import { audited } from '@/lib/audit/log';
 import { subjectOf } from '@/lib/audit/subjects';
+import { parseOrRefuse } from '@/lib/base/errors';
+import type { Viewpoint } from '@/lib/query/read-context';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
-import { parseOrRefuse } from './errors';
+import { identify, requireOwnPage } from './identify';
 import { errorResponse, responseOf } from './responses';
 import type { GuardedSpec, Input, Spec } from './spec';
 

@@ -1,7 +1,7 @@
 import type { Channel } from '@/db/database';
 import type { Piece } from '@/lib/wire/typing';
 import { type Change, EVERYTHING } from './change';
-import { PING_MS } from './pace';
+import { PING_MS } from './intervals';
 
 type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string } | { access: true };
 

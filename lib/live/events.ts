@@ -1,4 +1,4 @@
-import { PING_MS } from './pace';
+import { PING_MS } from './intervals';
 
 export interface Outlet {
   /** False if the reader is behind, and then nothing is sent: a stream's memory is bounded. */

@@ -1,10 +1,10 @@
 // Every open overview would fetch it again at every change. Instead it is read once for all, and sent to them.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Overview } from '@/lib/sessions/read/overview';
+import type { Overview } from '@/lib/views/sessions/overview';
 import type { Bus } from './bus';
 import type { Feed } from './events';
-import { newsSince, type OverviewNews } from './overview-news';
-import { AGEING_MS } from './pace';
+import { AGEING_MS } from './intervals';
+import { newsSince, type OverviewNews } from './overview-diff';
 
 const SLOW_READER_WAIT_MS = 1000;
 

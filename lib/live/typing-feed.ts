@@ -1,6 +1,6 @@
 import type { Bus } from './bus';
 import type { Feed } from './events';
-import { PING_MS } from './pace';
+import { PING_MS } from './intervals';
 
 /** One session's text as it is typed. A slow reader misses pieces, which the next ones make good. */
 export async function typingFeed(bus: Bus, sessionId: string): Promise<Feed> {

@@ -4,9 +4,9 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
-import { distinctValues } from '@/lib/group';
+import { distinctValues } from '@/lib/base/collections';
+import { DAY } from '@/lib/base/time';
 import { loadSettings } from '@/lib/settings/store';
-import { DAY } from '@/lib/time';
 import { retentionOf } from './setting';
 
 export const EXPIRY_STEP = 500;

@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { contendedTransaction } from '@/db/transaction';
-import { HttpError, notFound } from '@/lib/http/errors';
+import { HttpError, notFound } from '@/lib/base/errors';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
 /** A run that has yet to name its session will send its prompt again, under that name. */

@@ -1,5 +1,5 @@
-import { ingest } from '@/lib/ingest/ingest';
-import type { CheckedBatch } from '@/lib/ingest/validate';
+import { ingest } from '@/lib/pipeline/ingest/ingest';
+import type { CheckedBatch } from '@/lib/pipeline/ingest/validate';
 import type { Receipt } from '@/lib/wire/batch';
 import { momentOf, type Runtime } from './runtime';
 

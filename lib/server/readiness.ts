@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { HttpError } from '@/lib/http/errors';
-import { SECOND } from '@/lib/time';
+import { HttpError } from '@/lib/base/errors';
+import { SECOND } from '@/lib/base/time';
 
 const PATIENCE_MS = 5 * SECOND;
 

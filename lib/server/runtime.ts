@@ -1,12 +1,12 @@
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import type { Db } from '@/db/database';
-import type { SignIn } from '@/lib/access/sign-in';
+import type { SignIn } from '@/lib/auth/sign-in';
 import type { Sender } from '@/lib/channels/send';
-import type { Gate } from '@/lib/ingest/gate';
 import type { Bus } from '@/lib/live/bus';
-import type { Metrics } from '@/lib/metrics/metrics';
-import type { Moment } from '@/lib/sessions/status/judge';
+import type { Gate } from '@/lib/pipeline/ingest/admission';
+import type { Moment } from '@/lib/sessions/status/derive';
 import type { Log } from './log';
+import type { Metrics } from './metrics';
 
 export interface ServerConfig {
   /** The address that people and agents use, with no slash at the end. */

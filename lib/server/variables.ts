@@ -1,7 +1,7 @@
 // The server's variables. docs/configuration.md lists them.
 import { z } from 'zod';
 import { USER_ROLES } from '@/lib/access/authorize';
-import type { SsoSettings } from '@/lib/access/sso';
+import type { SsoSettings } from '@/lib/auth/sso';
 import { isLoopback } from '@/lib/wire/address';
 import { LOG_LEVELS, type LogLevel } from './log';
 

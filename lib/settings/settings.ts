@@ -1,4 +1,4 @@
-import { byText, compoundKey } from '@/lib/group';
+import { byText, compoundKey } from '@/lib/base/collections';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Whole } from '@/lib/whole';
+import type { Whole } from '@/lib/base/all-keys';
 import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
 import { type Envelope, envelopeOf } from './messages/envelope';

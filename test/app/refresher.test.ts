@@ -1,7 +1,7 @@
 import { QueryClient, QueryObserver } from '@tanstack/react-query';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { refresher } from '@/app/_data/refresher';
-import { COSTLY_GAP_MS } from '@/lib/live/pace';
+import { COSTLY_GAP_MS } from '@/lib/live/intervals';
 
 test('a costly query that is spared two changes catches up with them, once', async () => {
   vi.useFakeTimers();

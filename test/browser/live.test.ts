@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { PING_MS } from '@/lib/live/pace';
+import { PING_MS } from '@/lib/live/intervals';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { signIn, textOf } from '../support/browser';
 import { init } from '../support/messages';

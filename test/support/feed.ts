@@ -1,11 +1,11 @@
 // Takes messages through the real parser and the real ingest, in this process and on a given clock.
 
 import { locator } from '@/agent/host/project';
-import { ingest } from '@/lib/ingest/ingest';
-import { validateBatch } from '@/lib/ingest/validate';
-import { listSessions } from '@/lib/sessions/read/list';
+import { ingest } from '@/lib/pipeline/ingest/ingest';
+import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { Backdater } from '@/lib/stream/backdate';
 import { StreamReader } from '@/lib/stream/reader';
+import { listSessions } from '@/lib/views/sessions/list';
 import { nextUuid } from './ids';
 import { ndjson } from './recordings';
 

@@ -1,11 +1,11 @@
 // A fleet and its server on one clock, which moves only when a test says so.
 import { reviewProjects } from '@/lib/alerts/conditions/projects';
-import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
-import { listAlerts } from '@/lib/alerts/read/list';
 import { patchRule } from '@/lib/alerts/rules/store';
 import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
 import { createChannel } from '@/lib/channels/store';
-import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
+import { reviewDueSessions } from '@/lib/pipeline/evaluate';
+import { reviewAlerts } from '@/lib/pipeline/review-alerts';
+import { listAlerts } from '@/lib/views/alerts/list';
 import { HOST, liveSource, momentAt, PUBLIC_URL, T0, viewAt } from './feed';
 import { startEndpoint } from './receiver';
 

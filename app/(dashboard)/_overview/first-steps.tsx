@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Command } from '@/app/_ui/command';
 import { TextLink } from '@/app/_ui/controls';
-import { firstRunCommand, watchTranscriptsCommand } from '@/lib/hosts/commands';
+import { firstRunCommand, watchTranscriptsCommand } from '@/lib/hosts/setup-commands';
 
 export function FirstSteps({ runvigil }: { runvigil: string }): ReactNode {
   return (

@@ -10,9 +10,9 @@ import { Money } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel } from '@/app/_ui/panel';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
-import type { CostReport } from '@/lib/costs/read/report';
-import { plural } from '@/lib/format';
-import { projectPath, withParams } from '@/lib/paths';
+import { plural } from '@/lib/base/format';
+import { projectPath, withParams } from '@/lib/base/paths';
+import type { CostReport } from '@/lib/views/costs/report';
 
 const PROJECTS_SHOWN = 6;
 

@@ -2,8 +2,8 @@ import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-q
 import { useRef } from 'react';
 import { api } from '@/app/_data/api';
 import { useFeed } from '@/app/_data/use-feed';
-import { type OverviewNews, withNews } from '@/lib/live/overview-news';
-import type { Overview } from '@/lib/sessions/read/overview';
+import { type OverviewNews, withNews } from '@/lib/live/overview-diff';
+import type { Overview } from '@/lib/views/sessions/overview';
 
 const queryKey = ['/overview'];
 

@@ -11,9 +11,9 @@ import { IconButton, TextInput } from '@/app/_ui/controls';
 import { Dialog } from '@/app/_ui/dialog';
 import { Failure } from '@/app/_ui/form';
 import { StatusBadge } from '@/app/_ui/status';
-import type { Page } from '@/lib/http/paging';
-import { eventPath, withParams } from '@/lib/paths';
-import type { FoundSession } from '@/lib/sessions/read/list';
+import { eventPath, withParams } from '@/lib/base/paths';
+import type { Page } from '@/lib/query/paging';
+import type { FoundSession } from '@/lib/views/sessions/list';
 import { titleOf } from '../sessions/session-table';
 import { usePages } from './pages';
 

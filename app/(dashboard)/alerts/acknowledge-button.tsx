@@ -5,8 +5,8 @@ import { send } from '@/app/_data/api';
 import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
-import type { Alert } from '@/lib/alerts/read/present';
-import { alertPath } from '@/lib/paths';
+import type { Alert } from '@/lib/alerts/present';
+import { alertPath } from '@/lib/base/paths';
 
 export function AcknowledgeButton({ alert: { id, state }, small }: { alert: Alert; small?: boolean }): ReactNode {
   const acknowledged = state === 'firing';

@@ -5,10 +5,10 @@ import { Ago } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { useSteadyRows } from '@/app/_ui/use-steady-rows';
-import type { Alert } from '@/lib/alerts/read/present';
+import type { Alert } from '@/lib/alerts/present';
 import { RULES } from '@/lib/alerts/rules/catalogue';
-import { formatElapsed } from '@/lib/format';
-import { alertPath } from '@/lib/paths';
+import { formatElapsed } from '@/lib/base/format';
+import { alertPath } from '@/lib/base/paths';
 import { AcknowledgeButton } from './acknowledge-button';
 import { AlertBadge } from './looks';
 

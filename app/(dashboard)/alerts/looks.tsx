@@ -1,7 +1,7 @@
 import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Info, Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type Look } from '@/app/_ui/status';
-import type { Alert } from '@/lib/alerts/read/present';
+import type { Alert } from '@/lib/alerts/present';
 import { KINDS, RULES, SEVERITIES, type Severity } from '@/lib/alerts/rules/catalogue';
 
 const FIRING: Record<Severity, Look> = {

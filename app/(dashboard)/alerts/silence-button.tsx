@@ -7,9 +7,9 @@ import { useAction } from '@/app/_data/use-action';
 import { DialogButton } from '@/app/_ui/dialog';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Field, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
-import type { Matcher } from '@/lib/alerts/lifecycle/routing';
-import { formatDuration } from '@/lib/format';
-import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
+import { formatDuration } from '@/lib/base/format';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time';
+import type { Matcher } from '@/lib/channels/routing';
 import { KIND_CHOICES } from './looks';
 
 const DURATIONS = [30 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map((ms) => ({

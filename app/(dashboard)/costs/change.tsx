@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount, formatUsd } from '@/lib/format';
+import { formatCount, formatUsd } from '@/lib/base/format';
 
 /** More spend is neither good nor bad, so it has no colour. */
 export function Change({ dollars, before }: { dollars: number; before: number | undefined }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { dayKey, startOfDay } from '@/app/_data/days';
 import { Segments, Select, TextInput } from '@/app/_ui/controls';
 import { FilterSelect } from '@/app/_ui/filter-select';
-import type { Basis } from '@/lib/costs/read/measures';
+import type { Basis } from '@/lib/views/costs/measures';
 import { PRESETS } from './range';
 import { type CostView, FILTERS, type Filter } from './use-cost-view';
 

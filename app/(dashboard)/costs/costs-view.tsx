@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Command } from '@/app/_ui/command';
 import { Empty } from '@/app/_ui/empty';
 import { PageHeader } from '@/app/_ui/panel';
-import { watchTranscriptsCommand } from '@/lib/hosts/commands';
+import { watchTranscriptsCommand } from '@/lib/hosts/setup-commands';
 import { Filters, RangeControls } from './cost-controls';
 import { CostReportView } from './cost-report';
 import { useCostView } from './use-cost-view';

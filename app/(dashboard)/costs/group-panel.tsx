@@ -9,10 +9,10 @@ import { Panel, Remark } from '@/app/_ui/panel';
 import { OTHER_COLOUR, type Series } from '@/app/_ui/series';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
+import { formatShare } from '@/lib/base/format';
+import { projectPath, withParams } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/figures';
-import type { CostGroup, CostReport } from '@/lib/costs/read/report';
-import { formatShare } from '@/lib/format';
-import { projectPath, withParams } from '@/lib/paths';
+import type { CostGroup, CostReport } from '@/lib/views/costs/report';
 import { Change } from './change';
 import { type CostView, filterFor } from './use-cost-view';
 

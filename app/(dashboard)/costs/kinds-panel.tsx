@@ -4,9 +4,9 @@ import { Money, TokenCount } from '@/app/_ui/figures';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
+import { formatShare } from '@/lib/base/format';
 import type { CostFigures } from '@/lib/costs/figures';
-import { type KindSpend, spendByKind } from '@/lib/costs/read/breakdown';
-import { formatShare } from '@/lib/format';
+import { type KindSpend, spendByKind } from '@/lib/views/costs/breakdown';
 import type { CostView } from './use-cost-view';
 
 const labelOf = ({ kind }: KindSpend): string => TOKEN_KINDS.find((one) => one.kind === kind)?.label ?? 'Web search';

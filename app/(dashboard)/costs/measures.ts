@@ -1,4 +1,4 @@
-import type { Measure } from '@/lib/costs/read/measures';
+import type { Measure } from '@/lib/views/costs/measures';
 
 export const MEASURE_TEXTS: Record<Measure, { title: string; method: string }> = {
   all: { title: 'All spend', method: 'What each session spent within the range and the filters.' },

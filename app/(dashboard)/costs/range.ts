@@ -1,7 +1,7 @@
 // The range of the cost pages, in whole days of the viewer's time zone.
 import { dayOf, startOfDay } from '@/app/_data/days';
+import { DAY } from '@/lib/base/time';
 import { QUARTER_MS, quarterOf } from '@/lib/costs/spend';
-import { DAY } from '@/lib/time';
 
 export interface Range {
   from: Date;

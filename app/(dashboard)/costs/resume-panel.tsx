@@ -5,10 +5,10 @@ import { ExportLinks } from '@/app/_ui/export-links';
 import { Money, TokenCount } from '@/app/_ui/figures';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { type ResumeOverhead, resumeOverheads } from '@/lib/costs/read/breakdown';
-import type { CostGroup } from '@/lib/costs/read/report';
-import type { CostReview } from '@/lib/costs/read/review';
-import { formatShare } from '@/lib/format';
+import { formatShare } from '@/lib/base/format';
+import { type ResumeOverhead, resumeOverheads } from '@/lib/views/costs/breakdown';
+import type { CostGroup } from '@/lib/views/costs/report';
+import type { CostReview } from '@/lib/views/costs/review';
 import type { CostView } from './use-cost-view';
 
 /** Below these, starting afresh would not repay the context that it loses. */

@@ -13,10 +13,10 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Panel } from '@/app/_ui/panel';
 import { type Series, valuesOf } from '@/app/_ui/series';
 import { type Bucket, StackedBars } from '@/app/_ui/stacked-bars';
+import { formatUsd } from '@/lib/base/format';
+import { HOUR, toIso } from '@/lib/base/time';
 import type { TimeUnit } from '@/lib/costs/days';
-import type { CostReport } from '@/lib/costs/read/report';
-import { formatUsd } from '@/lib/format';
-import { HOUR, toIso } from '@/lib/time';
+import type { CostReport } from '@/lib/views/costs/report';
 import { dayCountOf, type Range, startOfMonth } from './range';
 import { type CostView, FILTERS, filterFor } from './use-cost-view';
 

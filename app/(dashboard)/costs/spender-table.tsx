@@ -4,9 +4,9 @@ import { Ago, Money, TokenCount } from '@/app/_ui/figures';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { allTokens } from '@/app/_ui/tokens-by-kind';
-import type { DollarField } from '@/lib/costs/read/measures';
-import type { Spender } from '@/lib/costs/read/spenders';
-import { projectPath, sessionPath } from '@/lib/paths';
+import { projectPath, sessionPath } from '@/lib/base/paths';
+import type { DollarField } from '@/lib/views/costs/measures';
+import type { Spender } from '@/lib/views/costs/spenders';
 import { titleOf } from '../sessions/session-table';
 
 const DETAIL = 'text-soft max-lg:hidden';

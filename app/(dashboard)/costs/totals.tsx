@@ -5,8 +5,8 @@ import { CostNotes } from '@/app/_ui/cost-notes';
 import { Money, TokenCount } from '@/app/_ui/figures';
 import { Stat, Stats } from '@/app/_ui/panel';
 import { allTokens } from '@/app/_ui/tokens-by-kind';
+import { formatCompact, formatUsd } from '@/lib/base/format';
 import { type CostFigures, hitRateOf } from '@/lib/costs/figures';
-import { formatCompact, formatUsd } from '@/lib/format';
 import { Change } from './change';
 import type { CostView } from './use-cost-view';
 

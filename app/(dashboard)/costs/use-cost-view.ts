@@ -1,9 +1,9 @@
 import { parseAsString, parseAsStringLiteral, type UseQueryStatesReturn, useQueryStates } from 'nuqs';
 import { viewerTimeZone } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
+import { type Params, withParams } from '@/lib/base/paths';
 import type { CostFigures } from '@/lib/costs/figures';
-import { BASES, type Basis } from '@/lib/costs/read/measures';
-import { type Params, withParams } from '@/lib/paths';
+import { BASES, type Basis } from '@/lib/views/costs/measures';
 import { type Range, rangeBefore, rangeOf } from './range';
 
 export const FILTERS = {

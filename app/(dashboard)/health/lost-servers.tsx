@@ -4,10 +4,10 @@ import { Panel } from '@/app/_ui/panel';
 import { SERVER_LOOKS } from '@/app/_ui/server-looks';
 import { Badge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { formatCount } from '@/lib/format';
-import { compoundKey } from '@/lib/group';
-import type { ServerCell } from '@/lib/health/read/servers';
-import { sessionPath } from '@/lib/paths';
+import { compoundKey } from '@/lib/base/collections';
+import { formatCount } from '@/lib/base/format';
+import { sessionPath } from '@/lib/base/paths';
+import type { ServerCell } from '@/lib/views/health/servers';
 
 const DETAIL = 'text-soft max-md:hidden';
 

@@ -5,12 +5,12 @@ import { formatDay, formatHour } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
 import { seriesOf, valuesOf } from '@/app/_ui/series';
 import { type Bucket, StackedBars } from '@/app/_ui/stacked-bars';
-import { sum } from '@/lib/costs/money';
-import { formatCount } from '@/lib/format';
-import { groupBy } from '@/lib/group';
-import type { HealthReport } from '@/lib/health/read/report';
-import { withParams } from '@/lib/paths';
-import { DAY, HOUR, toIso } from '@/lib/time';
+import { groupBy } from '@/lib/base/collections';
+import { formatCount } from '@/lib/base/format';
+import { sum } from '@/lib/base/money';
+import { withParams } from '@/lib/base/paths';
+import { DAY, HOUR, toIso } from '@/lib/base/time';
+import type { HealthReport } from '@/lib/views/health/report';
 
 export function RetryChart({ report, project }: { report: HealthReport; project: string | null }): ReactNode {
   const now = useNow();

@@ -3,9 +3,9 @@ import { TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime } from '@/app/_ui/figures';
 import { SERVER_LOOKS } from '@/app/_ui/server-looks';
 import { Badge } from '@/app/_ui/status';
-import { byText, groupBy } from '@/lib/group';
-import type { ServerCell } from '@/lib/health/read/servers';
-import { sessionPath, withParams } from '@/lib/paths';
+import { byText, groupBy } from '@/lib/base/collections';
+import { sessionPath, withParams } from '@/lib/base/paths';
+import type { ServerCell } from '@/lib/views/health/servers';
 
 export type Axis = 'project' | 'host';
 

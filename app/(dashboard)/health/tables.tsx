@@ -9,12 +9,12 @@ import { Remark } from '@/app/_ui/panel';
 import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
+import { formatCount, formatElapsed, formatPercent, formatShare } from '@/lib/base/format';
+import { type Params, withParams } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/figures';
-import { formatCount, formatElapsed, formatPercent, formatShare } from '@/lib/format';
-import type { WindowUse } from '@/lib/health/read/limits';
-import type { ToolUse, VersionUse } from '@/lib/health/read/usage';
-import { type Params, withParams } from '@/lib/paths';
 import { windowLabel } from '@/lib/sessions/status/describe';
+import type { WindowUse } from '@/lib/views/health/limits';
+import type { ToolUse, VersionUse } from '@/lib/views/health/usage';
 
 const FIGURE = { className: 'w-22', numeric: true };
 const DETAIL = { className: 'w-22 text-soft max-sm:hidden', numeric: true };

@@ -7,7 +7,7 @@ import { Command } from '@/app/_ui/command';
 import { Button, TextInput, TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Panel } from '@/app/_ui/panel';
-import type { Enrolment } from '@/lib/hosts/enrolment';
+import type { Enrolment } from '@/lib/server/enrolment';
 import { isLoopback } from '@/lib/wire/address';
 
 export interface ServerAddress {

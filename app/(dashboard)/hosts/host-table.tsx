@@ -9,9 +9,9 @@ import { Checkbox } from '@/app/_ui/form';
 import { removeColumn } from '@/app/_ui/remove-column';
 import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, Table } from '@/app/_ui/table';
-import { formatBytes, formatCount, plural } from '@/lib/format';
-import type { HostSummary } from '@/lib/hosts/list';
-import { withParams } from '@/lib/paths';
+import { formatBytes, formatCount, plural } from '@/lib/base/format';
+import { withParams } from '@/lib/base/paths';
+import type { HostSummary } from '@/lib/views/hosts/list';
 
 const STATE_LOOKS: Record<HostSummary['state'], Look> = {
   online: { label: 'Online', tone: 'good', icon: Radio },

@@ -5,7 +5,7 @@ import { IfMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
-import type { HostSummary } from '@/lib/hosts/list';
+import type { HostSummary } from '@/lib/views/hosts/list';
 import { EnrolPanel, type ServerAddress } from './enrol-panel';
 import { HostTable } from './host-table';
 

@@ -16,9 +16,9 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { STATUS_LOOKS } from '@/app/_ui/status';
-import { firstRunCommand } from '@/lib/hosts/commands';
-import type { Page } from '@/lib/http/paging';
-import type { FoundSession } from '@/lib/sessions/read/list';
+import { firstRunCommand } from '@/lib/hosts/setup-commands';
+import type { Page } from '@/lib/query/paging';
+import type { FoundSession } from '@/lib/views/sessions/list';
 import { SessionTable } from './session-table';
 
 const SELECTS = {

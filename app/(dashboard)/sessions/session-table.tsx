@@ -7,10 +7,10 @@ import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { useSteadyRows } from '@/app/_ui/use-steady-rows';
-import { formatElapsed, plural } from '@/lib/format';
-import { eventPath } from '@/lib/paths';
-import type { FoundSession } from '@/lib/sessions/read/list';
-import type { SessionSummary } from '@/lib/sessions/read/summary';
+import { formatElapsed, plural } from '@/lib/base/format';
+import { eventPath } from '@/lib/base/paths';
+import type { FoundSession } from '@/lib/views/sessions/list';
+import type { SessionSummary } from '@/lib/views/sessions/summary';
 
 export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
 

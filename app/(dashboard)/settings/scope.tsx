@@ -4,7 +4,7 @@ import { parseAsString, useQueryState } from 'nuqs';
 import { Fragment, type ReactNode } from 'react';
 import { TextLink } from '@/app/_ui/controls';
 import { FilterSelect } from '@/app/_ui/filter-select';
-import { withParams } from '@/lib/paths';
+import { withParams } from '@/lib/base/paths';
 
 /** The project whose settings are being edited, or null for the team's. */
 export const useScope = (): string | null => useQueryState('project', parseAsString)[0] || null;

@@ -1,4 +1,4 @@
-import { HttpError } from '@/lib/http/errors';
+import { HttpError } from '@/lib/base/errors';
 import { openRoute } from '@/lib/http/route';
 
 const refuse = openRoute({ summary: 'Any other path' }, () =>

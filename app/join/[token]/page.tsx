@@ -1,7 +1,7 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
+import { Door } from '@/app/_ui/auth-layout';
 import { ButtonAnchor, TextLink } from '@/app/_ui/controls';
-import { Door } from '@/app/_ui/door';
 import { EntryForm } from '@/app/_ui/entry-form';
 import { TextField } from '@/app/_ui/form';
 import { Notice } from '@/app/_ui/notice';

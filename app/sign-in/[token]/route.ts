@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { signInPathFor } from '@/lib/access/faults';
 import { recordChange } from '@/lib/audit/log';
+import { signInPathFor } from '@/lib/auth/sign-in-errors';
 import { clientOf } from '@/lib/http/client-address';
-import { nameParam } from '@/lib/http/params';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
+import { nameParam } from '@/lib/query/params';
 
 const params = z.object({ token: nameParam });
 

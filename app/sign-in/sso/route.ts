@@ -1,4 +1,4 @@
-import { signInPathFor } from '@/lib/access/faults';
+import { signInPathFor } from '@/lib/auth/sign-in-errors';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
 

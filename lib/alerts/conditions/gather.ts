@@ -2,7 +2,7 @@ import { and, eq, gt, isNull, lte, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
+import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
 import type { Settings } from '@/lib/settings/settings';
 import { rulesFrom } from '../rules/in-force';
 import { type Condition, inProject } from './condition';

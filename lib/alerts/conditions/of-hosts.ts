@@ -1,6 +1,7 @@
 // One offline host is one alert, and says all that can be said of its sessions.
-import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/judge';
-import { SECOND } from '@/lib/time';
+
+import { SECOND } from '@/lib/base/time';
+import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
 import type { RulesOf } from '../rules/in-force';
 import { NEVER, type Sited, type Trouble } from './condition';
 

@@ -1,5 +1,6 @@
 // The rules that one session's own state decides.
-import { compoundKey } from '@/lib/group';
+import { compoundKey } from '@/lib/base/collections';
+import { HOUR, SECOND } from '@/lib/base/time';
 import { serverNamedIn } from '@/lib/health/servers';
 import { currentWork, type SessionState } from '@/lib/sessions/fold/state';
 import {
@@ -8,9 +9,8 @@ import {
   OFFLINE_AFTER_MS,
   type SourceFacts,
   type Verdict,
-} from '@/lib/sessions/status/judge';
+} from '@/lib/sessions/status/derive';
 import type { Reason } from '@/lib/sessions/status/reason';
-import { HOUR, SECOND } from '@/lib/time';
 import type { Rules } from '../rules/in-force';
 import type { Trouble } from './condition';
 import { causeOfWindow } from './of-windows';

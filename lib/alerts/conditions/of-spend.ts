@@ -1,7 +1,8 @@
 // The rules on money.
+
+import { DAY, HOUR, MINUTE } from '@/lib/base/time';
 import type { Budget } from '@/lib/costs/budgets/budget';
-import type { Outlook, PeriodSpend } from '@/lib/costs/budgets/outlook';
-import { DAY, HOUR, MINUTE } from '@/lib/time';
+import type { Outlook, PeriodSpend } from '@/lib/costs/budgets/forecast';
 import type { Rule } from '../rules/catalogue';
 import { NEVER, type Trouble } from './condition';
 

@@ -1,7 +1,7 @@
 // Makes the open alerts follow the conditions. It looks only at how things stand, so a restart changes nothing.
 import { randomUUID } from 'node:crypto';
-import { compoundKey, groupBy } from '@/lib/group';
-import { MINUTE, SECOND } from '@/lib/time';
+import { compoundKey, groupBy } from '@/lib/base/collections';
+import { MINUTE, SECOND } from '@/lib/base/time';
 import type { Condition } from '../conditions/condition';
 import type { Gathered } from '../conditions/gather';
 import type { Kind } from '../rules/catalogue';

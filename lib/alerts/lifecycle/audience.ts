@@ -2,8 +2,8 @@
 import { gt } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { silences } from '@/db/schema/alerts';
+import type { Matcher, Route } from '@/lib/channels/routing';
 import type { Names } from '@/lib/projects/names';
-import type { Matcher, Route } from './routing';
 
 export const underCurrentNames = (route: Route, { current }: Names): Route => ({
   ...route,

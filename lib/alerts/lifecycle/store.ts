@@ -2,8 +2,8 @@ import { type SQL, sql } from 'drizzle-orm';
 import { insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
-import { compoundKey, groupBy } from '@/lib/group';
-import { isSameData } from '@/lib/sessions/timeline/merge';
+import { compoundKey, groupBy } from '@/lib/base/collections';
+import { isSameData } from '@/lib/events/merge';
 import { WELL_FOR_WHEN_FLAPPING_MS } from './advance';
 import type { AlertRow, Incident, Member } from './alert';
 

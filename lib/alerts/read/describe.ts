@@ -1,5 +1,5 @@
-import { formatCount, formatDuration, formatPercent, formatUsd, formatUtc, plural } from '@/lib/format';
-import { distinctValues } from '@/lib/group';
+import { distinctValues } from '@/lib/base/collections';
+import { formatCount, formatDuration, formatPercent, formatUsd, formatUtc, plural } from '@/lib/base/format';
 import { describeFault } from '@/lib/health/finding';
 import { describeReason, toolLabel, windowLabel } from '@/lib/sessions/status/describe';
 import type { Content } from '@/lib/wire/event';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { firstLine } from '@/lib/format';
+import { firstLine } from '@/lib/base/format';
+import { SECOND } from '@/lib/base/time';
 import { fields, parseJson } from '@/lib/stream/raw';
-import { SECOND } from '@/lib/time';
-import { boundedWait, call, httpUrl, outcomeOf } from '../http';
+import { boundedWait, call, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
 import { service } from '../service';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import net from 'node:net';
 import nodemailer from 'nodemailer';
 import { z } from 'zod';
-import { SECOND } from '@/lib/time';
+import { SECOND } from '@/lib/base/time';
 import { isLoopback } from '@/lib/wire/address';
 import { guardedLookup, hostOf } from '../address';
 import { messageOf, plainTextOf } from '../message';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { MINUTE } from '@/lib/time';
-import { call, httpUrl, outcomeOf } from '../http';
+import { MINUTE } from '@/lib/base/time';
+import { call, httpUrl, outcomeOf } from '../http-client';
 import { service } from '../service';
 
 /** It carries no alerts. An outside monitor takes its absence for one. */

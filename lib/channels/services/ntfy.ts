@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { SECOND } from '@/lib/time';
-import { call, httpUrl, outcomeOf } from '../http';
+import { SECOND } from '@/lib/base/time';
+import { call, httpUrl, outcomeOf } from '../http-client';
 import { messageOf, plainTextOf } from '../message';
 import { service } from '../service';
 

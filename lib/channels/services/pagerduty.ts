@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RULES } from '@/lib/alerts/rules/catalogue';
-import { MINUTE } from '@/lib/time';
-import { call, httpUrl, outcomeOf } from '../http';
+import { MINUTE } from '@/lib/base/time';
+import { call, httpUrl, outcomeOf } from '../http-client';
 import { inert } from '../message';
 import type { Outcome } from '../outcome';
 import { type Notice, service } from '../service';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { firstLine } from '@/lib/format';
-import { SECOND } from '@/lib/time';
-import { call, httpUrl, outcomeOf } from '../http';
+import { firstLine } from '@/lib/base/format';
+import { SECOND } from '@/lib/base/time';
+import { call, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
 import { service } from '../service';
 

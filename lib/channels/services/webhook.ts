@@ -1,10 +1,10 @@
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
-import type { Alert } from '@/lib/alerts/read/present';
-import { firstLine } from '@/lib/format';
-import { SECOND } from '@/lib/time';
+import type { Alert } from '@/lib/alerts/present';
+import { firstLine } from '@/lib/base/format';
+import { SECOND } from '@/lib/base/time';
 import { newSigningSecret } from '../catalogue';
-import { call, httpUrl, outcomeOf } from '../http';
+import { call, httpUrl, outcomeOf } from '../http-client';
 import { type Notice, service } from '../service';
 
 const PAYLOAD_VERSION = 1;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { timeZoneParam } from '@/lib/http/params';
+import { timeZoneParam } from '@/lib/query/params';
 import type { Settings } from '@/lib/settings/settings';
 
 const limit = z.number().positive().max(1e9).nullable().default(null);

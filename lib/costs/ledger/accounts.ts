@@ -1,5 +1,5 @@
 // Matches one model's reported shares with the messages that they stand for.
-import { groupBy } from '@/lib/group';
+import { groupBy } from '@/lib/base/collections';
 import { beyond, isEmpty, smaller } from '@/lib/wire/tokens';
 import type { Terms } from '../prices/pricing';
 import type { Itemisable } from './itemise';

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/group';
+import { groupBy } from '@/lib/base/collections';
 import { promptSize, sumTokens, type Tokens } from '@/lib/wire/tokens';
 import { coversPrompt } from './shares';
 

@@ -1,8 +1,8 @@
 // Follows the main conversation from request to request, to tell what each one sent again, and why.
 
-import type { SessionEvent } from '@/lib/sessions/timeline/event';
-import { HOUR, MINUTE } from '@/lib/time';
-import type { Whole } from '@/lib/whole';
+import type { Whole } from '@/lib/base/all-keys';
+import { HOUR, MINUTE } from '@/lib/base/time';
+import type { SessionEvent } from '@/lib/events/event';
 import { promptSize, type Tokens } from '@/lib/wire/tokens';
 import { USUAL_FRESH_TOKENS } from '../fresh-start';
 

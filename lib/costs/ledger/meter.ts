@@ -1,5 +1,5 @@
 // Follows the running total in a session's results, and works out what each result added.
-import type { Whole } from '@/lib/whole';
+import type { Whole } from '@/lib/base/all-keys';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';

@@ -1,4 +1,4 @@
-import { byText, compoundKey, groupBy } from '@/lib/group';
+import { byText, compoundKey, groupBy } from '@/lib/base/collections';
 
 /** Something that a session shows: a message, or a saved total, which a fork does not copy. */
 export interface Mark {

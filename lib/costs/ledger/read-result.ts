@@ -1,6 +1,6 @@
+import { toNanos } from '@/lib/base/money';
 import type { MetaOf } from '@/lib/wire/meta';
 import { isEmpty, larger, NO_TOKENS, plus, smaller, type Tokens } from '@/lib/wire/tokens';
-import { toNanos } from '../money';
 import { type Meter, nextStretch } from './meter';
 import { hasFallen, riseOf, type Share, sharesOf, tokensOf } from './shares';
 

@@ -1,7 +1,7 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
-import { compoundKey, groupBy, mergeBy } from '@/lib/group';
+import { compoundKey, groupBy, mergeBy } from '@/lib/base/collections';
+import { apportion, sum } from '@/lib/base/money';
 import { beyond, isEmpty, tokenCount } from '@/lib/wire/tokens';
-import { apportion, sum } from '../money';
 import type { Price } from '../prices/built-in';
 import { type Bill, billFor, billTotal, CHARGES } from '../prices/pricing';
 import { isSameSpend, mergeSpend, NO_SPEND, quarterOf, type Spend } from '../spend';

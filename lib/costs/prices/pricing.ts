@@ -1,5 +1,5 @@
+import { toNanos } from '@/lib/base/money';
 import type { Tokens } from '@/lib/wire/tokens';
-import { toNanos } from '../money';
 import { type Price, US_ONLY_FACTOR, WEB_SEARCH_USD } from './built-in';
 
 /** What a request's price depends on, besides its model and tokens. */

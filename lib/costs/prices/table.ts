@@ -3,9 +3,9 @@ import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
-import { countStale } from '../store/rebook';
-import { OWN_PRICES, type OwnPrice, type OwnPrices, ownPricesOf } from './book';
+import { countStale } from '../store/reprice';
 import { PRICES } from './built-in';
+import { OWN_PRICES, type OwnPrice, type OwnPrices, ownPricesOf } from './price-list';
 
 export interface PriceTable extends OwnPrices {
   builtIn: OwnPrice[];

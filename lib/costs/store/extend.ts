@@ -5,13 +5,13 @@ import { hasKeyIn, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { incomingRows } from '@/db/incoming';
 import { messages, spend } from '@/db/schema/ledger';
-import { groupBy } from '@/lib/group';
+import { groupBy } from '@/lib/base/collections';
 import { NO_INHERITANCE } from '../ledger/saved-totals';
 import { settle } from '../ledger/settle';
-import type { PriceBook } from '../prices/book';
+import type { PriceBook } from '../prices/price-list';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
-import { type BookedRow, type Booking, bookedRow, byPlace, NO_BOOKING, placeOf } from './book';
 import { loadMessages } from './load-ledgers';
+import { type BookedRow, type Booking, bookedRow, byPlace, NO_BOOKING, placeOf } from './write-spend';
 
 /** The end of a session, at which messages that no report covers are about to be added. */
 export interface Tail {

@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
-import { groupBy } from '@/lib/group';
+import { groupBy } from '@/lib/base/collections';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
 import type { Resent } from '../ledger/context';
 import type { Ledger, MessageGroup } from '../ledger/ledger';

@@ -3,7 +3,7 @@ import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { groupBy } from '@/lib/group';
+import { groupBy } from '@/lib/base/collections';
 import { beyond, isEmpty, larger, type Tokens } from '@/lib/wire/tokens';
 import { Ownership } from '../ledger/ownership';
 import { loadReports } from './reports';

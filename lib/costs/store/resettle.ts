@@ -5,9 +5,9 @@ import { spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { together } from '@/db/transaction';
 import { settle } from '../ledger/settle';
-import type { PriceBook } from '../prices/book';
-import { type Booking, bookedRow, NO_BOOKING } from './book';
+import type { PriceBook } from '../prices/price-list';
 import { loadLedgers } from './load-ledgers';
+import { type Booking, bookedRow, NO_BOOKING } from './write-spend';
 
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
   select number from ${runs} where session_id = ${sessions}.id and subscription))`;

@@ -4,8 +4,8 @@ import { add, hasKeyIn, insertRows, mergeEach, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { dailyRollups, spendRollups } from '@/db/schema/ledger';
 import { together } from '@/db/transaction';
-import { byText, compoundKey, mergeBy } from '@/lib/group';
-import { DAY } from '@/lib/time';
+import { byText, compoundKey, mergeBy } from '@/lib/base/collections';
+import { DAY } from '@/lib/base/time';
 import { addSpend, isSameSpend, mapSpend, NO_SPEND, QUARTER_MS, SPEND_FIELDS, type Spend } from '../spend';
 
 type Rollup = typeof spendRollups.$inferSelect;

@@ -1,8 +1,8 @@
-import { type Claim, claimOf } from '@/lib/costs/ledger/claims';
+import { type Claim, claimOf } from '@/lib/costs/ledger/message-usage';
 import type { ReportRow } from '@/lib/costs/store/reports';
-import { concluded } from '../status/judge';
-import type { PlacedEvent } from '../timeline/event';
-import type { Extension } from '../timeline/extend';
+import type { PlacedEvent } from '@/lib/events/event';
+import type { Extension } from '@/lib/events/extend';
+import { concluded } from '../status/derive';
 import { fold } from './fold';
 import type { Run } from './run';
 import { currentRun, numberOf, type SessionState } from './state';

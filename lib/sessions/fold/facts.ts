@@ -1,8 +1,8 @@
+import type { Whole } from '@/lib/base/all-keys';
 import { canonicalModel } from '@/lib/costs/models';
-import type { Whole } from '@/lib/whole';
+import type { SessionEvent } from '@/lib/events/event';
+import { projectRank } from '@/lib/events/merge';
 import type { Context } from '@/lib/wire/event';
-import type { SessionEvent } from '../timeline/event';
-import { projectRank } from '../timeline/merge';
 import { foldTimes, type Times } from './times';
 
 /** What a session is, as opposed to what it is doing. */

@@ -2,10 +2,10 @@ import { foldConversation, type Resent, shownResumed } from '@/lib/costs/ledger/
 import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
+import type { SessionEvent } from '@/lib/events/event';
 import { foldHealth } from '@/lib/health/fold';
 import type { MetaOf } from '@/lib/wire/meta';
-import { concluded } from '../status/judge';
-import type { SessionEvent } from '../timeline/event';
+import { concluded } from '../status/derive';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
 import { currentRun, type SessionState } from './state';

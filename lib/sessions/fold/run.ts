@@ -1,7 +1,7 @@
-import type { Whole } from '@/lib/whole';
+import type { Whole } from '@/lib/base/all-keys';
+import type { SessionEvent, Sighting } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Status } from '../status/reason';
-import type { SessionEvent, Sighting } from '../timeline/event';
 import { outcomeOf } from './outcome';
 import type { Work } from './work';
 

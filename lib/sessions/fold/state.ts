@@ -1,8 +1,8 @@
+import type { Whole } from '@/lib/base/all-keys';
 import { type Conversation, NEW_CONVERSATION } from '@/lib/costs/ledger/context';
 import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
+import { EMPTY_TIP, type Tip } from '@/lib/events/timeline-end';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
-import type { Whole } from '@/lib/whole';
-import { EMPTY_TIP, type Tip } from '../timeline/tip';
 import type { Facts } from './facts';
 import type { Run } from './run';
 import { NO_SYMPTOMS, type Symptoms } from './symptoms';

@@ -1,6 +1,7 @@
 // Trouble that a session's status does not show: loops, denials and usage windows.
+
+import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
-import type { SessionEvent } from '../timeline/event';
 import type { OpenCall } from './work';
 
 /** One call that has failed every time in a row that its lane made it. */

@@ -1,6 +1,6 @@
 // A person who resumes a session after an unattended run.
-import { MINUTE } from '@/lib/time';
-import type { SessionEvent } from '../timeline/event';
+import { MINUTE } from '@/lib/base/time';
+import type { SessionEvent } from '@/lib/events/event';
 import type { Run } from './run';
 import { currentRun, type SessionState } from './state';
 import { NO_SYMPTOMS } from './symptoms';

@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../timeline/event';
+import type { SessionEvent } from '@/lib/events/event';
 
 interface Span {
   startedAt: number;

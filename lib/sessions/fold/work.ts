@@ -1,8 +1,8 @@
 // What a run is doing: its turn, open tool calls, background tasks, retries and last outcome.
-import type { Whole } from '@/lib/whole';
+import type { Whole } from '@/lib/base/all-keys';
+import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Reason } from '../status/reason';
-import type { SessionEvent } from '../timeline/event';
 import { type ApiError, type Outcome, outcomeOf, type UsageLimit } from './outcome';
 
 export interface OpenCall {

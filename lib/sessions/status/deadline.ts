@@ -1,6 +1,6 @@
 import type { Rule } from '@/lib/alerts/rules/catalogue';
-import { groupBy } from '@/lib/group';
-import { SECOND } from '@/lib/time';
+import { groupBy } from '@/lib/base/collections';
+import { SECOND } from '@/lib/base/time';
 import type { OpenCall, Work } from '../fold/work';
 import type { Reason } from './reason';
 

@@ -1,4 +1,4 @@
-import { firstLine, formatDuration, plural } from '@/lib/format';
+import { firstLine, formatDuration, plural } from '@/lib/base/format';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import type { Content } from '@/lib/wire/event';
 import type { Activity, Reason, ToolWait } from './reason';

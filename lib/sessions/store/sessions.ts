@@ -4,12 +4,12 @@ import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
-import { byText } from '@/lib/group';
+import { byText } from '@/lib/base/collections';
+import { JUDGED_COLUMNS } from '@/lib/pipeline/evaluate';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
 import { currentRun, numberOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
-import { isUnattended } from '../status/judge';
-import { JUDGED_COLUMNS } from './verdicts';
+import { isUnattended } from '../status/derive';
 
 const { revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors } = sessions;
 const LOCKED_COLUMNS = { ...JUDGED_COLUMNS, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors };

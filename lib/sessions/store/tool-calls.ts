@@ -4,9 +4,9 @@ import type { Db } from '@/db/database';
 import { toolCalls } from '@/db/schema/events';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { compoundKey, mergeBy } from '@/lib/group';
+import { compoundKey, mergeBy } from '@/lib/base/collections';
+import type { SessionEvent } from '@/lib/events/event';
 import type { SessionChanges } from '../fold/changes';
-import type { SessionEvent } from '../timeline/event';
 
 type Row = typeof toolCalls.$inferSelect;
 

@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
-import { reviewAlerts } from '@/lib/alerts/lifecycle/review';
-import { countFiring } from '@/lib/alerts/read/list';
 import { createSilence } from '@/lib/alerts/silences';
 import { setAlwaysOn } from '@/lib/hosts/store';
+import { reviewAlerts } from '@/lib/pipeline/review-alerts';
+import { countFiring } from '@/lib/views/alerts/list';
 import { onBothDatabases } from '../../support/databases';
 import { HOST, HOUR, MINUTE, momentAt, SECOND } from '../../support/feed';
 import { init, reply, result, system } from '../../support/messages';

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { BUDGET } from '@/lib/costs/budgets/budget';
-import { loadProject } from '@/lib/projects/detail';
 import { replaceSetting } from '@/lib/settings/store';
+import { loadProject } from '@/lib/views/projects/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, HOUR, MINUTE, SECOND } from '../../support/feed';
 import { init, prompt, reply, result, row, total } from '../../support/messages';

@@ -1,9 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { beforeEach, expect, test } from 'vitest';
-import { loadAlert } from '@/lib/alerts/read/detail';
 import { newSigningSecret } from '@/lib/channels/catalogue';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
+import { loadAlert } from '@/lib/views/alerts/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, MINUTE, SECOND } from '../../support/feed';
 import { init, result } from '../../support/messages';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
 import { listCommands, sendCommand } from '@/lib/control/commands';
-import { takeCommands } from '@/lib/control/handover';
+import { takeCommands } from '@/lib/control/delivery';
 import { onBothDatabases } from '../../support/databases';
 import { liveSource, MINUTE, T0 } from '../../support/feed';
 import { init, reply, result } from '../../support/messages';

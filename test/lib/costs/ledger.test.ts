@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { pricesDisagree } from '@/lib/costs/figures';
-import { costReport } from '@/lib/costs/read/report';
-import { loadSession } from '@/lib/sessions/read/detail';
+import { costReport } from '@/lib/views/costs/report';
+import { loadSession } from '@/lib/views/sessions/detail';
 import { emptyTables, onBothDatabases } from '../../support/databases';
 import { importFiles, T0, viewAt } from '../../support/feed';
 import { init, reply, result, total, usage } from '../../support/messages';

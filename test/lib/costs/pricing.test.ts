@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { apportion, sum, toDollars } from '@/lib/base/money';
 import { periodsIn } from '@/lib/costs/days';
 import { canonicalModel } from '@/lib/costs/models';
-import { apportion, sum, toDollars } from '@/lib/costs/money';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { NO_TOKENS } from '@/lib/wire/tokens';

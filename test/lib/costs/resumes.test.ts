@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { costReport } from '@/lib/costs/read/report';
-import { costReview } from '@/lib/costs/read/review';
-import { loadSession } from '@/lib/sessions/read/detail';
+import { costReport } from '@/lib/views/costs/report';
+import { costReview } from '@/lib/views/costs/review';
+import { loadSession } from '@/lib/views/sessions/detail';
 import { onOneDatabase } from '../../support/databases';
 import { DAY, HOUR, importFiles, MINUTE, viewAt } from '../../support/feed';
 import { call, init, prompt, reply, result, row, savedTotal, total } from '../../support/messages';

@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { listFindings } from '@/lib/health/read/findings';
 import { previewPolicy, savePolicy } from '@/lib/health/store/policies';
+import { listFindings } from '@/lib/views/health/findings';
 import { onBothDatabases } from '../../support/databases';
 import { HOUR, importFiles, MINUTE, SECOND } from '../../support/feed';
 import { call, init, result, toolResult } from '../../support/messages';

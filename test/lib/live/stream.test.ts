@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Bus } from '@/lib/live/bus';
 import { QUEUED_EVENTS } from '@/lib/live/events';
-import { PING_MS } from '@/lib/live/pace';
+import { PING_MS } from '@/lib/live/intervals';
 import { liveResponse } from '@/lib/live/stream';
 
 beforeEach(() => void vi.useFakeTimers());

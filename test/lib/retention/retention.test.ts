@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
+import { reviewDueSessions } from '@/lib/pipeline/evaluate';
 import { EXPIRY_STEP, expireStep } from '@/lib/retention/expire';
 import { purgeContent } from '@/lib/retention/purge';
 import { RETENTION, storedForm } from '@/lib/retention/setting';
-import { loadStorage } from '@/lib/retention/storage';
-import { loadSession } from '@/lib/sessions/read/detail';
-import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
 import { replaceSetting } from '@/lib/settings/store';
+import { loadSession } from '@/lib/views/sessions/detail';
+import { loadStorage } from '@/lib/views/storage';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { onBothDatabases } from '../../support/databases';
 import { allSessions, DAY, deliver, fileOf, importFiles, momentAt, sourceOf, T0, viewAt } from '../../support/feed';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadSession } from '@/lib/sessions/read/detail';
-import { reviewDueSessions } from '@/lib/sessions/store/verdicts';
+import { reviewDueSessions } from '@/lib/pipeline/evaluate';
+import { loadSession } from '@/lib/views/sessions/detail';
 import { onBothDatabases } from '../../support/databases';
 import {
   deliver,

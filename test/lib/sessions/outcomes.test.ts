@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadSession } from '@/lib/sessions/read/detail';
+import { loadSession } from '@/lib/views/sessions/detail';
 import { onBothDatabases } from '../../support/databases';
 import { importFiles, liveSource, T0, viewAt } from '../../support/feed';
 import { call, init, result, system } from '../../support/messages';

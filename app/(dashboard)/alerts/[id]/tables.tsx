@@ -4,9 +4,9 @@ import { Ago, Ahead } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { Badge, type Look } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import type { DeliverySummary, MemberSummary } from '@/lib/alerts/read/detail';
-import { plural } from '@/lib/format';
-import { eventPath, projectPath } from '@/lib/paths';
+import { plural } from '@/lib/base/format';
+import { eventPath, projectPath } from '@/lib/base/paths';
+import type { DeliverySummary, MemberSummary } from '@/lib/views/alerts/detail';
 
 function hrefOf({ sessionId, eventKey, project }: MemberSummary): string {
   if (sessionId) return eventPath(sessionId, eventKey);

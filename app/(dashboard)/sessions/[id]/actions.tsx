@@ -8,9 +8,9 @@ import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Field, Form, textIn } from '@/app/_ui/form';
-import { formatCompact } from '@/lib/format';
-import { sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { formatCompact } from '@/lib/base/format';
+import { sessionPath } from '@/lib/base/paths';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { type CommandType, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 
 type Props = { session: SessionDetail; onDone(): void };

@@ -6,11 +6,11 @@ import { useApi } from '@/app/_data/api';
 import { Ago } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
 import { Badge, type Look } from '@/app/_ui/status';
+import { formatCompact } from '@/lib/base/format';
+import { sessionPath } from '@/lib/base/paths';
 import type { CommandSummary } from '@/lib/control/commands';
-import { formatCompact } from '@/lib/format';
-import type { Page } from '@/lib/http/paging';
-import { sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import type { Page } from '@/lib/query/paging';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 import type { CommandType } from '@/lib/wire/control';
 
 export const COMMAND_LABELS: Record<CommandType, string> = {

@@ -7,8 +7,8 @@ import { TextLink } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Form } from '@/app/_ui/form';
 import { Panel } from '@/app/_ui/panel';
-import { sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { sessionPath } from '@/lib/base/paths';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 
 export function ContentPanel({ session: { id, purgedAt, sharesHistoryWith } }: { session: SessionDetail }): ReactNode {
   const action = useAction(() => send('DELETE', `${sessionPath(id)}/content`));

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { Command } from '@/app/_ui/command';
 import { Panel } from '@/app/_ui/panel';
-import { formatCompact } from '@/lib/format';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { formatCompact } from '@/lib/base/format';
 import { claudeCommand } from '@/lib/stream/resume';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
 export function GoOnPanel({

@@ -5,12 +5,12 @@ import { TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime, Money, TokenCount } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
-import { formatElapsed } from '@/lib/format';
-import { withParams } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { formatElapsed } from '@/lib/base/format';
+import { withParams } from '@/lib/base/paths';
+import { SECOND, toIso } from '@/lib/base/time';
 import { describeReason } from '@/lib/sessions/status/describe';
 import type { Reason } from '@/lib/sessions/status/reason';
-import { SECOND, toIso } from '@/lib/time';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { titleOf } from '../session-table';
 import { Actions } from './actions';
 

@@ -6,10 +6,10 @@ import { Fact, Facts, Panel } from '@/app/_ui/panel';
 import { SERVER_LOOKS } from '@/app/_ui/server-looks';
 import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
+import { formatCount, plural } from '@/lib/base/format';
+import { sessionPath } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/figures';
-import { formatCount, plural } from '@/lib/format';
-import { sessionPath } from '@/lib/paths';
-import type { RunSummary, SessionDetail } from '@/lib/sessions/read/detail';
+import type { RunSummary, SessionDetail } from '@/lib/views/sessions/detail';
 
 type Props = { session: SessionDetail };
 

@@ -6,10 +6,10 @@ import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis,
 import { AXIS, ChartTip, formatAxisUsd, Legend } from '@/app/_ui/chart';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Panel } from '@/app/_ui/panel';
-import type { Step, Steps } from '@/lib/costs/read/steps';
-import { formatCompact, formatUsd, plural } from '@/lib/format';
-import { sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { formatCompact, formatUsd, plural } from '@/lib/base/format';
+import { sessionPath } from '@/lib/base/paths';
+import type { Step, Steps } from '@/lib/views/costs/steps';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { useSteps } from './use-summaries';
 
 const READ = { label: 'Context read from the cache', colour: 'var(--color-series-4)' };

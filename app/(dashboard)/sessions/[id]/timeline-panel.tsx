@@ -3,9 +3,9 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Swatch } from '@/app/_ui/chart';
-import { formatElapsed, formatShare } from '@/lib/format';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
-import type { Slice, Span, SpanKind } from '@/lib/sessions/read/spans';
+import { formatElapsed, formatShare } from '@/lib/base/format';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
+import type { Slice, Span, SpanKind } from '@/lib/views/sessions/spans';
 import { useTimeline } from './use-summaries';
 
 const KINDS: Record<SpanKind, { label: string; colour: string }> = {

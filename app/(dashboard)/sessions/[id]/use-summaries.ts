@@ -2,11 +2,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { useApi } from '@/app/_data/api';
-import type { Steps } from '@/lib/costs/read/steps';
-import { sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
-import type { Marks } from '@/lib/sessions/read/marks';
-import type { Timeline } from '@/lib/sessions/read/spans';
+import { sessionPath } from '@/lib/base/paths';
+import type { Steps } from '@/lib/views/costs/steps';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
+import type { Marks } from '@/lib/views/sessions/marks';
+import type { Timeline } from '@/lib/views/sessions/spans';
 
 export const AwaitsRows = createContext(false);
 

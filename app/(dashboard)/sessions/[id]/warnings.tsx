@@ -5,13 +5,13 @@ import { useApi } from '@/app/_data/api';
 import { TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Sentence } from '@/app/_ui/sentence';
-import type { Alert } from '@/lib/alerts/read/present';
+import type { Alert } from '@/lib/alerts/present';
 import { RULES } from '@/lib/alerts/rules/catalogue';
-import { plural } from '@/lib/format';
-import type { Finding } from '@/lib/health/read/findings';
-import type { Page } from '@/lib/http/paging';
-import { alertPath, sessionPath } from '@/lib/paths';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
+import { plural } from '@/lib/base/format';
+import { alertPath, sessionPath } from '@/lib/base/paths';
+import type { Page } from '@/lib/query/paging';
+import type { Finding } from '@/lib/views/health/findings';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
 
 function Findings({ findings, tone }: { findings: Finding[]; tone: 'caution' | 'neutral' }): ReactNode {
   return (

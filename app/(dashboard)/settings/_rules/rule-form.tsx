@@ -6,7 +6,7 @@ import { useAction } from '@/app/_data/use-action';
 import { Form, numberIn, SelectField, TextField } from '@/app/_ui/form';
 import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
 import type { RuleSummary } from '@/lib/alerts/rules/store';
-import { withParams } from '@/lib/paths';
+import { withParams } from '@/lib/base/paths';
 import type { Fields } from '@/lib/settings/settings';
 import { SEVERITY_CHOICES } from '../../alerts/looks';
 

@@ -11,9 +11,9 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { Badge } from '@/app/_ui/status';
 import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
 import type { RuleSummary } from '@/lib/alerts/rules/store';
-import { formatDuration } from '@/lib/format';
-import type { Page } from '@/lib/http/paging';
-import { SECOND } from '@/lib/time';
+import { formatDuration } from '@/lib/base/format';
+import { SECOND } from '@/lib/base/time';
+import type { Page } from '@/lib/query/paging';
 import { Exceptions, ScopeSelect, useScope } from '../scope';
 import { layersOf, RuleForm } from './rule-form';
 

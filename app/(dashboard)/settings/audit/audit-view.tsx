@@ -10,7 +10,7 @@ import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { AUDIT_ACTIONS } from '@/lib/audit/actions';
 import type { AuditEntry } from '@/lib/audit/log';
-import type { Page } from '@/lib/http/paging';
+import type { Page } from '@/lib/query/paging';
 
 const inWords = (details: AuditEntry['details']): string =>
   Object.entries(details)

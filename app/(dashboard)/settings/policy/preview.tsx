@@ -9,10 +9,10 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { formatCount, plural } from '@/lib/format';
+import { formatCount, plural } from '@/lib/base/format';
+import { sessionPath, withParams } from '@/lib/base/paths';
 import type { Policy } from '@/lib/health/policy';
 import type { PolicyPreview } from '@/lib/health/store/policies';
-import { sessionPath, withParams } from '@/lib/paths';
 
 const MESSAGES_SHOWN = 3;
 

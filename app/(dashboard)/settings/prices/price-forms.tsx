@@ -7,8 +7,8 @@ import { useAction } from '@/app/_data/use-action';
 import { Button, choicesOf } from '@/app/_ui/controls';
 import { Form, numberIn, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { canonicalModel } from '@/lib/costs/models';
-import type { OwnPrice, OwnPrices } from '@/lib/costs/prices/book';
 import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
+import type { OwnPrice, OwnPrices } from '@/lib/costs/prices/price-list';
 import type { PriceTable } from '@/lib/costs/prices/table';
 
 export const RATE_LABELS = ['Input', 'Output', 'Cache read', '5 min write', '1 h write'];

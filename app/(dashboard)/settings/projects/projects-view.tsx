@@ -9,10 +9,10 @@ import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { removeColumn } from '@/app/_ui/remove-column';
 import { type Column, Table } from '@/app/_ui/table';
-import { formatCount, formatUsd } from '@/lib/format';
-import { firstRunCommand } from '@/lib/hosts/commands';
-import { projectPath } from '@/lib/paths';
-import type { ProjectSummary } from '@/lib/projects/list';
+import { formatCount, formatUsd } from '@/lib/base/format';
+import { projectPath } from '@/lib/base/paths';
+import { firstRunCommand } from '@/lib/hosts/setup-commands';
+import type { ProjectSummary } from '@/lib/views/projects/list';
 import { BudgetButton, RenameButton } from './project-actions';
 
 const DETAIL = { className: 'w-32 text-soft max-md:hidden', numeric: true };

@@ -8,9 +8,9 @@ import { Ago } from '@/app/_ui/figures';
 import { Form, numberIn, TextField } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, Stat, Stats } from '@/app/_ui/panel';
-import { formatBytes, plural } from '@/lib/format';
-import type { Storage } from '@/lib/retention/storage';
-import { DAY } from '@/lib/time';
+import { formatBytes, plural } from '@/lib/base/format';
+import { DAY } from '@/lib/base/time';
+import type { Storage } from '@/lib/views/storage';
 
 function Sizes({ storage: { totalBytes, bytes, oldestContentAt } }: { storage: Storage }): ReactNode {
   return (

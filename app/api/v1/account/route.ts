@@ -1,4 +1,4 @@
-import { accountSchema, changeAccount, loadAccount } from '@/lib/access/account';
+import { accountSchema, changeAccount, loadAccount } from '@/lib/auth/account';
 import { clientOf } from '@/lib/http/client-address';
 import { route } from '@/lib/http/route';
 

@@ -1,5 +1,5 @@
-import { readAgent } from '@/lib/hosts/enrolment';
 import { route } from '@/lib/http/route';
+import { readAgent } from '@/lib/server/enrolment';
 
 const HEADERS = {
   'content-type': 'text/javascript',

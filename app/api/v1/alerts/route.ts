@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { listAlerts } from '@/lib/alerts/read/list';
-import { ALERT_STATES } from '@/lib/alerts/read/present';
+import { ALERT_STATES } from '@/lib/alerts/present';
 import { KINDS } from '@/lib/alerts/rules/catalogue';
 import { ALERT, pageSchema } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
-import { listParam, nameParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { listParam, nameParam } from '@/lib/query/params';
+import { listAlerts } from '@/lib/views/alerts/list';
 
 const query = pageQuery.extend({
   state: listParam(ALERT_STATES).optional(),

@@ -1,7 +1,7 @@
 import { listAudit } from '@/lib/audit/log';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
   { right: 'manage', summary: 'The audit log, newest first', query: pageQuery, gives: ANY_LIST },

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { channelSchemas, routingSchema, withoutTarget } from '@/lib/channels/schema';
 import { createChannel, listChannels } from '@/lib/channels/store';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
 import { senderOf } from '@/lib/server/runtime';
 
 export const GET = route(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { awaitCommands } from '@/lib/control/handover';
+import { awaitCommands } from '@/lib/control/delivery';
 import { route } from '@/lib/http/route';
 import { name } from '@/lib/wire/fields';
 

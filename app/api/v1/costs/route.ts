@@ -1,9 +1,9 @@
-import { costReport, groupingSchema } from '@/lib/costs/read/report';
-import { scopeSchema } from '@/lib/costs/read/scope';
-import { linesOfReport, reportColumns } from '@/lib/costs/read/tables';
 import { COST_REPORT } from '@/lib/http/contract';
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
+import { costReport, groupingSchema } from '@/lib/views/costs/report';
+import { scopeSchema } from '@/lib/views/costs/scope';
+import { linesOfReport, reportColumns } from '@/lib/views/costs/tables';
 
 const query = scopeSchema.and(groupingSchema).and(formatQuery);
 

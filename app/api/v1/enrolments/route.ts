@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { createEnrolment } from '@/lib/hosts/enrolment';
-import { givenName } from '@/lib/http/params';
 import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
+import { givenName } from '@/lib/query/params';
+import { createEnrolment } from '@/lib/server/enrolment';
 
 export const POST = route(
   {

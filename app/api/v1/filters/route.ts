@@ -1,5 +1,5 @@
 import { route } from '@/lib/http/route';
-import { filterChoices } from '@/lib/sessions/read/choices';
+import { filterChoices } from '@/lib/views/sessions/choices';
 
 export const GET = route({ right: 'read', summary: 'The values that filters offer' }, ({ runtime }) =>
   filterChoices(runtime.db),

@@ -1,8 +1,8 @@
-import { listFindings } from '@/lib/health/read/findings';
 import { FINDING, pageSchema } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
-import { nameParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { nameParam } from '@/lib/query/params';
+import { listFindings } from '@/lib/views/health/findings';
 
 const query = pageQuery.extend({ session: nameParam.optional() });
 

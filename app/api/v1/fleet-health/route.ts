@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { healthReport } from '@/lib/health/read/report';
-import { nameParam, timeParam } from '@/lib/http/params';
+import { DAY } from '@/lib/base/time';
 import { route } from '@/lib/http/route';
-import { DAY } from '@/lib/time';
+import { nameParam, timeParam } from '@/lib/query/params';
+import { healthReport } from '@/lib/views/health/report';
 
 const query = z.object({ from: timeParam.optional(), project: nameParam.optional() });
 

@@ -1,7 +1,7 @@
-import { listHosts } from '@/lib/hosts/list';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { listHosts } from '@/lib/views/hosts/list';
 
 export const GET = route(
   { right: 'read', summary: 'List hosts', query: pageQuery, gives: ANY_LIST },

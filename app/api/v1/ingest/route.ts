@@ -1,6 +1,6 @@
 import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
-import { validateBatch } from '@/lib/ingest/validate';
+import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { envelopeSchema } from '@/lib/wire/batch';
 import { MAX_BODY_BYTES } from '@/lib/wire/limits';
 

@@ -1,8 +1,8 @@
 import { invitationSchema, invite, listInvitations } from '@/lib/access/invitations';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
   { right: 'manage', summary: 'List open invitations', query: pageQuery, gives: ANY_LIST },

@@ -1,4 +1,4 @@
-import { ownPricesSchema } from '@/lib/costs/prices/book';
+import { ownPricesSchema } from '@/lib/costs/prices/price-list';
 import { loadPriceTable, saveOwnPrices } from '@/lib/costs/prices/table';
 import { route } from '@/lib/http/route';
 

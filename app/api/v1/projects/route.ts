@@ -1,7 +1,7 @@
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
-import { listProjects } from '@/lib/projects/list';
+import { pageQuery } from '@/lib/query/paging';
+import { listProjects } from '@/lib/views/projects/list';
 
 export const GET = route(
   { right: 'read', summary: 'List projects', query: pageQuery, gives: ANY_LIST },

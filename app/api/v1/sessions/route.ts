@@ -1,9 +1,9 @@
-import { SESSION_COLUMNS } from '@/lib/costs/read/tables';
 import { pageSchema, SESSION } from '@/lib/http/contract';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
-import { listSessions, sessionFilterSchema } from '@/lib/sessions/read/list';
+import { pageQuery } from '@/lib/query/paging';
+import { SESSION_COLUMNS } from '@/lib/views/costs/tables';
+import { listSessions, sessionFilterSchema } from '@/lib/views/sessions/list';
 
 const query = sessionFilterSchema.and(formatQuery).and(pageQuery);
 

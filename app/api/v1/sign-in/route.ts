@@ -1,4 +1,4 @@
-import { credentialsSchema, enterWithPassword } from '@/lib/access/enter';
+import { credentialsSchema, enterWithPassword } from '@/lib/auth/password-sign-in';
 import { clientOf } from '@/lib/http/client-address';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';

@@ -1,7 +1,7 @@
 import { createSilence, listSilences, silenceSchema } from '@/lib/alerts/silences';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
   { right: 'read', summary: 'List the silences in force', query: pageQuery, gives: ANY_LIST },

@@ -1,8 +1,8 @@
 import { route } from '@/lib/http/route';
 import { RETENTION, retentionSchema, storedForm } from '@/lib/retention/setting';
-import { loadStorage } from '@/lib/retention/storage';
 import { TEAM } from '@/lib/settings/settings';
 import { replaceSetting } from '@/lib/settings/store';
+import { loadStorage } from '@/lib/views/storage';
 
 export const GET = route(
   { right: 'manage', summary: 'The database’s size, and how long content is kept' },

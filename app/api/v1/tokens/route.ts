@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { createToken, listTokens } from '@/lib/access/tokens';
 import { ANY_LIST, NEW_TOKEN } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
-import { givenName } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { givenName } from '@/lib/query/params';
 
 const body = z.object({ name: givenName, scope: z.enum(['ingest', 'read']) });
 

@@ -1,7 +1,7 @@
 import { listUsers } from '@/lib/access/users';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
   { right: 'manage', summary: 'List users', query: pageQuery, gives: ANY_LIST },

@@ -1,7 +1,7 @@
 import { CircleDot, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/app/_ui/status';
-import { firstLine, formatElapsed, formatUsd } from '@/lib/format';
+import { firstLine, formatElapsed, formatUsd } from '@/lib/base/format';
 import { parseJson } from '@/lib/stream/raw';
 import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
 import { subjectOfCall } from '@/lib/stream/tool-input';

@@ -1,4 +1,4 @@
-import type { TranscriptEvent } from '@/lib/sessions/read/events';
+import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { Piece } from '@/lib/wire/typing';
 
 export interface Draft extends Omit<Piece, 'sessionId'> {

@@ -1,6 +1,6 @@
-import type { RunSummary } from '@/lib/sessions/read/detail';
-import type { TranscriptEvent } from '@/lib/sessions/read/events';
 import { isWarmUp } from '@/lib/stream/subagent-text';
+import type { RunSummary } from '@/lib/views/sessions/detail';
+import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import { keyOfBlock } from './drafts';
 
 export interface CallEntry {

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import type { TranscriptEvent } from '@/lib/sessions/read/events';
 import { withoutEscapes } from '@/lib/stream/wrappers';
+import type { TranscriptEvent } from '@/lib/views/sessions/events';
 
 const LEFT_OUT = /(\[redacted\]|\[… (?:\d+ characters )?cut …\])/;
 

@@ -1,8 +1,8 @@
 import { Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { exactTime } from '@/app/_ui/figures';
-import { firstLine } from '@/lib/format';
-import { withParams } from '@/lib/paths';
+import { firstLine } from '@/lib/base/format';
+import { withParams } from '@/lib/base/paths';
 import { Call, type CallContext, Output } from './call';
 import type { TextEntry } from './entries';
 import { Markdown } from './markdown';

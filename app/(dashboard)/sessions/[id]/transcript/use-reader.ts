@@ -1,8 +1,8 @@
 // Where in a session the reader is, and how a link, a jump or a live run moves that.
 import { useQueryState } from 'nuqs';
 import { type RefObject, useEffect, useMemo, useRef, useState } from 'react';
-import type { SessionDetail } from '@/lib/sessions/read/detail';
-import type { TranscriptEvent } from '@/lib/sessions/read/events';
+import type { SessionDetail } from '@/lib/views/sessions/detail';
+import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import { unfinished } from './drafts';
 import { type Arranged, arrange } from './entries';
 import type { Move } from './row-list';

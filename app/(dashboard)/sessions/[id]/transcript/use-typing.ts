@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useFeed } from '@/app/_data/use-feed';
-import { sessionPath } from '@/lib/paths';
+import { sessionPath } from '@/lib/base/paths';
 import type { Piece } from '@/lib/wire/typing';
 import { type Draft, withPiece } from './drafts';
 

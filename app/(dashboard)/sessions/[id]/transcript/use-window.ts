@@ -2,8 +2,8 @@
 import { keepPreviousData, type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useCallback, useRef } from 'react';
 import { api } from '@/app/_data/api';
-import { type Params, sessionPath, withParams } from '@/lib/paths';
-import type { EventPage } from '@/lib/sessions/read/events';
+import { type Params, sessionPath, withParams } from '@/lib/base/paths';
+import type { EventPage } from '@/lib/views/sessions/events';
 
 export type Place = 'start' | 'end' | { key: string };
 export type Edge = 'earlier' | 'later';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
-import { loadAlert } from '@/lib/alerts/read/detail';
 import { ALERT } from '@/lib/http/contract';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
+import { loadAlert } from '@/lib/views/alerts/detail';
 
 export const GET = route(
   { right: 'read', summary: 'An alert, with its members and deliveries', params: idParams, gives: ALERT },

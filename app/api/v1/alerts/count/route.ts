@@ -1,5 +1,5 @@
-import { countFiring } from '@/lib/alerts/read/list';
 import { route } from '@/lib/http/route';
+import { countFiring } from '@/lib/views/alerts/list';
 
 export const GET = route({ right: 'read', summary: 'How many alerts are firing' }, ({ runtime }) =>
   countFiring(runtime.db),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { channelSchemas, withoutTarget } from '@/lib/channels/schema';
 import { changeChannel, removeChannel } from '@/lib/channels/store';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 import { senderOf } from '@/lib/server/runtime';
 
 export const PATCH = route(

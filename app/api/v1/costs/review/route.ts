@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { findingsOf, resumeOverheads, spendByKind } from '@/lib/costs/read/breakdown';
-import { costReport } from '@/lib/costs/read/report';
-import { costReview } from '@/lib/costs/read/review';
-import { scopeSchema } from '@/lib/costs/read/scope';
-import { measureSchema } from '@/lib/costs/read/spenders';
-import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/costs/read/tables';
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
+import { findingsOf, resumeOverheads, spendByKind } from '@/lib/views/costs/breakdown';
+import { costReport } from '@/lib/views/costs/report';
+import { costReview } from '@/lib/views/costs/review';
+import { scopeSchema } from '@/lib/views/costs/scope';
+import { measureSchema } from '@/lib/views/costs/spenders';
+import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/views/costs/tables';
 
 const query = scopeSchema.and(
   formatQuery.extend({

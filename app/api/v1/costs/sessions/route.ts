@@ -1,10 +1,10 @@
-import { scopeSchema } from '@/lib/costs/read/scope';
-import { listSpenders, measureSchema, totalOfSpenders } from '@/lib/costs/read/spenders';
-import { SPENDER_COLUMNS } from '@/lib/costs/read/tables';
 import { ANY_LIST } from '@/lib/http/contract';
 import { download, everyPage, formatQuery } from '@/lib/http/download';
-import { pageQuery } from '@/lib/http/paging';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { scopeSchema } from '@/lib/views/costs/scope';
+import { listSpenders, measureSchema, totalOfSpenders } from '@/lib/views/costs/spenders';
+import { SPENDER_COLUMNS } from '@/lib/views/costs/tables';
 
 const query = scopeSchema.and(measureSchema).and(formatQuery).and(pageQuery);
 

@@ -1,6 +1,6 @@
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { undoRename } from '@/lib/projects/rename';
+import { undoRename } from '@/lib/pipeline/rename-project';
+import { idParams } from '@/lib/query/params';
 
 export const DELETE = route(
   {

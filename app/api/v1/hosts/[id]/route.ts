@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { notFound } from '@/lib/base/errors';
 import { retireHost, setAlwaysOn } from '@/lib/hosts/store';
-import { notFound } from '@/lib/http/errors';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 
 export const PATCH = route(
   {

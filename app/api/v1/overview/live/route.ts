@@ -1,9 +1,9 @@
+import { SECOND } from '@/lib/base/time';
 import { route } from '@/lib/http/route';
 import { overviewFeed } from '@/lib/live/overview-feed';
 import { SharedRead } from '@/lib/live/shared-read';
 import { liveResponse } from '@/lib/live/stream';
-import { loadOverview, type Overview } from '@/lib/sessions/read/overview';
-import { SECOND } from '@/lib/time';
+import { loadOverview, type Overview } from '@/lib/views/sessions/overview';
 
 const [withContent, withoutContent] = [new SharedRead<Overview>(), new SharedRead<Overview>()];
 

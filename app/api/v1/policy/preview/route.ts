@@ -1,7 +1,7 @@
 import { policySchema } from '@/lib/health/policy';
 import { previewPolicy } from '@/lib/health/store/policies';
-import { teamOrProject } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { teamOrProject } from '@/lib/query/params';
 
 export const POST = route(
   {

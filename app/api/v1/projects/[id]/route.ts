@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { givenName, idParams, timeZoneParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { loadProject } from '@/lib/projects/detail';
-import { renameProject } from '@/lib/projects/rename';
+import { renameProject } from '@/lib/pipeline/rename-project';
+import { givenName, idParams, timeZoneParam } from '@/lib/query/params';
+import { loadProject } from '@/lib/views/projects/detail';
 
 const renameSchema = z.strictObject({
   name: givenName.refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),

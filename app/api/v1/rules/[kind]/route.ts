@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { KINDS } from '@/lib/alerts/rules/catalogue';
 import { patchRule, rulePatchSchema } from '@/lib/alerts/rules/store';
-import { HttpError, parseOrRefuse } from '@/lib/http/errors';
-import { nameParam, teamOrProject } from '@/lib/http/params';
+import { HttpError, parseOrRefuse } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
+import { nameParam, teamOrProject } from '@/lib/query/params';
 
 export const PATCH = route(
   {

@@ -1,7 +1,7 @@
 import { SESSION } from '@/lib/http/contract';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { loadSession } from '@/lib/sessions/read/detail';
+import { idParams } from '@/lib/query/params';
+import { loadSession } from '@/lib/views/sessions/detail';
 
 export const GET = route(
   { right: 'read', summary: 'A session, by the CLI’s id', params: idParams, gives: SESSION },

@@ -1,7 +1,7 @@
 import { endSilence } from '@/lib/alerts/silences';
-import { notFound } from '@/lib/http/errors';
-import { idParams } from '@/lib/http/params';
+import { notFound } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 
 export const DELETE = route(
   { right: 'respond', summary: 'End a silence', params: idParams, status: 204, audit: 'silence.end' },

@@ -1,7 +1,7 @@
 import { revokeToken } from '@/lib/access/tokens';
-import { notFound } from '@/lib/http/errors';
-import { idParams } from '@/lib/http/params';
+import { notFound } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 
 export const DELETE = route(
   { right: 'manage', summary: 'Revoke a token', params: idParams, status: 204, audit: 'token.revoke' },

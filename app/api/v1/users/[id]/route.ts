@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { USER_ROLES } from '@/lib/access/authorize';
 import { removeUser, setRole } from '@/lib/access/users';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 
 const body = z.strictObject({ role: z.enum(USER_ROLES) });
 

@@ -1,6 +1,6 @@
 import { testChannel } from '@/lib/channels/store';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 import { senderOf } from '@/lib/server/runtime';
 
 export const POST = route(

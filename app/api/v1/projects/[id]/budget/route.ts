@@ -1,9 +1,9 @@
 import { reviewProjects } from '@/lib/alerts/conditions/projects';
 import { BUDGET, budgetSchema } from '@/lib/costs/budgets/budget';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { findProject } from '@/lib/projects/detail';
+import { idParams } from '@/lib/query/params';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
+import { findProject } from '@/lib/views/projects/detail';
 
 export const PUT = route(
   { right: 'manage', summary: 'Set a project’s budget', params: idParams, body: budgetSchema, audit: 'budget.set' },

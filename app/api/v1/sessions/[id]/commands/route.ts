@@ -1,8 +1,8 @@
 import { commandSchema, listCommands, sendCommand } from '@/lib/control/commands';
 import { ANY_LIST } from '@/lib/http/contract';
-import { pageQuery } from '@/lib/http/paging';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { pageQuery } from '@/lib/query/paging';
+import { idParams } from '@/lib/query/params';
 
 export const GET = route(
   {

@@ -1,5 +1,5 @@
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
 import { purgeContent } from '@/lib/retention/purge';
 
 export const DELETE = route(

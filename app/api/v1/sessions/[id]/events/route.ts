@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { EVENT, pageSchema } from '@/lib/http/contract';
 import { attachment, everyPage } from '@/lib/http/download';
-import { pageQuery } from '@/lib/http/paging';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { eventQuerySchema, listEvents } from '@/lib/sessions/read/events';
+import { pageQuery } from '@/lib/query/paging';
+import { idParams } from '@/lib/query/params';
+import { eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
 
 /** Events can be large, so fewer at a time than other lists. */
 const EXPORT_STEP = 200;

@@ -1,7 +1,7 @@
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
 import { liveResponse } from '@/lib/live/stream';
 import { typingFeed } from '@/lib/live/typing-feed';
+import { idParams } from '@/lib/query/params';
 
 export const GET = route(
   {

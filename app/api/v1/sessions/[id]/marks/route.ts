@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { idParams, nameParam } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { findErrors, findText, stretchSchema } from '@/lib/sessions/read/marks';
+import { idParams, nameParam } from '@/lib/query/params';
+import { findErrors, findText, stretchSchema } from '@/lib/views/sessions/marks';
 
 const query = z.object({ q: nameParam.optional() }).and(stretchSchema);
 

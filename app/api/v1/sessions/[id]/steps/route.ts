@@ -1,8 +1,8 @@
-import { forChart, loadSteps } from '@/lib/costs/read/steps';
-import { STEP_COLUMNS } from '@/lib/costs/read/tables';
 import { download, formatQuery } from '@/lib/http/download';
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
+import { idParams } from '@/lib/query/params';
+import { forChart, loadSteps } from '@/lib/views/costs/steps';
+import { STEP_COLUMNS } from '@/lib/views/costs/tables';
 
 export const GET = route(
   { right: 'read', summary: 'A session’s context and cost by step', params: idParams, query: formatQuery },

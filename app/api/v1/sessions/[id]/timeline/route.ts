@@ -1,6 +1,6 @@
-import { idParams } from '@/lib/http/params';
 import { route } from '@/lib/http/route';
-import { loadTimeline } from '@/lib/sessions/read/timeline';
+import { idParams } from '@/lib/query/params';
+import { loadTimeline } from '@/lib/views/sessions/timeline';
 
 export const GET = route(
   { right: 'read', summary: 'A session’s time, divided between model, tools and waiting', params: idParams },

@@ -1,0 +1,71 @@
+// What people change for themselves.
+
+import { eq } from 'drizzle-orm';
+import { z } from 'zod';
+import { users } from '@/db/schema/access';
+import { limitingGuesses } from '@/lib/access/attempts';
+import type { Principal } from '@/lib/access/authorize';
+import { givenPassword, newPassword, passwordHashOf, storePassword } from '@/lib/access/passwords';
+import { activeUser, emailSchema, type User } from '@/lib/access/users';
+import { HttpError } from '@/lib/base/errors';
+import { givenName } from '@/lib/query/params';
+import type { Runtime } from '@/lib/server/runtime';
+
+export const accountSchema = z
+  .strictObject({
+    name: givenName.optional(),
+    email: emailSchema.optional(),
+    password: newPassword.optional(),
+    currentPassword: givenPassword.optional(),
+  })
+  .refine(({ name, email, password }) => name ?? email ?? password, 'Give a name or a password.');
+
+type Change = z.output<typeof accountSchema>;
+
+const refusal = (message: string): HttpError => new HttpError(400, 'invalid_request', message);
+
+export async function loadAccount({ db }: Runtime, { signIn }: Principal): Promise<User> {
+  const user = signIn && (await activeUser(db, signIn.userId));
+  if (!user) throw new HttpError(401, 'unauthenticated', 'Sign in again.');
+  return user;
+}
+
+/** Only the first admin picks an address. Anyone else could take a colleague's, and catch their single sign-on. */
+async function checkAddress({ db }: Runtime, user: User, { email, password }: Change): Promise<void> {
+  if (user.email !== null) {
+    if (email !== undefined) throw refusal('email: cannot be changed. An admin can invite the new address.');
+  } else if ((email === undefined) !== (password === undefined))
+    throw refusal('Give an address and a password together.');
+  else if (email && (await db.$count(users, eq(users.email, email))) > 0) throw refusal('email: is another user’s');
+}
+
+async function checkPassword(runtime: Runtime, user: User, { currentPassword }: Change, client: string): Promise<void> {
+  if (user.email === null) return;
+  const hash = await passwordHashOf(runtime.db, user.id);
+  // With one, they could stay after the provider has let them go.
+  if (hash === undefined) throw refusal('password: you sign in through your provider, and cannot have one.');
+  const isRight = await limitingGuesses(runtime, { email: user.email, client }, () =>
+    runtime.signIn.matches(currentPassword ?? '', hash),
+  );
+  if (!isRight) throw refusal('The current password is wrong.');
+}
+
+export async function changeAccount(
+  runtime: Runtime,
+  principal: Principal,
+  change: Change,
+  client: string,
+): Promise<void> {
+  const user = await loadAccount(runtime, principal);
+  await checkAddress(runtime, user, change);
+  if (change.password) await checkPassword(runtime, user, change, client);
+  const hash = change.password && (await runtime.signIn.hash(change.password));
+  await runtime.db.transaction(async (tx) => {
+    const [changed] = await tx
+      .update(users)
+      .set({ name: change.name ?? user.name, email: change.email })
+      .where(eq(users.id, user.id))
+      .returning();
+    if (changed && hash) await storePassword(tx, changed, hash, principal.signIn?.id);
+  });
+}

@@ -1,0 +1,86 @@
+import http from 'node:http';
+import https from 'node:https';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { z } from 'zod';
+import { DAY, SECOND } from '@/lib/base/time';
+import { isLoopback } from '@/lib/wire/address';
+import { VERSION } from '@/lib/wire/version';
+import { guardedLookup, isKnownPrivate, PrivateAddressError } from './address';
+import type { Outcome } from './outcome';
+import type { Line } from './service';
+
+export interface Reply {
+  status: number;
+  retryAfterMs?: number;
+  text: string;
+}
+
+const MAX_REPLY_LENGTH = 4096;
+
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000);
+
+export const boundedWait = (ms: number): number | undefined => (ms >= 0 ? Math.min(Math.ceil(ms), DAY) : undefined);
+
+function retryAfterOf(header: string | undefined, now: number): number | undefined {
+  if (!header) return undefined;
+  return boundedWait(Number.isNaN(Number(header)) ? Date.parse(header) - now : Number(header) * SECOND);
+}
+
+/** A proxy resolves the name itself, so there the check can only come just before. */
+async function agentFor(url: URL, { allowsPrivate }: Line): Promise<http.Agent | false> {
+  const proxy = isLoopback(url.hostname) ? '' : getProxyForUrl(url.href);
+  if (!proxy) return false;
+  if (!allowsPrivate && (await isKnownPrivate(url))) throw new PrivateAddressError();
+  return new HttpsProxyAgent(proxy);
+}
+
+/** A POST of `body` as JSON, or without one a GET. It follows no redirect. */
+export async function call(
+  address: string | URL,
+  body: string | undefined,
+  line: Line,
+  headers?: Record<string, string>,
+): Promise<Reply> {
+  const url = new URL(address);
+  const options: http.RequestOptions = {
+    method: body === undefined ? 'GET' : 'POST',
+    headers: { 'user-agent': `Runvigil/${VERSION}`, ...(body && { 'content-type': 'application/json' }), ...headers },
+    lookup: guardedLookup(url, line.allowsPrivate),
+    agent: await agentFor(url, line),
+    signal: line.signal,
+  };
+  return new Promise((resolve, reject) => {
+    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
+      let text = '';
+      response.setEncoding('utf8').on('data', (chunk: string) => {
+        text += chunk;
+        if (text.length > MAX_REPLY_LENGTH) response.destroy();
+      });
+      // The status is the answer, however the body ends.
+      response
+        .on('error', () => undefined)
+        .on('close', () => {
+          resolve({
+            status: response.statusCode ?? 0,
+            retryAfterMs: retryAfterOf(response.headers['retry-after'], line.now),
+            text,
+          });
+        });
+    });
+    request.on('error', reject).end(body);
+    // A request that still waits for its proxy does not notice the signal.
+    line.signal.addEventListener('abort', () =>
+      setImmediate(reject, Object.assign(new Error('aborted'), { code: 'ABORT_ERR' })),
+    );
+  });
+}
+
+/** What most services ask for: try again after a 408, a 429 or a 5xx, and never after anything else. */
+export function outcomeOf({ status, retryAfterMs }: Reply, goneOn: number[] = []): Outcome {
+  const result = `HTTP ${status}`;
+  if (status >= 200 && status < 300) return { verdict: 'sent', result };
+  if (goneOn.includes(status)) return { verdict: 'gone', result };
+  const mayPass = status === 408 || status === 429 || status >= 500;
+  return mayPass ? { verdict: 'retry', result, waitMs: retryAfterMs } : { verdict: 'refused', result };
+}

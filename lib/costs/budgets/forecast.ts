@@ -1,0 +1,54 @@
+import { and, eq, gte, lt, min } from 'drizzle-orm';
+import type { Db } from '@/db/database';
+import { spendRollups } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { DAY, toIso } from '@/lib/base/time';
+import { periodAround } from '../days';
+import { type CostFigures, figuresOf } from '../figures';
+import { NO_SPEND, QUARTER_MS, quarterOf } from '../spend';
+import { spendSums } from '../store/rollups';
+
+export interface PeriodSpend extends CostFigures {
+  from: string;
+  to: string;
+}
+
+export interface Outlook {
+  timeZone: string;
+  day: PeriodSpend;
+  month: PeriodSpend;
+  /** The month so far, and for its rest the pace of the last week. */
+  forecastUsd: number;
+  /** What that pace rests on: less than seven for a younger project. */
+  paceDays: number;
+}
+
+/** A whole week, so that weekends weigh as they should. */
+const PACE_MS = 7 * DAY;
+
+async function spendIn(db: Db, project: string, from: number, to: number): Promise<PeriodSpend> {
+  const [sums = NO_SPEND] = await db
+    .select(spendSums(spendRollups))
+    .from(spendRollups)
+    .where(and(eq(spendRollups.project, project), gte(spendRollups.quarter, from), lt(spendRollups.quarter, to)));
+  return { ...figuresOf(sums), from: toIso(from), to: toIso(to) };
+}
+
+export async function loadOutlook(db: Db, project: string, timeZone: string, now: number): Promise<Outlook> {
+  const [day, month] = [periodAround(now, 'day', timeZone), periodAround(now, 'month', timeZone)];
+  const [first] = await db
+    .select({ at: min(sessions.startedAt) })
+    .from(sessions)
+    .where(eq(sessions.project, project));
+  // The first hour of a project says nothing about its nights.
+  const paceMs = Math.max(DAY, Math.min(PACE_MS, now - (first?.at ?? now)));
+  const recent = await spendIn(db, project, quarterOf(now - paceMs), quarterOf(now) + QUARTER_MS);
+  const soFar = await spendIn(db, project, month.from, month.to);
+  return {
+    timeZone,
+    day: await spendIn(db, project, day.from, day.to),
+    month: soFar,
+    forecastUsd: soFar.costUsd + (recent.costUsd * (month.to - now)) / paceMs,
+    paceDays: paceMs / DAY,
+  };
+}

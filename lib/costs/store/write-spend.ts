@@ -1,0 +1,65 @@
+import { add, hasKeyIn, insertRows, mergeEach, replace, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { spend } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { together } from '@/db/transaction';
+import { compoundKey } from '@/lib/base/collections';
+import type { SpendRow } from '../ledger/settle';
+import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
+import { adjustRollups } from './rollups';
+
+export type BookedRow = typeof spend.$inferSelect;
+
+export function bookedRow(row: SpendRow, sessionId: string, project: string, isSubscribed: boolean): BookedRow {
+  return { sessionId, project, ...row, subscriptionNanos: isSubscribed ? row.costNanos : 0 };
+}
+
+export const placeOf = ({ sessionId, run, quarter, model }: BookedRow): string =>
+  compoundKey(sessionId, run, quarter, model);
+
+export const byPlace = (rows: BookedRow[]): Map<string, BookedRow> => new Map(rows.map((row) => [placeOf(row), row]));
+
+function differingFrom(others: Map<string, BookedRow>, rows: BookedRow[]): BookedRow[] {
+  return rows.filter((row) => {
+    const other = others.get(placeOf(row));
+    return !other || other.project !== row.project || !isSameSpend(other, row);
+  });
+}
+
+/** Rows of these sessions' spend, and those that are to take their place. */
+export interface Booking {
+  sessionIds: string[];
+  before: BookedRow[];
+  after: BookedRow[];
+}
+
+export const NO_BOOKING: Booking = { sessionIds: [], before: [], after: [] };
+
+/** Also changes the sessions' totals and the rollups by the difference. Booking twice in a transaction can deadlock. */
+export async function book(tx: Db, bookings: Booking[], priceEdition: string): Promise<void> {
+  const [before, after] = [bookings.flatMap((one) => one.before), bookings.flatMap((one) => one.after)];
+  const kept = byPlace(after);
+  const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
+  const gone = removed
+    .filter((row) => !kept.has(placeOf(row)))
+    .map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
+  const differences = new Map(bookings.flatMap(({ sessionIds }) => sessionIds).map((id) => [id, NO_SPEND]));
+  for (const row of added) differences.set(row.sessionId, addSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
+  for (const row of removed)
+    differences.set(row.sessionId, subtractSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
+  await together(
+    gone.length > 0 && tx.delete(spend).where(hasKeyIn(spend, gone)),
+    insertRows(tx, spend, added, {
+      on: ['sessionId', 'run', 'quarter', 'model'],
+      merge: mergeEach(['project', ...SPEND_FIELDS], replace),
+    }),
+    updateRows(
+      tx,
+      sessions,
+      [...differences].map(([id, difference]) => ({ id, priceEdition, ...difference })),
+      ['id'],
+      mergeEach(SPEND_FIELDS, add),
+    ),
+    adjustRollups(tx, removed, added),
+  );
+}

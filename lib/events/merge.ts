@@ -1,0 +1,95 @@
+import { byText, mergeBy } from '@/lib/base/collections';
+import type { Content, Context } from '@/lib/wire/event';
+import type { Meta, Usage } from '@/lib/wire/meta';
+import { larger } from '@/lib/wire/tokens';
+import type { SessionEvent, Sighting } from './event';
+
+/** `first`, with its missing fields taken from `second`. */
+function filled<Value extends object>(first: Value, second: Value): Value {
+  return { ...second, ...Object.fromEntries(Object.entries(first).filter(([, value]) => value !== undefined)) };
+}
+
+function either<Value>(
+  a: Value | undefined,
+  b: Value | undefined,
+  both: (a: Value, b: Value) => Value,
+): Value | undefined {
+  return a === undefined || b === undefined ? (a ?? b) : both(a, b);
+}
+
+function union<Item extends { id: string }>(a: Item[], b: Item[]): Item[] {
+  return mergeBy([...a, ...b], (item) => item.id, filled);
+}
+
+const mergeUsage = (a: Usage, b: Usage): Usage => ({ ...filled(a, b), tokens: larger(a.tokens, b.tokens) });
+
+function mergeMeta(a: Meta, b: Meta): Meta {
+  if (a.kind === 'assistant' && b.kind === 'assistant') {
+    return { ...filled(a, b), calls: union(a.calls, b.calls), usage: either(a.usage, b.usage, mergeUsage) };
+  }
+  if (a.kind === 'user' && b.kind === 'user') {
+    const results = union(a.results, b.results);
+    return { ...a, results, role: results.length > 0 ? 'results' : a.role };
+  }
+  return a.kind === 'unknown' ? b : a;
+}
+
+export function projectRank(from: Context['projectFrom']): number {
+  return from ? { agent: 1, cwd: 2, flag: 3 }[from] : 0;
+}
+
+/** A later `--project` wins, so that importing again corrects a name. */
+function mergeContext(stored: Context, incoming: Context): Context {
+  const isBetter =
+    incoming.projectFrom === 'flag' || projectRank(incoming.projectFrom) > projectRank(stored.projectFrom);
+  const { project, projectFrom } = isBetter ? incoming : stored;
+  return { ...filled(stored, incoming), project, projectFrom };
+}
+
+function betterTime(a: SessionEvent, b: SessionEvent): Pick<SessionEvent, 'at' | 'clock'> {
+  const rank = { cli: 2, read: 1, guess: 0 };
+  const { at, clock } = (rank[a.clock] - rank[b.clock] || b.at - a.at) >= 0 ? a : b;
+  return { at, clock };
+}
+
+/** Where two copies disagree the stream's is believed. Merging a copy a second time changes nothing. */
+export function mergeEvents(stored: SessionEvent, incoming: SessionEvent): SessionEvent {
+  const [lead, other] =
+    stored.origin === 'transcript' && incoming.origin === 'stream' ? [incoming, stored] : [stored, incoming];
+  const unseen = incoming.sightings.filter(
+    ({ sourceId }) => !stored.sightings.some((known) => known.sourceId === sourceId),
+  );
+  const earlier = (known: Sighting): Sighting => {
+    const again = incoming.sightings.find(({ sourceId }) => sourceId === known.sourceId);
+    return again && again.position < known.position ? again : known;
+  };
+  return {
+    key: stored.key,
+    origin: lead.origin,
+    ...betterTime(stored, incoming),
+    seenAt: unseen.length > 0 ? Math.min(stored.seenAt, incoming.seenAt) : stored.seenAt,
+    meta: mergeMeta(lead.meta, other.meta),
+    subagent: either(lead.subagent, other.subagent, filled),
+    context: either(stored.context, incoming.context, mergeContext),
+    withheld: stored.withheld ?? incoming.withheld,
+    history: stored.history && incoming.history,
+    sightings: [...stored.sightings.map(earlier), ...unseen],
+  };
+}
+
+export function mergeContent(stored: Content, incoming: Content): Content {
+  return {
+    ...filled(stored, incoming),
+    inputs: either(stored.inputs, incoming.inputs, union),
+    outputs: either(stored.outputs, incoming.outputs, union),
+  };
+}
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byText(a, b))) : value;
+}
+
+/** Equal as stored JSON, which keeps neither the order of keys nor undefined values. */
+export const isSameData = (a: unknown, b: unknown): boolean =>
+  JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);

@@ -1,0 +1,36 @@
+// An overview in which each session that the reader already has stands as its id. The browser's code reads this too.
+import type { Overview } from '@/lib/views/sessions/overview';
+import type { SessionSummary } from '@/lib/views/sessions/summary';
+
+export type OverviewNews = Overview<SessionSummary | string>;
+
+function mapSessions<From, To>(
+  { attention, live, finished, hasSessions }: Overview<From>,
+  map: (session: From) => To,
+): Overview<To> {
+  return {
+    attention: { total: attention.total, items: attention.items.map(map) },
+    live: { total: live.total, items: live.items.map(map) },
+    finished: finished.map(map),
+    hasSessions,
+  };
+}
+
+function byId(overview: Overview | undefined): Map<string, SessionSummary> {
+  const all = overview ? [...overview.attention.items, ...overview.live.items, ...overview.finished] : [];
+  return new Map(all.map((session) => [session.id, session]));
+}
+
+export function newsSince(before: Overview | undefined, now: Overview): OverviewNews {
+  const known = byId(before);
+  return mapSessions(now, (session) =>
+    JSON.stringify(known.get(session.id)) === JSON.stringify(session) ? session.id : session,
+  );
+}
+
+export function withNews(before: Overview | undefined, news: OverviewNews): Overview {
+  const known = byId(before);
+  return mapSessions(news, (session) =>
+    typeof session === 'string' ? (known.get(session) as SessionSummary) : session,
+  );
+}

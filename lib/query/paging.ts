@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { HttpError } from '@/lib/base/errors';
+
+const MAX_PAGE_SIZE = 200;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export const pageQuery = z.object({
+  limit: z
+    .string()
+    .refine(
+      (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_SIZE,
+      `must be a whole number from 1 to ${MAX_PAGE_SIZE}`,
+    )
+    .transform(Number)
+    .default(50),
+  cursor: z.string().optional(),
+});
+
+export type PageQuery = z.output<typeof pageQuery>;
+
+export const encodeCursor = (place: unknown[]): string => Buffer.from(JSON.stringify(place)).toString('base64url');
+
+export function decodeCursor<Schema extends z.ZodType>(
+  cursor: string | undefined,
+  schema: Schema,
+): z.output<Schema> | undefined {
+  if (cursor === undefined) return undefined;
+  try {
+    const json = Buffer.from(cursor, 'base64url').toString();
+    if (json.includes('\\u0000')) throw new Error('NUL');
+    return schema.parse(JSON.parse(json));
+  } catch {
+    throw new HttpError(400, 'invalid_request', 'cursor: not one that this list gave out');
+  }
+}
+
+/** `rows` holds one more than the limit when there is a further page. */
+export function pageOf<Row, Item>(
+  rows: Row[],
+  limit: number,
+  present: (row: Row) => Item,
+  placeOf: (row: Row) => unknown[],
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows.slice(0, limit).map(present),
+    nextCursor: last === undefined ? null : encodeCursor(placeOf(last)),
+  };
+}

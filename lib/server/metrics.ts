@@ -1,0 +1,53 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { SECOND } from '@/lib/base/time';
+import type { Receipt } from '@/lib/wire/batch';
+import { VERSION } from '@/lib/wire/version';
+import { fleetMetrics } from './fleet-metrics';
+import type { Runtime } from './runtime';
+
+export interface Metrics {
+  noteRequest(area: string, status: number, seconds: number): void;
+  noteBatch(receipt: Receipt): void;
+  noteReview(now: number): void;
+  /** In Prometheus's text format. */
+  render(runtime: Runtime): Promise<string>;
+}
+
+export function createMetrics(): Metrics {
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+  const gauge = (name: string, help: string, labelNames: string[] = []): Gauge =>
+    new Gauge({ name: `runvigil_${name}`, help, labelNames, registers });
+
+  gauge('build_info', 'The release that runs.', ['version']).set({ version: VERSION }, 1);
+  const batches = gauge('batches_in_progress', 'Batches that this server is receiving or storing.');
+  const listeners = gauge('open_streams', 'Live streams and polls for commands that this server holds open.');
+  const reviewedAt = gauge('last_review_timestamp_seconds', 'When this server last checked deadlines and alerts.');
+  const events = new Counter({
+    name: 'runvigil_events_total',
+    help: 'Events that this server received, repeats included.',
+    labelNames: ['outcome'],
+    registers,
+  });
+  const requests = new Histogram({
+    name: 'runvigil_http_request_duration_seconds',
+    help: 'The time to answer a request.',
+    labelNames: ['area', 'status'],
+    registers,
+  });
+
+  return {
+    noteRequest: (area, status, seconds) => requests.observe({ area, status }, seconds),
+    noteBatch({ accepted, rejected }) {
+      events.inc({ outcome: 'accepted' }, accepted);
+      events.inc({ outcome: 'rejected' }, rejected.length);
+    },
+    noteReview: (now) => reviewedAt.set(now / SECOND),
+    async render({ db, now, gate, bus }) {
+      batches.set(gate.load);
+      listeners.set(bus.connectionCount);
+      return `${await registry.metrics()}\n${await fleetMetrics(db, now())}`;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { and, count, eq, inArray, isNotNull, isNull, not, or, type SQL } from 'drizzle-orm';
+import type { Db } from '@/db/database';
+import { alertMembers, alerts } from '@/db/schema/alerts';
+import { withLatestMembers } from '@/lib/alerts/lifecycle/store';
+import { type Alert, presentAlerts } from '@/lib/alerts/present';
+import type { Kind } from '@/lib/alerts/rules/catalogue';
+import { newestFirst } from '@/lib/query/keyset';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
+import type { Viewpoint } from '@/lib/query/read-context';
+
+export interface AlertFilter {
+  state?: Alert['state'][];
+  kind?: Kind;
+  project?: string;
+  host?: string;
+  session?: string;
+}
+
+const IN_STATE: Record<Alert['state'], SQL | undefined> = {
+  firing: and(isNull(alerts.resolvedAt), isNull(alerts.acknowledgedAt)),
+  acknowledged: and(isNull(alerts.resolvedAt), isNotNull(alerts.acknowledgedAt)),
+  resolved: isNotNull(alerts.resolvedAt),
+};
+
+function conditionOf(db: Db, { state, kind, project, host, session }: AlertFilter): SQL | undefined {
+  const ofMember = and(
+    project === undefined ? undefined : eq(alertMembers.project, project),
+    host === undefined ? undefined : eq(alertMembers.host, host),
+    session === undefined ? undefined : eq(alertMembers.sessionId, session),
+  );
+  return and(
+    state && or(...state.map((one) => IN_STATE[one])),
+    kind && eq(alerts.kind, kind),
+    ofMember && inArray(alerts.id, db.select({ id: alertMembers.alertId }).from(alertMembers).where(ofMember)),
+  );
+}
+
+export async function listAlerts(db: Db, query: AlertFilter & PageQuery, viewpoint: Viewpoint): Promise<Page<Alert>> {
+  const { after, order } = newestFirst(query.cursor, alerts.firedAt, alerts.id);
+  const rows = await db
+    .select()
+    .from(alerts)
+    .where(and(conditionOf(db, query), after))
+    .orderBy(...order)
+    .limit(query.limit + 1);
+  const items = await presentAlerts(db, await withLatestMembers(db, rows), viewpoint);
+  return pageOf(
+    items,
+    query.limit,
+    (alert) => alert,
+    (alert) => [Date.parse(alert.firedAt), alert.id],
+  );
+}
+
+/** Those that nobody has acknowledged or silenced. */
+export async function countFiring(db: Db): Promise<{ firing: number }> {
+  const [row] = await db
+    .select({ firing: count() })
+    .from(alerts)
+    .where(and(IN_STATE.firing, not(alerts.silenced)));
+  return { firing: row?.firing ?? 0 };
+}

@@ -1,0 +1,31 @@
+// The dollar figures that lead to sessions. The page's code reads this too.
+import type { CostFigures } from '@/lib/costs/figures';
+
+export const BASES = { reported: 'costUsd', list: 'listCostUsd' } as const;
+export type Basis = keyof typeof BASES;
+
+/** Parts of a session's list cost. */
+const PARTS = {
+  carried: 'carriedUsd',
+  expired: 'cacheExpiredUsd',
+  broken: 'cacheBrokenUsd',
+  subagents: 'subagentUsd',
+} as const;
+
+/** Kinds of run, of which all the spend counts. */
+export const WASTES = ['failed', 'lost', 'looped'] as const;
+export type Waste = (typeof WASTES)[number];
+
+export type Cause = keyof typeof PARTS | Waste;
+export const CAUSES = [...Object.keys(PARTS), ...WASTES] as Cause[];
+
+/** `ended` is the unattended runs that succeeded, failed or were lost. */
+export type Measure = 'all' | Cause | 'ended';
+export const MEASURES: [Measure, ...Measure[]] = ['all', ...CAUSES, 'ended'];
+
+export type DollarField = (typeof BASES)[Basis] | (typeof PARTS)[keyof typeof PARTS];
+
+export const isPart = (measure: Measure): measure is keyof typeof PARTS => measure in PARTS;
+
+export const fieldOf = (measure: Measure, basis: Basis): DollarField & keyof CostFigures =>
+  isPart(measure) ? PARTS[measure] : BASES[basis];

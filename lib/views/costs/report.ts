@@ -1,0 +1,101 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { spend, spendRollups } from '@/db/schema/ledger';
+import { byText, groupBy } from '@/lib/base/collections';
+import { HttpError } from '@/lib/base/errors';
+import { DAY, toIso } from '@/lib/base/time';
+import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
+import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
+import { spendSums } from '@/lib/costs/store/rollups';
+import { DIMENSIONS, labelValue, ofDimensions } from '../dimensions';
+import { rollupsCutAt } from './by-days';
+import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
+
+const GROUPINGS = 'project, model, host, user, branch, label:KEY, hour, day or month';
+const grouping = z
+  .string()
+  .regex(/^(?:project|model|host|user|branch|hour|day|month|label:[^\0]{1,256})$/, `must be ${GROUPINGS}`);
+
+export const groupingSchema = z.object({ groupBy: grouping.default('project'), thenBy: grouping.optional() });
+
+export type Grouping = z.output<typeof groupingSchema>;
+
+export interface CostGroup extends CostFigures {
+  key: string;
+  groups?: CostGroup[];
+}
+
+export interface CostReport {
+  total: CostFigures;
+  groups: CostGroup[];
+}
+
+type Row = Spend & { key: string; subKey: string };
+type Table = typeof spend | typeof spendRollups;
+
+const MAX_ROWS = 50_000;
+const MAX_HOURLY_MS = 100 * DAY;
+
+/** The rollup knows the project, the model and the time. Anything else takes the sessions' own rows. */
+const isInRollup = (by: string): boolean => by === 'project' || by === 'model' || isTimeUnit(by);
+
+async function periodsWithSpend(db: Db, scope: CostScope, unit = ''): Promise<Period[]> {
+  if (!isTimeUnit(unit)) return [];
+  const { from, to, project, model, timeZone } = scope;
+  const bound = (aggregate: SQL): SQL<number | null> => aggregate.mapWith(spendRollups.quarter);
+  const [range] = await db
+    .select({ first: bound(sql`min(${spendRollups.quarter})`), last: bound(sql`max(${spendRollups.quarter})`) })
+    .from(spendRollups)
+    .where(inScope(spendRollups, { from, to, project, model, timeZone }));
+  const [first, end] = [range?.first ?? 0, (range?.last ?? 0) + QUARTER_MS];
+  if (unit === 'hour' && end - first > MAX_HOURLY_MS)
+    throw new HttpError(400, 'invalid_request', 'groupBy: hours can cover 100 days. Give a shorter range.');
+  return periodsIn(first, end, unit, timeZone);
+}
+
+function keyOf(by: string, table: Table, periods: Period[]): SQL<string> {
+  if (by === 'project' || by === 'model') return sql`${table[by]}`;
+  if (by === 'host' || by === 'user' || by === 'branch') return DIMENSIONS[by];
+  if (!isTimeUnit(by)) return labelValue(by.slice('label:'.length));
+  const starts = sql.param(periods.map(({ at }) => toIso(at)));
+  const keys = sql.param(periods.map(({ key }) => key));
+  // Without the subquery, the times would be parsed again for every row.
+  return sql`(${keys}::text[])[greatest(1, width_bucket(${table.quarter}, (select ${starts}::text[]::timestamptz[])))]`;
+}
+
+function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: string): CostGroup[] {
+  const groups = [...groupBy(rows, (row) => row[field])].map(([key, own]) => ({
+    key,
+    ...figuresOf(own.reduce(addSpend, NO_SPEND)),
+    groups: thenBy === undefined ? undefined : groupsOf(own, 'subKey', thenBy),
+  }));
+  return groups.sort((a, b) => (isTimeUnit(by) ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
+}
+
+function sourceOf(table: Table, query: CostScope & Grouping, periods: Period[]): SQL {
+  const { groupBy, thenBy, from, to } = query;
+  if (table === spend) return SPEND_WITH_SESSIONS;
+  if (groupBy === 'hour' || thenBy === 'hour') return sql`${table}`;
+  return rollupsCutAt([from, to, ...periods.map(({ at }) => at)].filter((cut) => cut !== undefined));
+}
+
+export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
+  const { groupBy, thenBy } = query;
+  const table = isInRollup(groupBy) && isInRollup(thenBy ?? groupBy) && !ofDimensions(query) ? spendRollups : spend;
+  const [periods, subPeriods] = [await periodsWithSpend(db, query, groupBy), await periodsWithSpend(db, query, thenBy)];
+  const key = keyOf(groupBy, table, periods);
+  const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);
+  const found = await db
+    .select({ key: sql<string>`${key}`, subKey: sql<string>`${subKey}`, ...spendSums(table) })
+    .from(sourceOf(table, query, [...periods, ...subPeriods]))
+    .where(inScope(table, query))
+    .groupBy(sql`1`, sql`2`)
+    .limit(MAX_ROWS + 1);
+  if (found.length > MAX_ROWS)
+    throw new HttpError(413, 'too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
+  // A day's spend may all have been moved to its neighbour.
+  const rows = found.filter((row) => !isSameSpend(row, NO_SPEND));
+  return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };
+}

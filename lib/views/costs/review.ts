@@ -1,0 +1,69 @@
+// What the sessions' own rows add to a report: waste, and the size of a fresh start.
+
+import { and, type SQL, sql } from 'drizzle-orm';
+import { qualified } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { spend } from '@/db/schema/ledger';
+import { mayHaveWaste, sessions } from '@/db/schema/sessions';
+import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { NO_SPEND } from '@/lib/costs/spend';
+import { spendSums } from '@/lib/costs/store/rollups';
+import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
+import { WITH_ORIGINS } from '../dimensions';
+import { WASTES, type Waste } from './measures';
+import { SPEND_WITH_RUNS, WASTE } from './outcomes';
+import { type CostScope, inScope, isActiveIn } from './scope';
+
+export interface ContextSizes {
+  project: string;
+  /** Of its latest sessions: the median first prompt, and that of a later turn (each session's largest). */
+  freshTokens: number | null;
+  resumedTokens: number | null;
+}
+
+export interface CostReview {
+  waste: Record<Waste, CostFigures & { sessions: number }>;
+  contexts: ContextSizes[];
+}
+
+const LATEST_SESSIONS = 200;
+
+async function loadWaste(db: Db, scope: CostScope): Promise<CostReview['waste']> {
+  const rows = await db
+    .select({
+      waste: sql`${WASTE}`,
+      sessions: sql`count(distinct ${qualified(spend.sessionId)})`.mapWith(Number),
+      ...spendSums(spend),
+    })
+    .from(SPEND_WITH_RUNS)
+    .where(and(inScope(spend, scope), mayHaveWaste(sessions), sql`${WASTE} is not null`))
+    .groupBy(sql`1`);
+  const entries = WASTES.map((waste) => {
+    const row = rows.find((one) => one.waste === waste);
+    return [waste, { ...figuresOf(row ?? NO_SPEND), sessions: row?.sessions ?? 0 }];
+  });
+  return Object.fromEntries(entries);
+}
+
+const median = (column: string): SQL<number | null> =>
+  sql`percentile_disc(0.5) within group (order by ${sql.identifier(column)})::float8`;
+
+function loadContextSizes(db: Db, scope: CostScope): Promise<ContextSizes[]> {
+  return db
+    .select({
+      project: sql<string>`used.name`,
+      freshTokens: median('fresh_tokens'),
+      resumedTokens: median('resumed_tokens'),
+    })
+    .from(sql`${PROJECTS_IN_USE} as used, lateral (
+      select fresh_tokens, resumed_tokens from ${sessions} ${WITH_ORIGINS}
+      where ${and(sql`${sessions.project} = used.name`, isActiveIn(scope))}
+      order by ${sessions.lastEventAt} desc limit ${LATEST_SESSIONS}
+    ) as latest`)
+    .groupBy(sql`1`);
+}
+
+export async function costReview(db: Db, scope: CostScope): Promise<CostReview> {
+  const [waste, contexts] = await Promise.all([loadWaste(db, scope), loadContextSizes(db, scope)]);
+  return { waste, contexts };
+}

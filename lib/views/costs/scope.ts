@@ -1,0 +1,56 @@
+// Which spend a question is about.
+
+import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
+import { z } from 'zod';
+import { spend, type spendRollups } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { toIso } from '@/lib/base/time';
+import { startOfDate } from '@/lib/costs/days';
+import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/query/params';
+import { type DimensionFilter, dimensionParams, ofDimensions, WITH_ORIGINS } from '../dimensions';
+import { ofSessionDimensions } from '../sessions/list';
+
+export interface CostScope extends DimensionFilter {
+  from?: number;
+  to?: number;
+  timeZone: string;
+}
+
+const dateOrTime = z.union([z.iso.date().refine((date) => date >= '0001', ISO_TIME), timeParam], ISO_TIME).optional();
+
+/** A date with no time is the start of that day in `timeZone`. */
+export const scopeSchema = z
+  .object({ ...dimensionParams, from: dateOrTime, to: dateOrTime, timeZone: timeZoneParam })
+  .transform(({ from, to, ...scope }): CostScope => {
+    const instantOf = (end: typeof from): number | undefined =>
+      typeof end === 'string' ? startOfDate(end, scope.timeZone) : end;
+    return { ...scope, from: instantOf(from), to: instantOf(to) };
+  })
+  .refine(isOrderedRange, 'from must not be after to');
+
+export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${WITH_ORIGINS}`;
+
+/** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
+export function inScope(table: typeof spend | typeof spendRollups, scope: CostScope): SQL {
+  const { from, to, project, model } = scope;
+  const all = and(
+    from === undefined ? undefined : gte(table.quarter, from),
+    to === undefined ? undefined : lt(table.quarter, to),
+    project === undefined ? undefined : eq(table.project, project),
+    model === undefined ? undefined : eq(table.model, model),
+    ofDimensions(scope),
+  );
+  return all ?? sql`true`;
+}
+
+export function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to }: CostScope): SQL | undefined {
+  return and(
+    from === undefined ? undefined : sql`${end} >= ${toIso(from)}`,
+    to === undefined ? undefined : sql`${start} < ${toIso(to)}`,
+  );
+}
+
+/** For `sessions` with `WITH_ORIGINS`. */
+export const isActiveIn = (scope: CostScope): SQL | undefined =>
+  and(ofSessionDimensions(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));

@@ -1,0 +1,121 @@
+import { and, eq } from 'drizzle-orm';
+import type { Db } from '@/db/database';
+import { events } from '@/db/schema/events';
+import { messages } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { chunksOf } from '@/lib/base/collections';
+import { notFound } from '@/lib/base/errors';
+import { sum, toDollars } from '@/lib/base/money';
+import { toIso } from '@/lib/base/time';
+import { priceBookOf } from '@/lib/costs/prices/price-list';
+import { billFor, billTotal } from '@/lib/costs/prices/pricing';
+import { loadSettings } from '@/lib/settings/store';
+import { promptSize } from '@/lib/wire/tokens';
+
+/** One request of the main conversation, or in a long session several in a row. */
+export interface Step {
+  /** Of the first, from 1. */
+  number: number;
+  requests: number;
+  at: string;
+  eventKey: string | null;
+  /** The largest prompt among them, and its part that was read from the cache. */
+  contextTokens: number;
+  cacheReadTokens: number;
+  /** At list prices, with the requests of the subagents that followed. */
+  listCostUsd: number;
+  /** The context was compacted just before one of them. */
+  compacted: boolean;
+}
+
+export interface Steps {
+  items: Step[];
+  /** Each subagent's list cost, under the id of the call that started it or its own. */
+  subagents: { id: string; listCostUsd: number }[];
+  requests: number;
+  promptTokens: number;
+  /** What no step shows: output that only a result reported, and requests with no message. */
+  unplacedUsd: number;
+}
+
+const MAX_POINTS = 240;
+
+function merged(steps: Step[]): Step {
+  const largest = steps.reduce((a, b) => (b.contextTokens > a.contextTokens ? b : a));
+  return {
+    ...(steps[0] as Step),
+    requests: steps.length,
+    contextTokens: largest.contextTokens,
+    cacheReadTokens: largest.cacheReadTokens,
+    listCostUsd: sum(steps.map((step) => step.listCostUsd)),
+    compacted: steps.some((step) => step.compacted),
+  };
+}
+
+export function forChart(steps: Steps): Steps {
+  return { ...steps, items: chunksOf(steps.items, Math.max(1, Math.ceil(steps.requests / MAX_POINTS))).map(merged) };
+}
+
+export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
+  const [session] = await db.select({ listNanos: sessions.listNanos }).from(sessions).where(eq(sessions.id, sessionId));
+  if (!session) throw notFound('session');
+  const { prices } = priceBookOf(await loadSettings(db));
+  const { at, model, subagent, agent, fast, usOnly, compacted } = messages;
+  const { input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches } = messages;
+  const rows = await db
+    .select({
+      message: {
+        at,
+        model,
+        subagent,
+        agent,
+        fast,
+        usOnly,
+        compacted,
+        input,
+        output,
+        cacheRead,
+        cacheWrite,
+        cacheWrite1h,
+        webSearches,
+      },
+      eventKey: events.key,
+    })
+    .from(messages)
+    .leftJoin(events, and(eq(events.sessionId, messages.sessionId), eq(events.seq, messages.seq)))
+    .where(and(eq(messages.sessionId, sessionId), messages.owned))
+    .orderBy(messages.seq);
+
+  const steps: Step[] = [];
+  const subagentNanos = new Map<string, number>();
+  let placedNanos = 0;
+  for (const { message, eventKey } of rows) {
+    const contextTokens = promptSize(message);
+    const bill = billFor(prices, message.model, message, { ...message, promptSize: contextTokens });
+    const nanos = bill ? billTotal(bill) : 0;
+    if (message.agent) subagentNanos.set(message.agent, (subagentNanos.get(message.agent) ?? 0) + nanos);
+    const last = steps.at(-1);
+    if (message.subagent && !last) continue;
+    placedNanos += nanos;
+    if (message.subagent && last) last.listCostUsd += toDollars(nanos);
+    else {
+      steps.push({
+        number: steps.length + 1,
+        requests: 1,
+        at: toIso(message.at),
+        eventKey,
+        contextTokens,
+        cacheReadTokens: message.cacheRead,
+        listCostUsd: toDollars(nanos),
+        compacted: message.compacted,
+      });
+    }
+  }
+  return {
+    items: steps,
+    subagents: [...subagentNanos].map(([id, nanos]) => ({ id, listCostUsd: toDollars(nanos) })),
+    requests: steps.length,
+    promptTokens: sum(steps.map((step) => step.contextTokens)),
+    unplacedUsd: toDollars(Math.max(0, session.listNanos - placedNanos)),
+  };
+}

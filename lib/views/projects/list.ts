@@ -1,0 +1,38 @@
+import { count, gt, max } from 'drizzle-orm';
+import { z } from 'zod';
+import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
+import { byText } from '@/lib/base/collections';
+import { toIso } from '@/lib/base/time';
+import { type Budget, budgetOf } from '@/lib/costs/budgets/budget';
+import { namesOf } from '@/lib/projects/names';
+import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
+import { loadSettings } from '@/lib/settings/store';
+
+export interface ProjectSummary {
+  name: string;
+  formerNames: string[];
+  sessions: number;
+  lastEventAt: string;
+  budget: Budget | null;
+}
+
+export async function listProjects(db: Db, { limit, cursor }: PageQuery): Promise<Page<ProjectSummary>> {
+  const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
+  const settings = await loadSettings(db);
+  const { renames } = namesOf(settings);
+  const rows = await db
+    .select({ name: sessions.project, sessions: count(), lastEventAt: max(sessions.lastEventAt) })
+    .from(sessions)
+    .where(gt(sessions.project, after))
+    .groupBy(sessions.project)
+    .orderBy(sessions.project)
+    .limit(limit + 1);
+  const present = (row: (typeof rows)[number]): ProjectSummary => ({
+    ...row,
+    formerNames: renames.flatMap(({ from, to }) => (to === row.name ? from : [])).sort(byText),
+    lastEventAt: toIso(row.lastEventAt ?? 0),
+    budget: budgetOf(settings, row.name) ?? null,
+  });
+  return pageOf(rows, limit, present, ({ name }) => [name]);
+}

@@ -1,0 +1,110 @@
+import { and, eq, gte, lt, or, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { events } from '@/db/schema/events';
+import { spend } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
+import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/query/params';
+import type { Viewpoint } from '@/lib/query/read-context';
+import { STATUSES } from '@/lib/sessions/status/reason';
+import { type DimensionFilter, dimensionParams, ofDimensions } from '../dimensions';
+import { isAmongMatches, loadMatches, type Match, matchesQuery } from './search';
+import { SORTS, sortingOf } from './sorting';
+import { isSelected, loadSummaries, type Selection, type SessionSummary } from './summary';
+
+export const sessionFilterSchema = z
+  .object({
+    ...dimensionParams,
+    status: listParam(STATUSES).optional(),
+    version: nameParam.optional(),
+    q: nameParam.optional(),
+    sort: z.enum(SORTS).optional(),
+    /** Keeps those that retried a request, within the range if there is one. */
+    retried: z.stringbool().optional(),
+    /** Keeps the sessions that were active at some time from `from` up to `to`. */
+    from: timeParam.optional(),
+    to: timeParam.optional(),
+  })
+  .refine(isOrderedRange, 'from must not be after to');
+
+export type SessionFilter = z.output<typeof sessionFilterSchema>;
+
+/** A session has a model if it is its main one, or it spent anything on it. */
+export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
+  const { project, model } = filter;
+  return and(
+    ofDimensions(filter),
+    project === undefined ? undefined : eq(sessions.project, project),
+    model === undefined
+      ? undefined
+      : or(
+          eq(sessions.model, model),
+          sql`exists (select from ${spend} where ${spend.sessionId} = ${sessions.id} and ${spend.model} = ${model})`,
+        ),
+  );
+}
+
+function conditionOf(filter: SessionFilter): SQL | undefined {
+  const { status, version, retried, from, to } = filter;
+  const isRetry = and(
+    sql`${events.kind} = 'retry'`,
+    from === undefined ? undefined : gte(events.at, from),
+    to === undefined ? undefined : lt(events.at, to),
+  );
+  return and(
+    ofSessionDimensions(filter),
+    version === undefined ? undefined : eq(sessions.version, version),
+    retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
+    status && isAnyOf(sessions.status, status),
+    from === undefined ? undefined : gte(sessions.lastEventAt, from),
+    to === undefined ? undefined : lt(sessions.startedAt, to),
+  );
+}
+
+export interface FoundSession extends SessionSummary {
+  /** With `q`, a text in which it was found. */
+  match?: Match;
+}
+
+/** How many sessions are read for each that is wanted, before a search turns to the index: as a sample, and in all. */
+const [SAMPLED_FOR_EACH, TRIED_FOR_EACH] = [4, 20];
+
+/** If the first sessions in order fill the page, the word is a common one, and the rest need not be looked at. */
+async function search(db: Db, q: string, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> {
+  const { where, limit } = selection;
+  for (const forEach of [SAMPLED_FOR_EACH, TRIED_FOR_EACH]) {
+    const isFirst = isSelected(db, { ...selection, limit: limit * forEach });
+    const early = await loadSummaries(db, { ...selection, where: and(isFirst, matchesQuery(q, viewpoint)) }, viewpoint);
+    if (early.length === limit) return early;
+    // At this rate, the longer try would not fill the page either.
+    if (early.length * TRIED_FOR_EACH < limit * forEach) break;
+  }
+  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, viewpoint)) }, viewpoint);
+}
+
+export async function listSessions(
+  db: Db,
+  query: SessionFilter & PageQuery,
+  viewpoint: Viewpoint,
+): Promise<Page<FoundSession>> {
+  const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
+  const selection = { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 };
+  const { q } = query;
+  const rows = await (q === undefined ? loadSummaries(db, selection, viewpoint) : search(db, q, selection, viewpoint));
+  const matches =
+    q === undefined || !viewpoint.seesContent
+      ? undefined
+      : await loadMatches(
+          db,
+          rows.map(({ id }) => id),
+          q,
+        );
+  return pageOf(
+    rows,
+    query.limit,
+    (row) => ({ ...row, match: matches?.get(row.id) }),
+    (row) => [placeOf(row), row.id],
+  );
+}

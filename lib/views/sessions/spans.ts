@@ -1,0 +1,83 @@
+// Divides a session's time between the model, tools and waiting.
+import { sum } from '@/lib/base/money';
+
+export type SpanKind = 'model' | 'tool' | 'waiting';
+
+export interface Span {
+  kind: SpanKind;
+  /** A tool's name, or what was waited for. */
+  label: string;
+  from: number;
+  to: number;
+  eventKey: string | null;
+}
+
+/** It stands for its longest span. `share` is of the whole width, and `shares` divides that. */
+export type Slice = Span & { share: number; shares: Record<SpanKind, number> };
+
+export interface Timeline {
+  totalMs: Record<SpanKind, number>;
+  /** In order, for drawing. */
+  slices: Slice[];
+  /** A pause between turns has less than its share of the width. */
+  isShortened: boolean;
+  longest: Span[];
+}
+
+export const FOR_A_PROMPT = 'Between turns';
+
+const SLOTS = 200;
+const LONGEST_SHOWN = 3;
+
+/** A night between two turns would otherwise leave no room for either. */
+const WIDEST_PAUSE = 0.05;
+
+const lengthOf = ({ from, to }: Span): number => to - from;
+
+/** Where calls overlap, the time goes to the one that began first. What is left over is the model's. */
+function withoutOverlaps(known: Span[], from: number, to: number): Span[] {
+  const spans: Span[] = [];
+  let at = from;
+  for (const span of known.toSorted((a, b) => a.from - b.from || b.to - a.to)) {
+    if (span.from > at)
+      spans.push({ kind: 'model', label: 'Model', from: at, to: Math.min(span.from, to), eventKey: span.eventKey });
+    spans.push({ ...span, from: Math.max(at, span.from), to: Math.min(span.to, to) });
+    at = Math.max(at, span.to);
+  }
+  spans.push({ kind: 'model', label: 'Model', from: at, to, eventKey: null });
+  return spans.filter((span) => lengthOf(span) > 0);
+}
+
+function slicesOf(spans: Span[]): Pick<Timeline, 'slices' | 'isShortened'> {
+  const workMs = sum(spans.filter(({ label }) => label !== FOR_A_PROMPT).map(lengthOf));
+  const widthOf = (span: Span): number =>
+    span.label === FOR_A_PROMPT ? Math.min(lengthOf(span), Math.max(1, workMs * WIDEST_PAUSE)) : lengthOf(span);
+  const whole = sum(spans.map(widthOf));
+  const slices: Slice[] = [];
+  for (const span of spans) {
+    const share = widthOf(span) / whole;
+    const last = (slices.at(-1)?.share ?? 1) + share <= 1 / SLOTS ? slices.pop() : undefined;
+    const shares = { model: 0, tool: 0, waiting: 0, ...last?.shares };
+    shares[span.kind] += share;
+    slices.push({
+      ...(last && lengthOf(last) >= lengthOf(span) ? last : span),
+      share: (last?.share ?? 0) + share,
+      shares,
+    });
+  }
+  return { slices, isShortened: spans.some((span) => widthOf(span) < lengthOf(span)) };
+}
+
+/** `known` are the calls and the waits. */
+export function timelineOf(known: Span[], from: number, to: number): Timeline {
+  const spans = withoutOverlaps(known, from, to);
+  const total = (kind: SpanKind): number => sum(spans.filter((span) => span.kind === kind).map(lengthOf));
+  return {
+    totalMs: { model: total('model'), tool: total('tool'), waiting: total('waiting') },
+    ...slicesOf(spans),
+    longest: spans
+      .filter(({ label }) => label !== FOR_A_PROMPT)
+      .sort((a, b) => lengthOf(b) - lengthOf(a))
+      .slice(0, LONGEST_SHOWN),
+  };
+}

@@ -1,0 +1,132 @@
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { eventContents } from '@/db/schema/events';
+import { findings } from '@/db/schema/health';
+import { hosts, sources } from '@/db/schema/hosts';
+import { sessions } from '@/db/schema/sessions';
+import { firstLine } from '@/lib/base/format';
+import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { mapSpend } from '@/lib/costs/spend';
+import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
+import type { Viewpoint } from '@/lib/query/read-context';
+import { describeActivity, describeReason } from '@/lib/sessions/status/describe';
+import type { Activity, Reason, Status } from '@/lib/sessions/status/reason';
+import type { Content } from '@/lib/wire/event';
+import { WITH_ORIGINS } from '../dimensions';
+
+export interface SessionSummary extends CostFigures {
+  id: string;
+  project: string;
+  host: string;
+  title: string | null;
+  status: Status;
+  reason: string | null;
+  activity: string | null;
+  live: boolean;
+  model: string | null;
+  version: string | null;
+  branch: string | null;
+  user: string | null;
+  ciUrl: string | null;
+  labels: Record<string, string>;
+  startedAt: string;
+  lastEventAt: string;
+  toolCalls: number;
+  toolErrors: number;
+  /** MCP servers that failed and have not come up since. */
+  failedServers: string[];
+  /** The first few findings that are errors, in words, and how many there are. */
+  findings: string[];
+  findingCount: number;
+}
+
+const TITLE_LENGTH = 160;
+const FINDINGS_SHOWN = 3;
+
+const title = alias(eventContents, 'title');
+const detail = alias(eventContents, 'detail');
+
+const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and ${findings.isError}`;
+
+export const HAS_OPEN_FINDING = sql`exists (select ${OPEN_FINDINGS})`;
+
+const COLUMNS = {
+  id: sessions.id,
+  project: sessions.project,
+  host: hosts.name,
+  status: sessions.status,
+  reason: sessions.reason,
+  activity: sessions.activity,
+  live: sessions.live,
+  model: sessions.model,
+  version: sessions.version,
+  branch: sessions.branch,
+  user: sources.user,
+  ciUrl: sources.ciUrl,
+  labels: sources.labels,
+  startedAt: sessions.startedAt,
+  lastEventAt: sessions.lastEventAt,
+  toolCalls: sessions.toolCalls,
+  toolErrors: sessions.toolErrors,
+  faults: sql<Fault[]>`(
+    select coalesce(jsonb_agg(
+      jsonb_build_object('code', ${findings.code}, 'subject', ${findings.subject}, 'expected', ${findings.expected})
+      order by ${findings.code}, ${findings.subject}
+    ), '[]') ${OPEN_FINDINGS})`,
+  title: sql<string | null>`left(${title.content} ->> 'text', 1000)`,
+  detail: sql<Content | null>`${detail.content}`,
+  spend: mapSpend((field) => sessions[field]),
+};
+
+export interface Selection {
+  where: SQL | undefined;
+  orderBy: SQL[];
+  limit: number;
+}
+
+/** Worked out by itself, so that whatever else is joined is joined only to those that are shown. */
+export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
+  const chosen = db
+    .select({ id: sql`${sessions}.id` })
+    .from(sql`${sessions} ${WITH_ORIGINS}`)
+    .where(where)
+    .orderBy(...orderBy)
+    .limit(limit);
+  return sql`${sessions.id} = any(array(${chosen}))`;
+}
+
+async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Viewpoint): Promise<SessionSummary[]> {
+  const isShown = seesContent ? undefined : sql`false`;
+  const rows = await db
+    .select(COLUMNS)
+    .from(sessions)
+    .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+    .innerJoin(sources, eq(sources.id, sessions.sourceId))
+    .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey), isShown))
+    .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey), isShown))
+    .where(where)
+    .orderBy(...orderBy);
+
+  return rows.map(({ spend, detail, faults, ...row }) => ({
+    ...row,
+    failedServers: faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
+    findings: faults.slice(0, FINDINGS_SHOWN).map(describeFault),
+    findingCount: faults.length,
+    title: row.title ? firstLine(row.title, TITLE_LENGTH) : null,
+    status: row.status as Status,
+    reason: row.reason ? describeReason(row.reason as Reason, now, detail ?? undefined) : null,
+    activity: row.activity ? describeActivity(row.activity as Activity, now, detail ?? undefined) : null,
+    startedAt: new Date(row.startedAt).toISOString(),
+    lastEventAt: new Date(row.lastEventAt).toISOString(),
+    ...figuresOf(spend),
+  }));
+}
+
+export const loadSummaries = (db: Db, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> =>
+  load(db, isSelected(db, selection), selection.orderBy, viewpoint);
+
+/** In no order. */
+export const loadSummariesOf = (db: Db, ids: string[], viewpoint: Viewpoint): Promise<SessionSummary[]> =>
+  load(db, isAnyOf(sessions.id, ids), [], viewpoint);

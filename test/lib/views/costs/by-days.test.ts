@@ -1,0 +1,68 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { costReport } from '@/lib/views/costs/report';
+import { listSpenders } from '@/lib/views/costs/spenders';
+import { onBothDatabases } from '../../../support/databases';
+import { DAY, deliver, fileOf, HOST, MINUTE, viewAt } from '../../../support/feed';
+import { init, reply } from '../../../support/messages';
+
+// Europe's clocks go back on the 25th, and a month ends.
+const START = Date.parse('2026-10-23T00:00:00Z');
+const SPAN = 10 * DAY;
+const ZONES = ['UTC', 'Europe/Berlin', 'America/Los_Angeles', 'Asia/Kathmandu', 'Pacific/Kiritimati', 'Etc/GMT+12'];
+const instant = fc.integer({ min: 0, max: SPAN / MINUTE }).map((minutes) => START + minutes * MINUTE);
+const range = fc.tuple(instant, instant).map(([a, b]) => ({ from: Math.min(a, b), to: Math.max(a, b) }));
+
+onBothDatabases((context) => {
+  /** Sixty sessions, each with three requests some time apart. */
+  function spendSome() {
+    const request = fc.record({ at: instant, input: fc.integer({ min: 1, max: 1e6 }) });
+    const sessions = fc.sample(fc.array(fc.noBias(request), { minLength: 3, maxLength: 3 }), { seed: 5, numRuns: 60 });
+    const files = sessions.map((requests, index) => {
+      const replies = requests.map(({ at, input }) =>
+        reply({ used: { input }, timestamp: new Date(at).toISOString() }),
+      );
+      const messages = [init(), ...replies].map((message) => ({ ...message, session_id: `s${index}` }));
+      return fileOf(messages, { project: `project ${index % 3}` });
+    });
+    return deliver(context.db, files);
+  }
+
+  test('the daily rollup gives what the sessions’ own rows do, for any range in any time zone', async () => {
+    await spendSome();
+    const query = fc.record({
+      range: fc.option(fc.noBias(range), { nil: {} }),
+      timeZone: fc.constantFrom(...ZONES),
+      groupBy: fc.constantFrom('project', 'day', 'month'),
+      thenBy: fc.constantFrom(undefined, 'project', 'day'),
+    });
+    const property = fc.asyncProperty(query, async ({ range, ...rest }) => {
+      const ownRows = await costReport(context.db, { ...range, ...rest, host: HOST.name });
+      expect(await costReport(context.db, { ...range, ...rest })).toEqual(ownRows);
+    });
+    await fc.assert(property, { seed: 9, numRuns: 60 });
+  });
+
+  test('a range may run to the end of the calendar', async () => {
+    await spendSome();
+    const all = { timeZone: 'UTC', groupBy: 'project' };
+    const range = { from: Date.parse('0001-01-01T00:00:01Z'), to: Date.parse('9999-12-31T23:59:59Z') };
+    expect(await costReport(context.db, { ...all, ...range })).toEqual(await costReport(context.db, all));
+  });
+
+  test('the dearest session of a range heads a short page as it does a long one', async () => {
+    await spendSome();
+    const property = fc.asyncProperty(fc.noBias(range), async (range) => {
+      const first = async (limit) =>
+        (
+          await listSpenders(
+            context.db,
+            { ...range, timeZone: 'UTC', measure: 'all', basis: 'reported', limit },
+            viewAt(),
+          )
+        ).items[0];
+      expect(await first(1)).toEqual(await first(60));
+    });
+    await fc.assert(property, { seed: 10, numRuns: 15 });
+  });
+});
