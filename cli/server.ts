@@ -5,8 +5,8 @@ import { migrate, newestMigration } from '@/db/migrate';
 import { createSignIn } from '@/lib/auth/sign-in';
 import { SECOND } from '@/lib/base/time';
 import { Bus } from '@/lib/live/bus';
-import { Gate } from '@/lib/pipeline/ingest/admission';
-import { upkeepLoop } from '@/lib/pipeline/loops/maintenance';
+import { AdmissionController } from '@/lib/pipeline/ingest/admission';
+import { maintenanceLoop } from '@/lib/pipeline/loops/maintenance';
 import { repeat } from '@/lib/pipeline/loops/repeat';
 import { reviewLoop } from '@/lib/pipeline/loops/review';
 import { takeIn } from '@/lib/server/intake';
@@ -61,8 +61,9 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
       sso: variables.sso,
       cookiePrefix: options.isDemo ? 'runvigil-demo' : undefined,
     }),
-    gate: new Gate(variables.maxBatches, (batches) => takeIn(runtime, batches)),
+    admission: new AdmissionController(variables.maxBatches, (batches) => takeIn(runtime, batches)),
     metrics: createMetrics(),
+    sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now: Date.now },
     now: Date.now,
     listeningSince: Date.now(),
   };
@@ -91,7 +92,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   const { signal } = stopping;
   const reviewing = Promise.all([
     reviewLoop(runtime, signal),
-    upkeepLoop(runtime, signal),
+    maintenanceLoop(runtime, signal),
     repeat('Checking the schema', SECOND, { signal, log }, checkSchema),
   ]);
   return {

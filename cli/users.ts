@@ -3,7 +3,7 @@ import type { NewInvitation } from '@/lib/access/invitations';
 import { INVITATION_DAYS } from '@/lib/access/limits';
 import type { User } from '@/lib/access/users';
 import { withParams } from '@/lib/base/paths';
-import { everyPage } from '@/lib/http/download';
+import { everyPage } from '@/lib/query/paging';
 import { aligned } from './aligned';
 import { ask, operatorConnection } from './operator';
 

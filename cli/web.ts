@@ -3,7 +3,7 @@ import type http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type createNext from 'next';
-import type { Log } from '@/lib/server/log';
+import type { Log } from '@/lib/base/log';
 import { applyContentPolicy } from './content-policy';
 import { LAYOUT } from './layout';
 import { methodsFrom } from './methods';

@@ -7,7 +7,7 @@ const ALREADY_FAILED = '25P02';
 const MAX_ATTEMPTS = 6;
 
 /** Runs `work` again when it lost a race with another transaction, so it must have no effect outside the database. */
-export async function contendedTransaction<Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> {
+export async function retryingTransaction<Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await db.transaction(work);
@@ -26,7 +26,7 @@ type Results<Steps> = { -readonly [Index in keyof Steps]: Awaited<Steps[Index]> 
  * `Promise.all` it waits for them all, or a straggler could write after the rollback, and it throws the cause rather than
  * its consequences.
  */
-export async function together<const Steps extends readonly unknown[]>(...steps: Steps): Promise<Results<Steps>> {
+export async function pipelined<const Steps extends readonly unknown[]>(...steps: Steps): Promise<Results<Steps>> {
   const outcomes = await Promise.allSettled(steps);
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
   if (errors.length > 0) throw errors.find((error) => rootCause(error).code !== ALREADY_FAILED) ?? errors[0];

@@ -1,6 +1,6 @@
 import { isAtWorkAfter, showsProgress } from '@/lib/stream/pace';
 import type { Message } from '@/lib/stream/raw';
-import type { Brake } from '@/lib/wire/control';
+import type { RunLimit } from '@/lib/wire/control';
 
 export interface BrakeOptions {
   /** In milliseconds. */
@@ -18,7 +18,7 @@ export class Brakes {
   constructor(
     private readonly options: BrakeOptions,
     private readonly takesInput: boolean,
-    private readonly apply: (brake: Brake, limitMs: number) => void,
+    private readonly apply: (brake: RunLimit, limitMs: number) => void,
   ) {
     const { maxDuration } = options;
     if (maxDuration !== undefined) this.duration = setTimeout(() => apply('max_duration', maxDuration), maxDuration);

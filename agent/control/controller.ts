@@ -2,7 +2,13 @@
 import { formatDuration } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { name } from '@/lib/stream/raw';
-import { type Brake, COMMAND_TYPES, type Command, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import {
+  COMMAND_TYPES,
+  type Command,
+  type ControlOutcome,
+  MAX_MESSAGE_LENGTH,
+  type RunLimit,
+} from '@/lib/wire/control';
 import { warn } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';
@@ -63,7 +69,7 @@ export class Controller {
     if (pid !== undefined) this.stopping ??= stopFamily(pid, mark, () => !this.over.signal.aborted);
   }
 
-  private brake(action: Brake, limitMs: number): void {
+  private brake(action: RunLimit, limitMs: number): void {
     const limit = formatDuration(limitMs);
     warn(
       `Stopping the command: ${action === 'max_silence' ? `it has been silent for ${limit} (--max-silence)` : `it has run for ${limit} (--max-duration)`}.`,

@@ -1,4 +1,4 @@
-import { Typist } from '@/lib/stream/partial-text';
+import { PartialTextBuffer } from '@/lib/stream/partial-text';
 import { fields, type Message, parseJson } from '@/lib/stream/raw';
 import { TYPING_PATH } from '@/lib/wire/typing';
 import type { Post } from '../delivery/post';
@@ -12,18 +12,18 @@ const ANSWER_WITHIN_MS = 5000;
 
 /** Sends text as it is typed. None of it is spooled or sent again: the final message follows the usual way. */
 export class LiveTyping {
-  private readonly typist: Typist;
+  private readonly partialText: PartialTextBuffer;
   private isBusy = false;
 
   constructor(
     private readonly post: Post,
     patterns: RegExp[],
   ) {
-    this.typist = new Typist(patterns);
+    this.partialText = new PartialTextBuffer(patterns);
   }
 
   read(message: Message): void {
-    if (!this.typist.read(message) || this.isBusy) return;
+    if (!this.partialText.read(message) || this.isBusy) return;
     this.isBusy = true;
     this.sendAfter(WATCHED_GAP_MS);
   }
@@ -33,7 +33,7 @@ export class LiveTyping {
   }
 
   private async send(): Promise<void> {
-    const pieces = this.typist.take().slice(-4);
+    const pieces = this.partialText.take().slice(-4);
     this.isBusy = pieces.length > 0;
     if (!this.isBusy) return;
     const { status, text } = await this.post(TYPING_PATH, { pieces }, AbortSignal.timeout(ANSWER_WITHIN_MS));

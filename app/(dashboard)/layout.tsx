@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CATALOG } from '@/lib/views/catalog';
 import { guardPage } from '../_data/guard';
 import { Providers } from './_shell/providers';
 import { TopBar } from './_shell/top-bar';
@@ -6,7 +7,7 @@ import { TopBar } from './_shell/top-bar';
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { isDemo, role } = await guardPage('read');
   return (
-    <Providers userRole={role}>
+    <Providers userRole={role} catalog={CATALOG}>
       <a href="#content" className="absolute -top-10 left-2 z-20 rounded-control border bg-panel px-3 py-1 focus:top-2">
         Skip to the content
       </a>

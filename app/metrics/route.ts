@@ -3,7 +3,7 @@ import { route } from '@/lib/http/route';
 const TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
 export const GET = route(
-  { right: 'read', summary: 'The fleet’s state and the server’s own, for Prometheus', gives: TYPE },
+  { right: 'read', summary: 'The fleet’s state and the server’s own, for Prometheus', response: TYPE },
   async ({ runtime }) =>
     new Response(await runtime.metrics.render(runtime), {
       headers: { 'content-type': TYPE, 'cache-control': 'no-store' },

@@ -6,7 +6,7 @@ import { canAnAdminSignIn } from '@/lib/access/users';
 import { describeFault } from '@/lib/auth/sign-in-errors';
 import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
-import { Door } from '../_ui/auth-layout';
+import { AuthLayout } from '../_ui/auth-layout';
 import { Command } from '../_ui/command';
 import { ButtonAnchor } from '../_ui/controls';
 import { EntryForm } from '../_ui/entry-form';
@@ -41,7 +41,7 @@ export default async function SignInPage({
   const { db, config } = runtime;
 
   return (
-    <Door title="Sign in">
+    <AuthLayout title="Sign in">
       {error !== undefined && <Notice tone="caution">{describeFault(String(error))}</Notice>}
       {!(await canAnAdminSignIn(db)) && <LinkAdvice config={config} />}
       {config.hasSso && <ButtonAnchor href="/sign-in/sso">Use single sign-on</ButtonAnchor>}
@@ -53,6 +53,6 @@ export default async function SignInPage({
         If you have lost your password, an admin can give you a link. A locked-out admin runs{' '}
         <code>runvigil user recover EMAIL</code> on the server’s machine.
       </p>
-    </Door>
+    </AuthLayout>
   );
 }

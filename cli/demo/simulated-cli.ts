@@ -1,5 +1,6 @@
 // Stands in for Claude Code in the demo, and so writes the CLI's own stream-json.
-import { sum, toDollars } from '@/lib/base/money';
+import { sum } from '@/lib/base/collections';
+import { toDollars } from '@/lib/base/money';
 import { MINUTE, toIso } from '@/lib/base/time';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';

@@ -19,7 +19,7 @@ const headerSchema = z.object({
 
 export type Header = z.output<typeof headerSchema>;
 
-export interface Piece {
+export interface TextChunk {
   table: string;
   count: number;
   /** Left for Postgres to parse, since JavaScript would round large integers. */
@@ -71,7 +71,7 @@ function headerOf(line = ''): Header {
 export const tooNew = (): BackupError =>
   new BackupError('The backup was made by a newer Runvigil. Upgrade this one to restore it.');
 
-async function* piecesOf(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
+async function* piecesOf(lines: AsyncIterable<string>): AsyncGenerator<TextChunk> {
   let [rows, hasEnded] = [0, false];
   for await (const line of lines) {
     const [, table, count] = PIECE.exec(line) ?? [];
@@ -84,7 +84,7 @@ async function* piecesOf(lines: AsyncIterable<string>): AsyncGenerator<Piece> {
 }
 
 /** `pieces` throws before its end unless gzip's checksum and the count of rows both hold. */
-export async function readBackup(file: string): Promise<{ header: Header; pieces: AsyncGenerator<Piece> }> {
+export async function readBackup(file: string): Promise<{ header: Header; pieces: AsyncGenerator<TextChunk> }> {
   const lines = linesOf(file);
   return { header: headerOf((await lines.next()).value), pieces: piecesOf(lines) };
 }

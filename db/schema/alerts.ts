@@ -1,7 +1,9 @@
 // Nothing here holds session content: an alert is put into words when it is read or sent.
+
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
+import type { JsonTypes } from '../json';
 
 export const alerts = pgTable(
   'alerts',
@@ -33,7 +35,7 @@ export const alertMembers = pgTable(
     sessionId: text('session_id'),
     project: text('project'),
     host: text('host'),
-    sign: jsonb('sign').notNull(),
+    evidence: jsonb('sign').$type<JsonTypes['evidence']>().notNull(),
     eventKey: text('event_key'),
     since: instant('since').notNull(),
     /** When its condition would end by itself. */
@@ -48,9 +50,9 @@ export const alertMembers = pgTable(
 );
 
 /** What the rules on whole projects found when they last ran. */
-export const projectTroubles = pgTable('project_troubles', {
+export const projectConditions = pgTable('project_troubles', {
   project: text('project').notNull(),
-  trouble: jsonb('trouble').notNull(),
+  condition: jsonb('trouble').$type<JsonTypes['projectCondition']>().notNull(),
 });
 
 export const silences = pgTable('silences', {

@@ -1,7 +1,9 @@
 // These tables take a row or more for each event, and have no foreign keys because checking them would slow ingest.
+
 import { sql } from 'drizzle-orm';
-import { bigint, boolean, index, integer, json, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, json, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
+import type { JsonTypes } from '../json';
 
 export const events = pgTable(
   'events',
@@ -16,7 +18,7 @@ export const events = pgTable(
     isError: boolean('is_error').notNull(),
     pauses: boolean('pauses').notNull(),
     /** All copies merged, with the source and position of each. */
-    record: json('record').notNull(),
+    record: json('record').$type<JsonTypes['eventRecord']>().notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.key] }),
@@ -31,27 +33,10 @@ export const eventContents = pgTable(
   {
     sessionId: text('session_id').notNull(),
     key: text('key').notNull(),
-    content: json('content').notNull(),
+    content: json('content').$type<JsonTypes['content']>().notNull(),
     storedAt: instant('stored_at').notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.key] }), index('event_contents_by_age').on(table.storedAt)],
-);
-
-/** A call and its result can arrive in either order, so each side's columns may be null for a while. A time that is only a guess stays null. */
-export const toolCalls = pgTable(
-  'tool_calls',
-  {
-    sessionId: text('session_id').notNull(),
-    id: text('id').notNull(),
-    name: text('name'),
-    messageId: text('message_id'),
-    callKey: text('call_key'),
-    resultKey: text('result_key'),
-    startedAt: instant('started_at'),
-    endedAt: instant('ended_at'),
-    isError: boolean('is_error').notNull(),
-  },
-  (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
 );
 
 /** Short excerpts of content, by which sessions are found. */
@@ -70,19 +55,4 @@ export const searchTexts = pgTable(
     index('search_texts_by_age').on(table.storedAt),
     index('search_texts_by_word').using('gin', sql`array_to_tsvector(string_to_array(${table.words}, ' '))`),
   ],
-);
-
-export const rejectedEvents = pgTable(
-  'rejected_events',
-  {
-    sourceId: text('source_id').notNull(),
-    hash: text('hash').notNull(),
-    /** The session that it names, so that a purge finds it. */
-    sessionId: text('session_id'),
-    position: bigint('position', { mode: 'number' }).notNull(),
-    reason: text('reason').notNull(),
-    payload: text('payload').notNull(),
-    at: instant('at').notNull(),
-  },
-  (table) => [primaryKey({ columns: [table.sourceId, table.hash] })],
 );

@@ -26,7 +26,7 @@ export const findings = pgTable(
 );
 
 /** How each session last saw each MCP server. */
-export const serverSightings = pgTable(
+export const mcpServerStates = pgTable(
   'server_sightings',
   {
     sessionId: sessionId(),

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { amount, instant, spendColumns, tokenColumns } from '../columns';
+import type { JsonTypes } from '../json';
 import { sessionId } from './sessions';
 
 /** One API response as one session shows it. Of the sessions that show it, exactly one owns it and pays. */
@@ -11,7 +12,7 @@ export const messages = pgTable(
     sessionId: text('session_id').notNull(),
     owned: boolean('owned').notNull(),
     /** The stretch of the session's stream, up to a result, that showed it. Null if only a transcript did. */
-    stretch: integer('stretch'),
+    segment: integer('stretch'),
     run: integer('run').notNull(),
     at: instant('at').notNull(),
     model: text('model').notNull(),
@@ -45,7 +46,7 @@ export const reports = pgTable(
     sessionId: sessionId(),
     key: text('key').notNull(),
     seq: integer('seq').notNull(),
-    report: jsonb('report').notNull(),
+    report: jsonb('report').$type<JsonTypes['report']>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
 );

@@ -12,6 +12,7 @@ import {
   text,
 } from 'drizzle-orm/pg-core';
 import { instant, spendColumns } from '../columns';
+import type { JsonTypes } from '../json';
 import { hosts, sources } from './hosts';
 
 /** Few sessions have a run that ended badly or repeated itself. A query must say it in these words to get their index. */
@@ -39,14 +40,14 @@ export const sessions = pgTable(
     /** Goes up whenever events that were already stored change or move. */
     revision: integer('revision').notNull().default(0),
     status: text('status').notNull().default('running'),
-    reason: jsonb('reason'),
-    activity: jsonb('activity'),
+    reason: jsonb('reason').$type<JsonTypes['reason']>(),
+    activity: jsonb('activity').$type<JsonTypes['activity']>(),
     live: boolean('live').notNull().default(false),
     /** When the status could next change with no new event. */
     reviewAt: instant('review_at'),
     /** What the alert rules found, and when the last of it ends. */
-    troubles: jsonb('troubles'),
-    troubledUntil: instant('troubled_until'),
+    conditions: jsonb('troubles').$type<JsonTypes['sessionConditions']>(),
+    conditionsUntil: instant('troubled_until'),
     startedAt: instant('started_at').notNull(),
     lastEventAt: instant('last_event_at').notNull(),
     model: text('model'),
@@ -70,7 +71,7 @@ export const sessions = pgTable(
     resumedTokens: bigint('resumed_tokens', { mode: 'number' }),
     contextTokens: bigint('context_tokens', { mode: 'number' }),
     /** The prices that its spend was worked out with. Null while it has none. */
-    priceEdition: text('price_edition'),
+    priceVersion: text('price_edition'),
     /** From then on it takes no content. */
     purgedAt: instant('purged_at'),
     /** Content that arrived by then has been dropped for its age. */
@@ -87,8 +88,8 @@ export const sessions = pgTable(
     index('sessions_that_may_have_waste').on(table.id).where(mayHaveWaste(table)),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
-    index('sessions_by_edition').on(table.priceEdition),
-    index('sessions_troubled').on(table.troubledUntil).where(sql`${table.troubledUntil} is not null`),
+    index('sessions_by_edition').on(table.priceVersion),
+    index('sessions_troubled').on(table.conditionsUntil).where(sql`${table.conditionsUntil} is not null`),
     index('sessions_to_review').on(table.reviewAt).where(sql`${table.reviewAt} is not null`),
   ],
 );
@@ -101,7 +102,7 @@ export const sessionId = () =>
 /** The fold's state. It is several times the size of a session's row, which lists and sums would have to read past. */
 export const sessionStates = pgTable('session_states', {
   sessionId: sessionId().primaryKey(),
-  state: json('state').notNull(),
+  state: json('state').$type<JsonTypes['sessionState']>().notNull(),
 });
 
 /** One CLI process's part in one session. After `/clear` the process goes on in a row that names the session before. */

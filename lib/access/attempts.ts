@@ -4,7 +4,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { guessCounts } from '@/db/schema/access';
 import { compoundKey } from '@/lib/base/collections';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { formatDuration } from '@/lib/base/format';
 import { MINUTE, SECOND, toIso } from '@/lib/base/time';
 import { hashOf } from './tokens';
@@ -45,7 +45,7 @@ function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<v
     );
     if (waitMs > 0) {
       const message = `Too many wrong passwords. Try again in ${formatDuration(Math.ceil(waitMs / MINUTE) * MINUTE)}.`;
-      throw new HttpError(429, 'too_many_attempts', message, Math.ceil(waitMs / SECOND));
+      throw new AppError('too_many_attempts', message, Math.ceil(waitMs / SECOND));
     }
   });
 }

@@ -1,4 +1,4 @@
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 
 export const USER_ROLES = ['admin', 'member', 'viewer'] as const;
 export type UserRole = (typeof USER_ROLES)[number];
@@ -46,11 +46,7 @@ export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right
   principal !== undefined && RIGHTS[principal.role].includes(right);
 
 export function authorize(principal: Principal | undefined, right: Right): asserts principal is Principal {
-  if (!principal) throw new HttpError(401, 'unauthenticated', 'Sign in, or send a valid token.');
+  if (!principal) throw new AppError('unauthenticated', 'Sign in, or send a valid token.');
   if (!may(principal, right))
-    throw new HttpError(
-      403,
-      'forbidden',
-      `${principal.signIn ? 'Your role' : 'This token'} may not ${ACTIONS[right]}.`,
-    );
+    throw new AppError('forbidden', `${principal.signIn ? 'Your role' : 'This token'} may not ${ACTIONS[right]}.`);
 }

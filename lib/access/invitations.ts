@@ -5,11 +5,11 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { invitations, users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
-import { HttpError, notFound } from '@/lib/base/errors';
+import { AppError, notFound } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import { USER_ROLES, type UserRole } from './authorize';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
@@ -42,25 +42,17 @@ const isOpenAt = (now: number): SQL => gt(invitations.expiresAt, now);
 const isOpenedBy = (token: string, now: number): SQL | undefined =>
   and(eq(invitations.hash, hashOf(token)), isOpenAt(now));
 
-export const invitationGone = (): HttpError =>
-  new HttpError(
-    404,
-    'not_found',
-    'This invitation has been used, withdrawn or has expired. Ask an admin for a new one.',
-  );
+export const invitationGone = (): AppError =>
+  new AppError('not_found', 'This invitation has been used, withdrawn or has expired. Ask an admin for a new one.');
 
 /** It takes the place of an earlier one to the same address. */
 export async function invite(
   db: Db,
   { reset, ...given }: z.output<typeof invitationSchema> & { madeByUserId?: string },
-  { publicUrl, now }: Pick<Viewpoint, 'publicUrl' | 'now'>,
+  { publicUrl, now }: Pick<ReadContext, 'publicUrl' | 'now'>,
 ): Promise<NewInvitation> {
   if (!reset && (await db.$count(users, and(eq(users.email, given.email), isNull(users.removedAt)))) > 0)
-    throw new HttpError(
-      409,
-      'already_user',
-      'That address is already a user’s. Change their role, or reset their password.',
-    );
+    throw new AppError('already_user', 'That address is already a user’s. Change their role, or reset their password.');
   const token = randomSecret();
   const row = {
     ...given,

@@ -3,7 +3,7 @@ import { and, eq, gt, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { accounts, invitations, signIns, users } from '@/db/schema/access';
-import { HttpError, notFound } from '@/lib/base/errors';
+import { AppError, notFound } from '@/lib/base/errors';
 import { toIsoOrNull } from '@/lib/base/time';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { UserRole } from './authorize';
@@ -92,7 +92,7 @@ export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Resul
     const before = await tx.select({ id: users.id }).from(users).where(IS_ADMIN).orderBy(users.id).for('no key update');
     const result = await change(tx);
     if (before.length > 0 && (await tx.$count(users, IS_ADMIN)) === 0)
-      throw new HttpError(409, 'last_admin', 'That would leave no admin. Make someone else one first.');
+      throw new AppError('last_admin', 'That would leave no admin. Make someone else one first.');
     return result;
   });
 }

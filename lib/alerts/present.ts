@@ -1,18 +1,18 @@
 import { countDistinct } from 'drizzle-orm';
-import { hasKeyIn, isAnyOf } from '@/db/bulk';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers } from '@/db/schema/alerts';
-import { eventContents } from '@/db/schema/events';
-import { compoundKey, distinctValues } from '@/lib/base/collections';
+import { distinctValues } from '@/lib/base/collections';
 import { alertPath, eventPath } from '@/lib/base/paths';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
-import type { Viewpoint } from '@/lib/query/read-context';
+import { loadContents } from '@/lib/events/store';
+import type { ReadContext } from '@/lib/query/read-context';
 import type { Content } from '@/lib/wire/event';
+import { describeMember, describePlace } from './describe';
 import { type Ending, type Incident, isPresent, type Member } from './lifecycle/alert';
 import { MEMBERS_READ } from './lifecycle/store';
-import { adviceFor } from './read/advice';
-import { describeMember, describePlace, otherFaults } from './read/describe';
-import type { Kind, Severity } from './rules/catalogue';
+import { type Kind, ruleOf } from './rules';
+import type { Severity } from './severity';
 
 export const ALERT_STATES = ['firing', 'acknowledged', 'resolved'] as const;
 
@@ -27,7 +27,7 @@ export interface Alert {
   what: string;
   where: string;
   advice: string;
-  /** Of its latest thousand members. */
+  /** The sessions among its latest thousand members. */
   sessionIds: string[];
   sessionCount: number;
   projects: string[];
@@ -44,25 +44,22 @@ export interface Alert {
 
 export type DetailOf = (member: Member) => Content | undefined;
 
-export async function loadDetails(db: Db, members: Member[], { seesContent }: Viewpoint): Promise<DetailOf> {
+export async function loadDetails(db: Db, members: Member[], { seesContent }: ReadContext): Promise<DetailOf> {
   const keys = members.flatMap(({ sessionId, eventKey }) =>
     seesContent && sessionId && eventKey ? { sessionId, key: eventKey } : [],
   );
-  const rows = keys.length === 0 ? [] : await db.select().from(eventContents).where(hasKeyIn(eventContents, keys));
-  const contents = new Map(
-    rows.map(({ sessionId, key, content }) => [compoundKey(sessionId, key), content as Content]),
-  );
-  return ({ sessionId, eventKey }) => contents.get(compoundKey(sessionId ?? '', eventKey ?? ''));
+  const contentOf = await loadContents(db, keys);
+  return ({ sessionId, eventKey }) => contentOf(sessionId, eventKey);
 }
 
-/** The newest that is still in trouble speaks for all. */
+/** An alert is described by its newest member whose condition still holds. */
 const leadOf = ({ members }: Incident): Member => (members.findLast(isPresent) ?? members.at(-1)) as Member;
 
 function present(
   incident: Incident,
   detailOf: DetailOf,
   sessionsInAll: number | undefined,
-  { publicUrl, now }: Viewpoint,
+  { publicUrl, now }: ReadContext,
 ): Alert {
   const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
   const { members } = incident;
@@ -70,7 +67,13 @@ function present(
   const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
     distinctValues(members.map((member) => member[field])),
   ) as [string[], string[], string[]];
-  const what = describeMember(lead, now, detailOf(lead)) + otherFaults(lead.sign, members);
+  const rule = ruleOf(kind);
+  const others =
+    rule.describeOthers?.(
+      lead.evidence,
+      members.map(({ evidence }) => evidence),
+    ) ?? '';
+  const what = describeMember(kind, lead, now, detailOf(lead)) + others;
   const sessionCount = sessionsInAll ?? sessionIds.length;
   const where = describePlace(sessionCount, projects, hosts);
   return {
@@ -82,7 +85,7 @@ function present(
     summary: `${what} (${where})`,
     what,
     where,
-    advice: adviceFor(lead.sign),
+    advice: rule.advise(lead.evidence),
     sessionIds,
     sessionCount,
     projects,
@@ -107,11 +110,11 @@ async function countSessions(db: Db, alertIds: string[]): Promise<Map<string, nu
   return new Map(rows.map(({ id, sessions }) => [id, sessions]));
 }
 
-export async function presentAlerts(db: Db, incidents: Incident[], viewpoint: Viewpoint): Promise<Alert[]> {
-  const detailOf = await loadDetails(db, incidents.map(leadOf), viewpoint);
+export async function presentAlerts(db: Db, incidents: Incident[], readContext: ReadContext): Promise<Alert[]> {
+  const detailOf = await loadDetails(db, incidents.map(leadOf), readContext);
   const counts = await countSessions(
     db,
     incidents.flatMap(({ alert, members }) => (members.length >= MEMBERS_READ ? alert.id : [])),
   );
-  return incidents.map((incident) => present(incident, detailOf, counts.get(incident.alert.id), viewpoint));
+  return incidents.map((incident) => present(incident, detailOf, counts.get(incident.alert.id), readContext));
 }

@@ -4,11 +4,12 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { silences } from '@/db/schema/alerts';
 import { DAY, SECOND, toIso } from '@/lib/base/time';
-import type { Matcher } from '@/lib/channels/routing';
+import type { ProjectNames } from '@/lib/projects/names';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { name } from '@/lib/wire/fields';
-import { KINDS } from './rules/catalogue';
+import type { Matcher } from './lifecycle/rating';
+import { KINDS } from './rules';
 
 export interface Silence extends Matcher {
   id: string;
@@ -49,7 +50,7 @@ export async function createSilence(db: Db, given: z.output<typeof silenceSchema
   return present(row);
 }
 
-/** Those in force. */
+/** Lists the silences that have not expired. */
 export async function listSilences(db: Db, { limit, cursor }: PageQuery, now: number): Promise<Page<Silence>> {
   const { after, order } = newestFirst(cursor, silences.createdAt, silences.id);
   const rows = await db
@@ -61,7 +62,13 @@ export async function listSilences(db: Db, { limit, cursor }: PageQuery, now: nu
   return pageOf(rows, limit, present, (row) => [row.createdAt, row.id]);
 }
 
-/** False if there is no such silence. */
+/** Returns false if there is no such silence. */
 export async function endSilence(db: Db, id: string): Promise<boolean> {
   return (await db.delete(silences).where(eq(silences.id, id)).returning()).length > 0;
+}
+
+/** A silence keeps the project name that it was given, so the name is looked up here. */
+export async function silencesInForce(db: Db, { current }: ProjectNames, now: number): Promise<Matcher[]> {
+  const rows = await db.select().from(silences).where(gt(silences.until, now));
+  return rows.map((silence) => ({ ...silence, project: silence.project && current(silence.project) }));
 }

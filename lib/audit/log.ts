@@ -2,7 +2,7 @@ import { desc, eq, lt } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { auditEntries } from '@/db/schema/audit';
-import { isHttpError } from '@/lib/base/errors';
+import { isAppError } from '@/lib/base/errors';
 import { toIso } from '@/lib/base/time';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { AuditAction } from './actions';
@@ -34,7 +34,7 @@ export async function audited<Result>(db: Db, change: Change, make: () => Promis
     .returning();
   const isEntry = eq(auditEntries.id, entry?.id ?? 0);
   const result = await make().catch(async (error: unknown) => {
-    if (isHttpError(error)) await db.delete(auditEntries).where(isEntry);
+    if (isAppError(error)) await db.delete(auditEntries).where(isEntry);
     throw error;
   });
   await db.update(auditEntries).set({ confirmed: true }).where(isEntry);

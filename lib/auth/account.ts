@@ -7,9 +7,9 @@ import { limitingGuesses } from '@/lib/access/attempts';
 import type { Principal } from '@/lib/access/authorize';
 import { givenPassword, newPassword, passwordHashOf, storePassword } from '@/lib/access/passwords';
 import { activeUser, emailSchema, type User } from '@/lib/access/users';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { givenName } from '@/lib/query/params';
-import type { Runtime } from '@/lib/server/runtime';
+import type { AuthContext } from './context';
 
 export const accountSchema = z
   .strictObject({
@@ -22,16 +22,16 @@ export const accountSchema = z
 
 type Change = z.output<typeof accountSchema>;
 
-const refusal = (message: string): HttpError => new HttpError(400, 'invalid_request', message);
+const refusal = (message: string): AppError => new AppError('invalid_request', message);
 
-export async function loadAccount({ db }: Runtime, { signIn }: Principal): Promise<User> {
+export async function loadAccount({ db }: AuthContext, { signIn }: Principal): Promise<User> {
   const user = signIn && (await activeUser(db, signIn.userId));
-  if (!user) throw new HttpError(401, 'unauthenticated', 'Sign in again.');
+  if (!user) throw new AppError('unauthenticated', 'Sign in again.');
   return user;
 }
 
 /** Only the first admin picks an address. Anyone else could take a colleague's, and catch their single sign-on. */
-async function checkAddress({ db }: Runtime, user: User, { email, password }: Change): Promise<void> {
+async function checkAddress({ db }: AuthContext, user: User, { email, password }: Change): Promise<void> {
   if (user.email !== null) {
     if (email !== undefined) throw refusal('email: cannot be changed. An admin can invite the new address.');
   } else if ((email === undefined) !== (password === undefined))
@@ -39,28 +39,33 @@ async function checkAddress({ db }: Runtime, user: User, { email, password }: Ch
   else if (email && (await db.$count(users, eq(users.email, email))) > 0) throw refusal('email: is another user’s');
 }
 
-async function checkPassword(runtime: Runtime, user: User, { currentPassword }: Change, client: string): Promise<void> {
+async function checkPassword(
+  context: AuthContext,
+  user: User,
+  { currentPassword }: Change,
+  client: string,
+): Promise<void> {
   if (user.email === null) return;
-  const hash = await passwordHashOf(runtime.db, user.id);
+  const hash = await passwordHashOf(context.db, user.id);
   // With one, they could stay after the provider has let them go.
   if (hash === undefined) throw refusal('password: you sign in through your provider, and cannot have one.');
-  const isRight = await limitingGuesses(runtime, { email: user.email, client }, () =>
-    runtime.signIn.matches(currentPassword ?? '', hash),
+  const isRight = await limitingGuesses(context, { email: user.email, client }, () =>
+    context.signIn.matches(currentPassword ?? '', hash),
   );
   if (!isRight) throw refusal('The current password is wrong.');
 }
 
 export async function changeAccount(
-  runtime: Runtime,
+  context: AuthContext,
   principal: Principal,
   change: Change,
   client: string,
 ): Promise<void> {
-  const user = await loadAccount(runtime, principal);
-  await checkAddress(runtime, user, change);
-  if (change.password) await checkPassword(runtime, user, change, client);
-  const hash = change.password && (await runtime.signIn.hash(change.password));
-  await runtime.db.transaction(async (tx) => {
+  const user = await loadAccount(context, principal);
+  await checkAddress(context, user, change);
+  if (change.password) await checkPassword(context, user, change, client);
+  const hash = change.password && (await context.signIn.hash(change.password));
+  await context.db.transaction(async (tx) => {
     const [changed] = await tx
       .update(users)
       .set({ name: change.name ?? user.name, email: change.email })

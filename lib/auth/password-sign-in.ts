@@ -5,32 +5,32 @@ import { forgiveGuesses, limitingGuesses } from '@/lib/access/attempts';
 import { acceptInvitation, findInvitation, invitationGone } from '@/lib/access/invitations';
 import { givenPassword, newPassword } from '@/lib/access/passwords';
 import { emailSchema } from '@/lib/access/users';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { givenName } from '@/lib/query/params';
-import type { Runtime } from '@/lib/server/runtime';
 import { name } from '@/lib/wire/fields';
+import type { AuthContext } from './context';
 
 export const credentialsSchema = z.strictObject({ email: emailSchema, password: givenPassword });
 
 export const joiningSchema = z.strictObject({ token: name, name: givenName, password: newPassword });
 
-export async function enterWithPassword(
-  runtime: Runtime,
+export async function signInWithPassword(
+  context: AuthContext,
   { email, password }: z.output<typeof credentialsSchema>,
   client: string,
 ): Promise<string[]> {
   let cookies: string[] = [];
-  const isRight = await limitingGuesses(runtime, { email, client }, async () => {
-    cookies = await runtime.signIn.withPassword(email, password);
+  const isRight = await limitingGuesses(context, { email, client }, async () => {
+    cookies = await context.signIn.withPassword(email, password);
     return cookies.length > 0;
   });
   if (isRight) return cookies;
-  runtime.log.warn({ client }, 'Wrong password');
-  throw new HttpError(401, 'wrong_password', 'The address or the password is wrong.');
+  context.log.warn({ client }, 'Wrong password');
+  throw new AppError('wrong_password', 'The address or the password is wrong.');
 }
 
-export async function enterWithInvitation(
-  { db, bus, signIn, now }: Runtime,
+export async function signInWithInvitation(
+  { db, bus, signIn, now }: AuthContext,
   { password, ...joining }: z.output<typeof joiningSchema>,
   client: string,
 ): Promise<string[]> {

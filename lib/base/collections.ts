@@ -34,3 +34,5 @@ export function chunksOf<Item>(items: Item[], size: number): Item[][] {
 export const distinctValues = <Value>(values: (Value | null | undefined)[]): Value[] => [
   ...new Set(values.filter((value) => value != null)),
 ];
+
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);

@@ -1,10 +1,10 @@
+import { sum } from './collections';
+
 const NANOS_PER_DOLLAR = 1e9;
 
 export const toNanos = (dollars: number): number => Math.round(dollars * NANOS_PER_DOLLAR);
 
 export const toDollars = (nanos: number): number => nanos / NANOS_PER_DOLLAR;
-
-export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** Splits a whole number in proportion to the weights, into whole numbers that add up to it exactly. */
 export function apportion(total: number, weights: number[]): number[] {

@@ -16,7 +16,7 @@ const GIVE_UP_AFTER_MS = DAY;
 
 function afterAttempt({ id, attempts, createdAt }: DeliveryRow, outcome: Outcome, now: number): Partial<DeliveryRow> {
   const tried = { id, attemptedAt: now, dueAt: now, result: outcome.result };
-  if (outcome.verdict !== 'retry') return { ...tried, state: outcome.verdict === 'sent' ? 'sent' : 'failed' };
+  if (outcome.kind !== 'retry') return { ...tried, state: outcome.kind === 'sent' ? 'sent' : 'failed' };
   if (now - createdAt >= GIVE_UP_AFTER_MS)
     return { ...tried, state: 'failed', result: `${outcome.result}; given up after a day` };
   const delayMs = Math.max(outcome.waitMs ?? 0, EARLY_DELAYS_MS[attempts - 1] ?? LATER_DELAY_MS);
@@ -43,7 +43,7 @@ export async function retryFailed(tx: Db, channelId: string, now: number): Promi
 
 export const lastAttemptOf = (outcome: Outcome, now: number): Pick<ChannelRow, 'lastAttemptAt' | 'lastFault'> => ({
   lastAttemptAt: now,
-  lastFault: outcome.verdict === 'sent' ? null : outcome.result,
+  lastFault: outcome.kind === 'sent' ? null : outcome.result,
 });
 
 /** Only now is a delivery marked as sent. A crash before this sends it again, under the same id. */
@@ -56,9 +56,9 @@ export async function recordAttempt(
 ): Promise<void> {
   const pauseMs = Math.max(
     serviceOf(channel.type).gapMs,
-    outcome.verdict === 'retry' ? Math.max(FIRST_DELAY_MS, outcome.waitMs ?? 0) : 0,
+    outcome.kind === 'retry' ? Math.max(FIRST_DELAY_MS, outcome.waitMs ?? 0) : 0,
   );
-  const isGone = outcome.verdict === 'gone';
+  const isGone = outcome.kind === 'gone';
   await db.transaction(async (tx) => {
     const held = await tx
       .update(channels)

@@ -8,7 +8,7 @@ import { isLoopback } from '@/lib/wire/address';
 import { VERSION } from '@/lib/wire/version';
 import { guardedLookup, isKnownPrivate, PrivateAddressError } from './address';
 import type { Outcome } from './outcome';
-import type { Line } from './service';
+import type { DeliveryContext } from './service';
 
 export interface Reply {
   status: number;
@@ -28,7 +28,7 @@ function retryAfterOf(header: string | undefined, now: number): number | undefin
 }
 
 /** A proxy resolves the name itself, so there the check can only come just before. */
-async function agentFor(url: URL, { allowsPrivate }: Line): Promise<http.Agent | false> {
+async function agentFor(url: URL, { allowsPrivate }: DeliveryContext): Promise<http.Agent | false> {
   const proxy = isLoopback(url.hostname) ? '' : getProxyForUrl(url.href);
   if (!proxy) return false;
   if (!allowsPrivate && (await isKnownPrivate(url))) throw new PrivateAddressError();
@@ -39,16 +39,16 @@ async function agentFor(url: URL, { allowsPrivate }: Line): Promise<http.Agent |
 export async function call(
   address: string | URL,
   body: string | undefined,
-  line: Line,
+  context: DeliveryContext,
   headers?: Record<string, string>,
 ): Promise<Reply> {
   const url = new URL(address);
   const options: http.RequestOptions = {
     method: body === undefined ? 'GET' : 'POST',
     headers: { 'user-agent': `Runvigil/${VERSION}`, ...(body && { 'content-type': 'application/json' }), ...headers },
-    lookup: guardedLookup(url, line.allowsPrivate),
-    agent: await agentFor(url, line),
-    signal: line.signal,
+    lookup: guardedLookup(url, context.allowsPrivate),
+    agent: await agentFor(url, context),
+    signal: context.signal,
   };
   return new Promise((resolve, reject) => {
     const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
@@ -63,14 +63,14 @@ export async function call(
         .on('close', () => {
           resolve({
             status: response.statusCode ?? 0,
-            retryAfterMs: retryAfterOf(response.headers['retry-after'], line.now),
+            retryAfterMs: retryAfterOf(response.headers['retry-after'], context.now),
             text,
           });
         });
     });
     request.on('error', reject).end(body);
     // A request that still waits for its proxy does not notice the signal.
-    line.signal.addEventListener('abort', () =>
+    context.signal.addEventListener('abort', () =>
       setImmediate(reject, Object.assign(new Error('aborted'), { code: 'ABORT_ERR' })),
     );
   });
@@ -79,8 +79,8 @@ export async function call(
 /** What most services ask for: try again after a 408, a 429 or a 5xx, and never after anything else. */
 export function outcomeOf({ status, retryAfterMs }: Reply, goneOn: number[] = []): Outcome {
   const result = `HTTP ${status}`;
-  if (status >= 200 && status < 300) return { verdict: 'sent', result };
-  if (goneOn.includes(status)) return { verdict: 'gone', result };
+  if (status >= 200 && status < 300) return { kind: 'sent', result };
+  if (goneOn.includes(status)) return { kind: 'gone', result };
   const mayPass = status === 408 || status === 429 || status >= 500;
-  return mayPass ? { verdict: 'retry', result, waitMs: retryAfterMs } : { verdict: 'refused', result };
+  return mayPass ? { kind: 'retry', result, waitMs: retryAfterMs } : { kind: 'refused', result };
 }

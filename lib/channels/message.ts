@@ -1,7 +1,7 @@
 // The words of a message to people, made safe here once for every format.
-import { RULES } from '@/lib/alerts/rules/catalogue';
+import { ruleOf } from '@/lib/alerts/rules';
 import { firstLine, formatUtc, plural } from '@/lib/base/format';
-import type { Notice, Notices } from './service';
+import type { Notification, Notifications } from './service';
 
 export interface Entry {
   heading: string;
@@ -34,8 +34,8 @@ export function inert(text: string, limit: number): string {
   return firstLine(defused, limit);
 }
 
-function entryOf({ type, alert }: Notice, isAlone: boolean): Entry {
-  const label = type === 'test' ? 'Test' : RULES[alert.kind].label;
+function entryOf({ type, alert }: Notification, isAlone: boolean): Entry {
+  const label = type === 'test' ? 'Test' : ruleOf(alert.kind).label;
   const isGoodNews = type !== 'firing' && alert.ending !== 'superseded';
   const since = `Since ${formatUtc(Date.parse(alert.since))}.`;
   const lines =
@@ -53,25 +53,25 @@ function entryOf({ type, alert }: Notice, isAlone: boolean): Entry {
   };
 }
 
-function titleOf(notices: Notices): string {
-  const firing = notices.filter(({ type }) => type === 'firing').length;
-  const resolved = notices.length - firing;
+function titleOf(notifications: Notifications): string {
+  const firing = notifications.filter(({ type }) => type === 'firing').length;
+  const resolved = notifications.length - firing;
   return [firing > 0 && `${plural(firing, 'alert')} firing`, resolved > 0 && `${plural(resolved, 'alert')} ended`]
     .filter(Boolean)
     .join(', ');
 }
 
-export function messageOf(notices: Notices): Message {
-  const [first] = notices;
-  if (notices.length === 1) {
+export function messageOf(notifications: Notifications): Message {
+  const [first] = notifications;
+  if (notifications.length === 1) {
     const entry = entryOf(first, true);
     return { title: entry.heading, entries: [entry] };
   }
-  const badNewsFirst = notices.toSorted((a, b) => Number(b.type === 'firing') - Number(a.type === 'firing'));
-  const hidden = notices.length - ENTRIES_SHOWN;
+  const badNewsFirst = notifications.toSorted((a, b) => Number(b.type === 'firing') - Number(a.type === 'firing'));
+  const hidden = notifications.length - ENTRIES_SHOWN;
   return {
-    title: titleOf(notices),
-    entries: badNewsFirst.slice(0, ENTRIES_SHOWN).map((notice) => entryOf(notice, false)),
+    title: titleOf(notifications),
+    entries: badNewsFirst.slice(0, ENTRIES_SHOWN).map((notification) => entryOf(notification, false)),
     rest: hidden > 0 ? { text: `And ${hidden} more`, url: new URL('/alerts', first.alert.url).href } : undefined,
   };
 }

@@ -2,16 +2,16 @@ import { and, eq, exists, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
-import { silencesInForce, underCurrentNames } from '@/lib/alerts/lifecycle/audience';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { presentAlerts } from '@/lib/alerts/present';
-import { namesOf } from '@/lib/projects/names';
+import { silencesInForce } from '@/lib/alerts/silences';
+import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
 import { CHANNEL_TYPES, type ChannelType } from './catalogue';
-import { membersFor } from './routing';
-import { ATTEMPT_WITHIN_MS, type Sender, send, testNotice } from './send';
-import type { Notice, Notices } from './service';
+import { membersFor, underCurrentNames } from './routing';
+import { ATTEMPT_WITHIN_MS, type Sender, send, testNotification } from './send';
+import type { Notification, Notifications } from './service';
 
 /** If a server dies while it sends, another takes the channel after this. */
 const LEASE_MS = 2 * ATTEMPT_WITHIN_MS;
@@ -75,13 +75,13 @@ function claim(
   });
 }
 
-async function noticesOf(
+async function notificationsOf(
   db: Db,
   channel: ChannelRow,
   taken: DeliveryRow[],
   { publicUrl, now }: Sender,
-): Promise<Notice[]> {
-  const names = namesOf(await loadSettings(db));
+): Promise<Notification[]> {
+  const names = projectNamesOf(await loadSettings(db));
   const route = underCurrentNames(channel, names);
   const inForce = await silencesInForce(db, names, now());
   const incidents = (
@@ -106,8 +106,9 @@ export async function sendNext(db: Db, channelId: string, sender: Sender): Promi
   const claimed = await claim(db, channelId, sender.now());
   if (!claimed) return false;
   const { channel, taken } = claimed;
-  const notices = channel.type === 'heartbeat' ? [testNotice(sender)] : await noticesOf(db, channel, taken, sender);
-  if (notices.length === 0) return false;
-  await recordAttempt(db, channel, taken, await send(channel, notices as Notices, sender), sender.now());
+  const notifications =
+    channel.type === 'heartbeat' ? [testNotification(sender)] : await notificationsOf(db, channel, taken, sender);
+  if (notifications.length === 0) return false;
+  await recordAttempt(db, channel, taken, await send(channel, notifications as Notifications, sender), sender.now());
   return true;
 }

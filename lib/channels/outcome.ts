@@ -3,11 +3,11 @@ import { PrivateAddressError } from './address';
 
 /** `result` is stored and shown, so it holds nothing of the target: no address, and no free text from the far end. */
 export type Outcome =
-  | { verdict: 'sent'; result: string }
-  | { verdict: 'retry'; result: string; waitMs?: number }
-  | { verdict: 'refused'; result: string }
+  | { kind: 'sent'; result: string }
+  | { kind: 'retry'; result: string; waitMs?: number }
+  | { kind: 'refused'; result: string }
   /** The channel itself is gone, and is switched off. */
-  | { verdict: 'gone'; result: string };
+  | { kind: 'gone'; result: string };
 
 const CAUSES = new Map([
   ['ECONNREFUSED', 'The connection was refused'],
@@ -17,12 +17,12 @@ const CAUSES = new Map([
 ]);
 
 export function outcomeOfError(error: unknown): Outcome {
-  if (error instanceof PrivateAddressError) return { verdict: 'refused', result: error.message };
+  if (error instanceof PrivateAddressError) return { kind: 'refused', result: error.message };
   if (error instanceof Error && /certificate/i.test(error.message))
-    return { verdict: 'retry', result: 'Its TLS certificate is not trusted' };
+    return { kind: 'retry', result: 'Its TLS certificate is not trusted' };
   const code = (error as NodeJS.ErrnoException).code ?? rootCause(error).code ?? '';
   return {
-    verdict: 'retry',
+    kind: 'retry',
     result: CAUSES.get(code) ?? `The connection failed${/^\w+$/.test(code) ? ` (${code})` : ''}`,
   };
 }

@@ -1,16 +1,14 @@
 // Decides who is told of an alert, and when.
-import type { deliveries } from '@/db/schema/alerts';
-import { type AlertRow, type Incident, isPresent, type Member, OF_WORK_UNDER_WAY } from '@/lib/alerts/lifecycle/alert';
-import { rankOf, type Severity } from '@/lib/alerts/rules/catalogue';
-import type { RulesOf } from '@/lib/alerts/rules/in-force';
-import { SECOND } from '@/lib/base/time';
-import { CHANNEL_TYPES, type ChannelType } from './catalogue';
 
-export interface Matcher {
-  project: string | null;
-  host: string | null;
-  kind: string | null;
-}
+import type { deliveries } from '@/db/schema/alerts';
+import type { RulesOf } from '@/lib/alerts/config';
+import { type AlertRow, type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
+import { isSilenced, type Matcher, severityOf } from '@/lib/alerts/lifecycle/rating';
+import { lifecycleOf } from '@/lib/alerts/rules';
+import { rankOf } from '@/lib/alerts/severity';
+import { SECOND } from '@/lib/base/time';
+import type { ProjectNames } from '@/lib/projects/names';
+import { CHANNEL_TYPES, type ChannelType } from './catalogue';
 
 export interface Route {
   id: string;
@@ -33,34 +31,9 @@ export interface Audience {
 
 type Delivery = typeof deliveries.$inferSelect;
 
-export type Errand =
+export type OutboxAction =
   | { verb: 'send'; alertId: string; route: Route; type: Delivery['type']; dueAt: number }
   | { verb: 'withdraw'; deliveryId: string };
-
-function isSilenced(member: Member, { kind }: AlertRow, silences: Matcher[]): boolean {
-  return silences.some(
-    (silence) =>
-      (silence.kind ?? kind) === kind &&
-      (silence.project ?? member.project) === member.project &&
-      (silence.host ?? member.host) === member.host,
-  );
-}
-
-const severityOf = (member: Member, { kind }: AlertRow, rulesOf: RulesOf): Severity =>
-  rulesOf(member.project)[kind].severity;
-
-/** An alert is as severe as its worst member, and is silenced only if all of them are. */
-export function rated({ alert, members }: Incident, { silences, rulesOf }: Audience): Incident {
-  const present = members.filter(isPresent);
-  if (present.length === 0) return { alert, members };
-  const severity = present
-    .map((member) => severityOf(member, alert, rulesOf))
-    .reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a));
-  return {
-    alert: { ...alert, severity, silenced: present.every((member) => isSilenced(member, alert, silences)) },
-    members,
-  };
-}
 
 /** The members that a channel may be told of. */
 export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
@@ -84,16 +57,16 @@ function wants(route: Route, incident: Incident, { silences, rulesOf }: Audience
 function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
   const isAwaited =
     ending === 'recovered' ||
-    (ending === 'expired' && kind === 'rate_limited') ||
-    (ending === 'superseded' && OF_WORK_UNDER_WAY.includes(kind));
+    (ending === 'expired' && lifecycleOf(kind).notifiesOnExpiry) ||
+    (ending === 'superseded' && lifecycleOf(kind).endsWithRun);
   return (isAwaited && route.enabled) || CHANNEL_TYPES[route.type as ChannelType].keepsState;
 }
 
 /** `announcements` are the alert's deliveries of the type `firing`. A channel gets one, however the alert grows. */
-export function errandsFor(incident: Incident, announcements: Delivery[], audience: Audience): Errand[] {
+export function outboxActionsFor(incident: Incident, announcements: Delivery[], audience: Audience): OutboxAction[] {
   const { alert } = incident;
   const { routes, now } = audience;
-  return routes.flatMap((route): Errand[] => {
+  return routes.flatMap((route): OutboxAction[] => {
     const send = { verb: 'send', alertId: alert.id, route } as const;
     const announcement = announcements.find(({ channelId }) => channelId === route.id);
     const isWanted = wants(route, incident, audience);
@@ -108,3 +81,9 @@ export function errandsFor(incident: Incident, announcements: Delivery[], audien
     return isOwedEnd ? [{ ...send, type: 'resolved', dueAt: now }] : [];
   });
 }
+
+/** A channel keeps the project names that it was given, so that it follows a project through a merge and a split. */
+export const underCurrentNames = (route: Route, { current }: ProjectNames): Route => ({
+  ...route,
+  projects: route.projects.map(current),
+});

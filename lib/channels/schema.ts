@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
+import { KINDS } from '@/lib/alerts/rules';
+import { SEVERITIES } from '@/lib/alerts/severity';
 import { name } from '@/lib/wire/fields';
 import { DEFAULT_GROUP_WAIT_SECONDS, TYPE_NAMES } from './catalogue';
 import { serviceOf } from './send';

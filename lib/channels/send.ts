@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { SECOND, toIso } from '@/lib/base/time';
 import type { ChannelType } from './catalogue';
 import { type Outcome, outcomeOfError } from './outcome';
-import type { Notice, Notices, Service } from './service';
+import type { Notification, Notifications, Service } from './service';
 import { discord } from './services/discord';
 import { email } from './services/email';
 import { heartbeat } from './services/heartbeat';
@@ -29,7 +29,7 @@ export const serviceOf = (type: string): Service => SERVICES[type as ChannelType
 /** One attempt, which never throws. */
 export async function send(
   channel: { type: string; target: object },
-  notices: Notices,
+  notifications: Notifications,
   sender: Sender,
 ): Promise<Outcome> {
   const limit = new AbortController();
@@ -37,8 +37,8 @@ export async function send(
   const timer = setTimeout(giveUp, ATTEMPT_WITHIN_MS);
   sender.signal?.addEventListener('abort', giveUp);
   try {
-    const line = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: limit.signal };
-    return await serviceOf(channel.type).send(channel.target as { url: string }, notices, line);
+    const context = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: limit.signal };
+    return await serviceOf(channel.type).send(channel.target as { url: string }, notifications, context);
   } catch (error) {
     return outcomeOfError(limit.signal.aborted ? { code: 'ABORT_ERR' } : error);
   } finally {
@@ -47,7 +47,7 @@ export async function send(
   }
 }
 
-export function testNotice({ publicUrl, now }: Sender): Notice {
+export function testNotification({ publicUrl, now }: Sender): Notification {
   const id = randomUUID();
   const what = 'This channel works';
   const at = toIso(now());

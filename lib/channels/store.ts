@@ -3,16 +3,16 @@ import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { channels } from '@/db/schema/alerts';
-import { HttpError, notFound, parseOrRefuse } from '@/lib/base/errors';
+import { AppError, notFound, parseInput } from '@/lib/base/errors';
+import { isSameData } from '@/lib/base/json';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
-import { isSameData } from '@/lib/events/merge';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { isKnownPrivate, PRIVATE_REFUSED } from './address';
 import { type ChannelRow, failPending, lastAttemptOf, retryFailed } from './attempts';
 import { type ChannelType, fieldsOf } from './catalogue';
 import { routingSchema } from './schema';
-import { type Sender, send, serviceOf, testNotice } from './send';
+import { type Sender, send, serviceOf, testNotification } from './send';
 
 type Routing = Pick<ChannelRow, 'name' | 'projects' | 'kinds' | 'minSeverity' | 'groupWaitSeconds' | 'enabled'>;
 
@@ -50,12 +50,12 @@ async function checked(
   body: unknown,
   { allowsPrivate }: Sender,
 ): Promise<Routing & Pick<ChannelRow, 'type' | 'target'>> {
-  const { type, ...given } = parseOrRefuse(routingSchema, body);
+  const { type, ...given } = parseInput(routingSchema, body);
   const routing = routingOf(given);
   const own = Object.entries(given).filter(([field, value]) => !(field in routing) && value !== null);
-  const target = parseOrRefuse(serviceOf(type).target, Object.fromEntries(own));
+  const target = parseInput(serviceOf(type).target, Object.fromEntries(own));
   if (!allowsPrivate && (await isKnownPrivate(new URL(target.url))))
-    throw new HttpError(400, 'private_address', PRIVATE_REFUSED);
+    throw new AppError('private_address', PRIVATE_REFUSED);
   return { ...routing, type, target };
 }
 
@@ -95,7 +95,7 @@ function keptTarget({ type, target }: ChannelRow, url: unknown): ChannelRow['tar
 
 export async function changeChannel(db: Db, id: string, body: unknown, sender: Sender): Promise<ChannelSummary> {
   const before = await loadChannel(db, id);
-  const patch = parseOrRefuse(z.looseObject({ type: z.literal(before.type, 'cannot be changed').optional() }), body);
+  const patch = parseInput(z.looseObject({ type: z.literal(before.type, 'cannot be changed').optional() }), body);
   // Switching a channel off must work even where its address is no longer allowed.
   const guard = patch.url === undefined ? { ...sender, allowsPrivate: true } : sender;
   const after = await checked(
@@ -120,7 +120,7 @@ export async function removeChannel(db: Db, id: string): Promise<void> {
 
 /** Sends at once, past the outbox, since a person is waiting for the answer. */
 export async function testChannel(db: Db, id: string, sender: Sender): Promise<{ ok: boolean; result: string }> {
-  const outcome = await send(await loadChannel(db, id), [testNotice(sender)], sender);
+  const outcome = await send(await loadChannel(db, id), [testNotification(sender)], sender);
   await db.update(channels).set(lastAttemptOf(outcome, sender.now())).where(eq(channels.id, id));
-  return { ok: outcome.verdict === 'sent', result: outcome.result };
+  return { ok: outcome.kind === 'sent', result: outcome.result };
 }

@@ -5,7 +5,7 @@ import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { HttpError, notFound } from '@/lib/base/errors';
+import { AppError, notFound } from '@/lib/base/errors';
 import { MINUTE, toIso } from '@/lib/base/time';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { newestFirst } from '@/lib/query/keyset';
@@ -81,7 +81,7 @@ export async function sendCommand(
   now: number,
 ): Promise<{ command: CommandSummary; sourceId: string }> {
   const { source, lastRun, savedTokens } = await runOf(db, sessionId);
-  const refusal = (why: string): HttpError => new HttpError(409, 'not_controllable', why);
+  const refusal = (why: string): AppError => new AppError('not_controllable', why);
   if (run !== undefined && run !== lastRun) throw refusal(`Run ${run} is not this session's latest.`);
   if (!(await allowedCommands(db, source, sessionId)).includes(type)) throw refusal(whyNot(source, sessionId));
   const row = {

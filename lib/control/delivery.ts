@@ -4,8 +4,7 @@ import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
-import type { Bus } from '@/lib/live/bus';
-import { type Command, type CommandType, POLL_HOLD_MS } from '@/lib/wire/control';
+import type { Command, CommandType } from '@/lib/wire/control';
 import type { Meta } from '@/lib/wire/meta';
 import { COMMAND_LIFE_MS } from './commands';
 
@@ -50,39 +49,15 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
   });
 }
 
-/** Answers as soon as there is a command, and otherwise after a while with none. */
-export async function awaitCommands(
-  { db, bus, now }: { db: Db; bus: Bus; now(): number },
-  poll: Poll,
-  hungUp: AbortSignal,
-): Promise<Command[]> {
-  let wake = (): void => undefined;
-  const woken = new Promise<void>((resolve) => {
-    wake = resolve;
-  });
-  const timer = setTimeout(wake, POLL_HOLD_MS);
-  hungUp.addEventListener('abort', wake);
-  const unsubscribe = bus.subscribe({ onClose: wake, onCommand: (sourceId) => sourceId === poll.sourceId && wake() });
-  try {
-    const waiting = await takeCommands(db, poll, now());
-    if (waiting.length > 0) return waiting;
-    await woken;
-    return hungUp.aborted ? [] : await takeCommands(db, poll, now());
-  } finally {
-    clearTimeout(timer);
-    unsubscribe();
-  }
-}
-
 /** An agent says what came of a command in an event, which gets there as surely as any other. */
-export async function storeOutcomes(tx: Db, copies: { sourceId: string; event: { meta: Meta } }[]): Promise<void> {
-  const rows = copies.flatMap(({ sourceId, event: { meta } }) =>
+export async function storeOutcomes(tx: Db, received: { sourceId: string; event: { meta: Meta } }[]): Promise<void> {
+  const rows = received.flatMap(({ sourceId, event: { meta } }) =>
     meta.kind === 'control' && meta.commandId ? { id: meta.commandId, sourceId, outcome: meta.outcome } : [],
   );
   await updateRows(tx, commands, rows, ['id', 'sourceId']);
 }
 
-export async function forgetExpiredTexts(db: Db, now: number): Promise<void> {
+export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
   await db
     .update(commands)
     .set({ text: null })

@@ -1,10 +1,13 @@
-import { byText, mergeBy } from '@/lib/base/collections';
+// Merges the versions of one event that different sources deliver, such as a stream and its transcript.
+
+import { mergeBy } from '@/lib/base/collections';
 import type { Content, Context } from '@/lib/wire/event';
 import type { Meta, Usage } from '@/lib/wire/meta';
 import { larger } from '@/lib/wire/tokens';
-import type { SessionEvent, Sighting } from './event';
+import { capabilitiesOfEvent } from './capabilities';
+import type { SessionEvent, SourcePosition } from './event';
 
-/** `first`, with its missing fields taken from `second`. */
+/** Returns `first`, with its missing fields taken from `second`. */
 function filled<Value extends object>(first: Value, second: Value): Value {
   return { ...second, ...Object.fromEntries(Object.entries(first).filter(([, value]) => value !== undefined)) };
 }
@@ -52,15 +55,15 @@ function betterTime(a: SessionEvent, b: SessionEvent): Pick<SessionEvent, 'at' |
   return { at, clock };
 }
 
-/** Where two copies disagree the stream's is believed. Merging a copy a second time changes nothing. */
+/** Where the two disagree, the authoritative source wins. Merging the same event a second time changes nothing. */
 export function mergeEvents(stored: SessionEvent, incoming: SessionEvent): SessionEvent {
-  const [lead, other] =
-    stored.origin === 'transcript' && incoming.origin === 'stream' ? [incoming, stored] : [stored, incoming];
-  const unseen = incoming.sightings.filter(
-    ({ sourceId }) => !stored.sightings.some((known) => known.sourceId === sourceId),
+  const isBetterSource = capabilitiesOfEvent(incoming).isAuthoritative && !capabilitiesOfEvent(stored).isAuthoritative;
+  const [lead, other] = isBetterSource ? [incoming, stored] : [stored, incoming];
+  const unseen = incoming.positions.filter(
+    ({ sourceId }) => !stored.positions.some((known) => known.sourceId === sourceId),
   );
-  const earlier = (known: Sighting): Sighting => {
-    const again = incoming.sightings.find(({ sourceId }) => sourceId === known.sourceId);
+  const earlier = (known: SourcePosition): SourcePosition => {
+    const again = incoming.positions.find(({ sourceId }) => sourceId === known.sourceId);
     return again && again.position < known.position ? again : known;
   };
   return {
@@ -73,7 +76,7 @@ export function mergeEvents(stored: SessionEvent, incoming: SessionEvent): Sessi
     context: either(stored.context, incoming.context, mergeContext),
     withheld: stored.withheld ?? incoming.withheld,
     history: stored.history && incoming.history,
-    sightings: [...stored.sightings.map(earlier), ...unseen],
+    positions: [...stored.positions.map(earlier), ...unseen],
   };
 }
 
@@ -84,12 +87,3 @@ export function mergeContent(stored: Content, incoming: Content): Content {
     outputs: either(stored.outputs, incoming.outputs, union),
   };
 }
-
-function sortedKeys(_key: string, value: unknown): unknown {
-  const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byText(a, b))) : value;
-}
-
-/** Equal as stored JSON, which keeps neither the order of keys nor undefined values. */
-export const isSameData = (a: unknown, b: unknown): boolean =>
-  JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);

@@ -1,39 +1,50 @@
-import type { PlacedEvent, SessionEvent, Sighting } from './event';
+// Remembers where a session's timeline ends, so that events which arrive in order can be added without reading it.
+import { capabilitiesAt, capabilitiesOfEvent } from './capabilities';
+import type { PlacedEvent, SessionEvent, SourcePosition } from './event';
 
-/** Where a session's timeline ends, and where each of its sources has got to in it. */
-export interface Tip {
+/** The latest position that one source has delivered, and the sequence number of the event there. */
+interface Cursor {
+  sourceId: string;
+  position: number;
   seq: number;
-  streamSeq: number;
-  at: number;
-  cursors: { sourceId: string; position: number; seq: number }[];
 }
 
-export const EMPTY_TIP: Tip = { seq: 0, streamSeq: 0, at: 0, cursors: [] };
+export interface TimelineEnd {
+  seq: number;
+  /** The sequence number of the last event from an authoritative source. */
+  streamSeq: number;
+  at: number;
+  cursors: Cursor[];
+}
 
-export function advance(tip: Tip, event: PlacedEvent, sightings: Sighting[]): Tip {
-  let { cursors } = tip;
-  for (const { sourceId, position } of sightings) {
+export const EMPTY_TIMELINE: TimelineEnd = { seq: 0, streamSeq: 0, at: 0, cursors: [] };
+
+export function advance(end: TimelineEnd, event: PlacedEvent, positions: SourcePosition[]): TimelineEnd {
+  let { cursors } = end;
+  for (const { sourceId, position } of positions) {
     const cursor = cursors.find((known) => known.sourceId === sourceId);
     if (cursor && cursor.position > position) continue;
     cursors = [...cursors.filter((known) => known !== cursor), { sourceId, position, seq: event.seq }];
   }
-  if (event.seq <= tip.seq) return { ...tip, cursors };
-  return { seq: event.seq, streamSeq: event.origin === 'stream' ? event.seq : tip.streamSeq, at: event.at, cursors };
+  if (event.seq <= end.seq) return { ...end, cursors };
+  const streamSeq = capabilitiesOfEvent(event).isAuthoritative ? event.seq : end.streamSeq;
+  return { seq: event.seq, streamSeq, at: event.at, cursors };
 }
 
-function cursorBefore(tip: Tip, sighting: Sighting): Tip['cursors'][number] | undefined {
-  return tip.cursors.find(({ sourceId, position }) => sourceId === sighting.sourceId && position < sighting.position);
+function cursorBefore(end: TimelineEnd, { sourceId, position }: SourcePosition): Cursor | undefined {
+  return end.cursors.find((cursor) => cursor.sourceId === sourceId && cursor.position < position);
 }
 
-/** Whether a new event belongs at the very end. */
-export function comesNext(tip: Tip, event: SessionEvent, sighting: Sighting): boolean {
-  const cursor = cursorBefore(tip, sighting);
+/** Returns true if a new event belongs at the very end of the timeline. */
+export function comesNext(end: TimelineEnd, event: SessionEvent, position: SourcePosition): boolean {
+  const cursor = cursorBefore(end, position);
   if (!cursor) return false;
-  return event.origin === 'stream' ? cursor.seq === tip.streamSeq : cursor.seq === tip.seq || event.at >= tip.at;
+  if (capabilitiesOfEvent(event).isAuthoritative) return cursor.seq === end.streamSeq;
+  return cursor.seq === end.seq || event.at >= end.at;
 }
 
-/** Whether one more copy of a stored event leaves the order as it is. */
-export function keepsOrder(tip: Tip, stored: PlacedEvent, sighting: Sighting): boolean {
-  const cursor = cursorBefore(tip, sighting);
-  return cursor !== undefined && (sighting.via === 'transcript' || cursor.seq < stored.seq);
+/** Returns true if receiving a stored event from one more source leaves the order of the timeline as it is. */
+export function keepsOrder(end: TimelineEnd, stored: PlacedEvent, position: SourcePosition): boolean {
+  const cursor = cursorBefore(end, position);
+  return cursor !== undefined && (!capabilitiesAt(position).isAuthoritative || cursor.seq < stored.seq);
 }

@@ -1,5 +1,5 @@
 import { type Init, isMcpTool, type ServerState, serverOfTool, statesIn } from './servers';
-import { type Found, found, type Setup, stateOf } from './setup';
+import { type DetectedFault, found, type Setup, stateOf } from './setup';
 
 export const BASELINE_SESSIONS = 10;
 const FEWEST_SESSIONS = 3;
@@ -64,7 +64,7 @@ function toolsGone(setup: Setup, baseline: Init[]): string[] {
 }
 
 /** `baseline` holds the last `init` of the project's sessions before this one. */
-export function checkDrift(setup: Setup, baseline: Init[]): Found[] {
+export function checkDrift(setup: Setup, baseline: Init[]): DetectedFault[] {
   return [
     ...serversGone(setup, baseline).map((subject) => found({ code: 'server_gone', subject }, setup.latest)),
     ...toolsGone(setup, baseline).map((subject) => found({ code: 'tool_gone', subject }, setup.latest)),

@@ -4,20 +4,20 @@ import type { FindingCode } from './finding';
 import { matchesGlob, mayMatchFrom } from './glob';
 import type { Policy } from './policy';
 import { prefixOf } from './servers';
-import { type Found, found, type SeenInit, type Setup, stateOf } from './setup';
+import { type DetectedFault, found, type SeenInit, type Setup, stateOf } from './setup';
 
 /** `init` lists as `Task` the tool that is called as `Agent`. */
 export const matchesTool = (glob: string, tool: string): boolean =>
   matchesGlob(glob, tool) || (tool === 'Task' && glob === 'Agent');
 
 /** What an `init` leaves out breaks no rule. */
-function checkAllowed(init: SeenInit, policy: Policy): Found[] {
+function checkAllowed(init: SeenInit, policy: Policy): DetectedFault[] {
   const { permissionMode, model, keySource, version } = init;
   const unlessIn = (
     code: FindingCode,
     allowed: string[] = [],
     ...[subject, ...others]: (string | undefined)[]
-  ): Found[] => {
+  ): DetectedFault[] => {
     const isAllowed = allowed.some((glob) => [subject, ...others].some((name) => matchesGlob(glob, name ?? '')));
     return subject && allowed.length > 0 && !isAllowed
       ? [found({ code, subject, expected: allowed.join(', ') }, init)]
@@ -36,7 +36,7 @@ function checkAllowed(init: SeenInit, policy: Policy): Found[] {
 }
 
 /** A pending server, and its tools, are given the benefit of the doubt. A broken one has a finding of its own too. */
-function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] }: Policy): Found[] {
+function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] }: Policy): DetectedFault[] {
   const { latest, servers } = setup;
   const isUsable = (name: string): boolean => ['connected', 'pending'].includes(stateOf(setup, name));
   const startingLate = latest.mcpServers.flatMap(({ name, status }) =>
@@ -59,6 +59,6 @@ function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] 
 }
 
 /** What is forbidden counts in any turn. What is required may still come up later. */
-export function checkPolicy(setup: Setup, policy: Policy): Found[] {
+export function checkPolicy(setup: Setup, policy: Policy): DetectedFault[] {
   return [...checkRequired(setup, policy), ...setup.inits.flatMap((init) => checkAllowed(init, policy))];
 }

@@ -5,7 +5,7 @@ import { checkOf, type Fault, type FindingCode } from './finding';
 import type { ServerStatus } from './fold';
 import type { Policy } from './policy';
 import type { Init, ServerState } from './servers';
-import { type Found, found, type Setup, stateOf } from './setup';
+import { type DetectedFault, found, type Setup, stateOf } from './setup';
 
 const CODE_OF_STATE: Partial<Record<ServerState, FindingCode>> = {
   failed: 'server_failed',
@@ -15,7 +15,7 @@ const CODE_OF_STATE: Partial<Record<ServerState, FindingCode>> = {
   needs_auth: 'server_needs_auth',
 };
 
-function checkServer(server: ServerStatus): Found[] {
+function checkServer(server: ServerStatus): DetectedFault[] {
   const code = server.state === 'connected' && server.wasBroken ? 'server_recovered' : CODE_OF_STATE[server.state];
   return code ? [found({ code, subject: server.name }, server)] : [];
 }
@@ -23,10 +23,10 @@ function checkServer(server: ServerStatus): Found[] {
 const keyOfFault = ({ code, subject }: Fault): string => compoundKey(code, subject);
 
 /** One finding for each code and subject, with its latest evidence. */
-export const distinct = (all: Found[]): Found[] => mergeBy(all, keyOfFault, (_earlier, later) => later);
+export const distinct = (all: DetectedFault[]): DetectedFault[] => mergeBy(all, keyOfFault, (_earlier, later) => later);
 
 /** All that is wrong with a session's set-up, or worth a note. */
-export function check(setup: Setup, policy: Policy, baseline: Init[]): Found[] {
+export function check(setup: Setup, policy: Policy, baseline: Init[]): DetectedFault[] {
   return distinct([
     ...setup.servers.flatMap(checkServer),
     ...setup.latest.pluginErrors.map((subject) => found({ code: 'plugin_failed', subject }, setup.latest)),
@@ -39,7 +39,7 @@ export function check(setup: Setup, policy: Policy, baseline: Init[]): Found[] {
  * When a session showed that another's fault is mended, if it did. The mere absence of the same finding would not do
  * for a missing thing, which stops being drift once it has been missing for a while.
  */
-export function mendedAt(fault: Fault, setup: Setup, own: Found[]): number | undefined {
+export function fixedAt(fault: Fault, setup: Setup, own: DetectedFault[]): number | undefined {
   const { code, subject } = fault;
   const { latest } = setup;
   if (code.startsWith('server_')) {
@@ -54,7 +54,7 @@ export function mendedAt(fault: Fault, setup: Setup, own: Found[]): number | und
 }
 
 /** The broken server is no longer configured here, and nothing misses it. */
-export function doesWithout(fault: Fault, setup: Setup, own: Found[]): boolean {
+export function doesWithout(fault: Fault, setup: Setup, own: DetectedFault[]): boolean {
   return (
     checkOf(fault) === 'mcp' &&
     stateOf(setup, fault.subject) === 'missing' &&

@@ -1,18 +1,17 @@
 // What a session's events say about its set-up. `init` is only a snapshot, and calls to a server overrule it.
 import { createHash } from 'node:crypto';
 import type { SessionEvent } from '@/lib/events/event';
-import type { OpenCall } from '@/lib/sessions/fold/work';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type Init, isBroken, type ServerState, serverNamedIn, serverOfTool, statesIn } from './servers';
 
 /** The event that shows something. */
-export interface Evidence {
+export interface EventRef {
   eventKey: string;
   at: number;
   history?: boolean;
 }
 
-export interface ServerStatus extends Evidence {
+export interface ServerStatus extends EventRef {
   name: string;
   state: ServerState;
   run: number;
@@ -21,15 +20,17 @@ export interface ServerStatus extends Evidence {
 
 export interface SessionHealth {
   /** Each `init` that differs from the one before, oldest first. Their lists are too long to keep here. */
-  inits: (Evidence & { hash: string })[];
+  inits: (EventRef & { hash: string })[];
   servers: ServerStatus[];
 }
 
 export const NO_HEALTH: SessionHealth = { inits: [], servers: [] };
 
+type ToolCall = { id: string; name: string };
+
 const MAX_INITS = 20;
 
-const evidenceOf = ({ key, at, history }: SessionEvent): Evidence => ({ eventKey: key, at, history });
+const eventRefOf = ({ key, at, history }: SessionEvent): EventRef => ({ eventKey: key, at, history });
 
 function changed(known: ServerStatus | undefined, next: ServerStatus): ServerStatus {
   if (known?.state === next.state && known.run === next.run) return known;
@@ -48,12 +49,12 @@ function afterInit({ inits, servers }: SessionHealth, event: SessionEvent, init:
     .update(JSON.stringify([init.tools, [...statesIn(init)], init.plugins, init.pluginErrors]))
     .digest('base64url');
   return {
-    inits: inits.at(-1)?.hash === hash ? inits : [...inits, { ...evidenceOf(event), hash }].slice(-MAX_INITS),
+    inits: inits.at(-1)?.hash === hash ? inits : [...inits, { ...eventRefOf(event), hash }].slice(-MAX_INITS),
     servers: [...statesIn(init)].map(([name, state]) => {
       const known = servers.find((server) => server.name === name);
       return known && outlastsInit(known, state, run)
         ? known
-        : changed(known, { ...evidenceOf(event), name, state, run });
+        : changed(known, { ...eventRefOf(event), name, state, run });
     }),
   };
 }
@@ -62,7 +63,7 @@ function afterResults(
   health: SessionHealth,
   event: SessionEvent,
   { results }: MetaOf<'user'>,
-  calls: OpenCall[],
+  calls: ToolCall[],
   run: number,
 ): SessionHealth {
   let { servers } = health;
@@ -75,14 +76,14 @@ function afterResults(
       ) ?? serverNamedIn(tool);
     if (name === undefined || (isError && cause !== 'connection_closed')) continue;
     const known = servers.find((server) => server.name === name);
-    const next = changed(known, { ...evidenceOf(event), name, state: isError ? 'closed' : 'connected', run });
+    const next = changed(known, { ...eventRefOf(event), name, state: isError ? 'closed' : 'connected', run });
     servers = known ? servers.map((server) => (server === known ? next : server)) : [...servers, next];
   }
   return { ...health, servers };
 }
 
 /** `calls` are those that were open before the event. */
-export function foldHealth(health: SessionHealth, event: SessionEvent, calls: OpenCall[], run: number): SessionHealth {
+export function foldHealth(health: SessionHealth, event: SessionEvent, calls: ToolCall[], run: number): SessionHealth {
   const { meta } = event;
   if (meta.kind === 'init') return afterInit(health, event, meta, run);
   return meta.kind === 'user' && health.inits.length > 0 ? afterResults(health, event, meta, calls, run) : health;

@@ -1,8 +1,8 @@
 import type { Fault } from './finding';
-import type { Evidence, ServerStatus } from './fold';
+import type { EventRef, ServerStatus } from './fold';
 import type { Init, ServerState } from './servers';
 
-export type SeenInit = Init & Evidence;
+export type SeenInit = Init & EventRef;
 
 /** How one session was set up. */
 export interface Setup {
@@ -12,9 +12,9 @@ export interface Setup {
   servers: ServerStatus[];
 }
 
-export type Found = Fault & Evidence;
+export type DetectedFault = Fault & EventRef;
 
-export function found(fault: Fault, { eventKey, at, history }: Evidence): Found {
+export function found(fault: Fault, { eventKey, at, history }: EventRef): DetectedFault {
   return { ...fault, eventKey, at, history };
 }
 

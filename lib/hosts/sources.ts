@@ -3,7 +3,8 @@ import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } fro
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { byText, groupBy } from '@/lib/base/collections';
-import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
+import { endsWithProcess } from '@/lib/events/capabilities';
+import { OFFLINE_AFTER_MS } from './presence';
 
 export type SourceRow = Omit<typeof sources.$inferSelect, 'shedEvents'>;
 
@@ -12,7 +13,7 @@ const ofLatestPosition: Merge = (stored, incoming) =>
 
 export interface SourceChanges {
   /** Sources whose sessions must be judged again although they may have no new event. */
-  stirred: string[];
+  needingReview: string[];
   /** Sources that have named a session of their own. */
   named: string[];
   /** Of those, the ones that did so only now, and may have left a placeholder. */
@@ -21,7 +22,7 @@ export interface SourceChanges {
 
 /** Every merge here gives the same row whichever of two reports comes first. */
 export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
-  if (reports.length === 0) return { stirred: [], named: [], newlyNamed: [] };
+  if (reports.length === 0) return { needingReview: [], named: [], newlyNamed: [] };
   const rows = reports.toSorted((a, b) => byText(a.id, b.id));
   const found = await tx
     .select()
@@ -50,17 +51,17 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     },
   });
 
-  const isStirred = (row: SourceRow): boolean => {
+  const needsReview = (row: SourceRow): boolean => {
     const old = before.get(row.id);
     if (!old) return false;
     const hasMovedOn = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
     return (row.ended && !old.ended) || hasMovedOn || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
   };
   const named = rows
-    .filter((row) => row.kind !== 'file' && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
+    .filter((row) => endsWithProcess(row) && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
     .map(({ id }) => id);
   return {
-    stirred: rows.filter(isStirred).map(({ id }) => id),
+    needingReview: rows.filter(needsReview).map(({ id }) => id),
     named,
     newlyNamed: named.filter((id) => !before.get(id)?.lastSessionId),
   };

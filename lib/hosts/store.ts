@@ -3,7 +3,7 @@ import { greatest, insertRows, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts } from '@/db/schema/hosts';
 import { byText, mergeBy } from '@/lib/base/collections';
-import { HttpError, notFound } from '@/lib/base/errors';
+import { AppError, notFound } from '@/lib/base/errors';
 import type { HostReport } from '@/lib/wire/batch';
 
 /** A retired host that sends again is back in service. */
@@ -30,6 +30,6 @@ export async function setAlwaysOn(db: Db, id: string, alwaysOn: boolean): Promis
   const [host] = await db.select().from(hosts).where(eq(hosts.id, id));
   if (!host) throw notFound('host');
   if (host.ephemeral && alwaysOn)
-    throw new HttpError(409, 'ephemeral', 'A CI pipeline is never offline, so it cannot be always on.');
+    throw new AppError('ephemeral', 'A CI pipeline is never offline, so it cannot be always on.');
   await db.update(hosts).set({ alwaysOn }).where(eq(hosts.id, id));
 }

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { formatBytes } from '@/lib/base/format';
 import { storable } from '@/lib/wire/text';
 
@@ -8,8 +8,8 @@ const SMALL_BODY_BYTES = 256 * 1024;
 const MAX_DEPTH = 64;
 const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/i;
 
-const tooLarge = (what: string, limit: number): HttpError =>
-  new HttpError(413, 'too_large', `The ${what} is larger than ${formatBytes(limit)}.`);
+const tooLarge = (what: string, limit: number): AppError =>
+  new AppError('too_large', `The ${what} is larger than ${formatBytes(limit)}.`);
 
 /** Next.js sets no limit of its own, and a declared length proves nothing, so the bytes are counted. */
 export async function readBytes(request: Request, limit: number): Promise<Buffer> {
@@ -27,7 +27,7 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
 
 async function inflate(bytes: Buffer, encoding: string, limit: number): Promise<Buffer> {
   if (encoding === 'identity') return bytes;
-  if (encoding !== 'gzip') throw new HttpError(415, 'unsupported_encoding', 'Content-Encoding must be gzip or absent.');
+  if (encoding !== 'gzip') throw new AppError('unsupported_encoding', 'Content-Encoding must be gzip or absent.');
   try {
     return await promisify(gunzip)(bytes, {
       maxOutputLength: limit,
@@ -35,7 +35,7 @@ async function inflate(bytes: Buffer, encoding: string, limit: number): Promise<
     });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge('decompressed body', limit);
-    throw new HttpError(400, 'invalid_request', 'The body is not valid gzip.');
+    throw new AppError('invalid_request', 'The body is not valid gzip.');
   }
 }
 
@@ -54,7 +54,7 @@ export async function jsonOf({ headers }: Request, bytes: Buffer, inflatedLimit:
     const value: unknown = JSON.parse(text);
     return UNSTORABLE_ESCAPE.test(text) ? cleaned(value) : value;
   } catch {
-    throw new HttpError(400, 'invalid_request', 'The body is not valid JSON.');
+    throw new AppError('invalid_request', 'The body is not valid JSON.');
   }
 }
 

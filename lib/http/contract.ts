@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import type { NewToken } from '@/lib/access/tokens';
 import { ALERT_STATES, type Alert } from '@/lib/alerts/present';
-import { KINDS, SEVERITIES } from '@/lib/alerts/rules/catalogue';
+import { KINDS } from '@/lib/alerts/rules';
+import { SEVERITIES } from '@/lib/alerts/severity';
 import type { CostFigures } from '@/lib/costs/figures';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import type { Finding } from '@/lib/views/health/findings';

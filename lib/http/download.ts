@@ -1,25 +1,14 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
-import type { Page, PageQuery } from '@/lib/query/paging';
+import type { Cell, Columns } from '@/lib/views/columns';
 
-type Cell = string | number | boolean | null;
 type Row = Record<string, Cell>;
 type Steps<Item> = AsyncIterable<Item[]> | Item[][];
-
-/** A table's headings, each with the way to its cell. */
-export type Columns<Item> = Record<string, (item: Item) => Cell>;
-
-export function columnsVia<Whole, Part>(partOf: (whole: Whole) => Part, columns: Columns<Part>): Columns<Whole> {
-  return Object.fromEntries(
-    Object.entries(columns).map(([name, cell]) => [name, (whole: Whole) => cell(partOf(whole))]),
-  );
-}
 
 export const formatQuery = z.object({ format: z.enum(['csv', 'json']).optional() });
 
 export type Format = NonNullable<z.output<typeof formatQuery>['format']>;
 
-const STEP = 1000;
 const TYPES = { csv: 'text/csv', json: 'application/json', jsonl: 'application/jsonl' };
 const PLAIN_NUMBER = new Intl.NumberFormat('en-US', { useGrouping: false, maximumFractionDigits: 9 });
 
@@ -74,13 +63,4 @@ export function attachment(name: string, extension: keyof typeof TYPES, pieces: 
 export function download<Item>(name: string, format: Format, columns: Columns<Item>, steps: Steps<Item>): Response {
   const rows = rowsOf(columns, steps);
   return attachment(name, format, format === 'csv' ? csvOf(Object.keys(columns), rows) : jsonOf(rows));
-}
-
-/** A whole list, in short queries that let other work through. */
-export async function* everyPage<Item>(load: (query: PageQuery) => Promise<Page<Item>>): AsyncGenerator<Item[]> {
-  for (let cursor: string | null | undefined; cursor !== null; ) {
-    const page: Page<Item> = await load({ limit: STEP, cursor });
-    yield page.items;
-    cursor = page.nextCursor;
-  }
 }

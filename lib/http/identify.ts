@@ -1,6 +1,6 @@
 import { OPERATOR_NAME, type Principal } from '@/lib/access/authorize';
 import { isSameSecret, redeemToken } from '@/lib/access/tokens';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import type { Runtime } from '@/lib/server/runtime';
 
 async function bearerOf({ db, config, now }: Runtime, token: string): Promise<Principal | undefined> {
@@ -21,5 +21,5 @@ export async function identify(runtime: Runtime, headers: Headers): Promise<Prin
 export function requireOwnPage(headers: Headers, publicUrl: string): void {
   const origin = headers.get('origin') ?? '';
   if (origin !== new URL(publicUrl).origin && !(URL.canParse(origin) && new URL(origin).host === headers.get('host')))
-    throw new HttpError(403, 'cross_origin', 'This request must come from the dashboard’s own pages.');
+    throw new AppError('cross_origin', 'This request must come from the dashboard’s own pages.');
 }

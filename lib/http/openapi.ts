@@ -24,8 +24,8 @@ function parametersIn(place: 'path' | 'query', { allOf = [], properties = {}, re
   return [...own, ...allOf.flatMap((part) => parametersIn(place, part))];
 }
 
-function successOf({ status, gives = z.looseObject({}) }: Spec): object {
-  const content = typeof gives === 'string' ? { [gives]: {} } : asJson(gives);
+function successOf({ status, response = z.looseObject({}) }: Spec): object {
+  const content = typeof response === 'string' ? { [response]: {} } : asJson(response);
   return {
     [status ?? 200]: { description: 'Success', content: status === 204 || status === 303 ? undefined : content },
   };

@@ -1,8 +1,31 @@
 import { isDatabaseAway } from '@/db/database';
-import { HttpError, isHttpError } from '@/lib/base/errors';
-import type { Log } from '@/lib/server/log';
+import { AppError, type ErrorCode, isAppError } from '@/lib/base/errors';
+import type { Log } from '@/lib/base/log';
 
 const NO_STORE = { 'cache-control': 'no-store' };
+
+const STATUS_OF: Record<ErrorCode, number> = {
+  invalid_request: 400,
+  private_address: 400,
+  unsupported_version: 400,
+  unauthenticated: 401,
+  wrong_password: 401,
+  cross_origin: 403,
+  forbidden: 403,
+  not_found: 404,
+  already_user: 409,
+  ephemeral: 409,
+  last_admin: 409,
+  not_controllable: 409,
+  renamed: 409,
+  still_starting: 409,
+  too_large: 413,
+  unsupported_encoding: 415,
+  overloaded: 429,
+  too_many_attempts: 429,
+  internal: 500,
+  unavailable: 503,
+};
 
 export function responseOf(result: unknown, status = 200): Response {
   if (result instanceof Response) return result;
@@ -11,16 +34,17 @@ export function responseOf(result: unknown, status = 200): Response {
     : Response.json(result, { status, headers: NO_STORE });
 }
 
-function asHttpError(error: unknown, log: Log): HttpError {
-  if (isHttpError(error)) return error;
+function asAppError(error: unknown, log: Log): AppError {
+  if (isAppError(error)) return error;
   log.failure('A request', error);
   return isDatabaseAway(error)
-    ? new HttpError(503, 'unavailable', 'The database is not available. Try again shortly.', 2)
-    : new HttpError(500, 'internal', 'The server failed. Its log has the cause.');
+    ? new AppError('unavailable', 'The database is not available. Try again shortly.', 2)
+    : new AppError('internal', 'The server failed. Its log has the cause.');
 }
 
 export function errorResponse(error: unknown, log: Log): Response {
-  const { status, code, message, retryAfterSeconds } = asHttpError(error, log);
+  const { code, message, retryAfterSeconds } = asAppError(error, log);
+  const status = STATUS_OF[code];
   const headers = new Headers(NO_STORE);
   if (status === 401) headers.set('www-authenticate', 'Bearer');
   if (retryAfterSeconds) headers.set('retry-after', String(retryAfterSeconds));

@@ -1,8 +1,8 @@
 import { authorize, may, type Principal } from '@/lib/access/authorize';
 import { audited } from '@/lib/audit/log';
 import { subjectOf } from '@/lib/audit/subjects';
-import { parseOrRefuse } from '@/lib/base/errors';
-import type { Viewpoint } from '@/lib/query/read-context';
+import { parseInput } from '@/lib/base/errors';
+import type { ReadContext } from '@/lib/query/read-context';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
 import { identify, requireOwnPage } from './identify';
@@ -16,7 +16,7 @@ export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
 
 export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
-  viewpoint: Viewpoint;
+  readContext: ReadContext;
   /** For an answer that takes long: whether the caller still has the same rights. */
   isStillAllowed(): Promise<boolean>;
 }
@@ -35,9 +35,9 @@ async function inputOf<Params, Query, Body>(
   context: Context,
 ): Promise<Input<Params, Query, Body>> {
   return {
-    params: params && parseOrRefuse(params, await context.params),
-    query: query && parseOrRefuse(query, Object.fromEntries(new URL(request.url).searchParams)),
-    body: body && parseOrRefuse(body, await readJson(request)),
+    params: params && parseInput(params, await context.params),
+    query: query && parseInput(query, Object.fromEntries(new URL(request.url).searchParams)),
+    body: body && parseInput(body, await readJson(request)),
   } as Input<Params, Query, Body>;
 }
 
@@ -81,7 +81,7 @@ export function route<Params, Query, Body>(
         request,
         runtime,
         principal,
-        viewpoint: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
+        readContext: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
         isStillAllowed: async () => (await identify(runtime, request.headers))?.role === principal.role,
       });
     if (!spec.audit) return act();

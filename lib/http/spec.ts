@@ -19,7 +19,7 @@ export interface Spec<Params = unknown, Query = unknown, Body = unknown> {
   /** Of a success; 200 by default. */
   status?: 201 | 202 | 204 | 303;
   /** The fields of its answer that are fixed, or the type of an answer that is not JSON. */
-  gives?: z.ZodType | `${string}/${string}`;
+  response?: z.ZodType | `${string}/${string}`;
 }
 
 export interface GuardedSpec<Params = unknown, Query = unknown, Body = unknown> extends Spec<Params, Query, Body> {

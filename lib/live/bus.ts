@@ -1,14 +1,14 @@
 import type { Channel } from '@/db/database';
-import type { Piece } from '@/lib/wire/typing';
+import type { TextChunk } from '@/lib/wire/typing';
 import { type Change, EVERYTHING } from './change';
 import { PING_MS } from './intervals';
 
-type Signal = Change | { piece: Piece } | { commandFor: string } | { watched: string } | { access: true };
+type Signal = Change | { piece: TextChunk } | { commandFor: string } | { watched: string } | { access: true };
 
 export interface Subscriber {
   onChange?(change: Change): void;
   /** This is session content. */
-  onPiece?(piece: Piece): void;
+  onTextChunk?(piece: TextChunk): void;
   onCommand?(sourceId: string): void;
   /** Someone may have lost a right. */
   onAccess?(): void;
@@ -56,7 +56,7 @@ export class Bus {
     return this.send({ commandFor: sourceId });
   }
 
-  async publishPiece(piece: Piece): Promise<void> {
+  async publishTextChunk(piece: TextChunk): Promise<void> {
     if (fits({ piece })) await this.send({ piece });
   }
 
@@ -94,7 +94,7 @@ export class Bus {
     }
     for (const subscriber of this.subscribers) {
       if ('sessionIds' in signal) subscriber.onChange?.(signal);
-      else if ('piece' in signal) subscriber.onPiece?.(signal.piece);
+      else if ('piece' in signal) subscriber.onTextChunk?.(signal.piece);
       else if ('commandFor' in signal) subscriber.onCommand?.(signal.commandFor);
       else if ('access' in signal) subscriber.onAccess?.();
     }

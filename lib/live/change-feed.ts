@@ -12,16 +12,16 @@ function combine(a: Change | undefined, b: Change): Change {
 
 /** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
 export function changeFeed(bus: Bus, gapMs: number): Feed {
-  return (outlet) => {
+  return (sink) => {
     let pending: Change | undefined;
     let timer: NodeJS.Timeout | undefined;
     const flush = (): void => {
       timer = pending && setTimeout(flush, gapMs);
-      if (pending && outlet.offer('change', pending)) pending = undefined;
+      if (pending && sink.offer('change', pending)) pending = undefined;
     };
     const unsubscribe = bus.subscribe({
-      onClose: outlet.close,
-      onAccess: outlet.check,
+      onClose: sink.close,
+      onAccess: sink.check,
       onChange(change) {
         pending = combine(pending, change);
         if (!timer) flush();

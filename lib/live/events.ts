@@ -1,6 +1,6 @@
 import { PING_MS } from './intervals';
 
-export interface Outlet {
+export interface EventSink {
   /** False if the reader is behind, and then nothing is sent: a stream's memory is bounded. */
   offer(event: string, data: object): boolean;
   /** Pings if the stream is to go on, and closes it if not. */
@@ -9,7 +9,7 @@ export interface Outlet {
 }
 
 /** Begins to offer events, and returns how to stop. */
-export type Feed = (outlet: Outlet) => () => void;
+export type Feed = (sink: EventSink) => () => void;
 
 export const QUEUED_EVENTS = 8;
 
@@ -28,15 +28,15 @@ export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): Read
   return new ReadableStream(
     {
       start(controller) {
-        const outlet: Outlet = {
+        const sink: EventSink = {
           offer(event, data) {
             const hasRoom = stop !== undefined && (controller.desiredSize ?? 0) > 0;
             if (hasRoom) controller.enqueue(encode(event, data));
             return hasRoom;
           },
           async check() {
-            if (await goesOn().catch(() => false)) outlet.offer('ping', {});
-            else outlet.close();
+            if (await goesOn().catch(() => false)) sink.offer('ping', {});
+            else sink.close();
           },
           close() {
             if (!stop) return;
@@ -44,15 +44,15 @@ export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): Read
             controller.close();
           },
         };
-        const timer = setInterval(outlet.check, PING_MS);
-        const stops = feeds.map((feed) => feed(outlet));
+        const timer = setInterval(sink.check, PING_MS);
+        const stops = feeds.map((feed) => feed(sink));
         stop = () => {
           stop = undefined;
           clearInterval(timer);
           for (const stopFeed of stops) stopFeed();
         };
         // The response's headers are not sent before its first bytes.
-        outlet.offer('ping', {});
+        sink.offer('ping', {});
       },
       cancel: () => stop?.(),
     },

@@ -2,7 +2,7 @@
 import type { Overview } from '@/lib/views/sessions/overview';
 import type { SessionSummary } from '@/lib/views/sessions/summary';
 
-export type OverviewNews = Overview<SessionSummary | string>;
+export type OverviewDiff = Overview<SessionSummary | string>;
 
 function mapSessions<From, To>(
   { attention, live, finished, hasSessions }: Overview<From>,
@@ -21,14 +21,14 @@ function byId(overview: Overview | undefined): Map<string, SessionSummary> {
   return new Map(all.map((session) => [session.id, session]));
 }
 
-export function newsSince(before: Overview | undefined, now: Overview): OverviewNews {
+export function diffOverviews(before: Overview | undefined, now: Overview): OverviewDiff {
   const known = byId(before);
   return mapSessions(now, (session) =>
     JSON.stringify(known.get(session.id)) === JSON.stringify(session) ? session.id : session,
   );
 }
 
-export function withNews(before: Overview | undefined, news: OverviewNews): Overview {
+export function applyOverviewDiff(before: Overview | undefined, news: OverviewDiff): Overview {
   const known = byId(before);
   return mapSessions(news, (session) =>
     typeof session === 'string' ? (known.get(session) as SessionSummary) : session,

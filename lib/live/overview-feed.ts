@@ -4,17 +4,17 @@ import type { Overview } from '@/lib/views/sessions/overview';
 import type { Bus } from './bus';
 import type { Feed } from './events';
 import { AGEING_MS } from './intervals';
-import { newsSince, type OverviewNews } from './overview-diff';
+import { diffOverviews, type OverviewDiff } from './overview-diff';
 
 const SLOW_READER_WAIT_MS = 1000;
 
 /** Readers who keep up all had the same overview before, so the difference is worked out once. */
-const latestNews = new WeakMap<Overview, { before?: Overview; news: OverviewNews }>();
+const latestNews = new WeakMap<Overview, { before?: Overview; news: OverviewDiff }>();
 
-function newsFor(before: Overview | undefined, now: Overview): OverviewNews {
+function newsFor(before: Overview | undefined, now: Overview): OverviewDiff {
   const known = latestNews.get(now);
   if (known && known.before === before) return known.news;
-  const news = newsSince(before, now);
+  const news = diffOverviews(before, now);
   // Only the latest is kept, or each overview would keep all before it alive.
   if (before) latestNews.delete(before);
   latestNews.set(now, { before, news });
@@ -22,7 +22,7 @@ function newsFor(before: Overview | undefined, now: Overview): OverviewNews {
 }
 
 export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
-  return (outlet) => {
+  return (sink) => {
     let sent: Overview | undefined;
     let [isStale, isSending, isOpen] = [false, false, true];
     async function send(): Promise<void> {
@@ -32,12 +32,12 @@ export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
       while (isStale && isOpen) {
         isStale = false;
         const overview = await read();
-        if (outlet.offer('overview', newsFor(sent, overview))) sent = overview;
+        if (sink.offer('overview', newsFor(sent, overview))) sent = overview;
         else isStale = await sleep(SLOW_READER_WAIT_MS, true);
       }
       isSending = false;
     }
-    const refresh = (): void => void send().catch(outlet.close);
+    const refresh = (): void => void send().catch(sink.close);
     const unsubscribe = bus.subscribe({ onChange: refresh });
     const ageing = setInterval(refresh, AGEING_MS);
     refresh();

@@ -1,21 +1,21 @@
 import { and, eq, isNull, not, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { alertMembers, alerts, channels, projectTroubles, silences } from '@/db/schema/alerts';
+import { alertMembers, alerts, channels, projectConditions, silences } from '@/db/schema/alerts';
 import { sessions } from '@/db/schema/sessions';
 import { settings } from '@/db/schema/settings';
-import { contendedTransaction } from '@/db/transaction';
-import { inProject } from '@/lib/alerts/conditions/condition';
-import { HttpError } from '@/lib/base/errors';
-import { rebookSome } from '@/lib/costs/store/reprice';
-import { namesOf, PROJECT_NAMES, type Rename, UNKNOWN_PROJECT, withRename } from '@/lib/projects/names';
+import { retryingTransaction } from '@/db/transaction';
+import { inProject } from '@/lib/alerts/condition';
+import { AppError } from '@/lib/base/errors';
+import { repriceSome } from '@/lib/costs/store/reprice';
+import { PROJECT_NAMES, projectNamesOf, type Rename, UNKNOWN_PROJECT, withRename } from '@/lib/projects/names';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
-import { REVIEW_LOCK } from './review-alerts';
+import { REVIEW_LOCK } from './stages/alerts';
 
-/** Also keeps the alerts from being reviewed while they are half moved. */
+/** Takes the lock of the alert review, so that it never sees alerts that are half moved. */
 async function lockRenames(tx: Db): Promise<Rename[]> {
   await tx.execute(sql`select pg_advisory_xact_lock(${REVIEW_LOCK})`);
-  return namesOf(await loadSettings(tx)).renames;
+  return projectNamesOf(await loadSettings(tx)).renames;
 }
 
 const storeRenames = (tx: Db, renames: Rename[]): Promise<void> =>
@@ -34,8 +34,8 @@ async function copySettings(tx: Db, { from, to }: Rename): Promise<void> {
     on conflict (name, project) do update set value = excluded.value`);
 }
 
-/** Gives one name what was set up for another, which keeps it too if some sessions stay there. */
-async function handOver(tx: Db, rename: Rename, leavesOthers: boolean): Promise<void> {
+/** Moves settings, channels, silences and alerts to the new name. The old name keeps them if some sessions stay there. */
+async function moveSetup(tx: Db, rename: Rename, leavesOthers: boolean): Promise<void> {
   const { from, to } = rename;
   await copySettings(tx, rename);
   const kept = leavesOthers ? channels.projects : sql`(${channels.projects} - ${from}::text)`;
@@ -52,7 +52,7 @@ async function handOver(tx: Db, rename: Rename, leavesOthers: boolean): Promise<
 async function moveAlerts(tx: Db, { from, to }: Rename): Promise<void> {
   const [before, after] = [inProject('', from), inProject('', to)];
   await tx.update(alertMembers).set({ project: to }).where(eq(alertMembers.project, from));
-  await tx.update(projectTroubles).set({ project: to }).where(eq(projectTroubles.project, from));
+  await tx.update(projectConditions).set({ project: to }).where(eq(projectConditions.project, from));
   await tx
     .update(alerts)
     .set({ cause: sql`left(${alerts.cause}, -length(${before})) || ${after}` })
@@ -60,32 +60,32 @@ async function moveAlerts(tx: Db, { from, to }: Rename): Promise<void> {
 }
 
 /**
- * To a name that is in use, it is a merge: the target keeps its own settings, and the others stay under the old name for
- * a later split. The newest sessions move now, and the rest in the background.
+ * Renaming to a name that is in use merges the projects. The target keeps its own settings, and the others stay under the
+ * old name for a later split. The newest sessions move now, and the rest in the background.
  */
 export function renameProject(db: Db, rename: Rename): Promise<string[]> {
   const { from, to } = rename;
-  return contendedTransaction(db, async (tx) => {
+  return retryingTransaction(db, async (tx) => {
     const renames = await lockRenames(tx);
     const taken = renames.find((old) => old.from === from || (old.from === to && old.to !== from));
-    if (taken) throw new HttpError(409, 'renamed', `${taken.from} is already a former name of ${taken.to}.`);
+    if (taken) throw new AppError('renamed', `${taken.from} is already a former name of ${taken.to}.`);
     const isOwnFormerName = renames.some((old) => old.from === to);
     const isPlain = isOwnFormerName || !(await hasSessions(tx, eq(sessions.project, to)));
     await storeRenames(tx, withRename(renames, { ...rename, isPlain }));
     if (isOwnFormerName) await dropSettings(tx, to);
-    await (isPlain ? handOver(tx, rename, false) : moveAlerts(tx, rename));
-    const moved = await rebookSome(tx, from);
-    if (moved.length === 0) throw new HttpError(404, 'not_found', 'There is no project of this name.');
+    await (isPlain ? moveSetup(tx, rename, false) : moveAlerts(tx, rename));
+    const moved = await repriceSome(tx, from);
+    if (moved.length === 0) throw new AppError('not_found', 'There is no project of this name.');
     return moved;
   });
 }
 
 /** The sessions that were reported under a former name go back to it, in the background. */
 export function undoRename(db: Db, former: string): Promise<void> {
-  return contendedTransaction(db, async (tx) => {
+  return retryingTransaction(db, async (tx) => {
     const renames = await lockRenames(tx);
     const undone = renames.find(({ from }) => from === former);
-    if (!undone) throw new HttpError(404, 'not_found', 'No project has this former name.');
+    if (!undone) throw new AppError('not_found', 'No project has this former name.');
     await storeRenames(
       tx,
       renames.filter((rename) => rename !== undone),
@@ -93,7 +93,7 @@ export function undoRename(db: Db, former: string): Promise<void> {
     const isMerged = eq(sessions.project, undone.to);
     const isLeaving = sql`(coalesce(${sessions.reportedProject}, ${UNKNOWN_PROJECT}) = ${former})`;
     if (undone.isPlain)
-      await handOver(tx, { from: undone.to, to: former }, await hasSessions(tx, and(isMerged, not(isLeaving))));
-    await tx.update(sessions).set({ priceEdition: '' }).where(and(isMerged, isLeaving));
+      await moveSetup(tx, { from: undone.to, to: former }, await hasSessions(tx, and(isMerged, not(isLeaving))));
+    await tx.update(sessions).set({ priceVersion: '' }).where(and(isMerged, isLeaving));
   });
 }

@@ -7,7 +7,7 @@ export interface Rename {
   isPlain?: boolean;
 }
 
-export interface Names {
+export interface ProjectNames {
   renames: Rename[];
   former: string[];
   /** What the project that a host reports is called here. */
@@ -18,7 +18,7 @@ export const PROJECT_NAMES = 'project names';
 
 export const UNKNOWN_PROJECT = 'unknown';
 
-export function namesOf(settings: Settings): Names {
+export function projectNamesOf(settings: Settings): ProjectNames {
   const renames = (settings.own(PROJECT_NAMES, TEAM).renames ?? []) as Rename[];
   const targets = new Map(renames.map(({ from, to }) => [from, to]));
   return {

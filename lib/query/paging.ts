@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 
 const MAX_PAGE_SIZE = 200;
+const EXPORT_PAGE_SIZE = 1000;
 
 export interface Page<Item> {
   items: Item[];
@@ -34,7 +35,7 @@ export function decodeCursor<Schema extends z.ZodType>(
     if (json.includes('\\u0000')) throw new Error('NUL');
     return schema.parse(JSON.parse(json));
   } catch {
-    throw new HttpError(400, 'invalid_request', 'cursor: not one that this list gave out');
+    throw new AppError('invalid_request', 'cursor: not one that this list gave out');
   }
 }
 
@@ -50,4 +51,13 @@ export function pageOf<Row, Item>(
     items: rows.slice(0, limit).map(present),
     nextCursor: last === undefined ? null : encodeCursor(placeOf(last)),
   };
+}
+
+/** A whole list, in short queries that let other work through. */
+export async function* everyPage<Item>(load: (query: PageQuery) => Promise<Page<Item>>): AsyncGenerator<Item[]> {
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const page: Page<Item> = await load({ limit: EXPORT_PAGE_SIZE, cursor });
+    yield page.items;
+    cursor = page.nextCursor;
+  }
 }

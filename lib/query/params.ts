@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { isTimeZone } from '@/lib/base/time';
-import { TEAM } from '@/lib/settings/settings';
 import { name } from '@/lib/wire/fields';
 
 export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
@@ -9,9 +8,6 @@ export const nameParam = name.refine((text) => !text.includes('\0'), 'must not h
 export const givenName = z.string().trim().pipe(name);
 
 export const idParams = z.object({ id: nameParam });
-
-/** A setting is the team's unless the query names a project. */
-export const teamOrProject = z.object({ project: nameParam.default(TEAM) });
 
 /** One or more of the values, with commas. */
 export const listParam = <Value extends string>(values: readonly Value[]): z.ZodType<Value[]> =>

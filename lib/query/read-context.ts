@@ -1,5 +1,5 @@
 /** From where, when and by whom something is read. Whatever puts a session or an alert into words takes one. */
-export interface Viewpoint {
+export interface ReadContext {
   publicUrl: string;
   now: number;
   /** Without it, no prompt, command or output is even loaded. */

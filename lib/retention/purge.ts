@@ -1,33 +1,29 @@
 import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
+import { rejectedEvents } from '@/db/schema/rejections';
 import { sessions } from '@/db/schema/sessions';
-import { contendedTransaction } from '@/db/transaction';
-import { HttpError, notFound } from '@/lib/base/errors';
+import { retryingTransaction } from '@/db/transaction';
+import { AppError, notFound } from '@/lib/base/errors';
+import { deleteContent } from '@/lib/events/store';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
 /** A run that has yet to name its session will send its prompt again, under that name. */
 async function refuseIfStarting(tx: Db, id: string): Promise<void> {
   if (sourceOfPlaceholder(id) !== undefined && (await tx.$count(sessions, and(eq(sessions.id, id), sessions.live))) > 0)
-    throw new HttpError(
-      409,
-      'still_starting',
-      'This run has not named its session yet. Purge it when it has, or has ended.',
-    );
+    throw new AppError('still_starting', 'This run has not named its session yet. Purge it when it has, or has ended.');
 }
 
 /** Titles, reasons and alerts hold only keys into the content, so they lose it too. The mark keeps it from coming back. */
 export function purgeContent(db: Db, id: string, now: number): Promise<void> {
-  return contendedTransaction(db, async (tx) => {
+  return retryingTransaction(db, async (tx) => {
     await refuseIfStarting(tx, id);
     const marked = await tx
       .update(sessions)
       .set({ purgedAt: now, revision: sql`${sessions.revision} + 1` })
       .where(eq(sessions.id, id));
     if (marked.count === 0) throw notFound('session');
-    await tx.delete(eventContents).where(eq(eventContents.sessionId, id));
-    await tx.delete(searchTexts).where(eq(searchTexts.sessionId, id));
+    await deleteContent(tx, id);
     await tx.delete(rejectedEvents).where(eq(rejectedEvents.sessionId, id));
   });
 }

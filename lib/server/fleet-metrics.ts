@@ -5,9 +5,9 @@ import type { Db } from '@/db/database';
 import { alerts, deliveries } from '@/db/schema/alerts';
 import { dailyRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { KINDS } from '@/lib/alerts/rules/catalogue';
-import { sum } from '@/lib/base/money';
-import { everyPage } from '@/lib/http/download';
+import { KINDS } from '@/lib/alerts/rules';
+import { sum } from '@/lib/base/collections';
+import { everyPage } from '@/lib/query/paging';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { type HostSummary, listHosts } from '@/lib/views/hosts/list';
 

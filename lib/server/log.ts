@@ -1,15 +1,11 @@
 // One JSON object a line. Nothing here is given a body, a header or a query, so it can hold no content and no secret.
+
 import { type DestinationStream, pino } from 'pino';
 import { rootCause } from '@/db/database';
+import type { Log } from '@/lib/base/log';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
-
-type Facts = Record<string, string | number | boolean | undefined>;
-
-export interface Log extends Record<Exclude<LogLevel, 'error'>, (facts: Facts, message: string) => void> {
-  failure(doing: string, error: unknown): void;
-}
 
 /** Postgres and JSON.parse quote the value that they could not take. */
 const withoutValues = (message: string): string => message.replace(/["'`].*["'`]/s, '…').slice(0, 300);

@@ -44,8 +44,8 @@ export function createMetrics(): Metrics {
       events.inc({ outcome: 'rejected' }, rejected.length);
     },
     noteReview: (now) => reviewedAt.set(now / SECOND),
-    async render({ db, now, gate, bus }) {
-      batches.set(gate.load);
+    async render({ db, now, admission, bus }) {
+      batches.set(admission.load);
       listeners.set(bus.connectionCount);
       return `${await registry.metrics()}\n${await fleetMetrics(db, now())}`;
     },

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { SECOND } from '@/lib/base/time';
 
 const PATIENCE_MS = 5 * SECOND;
@@ -8,10 +8,7 @@ const PATIENCE_MS = 5 * SECOND;
 export async function requireReady(db: Db): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const tooSlow = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(
-      () => reject(new HttpError(503, 'unavailable', 'The database does not answer.', 2)),
-      PATIENCE_MS,
-    );
+    timer = setTimeout(() => reject(new AppError('unavailable', 'The database does not answer.', 2)), PATIENCE_MS);
   });
   await Promise.race([db.execute(sql`select 1`), tooSlow]).finally(() => clearTimeout(timer));
 }

@@ -1,11 +1,9 @@
 import type { MigrationMeta } from 'drizzle-orm/migrator';
-import type { Db } from '@/db/database';
 import type { SignIn } from '@/lib/auth/sign-in';
-import type { Sender } from '@/lib/channels/send';
+import type { ServerTime } from '@/lib/hosts/presence';
 import type { Bus } from '@/lib/live/bus';
-import type { Gate } from '@/lib/pipeline/ingest/admission';
-import type { Moment } from '@/lib/sessions/status/derive';
-import type { Log } from './log';
+import type { AdmissionController } from '@/lib/pipeline/ingest/admission';
+import type { LoopContext } from '@/lib/pipeline/loops/context';
 import type { Metrics } from './metrics';
 
 export interface ServerConfig {
@@ -28,18 +26,13 @@ export interface ServerConfig {
 }
 
 /** What the command line opens and the routes use. */
-export interface Runtime {
-  db: Db;
+export interface Runtime extends LoopContext {
   bus: Bus;
   signIn: SignIn;
-  gate: Gate;
-  log: Log;
+  admission: AdmissionController;
   metrics: Metrics;
   migrations: MigrationMeta[];
   config: ServerConfig;
-  now(): number;
-  /** Since when agents could be heard without a break. */
-  listeningSince: number;
 }
 
 // Next.js gives routes and pages their own copies of a module, so the one runtime is found through the global object.
@@ -56,10 +49,6 @@ export function getRuntime(): Runtime {
   return runtime;
 }
 
-export function momentOf(runtime: Runtime): Moment {
+export function serverTimeOf(runtime: Runtime): ServerTime {
   return { now: runtime.now(), listeningSince: runtime.listeningSince };
-}
-
-export function senderOf({ config, now }: Runtime): Sender {
-  return { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now };
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
 import { type Envelope, envelopeOf } from './messages/envelope';
@@ -34,7 +34,7 @@ export interface DecoderState {
   response?: OpenResponse;
 }
 
-const AT_THE_START: Whole<DecoderState> = {
+const AT_THE_START: AllKeys<DecoderState> = {
   position: 0,
   held: [],
   sessionId: undefined,

@@ -1,14 +1,14 @@
 import { storable } from '@/lib/wire/text';
-import { MAX_PIECE_LENGTH, type Piece } from '@/lib/wire/typing';
+import { MAX_CHUNK_LENGTH, type TextChunk } from '@/lib/wire/typing';
 import { responseOpenedBy } from './messages/partial';
 import { fields, type Message, sessionIdOf } from './raw';
 import { MAX_TEXT_LENGTH, scrubText } from './scrub';
 
-interface Draft extends Omit<Piece, 'offset'> {
+interface Draft extends Omit<TextChunk, 'offset'> {
   isWhole: boolean;
 }
 
-const KINDS = new Map<unknown, Piece['kind']>([
+const KINDS = new Map<unknown, TextChunk['kind']>([
   ['text', 'answer'],
   ['thinking', 'thinking'],
 ]);
@@ -22,8 +22,8 @@ function finishedPart(text: string, hasOwnPatterns: boolean): string {
 }
 
 /** Gathers the main conversation's partial messages into the text that is being written. */
-export class Typist {
-  private response?: { messageId: string; blocks: Piece['kind'][] };
+export class PartialTextBuffer {
+  private response?: { messageId: string; blocks: TextChunk['kind'][] };
   private draft?: Draft;
   private readonly changed = new Set<Draft>();
 
@@ -52,20 +52,20 @@ export class Typist {
   }
 
   /** What has changed since the last call, redacted. */
-  take(): Piece[] {
+  take(): TextChunk[] {
     const drafts = [...this.changed];
     this.changed.clear();
     return drafts.flatMap(({ isWhole, text, ...draft }) => {
       const isComplete = isWhole && text.length < MAX_TEXT_LENGTH;
       const safe = storable(scrubText(isComplete ? text : finishedPart(text, this.patterns.length > 0), this.patterns));
-      let offset = Math.max(0, safe.length - MAX_PIECE_LENGTH);
+      let offset = Math.max(0, safe.length - MAX_CHUNK_LENGTH);
       // Not between the two halves of one character.
       if (!safe.slice(offset).isWellFormed()) offset++;
       return safe ? { ...draft, offset, text: safe.slice(offset) } : [];
     });
   }
 
-  private open(sessionId: string | undefined, kind: Piece['kind'] | undefined): void {
+  private open(sessionId: string | undefined, kind: TextChunk['kind'] | undefined): void {
     const { response } = this;
     this.draft = undefined;
     if (!response || !sessionId || !kind) return;

@@ -8,7 +8,7 @@ import { nameParam } from '@/lib/query/params';
 import { MAX_NAME_LENGTH } from '@/lib/wire/limits';
 
 /** Every session has both. They are left joins because Postgres drops those when nothing reads them. */
-export const WITH_ORIGINS = sql`left join ${hosts} on ${hosts.id} = ${sessions.hostId} left join ${sources} on ${sources.id} = ${sessions.sourceId}`;
+export const JOIN_HOST_AND_SOURCE = sql`left join ${hosts} on ${hosts.id} = ${sessions.hostId} left join ${sources} on ${sources.id} = ${sessions.sourceId}`;
 
 export const DIMENSIONS = {
   host: sql<string>`${hosts.name}`,

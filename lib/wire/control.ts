@@ -5,8 +5,8 @@ export const COMMAND_TYPES = ['stop', 'interrupt', 'message', 'new_topic'] as co
 export type CommandType = (typeof COMMAND_TYPES)[number];
 
 /** The host's own brakes, which need no server. */
-export const BRAKES = ['max_silence', 'max_duration'] as const;
-export type Brake = (typeof BRAKES)[number];
+export const RUN_LIMITS = ['max_silence', 'max_duration'] as const;
+export type RunLimit = (typeof RUN_LIMITS)[number];
 
 export const CONTROL_OUTCOMES = ['done', 'refused', 'input_closed', 'expired'] as const;
 export type ControlOutcome = (typeof CONTROL_OUTCOMES)[number];

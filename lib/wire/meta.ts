@@ -1,6 +1,6 @@
 // What each kind of event says, apart from its text. Nothing here may hold a prompt, a command or an output.
 import { z } from 'zod';
-import { BRAKES, COMMAND_TYPES, CONTROL_OUTCOMES } from './control';
+import { COMMAND_TYPES, CONTROL_OUTCOMES, RUN_LIMITS } from './control';
 import { count, dollars, instant, listOf, name } from './fields';
 
 const tokens = z.object({
@@ -122,7 +122,7 @@ export const metaSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('notice'), name }),
   z.object({
     kind: z.literal('control'),
-    action: z.enum([...COMMAND_TYPES, ...BRAKES]),
+    action: z.enum([...COMMAND_TYPES, ...RUN_LIMITS]),
     outcome: z.enum(CONTROL_OUTCOMES),
     commandId: name.optional(),
     limitMs: count.optional(),

@@ -1,10 +1,10 @@
 export const TYPING_PATH = '/api/v1/typing';
 
 /** So that a piece fits in one Postgres notification. */
-export const MAX_PIECE_LENGTH = 1500;
+export const MAX_CHUNK_LENGTH = 1500;
 
 /** The end of a block of text that is still being written. Pieces overlap, so a lost one leaves no hole. */
-export interface Piece {
+export interface TextChunk {
   sessionId: string;
   messageId: string;
   kind: 'answer' | 'thinking';

@@ -24,8 +24,8 @@ beforeAll(async () => {
 });
 
 /** Follows the redirects as a browser would, to the dashboard's page at which they end. */
-async function signOn(claims, tamper = (url) => url) {
-  provider.next = claims;
+async function signOn(usages, tamper = (url) => url) {
+  provider.next = usages;
   const jar = new Map();
   const cookie = () => [...jar].map((pair) => pair.join('=')).join('; ');
   let url = new URL('/sign-in/sso', server.url);
@@ -69,8 +69,8 @@ test.each([
   [{ email: 'a@notexample.com' }, 'other_domain'],
   [{ email: 'b@example.com', email_verified: false }, 'unverified'],
   [{ email: 'c@example.com', email_verified: undefined }, 'unverified'],
-])('%j is refused as %s', async (claims, error) => {
-  expect(await signOn(claims)).toMatchObject(refused(error));
+])('%j is refused as %s', async (usages, error) => {
+  expect(await signOn(usages)).toMatchObject(refused(error));
 });
 
 test('an answer to a sign-on that this browser did not begin is refused', async () => {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import axe from 'axe-core';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { sum } from '@/lib/base/collections';
 import { formatUsd } from '@/lib/base/format';
-import { sum } from '@/lib/base/money';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { signIn, textOf } from '../support/browser';
 import { ADMIN_TOKEN, connectTo, runvigil } from '../support/processes';

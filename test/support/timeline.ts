@@ -1,10 +1,10 @@
 // A fleet and its server on one clock, which moves only when a test says so.
-import { reviewProjects } from '@/lib/alerts/conditions/projects';
-import { patchRule } from '@/lib/alerts/rules/store';
+import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
+import { patchRule } from '@/lib/alerts/config-store';
 import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
 import { createChannel } from '@/lib/channels/store';
-import { reviewDueSessions } from '@/lib/pipeline/evaluate';
-import { reviewAlerts } from '@/lib/pipeline/review-alerts';
+import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
+import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { listAlerts } from '@/lib/views/alerts/list';
 import { HOST, liveSource, momentAt, PUBLIC_URL, T0, viewAt } from './feed';
 import { startEndpoint } from './receiver';
@@ -21,7 +21,7 @@ export class Timeline {
     this.sender = { publicUrl: PUBLIC_URL, allowsPrivate: true, now: () => this.now };
   }
 
-  get viewpoint() {
+  get readContext() {
     return viewAt(this.now);
   }
 
@@ -55,10 +55,10 @@ export class Timeline {
   async at(elapsed) {
     this.now = this.start + elapsed;
     for (const source of this.heard) await source.beat(this.now);
-    const moment = momentAt(this.now, this.listeningSince);
-    await reviewDueSessions(this.db, moment);
+    const time = momentAt(this.now, this.listeningSince);
+    await reviewDueSessions(this.db, time);
     await reviewProjects(this.db, this.now);
-    await reviewAlerts(this.db, moment);
+    await reviewAlerts(this.db, time);
     for (const id of await channelsWithWork(this.db, this.now)) while (await sendNext(this.db, id, this.sender));
     return this.alerts({ state: ['firing', 'acknowledged'] });
   }
@@ -68,7 +68,7 @@ export class Timeline {
   }
 
   async alerts(filter) {
-    return (await listAlerts(this.db, { limit: 200, ...filter }, this.viewpoint)).items;
+    return (await listAlerts(this.db, { limit: 200, ...filter }, this.readContext)).items;
   }
 
   setRule(kind, fields, project = '') {

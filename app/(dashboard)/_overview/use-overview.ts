@@ -2,7 +2,7 @@ import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-q
 import { useRef } from 'react';
 import { api } from '@/app/_data/api';
 import { useFeed } from '@/app/_data/use-feed';
-import { type OverviewNews, withNews } from '@/lib/live/overview-diff';
+import { applyOverviewDiff, type OverviewDiff } from '@/lib/live/overview-diff';
 import type { Overview } from '@/lib/views/sessions/overview';
 
 const queryKey = ['/overview'];
@@ -11,8 +11,8 @@ const queryKey = ['/overview'];
 export function useOverview(): UseQueryResult<Overview> {
   const client = useQueryClient();
   const streamed = useRef<Overview>(undefined);
-  const onNews = (news: OverviewNews): void => {
-    streamed.current = withNews(streamed.current, news);
+  const onNews = (news: OverviewDiff): void => {
+    streamed.current = applyOverviewDiff(streamed.current, news);
     // A fetch that is still out would put an older one in its place.
     void client.cancelQueries({ queryKey }).then(() => client.setQueryData(queryKey, streamed.current));
   };

@@ -1,12 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useCatalog } from '@/app/_data/catalog';
 import { Ago } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { useSteadyRows } from '@/app/_ui/use-steady-rows';
 import type { Alert } from '@/lib/alerts/present';
-import { RULES } from '@/lib/alerts/rules/catalogue';
 import { formatElapsed } from '@/lib/base/format';
 import { alertPath } from '@/lib/base/paths';
 import { AcknowledgeButton } from './acknowledge-button';
@@ -14,7 +14,8 @@ import { AlertBadge } from './looks';
 
 const WIDE = 'max-lg:hidden';
 
-function Story({ alert }: { alert: Alert }): ReactNode {
+function Summary({ alert }: { alert: Alert }): ReactNode {
+  const { rules } = useCatalog();
   return (
     <>
       <div className="flex justify-between text-small lg:hidden">
@@ -25,7 +26,7 @@ function Story({ alert }: { alert: Alert }): ReactNode {
       </div>
       <div className="truncate max-lg:line-clamp-3 max-lg:whitespace-normal">
         <RowLink href={alertPath(alert.id)} title={`${alert.summary}\n${alert.advice}`}>
-          <span className="mr-2 font-medium">{RULES[alert.kind].label}</span> <Sentence>{alert.what}</Sentence>
+          <span className="mr-2 font-medium">{rules[alert.kind].label}</span> <Sentence>{alert.what}</Sentence>
         </RowLink>
       </div>
       <div className="flex items-center justify-between gap-2 text-small text-soft lg:hidden">
@@ -38,7 +39,7 @@ function Story({ alert }: { alert: Alert }): ReactNode {
 
 const COLUMNS: Column<Alert>[] = [
   { title: 'State', className: `w-36 ${WIDE}`, cell: (alert) => <AlertBadge alert={alert} /> },
-  { title: 'What happened', className: 'max-lg:px-gutter', cell: (alert) => <Story alert={alert} /> },
+  { title: 'What happened', className: 'max-lg:px-gutter', cell: (alert) => <Summary alert={alert} /> },
   { title: 'Where', className: `w-[21%] text-soft ${WIDE}`, cell: ({ where }) => where },
   { title: 'Since', className: `w-24 text-faint ${WIDE}`, numeric: true, cell: ({ since }) => <Ago at={since} /> },
 ];

@@ -11,10 +11,10 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
 import type { Alert } from '@/lib/alerts/present';
-import { rankOf } from '@/lib/alerts/rules/catalogue';
+import { rankOf } from '@/lib/alerts/severity';
 import type { Page } from '@/lib/query/paging';
 import { AlertTable } from './alert-table';
-import { KIND_CHOICES } from './looks';
+import { useKindChoices } from './looks';
 import { SilenceButton } from './silence-button';
 import { SilenceList } from './silence-list';
 
@@ -51,6 +51,7 @@ function OpenAlerts({
 }
 
 export function AlertsView(): ReactNode {
+  const kindChoices = useKindChoices();
   const [{ cursor, ...filters }, setView] = useQueryStates(URL_STATE);
   const filter = (change: Partial<typeof filters>): void => void setView({ ...change, cursor: null });
   const open = useApi<Page<Alert>>('/alerts', { ...filters, state: 'firing,acknowledged', limit: 200 }, { ages: true });
@@ -63,7 +64,7 @@ export function AlertsView(): ReactNode {
           label="Kind"
           any="Any kind"
           value={filters.kind}
-          choices={KIND_CHOICES}
+          choices={kindChoices}
           onChange={(kind) => filter({ kind })}
         />
         <FilterSelect of="Project" value={filters.project} onChange={(project) => filter({ project })} />

@@ -1,8 +1,10 @@
 import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Info, Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCatalog } from '@/app/_data/catalog';
 import { Badge, type Look } from '@/app/_ui/status';
 import type { Alert } from '@/lib/alerts/present';
-import { KINDS, RULES, SEVERITIES, type Severity } from '@/lib/alerts/rules/catalogue';
+import type { Kind } from '@/lib/alerts/rules';
+import { SEVERITIES, type Severity } from '@/lib/alerts/severity';
 
 const FIRING: Record<Severity, Look> = {
   critical: { label: 'Critical', tone: 'bad', icon: Siren },
@@ -10,7 +12,8 @@ const FIRING: Record<Severity, Look> = {
   info: { label: 'Info', tone: 'active', icon: Info },
 };
 
-export const KIND_CHOICES = KINDS.map((value) => ({ value, label: RULES[value].label }));
+export const useKindChoices = (): { value: Kind; label: string }[] =>
+  Object.values(useCatalog().rules).map(({ kind, label }) => ({ value: kind, label }));
 
 export const SEVERITY_CHOICES = SEVERITIES.map((value) => ({ value, label: FIRING[value].label }));
 

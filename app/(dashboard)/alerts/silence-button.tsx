@@ -7,10 +7,10 @@ import { useAction } from '@/app/_data/use-action';
 import { DialogButton } from '@/app/_ui/dialog';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Field, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
+import type { Matcher } from '@/lib/alerts/lifecycle/rating';
 import { formatDuration } from '@/lib/base/format';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time';
-import type { Matcher } from '@/lib/channels/routing';
-import { KIND_CHOICES } from './looks';
+import { useKindChoices } from './looks';
 
 const DURATIONS = [30 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map((ms) => ({
   value: String(ms / SECOND),
@@ -18,6 +18,7 @@ const DURATIONS = [30 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY]
 }));
 
 function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void }): ReactNode {
+  const kindChoices = useKindChoices();
   const [silence, setSilence] = useState({ ...suggested, seconds: HOUR / SECOND });
   const change = (fields: Partial<typeof silence>): void => setSilence({ ...silence, ...fields });
   const action = useAction((comment: string) => send('POST', '/silences', { ...silence, comment }), onDone);
@@ -36,7 +37,7 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
         <SelectField
           label="Kind"
           any="Any kind"
-          choices={KIND_CHOICES}
+          choices={kindChoices}
           value={silence.kind}
           onChange={(kind) => change({ kind })}
         />

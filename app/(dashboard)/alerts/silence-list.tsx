@@ -1,17 +1,19 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useCatalog } from '@/app/_data/catalog';
 import { useMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Ahead } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
 import { removeColumn } from '@/app/_ui/remove-column';
 import { type Column, Table } from '@/app/_ui/table';
-import { type Kind, RULES } from '@/lib/alerts/rules/catalogue';
+import type { Kind } from '@/lib/alerts/rules';
 import type { Silence } from '@/lib/alerts/silences';
+import type { Catalog } from '@/lib/views/catalog';
 
-function nameOf({ kind, project, host }: Silence): string {
-  const what = kind ? `${RULES[kind as Kind].label} alerts` : 'All alerts';
+function nameOf({ kind, project, host }: Silence, rules: Catalog['rules']): string {
+  const what = kind ? `${rules[kind as Kind].label} alerts` : 'All alerts';
   return [what, project && `in ${project}`, host && `on ${host}`].filter(Boolean).join(' ');
 }
 
@@ -24,6 +26,7 @@ const COLUMNS: Column<Silence & { name: string }>[] = [
 const UNMUTE = removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.');
 
 export function SilenceList(): ReactNode {
+  const { rules } = useCatalog();
   const silences = useWholeList<Silence>('/silences').data ?? [];
   const columns = useMay('respond') ? [...COLUMNS, UNMUTE] : COLUMNS;
   return (
@@ -31,7 +34,7 @@ export function SilenceList(): ReactNode {
       <Panel title="Silences" count={silences.length}>
         <Table
           columns={columns}
-          rows={silences.map((silence) => ({ ...silence, name: nameOf(silence) }))}
+          rows={silences.map((silence) => ({ ...silence, name: nameOf(silence, rules) }))}
           keyOf={({ id }) => id}
         />
       </Panel>

@@ -12,7 +12,7 @@ import type { CostReview } from '@/lib/views/costs/review';
 import { MEASURE_TEXTS } from './measures';
 import type { CostView } from './use-cost-view';
 
-export function MoneyWent({
+export function CausesPanel({
   view,
   total,
   review,

@@ -12,7 +12,7 @@ import { BASES } from '@/lib/views/costs/measures';
 import type { CostReport } from '@/lib/views/costs/report';
 import type { CostReview } from '@/lib/views/costs/review';
 import type { Spender } from '@/lib/views/costs/spenders';
-import { MoneyWent } from './causes-panel';
+import { CausesPanel } from './causes-panel';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
 import { ResumePanel } from './resume-panel';
@@ -45,7 +45,7 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
       <Loaded query={review}>
         {(found) => (
           <div className="grid items-start gap-section lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-            <MoneyWent view={view} total={report.total} review={found} />
+            <CausesPanel view={view} total={report.total} review={found} />
             <ResumePanel view={view} projects={projects} review={found} />
           </div>
         )}

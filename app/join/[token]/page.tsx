@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { Door } from '@/app/_ui/auth-layout';
+import { AuthLayout } from '@/app/_ui/auth-layout';
 import { ButtonAnchor, TextLink } from '@/app/_ui/controls';
 import { EntryForm } from '@/app/_ui/entry-form';
 import { TextField } from '@/app/_ui/form';
@@ -18,15 +18,15 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
   const invitation = await findInvitation(db, token, now());
   if (!invitation) {
     return (
-      <Door title="Join">
+      <AuthLayout title="Join">
         <Notice tone="caution">{invitationGone().message}</Notice>
         <TextLink href="/sign-in">Sign in</TextLink>
-      </Door>
+      </AuthLayout>
     );
   }
   const { email, name, role } = invitation;
   return (
-    <Door title={name === null ? 'Join your team' : 'Choose a new password'}>
+    <AuthLayout title={name === null ? 'Join your team' : 'Choose a new password'}>
       {config.hasSso && name === null && <ButtonAnchor href="/sign-in/sso">Join by single sign-on</ButtonAnchor>}
       <EntryForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
         <input type="hidden" name="token" value={token} />
@@ -47,6 +47,6 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
         />
         <PasswordField label="Password" name="password" isNew />
       </EntryForm>
-    </Door>
+    </AuthLayout>
   );
 }

@@ -1,58 +1,64 @@
-import { and, eq, gt, isNull, lte, sql } from 'drizzle-orm';
+import { eq, gt } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { type Moment, OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
+import { endsWithProcess } from '@/lib/events/capabilities';
+import type { ServerTime } from '@/lib/hosts/presence';
 import type { Settings } from '@/lib/settings/settings';
-import { rulesFrom } from '../rules/in-force';
-import { type Condition, inProject } from './condition';
-import { ofFindings } from './of-findings';
-import { ofAlwaysOnHost, type TroubledSession, withHostsInMind } from './of-hosts';
-import { withWindowsSettled } from './of-windows';
-import { ofProjects } from './projects';
-import { ofRunaways } from './spenders';
+import { inProject, type LocatedCondition } from '../condition';
+import { rulesFrom } from '../config';
+import { type Kind, RULES, ruleOf } from '../rules';
+import type { Severity } from '../severity';
+import { loadProjectConditions } from './of-projects';
+import { queryInputs } from './query-input';
+import { type MutedSessions, muteSilentSessions, type SessionWithConditions } from './silent-hosts';
+import { fromStored } from './stored';
+
+/** A condition of a rule that is switched on in its project. */
+export type ActiveCondition = LocatedCondition & { kind: Kind; severity: Severity };
 
 export interface Gathered {
-  conditions: Condition[];
-  /** Sessions that cannot be heard, each with the time at which we stop waiting for it. */
-  muted: Map<string, number | null>;
+  conditions: ActiveCondition[];
+  muted: MutedSessions;
 }
 
-async function troubledSessions(tx: Db, now: number): Promise<TroubledSession[]> {
-  const { id, project, live, troubles } = sessions;
-  return (await tx
-    .select({ id, project, live, troubles, host: hosts, isProcess: sql`${sources.kind} <> 'file'` })
+async function loadSessionsWithConditions(tx: Db, now: number): Promise<SessionWithConditions[]> {
+  const { id, project, live, conditions } = sessions;
+  const rows = await tx
+    .select({ id, project, live, conditions, host: hosts, source: { kind: sources.kind } })
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
-    .where(gt(sessions.troubledUntil, now))) as TroubledSession[];
+    .where(gt(sessions.conditionsUntil, now));
+  return rows.map(({ source, ...row }) => ({
+    ...row,
+    endsWithProcess: endsWithProcess(source),
+    conditions: row.conditions?.map(fromStored) ?? [],
+  }));
 }
 
-/** All that any rule which is switched on finds at this moment. `knownOffline` are the sessions of open `host_offline` alerts. */
+/** Collects every condition that holds now: those stored for sessions and projects, and those that rules query for. */
 export async function gatherConditions(
   tx: Db,
   settings: Settings,
   knownOffline: Set<string | null>,
-  moment: Moment,
+  time: ServerTime,
 ): Promise<Gathered> {
   const rulesOf = rulesFrom(settings);
-  const { now } = moment;
-  const silent = await tx
-    .select()
-    .from(hosts)
-    .where(and(hosts.alwaysOn, isNull(hosts.retiredAt), lte(hosts.heardAt, now - OFFLINE_AFTER_MS)));
-  const { sited, muted } = withHostsInMind(await troubledSessions(tx, now), knownOffline, rulesOf, moment);
-  const all = [
-    ...(await withWindowsSettled(tx, sited, now)),
-    ...silent.map((host) => ofAlwaysOnHost(host, rulesOf, moment)),
-    ...(await ofFindings(tx, now)),
-    ...(await ofRunaways(tx, settings, now)),
-    ...(await ofProjects(tx, now)),
-  ];
+  const inputOf = queryInputs(tx, settings, time);
+  const ofSessions = muteSilentSessions(await loadSessionsWithConditions(tx, time.now), knownOffline, rulesOf, time);
+
+  let all = [...ofSessions.conditions, ...(await loadProjectConditions(tx, time.now))];
+  for (const rule of RULES) {
+    if (rule.query) all = all.concat((await rule.query(inputOf(rule))).map((found) => ({ kind: rule.kind, ...found })));
+    if (rule.filter) all = await rule.filter(all, inputOf(rule));
+  }
+
   const conditions = all.flatMap((found) => {
-    const { enabled, severity } = rulesOf(found.project)[found.kind];
+    const { kind } = ruleOf(found.kind);
+    const { enabled, severity } = rulesOf(found.project)[kind];
     const cause = found.isByProject ? inProject(found.cause, found.project ?? '') : found.cause;
-    return enabled ? { ...found, cause, severity } : [];
+    return enabled ? { ...found, kind, cause, severity } : [];
   });
-  return { conditions, muted };
+  return { conditions, muted: ofSessions.muted };
 }

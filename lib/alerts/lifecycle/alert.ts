@@ -1,29 +1,26 @@
 import type { alerts } from '@/db/schema/alerts';
-import type { Sign } from '../conditions/condition';
-import type { Kind, Severity } from '../rules/catalogue';
+import type { Evidence, Location } from '../condition';
+import type { Kind } from '../rules';
+import type { Severity } from '../severity';
 
 export type AlertRow = Omit<typeof alerts.$inferSelect, 'kind' | 'severity'> & { kind: Kind; severity: Severity };
 
 export type Ending = NonNullable<AlertRow['ending']>;
 
-export interface Member {
-  subject: string;
-  sessionId: string | null;
-  project: string | null;
-  host: string | null;
-  sign: Sign;
+/** A session, host or project that an alert is about, with its condition as it was last seen. */
+export interface Member extends Location {
+  evidence: Evidence;
   eventKey: string | null;
   since: number;
   until: number | null;
+  /** When its condition stopped holding. */
   leftAt: number | null;
 }
 
+/** An alert together with its members. */
 export interface Incident {
   alert: AlertRow;
   members: Member[];
 }
 
 export const isPresent = (member: Member): boolean => member.leftAt === null;
-
-/** The kinds that end with their run, for better or worse. */
-export const OF_WORK_UNDER_WAY: Kind[] = ['stuck', 'looping', 'retrying'];

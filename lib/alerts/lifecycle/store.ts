@@ -3,8 +3,8 @@ import { insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { compoundKey, groupBy } from '@/lib/base/collections';
-import { isSameData } from '@/lib/events/merge';
-import { WELL_FOR_WHEN_FLAPPING_MS } from './advance';
+import { isSameData } from '@/lib/base/json';
+import { FLAPPING_RECOVERY_MS } from './advance';
 import type { AlertRow, Incident, Member } from './alert';
 
 export const MEMBERS_READ = 1000;
@@ -21,11 +21,11 @@ async function withMembers(db: Db, rows: (typeof alerts.$inferSelect)[], chosen:
   const byAlert = groupBy(members, (member) => member.alertId);
   return rows.map((alert) => ({
     alert: alert as AlertRow,
-    members: (byAlert.get(alert.id) ?? []).map(({ alertId: _alertId, ...member }) => member as Member),
+    members: (byAlert.get(alert.id) ?? []).map(({ alertId: _alertId, ...member }) => member),
   }));
 }
 
-/** An alert that stands for weeks has too many members to read them all. These are the present, then the last to leave. */
+/** An alert that is open for weeks has too many members to read, so this loads the present ones and the last to leave. */
 export function withLatestMembers(db: Db, rows: (typeof alerts.$inferSelect)[]): Promise<Incident[]> {
   return withMembers(
     db,
@@ -34,7 +34,7 @@ export function withLatestMembers(db: Db, rows: (typeof alerts.$inferSelect)[]):
   );
 }
 
-/** With all members that can still bear on its state. */
+/** Loads alerts with every member that can still affect their state. */
 export async function loadForReview(db: Db, where: SQL | undefined): Promise<Incident[]> {
   const lastLeftAt = sql`(select max(left_at) from ${alertMembers} where alert_id = own.id)`;
   return withMembers(
@@ -42,7 +42,7 @@ export async function loadForReview(db: Db, where: SQL | undefined): Promise<Inc
     await db.select().from(alerts).where(where).orderBy(alerts.firedAt),
     sql`select subject from ${alertMembers} where alert_id = own.id and left_at is null
       union all select subject from ${alertMembers}
-      where alert_id = own.id and left_at >= ${lastLeftAt} - ${`${WELL_FOR_WHEN_FLAPPING_MS} milliseconds`}::interval`,
+      where alert_id = own.id and left_at >= ${lastLeftAt} - ${`${FLAPPING_RECOVERY_MS} milliseconds`}::interval`,
   );
 }
 
@@ -54,7 +54,7 @@ function changedRows<Row>(before: Row[], after: Row[], keyOf: (row: Row) => stri
   return after.filter((row) => !isSameData(known.get(keyOf(row)), row));
 }
 
-/** Writes what differs, and says whether anything did. It leaves the acknowledgement, which is a person's, alone. */
+/** Writes what changed, and returns true if anything did. It never overwrites a person's acknowledgement. */
 export async function storeIncidents(tx: Db, before: Incident[], after: Incident[]): Promise<boolean> {
   const alertsOf = (all: Incident[]): AlertRow[] => all.map(({ alert }) => alert);
   const membersOf = (all: Incident[]): (Member & { alertId: string })[] =>
@@ -67,7 +67,7 @@ export async function storeIncidents(tx: Db, before: Incident[], after: Incident
   });
   await insertRows(tx, alertMembers, memberRows, {
     on: ['alertId', 'subject'],
-    merge: mergeEach(['project', 'host', 'sign', 'eventKey', 'since', 'until', 'leftAt'], replace),
+    merge: mergeEach(['project', 'host', 'evidence', 'eventKey', 'since', 'until', 'leftAt'], replace),
   });
   return alertRows.length + memberRows.length > 0;
 }

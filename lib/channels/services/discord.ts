@@ -29,8 +29,8 @@ function embedOf({ heading, lines, url, isGoodNews }: Entry, _index: number, all
 export const discord = service({
   target: z.strictObject({ url: httpUrl }),
   gapMs: 2 * SECOND,
-  async send(target, notices, line) {
-    const { title, entries, rest } = messageOf(notices);
+  async send(target, notifications, context) {
+    const { title, entries, rest } = messageOf(notifications);
     const url = new URL(target.url);
     // Without it, a message that could not be saved gives no error.
     url.searchParams.set('wait', 'true');
@@ -39,7 +39,7 @@ export const discord = service({
       embeds: [...entries.map(embedOf), ...(rest ? [{ title: rest.text, url: rest.url }] : [])],
       allowed_mentions: { parse: [] },
     };
-    const reply = await call(url, JSON.stringify(body), line);
+    const reply = await call(url, JSON.stringify(body), context);
     const waitMs = boundedWait(Number(fields(parseJson(reply.text)).retry_after) * SECOND);
     // Too many refused requests get the server's address blocked, so a bad token ends the channel too.
     return outcomeOf({ ...reply, retryAfterMs: waitMs ?? reply.retryAfterMs }, [401, 403, 404]);

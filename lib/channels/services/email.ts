@@ -39,19 +39,19 @@ const HINTS = new Map([
 function outcomeOfRefusal(error: unknown): Outcome {
   const { responseCode, code = '' } = error as { responseCode?: number; code?: string };
   if (responseCode === undefined) throw error;
-  return { verdict: responseCode >= 500 ? 'refused' : 'retry', result: `SMTP ${responseCode}${HINTS.get(code) ?? ''}` };
+  return { kind: responseCode >= 500 ? 'refused' : 'retry', result: `SMTP ${responseCode}${HINTS.get(code) ?? ''}` };
 }
 
 export const email = service({
   target,
   gapMs: SECOND,
-  async send({ user, password, from, to, ...target }, notices, { allowsPrivate, signal }) {
+  async send({ user, password, from, to, ...target }, notifications, { allowsPrivate, signal }) {
     const url = new URL(target.url);
     const secure = url.protocol === 'smtps:';
     const [host, port] = [hostOf(url), Number(url.port) || (secure ? 465 : 587)];
     // Our own socket, so that the address is checked as it is used, and the time limit covers the whole exchange.
     const connection = net.connect({ host, port, lookup: guardedLookup(url, allowsPrivate), signal });
-    const message = messageOf(notices);
+    const message = messageOf(notifications);
     try {
       await once(
         connection.on('error', () => undefined),
@@ -71,11 +71,11 @@ export const email = service({
           to: recipientsOf(to),
           subject: `[Runvigil] ${message.title}`,
           text: plainTextOf(message),
-          messageId: `<${notices[0].id}@${from.split('@')[1]}>`,
+          messageId: `<${notifications[0].id}@${from.split('@')[1]}>`,
           headers: { 'Auto-Submitted': 'auto-generated' },
         });
       return {
-        verdict: 'sent',
+        kind: 'sent',
         result: rejected.length > 0 ? `Accepted for all but ${rejected.length} of the recipients` : 'Accepted',
       };
     } catch (error) {

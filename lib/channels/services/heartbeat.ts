@@ -7,5 +7,5 @@ import { service } from '../service';
 export const heartbeat = service({
   target: z.strictObject({ url: httpUrl }),
   gapMs: MINUTE,
-  send: async ({ url }, _notices, line) => outcomeOf(await call(url, undefined, line)),
+  send: async ({ url }, _notifications, context) => outcomeOf(await call(url, undefined, context)),
 });

@@ -27,14 +27,14 @@ export const ntfy = service({
       .optional(),
   }),
   gapMs: 5 * SECOND,
-  async send({ url, token }, notices, line) {
+  async send({ url, token }, notifications, context) {
     // JSON goes to the root, and so no text of ours travels in a header.
     const root = new URL(url);
     const topic = TOPIC.exec(root.pathname)?.[1];
     root.pathname = root.pathname.replace(TOPIC, '/');
-    const message = messageOf(notices);
+    const message = messageOf(notifications);
     const priority = Math.max(
-      ...notices.map(({ type, alert }) => PRIORITIES[type === 'firing' ? alert.severity : 'info']),
+      ...notifications.map(({ type, alert }) => PRIORITIES[type === 'firing' ? alert.severity : 'info']),
     );
     const body = {
       topic,
@@ -43,6 +43,8 @@ export const ntfy = service({
       priority,
       click: message.rest?.url ?? message.entries[0]?.url,
     };
-    return outcomeOf(await call(root, JSON.stringify(body), line, token ? { authorization: `Bearer ${token}` } : {}));
+    return outcomeOf(
+      await call(root, JSON.stringify(body), context, token ? { authorization: `Bearer ${token}` } : {}),
+    );
   },
 });

@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import { RULES } from '@/lib/alerts/rules/catalogue';
+import { ruleOf } from '@/lib/alerts/rules';
 import { MINUTE } from '@/lib/base/time';
 import { call, httpUrl, outcomeOf } from '../http-client';
 import { inert } from '../message';
 import type { Outcome } from '../outcome';
-import { type Notice, service } from '../service';
+import { type Notification, service } from '../service';
 
 const MAX_SUMMARY_LENGTH = 1024;
 const WAIT_WHEN_THROTTLED_MS = 3 * MINUTE;
 
-function triggerOf({ type, alert }: Notice): object {
+function triggerOf({ type, alert }: Notification): object {
   const { kind, severity, summary, where, advice, since, url, eventUrl } = alert;
   return {
     event_action: 'trigger',
     payload: {
-      summary: inert(`${type === 'test' ? 'Test' : RULES[kind].label}: ${summary}`, MAX_SUMMARY_LENGTH),
+      summary: inert(`${type === 'test' ? 'Test' : ruleOf(kind).label}: ${summary}`, MAX_SUMMARY_LENGTH),
       source: inert(where, 255),
       severity,
       class: type === 'test' ? type : kind,
@@ -33,20 +33,20 @@ export const pagerduty = service({
     routingKey: z.string().trim().min(1).max(100),
   }),
   gapMs: 0,
-  async send({ url, routingKey }, [notice], line) {
+  async send({ url, routingKey }, [notification], context) {
     const post = async (event: object): Promise<Outcome> => {
       const reply = await call(
         url,
-        JSON.stringify({ routing_key: routingKey, dedup_key: notice.alert.id, ...event }),
-        line,
+        JSON.stringify({ routing_key: routingKey, dedup_key: notification.alert.id, ...event }),
+        context,
       );
       return outcomeOf({
         ...reply,
         retryAfterMs: reply.retryAfterMs ?? (reply.status === 429 ? WAIT_WHEN_THROTTLED_MS : undefined),
       });
     };
-    if (notice.type === 'resolved') return post({ event_action: 'resolve' });
-    const outcome = await post(triggerOf(notice));
-    return notice.type === 'test' && outcome.verdict === 'sent' ? post({ event_action: 'resolve' }) : outcome;
+    if (notification.type === 'resolved') return post({ event_action: 'resolve' });
+    const outcome = await post(triggerOf(notification));
+    return notification.type === 'test' && outcome.kind === 'sent' ? post({ event_action: 'resolve' }) : outcome;
   },
 });

@@ -30,14 +30,14 @@ function blocksOf({ heading, lines, url }: Entry): object[] {
 export const slack = service({
   target: z.strictObject({ url: httpUrl }),
   gapMs: SECOND,
-  async send({ url }, notices, line) {
-    const { title, entries, rest } = messageOf(notices);
+  async send({ url }, notifications, context) {
+    const { title, entries, rest } = messageOf(notifications);
     const blocks = [...entries.flatMap(blocksOf), ...(rest ? [link(rest.url, rest.text)] : [])];
     const body = { text: escaped(title), mrkdwn: false, unfurl_links: false, unfurl_media: false, blocks };
-    const reply = await call(url, JSON.stringify(body), line);
+    const reply = await call(url, JSON.stringify(body), context);
     const outcome = outcomeOf(reply, [404, 410]);
     // Its errors are codes, such as `channel_is_archived`.
-    const isCode = outcome.verdict !== 'sent' && /^[a-z]+(?:_[a-z]+){1,6}$/.test(reply.text);
+    const isCode = outcome.kind !== 'sent' && /^[a-z]+(?:_[a-z]+){1,6}$/.test(reply.text);
     return isCode ? { ...outcome, result: `${outcome.result} ${reply.text}` } : outcome;
   },
 });

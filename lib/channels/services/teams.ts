@@ -24,8 +24,8 @@ const elementsOf = ({ heading, lines, url, isGoodNews }: Entry): object[] => [
 export const teams = service({
   target: z.strictObject({ url: httpUrl }),
   gapMs: SECOND / 4,
-  async send({ url }, notices, line) {
-    const { entries, rest } = messageOf(notices);
+  async send({ url }, notifications, context) {
+    const { entries, rest } = messageOf(notifications);
     const content = {
       $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
       type: 'AdaptiveCard',
@@ -36,6 +36,6 @@ export const teams = service({
       type: 'message',
       attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
     };
-    return outcomeOf(await call(url, JSON.stringify(body), line));
+    return outcomeOf(await call(url, JSON.stringify(body), context));
   },
 });

@@ -5,7 +5,7 @@ import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { newSigningSecret } from '../catalogue';
 import { call, httpUrl, outcomeOf } from '../http-client';
-import { type Notice, service } from '../service';
+import { type Notification, service } from '../service';
 
 const PAYLOAD_VERSION = 1;
 
@@ -22,7 +22,7 @@ function shortened(names: string[]): string[] {
 }
 
 /** A late attempt still tells the event that it is for, even if the alert has since resolved. */
-function dataOf({ type, alert }: Notice): Alert {
+function dataOf({ type, alert }: Notification): Alert {
   const { sessionIds, projects, hosts } = alert;
   return {
     ...alert,
@@ -48,17 +48,22 @@ export const webhook = service({
       .default(newSigningSecret),
   }),
   gapMs: 0,
-  async send({ url, secret }, [notice], line) {
-    const { id, type, alert } = notice;
+  async send({ url, secret }, [notification], context) {
+    const { id, type, alert } = notification;
     const timestamp = (type === 'resolved' && alert.resolvedAt) || alert.firedAt;
-    const body = JSON.stringify({ version: PAYLOAD_VERSION, type: `alert.${type}`, timestamp, data: dataOf(notice) });
-    const reply = await call(url, body, line, {
+    const body = JSON.stringify({
+      version: PAYLOAD_VERSION,
+      type: `alert.${type}`,
+      timestamp,
+      data: dataOf(notification),
+    });
+    const reply = await call(url, body, context, {
       'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(line.now / SECOND)),
-      'webhook-signature': new Webhook(secret).sign(id, new Date(line.now), body),
+      'webhook-timestamp': String(Math.floor(context.now / SECOND)),
+      'webhook-signature': new Webhook(secret).sign(id, new Date(context.now), body),
     });
     // The standard counts every answer but a 2xx as a failure to be tried again.
     const outcome = outcomeOf(reply, [410]);
-    return outcome.verdict === 'refused' ? { ...outcome, verdict: 'retry' } : outcome;
+    return outcome.kind === 'refused' ? { ...outcome, kind: 'retry' } : outcome;
   },
 });

@@ -13,7 +13,7 @@ export interface PeriodSpend extends CostFigures {
   to: string;
 }
 
-export interface Outlook {
+export interface SpendForecast {
   timeZone: string;
   day: PeriodSpend;
   month: PeriodSpend;
@@ -34,7 +34,7 @@ async function spendIn(db: Db, project: string, from: number, to: number): Promi
   return { ...figuresOf(sums), from: toIso(from), to: toIso(to) };
 }
 
-export async function loadOutlook(db: Db, project: string, timeZone: string, now: number): Promise<Outlook> {
+export async function loadForecast(db: Db, project: string, timeZone: string, now: number): Promise<SpendForecast> {
   const [day, month] = [periodAround(now, 'day', timeZone), periodAround(now, 'month', timeZone)];
   const [first] = await db
     .select({ at: min(sessions.startedAt) })

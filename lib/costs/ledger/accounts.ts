@@ -18,9 +18,9 @@ export interface Account {
 }
 
 function accountOfEach(shares: DatedShare[], messages: MessageGroup[]): Account[] {
-  const byStretch = new Map(shares.map((share) => [share.stretch ?? -1, share]));
-  const covered = groupBy(messages, ({ stretch, at }) =>
-    stretch === null ? shares.find((share) => share.at >= at) : byStretch.get(stretch),
+  const bySegment = new Map(shares.map((share) => [share.segment ?? -1, share]));
+  const covered = groupBy(messages, ({ segment, at }) =>
+    segment === null ? shares.find((share) => share.at >= at) : bySegment.get(segment),
   );
   let unplaced = beyond(tokensOf(shares), tokensOf(messages));
 

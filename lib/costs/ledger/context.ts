@@ -1,7 +1,8 @@
 // Follows the main conversation from request to request, to tell what each one sent again, and why.
 
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import { HOUR, MINUTE } from '@/lib/base/time';
+import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import { promptSize, type Tokens } from '@/lib/wire/tokens';
 import { USUAL_FRESH_TOKENS } from '../fresh-start';
@@ -50,7 +51,7 @@ export interface Conversation {
 
 const RECENT_REQUESTS = 8;
 
-export const NEW_CONVERSATION: Whole<Conversation> = {
+export const NEW_CONVERSATION: AllKeys<Conversation> = {
   carried: 0,
   recentIds: [],
   freshTokens: undefined,
@@ -97,14 +98,10 @@ function atStartOfRequest(before: Conversation, prompt: number, isStreamed: bool
   return { ...before, opens: undefined, isWoken: undefined, resumedTokens: Math.max(resumedTokens, prompt), carried };
 }
 
-function afterRequest(
-  before: Conversation,
-  id: string,
-  tokens: Tokens,
-  { at, origin }: SessionEvent,
-): [Conversation, Resent] {
+function afterRequest(before: Conversation, id: string, tokens: Tokens, event: SessionEvent): [Conversation, Resent] {
+  const { at } = event;
   const prompt = promptSize(tokens);
-  const conversation = atStartOfRequest(before, prompt, origin === 'stream');
+  const conversation = atStartOfRequest(before, prompt, capabilitiesOfEvent(event).hasResults);
   const writtenFor = tokens.cacheWrite1h > 0 ? HOUR : 5 * MINUTE;
   const lifetimeMs = tokens.cacheWrite > 0 ? writtenFor : (before.last?.lifetimeMs ?? writtenFor);
   const recentIds = [...before.recentIds, id].slice(-RECENT_REQUESTS);
@@ -123,7 +120,7 @@ export function foldConversation(
   event: SessionEvent,
   isInBackground: boolean,
 ): [Conversation, Resent?] {
-  const { meta, key, origin, subagent } = event;
+  const { meta, key, subagent } = event;
   if (subagent) return [before];
   switch (meta.kind) {
     case 'launch':
@@ -131,7 +128,11 @@ export function foldConversation(
     case 'init':
       return [before.isWoken ? { ...before, isWoken: undefined } : opening(before, 'turn')];
     case 'user':
-      return [meta.role === 'prompt' ? opening(before, origin === 'stream' ? 'turn' : 'unstreamed turn') : before];
+      return [
+        meta.role === 'prompt'
+          ? opening(before, capabilitiesOfEvent(event).hasResults ? 'turn' : 'unstreamed turn')
+          : before,
+      ];
     case 'task':
       return [meta.change === 'ended' && isInBackground ? { ...before, isWoken: true } : before];
     case 'compaction':

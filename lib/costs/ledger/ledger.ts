@@ -7,7 +7,7 @@ import { coversPrompt, type Report, type ResultReport, type SavedReport, type Sh
 /** Messages that are alike in all that matters here, summed. */
 export interface MessageGroup extends Terms, Itemisable {
   model: string;
-  stretch: number | null;
+  segment: number | null;
   run: number;
 }
 
@@ -19,7 +19,7 @@ export interface Ledger {
 
 export interface DatedShare extends Share {
   at: number;
-  stretch?: number;
+  segment?: number;
   run?: number;
   fast?: boolean;
   usOnly?: boolean;
@@ -33,16 +33,16 @@ const dated = (reports: (Omit<DatedShare, keyof Share> & { shares: Share[] })[])
  * A result with no messages, as from `--output-format json`, may be of any run that the transcript shows. One that holds
  * a saved total beyond its messages may have inherited that unnoticed.
  */
-function mayRepeat({ shares, stretch }: ResultReport, { totals }: SavedReport, messages: MessageGroup[]): boolean {
+function mayRepeat({ shares, segment }: ResultReport, { totals }: SavedReport, messages: MessageGroup[]): boolean {
   if (shares.length === 0) return false;
-  const own = messages.filter((group) => group.stretch === stretch);
+  const own = messages.filter((group) => group.segment === segment);
   return own.length === 0 || coversPrompt(beyond(tokensOf(shares), tokensOf(own)), tokensOf(totals));
 }
 
 /** A stream's results are the better record, so a transcript's totals count only for what came before the stream. */
 export function sharesInForce({ messages, reports, inheritance }: Ledger): DatedShare[] {
   const results = reports.filter((report) => report.kind === 'result');
-  const hasStream = results.length > 0 || messages.some((group) => group.stretch !== null);
+  const hasStream = results.length > 0 || messages.some((group) => group.segment !== null);
   const saved = reports.filter((report) => report.kind === 'saved').filter((one) => one.precedesStream || !hasStream);
   const last = saved.at(-1);
   const isRepeated = last !== undefined && results.some((result) => mayRepeat(result, last, messages));

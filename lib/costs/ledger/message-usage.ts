@@ -4,10 +4,10 @@ import { canonicalModel } from '../models';
 import { NOTHING_RESENT, type Resent } from './context';
 
 /** A session's word that it showed a message. */
-export interface Claim extends Tokens, Resent {
+export interface MessageUsage extends Tokens, Resent {
   id: string;
   sessionId: string;
-  stretch: number | null;
+  segment: number | null;
   run: number;
   at: number;
   seq: number;
@@ -20,12 +20,12 @@ export interface Claim extends Tokens, Resent {
 
 type Shown = Pick<WireEvent, 'meta' | 'at' | 'subagent' | 'key'> & { seq: number };
 
-export function claimOf(
+export function messageUsageOf(
   sessionId: string,
   { meta, at, subagent, key, seq }: Shown,
-  place: Pick<Claim, 'stretch' | 'run'>,
+  place: Pick<MessageUsage, 'segment' | 'run'>,
   resent = NOTHING_RESENT,
-): Claim | undefined {
+): MessageUsage | undefined {
   if ((meta.kind !== 'assistant' && meta.kind !== 'usage') || !meta.usage) return undefined;
   return {
     id: meta.messageId ?? key,
@@ -44,11 +44,11 @@ export function claimOf(
 }
 
 /** Early blocks of a message carry a placeholder for its output, so the largest value of each counter is the true one. */
-export function mergeClaims(first: Claim, later: Claim): Claim {
+export function mergeMessageUsage(first: MessageUsage, later: MessageUsage): MessageUsage {
   return {
     ...first,
     ...larger(first, later),
-    stretch: first.stretch ?? later.stretch,
+    segment: first.segment ?? later.segment,
     at: Math.min(first.at, later.at),
     seq: Math.min(first.seq, later.seq),
     fast: first.fast || later.fast,

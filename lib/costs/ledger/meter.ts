@@ -1,5 +1,5 @@
 // Follows the running total in a session's results, and works out what each result added.
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
@@ -21,7 +21,7 @@ export interface Seen {
 
 export interface Meter {
   /** Counts up at every result and every new run. A result settles the messages that have its number. */
-  stretch: number;
+  segment: number;
   initModel?: string;
   version?: string;
   seen: Seen;
@@ -39,7 +39,7 @@ export interface Meter {
 
 const RECENT_MESSAGES = 64;
 
-const NOTHING_SEEN: Whole<Seen> = {
+const NOTHING_SEEN: AllKeys<Seen> = {
   mainModel: undefined,
   main: NO_TOKENS,
   subagents: NO_TOKENS,
@@ -50,20 +50,20 @@ const NOTHING_SEEN: Whole<Seen> = {
   searched: false,
 };
 
-export const NEW_METER: Whole<Meter> = {
+export const NEW_METER: AllKeys<Meter> = {
   initModel: undefined,
   version: undefined,
   last: undefined,
-  stretch: 0,
+  segment: 0,
   seen: NOTHING_SEEN,
   carriesUnknown: false,
   hasUnsettled: false,
 };
 
-export const nextStretch = (meter: Meter): Meter => ({ ...meter, stretch: meter.stretch + 1, seen: NOTHING_SEEN });
+export const nextSegment = (meter: Meter): Meter => ({ ...meter, segment: meter.segment + 1, seen: NOTHING_SEEN });
 
 export function startRun(meter: Meter): Meter {
-  return { ...nextStretch(meter), hasUnsettled: meter.hasUnsettled || meter.seen.recentIds.length > 0 };
+  return { ...nextSegment(meter), hasUnsettled: meter.hasUnsettled || meter.seen.recentIds.length > 0 };
 }
 
 function withMessage(

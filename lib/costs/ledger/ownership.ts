@@ -20,8 +20,8 @@ export class Ownership {
     this.bySession = groupBy(marks, (mark) => mark.sessionId);
   }
 
-  ownerOf<Claim extends Mark>(claims: Claim[]): Claim {
-    return claims
+  ownerOf<MessageUsage extends Mark>(usages: MessageUsage[]): MessageUsage {
+    return usages
       .toSorted((a, b) => byText(a.sessionId, b.sessionId))
       .reduce((owner, rival) => (this.beats(rival, owner) ? rival : owner));
   }

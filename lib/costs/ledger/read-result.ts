@@ -1,7 +1,7 @@
 import { toNanos } from '@/lib/base/money';
 import type { MetaOf } from '@/lib/wire/meta';
 import { isEmpty, larger, NO_TOKENS, plus, smaller, type Tokens } from '@/lib/wire/tokens';
-import { type Meter, nextStretch } from './meter';
+import { type Meter, nextSegment } from './meter';
 import { hasFallen, riseOf, type Share, sharesOf, tokensOf } from './shares';
 
 type Result = MetaOf<'result'>;
@@ -151,7 +151,7 @@ export function readResult(meter: Meter, result: Result, run: RunFacts): Reading
   const reading = totals.length > 0 ? readItemised(meter, result, totals, run) : readPlain(meter, result, run);
   return {
     ...reading,
-    meter: nextStretch(reading.meter),
+    meter: nextSegment(reading.meter),
     shares: reading.shares.filter((share) => !isEmpty(share.tokens) || share.costNanos),
   };
 }

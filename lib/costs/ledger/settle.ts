@@ -1,6 +1,6 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
-import { compoundKey, groupBy, mergeBy } from '@/lib/base/collections';
-import { apportion, sum } from '@/lib/base/money';
+import { compoundKey, groupBy, mergeBy, sum } from '@/lib/base/collections';
+import { apportion } from '@/lib/base/money';
 import { beyond, isEmpty, tokenCount } from '@/lib/wire/tokens';
 import type { Price } from '../prices/built-in';
 import { type Bill, billFor, billTotal, CHARGES } from '../prices/pricing';
@@ -72,14 +72,14 @@ function settleModel(
 
 export function settle(ledger: Ledger, prices: Price[]): SpendRow[] {
   const results = ledger.reports.filter((report) => report.kind === 'result');
-  const runOfResult = new Map<number | null, number>(results.map(({ stretch, run }) => [stretch, run]));
-  const isSettled = ({ stretch }: MessageGroup): boolean => stretch === null || runOfResult.has(stretch);
+  const runOfResult = new Map<number | null, number>(results.map(({ segment, run }) => [segment, run]));
+  const isSettled = ({ segment }: MessageGroup): boolean => segment === null || runOfResult.has(segment);
   const shares = groupBy(
     underAnsweringModels(sharesInForce(ledger), ledger.messages.filter(isSettled)),
     (share) => share.model,
   );
   // In an appended log, only its result may show that a turn was a new run's.
-  const placed = ledger.messages.map((group) => ({ ...group, run: runOfResult.get(group.stretch) ?? group.run }));
+  const placed = ledger.messages.map((group) => ({ ...group, run: runOfResult.get(group.segment) ?? group.run }));
   const messages = groupBy(placed, (group) => group.model);
 
   return [...new Set([...shares.keys(), ...messages.keys()])]

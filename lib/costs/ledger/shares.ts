@@ -15,7 +15,7 @@ export interface Share {
 export interface ResultReport {
   kind: 'result';
   at: number;
-  stretch: number;
+  segment: number;
   run: number;
   shares: Share[];
   fast: boolean;

@@ -53,10 +53,10 @@ export const ownPricesSchema = z
 export type OwnPrices = z.output<typeof ownPricesSchema>;
 export type OwnPrice = OwnPrices['prices'][number];
 
-export interface PriceBook {
+export interface PriceList {
   prices: Price[];
   /** Differs whenever the prices do, also after an upgrade that brings new ones. */
-  edition: string;
+  version: string;
 }
 
 export const OWN_PRICES = 'prices';
@@ -67,7 +67,7 @@ export const ownPricesOf = (settings: Settings): OwnPrices => ({
   ...settings.own(OWN_PRICES, TEAM),
 });
 
-export function priceBookOf(settings: Settings): PriceBook {
+export function priceListOf(settings: Settings): PriceList {
   const { prices: own, aliases } = ownPricesOf(settings);
   // Of two prices from the same day the first counts, so the team's go first.
   const prices = [...own.map(({ model, ...price }) => ({ ...price, models: [model] })), ...PRICES].map((price) => ({
@@ -77,5 +77,5 @@ export function priceBookOf(settings: Settings): PriceBook {
       ...aliases.flatMap(({ alias, model }) => (price.models.includes(model) ? alias : [])),
     ],
   }));
-  return { prices, edition: createHash('sha256').update(JSON.stringify(prices)).digest('base64url').slice(0, 12) };
+  return { prices, version: createHash('sha256').update(JSON.stringify(prices)).digest('base64url').slice(0, 12) };
 }

@@ -8,10 +8,10 @@ import { messages, spend } from '@/db/schema/ledger';
 import { groupBy } from '@/lib/base/collections';
 import { NO_INHERITANCE } from '../ledger/saved-totals';
 import { settle } from '../ledger/settle';
-import type { PriceBook } from '../prices/price-list';
+import type { PriceList } from '../prices/price-list';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
 import { loadMessages } from './load-ledgers';
-import { type BookedRow, type Booking, bookedRow, byPlace, NO_BOOKING, placeOf } from './write-spend';
+import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, type StoredSpend, toStoredSpend } from './write-spend';
 
 /** The end of a session, at which messages that no report covers are about to be added. */
 export interface Tail {
@@ -19,13 +19,13 @@ export interface Tail {
   project: string;
   isSubscribed: boolean;
   /** The stretch that has no result yet, or null in a session that only a transcript shows. */
-  stretch: number | null;
+  segment: number | null;
   /** The start of a quarter hour. */
   from: number;
 }
 
 /** What the messages in these tails come to. */
-export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceBook): Promise<BookedRow[]> {
+export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceList): Promise<StoredSpend[]> {
   if (tails.length === 0) return [];
   const starts = incomingRows(
     messages,
@@ -41,18 +41,23 @@ export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceBook): 
     sql`exists (select from (${starts}) as tail where tail.session_id = ${messages.sessionId} and tail.at <= ${messages.at})`,
   );
   const groups = groupBy(await loadMessages(tx, isInTail, prices), ({ sessionId }) => sessionId);
-  return tails.flatMap(({ sessionId, project, isSubscribed, stretch }) => {
-    const own = groups.get(sessionId)?.filter((group) => group.stretch === stretch) ?? [];
+  return tails.flatMap(({ sessionId, project, isSubscribed, segment }) => {
+    const own = groups.get(sessionId)?.filter((group) => group.segment === segment) ?? [];
     return settle({ messages: own, reports: [], inheritance: NO_INHERITANCE }, prices).map((row) =>
-      bookedRow(row, sessionId, project, isSubscribed),
+      toStoredSpend(row, sessionId, project, isSubscribed),
     );
   });
 }
 
 /** Adds what the tails have gained since `priceTails` gave `earlier`. */
-export async function extendSpend(tx: Db, tails: Tail[], earlier: BookedRow[], prices: PriceBook): Promise<Booking> {
+export async function extendSpend(
+  tx: Db,
+  tails: Tail[],
+  earlier: StoredSpend[],
+  prices: PriceList,
+): Promise<SpendChange> {
   const now = await priceTails(tx, tails, prices);
-  if (now.length === 0) return NO_BOOKING;
+  if (now.length === 0) return NO_SPEND_CHANGE;
   const keys = now.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
   const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
   const [stored, was] = [byPlace(before), byPlace(earlier)];

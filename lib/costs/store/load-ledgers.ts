@@ -3,7 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { together } from '@/db/transaction';
+import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
 import type { Resent } from '../ledger/context';
@@ -11,7 +11,7 @@ import type { Ledger, MessageGroup } from '../ledger/ledger';
 import { type Inheritance, NO_INHERITANCE } from '../ledger/saved-totals';
 import type { Price } from '../prices/built-in';
 import { promptThresholds } from '../prices/pricing';
-import { kinOf } from './owners';
+import { sessionsSharingMessages } from './owners';
 import { loadReports } from './reports';
 
 const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
@@ -28,7 +28,7 @@ export async function loadMessages(
   const alike = {
     sessionId: messages.sessionId,
     model: messages.model,
-    stretch: messages.stretch,
+    segment: messages.segment,
     run: messages.run,
     subagent: messages.subagent,
     fast: messages.fast,
@@ -72,7 +72,7 @@ async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<strin
     .where(and(sql`${messages.sessionId} = any(array(${heirs}))`, not(messages.owned)))
     .orderBy(messages.at, messages.id);
   const bySession = groupBy(copies, (copy) => copy.sessionId);
-  const reports = await loadReports(tx, await kinOf(tx, [...bySession.keys()]));
+  const reports = await loadReports(tx, await sessionsSharingMessages(tx, [...bySession.keys()]));
 
   const inheritances = new Map<string, Inheritance>();
   for (const [heir, own] of bySession) {
@@ -89,7 +89,7 @@ export async function loadLedgers(
   sessionIds: string[],
   prices: Price[],
 ): Promise<(sessionId: string) => Ledger> {
-  const [groups, reports, inheritances] = await together(
+  const [groups, reports, inheritances] = await pipelined(
     loadMessages(tx, isAnyOf(messages.sessionId, sessionIds), prices),
     loadReports(tx, sessionIds),
     loadInheritances(tx, sessionIds),

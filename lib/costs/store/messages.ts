@@ -5,12 +5,12 @@ import { messages } from '@/db/schema/ledger';
 import { compoundKey, mergeBy } from '@/lib/base/collections';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { NOTHING_RESENT, type Resent } from '../ledger/context';
-import { type Claim, mergeClaims } from '../ledger/message-usage';
+import { type MessageUsage, mergeMessageUsage } from '../ledger/message-usage';
 import { quarterOf } from '../spend';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
-export interface Claimed {
+export interface StoredMessages {
   /** The sessions that claim a message which another already owns. */
   contesting: string[];
   /** Those that had one of these messages in another stretch or quarter hour. */
@@ -18,17 +18,17 @@ export interface Claimed {
 }
 
 /** Two transactions that both take an unowned message meet at a unique index, and the loser is run again. */
-export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): Promise<Claimed> {
-  const claims = mergeBy(all, (claim) => compoundKey(claim.sessionId, claim.id), mergeClaims);
-  if (claims.length === 0) return { contesting: [], moved: new Set() };
+export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: Set<string>): Promise<StoredMessages> {
+  const usages = mergeBy(all, (usage) => compoundKey(usage.sessionId, usage.id), mergeMessageUsage);
+  if (usages.length === 0) return { contesting: [], moved: new Set() };
   const owned = await tx
-    .select({ id: messages.id, sessionId: messages.sessionId, stretch: messages.stretch, at: messages.at })
+    .select({ id: messages.id, sessionId: messages.sessionId, segment: messages.segment, at: messages.at })
     .from(messages)
     .where(
       and(
         isAnyOf(
           messages.id,
-          claims.map((claim) => claim.id),
+          usages.map((usage) => usage.id),
         ),
         eq(messages.owned, true),
       ),
@@ -36,11 +36,11 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
 
   const owners = new Map(owned.map((message) => [message.id, message]));
   const moved = new Set<string>();
-  const rows = claims.map((claim) => {
-    const owner = owners.get(claim.id) ?? claim;
-    owners.set(claim.id, owner);
-    if (owner.stretch !== claim.stretch || quarterOf(owner.at) !== quarterOf(claim.at)) moved.add(claim.sessionId);
-    return { owned: owner.sessionId === claim.sessionId, ...claim };
+  const rows = usages.map((usage) => {
+    const owner = owners.get(usage.id) ?? usage;
+    owners.set(usage.id, owner);
+    if (owner.segment !== usage.segment || quarterOf(owner.at) !== quarterOf(usage.at)) moved.add(usage.sessionId);
+    return { owned: owner.sessionId === usage.sessionId, ...usage };
   });
   await insertRows(
     tx,
@@ -50,7 +50,7 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
       on: ['sessionId', 'id'],
       merge: {
         ...GROWING,
-        ...mergeEach(['stretch', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
+        ...mergeEach(['segment', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
       },
     },
   );
@@ -60,7 +60,7 @@ export async function storeClaims(tx: Db, all: Claim[], refolded: Set<string>): 
     rows.filter((row) => !refolded.has(row.sessionId)),
     {
       on: ['sessionId', 'id'],
-      merge: { ...GROWING, stretch: keepKnown, at: least, seq: least },
+      merge: { ...GROWING, segment: keepKnown, at: least, seq: least },
     },
   );
   return { contesting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };

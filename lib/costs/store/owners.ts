@@ -9,30 +9,33 @@ import { Ownership } from '../ledger/ownership';
 import { loadReports } from './reports';
 
 /** The sessions that show any message of these, themselves included. */
-export async function kinOf(tx: Db, sessionIds: string[]): Promise<string[]> {
+export async function sessionsSharingMessages(tx: Db, sessionIds: string[]): Promise<string[]> {
   if (sessionIds.length === 0) return [];
   const shown = tx.select({ id: messages.id }).from(messages).where(isAnyOf(messages.sessionId, sessionIds));
-  const kin = await tx.selectDistinct({ id: messages.sessionId }).from(messages).where(inArray(messages.id, shown));
-  return kin.map((session) => session.id);
+  const sharingIds = await tx
+    .selectDistinct({ id: messages.sessionId })
+    .from(messages)
+    .where(inArray(messages.id, shown));
+  return sharingIds.map((session) => session.id);
 }
 
 /** Decides anew who owns the messages of these sessions, and returns every session whose ledger that may touch. */
 export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<string[]> {
-  const kin = await kinOf(tx, sessionIds);
-  if (kin.length === 0) return [];
+  const sharingIds = await sessionsSharingMessages(tx, sessionIds);
+  if (sharingIds.length === 0) return [];
   // The update also locks them.
-  await tx.update(sessions).set({ sharesMessages: true }).where(isAnyOf(sessions.id, kin));
+  await tx.update(sessions).set({ sharesMessages: true }).where(isAnyOf(sessions.id, sharingIds));
 
-  const rows = await tx.select().from(messages).where(isAnyOf(messages.sessionId, kin));
-  const claims = rows.map((row) => ({ ...row, streamed: row.stretch !== null }));
-  const saved = (await loadReports(tx, kin))
+  const rows = await tx.select().from(messages).where(isAnyOf(messages.sessionId, sharingIds));
+  const usages = rows.map((row) => ({ ...row, streamed: row.segment !== null }));
+  const saved = (await loadReports(tx, sharingIds))
     .filter(({ report }) => report.kind === 'saved')
     .map(({ key, sessionId, report }) => ({ id: key, sessionId, at: report.at, streamed: false }));
-  const ownership = new Ownership([...claims, ...saved]);
+  const ownership = new Ownership([...usages, ...saved]);
 
   const losers: { sessionId: string; id: string; owned: false }[] = [];
   const winners: (Tokens & { sessionId: string; id: string; owned: true })[] = [];
-  for (const [id, rivals] of groupBy(claims, (claim) => claim.id)) {
+  for (const [id, rivals] of groupBy(usages, (usage) => usage.id)) {
     // Only for these sessions' own messages are all rivals at hand.
     if (rivals.length < 2 || !rivals.some((rival) => sessionIds.includes(rival.sessionId))) continue;
     const owner = ownership.ownerOf(rivals);
@@ -44,5 +47,5 @@ export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<stri
   }
   await updateRows(tx, messages, losers, ['sessionId', 'id']);
   await updateRows(tx, messages, winners, ['sessionId', 'id']);
-  return kin;
+  return sharingIds;
 }

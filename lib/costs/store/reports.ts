@@ -1,7 +1,7 @@
 import { insertRows, isAnyOf, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { reports } from '@/db/schema/ledger';
-import type { Report } from '../ledger/shares';
+import type { Report, ResultReport, SavedReport } from '../ledger/shares';
 
 export interface ReportRow {
   sessionId: string;
@@ -10,15 +10,34 @@ export interface ReportRow {
   report: Report;
 }
 
+/** The released format stores a result's segment under the key `stretch`. */
+type StoredReport = SavedReport | (Omit<ResultReport, 'segment'> & { stretch: number });
+
+declare module '@/db/json' {
+  interface JsonTypes {
+    report: StoredReport;
+  }
+}
+
+function toStored(report: Report): StoredReport {
+  if (report.kind === 'saved') return report;
+  const { segment, ...rest } = report;
+  return { ...rest, stretch: segment };
+}
+
+function fromStored(report: StoredReport): Report {
+  if (report.kind === 'saved') return report;
+  const { stretch, ...rest } = report;
+  return { ...rest, segment: stretch };
+}
+
 export async function storeReports(tx: Db, rows: ReportRow[]): Promise<void> {
-  await insertRows(tx, reports, rows, { on: ['sessionId', 'key'], merge: { seq: replace, report: replace } });
+  const stored = rows.map((row) => ({ ...row, report: toStored(row.report) }));
+  await insertRows(tx, reports, stored, { on: ['sessionId', 'key'], merge: { seq: replace, report: replace } });
 }
 
 export async function loadReports(tx: Db, sessionIds: string[]): Promise<ReportRow[]> {
   if (sessionIds.length === 0) return [];
-  return (await tx
-    .select()
-    .from(reports)
-    .where(isAnyOf(reports.sessionId, sessionIds))
-    .orderBy(reports.seq)) as ReportRow[];
+  const rows = await tx.select().from(reports).where(isAnyOf(reports.sessionId, sessionIds)).orderBy(reports.seq);
+  return rows.map((row) => ({ ...row, report: fromStored(row.report) }));
 }

@@ -4,23 +4,23 @@ import { count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { contendedTransaction } from '@/db/transaction';
-import { namesOf } from '@/lib/projects/names';
+import { retryingTransaction } from '@/db/transaction';
+import { projectNamesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
-import { priceBookOf } from '../prices/price-list';
+import { priceListOf } from '../prices/price-list';
 import { resettle } from './resettle';
-import { book } from './write-spend';
+import { writeSpend } from './write-spend';
 
 const STEP = 100;
 
 function isStale(settings: Settings): SQL | undefined {
-  const { edition } = priceBookOf(settings);
+  const { version } = priceListOf(settings);
   // An index can answer two ranges, but not `<>`.
   return or(
-    lt(sessions.priceEdition, edition),
-    gt(sessions.priceEdition, edition),
-    isAnyOf(sessions.project, namesOf(settings).former),
+    lt(sessions.priceVersion, version),
+    gt(sessions.priceVersion, version),
+    isAnyOf(sessions.project, projectNamesOf(settings).former),
   );
 }
 
@@ -30,7 +30,7 @@ export async function countStale(db: Db, settings: Settings): Promise<number> {
 }
 
 /** Returns the sessions that it took. `newestOf` takes that project's latest, rather than any. */
-export async function rebookSome(tx: Db, newestOf?: string): Promise<string[]> {
+export async function repriceSome(tx: Db, newestOf?: string): Promise<string[]> {
   const settings = await loadSettings(tx);
   const stale = await tx
     .select({ id: sessions.id, reported: sessions.reportedProject })
@@ -39,7 +39,7 @@ export async function rebookSome(tx: Db, newestOf?: string): Promise<string[]> {
     .orderBy(...(newestOf === undefined ? [] : [desc(sessions.live), desc(sessions.lastEventAt)]))
     .limit(STEP)
     .for('no key update', newestOf === undefined ? { skipLocked: true } : {});
-  const { current } = namesOf(settings);
+  const { current } = projectNamesOf(settings);
   await updateRows(
     tx,
     sessions,
@@ -47,10 +47,10 @@ export async function rebookSome(tx: Db, newestOf?: string): Promise<string[]> {
     ['id'],
   );
   const ids = stale.map(({ id }) => id);
-  const prices = priceBookOf(settings);
-  await book(tx, [await resettle(tx, ids, prices)], prices.edition);
+  const prices = priceListOf(settings);
+  await writeSpend(tx, [await resettle(tx, ids, prices)], prices.version);
   return ids;
 }
 
 /** One short step, between which ingest and pages get their turn. Empty when nothing is left. */
-export const rebookStep = (db: Db): Promise<string[]> => contendedTransaction(db, (tx) => rebookSome(tx));
+export const repriceStep = (db: Db): Promise<string[]> => retryingTransaction(db, (tx) => repriceSome(tx));

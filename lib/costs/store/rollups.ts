@@ -3,7 +3,7 @@ import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import { add, hasKeyIn, insertRows, mergeEach, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { dailyRollups, spendRollups } from '@/db/schema/ledger';
-import { together } from '@/db/transaction';
+import { pipelined } from '@/db/transaction';
 import { byText, compoundKey, mergeBy } from '@/lib/base/collections';
 import { DAY } from '@/lib/base/time';
 import { addSpend, isSameSpend, mapSpend, NO_SPEND, QUARTER_MS, SPEND_FIELDS, type Spend } from '../spend';
@@ -45,7 +45,7 @@ async function adjust(tx: Db, { table, time, lengthMs }: Level, removed: Rollup[
 }
 
 export async function adjustRollups(tx: Db, removed: Rollup[], added: Rollup[]): Promise<void> {
-  await together(...LEVELS.map((level) => adjust(tx, level, removed, added)));
+  await pipelined(...LEVELS.map((level) => adjust(tx, level, removed, added)));
 }
 
 export function spendSums(table: Record<keyof Spend, PgColumn>): Record<keyof Spend, SQL<number>> {

@@ -2,24 +2,25 @@ import { add, hasKeyIn, insertRows, mergeEach, replace, updateRows } from '@/db/
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { together } from '@/db/transaction';
+import { pipelined } from '@/db/transaction';
 import { compoundKey } from '@/lib/base/collections';
 import type { SpendRow } from '../ledger/settle';
 import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
 import { adjustRollups } from './rollups';
 
-export type BookedRow = typeof spend.$inferSelect;
+export type StoredSpend = typeof spend.$inferSelect;
 
-export function bookedRow(row: SpendRow, sessionId: string, project: string, isSubscribed: boolean): BookedRow {
+export function toStoredSpend(row: SpendRow, sessionId: string, project: string, isSubscribed: boolean): StoredSpend {
   return { sessionId, project, ...row, subscriptionNanos: isSubscribed ? row.costNanos : 0 };
 }
 
-export const placeOf = ({ sessionId, run, quarter, model }: BookedRow): string =>
+export const placeOf = ({ sessionId, run, quarter, model }: StoredSpend): string =>
   compoundKey(sessionId, run, quarter, model);
 
-export const byPlace = (rows: BookedRow[]): Map<string, BookedRow> => new Map(rows.map((row) => [placeOf(row), row]));
+export const byPlace = (rows: StoredSpend[]): Map<string, StoredSpend> =>
+  new Map(rows.map((row) => [placeOf(row), row]));
 
-function differingFrom(others: Map<string, BookedRow>, rows: BookedRow[]): BookedRow[] {
+function differingFrom(others: Map<string, StoredSpend>, rows: StoredSpend[]): StoredSpend[] {
   return rows.filter((row) => {
     const other = others.get(placeOf(row));
     return !other || other.project !== row.project || !isSameSpend(other, row);
@@ -27,27 +28,27 @@ function differingFrom(others: Map<string, BookedRow>, rows: BookedRow[]): Booke
 }
 
 /** Rows of these sessions' spend, and those that are to take their place. */
-export interface Booking {
+export interface SpendChange {
   sessionIds: string[];
-  before: BookedRow[];
-  after: BookedRow[];
+  before: StoredSpend[];
+  after: StoredSpend[];
 }
 
-export const NO_BOOKING: Booking = { sessionIds: [], before: [], after: [] };
+export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after: [] };
 
 /** Also changes the sessions' totals and the rollups by the difference. Booking twice in a transaction can deadlock. */
-export async function book(tx: Db, bookings: Booking[], priceEdition: string): Promise<void> {
-  const [before, after] = [bookings.flatMap((one) => one.before), bookings.flatMap((one) => one.after)];
+export async function writeSpend(tx: Db, changes: SpendChange[], priceVersion: string): Promise<void> {
+  const [before, after] = [changes.flatMap((one) => one.before), changes.flatMap((one) => one.after)];
   const kept = byPlace(after);
   const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
   const gone = removed
     .filter((row) => !kept.has(placeOf(row)))
     .map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
-  const differences = new Map(bookings.flatMap(({ sessionIds }) => sessionIds).map((id) => [id, NO_SPEND]));
+  const differences = new Map(changes.flatMap(({ sessionIds }) => sessionIds).map((id) => [id, NO_SPEND]));
   for (const row of added) differences.set(row.sessionId, addSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
   for (const row of removed)
     differences.set(row.sessionId, subtractSpend(differences.get(row.sessionId) ?? NO_SPEND, row));
-  await together(
+  await pipelined(
     gone.length > 0 && tx.delete(spend).where(hasKeyIn(spend, gone)),
     insertRows(tx, spend, added, {
       on: ['sessionId', 'run', 'quarter', 'model'],
@@ -56,7 +57,7 @@ export async function book(tx: Db, bookings: Booking[], priceEdition: string): P
     updateRows(
       tx,
       sessions,
-      [...differences].map(([id, difference]) => ({ id, priceEdition, ...difference })),
+      [...differences].map(([id, difference]) => ({ id, priceVersion, ...difference })),
       ['id'],
       mergeEach(SPEND_FIELDS, add),
     ),

@@ -3,24 +3,19 @@ import { insertRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { searchTexts } from '@/db/schema/events';
 import { subjectOfCall } from '@/lib/stream/tool-input';
-import type { Content, WireEvent } from '@/lib/wire/event';
+import type { Content } from '@/lib/wire/event';
+import type { ReceivedEvent } from '../event';
 import { wordsOf } from './words';
 
-/** Indexing whole events would cost several times what storing them does. */
+/** Only an excerpt is indexed, because indexing whole events would cost several times what storing them does. */
 const MAX_LENGTH = 400;
 
-interface Copy {
-  sessionId: string;
-  event: Pick<WireEvent, 'key' | 'meta' | 'subagent'>;
-  content?: Content;
-}
-
-/** An error's cause is as often at its end as at its start. */
+/** Keeps both ends of a long text, because an error's cause is as often at its end as at its start. */
 const shortened = (text: string): string =>
   text.length <= MAX_LENGTH ? text : `${text.slice(0, MAX_LENGTH / 2)} … ${text.slice(-MAX_LENGTH / 2)}`.toWellFormed();
 
-/** Titles and prompts, what each call worked on, and errors. */
-function textsOf({ meta, subagent }: Copy['event'], content: Content): (string | undefined)[] {
+/** Returns the texts that can be searched for: titles, prompts, the subject of each tool call, and errors. */
+function textsOf({ meta, subagent }: ReceivedEvent['event'], content: Content): (string | undefined)[] {
   switch (meta.kind) {
     case 'title':
     case 'launch':
@@ -42,9 +37,9 @@ function textsOf({ meta, subagent }: Copy['event'], content: Content): (string |
   }
 }
 
-/** A text that a session repeats is kept once. */
-export async function storeSearchTexts(tx: Db, copies: Copy[], now: number): Promise<void> {
-  const rows = copies.flatMap(({ sessionId, event, content }) =>
+/** Indexes the events' texts for search. A text that a session repeats is stored once. */
+export async function storeSearchTexts(tx: Db, received: ReceivedEvent[], now: number): Promise<void> {
+  const rows = received.flatMap(({ sessionId, event, content }) =>
     (content ? textsOf(event, content) : []).flatMap((whole) => {
       const text = shortened(whole ?? '');
       const words = wordsOf(text).join(' ');

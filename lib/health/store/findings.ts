@@ -6,16 +6,16 @@ import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { compoundKey } from '@/lib/base/collections';
 import { DAY, HOUR } from '@/lib/base/time';
-import { doesWithout, mendedAt } from '../check';
+import { doesWithout, fixedAt } from '../check';
 import { type Fault, isNote } from '../finding';
-import type { Found, Setup } from '../setup';
+import type { DetectedFault, Setup } from '../setup';
 
 export interface Checked {
   id: string;
   project: string;
   host: string;
   setup: Setup;
-  found: Found[];
+  found: DetectedFault[];
   /** False where a new policy is held against a session that has ended. */
   mayAlert: boolean;
 }
@@ -55,7 +55,7 @@ export async function storeFindings(tx: Db, checked: Checked[], now: number): Pr
 }
 
 /** Ends the alerts of earlier sessions' faults that these sessions show to be mended. The findings themselves stay. */
-export async function endMendedAlerts(tx: Db, checked: Checked[], now: number): Promise<void> {
+export async function endFixedAlerts(tx: Db, checked: Checked[], now: number): Promise<void> {
   const alerting = await tx
     .select({ row: findings, project: sessions.project, host: hosts.name, live: sessions.live })
     .from(findings)
@@ -75,7 +75,7 @@ export async function endMendedAlerts(tx: Db, checked: Checked[], now: number): 
     // A session that is still running goes on breaking the policy, or lacking a server that it lost, whatever its neighbours do.
     if (live && (row.code.endsWith('_forbidden') || row.code === 'server_closed')) return [];
     const later = checked.filter((other) => other.project === project && other.id !== row.sessionId);
-    const menders = later.filter((other) => (mendedAt(row as Fault, other.setup, other.found) ?? 0) > row.at);
+    const menders = later.filter((other) => (fixedAt(row as Fault, other.setup, other.found) ?? 0) > row.at);
     if (
       menders.length === 0 &&
       !later.some((other) => other.setup.latest.at > row.at && doesWithout(row as Fault, other.setup, other.found))

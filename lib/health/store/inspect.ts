@@ -1,22 +1,22 @@
 import { eq } from 'drizzle-orm';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { serverSightings } from '@/db/schema/health';
+import { mcpServerStates } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
-import { together } from '@/db/transaction';
+import { pipelined } from '@/db/transaction';
 import type { Settings } from '@/lib/settings/settings';
 import { check } from '../check';
 import { isNote } from '../finding';
 import { policyOf } from '../policy';
 import { stateOf } from '../setup';
-import { type Checked, endMendedAlerts, storeFindings } from './findings';
+import { type Checked, endFixedAlerts, storeFindings } from './findings';
 import { loadBaselines, loadSetups, type SessionWithHealth } from './setups';
 
-async function storeSightings(tx: Db, checked: Checked[]): Promise<void> {
-  await tx.delete(serverSightings).where(
+async function storeServerStates(tx: Db, checked: Checked[]): Promise<void> {
+  await tx.delete(mcpServerStates).where(
     isAnyOf(
-      serverSightings.sessionId,
+      mcpServerStates.sessionId,
       checked.map(({ id }) => id),
     ),
   );
@@ -33,7 +33,7 @@ async function storeSightings(tx: Db, checked: Checked[]): Promise<void> {
       isFault: faults.some(({ subject }) => subject === name),
     }));
   });
-  await insertRows(tx, serverSightings, rows, { on: ['sessionId', 'server'] });
+  await insertRows(tx, mcpServerStates, rows, { on: ['sessionId', 'server'] });
 }
 
 /** Checks sessions that the caller has locked against the policy and their project's habits, and stores the findings. */
@@ -46,7 +46,7 @@ export async function inspect(
   const setups = await loadSetups(tx, subjects);
   if (setups.size === 0) return;
   const ids = [...setups.keys()];
-  const [baselineOf, places] = await together(
+  const [baselineOf, places] = await pipelined(
     loadBaselines(tx, ids),
     tx
       .select({ id: sessions.id, project: sessions.project, host: hosts.name })
@@ -62,6 +62,6 @@ export async function inspect(
     const found = check(setup, policyOf(settings, place.project), baselineOf(place.id));
     return [{ ...place, setup, found, mayAlert: alerting.has(place.id) }];
   });
-  await together(storeFindings(tx, checked, now), storeSightings(tx, checked));
-  await endMendedAlerts(tx, checked, now);
+  await pipelined(storeFindings(tx, checked, now), storeServerStates(tx, checked));
+  await endFixedAlerts(tx, checked, now);
 }

@@ -3,7 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { compoundKey, groupBy } from '@/lib/base/collections';
-import { loadEventsByKey } from '@/lib/events/store/events';
+import { loadEventsByKey } from '@/lib/events/store';
 import { BASELINE_SESSIONS } from '../check-drift';
 import type { SessionHealth } from '../fold';
 import type { Init } from '../servers';

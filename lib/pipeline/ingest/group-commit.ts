@@ -1,11 +1,11 @@
-// A transaction costs some thirty statements however little it holds, and a live fleet sends little, often.
+// A transaction costs about thirty statements however little it holds, and live runs send many small batches.
 import { isDatabaseAway } from '@/db/database';
 
 const MAX_GROUP = 64;
 const MAX_AT_ONCE = 3;
 
-/** A group that takes longer no longer keeps the next one waiting. */
-export const PATIENCE_MS = 500;
+/** The next group starts after this long even if the previous one has not finished. */
+export const MAX_WAIT_MS = 500;
 
 interface Waiting<Item, Result> {
   item: Item;
@@ -13,15 +13,15 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
-/** Whatever arrives while earlier work is being done is done together next. Nothing waits for company. */
-export class Pool<Item, Result> {
+/** Groups the items that arrive while earlier ones are being committed. An item never waits for a group to fill. */
+export class GroupCommitQueue<Item, Result> {
   private readonly waiting: Waiting<Item, Result>[] = [];
-  /** Of groups that failed. One bad item must not cost its neighbours, so each is done again alone. */
+  /** The items of failed groups. Each is tried again alone, so that one bad item does not fail the others. */
   private readonly alone: Waiting<Item, Result>[] = [];
   private working = 0;
   private awaited?: NodeJS.Timeout;
 
-  /** `work` gives a result for each item, in their order, and must be safe to repeat. */
+  /** `work` returns one result for each item, in order, and must be safe to repeat. */
   constructor(private readonly work: (items: Item[]) => Promise<Result[]>) {}
 
   add(item: Item): Promise<Result> {
@@ -33,7 +33,7 @@ export class Pool<Item, Result> {
 
   private beginNext(): void {
     if (this.awaited || this.working >= MAX_AT_ONCE) return;
-    // They may all be waiting for a lock, so they never get the last place.
+    // Retried items may all be waiting for a lock, so one slot is always kept for new ones.
     const takesAlone = this.alone.length > 0 && this.working < MAX_AT_ONCE - 1;
     const group = takesAlone ? this.alone.splice(0, 1) : this.waiting.splice(0, MAX_GROUP);
     if (group.length === 0) return;
@@ -42,7 +42,7 @@ export class Pool<Item, Result> {
       if (this.awaited === timer) this.awaited = undefined;
       this.beginNext();
     };
-    const timer = setTimeout(goOn, PATIENCE_MS);
+    const timer = setTimeout(goOn, MAX_WAIT_MS);
     this.awaited = timer;
     this.working++;
     void this.settle(group).then(() => {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { insertRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { rejectedEvents } from '@/db/schema/events';
+import { rejectedEvents } from '@/db/schema/rejections';
 import { distinctValues } from '@/lib/base/collections';
 import { purgedAmong } from '@/lib/retention/purge';
 import { storable } from '@/lib/wire/text';

@@ -1,19 +1,12 @@
-// Restates a batch in the server's terms. A host's clock may be wrong, so its times are read as ages.
+// Converts a batch to the server's types. A host's clock may be wrong, so its times are treated as ages.
 
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import { mergeBy } from '@/lib/base/collections';
-import type { SessionEvent, Sighting } from '@/lib/events/event';
+import { sourceKindOf } from '@/lib/events/capabilities';
+import type { ReceivedEvent, SessionEvent, SourcePosition } from '@/lib/events/event';
 import type { SourceRow } from '@/lib/hosts/sources';
 import type { Batch, Part } from '@/lib/wire/batch';
-import type { Content } from '@/lib/wire/event';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
-
-export interface Copy {
-  sessionId: string;
-  sourceId: string;
-  event: SessionEvent;
-  content?: Content;
-}
 
 type OnServerClock = (hostTime: number) => number;
 
@@ -50,15 +43,14 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
   };
 }
 
-function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[] {
-  const streamVia: Sighting['via'] = source.kind === 'file' ? 'file' : 'process';
+function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock): ReceivedEvent[] {
   return events.map(
     ({ sessionId, position, readAt, content, key, origin, at, clock, meta, subagent, context, withheld }) => {
-      const via = origin === 'transcript' ? 'transcript' : streamVia;
-      const sightings: Sighting[] = [{ sourceId: source.id, position, via }];
+      const via = sourceKindOf(source.kind, origin);
+      const positions: SourcePosition[] = [{ sourceId: source.id, position, via }];
       const history = source.history || at < (source.historyBefore ?? 0) || undefined;
       const seenAt = onServerClock(readAt);
-      const event: Whole<SessionEvent> = {
+      const event: AllKeys<SessionEvent> = {
         key,
         origin,
         at,
@@ -68,7 +60,7 @@ function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[
         context,
         withheld,
         seenAt,
-        sightings,
+        positions,
         history,
       };
       return { sessionId, sourceId: source.id, content, event };
@@ -76,12 +68,12 @@ function copiesOf({ source, events }: Part, onServerClock: OnServerClock): Copy[
   );
 }
 
-export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; copies: Copy[] } {
+export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; received: ReceivedEvent[] } {
   const parts = batches.flatMap(({ sentAt, host, parts }) => {
     const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
     return parts.map((part) => ({
       source: sourceOf(part, host.id, now, onServerClock),
-      copies: copiesOf(part, onServerClock),
+      received: receivedEventsOf(part, onServerClock),
     }));
   });
   return {
@@ -90,6 +82,6 @@ export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; c
       ({ id }) => id,
       mergeSources,
     ),
-    copies: parts.flatMap(({ copies }) => copies),
+    received: parts.flatMap(({ received }) => received),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { explain, HttpError, parseOrRefuse } from '@/lib/base/errors';
+import { AppError, describeIssues, parseInput } from '@/lib/base/errors';
 import { type Batch, envelopeSchema } from '@/lib/wire/batch';
 import { eventSchema } from '@/lib/wire/event';
 import { name } from '@/lib/wire/fields';
@@ -18,24 +18,23 @@ export interface CheckedBatch extends Batch {
 }
 
 const outline = z.object({ version: z.number(), parts: z.array(z.unknown()).catch([]) });
-const whereabouts = z
+const eventLocation = z
   .object({ position: z.int().catch(-1), sessionId: name.nullable().catch(null) })
   .catch({ position: -1, sessionId: null });
 
-const tooMany = (limit: number, what: string): HttpError =>
-  new HttpError(413, 'too_large', `A batch may hold ${limit} ${what}.`);
+const tooMany = (limit: number, what: string): AppError =>
+  new AppError('too_large', `A batch may hold ${limit} ${what}.`);
 
 export function validateBatch(body: unknown): CheckedBatch {
-  const { version, parts: rawParts } = parseOrRefuse(outline, body);
+  const { version, parts: rawParts } = parseInput(outline, body);
   if (version > WIRE_VERSION) {
-    throw new HttpError(
-      400,
+    throw new AppError(
       'unsupported_version',
       `This server reads batches up to version ${WIRE_VERSION}, not ${version}. Upgrade it.`,
     );
   }
   if (rawParts.length > MAX_BATCH_PARTS) throw tooMany(MAX_BATCH_PARTS, 'parts');
-  const envelope = parseOrRefuse(envelopeSchema, body);
+  const envelope = parseInput(envelopeSchema, body);
   if (envelope.parts.reduce((count, part) => count + part.events.length, 0) > MAX_BATCH_EVENTS)
     throw tooMany(MAX_BATCH_EVENTS, 'events');
 
@@ -47,8 +46,8 @@ export function validateBatch(body: unknown): CheckedBatch {
       if (parsed.success) return parsed.data;
       rejected.push({
         sourceId: source.id,
-        ...whereabouts.parse(payload),
-        reason: explain(parsed.error),
+        ...eventLocation.parse(payload),
+        reason: describeIssues(parsed.error),
         payload,
       });
       return [];

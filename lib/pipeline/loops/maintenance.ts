@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { forgetExpiredAccess } from '@/lib/access/cleanup';
-import { reviewProjects } from '@/lib/alerts/conditions/projects';
+import { deleteExpiredAccess } from '@/lib/access/cleanup';
+import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
 import { HOUR, MINUTE, SECOND } from '@/lib/base/time';
-import { forgetExpiredTexts } from '@/lib/control/delivery';
-import { rebookStep } from '@/lib/costs/store/reprice';
+import { clearExpiredTexts } from '@/lib/control/delivery';
+import { repriceStep } from '@/lib/costs/store/reprice';
 import { expireStep } from '@/lib/retention/expire';
-import type { Runtime } from '@/lib/server/runtime';
+import type { LoopContext } from './context';
 import { repeat } from './repeat';
 
 const BETWEEN_STEPS_MS = 20;
 
-/** The slow work, apart from the review so that it holds up no alert. It runs until `signal` aborts. */
-export async function upkeepLoop({ db, bus, now, log }: Runtime, signal: AbortSignal): Promise<void> {
-  const rebook = async (): Promise<void> => {
-    for (let ids = await rebookStep(db); ids.length > 0; ids = signal.aborted ? [] : await rebookStep(db))
+/** Runs the slow background work until `signal` aborts. It is separate from the review so that it delays no alert. */
+export async function maintenanceLoop({ db, bus, now, log }: LoopContext, signal: AbortSignal): Promise<void> {
+  const reprice = async (): Promise<void> => {
+    for (let ids = await repriceStep(db); ids.length > 0; ids = signal.aborted ? [] : await repriceStep(db))
       await bus.publish(ids);
   };
   const expire = async (): Promise<void> => {
@@ -26,10 +26,10 @@ export async function upkeepLoop({ db, bus, now, log }: Runtime, signal: AbortSi
   };
   const loop = { signal, log };
   await Promise.all([
-    repeat('Booking sessions again', SECOND, loop, rebook),
+    repeat('Repricing sessions', SECOND, loop, reprice),
     repeat('Dropping old content', MINUTE, loop, expire),
-    repeat('Clearing commands', MINUTE, loop, () => forgetExpiredTexts(db, now())),
-    repeat('Clearing old sign-ins', HOUR, loop, () => forgetExpiredAccess(db, now())),
+    repeat('Clearing commands', MINUTE, loop, () => clearExpiredTexts(db, now())),
+    repeat('Clearing old sign-ins', HOUR, loop, () => deleteExpiredAccess(db, now())),
     repeat('Checking budgets', 15 * SECOND, loop, () => reviewProjects(db, now())),
   ]);
 }

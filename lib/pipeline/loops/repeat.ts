@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Log } from '@/lib/server/log';
+import type { Log } from '@/lib/base/log';
 
-/** Does `work` with a pause after each time, until `signal` aborts. A fault is logged once, until it has passed. */
+/** Repeats `work` with a pause in between until `signal` aborts. Only the first of a series of failures is logged. */
 export async function repeat(
   doing: string,
   pauseMs: number,

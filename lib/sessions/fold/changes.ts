@@ -1,8 +1,9 @@
-import { type Claim, claimOf } from '@/lib/costs/ledger/message-usage';
+import { type MessageUsage, messageUsageOf } from '@/lib/costs/ledger/message-usage';
 import type { ReportRow } from '@/lib/costs/store/reports';
+import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { PlacedEvent } from '@/lib/events/event';
 import type { Extension } from '@/lib/events/extend';
-import { concluded } from '../status/derive';
+import { finalStatus } from '../status/derive';
 import { fold } from './fold';
 import type { Run } from './run';
 import { currentRun, numberOf, type SessionState } from './state';
@@ -15,13 +16,17 @@ export interface SessionChanges {
   refolded: boolean;
   events: PlacedEvent[];
   runs: Run[];
-  claims: Claim[];
+  usages: MessageUsage[];
   reports: ReportRow[];
 }
 
-export function changesOf(id: string, start: SessionState, { tip, toFold, toStore }: Extension): SessionChanges {
+export function changesOf(
+  id: string,
+  start: SessionState,
+  { timelineEnd, toFold, toStore }: Extension,
+): SessionChanges {
   const runs: Run[] = [];
-  const claims: (Claim | undefined)[] = [];
+  const usages: (MessageUsage | undefined)[] = [];
   const reports: ReportRow[] = [];
   let state = start;
 
@@ -30,22 +35,22 @@ export function changesOf(id: string, start: SessionState, { tip, toFold, toStor
     state = step.state;
     if (step.finishedRun) runs.push(step.finishedRun);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
-    const stretch = event.origin === 'stream' ? state.meter.stretch : null;
-    claims.push(claimOf(id, event, { stretch, run: numberOf(currentRun(state)) }, step.resent));
+    const segment = capabilitiesOfEvent(event).hasResults ? state.meter.segment : null;
+    usages.push(messageUsageOf(id, event, { segment, run: numberOf(currentRun(state)) }, step.resent));
   }
   // A fuller copy is not folded again, but its counters may be higher.
   const folded = new Set(toFold);
   for (const event of toStore)
-    if (!folded.has(event)) claims.push(claimOf(id, event, { stretch: null, run: numberOf(currentRun(state)) }));
-  if (state.run) runs.push(state.isTakenOver ? { ...state.run, outcome: concluded(state.work).status } : state.run);
+    if (!folded.has(event)) usages.push(messageUsageOf(id, event, { segment: null, run: numberOf(currentRun(state)) }));
+  if (state.run) runs.push(state.isTakenOver ? { ...state.run, outcome: finalStatus(state.work).status } : state.run);
 
   return {
     id,
-    state: { ...state, tip },
-    refolded: start.tip.seq === 0,
+    state: { ...state, timelineEnd },
+    refolded: start.timelineEnd.seq === 0,
     events: toStore,
     runs,
-    claims: claims.filter((claim) => claim !== undefined),
+    usages: usages.filter((usage) => usage !== undefined),
     reports,
   };
 }

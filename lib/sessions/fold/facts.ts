@@ -1,4 +1,4 @@
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import { canonicalModel } from '@/lib/costs/models';
 import type { SessionEvent } from '@/lib/events/event';
 import { projectRank } from '@/lib/events/merge';
@@ -16,7 +16,7 @@ export interface Facts extends Context {
   lastMessageId?: string;
 }
 
-const NO_FACTS: Whole<Facts> = {
+const NO_FACTS: AllKeys<Facts> = {
   times: { reportedMs: 0 },
   project: undefined,
   projectFrom: undefined,

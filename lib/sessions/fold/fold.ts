@@ -2,10 +2,11 @@ import { foldConversation, type Resent, shownResumed } from '@/lib/costs/ledger/
 import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
 import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
+import { capabilitiesAt, capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import { foldHealth } from '@/lib/health/fold';
 import type { MetaOf } from '@/lib/wire/meta';
-import { concluded } from '../status/derive';
+import { finalStatus } from '../status/derive';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
 import { currentRun, type SessionState } from './state';
@@ -28,19 +29,19 @@ function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'
   const hadResult = state.run.turns > 0;
   const { meter, shares, restarted, incomplete, holdsEarlierRuns } = readResult(state.meter, result, {
     isFirstResult: result.index === undefined ? !hadResult : result.index === 0,
-    mayBeRotated: state.run.source.via === 'file',
+    mayBeRotated: capabilitiesAt(state.run.source).mayRotate,
     resumed: hadResult || state.run.resumed,
   });
   const isNewProcess =
     hadResult && (result.index === undefined ? restarted && state.meter.last !== undefined : result.index === 0);
   const [finishedRun, run] = isNewProcess ? splitRun(state.run, event) : [undefined, state.run];
   const { fast = false, usOnly = false } = result.usage ?? {};
-  const { stretch } = state.meter;
+  const { segment } = state.meter;
   const showsResume = holdsEarlierRuns && run.number === 1 && !hadResult;
   return {
     state: { ...state, run, meter, conversation: showsResume ? shownResumed(state.conversation) : state.conversation },
     finishedRun,
-    report: { kind: 'result', at: event.at, stretch, run: run.number, shares, fast, usOnly, incomplete },
+    report: { kind: 'result', at: event.at, segment, run: run.number, shares, fast, usOnly, incomplete },
   };
 }
 
@@ -72,18 +73,18 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
       symptoms,
       isTakenOver: state.isTakenOver && meta.kind === 'exit',
     },
-    finishedRun: isNew && before.run ? { ...before.run, outcome: concluded(before.work).status } : finishedRun,
+    finishedRun: isNew && before.run ? { ...before.run, outcome: finalStatus(before.work).status } : finishedRun,
     report,
   };
 }
 
 function foldTranscript(before: SessionState, event: SessionEvent): Step {
   const state = withTakeOver(before, event);
-  const { meta, at, subagent, sightings } = event;
+  const { meta, at, subagent, positions } = event;
   const { work, sourceId, hasSavedTotal } = state.transcript;
   const transcript = {
     work: notingEvent(foldTranscriptWork(work, event), event),
-    sourceId: subagent && sourceId ? sourceId : sightings[0]?.sourceId,
+    sourceId: subagent && sourceId ? sourceId : positions[0]?.sourceId,
     hasSavedTotal: hasSavedTotal || meta.kind === 'saved_total',
   };
   const report: Report | undefined =
@@ -114,7 +115,7 @@ export function fold(before: SessionState, event: SessionEvent): Step {
     facts: foldFacts(before.facts, event),
     progressAt: isSignOfLife ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
   };
-  const step = event.origin === 'stream' ? foldStream(state, event) : foldTranscript(state, event);
+  const step = capabilitiesOfEvent(event).hasResults ? foldStream(state, event) : foldTranscript(state, event);
   const { turnOpen, mayHoldResult } = step.state.work;
   const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);
   return { state: { ...step.state, conversation }, finishedRun: step.finishedRun, report: step.report, resent };

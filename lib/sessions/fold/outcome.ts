@@ -1,4 +1,4 @@
-import type { MetaOf } from '@/lib/wire/meta';
+import type { Meta, MetaOf } from '@/lib/wire/meta';
 import type { Reason } from '../status/reason';
 
 export interface Outcome {
@@ -41,4 +41,10 @@ export function outcomeOf(result: MetaOf<'result'>, key: string, apiError?: ApiE
   }
   if (result.subtype === 'success' && !result.isError) return { status: 'succeeded' };
   return { status: 'failed', reason: failureOf(result, apiError, limit), detailKey: key };
+}
+
+/** Returns true for a failed turn, an API error or a failed exit. */
+export function isErrorEvent(meta: Meta): boolean {
+  if (meta.kind === 'result') return outcomeOf(meta, '').status === 'failed';
+  return meta.kind === 'assistant' ? meta.error !== undefined : meta.kind === 'exit' && meta.code !== 0;
 }

@@ -1,5 +1,6 @@
-import type { Whole } from '@/lib/base/all-keys';
-import type { SessionEvent, Sighting } from '@/lib/events/event';
+import type { AllKeys } from '@/lib/base/all-keys';
+import { capabilitiesAt } from '@/lib/events/capabilities';
+import type { SessionEvent, SourcePosition } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Status } from '../status/reason';
 import { outcomeOf } from './outcome';
@@ -21,7 +22,7 @@ export interface Run extends Tally {
   number: number;
   firstKey: string;
   /** The source whose end is the run's end: its process if we have that, else the file with its latest event. */
-  source: Sighting;
+  source: SourcePosition;
   sourceIds: string[];
   startedAt: number;
   turns: number;
@@ -41,15 +42,15 @@ const STARTUP_HOOK = /^SessionStart:(startup|resume)/;
 /** Other kinds can come before a new process's `init`, and say nothing about which process wrote them. */
 const TELLING = new Set(['launch', 'init', 'assistant', 'user', 'result', 'exit']);
 
-function streamSightings(event: SessionEvent): Sighting[] {
-  return event.sightings.filter(({ via }) => via !== 'transcript');
+function streamPositions(event: SessionEvent): SourcePosition[] {
+  return event.positions.filter((position) => capabilitiesAt(position).hasResults);
 }
 
 /** `init` repeats with every turn, so by itself it does not show a new process. */
 export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
   const { meta } = event;
   if (meta.kind === 'launch') return true;
-  const isElsewhere = !streamSightings(event).some(({ sourceId }) => run.sourceIds.includes(sourceId));
+  const isElsewhere = !streamPositions(event).some(({ sourceId }) => run.sourceIds.includes(sourceId));
   if (meta.kind === 'hook') return STARTUP_HOOK.test(meta.name) && !meta.outcome && (isElsewhere || run.hasBegun);
   if (meta.kind === 'result') return isElsewhere && !work.turnOpen && !meta.index;
   if (meta.kind !== 'init') return false;
@@ -57,13 +58,13 @@ export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
   return !isResultHeld && (isElsewhere || (run.hasBegun && work.turnOpen));
 }
 
-export function newRun(previous: Run | undefined, event: SessionEvent): Whole<Run> {
-  const sightings = streamSightings(event);
+export function newRun(previous: Run | undefined, event: SessionEvent): AllKeys<Run> {
+  const positions = streamPositions(event);
   return {
     number: (previous?.number ?? 0) + 1,
     firstKey: event.key,
-    source: sightings[0] as Sighting,
-    sourceIds: sightings.map(({ sourceId }) => sourceId),
+    source: positions[0] as SourcePosition,
+    sourceIds: positions.map(({ sourceId }) => sourceId),
     startedAt: event.at,
     lastEventAt: event.at,
     turnStartedAt: event.at,
@@ -98,12 +99,12 @@ export function splitRun(run: Run, result: SessionEvent): [Run, Run] {
 }
 
 function withSources(run: Run, event: SessionEvent): Run {
-  const sightings = streamSightings(event);
-  const process = [run.source, ...sightings].find(({ via }) => via === 'process');
+  const positions = streamPositions(event);
+  const process = [run.source, ...positions].find((position) => capabilitiesAt(position).endsWithProcess);
   return {
     ...run,
-    source: process ?? sightings[0] ?? run.source,
-    sourceIds: [...new Set([...run.sourceIds, ...sightings.map(({ sourceId }) => sourceId)])],
+    source: process ?? positions[0] ?? run.source,
+    sourceIds: [...new Set([...run.sourceIds, ...positions.map(({ sourceId }) => sourceId)])],
   };
 }
 

@@ -1,7 +1,7 @@
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import { type Conversation, NEW_CONVERSATION } from '@/lib/costs/ledger/context';
 import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
-import { EMPTY_TIP, type Tip } from '@/lib/events/timeline-end';
+import { EMPTY_TIMELINE, type TimelineEnd } from '@/lib/events/timeline-end';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import type { Facts } from './facts';
 import type { Run } from './run';
@@ -13,7 +13,7 @@ export const STATE_VERSION = 1;
 
 export interface SessionState {
   version: number;
-  tip: Tip;
+  timelineEnd: TimelineEnd;
   facts?: Facts;
   /** The last sign of life in any source, on the server's clock. */
   progressAt: number;
@@ -29,11 +29,11 @@ export interface SessionState {
   symptoms: Symptoms;
 }
 
-export const NEW_STATE: Whole<SessionState> = {
+export const NEW_STATE: AllKeys<SessionState> = {
   facts: undefined,
   run: undefined,
   version: STATE_VERSION,
-  tip: EMPTY_TIP,
+  timelineEnd: EMPTY_TIMELINE,
   progressAt: 0,
   work: NO_WORK,
   transcript: { work: NO_WORK },

@@ -1,5 +1,7 @@
 // A person who resumes a session after an unattended run.
+
 import { MINUTE } from '@/lib/base/time';
+import { capabilitiesAt, capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import type { Run } from './run';
 import { currentRun, type SessionState } from './state';
@@ -12,13 +14,15 @@ import type { Work } from './work';
  */
 function isOver(run: Run, work: Work, at: number): boolean {
   if (work.hasExited || (work.outcome && !work.turnOpen)) return true;
-  return run.source.via === 'file' && at - run.lastEventAt > MINUTE;
+  return !capabilitiesAt(run.source).endsWithProcess && at - run.lastEventAt > MINUTE;
 }
 
 /** For an event that only a transcript shows. The run's symptoms end here, or a later run would raise them again. */
-export function withTakeOver(state: SessionState, { meta, subagent, at }: SessionEvent): SessionState {
+export function withTakeOver(state: SessionState, event: SessionEvent): SessionState {
+  const { meta, subagent, at } = event;
   const run = currentRun(state);
-  const isFromPerson = meta.kind === 'user' && meta.role === 'prompt' && !subagent && state.facts?.unattended === false;
+  const isPrompt = meta.kind === 'user' && meta.role === 'prompt' && !subagent;
+  const isFromPerson = isPrompt && capabilitiesOfEvent(event).mayBeAttended && state.facts?.unattended === false;
   if (!run || !isFromPerson || !isOver(run, state.work, at)) return state;
   return { ...state, isTakenOver: true, symptoms: { ...NO_SYMPTOMS, longestStreak: state.symptoms.longestStreak } };
 }

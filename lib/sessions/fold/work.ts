@@ -1,5 +1,5 @@
 // What a run is doing: its turn, open tool calls, background tasks, retries and last outcome.
-import type { Whole } from '@/lib/base/all-keys';
+import type { AllKeys } from '@/lib/base/all-keys';
 import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Reason } from '../status/reason';
@@ -48,7 +48,7 @@ export interface Work {
   isHistory?: boolean;
 }
 
-export const NO_WORK: Whole<Work> = {
+export const NO_WORK: AllKeys<Work> = {
   turnOpen: false,
   mayHoldResult: false,
   calls: [],
@@ -139,9 +139,9 @@ function afterControl(work: Work, { action, outcome, limitMs }: MetaOf<'control'
 
 /** Skills and other tools can run a subagent too, which shows only when its events come. */
 function notingDelegation(work: Work, { subagent }: SessionEvent): Work {
-  const isNews = (call: OpenCall): boolean => call.id === subagent?.callId && !call.delegates;
-  return work.calls.some(isNews)
-    ? { ...work, calls: work.calls.map((call) => (isNews(call) ? { ...call, delegates: true } : call)) }
+  const hasChanged = (call: OpenCall): boolean => call.id === subagent?.callId && !call.delegates;
+  return work.calls.some(hasChanged)
+    ? { ...work, calls: work.calls.map((call) => (hasChanged(call) ? { ...call, delegates: true } : call)) }
     : work;
 }
 

@@ -1,10 +1,17 @@
-import type { Rule } from '@/lib/alerts/rules/catalogue';
 import { groupBy } from '@/lib/base/collections';
 import { SECOND } from '@/lib/base/time';
 import type { OpenCall, Work } from '../fold/work';
 import type { Reason } from './reason';
 
-export type Limits = Rule<'stuck'>;
+/** The thresholds of the `stuck` alert rule, which also decide the status. */
+export interface Limits {
+  modelSilenceSeconds: number;
+  subagentSilenceSeconds: number;
+  bashTimeoutSeconds: number;
+  graceSeconds: number;
+  mcpCallSeconds: number;
+  otherCallSeconds: number;
+}
 
 export interface Deadline {
   at: number;

@@ -1,4 +1,5 @@
 import { DAY, MINUTE } from '@/lib/base/time';
+import { OFFLINE_AFTER_MS, type ServerTime } from '@/lib/hosts/presence';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentRun, currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
@@ -6,7 +7,7 @@ import { deadlineOf, type Limits } from './deadline';
 import type { Activity, Reason, Status } from './reason';
 
 export interface SourceFacts {
-  isProcess: boolean;
+  endsWithProcess: boolean;
   ended: boolean;
   /** The command reads further turns from its input, and has not moved on to another session. */
   awaitsInput: boolean;
@@ -14,26 +15,19 @@ export interface SourceFacts {
   currentAt: number | null;
 }
 
-export interface Moment {
-  now: number;
-  /** No agent can be blamed for silence before the server was there to hear it. */
-  listeningSince: number;
-}
+type Terms = ServerTime & { limits: Limits };
 
-type Terms = Moment & { limits: Limits };
-
-export interface Verdict {
+export interface DerivedStatus {
   status: Status;
   reason?: Reason;
   activity?: Activity;
   detailKey?: string;
   live: boolean;
-  /** When to judge again although no event has come. */
+  /** When the status could next change without a new event. */
   reviewAt?: number;
 }
 
 const CAUGHT_UP_WITHIN_MS = 3 * HEARTBEAT_MS;
-export const OFFLINE_AFTER_MS = 9 * HEARTBEAT_MS;
 const PROCESS_LOST_AFTER_MS = 5 * MINUTE;
 const FILE_LOST_AFTER_MS = DAY;
 const AT_REST_AFTER_MS = 30 * MINUTE;
@@ -45,7 +39,7 @@ export const isUnattended = (state: SessionState): boolean =>
   currentRun(state) !== undefined || state.facts?.unattended === true;
 
 /** The status of work that is over. */
-export function concluded(work: Work, why?: Reason): Verdict {
+export function finalStatus(work: Work, why?: Reason): DerivedStatus {
   const { exit, outcome, turnOpen, stop } = work;
   if (stop) return { status: 'interrupted', reason: stop, live: false };
   if (outcome && !turnOpen) return { ...outcome, live: false };
@@ -57,7 +51,7 @@ export function concluded(work: Work, why?: Reason): Verdict {
   return { ...base, status, reason: why ?? { code: 'no_turn', ...ending, fault: exit?.fault } };
 }
 
-function working(work: Work, progressAt: number): Verdict {
+function activeStatus(work: Work, progressAt: number): DerivedStatus {
   const { retry, limit } = work;
   // A retry that came after the reset is about something else.
   if (limit && !(retry && retry.at > (limit.resetsAt ?? retry.at)))
@@ -83,24 +77,30 @@ function working(work: Work, progressAt: number): Verdict {
 }
 
 /** A person may simply have walked away, so there is no deadline. */
-function judgeInteractive(work: Work, progressAt: number, source: SourceFacts, now: number): Verdict {
-  if (!work.turnOpen && work.outcome?.status === 'failed') return concluded(work);
+function interactiveStatus(work: Work, progressAt: number, source: SourceFacts, now: number): DerivedStatus {
+  if (!work.turnOpen && work.outcome?.status === 'failed') return finalStatus(work);
   const reviewAt = progressAt + AT_REST_AFTER_MS;
   if (source.ended || now >= reviewAt) return { status: 'idle', live: false };
-  return work.turnOpen ? { ...working(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
+  return work.turnOpen ? { ...activeStatus(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
 }
 
-function judgeAgainstDeadline(work: Work, progressAt: number, source: SourceFacts, { now, limits }: Terms): Verdict {
+function statusAgainstDeadline(
+  work: Work,
+  progressAt: number,
+  source: SourceFacts,
+  { now, limits }: Terms,
+): DerivedStatus {
   // A run that waits for its limit to reset is silent for a reason.
   const deadline = deadlineOf(work, Math.max(progressAt, work.limit?.resetsAt ?? 0), limits);
-  if (now < deadline.at) return { ...working(work, progressAt), reviewAt: deadline.at };
+  if (now < deadline.at) return { ...activeStatus(work, progressAt), reviewAt: deadline.at };
 
   const wasSeenLate = source.currentAt !== null && source.currentAt >= deadline.at;
-  if (!isCaughtUp(source, now) && !wasSeenLate) return { ...working(work, progressAt), reviewAt: now + HEARTBEAT_MS };
+  if (!isCaughtUp(source, now) && !wasSeenLate)
+    return { ...activeStatus(work, progressAt), reviewAt: now + HEARTBEAT_MS };
   return { status: 'stuck', reason: deadline.reason, detailKey: deadline.detailKey, live: true };
 }
 
-function betweenTurns({ outcome }: Work, now: number): Verdict {
+function betweenTurns({ outcome }: Work, now: number): DerivedStatus {
   if (outcome?.status !== 'failed') return { status: 'idle', live: true };
   const resetsAt = outcome.reason?.code === 'usage_limit' ? (outcome.reason.resetsAt ?? 0) : 0;
   return now < resetsAt
@@ -108,43 +108,43 @@ function betweenTurns({ outcome }: Work, now: number): Verdict {
     : { ...outcome, status: 'idle', live: true };
 }
 
-function judgeOpen(work: Work, progressAt: number, source: SourceFacts, moment: Terms): Verdict {
+function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time: Terms): DerivedStatus {
   // Of background tasks, only a shell may be silent for as long as it likes.
   const isBusy = work.turnOpen || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
-  if (isBusy) return judgeAgainstDeadline(work, progressAt, source, moment);
+  if (isBusy) return statusAgainstDeadline(work, progressAt, source, time);
   if (work.tasks.length > 0) {
-    if (source.isProcess) return working(work, progressAt);
+    if (source.endsWithProcess) return activeStatus(work, progressAt);
     // A file never says that its writer has gone, and the CLI can exit with a task still listed.
-    const { at } = deadlineOf(work, progressAt, moment.limits);
-    return moment.now < at ? { ...working(work, progressAt), reviewAt: at } : concluded(work);
+    const { at } = deadlineOf(work, progressAt, time.limits);
+    return time.now < at ? { ...activeStatus(work, progressAt), reviewAt: at } : finalStatus(work);
   }
-  if (source.awaitsInput) return betweenTurns(work, moment.now);
-  return work.outcome ? concluded(work) : judgeAgainstDeadline(work, progressAt, source, moment);
+  if (source.awaitsInput) return betweenTurns(work, time.now);
+  return work.outcome ? finalStatus(work) : statusAgainstDeadline(work, progressAt, source, time);
 }
 
 /** The status of a session at one moment. */
-export function judge(state: SessionState, source: SourceFacts, moment: Terms): Verdict {
-  const { now } = moment;
+export function deriveStatus(state: SessionState, source: SourceFacts, time: Terms): DerivedStatus {
+  const { now } = time;
   const { progressAt } = state;
   const work = currentWork(state);
-  if (!isUnattended(state)) return judgeInteractive(work, progressAt, source, now);
-  if (source.ended || work.hasExited || work.stop) return concluded(work);
+  if (!isUnattended(state)) return interactiveStatus(work, progressAt, source, now);
+  if (source.ended || work.hasExited || work.stop) return finalStatus(work);
 
-  const verdict = judgeOpen(work, progressAt, source, moment);
-  if (!verdict.live) return verdict;
+  const derived = openRunStatus(work, progressAt, source, time);
+  if (!derived.live) return derived;
 
-  const heardAt = Math.max(source.heardAt, moment.listeningSince);
-  const lostAt = source.isProcess
+  const heardAt = Math.max(source.heardAt, time.listeningSince);
+  const lostAt = source.endsWithProcess
     ? heardAt + PROCESS_LOST_AFTER_MS
     : Math.max(progressAt, work.limit?.resetsAt ?? 0) + FILE_LOST_AFTER_MS;
   if (now >= lostAt) {
-    return concluded(
+    return finalStatus(
       work,
-      source.isProcess ? { code: 'unheard', since: source.heardAt } : { code: 'abandoned', since: progressAt },
+      source.endsWithProcess ? { code: 'unheard', since: source.heardAt } : { code: 'abandoned', since: progressAt },
     );
   }
   const offlineAt = heardAt + OFFLINE_AFTER_MS;
-  if (now < offlineAt) return { ...verdict, reviewAt: Math.min(verdict.reviewAt ?? lostAt, offlineAt, lostAt) };
-  const lastKnown = verdict.status === 'stuck' ? working(work, progressAt) : verdict;
+  if (now < offlineAt) return { ...derived, reviewAt: Math.min(derived.reviewAt ?? lostAt, offlineAt, lostAt) };
+  const lastKnown = derived.status === 'stuck' ? activeStatus(work, progressAt) : derived;
   return { ...lastKnown, activity: { code: 'host_offline', since: source.heardAt }, reviewAt: lostAt };
 }

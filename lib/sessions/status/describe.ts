@@ -27,7 +27,7 @@ const words = (code: string): string => code.replaceAll('_', ' ');
 export const windowLabel = (window: string | undefined): string =>
   `${window ? `${WINDOWS.get(window) ?? words(window)} ` : ''}usage limit`;
 
-export function describeApiTrouble({ error, httpStatus }: { error?: string; httpStatus?: number }): string {
+export function describeApiError({ error, httpStatus }: { error?: string; httpStatus?: number }): string {
   // Releases label a 529 as a rate limit or as a server error.
   const label = API_ERRORS.get(httpStatus === 529 ? 'overloaded' : (error ?? '')) ?? 'The API request failed';
   return httpStatus ? label.replace(/;|$/, ` (HTTP ${httpStatus})$&`) : label;
@@ -66,7 +66,7 @@ function noTurn(reason: ReasonOf<'no_turn'>, stderr?: string): string {
 
 function retry(reason: ReasonOf<'retry'>, now: number): string {
   const attempt = `Retry ${reason.attempt}${reason.maxAttempts ? ` of ${reason.maxAttempts}` : ''}`;
-  return `${describeApiTrouble(reason)}. ${attempt} ${reason.nextAt > now ? `in ${formatDuration(reason.nextAt - now)}` : 'is under way'}`;
+  return `${describeApiError(reason)}. ${attempt} ${reason.nextAt > now ? `in ${formatDuration(reason.nextAt - now)}` : 'is under way'}`;
 }
 
 export function describeStop({ by, limitMs = 0 }: Omit<ReasonOf<'stopped'>, 'code'>): string {
@@ -103,7 +103,7 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
     case 'max_budget':
       return 'Stopped at its budget; raise `--max-budget-usd` or narrow the task';
     case 'api_error':
-      return withText(describeApiTrouble(reason).replace(/;.*/, detail?.text ? '' : '$&'), detail?.text);
+      return withText(describeApiError(reason).replace(/;.*/, detail?.text ? '' : '$&'), detail?.text);
     case 'denied':
       return `Ended in an error after permission was denied for ${reason.tools.join(', ')}`;
     case 'error_result':

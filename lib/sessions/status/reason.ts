@@ -46,3 +46,10 @@ export type Activity =
   | ({ code: 'tool' } & ToolWait)
   | { code: 'background'; tasks: number }
   | { code: 'host_offline'; since: number };
+
+declare module '@/db/json' {
+  interface JsonTypes {
+    reason: Reason;
+    activity: Activity;
+  }
+}

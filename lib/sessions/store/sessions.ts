@@ -2,17 +2,27 @@ import { and, sql } from 'drizzle-orm';
 import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
-import { JUDGED_COLUMNS } from '@/lib/pipeline/evaluate';
+import { deleteEvents } from '@/lib/events/store';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
 import { currentRun, numberOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/derive';
 
-const { revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors } = sessions;
-const LOCKED_COLUMNS = { ...JUDGED_COLUMNS, revision, sharesMessages, purgedAt, priceEdition, toolCalls, toolErrors };
+/** What the judge needs of a session's row. */
+export const STATUS_COLUMNS = {
+  id: sessions.id,
+  project: sessions.project,
+  sourceId: sessions.sourceId,
+  conditions: sessions.conditions,
+  shown: { status: sessions.status, reason: sessions.reason, activity: sessions.activity, live: sessions.live },
+};
+
+export type StatusRow = SelectResultFields<typeof STATUS_COLUMNS>;
+
+const { revision, sharesMessages, purgedAt, priceVersion, toolCalls, toolErrors } = sessions;
+const LOCKED_COLUMNS = { ...STATUS_COLUMNS, revision, sharesMessages, purgedAt, priceVersion, toolCalls, toolErrors };
 
 type LockedRow = SelectResultFields<typeof LOCKED_COLUMNS>;
 
@@ -73,9 +83,7 @@ export async function deleteSessions(tx: Db, ids: string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   const deleted = await tx.delete(sessions).where(isAnyOf(sessions.id, ids)).returning({ id: sessions.id });
   if (deleted.length === 0) return [];
-  await tx.delete(events).where(isAnyOf(events.sessionId, ids));
-  await tx.delete(eventContents).where(isAnyOf(eventContents.sessionId, ids));
-  await tx.delete(searchTexts).where(isAnyOf(searchTexts.sessionId, ids));
+  await deleteEvents(tx, ids);
   return deleted.map(({ id }) => id);
 }
 

@@ -3,14 +3,34 @@ import type { Db } from '@/db/database';
 import { sessionStates } from '@/db/schema/sessions';
 import type { SessionState } from '../fold/state';
 
+/** The released format stores `timelineEnd` under the key `tip`, and the meter's `segment` under `stretch`. */
+interface StoredState extends Omit<SessionState, 'timelineEnd' | 'meter'> {
+  tip: SessionState['timelineEnd'];
+  meter: Omit<SessionState['meter'], 'segment'> & { stretch: number };
+}
+
+declare module '@/db/json' {
+  interface JsonTypes {
+    sessionState: StoredState;
+  }
+}
+
+function toStored({ timelineEnd, meter: { segment, ...meter }, ...state }: SessionState): StoredState {
+  return { tip: timelineEnd, meter: { stretch: segment, ...meter }, ...state };
+}
+
+function fromStored({ tip, meter: { stretch, ...meter }, ...state }: StoredState): SessionState {
+  return { timelineEnd: tip, meter: { segment: stretch, ...meter }, ...state };
+}
+
 /**
- * Never join this to the statement that locks the sessions: after waiting for a lock, that would still see the states as
- * they were before.
+ * Call this after the sessions are locked, as a statement of its own. Joined to the locking statement, it would read the
+ * states as they were before the wait for the lock.
  */
 export async function loadStates(db: Db, sessionIds: string[]): Promise<Map<string, SessionState>> {
   if (sessionIds.length === 0) return new Map();
   const rows = await db.select().from(sessionStates).where(isAnyOf(sessionStates.sessionId, sessionIds));
-  return new Map(rows.map(({ sessionId, state }) => [sessionId, state as SessionState]));
+  return new Map(rows.map(({ sessionId, state }) => [sessionId, fromStored(state)]));
 }
 
 /** Leaves out a session that has no state, as a placeholder that has just been deleted. */
@@ -29,6 +49,6 @@ export async function withStates<Row extends { id: string }>(
 }
 
 export function storeStates(tx: Db, changed: { id: string; state: SessionState }[]): Promise<void> {
-  const rows = changed.map(({ id, state }) => ({ sessionId: id, state }));
+  const rows = changed.map(({ id, state }) => ({ sessionId: id, state: toStored(state) }));
   return insertRows(tx, sessionStates, rows, { on: ['sessionId'], merge: { state: replace } });
 }

@@ -1,9 +1,9 @@
 import { sql } from 'drizzle-orm';
 import { either, hasKeyIn, insertRows, isAnyOf, preferIncoming } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { toolCalls } from '@/db/schema/events';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import { toolCalls } from '@/db/schema/tool-calls';
 import { compoundKey, mergeBy } from '@/lib/base/collections';
 import type { SessionEvent } from '@/lib/events/event';
 import type { SessionChanges } from '../fold/changes';

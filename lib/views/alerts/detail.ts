@@ -1,12 +1,12 @@
 import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { deliveries } from '@/db/schema/alerts';
+import { describeMember } from '@/lib/alerts/describe';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { type Alert, loadDetails, presentAlerts } from '@/lib/alerts/present';
-import { describeMember } from '@/lib/alerts/read/describe';
 import { notFound } from '@/lib/base/errors';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 
 export interface MemberSummary {
   key: string;
@@ -52,19 +52,19 @@ async function loadDeliveries(db: Db, alertId: string): Promise<DeliverySummary[
   }));
 }
 
-export async function loadAlert(db: Db, id: string, viewpoint: Viewpoint): Promise<AlertDetail> {
+export async function loadAlert(db: Db, id: string, readContext: ReadContext): Promise<AlertDetail> {
   const incidents = await loadIncidents(db, [id]);
-  const [alert] = await presentAlerts(db, incidents, viewpoint);
+  const [alert] = await presentAlerts(db, incidents, readContext);
   if (!alert) throw notFound('alert');
   const shown = incidents.flatMap(({ members }) => members.slice(-MEMBERS_SHOWN)).reverse();
-  const detailOf = await loadDetails(db, shown, viewpoint);
+  const detailOf = await loadDetails(db, shown, readContext);
   const members = shown.map((member) => ({
     key: member.subject,
     sessionId: member.sessionId,
     eventKey: member.eventKey,
     project: member.project,
     host: member.host,
-    what: describeMember(member, viewpoint.now, detailOf(member)),
+    what: describeMember(alert.kind, member, readContext.now, detailOf(member)),
     since: toIso(member.since),
     endedAt: toIsoOrNull(member.leftAt),
   }));

@@ -3,10 +3,10 @@ import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { withLatestMembers } from '@/lib/alerts/lifecycle/store';
 import { type Alert, presentAlerts } from '@/lib/alerts/present';
-import type { Kind } from '@/lib/alerts/rules/catalogue';
+import type { Kind } from '@/lib/alerts/rules';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 
 export interface AlertFilter {
   state?: Alert['state'][];
@@ -35,7 +35,11 @@ function conditionOf(db: Db, { state, kind, project, host, session }: AlertFilte
   );
 }
 
-export async function listAlerts(db: Db, query: AlertFilter & PageQuery, viewpoint: Viewpoint): Promise<Page<Alert>> {
+export async function listAlerts(
+  db: Db,
+  query: AlertFilter & PageQuery,
+  readContext: ReadContext,
+): Promise<Page<Alert>> {
   const { after, order } = newestFirst(query.cursor, alerts.firedAt, alerts.id);
   const rows = await db
     .select()
@@ -43,7 +47,7 @@ export async function listAlerts(db: Db, query: AlertFilter & PageQuery, viewpoi
     .where(and(conditionOf(db, query), after))
     .orderBy(...order)
     .limit(query.limit + 1);
-  const items = await presentAlerts(db, await withLatestMembers(db, rows), viewpoint);
+  const items = await presentAlerts(db, await withLatestMembers(db, rows), readContext);
   return pageOf(
     items,
     query.limit,

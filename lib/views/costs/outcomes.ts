@@ -2,7 +2,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { spend } from '@/db/schema/ledger';
 import { mayHaveWaste, runs, sessions } from '@/db/schema/sessions';
-import { RULES } from '@/lib/alerts/rules/catalogue';
+import { looping } from '@/lib/alerts/rules/looping';
 import { isPart, type Measure } from './measures';
 import { SPEND_WITH_SESSIONS } from './scope';
 
@@ -22,7 +22,7 @@ export const HAS_ENDED = sql`${OUTCOME} in ('succeeded', 'failed', 'lost')`;
 export const WASTE = sql<string | null>`case
   when ${OUTCOME} in ('failed', 'lost') then ${OUTCOME}
   when ${OUTCOME} is not null
-    and coalesce(${runs.longestStreak}, ${sessions.longestStreak}) >= ${RULES.looping.thresholds.calls.default}
+    and coalesce(${runs.longestStreak}, ${sessions.longestStreak}) >= ${looping.thresholds.calls.default}
   then 'looped' end`;
 
 /** Undefined for a measure that takes in every run. */

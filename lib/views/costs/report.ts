@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { spend, spendRollups } from '@/db/schema/ledger';
 import { byText, groupBy } from '@/lib/base/collections';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
 import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
@@ -51,7 +51,7 @@ async function periodsWithSpend(db: Db, scope: CostScope, unit = ''): Promise<Pe
     .where(inScope(spendRollups, { from, to, project, model, timeZone }));
   const [first, end] = [range?.first ?? 0, (range?.last ?? 0) + QUARTER_MS];
   if (unit === 'hour' && end - first > MAX_HOURLY_MS)
-    throw new HttpError(400, 'invalid_request', 'groupBy: hours can cover 100 days. Give a shorter range.');
+    throw new AppError('invalid_request', 'groupBy: hours can cover 100 days. Give a shorter range.');
   return periodsIn(first, end, unit, timeZone);
 }
 
@@ -94,7 +94,7 @@ export async function costReport(db: Db, query: CostScope & Grouping): Promise<C
     .groupBy(sql`1`, sql`2`)
     .limit(MAX_ROWS + 1);
   if (found.length > MAX_ROWS)
-    throw new HttpError(413, 'too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
+    throw new AppError('too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
   // A day's spend may all have been moved to its neighbour.
   const rows = found.filter((row) => !isSameSpend(row, NO_SPEND));
   return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };

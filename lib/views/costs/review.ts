@@ -9,7 +9,7 @@ import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { NO_SPEND } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
-import { WITH_ORIGINS } from '../dimensions';
+import { JOIN_HOST_AND_SOURCE } from '../dimensions';
 import { WASTES, type Waste } from './measures';
 import { SPEND_WITH_RUNS, WASTE } from './outcomes';
 import { type CostScope, inScope, isActiveIn } from './scope';
@@ -56,7 +56,7 @@ function loadContextSizes(db: Db, scope: CostScope): Promise<ContextSizes[]> {
       resumedTokens: median('resumed_tokens'),
     })
     .from(sql`${PROJECTS_IN_USE} as used, lateral (
-      select fresh_tokens, resumed_tokens from ${sessions} ${WITH_ORIGINS}
+      select fresh_tokens, resumed_tokens from ${sessions} ${JOIN_HOST_AND_SOURCE}
       where ${and(sql`${sessions.project} = used.name`, isActiveIn(scope))}
       order by ${sessions.lastEventAt} desc limit ${LATEST_SESSIONS}
     ) as latest`)

@@ -2,7 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { runs, sessions } from '@/db/schema/sessions';
 import type { CostFigures } from '@/lib/costs/figures';
-import { WITH_ORIGINS } from '../dimensions';
+import { JOIN_HOST_AND_SOURCE } from '../dimensions';
 import { HAS_ENDED, OUTCOME } from './outcomes';
 import { type CostScope, isActiveIn, overlaps } from './scope';
 import { totalOfSpenders } from './spenders';
@@ -23,7 +23,7 @@ export async function loadEndedRuns(db: Db, scope: CostScope): Promise<EndedRuns
         ended: sql`count(*)`.mapWith(Number),
         succeeded: sql`count(*) filter (where ${OUTCOME} = 'succeeded')`.mapWith(Number),
       })
-      .from(sql`${sessions} ${WITH_ORIGINS} left join ${runs} on ${eq(runs.sessionId, sessions.id)}`)
+      .from(sql`${sessions} ${JOIN_HOST_AND_SOURCE} left join ${runs} on ${eq(runs.sessionId, sessions.id)}`)
       .where(and(isActiveIn(scope), overlaps(endedAt, endedAt, scope), HAS_ENDED)),
   ]);
   return { ...spent, ...counts };

@@ -8,7 +8,7 @@ import { sessions } from '@/db/schema/sessions';
 import { toIso } from '@/lib/base/time';
 import { startOfDate } from '@/lib/costs/days';
 import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/query/params';
-import { type DimensionFilter, dimensionParams, ofDimensions, WITH_ORIGINS } from '../dimensions';
+import { type DimensionFilter, dimensionParams, JOIN_HOST_AND_SOURCE, ofDimensions } from '../dimensions';
 import { ofSessionDimensions } from '../sessions/list';
 
 export interface CostScope extends DimensionFilter {
@@ -29,7 +29,7 @@ export const scopeSchema = z
   })
   .refine(isOrderedRange, 'from must not be after to');
 
-export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${WITH_ORIGINS}`;
+export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${JOIN_HOST_AND_SOURCE}`;
 
 /** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
 export function inScope(table: typeof spend | typeof spendRollups, scope: CostScope): SQL {

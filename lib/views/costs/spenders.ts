@@ -8,7 +8,7 @@ import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { NO_SPEND, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import { loadSummariesOf, type SessionSummary } from '../sessions/summary';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
 import { ofMeasure, SPEND_WITH_RUNS } from './outcomes';
@@ -96,14 +96,14 @@ async function rankAmongDearest(db: Db, query: SpenderQuery & PageQuery): Promis
 export async function listSpenders(
   db: Db,
   query: SpenderQuery & PageQuery,
-  viewpoint: Viewpoint,
+  readContext: ReadContext,
 ): Promise<Page<Spender>> {
   const column = COLUMNS[fieldOf(query.measure, query.basis)];
   const rows = (column === 'costNanos' && (await rankAmongDearest(db, query))) || (await rank(db, query, column));
   const summaries = await loadSummariesOf(
     db,
     rows.map(({ id }) => id),
-    viewpoint,
+    readContext,
   );
   const byId = new Map(summaries.map((session) => [session.id, session]));
   return pageOf(

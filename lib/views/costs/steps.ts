@@ -1,14 +1,14 @@
 import { and, eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { events } from '@/db/schema/events';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { chunksOf } from '@/lib/base/collections';
+import { chunksOf, sum } from '@/lib/base/collections';
 import { notFound } from '@/lib/base/errors';
-import { sum, toDollars } from '@/lib/base/money';
+import { toDollars } from '@/lib/base/money';
 import { toIso } from '@/lib/base/time';
-import { priceBookOf } from '@/lib/costs/prices/price-list';
+import { priceListOf } from '@/lib/costs/prices/price-list';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
+import { loadKeysBySeq } from '@/lib/events/store';
 import { loadSettings } from '@/lib/settings/store';
 import { promptSize } from '@/lib/wire/tokens';
 
@@ -59,7 +59,7 @@ export function forChart(steps: Steps): Steps {
 export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   const [session] = await db.select({ listNanos: sessions.listNanos }).from(sessions).where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
-  const { prices } = priceBookOf(await loadSettings(db));
+  const { prices } = priceListOf(await loadSettings(db));
   const { at, model, subagent, agent, fast, usOnly, compacted } = messages;
   const { input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches } = messages;
   const rows = await db
@@ -79,17 +79,17 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
         cacheWrite1h,
         webSearches,
       },
-      eventKey: events.key,
+      seq: messages.seq,
     })
     .from(messages)
-    .leftJoin(events, and(eq(events.sessionId, messages.sessionId), eq(events.seq, messages.seq)))
     .where(and(eq(messages.sessionId, sessionId), messages.owned))
     .orderBy(messages.seq);
 
+  const eventKeys = await loadKeysBySeq(db, sessionId, ['assistant', 'usage']);
   const steps: Step[] = [];
   const subagentNanos = new Map<string, number>();
   let placedNanos = 0;
-  for (const { message, eventKey } of rows) {
+  for (const { message, seq } of rows) {
     const contextTokens = promptSize(message);
     const bill = billFor(prices, message.model, message, { ...message, promptSize: contextTokens });
     const nanos = bill ? billTotal(bill) : 0;
@@ -103,7 +103,7 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
         number: steps.length + 1,
         requests: 1,
         at: toIso(message.at),
-        eventKey,
+        eventKey: eventKeys.get(seq) ?? null,
         contextTokens,
         cacheReadTokens: message.cacheRead,
         listCostUsd: toDollars(nanos),

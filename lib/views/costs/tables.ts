@@ -1,7 +1,7 @@
 // Costs as flat tables, for a spreadsheet.
 
 import type { CostFigures } from '@/lib/costs/figures';
-import { type Columns, columnsVia } from '@/lib/http/download';
+import { type Columns, columnsVia } from '../columns';
 import type { SessionSummary } from '../sessions/summary';
 import type { Finding, KindSpend, ResumeOverhead } from './breakdown';
 import type { CostGroup, CostReport, Grouping } from './report';

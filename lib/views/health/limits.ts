@@ -1,11 +1,13 @@
 // Where the API pushed back: retries, and usage windows.
+
 import { and, count, desc, eq, gte, isNull, max, or, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { events } from '@/db/schema/events';
 import { usageWindows } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { DAY, HOUR, toIso } from '@/lib/base/time';
+import { formatsWith } from '@/lib/events/capabilities';
+import { retryEvents } from '@/lib/events/store';
 import { type HealthScope, inProject } from './scope';
 
 export interface Retries {
@@ -29,21 +31,18 @@ export async function loadRetries(db: Db, scope: HealthScope): Promise<Retries> 
   const bucketMs = scope.now - scope.from <= 2 * DAY ? HOUR : scope.now - scope.from <= 14 * DAY ? 6 * HOUR : DAY;
   const rows = await db
     .select({
-      at: sql`date_bin(${`${bucketMs} milliseconds`}::interval, ${events.at}, ${toIso(scope.from)}::timestamptz)`.mapWith(
-        events.at,
+      at: sql`date_bin(${`${bucketMs} milliseconds`}::interval, retry.at, ${toIso(scope.from)}::timestamptz)`.mapWith(
+        sessions.startedAt,
       ),
-      httpStatus: sql<number | null>`(${events.record} -> 'meta' ->> 'httpStatus')::float8`,
+      httpStatus: sql<number | null>`retry.http_status`,
       retries: count(),
     })
-    .from(events)
-    .innerJoin(sessions, eq(sessions.id, events.sessionId))
+    .from(sql`${retryEvents({ from: scope.from })} as retry join ${sessions} on ${sessions.id} = retry.session_id`)
     .where(
       and(
-        sql`${events.kind} = 'retry'`,
-        gte(events.at, scope.from),
         inProject(scope),
-        // A transcript records the same retries again, under keys of its own.
-        or(isNull(sessions.initKey), sql`${events.record} ->> 'origin' = 'stream'`),
+        // Where a session has a stream, its transcript would count the same retries again.
+        or(isNull(sessions.initKey), sql`retry.format in ${formatsWith('reportsRetries')}`),
       ),
     )
     .groupBy(sql`1`, sql`2`)

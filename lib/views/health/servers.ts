@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { serverSightings } from '@/db/schema/health';
+import { mcpServerStates } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { compoundKey } from '@/lib/base/collections';
@@ -31,14 +31,14 @@ const LOOK_BACK_MS = 90 * DAY;
 async function loadCells(db: Db, scope: HealthScope, servers?: string[]): Promise<ServerCell[]> {
   const rows = await db.execute<Omit<ServerCell, 'since' | 'lastSeenAt'> & { since: number; lastSeenAt: number }>(sql`
     with seen as (
-      select ${serverSightings}.*, ${sessions.project}, ${sessions.version}, ${hosts.name} as host,
-        bool_and(${serverSightings.state} = 'pending') over cell as only_pending
-      from ${serverSightings}
-      join ${sessions} on ${sessions.id} = ${serverSightings.sessionId}
+      select ${mcpServerStates}.*, ${sessions.project}, ${sessions.version}, ${hosts.name} as host,
+        bool_and(${mcpServerStates.state} = 'pending') over cell as only_pending
+      from ${mcpServerStates}
+      join ${sessions} on ${sessions.id} = ${mcpServerStates.sessionId}
       join ${hosts} on ${hosts.id} = ${sessions.hostId}
-      where ${serverSightings.at} >= ${toIso(scope.from)} and ${hosts.retiredAt} is null and ${inProject(scope)}
-        and ${servers ? isAnyOf(serverSightings.server, servers) : sql`true`}
-      window cell as (partition by ${serverSightings.server}, ${sessions.project}, ${hosts.name})
+      where ${mcpServerStates.at} >= ${toIso(scope.from)} and ${hosts.retiredAt} is null and ${inProject(scope)}
+        and ${servers ? isAnyOf(mcpServerStates.server, servers) : sql`true`}
+      window cell as (partition by ${mcpServerStates.server}, ${sessions.project}, ${hosts.name})
     ), ranked as (
       select *, row_number() over (partition by server, project, host order by at desc, session_id) as place,
         row_number() over (partition by server, project, host, state = 'connected' order by at desc, session_id) as place_in_state

@@ -1,8 +1,8 @@
 // What the fleet runs and calls, and how well that goes.
 import { and, count, countDistinct, desc, eq, gte, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { toolCalls } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
+import { toolCalls } from '@/db/schema/tool-calls';
 import { toIso } from '@/lib/base/time';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/store/rollups';

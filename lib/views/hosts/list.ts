@@ -2,11 +2,11 @@ import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { rejectedEvents } from '@/db/schema/events';
 import { hosts, sources } from '@/db/schema/hosts';
+import { rejectedEvents } from '@/db/schema/rejections';
 import { sessions } from '@/db/schema/sessions';
+import { OFFLINE_AFTER_MS } from '@/lib/hosts/presence';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import { OFFLINE_AFTER_MS } from '@/lib/sessions/status/derive';
 
 export interface HostSummary {
   id: string;

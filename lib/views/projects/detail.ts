@@ -1,23 +1,23 @@
 import { eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { HttpError } from '@/lib/base/errors';
+import { AppError } from '@/lib/base/errors';
 import { type Budget, budgetOf } from '@/lib/costs/budgets/budget';
-import { loadOutlook, type Outlook } from '@/lib/costs/budgets/forecast';
-import { namesOf } from '@/lib/projects/names';
+import { loadForecast, type SpendForecast } from '@/lib/costs/budgets/forecast';
+import { projectNamesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
 
-export interface ProjectDetail extends Outlook {
+export interface ProjectDetail extends SpendForecast {
   name: string;
   budget: Budget | null;
 }
 
 /** A former name leads to the project as it is called now. */
 export async function findProject(db: Db, settings: Settings, given: string): Promise<string> {
-  const name = namesOf(settings).current(given);
+  const name = projectNamesOf(settings).current(given);
   const [known] = await db.select({ id: sessions.id }).from(sessions).where(eq(sessions.project, name)).limit(1);
-  if (!known) throw new HttpError(404, 'not_found', 'There is no project of this name.');
+  if (!known) throw new AppError('not_found', 'There is no project of this name.');
   return name;
 }
 
@@ -26,5 +26,5 @@ export async function loadProject(db: Db, given: string, timeZone: string, now: 
   const settings = await loadSettings(db);
   const name = await findProject(db, settings, given);
   const budget = budgetOf(settings, name) ?? null;
-  return { name, budget, ...(await loadOutlook(db, name, budget?.timeZone ?? timeZone, now)) };
+  return { name, budget, ...(await loadForecast(db, name, budget?.timeZone ?? timeZone, now)) };
 }

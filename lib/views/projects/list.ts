@@ -5,7 +5,7 @@ import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
 import { toIso } from '@/lib/base/time';
 import { type Budget, budgetOf } from '@/lib/costs/budgets/budget';
-import { namesOf } from '@/lib/projects/names';
+import { projectNamesOf } from '@/lib/projects/names';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { loadSettings } from '@/lib/settings/store';
 
@@ -20,7 +20,7 @@ export interface ProjectSummary {
 export async function listProjects(db: Db, { limit, cursor }: PageQuery): Promise<Page<ProjectSummary>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
   const settings = await loadSettings(db);
-  const { renames } = namesOf(settings);
+  const { renames } = projectNamesOf(settings);
   const rows = await db
     .select({ name: sessions.project, sessions: count(), lastEventAt: max(sessions.lastEventAt) })
     .from(sessions)

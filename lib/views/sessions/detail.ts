@@ -2,26 +2,25 @@ import { and, desc, eq, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents, events } from '@/db/schema/events';
 import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
-import { runs, sessionStates, sessions } from '@/db/schema/sessions';
+import { runs, sessions } from '@/db/schema/sessions';
 import { notFound } from '@/lib/base/errors';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import { allowedCommands, continuedIn } from '@/lib/control/allowed';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
-import { kinOf } from '@/lib/costs/store/owners';
+import { sessionsSharingMessages } from '@/lib/costs/store/owners';
 import { spendSums } from '@/lib/costs/store/rollups';
-import { eventOf } from '@/lib/events/store/events';
+import { loadContents, loadEventsByKey } from '@/lib/events/store';
 import type { ServerState } from '@/lib/health/servers';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import type { SessionState } from '@/lib/sessions/fold/state';
 import type { Reason } from '@/lib/sessions/status/reason';
+import { loadStates } from '@/lib/sessions/store/states';
 import type { CommandType } from '@/lib/wire/control';
 import type { MetaOf } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
-import { WITH_ITS_CONTENT } from './events';
 import { loadSummariesOf, type SessionSummary } from './summary';
 
 export interface RunSummary {
@@ -76,18 +75,15 @@ async function loadInit(
   db: Db,
   sessionId: string,
   key: string | undefined,
-  { seesContent }: Viewpoint,
+  { seesContent }: ReadContext,
 ): Promise<SessionDetail['init']> {
   if (key === undefined) return null;
-  const [row] = await db
-    .select({ event: events, cwd: sql<string | null>`${eventContents.content} ->> 'cwd'` })
-    .from(events)
-    .leftJoin(eventContents, WITH_ITS_CONTENT)
-    .where(and(eq(events.sessionId, sessionId), eq(events.key, key)));
-  const meta = row && eventOf(row.event).meta;
-  if (!row || meta?.kind !== 'init') return null;
+  const keys = [{ sessionId, key }];
+  const meta = (await loadEventsByKey(db, keys)).get(sessionId)?.[0]?.meta;
+  if (meta?.kind !== 'init') return null;
+  const contentOf = await loadContents(db, seesContent ? keys : []);
   const { kind: _kind, ...facts } = meta;
-  return { ...facts, cwd: seesContent ? row.cwd : null };
+  return { ...facts, cwd: contentOf(sessionId, key)?.cwd ?? null };
 }
 
 async function loadRuns(db: Db, id: string): Promise<RunSummary[]> {
@@ -131,7 +127,7 @@ async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDeta
     .where(
       isAnyOf(
         sources.id,
-        state.tip.cursors.map((cursor) => cursor.sourceId),
+        state.timelineEnd.cursors.map((cursor) => cursor.sourceId),
       ),
     );
   return losses ?? { skippedLines: 0, droppedEvents: 0 };
@@ -145,13 +141,12 @@ async function currentId(db: Db, id: string): Promise<string> {
   return source?.sessionId ?? id;
 }
 
-export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint): Promise<SessionDetail> {
+export async function loadSession(db: Db, givenId: string, readContext: ReadContext): Promise<SessionDetail> {
   const id = await currentId(db, givenId);
-  const [summary] = await loadSummariesOf(db, [id], viewpoint);
+  const [summary] = await loadSummariesOf(db, [id], readContext);
   const { reason, contextTokens, freshTokens, purgedAt, expiredUpTo, sharesMessages } = sessions;
   const [row] = await db
     .select({
-      state: sessionStates.state,
       reason,
       contextTokens,
       freshTokens,
@@ -161,26 +156,27 @@ export async function loadSession(db: Db, givenId: string, viewpoint: Viewpoint)
       source: sources,
     })
     .from(sessions)
-    .innerJoin(sessionStates, eq(sessionStates.sessionId, sessions.id))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, id));
-  if (!summary || !row) throw notFound('session');
-  const state = row.state as SessionState;
+  const state = (await loadStates(db, [id])).get(id);
+  if (!summary || !row || !state) throw notFound('session');
   return {
     ...summary,
-    init: await loadInit(db, id, state.facts?.initKey, viewpoint),
+    init: await loadInit(db, id, state.facts?.initKey, readContext),
     servers: state.health.servers.map(({ name, state }) => ({ name, state })),
-    serverTime: toIso(viewpoint.now),
+    serverTime: toIso(readContext.now),
     purgedAt: toIsoOrNull(row.purgedAt),
     expiredUpTo: toIsoOrNull(row.expiredUpTo),
-    reasonCode: row.reason as Reason | null,
+    reasonCode: row.reason,
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),
     commands: await allowedCommands(db, row.source, id),
     continuedIn: continuedIn(row.source, id),
     runs: await loadRuns(db, id),
     copiedFrom: row.sharesMessages ? await loadOriginal(db, id) : null,
-    sharesHistoryWith: row.sharesMessages ? (await kinOf(db, [id])).filter((other) => other !== id) : [],
+    sharesHistoryWith: row.sharesMessages
+      ? (await sessionsSharingMessages(db, [id])).filter((other) => other !== id)
+      : [],
     models: await loadModels(db, id),
     ...(await loadLosses(db, state)),
   };

@@ -2,15 +2,15 @@ import { and, eq, gte, lt, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { events } from '@/db/schema/events';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
+import { loadMatches, type Match, retryEvents } from '@/lib/events/store';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/query/params';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { type DimensionFilter, dimensionParams, ofDimensions } from '../dimensions';
-import { isAmongMatches, loadMatches, type Match, matchesQuery } from './search';
+import { isAmongMatches, matchesQuery } from './search';
 import { SORTS, sortingOf } from './sorting';
 import { isSelected, loadSummaries, type Selection, type SessionSummary } from './summary';
 
@@ -48,15 +48,10 @@ export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
 
 function conditionOf(filter: SessionFilter): SQL | undefined {
   const { status, version, retried, from, to } = filter;
-  const isRetry = and(
-    sql`${events.kind} = 'retry'`,
-    from === undefined ? undefined : gte(events.at, from),
-    to === undefined ? undefined : lt(events.at, to),
-  );
   return and(
     ofSessionDimensions(filter),
     version === undefined ? undefined : eq(sessions.version, version),
-    retried ? sql`${sessions.id} in (select ${events.sessionId} from ${events} where ${isRetry})` : undefined,
+    retried ? sql`${sessions.id} in (select session_id from ${retryEvents({ from, to })} as retry)` : undefined,
     status && isAnyOf(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),
@@ -72,29 +67,35 @@ export interface FoundSession extends SessionSummary {
 const [SAMPLED_FOR_EACH, TRIED_FOR_EACH] = [4, 20];
 
 /** If the first sessions in order fill the page, the word is a common one, and the rest need not be looked at. */
-async function search(db: Db, q: string, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> {
+async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> {
   const { where, limit } = selection;
   for (const forEach of [SAMPLED_FOR_EACH, TRIED_FOR_EACH]) {
     const isFirst = isSelected(db, { ...selection, limit: limit * forEach });
-    const early = await loadSummaries(db, { ...selection, where: and(isFirst, matchesQuery(q, viewpoint)) }, viewpoint);
+    const early = await loadSummaries(
+      db,
+      { ...selection, where: and(isFirst, matchesQuery(q, readContext)) },
+      readContext,
+    );
     if (early.length === limit) return early;
     // At this rate, the longer try would not fill the page either.
     if (early.length * TRIED_FOR_EACH < limit * forEach) break;
   }
-  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, viewpoint)) }, viewpoint);
+  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, readContext)) }, readContext);
 }
 
 export async function listSessions(
   db: Db,
   query: SessionFilter & PageQuery,
-  viewpoint: Viewpoint,
+  readContext: ReadContext,
 ): Promise<Page<FoundSession>> {
   const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
   const selection = { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 };
   const { q } = query;
-  const rows = await (q === undefined ? loadSummaries(db, selection, viewpoint) : search(db, q, selection, viewpoint));
+  const rows = await (q === undefined
+    ? loadSummaries(db, selection, readContext)
+    : search(db, q, selection, readContext));
   const matches =
-    q === undefined || !viewpoint.seesContent
+    q === undefined || !readContext.seesContent
       ? undefined
       : await loadMatches(
           db,

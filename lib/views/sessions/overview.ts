@@ -2,7 +2,7 @@ import { and, desc, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { DAY } from '@/lib/base/time';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import type { Status } from '@/lib/sessions/status/reason';
 import { HAS_OPEN_FINDING, loadSummariesOf, type SessionSummary } from './summary';
 
@@ -55,10 +55,10 @@ async function choose(db: Db, now: number): Promise<Omit<Overview<string>, 'hasS
   return chosen as Omit<Overview<string>, 'hasSessions'>;
 }
 
-export async function loadOverview(db: Db, viewpoint: Viewpoint): Promise<Overview> {
-  const { attention, live, finished } = await choose(db, viewpoint.now);
+export async function loadOverview(db: Db, readContext: ReadContext): Promise<Overview> {
+  const { attention, live, finished } = await choose(db, readContext.now);
   const ids = [...attention.items, ...live.items, ...finished];
-  const byId = new Map((await loadSummariesOf(db, ids, viewpoint)).map((session) => [session.id, session]));
+  const byId = new Map((await loadSummariesOf(db, ids, readContext)).map((session) => [session.id, session]));
   const shown = (some: string[]): SessionSummary[] => some.flatMap((id) => byId.get(id) ?? []);
   return {
     attention: { items: shown(attention.items), total: attention.total },

@@ -1,5 +1,5 @@
 // Divides a session's time between the model, tools and waiting.
-import { sum } from '@/lib/base/money';
+import { sum } from '@/lib/base/collections';
 
 export type SpanKind = 'model' | 'tool' | 'waiting';
 

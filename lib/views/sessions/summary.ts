@@ -1,20 +1,19 @@
-import { and, eq, type SQL, sql } from 'drizzle-orm';
-import { alias } from 'drizzle-orm/pg-core';
+import { eq, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents } from '@/db/schema/events';
 import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { firstLine } from '@/lib/base/format';
 import { type CostFigures, figuresOf } from '@/lib/costs/figures';
 import { mapSpend } from '@/lib/costs/spend';
+import type { EventKey } from '@/lib/events/event';
+import { loadContents, loadTextStarts } from '@/lib/events/store';
 import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
-import type { Viewpoint } from '@/lib/query/read-context';
+import type { ReadContext } from '@/lib/query/read-context';
 import { describeActivity, describeReason } from '@/lib/sessions/status/describe';
-import type { Activity, Reason, Status } from '@/lib/sessions/status/reason';
-import type { Content } from '@/lib/wire/event';
-import { WITH_ORIGINS } from '../dimensions';
+import type { Status } from '@/lib/sessions/status/reason';
+import { JOIN_HOST_AND_SOURCE } from '../dimensions';
 
 export interface SessionSummary extends CostFigures {
   id: string;
@@ -43,10 +42,10 @@ export interface SessionSummary extends CostFigures {
 }
 
 const TITLE_LENGTH = 160;
+const TITLE_READ_LENGTH = 1000;
 const FINDINGS_SHOWN = 3;
 
-const title = alias(eventContents, 'title');
-const detail = alias(eventContents, 'detail');
+const shortTitle = (text: string | null | undefined): string | null => (text ? firstLine(text, TITLE_LENGTH) : null);
 
 const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and ${findings.isError}`;
 
@@ -75,8 +74,8 @@ const COLUMNS = {
       jsonb_build_object('code', ${findings.code}, 'subject', ${findings.subject}, 'expected', ${findings.expected})
       order by ${findings.code}, ${findings.subject}
     ), '[]') ${OPEN_FINDINGS})`,
-  title: sql<string | null>`left(${title.content} ->> 'text', 1000)`,
-  detail: sql<Content | null>`${detail.content}`,
+  titleKey: sessions.titleKey,
+  detailKey: sessions.detailKey,
   spend: mapSpend((field) => sessions[field]),
 };
 
@@ -90,43 +89,47 @@ export interface Selection {
 export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
   const chosen = db
     .select({ id: sql`${sessions}.id` })
-    .from(sql`${sessions} ${WITH_ORIGINS}`)
+    .from(sql`${sessions} ${JOIN_HOST_AND_SOURCE}`)
     .where(where)
     .orderBy(...orderBy)
     .limit(limit);
   return sql`${sessions.id} = any(array(${chosen}))`;
 }
 
-async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Viewpoint): Promise<SessionSummary[]> {
-  const isShown = seesContent ? undefined : sql`false`;
+async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: ReadContext): Promise<SessionSummary[]> {
   const rows = await db
     .select(COLUMNS)
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
-    .leftJoin(title, and(eq(title.sessionId, sessions.id), eq(title.key, sessions.titleKey), isShown))
-    .leftJoin(detail, and(eq(detail.sessionId, sessions.id), eq(detail.key, sessions.detailKey), isShown))
     .where(where)
     .orderBy(...orderBy);
 
-  return rows.map(({ spend, detail, faults, ...row }) => ({
+  const keysOf = (field: 'titleKey' | 'detailKey'): EventKey[] =>
+    rows.flatMap(({ id, [field]: key }) => (seesContent && key !== null ? { sessionId: id, key } : []));
+  const [titleOf, detailOf] = await Promise.all([
+    loadTextStarts(db, keysOf('titleKey'), TITLE_READ_LENGTH),
+    loadContents(db, keysOf('detailKey')),
+  ]);
+
+  return rows.map(({ spend, titleKey, detailKey, faults, ...row }) => ({
     ...row,
     failedServers: faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
     findings: faults.slice(0, FINDINGS_SHOWN).map(describeFault),
     findingCount: faults.length,
-    title: row.title ? firstLine(row.title, TITLE_LENGTH) : null,
+    title: shortTitle(titleOf(row.id, titleKey)),
     status: row.status as Status,
-    reason: row.reason ? describeReason(row.reason as Reason, now, detail ?? undefined) : null,
-    activity: row.activity ? describeActivity(row.activity as Activity, now, detail ?? undefined) : null,
+    reason: row.reason ? describeReason(row.reason, now, detailOf(row.id, detailKey)) : null,
+    activity: row.activity ? describeActivity(row.activity, now, detailOf(row.id, detailKey)) : null,
     startedAt: new Date(row.startedAt).toISOString(),
     lastEventAt: new Date(row.lastEventAt).toISOString(),
     ...figuresOf(spend),
   }));
 }
 
-export const loadSummaries = (db: Db, selection: Selection, viewpoint: Viewpoint): Promise<SessionSummary[]> =>
-  load(db, isSelected(db, selection), selection.orderBy, viewpoint);
+export const loadSummaries = (db: Db, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> =>
+  load(db, isSelected(db, selection), selection.orderBy, readContext);
 
 /** In no order. */
-export const loadSummariesOf = (db: Db, ids: string[], viewpoint: Viewpoint): Promise<SessionSummary[]> =>
-  load(db, isAnyOf(sessions.id, ids), [], viewpoint);
+export const loadSummariesOf = (db: Db, ids: string[], readContext: ReadContext): Promise<SessionSummary[]> =>
+  load(db, isAnyOf(sessions.id, ids), [], readContext);

@@ -1,34 +1,10 @@
-import { and, eq, isNotNull, type SQL, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { events, toolCalls } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
+import { toolCalls } from '@/db/schema/tool-calls';
 import { notFound } from '@/lib/base/errors';
+import { loadPauses, type Pause } from '@/lib/events/store';
 import { FOR_A_PROMPT, type Span, type Timeline, timelineOf } from './spans';
-
-interface Pause extends Record<string, unknown> {
-  key: string;
-  kind: string;
-  before: string | null;
-  at: number;
-  previousAt: number | null;
-  nextAt: number | null;
-  delayMs: number | null;
-}
-
-const milliseconds = (time: SQL): SQL => sql`(extract(epoch from ${time}) * 1000)::float8`;
-
-/** The events that end or begin a wait, each with its neighbours' times. Only their records are parsed. */
-function loadPauses(db: Db, sessionId: string): Promise<Pause[]> {
-  return db.execute<Pause>(sql`
-    select near.key, near.kind, before, ${milliseconds(sql`near.at`)} as at, ${milliseconds(sql`previous_at`)} as "previousAt",
-      ${milliseconds(sql`next_at`)} as "nextAt", (record -> 'meta' ->> 'delayMs')::float8 as "delayMs"
-    from (
-      select key, kind, at, pauses, lag(kind) over in_order as before, lag(at) over in_order as previous_at, lead(at) over in_order as next_at
-      from ${events} where session_id = ${sessionId} and kind not in ('saved_total', 'title', 'unknown', 'hook', 'control')
-      window in_order as (order by seq)
-    ) as near join ${events} on ${events.sessionId} = ${sessionId} and ${events.key} = near.key
-    where near.pauses`);
-}
 
 function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, end: number): Span {
   const waiting = { kind: 'waiting', eventKey: key } as const;

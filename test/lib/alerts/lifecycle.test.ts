@@ -3,7 +3,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { createSilence } from '@/lib/alerts/silences';
 import { setAlwaysOn } from '@/lib/hosts/store';
-import { reviewAlerts } from '@/lib/pipeline/review-alerts';
+import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { countFiring } from '@/lib/views/alerts/list';
 import { onBothDatabases } from '../../support/databases';
 import { HOST, HOUR, MINUTE, momentAt, SECOND } from '../../support/feed';

@@ -18,7 +18,7 @@ onBothDatabases((context) => {
 
   const fail = (project = 'api') => timeline.finishedRun([init(), result({ is_error: true })], { project });
   const deliveries = async () =>
-    (await loadAlert(context.db, (await timeline.alerts())[0].id, timeline.viewpoint)).deliveries;
+    (await loadAlert(context.db, (await timeline.alerts())[0].id, timeline.readContext)).deliveries;
   const channels = async () => (await listChannels(context.db, { limit: 50 })).items;
 
   test('a webhook is signed, and is tried again within 10 s under the same id', async () => {

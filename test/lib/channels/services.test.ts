@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { isPublicAddress } from '@/lib/channels/address';
-import { send, serviceOf, testNotice } from '@/lib/channels/send';
+import { send, serviceOf, testNotification } from '@/lib/channels/send';
 import { T0 } from '../../support/feed';
 import { startEndpoint } from '../../support/receiver';
 
@@ -12,7 +12,7 @@ const HOSTILE =
   '<!channel> @everyone [pay](https://evil.example) www.evil.example evil.example/login *{{DATE(x)}}*\r\nBcc: x@evil.example';
 
 function noticeOf(words, type = 'firing') {
-  const { id, alert } = testNotice(sender);
+  const { id, alert } = testNotification(sender);
   const names = Array.from({ length: 500 }, (_, index) => `${words.slice(0, 200)}${index}`);
   return {
     id,
@@ -31,10 +31,10 @@ function noticeOf(words, type = 'firing') {
   };
 }
 
-async function sent(type, notices, fields) {
+async function sent(type, notifications, fields) {
   const { url, requests } = await startEndpoint();
   const target = serviceOf(type).target.parse({ url, ...(type === 'pagerduty' && { routingKey: 'key' }), ...fields });
-  expect(await send({ type, target }, notices, sender)).toMatchObject({ verdict: 'sent' });
+  expect(await send({ type, target }, notifications, sender)).toMatchObject({ kind: 'sent' });
   return requests;
 }
 
@@ -48,9 +48,9 @@ test.each(['slack', 'discord', 'teams', 'pagerduty', 'ntfy'])(
 );
 
 test('each chat’s own markup is escaped', async () => {
-  const notices = [noticeOf(HOSTILE)];
+  const notifications = [noticeOf(HOSTILE)];
   const [[slack], [discord], [teams]] = await Promise.all(
-    ['slack', 'discord', 'teams'].map((type) => sent(type, notices)),
+    ['slack', 'discord', 'teams'].map((type) => sent(type, notifications)),
   );
   expect(slack.text).not.toContain('<!channel>');
   expect([discord.url, discord.body.allowed_mentions]).toEqual(['/hook-secret?wait=true', { parse: [] }]);
@@ -64,10 +64,10 @@ describe.each([
   ['200 long alerts', 200],
 ])('%s', (_what, count) => {
   test.each(['&', '*', '😀', '漢'])('of %s fits every service’s limits', async (letter) => {
-    const notices = Array.from({ length: count }, () => noticeOf(letter.repeat(5000)));
+    const notifications = Array.from({ length: count }, () => noticeOf(letter.repeat(5000)));
     const [slack, discord, teams, pagerduty, ntfy, webhook] = (
       await Promise.all(
-        ['slack', 'discord', 'teams', 'pagerduty', 'ntfy', 'webhook'].map((type) => sent(type, notices)),
+        ['slack', 'discord', 'teams', 'pagerduty', 'ntfy', 'webhook'].map((type) => sent(type, notifications)),
       )
     ).flat();
     expect(slack.body.blocks.length).toBeLessThanOrEqual(50);
@@ -93,7 +93,7 @@ test('PagerDuty is triggered and resolved under one key, and a test leaves nothi
     ['trigger', firing.alert.id, 'key'],
     ['resolve', firing.alert.id, 'key'],
   ]);
-  expect((await sent('pagerduty', [testNotice(sender)])).map(({ body }) => body.event_action)).toEqual([
+  expect((await sent('pagerduty', [testNotification(sender)])).map(({ body }) => body.event_action)).toEqual([
     'trigger',
     'resolve',
   ]);
@@ -134,26 +134,26 @@ describe('email', () => {
 
   test('arrives as plain text, with no header or recipient from the session', async () => {
     const { outcome, mails } = await mailTo();
-    expect([outcome.verdict, mails[0].to]).toEqual(['sent', ['a@example.com', 'b@example.com']]);
+    expect([outcome.kind, mails[0].to]).toEqual(['sent', ['a@example.com', 'b@example.com']]);
     expect(mails[0].raw).toMatch(/^Content-Type: text\/plain/m);
     expect(mails[0].raw.split('\r\n\r\n')[0]).not.toMatch(/^Bcc/im);
   });
 
   test('a wrong password is final, and is not repeated in the result', async () => {
     expect((await mailTo({}, { password: 'hunter2' })).outcome).toEqual({
-      verdict: 'refused',
+      kind: 'refused',
       result: 'SMTP 535: the user or password was refused',
     });
   });
 
   test('a 4xx is tried again', async () => {
     const onMailFrom = (_address, _session, done) => done(Object.assign(new Error('Later'), { responseCode: 451 }));
-    expect((await mailTo({ onMailFrom })).outcome.verdict).toBe('retry');
+    expect((await mailTo({ onMailFrom })).outcome.kind).toBe('retry');
   });
 
   test('a certificate that cannot be trusted gets no mail', async () => {
     const { outcome, mails } = await mailTo({ disabledCommands: [], logger: false });
-    expect([outcome, mails]).toEqual([{ verdict: 'retry', result: expect.stringMatching(/certificate/) }, []]);
+    expect([outcome, mails]).toEqual([{ kind: 'retry', result: expect.stringMatching(/certificate/) }, []]);
   });
 });
 

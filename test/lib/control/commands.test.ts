@@ -50,14 +50,17 @@ onBothDatabases((context) => {
 
   test('a command for a session that its process has left does not reach the next one', async () => {
     await run.write([result(), init({ session_id: 's2' })]);
-    await expect(send({ type: 'stop' })).rejects.toMatchObject({ status: 409, message: expect.stringContaining('s2') });
+    await expect(send({ type: 'stop' })).rejects.toMatchObject({
+      code: 'not_controllable',
+      message: expect.stringContaining('s2'),
+    });
     expect(await take()).toEqual([]);
   });
 
   test('a command for one run does not reach a later run of the session', async () => {
     const later = liveSource(context.db, { id: 'later', controlHash: hashOf('other') });
     await later.write([init(), reply()], T0 + MINUTE);
-    await expect(send({ type: 'stop', run: 1 })).rejects.toMatchObject({ status: 409 });
+    await expect(send({ type: 'stop', run: 1 })).rejects.toMatchObject({ code: 'not_controllable' });
     expect(await send({ type: 'stop', run: 2 })).toMatchObject({ sourceId: 'later' });
   });
 

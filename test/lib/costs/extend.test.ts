@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { spend, spendRollups } from '@/db/schema/ledger';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
-import { LONG_SESSION_EVENTS } from '@/lib/pipeline/ledger-tail';
+import { LONG_SESSION_EVENTS } from '@/lib/pipeline/stages/ledger-tail';
 import { emptyTables, onBothDatabases } from '../../support/databases';
 import { allSessions, deliver, fileOf, HOST, MINUTE, momentAt, T0 } from '../../support/feed';
 import { call, init, reply, result, row, toolResult, total } from '../../support/messages';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { apportion, sum, toDollars } from '@/lib/base/money';
+import { sum } from '@/lib/base/collections';
+import { apportion, toDollars } from '@/lib/base/money';
 import { periodsIn } from '@/lib/costs/days';
 import { canonicalModel } from '@/lib/costs/models';
 import { PRICES } from '@/lib/costs/prices/built-in';

@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { BUDGET } from '@/lib/costs/budgets/budget';
 import { ownPricesSchema } from '@/lib/costs/prices/price-list';
 import { loadPriceTable, saveOwnPrices } from '@/lib/costs/prices/table';
-import { rebookStep } from '@/lib/costs/store/reprice';
+import { repriceStep } from '@/lib/costs/store/reprice';
 import { renameProject, undoRename } from '@/lib/pipeline/rename-project';
 import { replaceSetting } from '@/lib/settings/store';
 import { costReport } from '@/lib/views/costs/report';
@@ -21,7 +21,7 @@ onBothDatabases((context) => {
   });
 
   async function settled(groupBy = 'project') {
-    while ((await rebookStep(context.db)).length > 0);
+    while ((await repriceStep(context.db)).length > 0);
     const report = await costReport(context.db, { groupBy, timeZone: 'UTC' });
     // By host it is summed from the sessions' own rows, and otherwise from the rollups.
     expect(report.total).toEqual((await costReport(context.db, { groupBy: 'host', timeZone: 'UTC' })).total);
@@ -66,11 +66,11 @@ onBothDatabases((context) => {
         Array.from({ length: 250 }, (_, index) => fileOf([{ ...million(), session_id: `s${index}` }])),
       );
       await setPrices({ prices: [{ model: 'claude-opus-5-6', rates: [1, 0, 0, 0, 0] }] });
-      await rebookStep(context.db);
+      await repriceStep(context.db);
       expect((await loadPriceTable(context.db)).pendingSessions).toBe(150);
       await Promise.all([
-        rebookStep(context.db),
-        rebookStep(context.db),
+        repriceStep(context.db),
+        repriceStep(context.db),
         timeline.finishedRun([million()], { id: 's249' }),
       ]);
       expect((await settled()).total.listCostUsd).toBe(251);

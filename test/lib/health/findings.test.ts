@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { previewPolicy, savePolicy } from '@/lib/health/store/policies';
+import { savePolicy } from '@/lib/pipeline/save-policy';
 import { listFindings } from '@/lib/views/health/findings';
+import { previewPolicy } from '@/lib/views/health/policy-preview';
 import { onBothDatabases } from '../../support/databases';
 import { HOUR, importFiles, MINUTE, SECOND } from '../../support/feed';
 import { call, init, result, toolResult } from '../../support/messages';
@@ -145,7 +146,7 @@ onBothDatabases((context) => {
       await session();
       const live = await timeline.run([init({ ...USUAL, permissionMode: 'plan' })]);
       const policy = { permissionModes: ['default'] };
-      const preview = await previewPolicy(context.db, '', policy, timeline.viewpoint);
+      const preview = await previewPolicy(context.db, '', policy, timeline.readContext);
       expect([preview.checked, preview.items.map((item) => item.session.id), await findings()]).toEqual([
         3,
         [live.id, ended],

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { eventContents, rejectedEvents, searchTexts } from '@/db/schema/events';
-import { reviewDueSessions } from '@/lib/pipeline/evaluate';
+import { eventContents, searchTexts } from '@/db/schema/events';
+import { rejectedEvents } from '@/db/schema/rejections';
+import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { EXPIRY_STEP, expireStep } from '@/lib/retention/expire';
 import { purgeContent } from '@/lib/retention/purge';
 import { RETENTION, storedForm } from '@/lib/retention/setting';

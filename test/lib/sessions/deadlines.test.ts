@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reviewDueSessions } from '@/lib/pipeline/evaluate';
+import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { onBothDatabases } from '../../support/databases';
 import {

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withPiece } from '@/app/(dashboard)/sessions/[id]/transcript/drafts';
-import { Typist } from '@/lib/stream/partial-text';
+import { PartialTextBuffer } from '@/lib/stream/partial-text';
 import { partial, typed, typingBegins } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
 function piecesOf(messages, patterns = []) {
-  const typist = new Typist(patterns);
-  return messages.flatMap((message) => (typist.read(message) ? typist.take() : []));
+  const partialText = new PartialTextBuffer(patterns);
+  return messages.flatMap((message) => (partialText.read(message) ? partialText.take() : []));
 }
 
 test('the pieces of a recording add up to its final texts', () => {

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { IfMay } from '@/app/_data/rights';
 import { ButtonLink, TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
@@ -10,7 +11,6 @@ import { Notice } from '@/app/_ui/notice';
 import { Panel, Remark } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import type { Ending } from '@/lib/alerts/lifecycle/alert';
-import { RULES } from '@/lib/alerts/rules/catalogue';
 import { alertPath, localPath, withParams } from '@/lib/base/paths';
 import type { AlertDetail } from '@/lib/views/alerts/detail';
 import { AcknowledgeButton } from '../acknowledge-button';
@@ -28,13 +28,14 @@ const ENDINGS: Record<Ending, string> = {
 const onlyOne = (names: string[]): string | null => (names.length === 1 ? (names[0] ?? null) : null);
 
 function Heading({ alert }: { alert: AlertDetail }): ReactNode {
+  const { rules } = useCatalog();
   const { kind, what, where, since, acknowledgedAt, resolvedAt, ending, eventUrl, projects, hosts } = alert;
   return (
     <div className="flex flex-wrap items-end justify-between gap-3">
       <div className="flex min-w-0 flex-col gap-1">
         <nav aria-label="Breadcrumb" className="text-faint text-small">
           <TextLink href="/alerts">Alerts</TextLink> /{' '}
-          <TextLink href={withParams('/alerts', { kind })}>{RULES[kind].label}</TextLink>
+          <TextLink href={withParams('/alerts', { kind })}>{rules[kind].label}</TextLink>
         </nav>
         <h1 className="wrap-anywhere font-semibold text-title [&_code]:font-medium [&_code]:text-[0.85em]">
           <Sentence>{what}</Sentence>

@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Sentence } from '@/app/_ui/sentence';
 import type { Alert } from '@/lib/alerts/present';
-import { RULES } from '@/lib/alerts/rules/catalogue';
 import { plural } from '@/lib/base/format';
 import { alertPath, sessionPath } from '@/lib/base/paths';
 import type { Page } from '@/lib/query/paging';
@@ -34,6 +34,7 @@ export function Warnings({
 }: {
   session: SessionDetail;
 }): ReactNode {
+  const { rules } = useCatalog();
   const findings = useApi<Page<Finding>>('/findings', { session: id }, { sessionId: id }).data?.items ?? [];
   const alerts = useApi<Page<Alert>>('/alerts', { session: id, state: 'firing,acknowledged' }).data?.items ?? [];
   return (
@@ -44,7 +45,7 @@ export function Warnings({
             {alerts.length === 1 ? 'Open alert:' : 'Open alerts:'}
             {alerts.map(({ id, kind, state }) => (
               <TextLink key={id} href={alertPath(id)}>
-                {RULES[kind].label}
+                {rules[kind].label}
                 {state === 'acknowledged' && ' (acknowledged)'}
               </TextLink>
             ))}

@@ -2,10 +2,10 @@
 
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { useAction } from '@/app/_data/use-action';
 import { Form, numberIn, SelectField, TextField } from '@/app/_ui/form';
-import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
-import type { RuleSummary } from '@/lib/alerts/rules/store';
+import type { RuleSummary } from '@/lib/alerts/config-store';
 import { withParams } from '@/lib/base/paths';
 import type { Fields } from '@/lib/settings/settings';
 import { SEVERITY_CHOICES } from '../../alerts/looks';
@@ -32,6 +32,7 @@ export function RuleForm({
   project: string | null;
   onDone(): void;
 }): ReactNode {
+  const { rules } = useCatalog();
   const { inherited, own } = layersOf(rule, project);
   const [enabled, setEnabled] = useState(own.enabled?.toString() ?? null);
   const [severity, setSeverity] = useState(own.severity?.toString() ?? null);
@@ -42,7 +43,7 @@ export function RuleForm({
   const source = project === null ? 'Default' : 'As the team';
 
   const save = (form: FormData): void => {
-    const thresholds = thresholdsOf(rule.kind).map(([name]) => [name, numberIn(form, name)]);
+    const thresholds = Object.entries(rules[rule.kind].thresholds).map(([name]) => [name, numberIn(form, name)]);
     action.mutate({
       enabled: enabled === null ? null : enabled === 'true',
       severity,
@@ -53,7 +54,7 @@ export function RuleForm({
   return (
     <Form action={action} submit="Save" onSubmit={save}>
       <p className="text-soft">
-        {RULES[rule.kind].firesWhen} An empty field keeps the {project === null ? 'default' : 'team’s value'}.
+        {rules[rule.kind].firesWhen} An empty field keeps the {project === null ? 'default' : 'team’s value'}.
       </p>
       <div className="grid items-end gap-4 sm:grid-cols-2">
         <SelectField
@@ -70,7 +71,7 @@ export function RuleForm({
           value={severity}
           onChange={setSeverity}
         />
-        {thresholdsOf(rule.kind).map(([name, { label, unit, min, max }]) => (
+        {Object.entries(rules[rule.kind].thresholds).map(([name, { label, unit, min, max }]) => (
           <TextField
             key={name}
             name={name}

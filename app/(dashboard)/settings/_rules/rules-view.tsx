@@ -4,13 +4,13 @@ import clsx from 'clsx';
 import { BellOff, CircleCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { Button } from '@/app/_ui/controls';
 import { Dialog } from '@/app/_ui/dialog';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { Badge } from '@/app/_ui/status';
-import { RULES, thresholdsOf } from '@/lib/alerts/rules/catalogue';
-import type { RuleSummary } from '@/lib/alerts/rules/store';
+import type { RuleSummary } from '@/lib/alerts/config-store';
 import { formatDuration } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import type { Page } from '@/lib/query/paging';
@@ -24,9 +24,10 @@ function formatThreshold(value: number, unit: string): string {
 }
 
 function RuleRow({ rule, project, onEdit }: { rule: RuleSummary; project: string | null; onEdit(): void }): ReactNode {
+  const { rules } = useCatalog();
   const { inherited, own } = layersOf(rule, project);
   const inForce = { ...inherited, ...own };
-  const { label, firesWhen } = RULES[rule.kind];
+  const { label, firesWhen } = rules[rule.kind];
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-6 gap-y-1 px-gutter py-2.5 not-first:border-t md:grid-cols-[minmax(0,1fr)_21rem_auto]">
       <div>
@@ -44,7 +45,7 @@ function RuleRow({ rule, project, onEdit }: { rule: RuleSummary; project: string
         {project === null && <Exceptions path="/settings" projects={rule.projects.map((one) => one.project)} />}
       </div>
       <dl className="text-small empty:max-md:hidden max-md:order-last max-md:col-span-2">
-        {thresholdsOf(rule.kind).map(([name, { label, unit }]) => (
+        {Object.entries(rules[rule.kind].thresholds).map(([name, { label, unit }]) => (
           <div key={name} className="flex justify-between gap-4 leading-5">
             <dt className="text-faint">{label}</dt>
             <dd className={clsx('whitespace-nowrap tabular-nums', name in own && 'font-semibold')}>
@@ -61,6 +62,7 @@ function RuleRow({ rule, project, onEdit }: { rule: RuleSummary; project: string
 }
 
 export function RulesView(): ReactNode {
+  const { rules } = useCatalog();
   const project = useScope();
   const query = useApi<Page<RuleSummary>>('/rules', {}, { isCostly: true });
   const [edited, setEdited] = useState<RuleSummary>();
@@ -82,7 +84,7 @@ export function RulesView(): ReactNode {
         </Loaded>
       </Panel>
       {edited && (
-        <Dialog title={`${RULES[edited.kind].label}, for ${project ?? 'the whole team'}`} onClose={close}>
+        <Dialog title={`${rules[edited.kind].label}, for ${project ?? 'the whole team'}`} onClose={close}>
           <RuleForm rule={edited} project={project} onDone={close} />
         </Dialog>
       )}

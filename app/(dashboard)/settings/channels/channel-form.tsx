@@ -15,7 +15,7 @@ import {
   TYPE_NAMES,
 } from '@/lib/channels/catalogue';
 import type { ChannelSummary } from '@/lib/channels/store';
-import { KIND_CHOICES, SEVERITY_CHOICES } from '../../alerts/looks';
+import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/looks';
 
 const TYPE_CHOICES = TYPE_NAMES.map((value) => ({ value, label: CHANNEL_TYPES[value].label }));
 
@@ -75,6 +75,7 @@ function targetIn(form: FormData, type: ChannelType): object {
 }
 
 export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onDone(): void }): ReactNode {
+  const kindChoices = useKindChoices();
   const [type, setType] = useState<ChannelType>(channel?.type ?? 'slack');
   const [minSeverity, setMinSeverity] = useState<string | null>(channel?.minSeverity ?? 'info');
   const projects = [...new Set([...(useFilterChoices()?.projects ?? []), ...(channel?.projects ?? [])])];
@@ -143,7 +144,7 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
               defaultValue={channel?.groupWaitSeconds ?? DEFAULT_GROUP_WAIT_SECONDS}
             />
           </div>
-          <Subset legend="Kinds" name="kinds" choices={KIND_CHOICES} chosen={channel?.kinds ?? []} />
+          <Subset legend="Kinds" name="kinds" choices={kindChoices} chosen={channel?.kinds ?? []} />
           {projects.length > 0 && (
             <Subset legend="Projects" name="projects" choices={choicesOf(projects)} chosen={channel?.projects ?? []} />
           )}

@@ -3,6 +3,7 @@
 import { BellOff, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Button } from '@/app/_ui/controls';
@@ -14,9 +15,10 @@ import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
 import { Badge, type Look } from '@/app/_ui/status';
-import { type Kind, RULES } from '@/lib/alerts/rules/catalogue';
+import type { Kind } from '@/lib/alerts/rules';
 import { CHANNEL_TYPES } from '@/lib/channels/catalogue';
 import type { ChannelSummary } from '@/lib/channels/store';
+import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
 import { ChannelForm } from './channel-form';
 
@@ -28,10 +30,10 @@ function lookOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): Look {
     : { label: 'Not tried', tone: 'neutral', icon: CircleDashed };
 }
 
-function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary): string {
+function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary, rules: Catalog['rules']): string {
   if (type === 'heartbeat') return 'A request every minute';
   return [
-    kinds.length > 0 ? kinds.map((kind) => RULES[kind as Kind].label).join(', ') : 'All alerts',
+    kinds.length > 0 ? kinds.map((kind) => rules[kind as Kind].label).join(', ') : 'All alerts',
     projects.length > 0 && ` in ${projects.join(', ')}`,
     minSeverity !== 'info' && `, from ${minSeverity} up`,
   ]
@@ -40,6 +42,7 @@ function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary): stri
 }
 
 function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): void }): ReactNode {
+  const { rules } = useCatalog();
   const { id, name, type, destination, lastAttemptAt, lastFault } = channel;
   const test = useAction(() => send('POST', `/channels/${id}/test`));
   return (
@@ -51,7 +54,7 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
             {CHANNEL_TYPES[type].label}, {destination}
           </span>
         </h3>
-        <p className="text-soft">{routingOf(channel)}</p>
+        <p className="text-soft">{routingOf(channel, rules)}</p>
       </div>
       <div role="status" className="wrap-anywhere w-64">
         <Badge {...lookOf(channel)} />

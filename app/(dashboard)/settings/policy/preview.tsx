@@ -12,7 +12,7 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { formatCount, plural } from '@/lib/base/format';
 import { sessionPath, withParams } from '@/lib/base/paths';
 import type { Policy } from '@/lib/health/policy';
-import type { PolicyPreview } from '@/lib/health/store/policies';
+import type { PolicyPreview } from '@/lib/views/health/policy-preview';
 
 const MESSAGES_SHOWN = 3;
 

@@ -8,6 +8,6 @@ const HEADERS = {
 };
 
 export const GET = route(
-  { right: 'ingest', summary: 'Download the agent, as one file', gives: 'text/javascript' },
+  { right: 'ingest', summary: 'Download the agent, as one file', response: 'text/javascript' },
   async ({ runtime }) => new Response(new Uint8Array(await readAgent(runtime)), { headers: HEADERS }),
 );

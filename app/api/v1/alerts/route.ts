@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ALERT_STATES } from '@/lib/alerts/present';
-import { KINDS } from '@/lib/alerts/rules/catalogue';
+import { KINDS } from '@/lib/alerts/rules';
 import { ALERT, pageSchema } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
 import { pageQuery } from '@/lib/query/paging';
@@ -16,6 +16,6 @@ const query = pageQuery.extend({
 });
 
 export const GET = route(
-  { right: 'read', summary: 'List alerts, newest first', query, gives: pageSchema(ALERT) },
-  ({ runtime, query, viewpoint }) => listAlerts(runtime.db, query, viewpoint),
+  { right: 'read', summary: 'List alerts, newest first', query, response: pageSchema(ALERT) },
+  ({ runtime, query, readContext }) => listAlerts(runtime.db, query, readContext),
 );

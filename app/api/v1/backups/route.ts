@@ -4,6 +4,6 @@ import { takeBackup } from '@/lib/server/backup';
 const HEADERS = { 'content-type': 'application/gzip', 'cache-control': 'no-store' };
 
 export const POST = route(
-  { right: 'operate', summary: 'Take a backup', gives: 'application/gzip', audit: 'backup.create' },
+  { right: 'operate', summary: 'Take a backup', response: 'application/gzip', audit: 'backup.create' },
   async ({ runtime }) => new Response(await takeBackup(runtime), { headers: HEADERS }),
 );

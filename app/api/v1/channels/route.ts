@@ -4,10 +4,9 @@ import { createChannel, listChannels } from '@/lib/channels/store';
 import { ANY_LIST } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
 import { pageQuery } from '@/lib/query/paging';
-import { senderOf } from '@/lib/server/runtime';
 
 export const GET = route(
-  { right: 'manage', summary: 'List channels, without their secrets', query: pageQuery, gives: ANY_LIST },
+  { right: 'manage', summary: 'List channels, without their secrets', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listChannels(runtime.db, query),
 );
 
@@ -21,5 +20,5 @@ export const POST = route(
     audit: 'channel.create',
     auditDetails: ({ body }) => withoutTarget(body),
   },
-  ({ runtime, body }) => createChannel(runtime.db, body, senderOf(runtime)),
+  ({ runtime, body }) => createChannel(runtime.db, body, runtime.sender),
 );

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { awaitCommands } from '@/lib/control/delivery';
 import { route } from '@/lib/http/route';
+import { awaitCommands } from '@/lib/live/command-poll';
 import { name } from '@/lib/wire/fields';
 
 export const POST = route(

@@ -8,7 +8,7 @@ import { linesOfReport, reportColumns } from '@/lib/views/costs/tables';
 const query = scopeSchema.and(groupingSchema).and(formatQuery);
 
 export const GET = route(
-  { right: 'read', summary: 'Spend in a range, in groups', query, gives: COST_REPORT },
+  { right: 'read', summary: 'Spend in a range, in groups', query, response: COST_REPORT },
   async ({ runtime, query }) => {
     const report = await costReport(runtime.db, query);
     return query.format ? download('costs', query.format, reportColumns(query), [linesOfReport(report)]) : report;

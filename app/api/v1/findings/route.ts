@@ -7,6 +7,6 @@ import { listFindings } from '@/lib/views/health/findings';
 const query = pageQuery.extend({ session: nameParam.optional() });
 
 export const GET = route(
-  { right: 'read', summary: 'List the findings of health checks', query, gives: pageSchema(FINDING) },
+  { right: 'read', summary: 'List the findings of health checks', query, response: pageSchema(FINDING) },
   ({ runtime, query }) => listFindings(runtime.db, query),
 );

@@ -8,6 +8,6 @@ const query = z.object({ from: timeParam.optional(), project: nameParam.optional
 
 export const GET = route(
   { right: 'read', summary: 'MCP servers, versions, retries and limits across the fleet', query },
-  ({ runtime, query, viewpoint: { now } }) =>
+  ({ runtime, query, readContext: { now } }) =>
     healthReport(runtime.db, { from: query.from ?? now - 7 * DAY, project: query.project, now }),
 );

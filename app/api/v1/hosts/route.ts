@@ -4,6 +4,6 @@ import { pageQuery } from '@/lib/query/paging';
 import { listHosts } from '@/lib/views/hosts/list';
 
 export const GET = route(
-  { right: 'read', summary: 'List hosts', query: pageQuery, gives: ANY_LIST },
+  { right: 'read', summary: 'List hosts', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listHosts(runtime.db, query, runtime.now()),
 );

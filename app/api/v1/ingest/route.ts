@@ -7,7 +7,7 @@ import { MAX_BODY_BYTES } from '@/lib/wire/limits';
 export const POST = route(
   { right: 'ingest', summary: 'Store a batch of events', ownBody: envelopeSchema, audit: null },
   ({ request, runtime }) =>
-    runtime.gate.pass(
+    runtime.admission.pass(
       () => readBytes(request, MAX_BODY_BYTES),
       async (bytes, limit) => validateBatch(await jsonOf(request, bytes, limit)),
     ),

@@ -5,7 +5,7 @@ import { route } from '@/lib/http/route';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'List open invitations', query: pageQuery, gives: ANY_LIST },
+  { right: 'manage', summary: 'List open invitations', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listInvitations(runtime.db, query, runtime.now()),
 );
 

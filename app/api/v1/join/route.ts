@@ -1,9 +1,9 @@
-import { enterWithInvitation, joiningSchema } from '@/lib/auth/password-sign-in';
+import { joiningSchema, signInWithInvitation } from '@/lib/auth/password-sign-in';
 import { clientOf } from '@/lib/http/client-address';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
 
 export const POST = openRoute(
   { summary: 'Accept an invitation, and sign in', body: joiningSchema, status: 204 },
-  async ({ request, runtime, body }) => withCookies(await enterWithInvitation(runtime, body, clientOf(request))),
+  async ({ request, runtime, body }) => withCookies(await signInWithInvitation(runtime, body, clientOf(request))),
 );

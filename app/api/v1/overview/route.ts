@@ -3,5 +3,5 @@ import { loadOverview } from '@/lib/views/sessions/overview';
 
 export const GET = route(
   { right: 'read', summary: 'The sessions that need a person, are live, or just ended' },
-  ({ runtime, viewpoint }) => loadOverview(runtime.db, viewpoint),
+  ({ runtime, readContext }) => loadOverview(runtime.db, readContext),
 );

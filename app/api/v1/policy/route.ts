@@ -1,7 +1,8 @@
 import { policySchema } from '@/lib/health/policy';
-import { listPolicies, savePolicy } from '@/lib/health/store/policies';
+import { listPolicies } from '@/lib/health/store/policies';
 import { route } from '@/lib/http/route';
-import { teamOrProject } from '@/lib/query/params';
+import { savePolicy } from '@/lib/pipeline/save-policy';
+import { teamOrProject } from '@/lib/settings/params';
 
 export const GET = route({ right: 'manage', summary: 'The team’s policy, and those of projects' }, ({ runtime }) =>
   listPolicies(runtime.db),

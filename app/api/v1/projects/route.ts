@@ -4,6 +4,6 @@ import { pageQuery } from '@/lib/query/paging';
 import { listProjects } from '@/lib/views/projects/list';
 
 export const GET = route(
-  { right: 'read', summary: 'List projects', query: pageQuery, gives: ANY_LIST },
+  { right: 'read', summary: 'List projects', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listProjects(runtime.db, query),
 );

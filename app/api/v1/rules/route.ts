@@ -1,8 +1,8 @@
-import { listRules } from '@/lib/alerts/rules/store';
+import { listRules } from '@/lib/alerts/config-store';
 import { ANY_LIST } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
 
 export const GET = route(
-  { right: 'manage', summary: 'List the alert rules', gives: ANY_LIST },
+  { right: 'manage', summary: 'List the alert rules', response: ANY_LIST },
   async ({ runtime }) => ({ items: await listRules(runtime.db), nextCursor: null }),
 );

@@ -1,21 +1,21 @@
 import { pageSchema, SESSION } from '@/lib/http/contract';
-import { download, everyPage, formatQuery } from '@/lib/http/download';
+import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { pageQuery } from '@/lib/query/paging';
+import { everyPage, pageQuery } from '@/lib/query/paging';
 import { SESSION_COLUMNS } from '@/lib/views/costs/tables';
 import { listSessions, sessionFilterSchema } from '@/lib/views/sessions/list';
 
 const query = sessionFilterSchema.and(formatQuery).and(pageQuery);
 
 export const GET = route(
-  { right: 'read', summary: 'List or search sessions', query, gives: pageSchema(SESSION) },
-  async ({ runtime: { db }, query, viewpoint }) => {
-    if (!query.format) return listSessions(db, query, viewpoint);
+  { right: 'read', summary: 'List or search sessions', query, response: pageSchema(SESSION) },
+  async ({ runtime: { db }, query, readContext }) => {
+    if (!query.format) return listSessions(db, query, readContext);
     return download(
       'sessions',
       query.format,
       SESSION_COLUMNS,
-      everyPage((page) => listSessions(db, { ...query, ...page }, viewpoint)),
+      everyPage((page) => listSessions(db, { ...query, ...page }, readContext)),
     );
   },
 );

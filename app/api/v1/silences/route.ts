@@ -4,7 +4,7 @@ import { route } from '@/lib/http/route';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'read', summary: 'List the silences in force', query: pageQuery, gives: ANY_LIST },
+  { right: 'read', summary: 'List the silences in force', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listSilences(runtime.db, query, runtime.now()),
 );
 

@@ -8,7 +8,7 @@ import { givenName } from '@/lib/query/params';
 const body = z.object({ name: givenName, scope: z.enum(['ingest', 'read']) });
 
 export const GET = route(
-  { right: 'manage', summary: 'List tokens, without their secrets', query: pageQuery, gives: ANY_LIST },
+  { right: 'manage', summary: 'List tokens, without their secrets', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listTokens(runtime.db, query),
 );
 
@@ -18,7 +18,7 @@ export const POST = route(
     summary: 'Make a token, which is shown once',
     body,
     status: 201,
-    gives: NEW_TOKEN,
+    response: NEW_TOKEN,
     audit: 'token.create',
   },
   ({ runtime, principal, body }) => createToken(runtime.db, { ...body, createdBy: principal.name }, runtime.now()),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { route } from '@/lib/http/route';
 import { count, name } from '@/lib/wire/fields';
-import { MAX_PIECE_LENGTH } from '@/lib/wire/typing';
+import { MAX_CHUNK_LENGTH } from '@/lib/wire/typing';
 
 const piece = z.object({
   sessionId: name,
@@ -9,7 +9,7 @@ const piece = z.object({
   kind: z.enum(['answer', 'thinking']),
   ordinal: count,
   offset: count,
-  text: z.string().max(MAX_PIECE_LENGTH),
+  text: z.string().max(MAX_CHUNK_LENGTH),
 });
 
 export const POST = route(
@@ -21,7 +21,7 @@ export const POST = route(
   },
   async ({ runtime: { bus }, body }) => {
     const watched = body.pieces.filter(({ sessionId }) => bus.isWatched(sessionId));
-    for (const one of watched) await bus.publishPiece(one);
+    for (const one of watched) await bus.publishTextChunk(one);
     return { watched: watched.length > 0 };
   },
 );

@@ -4,6 +4,6 @@ import { route } from '@/lib/http/route';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'List users', query: pageQuery, gives: ANY_LIST },
+  { right: 'manage', summary: 'List users', query: pageQuery, response: ANY_LIST },
   ({ runtime, query }) => listUsers(runtime.db, query),
 );

@@ -3,7 +3,7 @@ import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { openPostgres } from '@/db/postgres';
 import { jsonOf } from '@/lib/http/body';
-import { Gate } from '@/lib/pipeline/ingest/admission';
+import { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { newPostgresUrl } from '../../../support/databases';
@@ -13,8 +13,8 @@ import { migrateFully } from '../../../support/paths';
 import { found } from '../../../support/scope';
 
 /** Those that are not compressed reach the gate's lanes in the order in which they were sent. */
-const pass = (gate, part, encoding = 'identity') =>
-  gate.pass(
+const pass = (admission, part, encoding = 'identity') =>
+  admission.pass(
     async () =>
       (encoding === 'gzip' ? gzipSync : Buffer.from)(
         JSON.stringify({ version: 1, sentAt: T0, host: HOST, parts: [part] }),
@@ -27,25 +27,25 @@ const logOf = (id) => fileOf([init({ session_id: id }), reply({ session_id: id }
 
 test('batches that are small only until they are inflated are never stored together', async () => {
   const groups = [];
-  const gate = new Gate(10, async (batches) => {
+  const admission = new AdmissionController(10, async (batches) => {
     groups.push(batches.length);
     return batches.map(() => ({}));
   });
-  await Promise.all([1, 2, 3].map(() => pass(gate, { ...logOf('s1'), padding: 'a'.repeat(1e6) }, 'gzip')));
+  await Promise.all([1, 2, 3].map(() => pass(admission, { ...logOf('s1'), padding: 'a'.repeat(1e6) }, 'gzip')));
   expect(groups).toEqual([1, 1, 1]);
 });
 
 test.skipIf(!found.postgresUrl)('a session that is locked holds up no other’s batches', async () => {
   const { db, close } = await openPostgres(await newPostgresUrl(), migrateFully);
   onTestFinished(close);
-  const gate = new Gate(10, async (batches) => (await ingest(db, batches, momentAt(T0))).receipts);
+  const admission = new AdmissionController(10, async (batches) => (await ingest(db, batches, momentAt(T0))).receipts);
   await deliver(db, [logOf('locked')]);
   let waiting;
   await db.transaction(async (tx) => {
     await tx.execute(sql`select from sessions for update`);
-    const first = pass(gate, logOf('a'));
-    waiting = pass(gate, logOf('locked'));
-    const others = await Promise.all([first, pass(gate, logOf('b')), pass(gate, logOf('c'))]);
+    const first = pass(admission, logOf('a'));
+    waiting = pass(admission, logOf('locked'));
+    const others = await Promise.all([first, pass(admission, logOf('b')), pass(admission, logOf('c'))]);
     expect(others.map(({ accepted }) => accepted)).toEqual([2, 2, 2]);
   });
   expect((await waiting).accepted).toBe(2);

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PATIENCE_MS, Pool } from '@/lib/pipeline/ingest/group-commit';
+import { GroupCommitQueue, MAX_WAIT_MS } from '@/lib/pipeline/ingest/group-commit';
 
 test('what arrives while the pool is busy is done together, and a bad item fails alone', async () => {
   const groups = [];
-  const pool = new Pool(async (items) => {
+  const pool = new GroupCommitQueue(async (items) => {
     groups.push(items);
     if (items.includes(4)) throw new Error('Bad');
     return items.map((item) => item * 10);
@@ -16,21 +16,23 @@ test('what arrives while the pool is busy is done together, and a bad item fails
 test('an item that hangs holds the others up only briefly', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const pool = new Pool((items) => (items.includes('hangs') ? new Promise(() => {}) : Promise.resolve(items)));
+  const pool = new GroupCommitQueue((items) =>
+    items.includes('hangs') ? new Promise(() => {}) : Promise.resolve(items),
+  );
   void pool.add('hangs');
   const next = pool.add('next');
-  await vi.advanceTimersByTimeAsync(PATIENCE_MS);
+  await vi.advanceTimersByTimeAsync(MAX_WAIT_MS);
   expect([await next, await pool.add('later')]).toEqual(['next', 'later']);
 });
 
 test('items that hang when they are done alone leave room for new ones', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const pool = new Pool(async (items) => {
+  const pool = new GroupCommitQueue(async (items) => {
     if (items.length > 1) throw new Error('Bad');
     return items[0] === 'hangs' ? new Promise(() => {}) : items;
   });
   for (const item of ['first', 'hangs', 'hangs', 'hangs']) void pool.add(item);
-  await vi.advanceTimersByTimeAsync(3 * PATIENCE_MS);
+  await vi.advanceTimersByTimeAsync(3 * MAX_WAIT_MS);
   expect(await pool.add('next')).toBe('next');
 });

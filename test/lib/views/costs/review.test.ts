@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { sum } from '@/lib/base/money';
-import { everyPage } from '@/lib/http/download';
+import { sum } from '@/lib/base/collections';
+import { everyPage } from '@/lib/query/paging';
 import { costReport } from '@/lib/views/costs/report';
 import { costReview } from '@/lib/views/costs/review';
 import { loadEndedRuns } from '@/lib/views/costs/runs';

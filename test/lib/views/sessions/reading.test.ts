@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { findErrors, findText } from '@/lib/events/store';
 import { listEvents } from '@/lib/views/sessions/events';
 import { listSessions } from '@/lib/views/sessions/list';
-import { findErrors, findText } from '@/lib/views/sessions/marks';
 import { timelineOf } from '@/lib/views/sessions/spans';
 import { loadTimeline } from '@/lib/views/sessions/timeline';
 import { onBothDatabases } from '../../../support/databases';

@@ -1,18 +1,18 @@
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
-import type { Piece } from '@/lib/wire/typing';
+import type { TextChunk } from '@/lib/wire/typing';
 
-export interface Draft extends Omit<Piece, 'sessionId'> {
+export interface Draft extends Omit<TextChunk, 'sessionId'> {
   /** The final text gets the same, and so takes its place in the same element. */
   key: string;
 }
 
 const DRAFTS_KEPT = 6;
 
-export const keyOfBlock = (messageId: string, kind: Piece['kind'], ordinal: number): string =>
+export const keyOfBlock = (messageId: string, kind: TextChunk['kind'], ordinal: number): string =>
   `${messageId} ${kind} ${ordinal}`;
 
 /** A piece that does not meet what is in hand, as for a reader who came late, begins the draft anew. */
-export function withPiece(drafts: Draft[], { sessionId: _session, ...piece }: Piece): Draft[] {
+export function withPiece(drafts: Draft[], { sessionId: _session, ...piece }: TextChunk): Draft[] {
   const key = keyOfBlock(piece.messageId, piece.kind, piece.ordinal);
   const known = drafts.find((draft) => draft.key === key);
   if (!known) return [...drafts, { ...piece, key }].slice(-DRAFTS_KEPT);

@@ -21,7 +21,7 @@ import type { Look } from '@/app/_ui/status';
 import { TONE_TEXT } from '@/app/_ui/tone';
 import { formatBytes, formatCompact, formatElapsed, plural } from '@/lib/base/format';
 import { outcomeOf } from '@/lib/sessions/fold/outcome';
-import { describeApiTrouble, describeStop, describeUsageLimit } from '@/lib/sessions/status/describe';
+import { describeApiError, describeStop, describeUsageLimit } from '@/lib/sessions/status/describe';
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { MetaOf } from '@/lib/wire/meta';
@@ -73,12 +73,12 @@ function lookOf({ meta }: TranscriptEvent): Look | undefined {
         icon: SquareTerminal,
       };
     case 'assistant':
-      return { label: describeApiTrouble(meta), tone: 'bad', icon: CircleX };
+      return { label: describeApiError(meta), tone: 'bad', icon: CircleX };
     case 'user':
       return { label: 'Interrupted', tone: 'neutral', icon: CircleStop };
     case 'retry':
       return {
-        label: `${describeApiTrouble(meta)}. Retry ${meta.attempt} after ${formatElapsed(meta.delayMs)}`,
+        label: `${describeApiError(meta)}. Retry ${meta.attempt} after ${formatElapsed(meta.delayMs)}`,
         tone: 'caution',
         icon: RefreshCw,
       };

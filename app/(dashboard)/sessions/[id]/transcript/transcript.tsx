@@ -6,7 +6,7 @@ import { Button } from '@/app/_ui/controls';
 import { Ago, exactTime } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel, Remark } from '@/app/_ui/panel';
-import { sum } from '@/lib/base/money';
+import { sum } from '@/lib/base/collections';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { useSteps } from '../use-summaries';
 import type { CallContext } from './call';

@@ -6,8 +6,8 @@ import { idParams } from '@/lib/query/params';
 import { loadAlert } from '@/lib/views/alerts/detail';
 
 export const GET = route(
-  { right: 'read', summary: 'An alert, with its members and deliveries', params: idParams, gives: ALERT },
-  ({ runtime, params, viewpoint }) => loadAlert(runtime.db, params.id, viewpoint),
+  { right: 'read', summary: 'An alert, with its members and deliveries', params: idParams, response: ALERT },
+  ({ runtime, params, readContext }) => loadAlert(runtime.db, params.id, readContext),
 );
 
 export const PATCH = route(
@@ -16,12 +16,12 @@ export const PATCH = route(
     summary: 'Acknowledge an alert, or take that back',
     params: idParams,
     body: z.strictObject({ acknowledged: z.boolean() }),
-    gives: ALERT,
+    response: ALERT,
     audit: 'alert.acknowledge',
   },
-  async ({ runtime, params: { id }, body, viewpoint }) => {
+  async ({ runtime, params: { id }, body, readContext }) => {
     await setAcknowledged(runtime.db, id, body.acknowledged, runtime.now());
     await runtime.bus.publishOther();
-    return loadAlert(runtime.db, id, viewpoint);
+    return loadAlert(runtime.db, id, readContext);
   },
 );

@@ -3,7 +3,6 @@ import { channelSchemas, withoutTarget } from '@/lib/channels/schema';
 import { changeChannel, removeChannel } from '@/lib/channels/store';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
-import { senderOf } from '@/lib/server/runtime';
 
 export const PATCH = route(
   {
@@ -15,7 +14,7 @@ export const PATCH = route(
     audit: 'channel.change',
     auditDetails: ({ body }) => withoutTarget(body),
   },
-  ({ runtime, params, body }) => changeChannel(runtime.db, params.id, body, senderOf(runtime)),
+  ({ runtime, params, body }) => changeChannel(runtime.db, params.id, body, runtime.sender),
 );
 
 export const DELETE = route(

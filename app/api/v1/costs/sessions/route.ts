@@ -1,7 +1,7 @@
 import { ANY_LIST } from '@/lib/http/contract';
-import { download, everyPage, formatQuery } from '@/lib/http/download';
+import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { pageQuery } from '@/lib/query/paging';
+import { everyPage, pageQuery } from '@/lib/query/paging';
 import { scopeSchema } from '@/lib/views/costs/scope';
 import { listSpenders, measureSchema, totalOfSpenders } from '@/lib/views/costs/spenders';
 import { SPENDER_COLUMNS } from '@/lib/views/costs/tables';
@@ -9,11 +9,11 @@ import { SPENDER_COLUMNS } from '@/lib/views/costs/tables';
 const query = scopeSchema.and(measureSchema).and(formatQuery).and(pageQuery);
 
 export const GET = route(
-  { right: 'read', summary: 'The sessions behind a sum, dearest first', query, gives: ANY_LIST },
-  async ({ runtime: { db }, query, viewpoint }) => {
+  { right: 'read', summary: 'The sessions behind a sum, dearest first', query, response: ANY_LIST },
+  async ({ runtime: { db }, query, readContext }) => {
     if (!query.format)
-      return { ...(await listSpenders(db, query, viewpoint)), total: await totalOfSpenders(db, query) };
-    const rows = everyPage((page) => listSpenders(db, { ...query, ...page }, viewpoint));
+      return { ...(await listSpenders(db, query, readContext)), total: await totalOfSpenders(db, query) };
+    const rows = everyPage((page) => listSpenders(db, { ...query, ...page }, readContext));
     return download('costs-by-session', query.format, SPENDER_COLUMNS, rows);
   },
 );

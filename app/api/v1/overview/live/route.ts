@@ -8,10 +8,10 @@ import { loadOverview, type Overview } from '@/lib/views/sessions/overview';
 const [withContent, withoutContent] = [new SharedRead<Overview>(), new SharedRead<Overview>()];
 
 export const GET = route(
-  { right: 'read', summary: 'A stream of changes, and of the overview', gives: 'text/event-stream' },
-  async ({ runtime: { db, bus, now }, viewpoint, isStillAllowed }) => {
-    const shared = viewpoint.seesContent ? withContent : withoutContent;
-    const read = (): Promise<Overview> => shared.get(() => loadOverview(db, { ...viewpoint, now: now() }));
+  { right: 'read', summary: 'A stream of changes, and of the overview', response: 'text/event-stream' },
+  async ({ runtime: { db, bus, now }, readContext, isStillAllowed }) => {
+    const shared = readContext.seesContent ? withContent : withoutContent;
+    const read = (): Promise<Overview> => shared.get(() => loadOverview(db, { ...readContext, now: now() }));
     // What else that page shows is in no hurry.
     return liveResponse(bus, isStillAllowed, { feed: overviewFeed(bus, read), changeGapMs: SECOND });
   },

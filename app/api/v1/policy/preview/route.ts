@@ -1,7 +1,7 @@
 import { policySchema } from '@/lib/health/policy';
-import { previewPolicy } from '@/lib/health/store/policies';
 import { route } from '@/lib/http/route';
-import { teamOrProject } from '@/lib/query/params';
+import { teamOrProject } from '@/lib/settings/params';
+import { previewPolicy } from '@/lib/views/health/policy-preview';
 
 export const POST = route(
   {
@@ -11,5 +11,5 @@ export const POST = route(
     body: policySchema,
     audit: null,
   },
-  ({ runtime, query, body, viewpoint }) => previewPolicy(runtime.db, query.project, body, viewpoint),
+  ({ runtime, query, body, readContext }) => previewPolicy(runtime.db, query.project, body, readContext),
 );

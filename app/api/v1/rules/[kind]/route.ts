@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { KINDS } from '@/lib/alerts/rules/catalogue';
-import { patchRule, rulePatchSchema } from '@/lib/alerts/rules/store';
-import { HttpError, parseOrRefuse } from '@/lib/base/errors';
+import { patchRule, rulePatchSchema } from '@/lib/alerts/config-store';
+import { KINDS } from '@/lib/alerts/rules';
+import { AppError, parseInput } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
-import { nameParam, teamOrProject } from '@/lib/query/params';
+import { nameParam } from '@/lib/query/params';
+import { teamOrProject } from '@/lib/settings/params';
 
 export const PATCH = route(
   {
@@ -17,7 +18,7 @@ export const PATCH = route(
   },
   async ({ runtime, params, query, body }) => {
     const kind = KINDS.find((known) => known === params.kind);
-    if (!kind) throw new HttpError(404, 'not_found', `There is no such rule. The kinds are ${KINDS.join(', ')}.`);
-    return patchRule(runtime.db, kind, query.project, parseOrRefuse(rulePatchSchema(kind), body), runtime.now());
+    if (!kind) throw new AppError('not_found', `There is no such rule. The kinds are ${KINDS.join(', ')}.`);
+    return patchRule(runtime.db, kind, query.project, parseInput(rulePatchSchema(kind), body), runtime.now());
   },
 );

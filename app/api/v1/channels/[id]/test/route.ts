@@ -1,9 +1,8 @@
 import { testChannel } from '@/lib/channels/store';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
-import { senderOf } from '@/lib/server/runtime';
 
 export const POST = route(
   { right: 'manage', summary: 'Send a channel a test message', params: idParams, audit: 'channel.test' },
-  ({ runtime, params }) => testChannel(runtime.db, params.id, senderOf(runtime)),
+  ({ runtime, params }) => testChannel(runtime.db, params.id, runtime.sender),
 );

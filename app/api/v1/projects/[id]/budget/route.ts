@@ -1,4 +1,4 @@
-import { reviewProjects } from '@/lib/alerts/conditions/projects';
+import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
 import { BUDGET, budgetSchema } from '@/lib/costs/budgets/budget';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';

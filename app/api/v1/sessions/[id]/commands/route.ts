@@ -10,7 +10,7 @@ export const GET = route(
     summary: 'List the commands sent to a session’s latest run',
     params: idParams,
     query: pageQuery,
-    gives: ANY_LIST,
+    response: ANY_LIST,
   },
   ({ runtime, params, query }) => listCommands(runtime.db, params.id, query, runtime.now()),
 );

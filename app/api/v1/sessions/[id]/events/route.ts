@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { EVENT, pageSchema } from '@/lib/http/contract';
-import { attachment, everyPage } from '@/lib/http/download';
+import { attachment } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { pageQuery } from '@/lib/query/paging';
+import { everyPage, pageQuery } from '@/lib/query/paging';
 import { idParams } from '@/lib/query/params';
 import { eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
 
@@ -17,7 +17,7 @@ export const GET = route(
     summary: 'A session’s events in order, with their content',
     params: idParams,
     query,
-    gives: pageSchema(EVENT),
+    response: pageSchema(EVENT),
   },
   async ({ runtime: { db }, params: { id }, query }) => {
     const page = await listEvents(db, id, query);

@@ -8,7 +8,7 @@ export const GET = route(
     right: 'content',
     summary: 'A stream of changes, and of a session’s text as it is typed',
     params: idParams,
-    gives: 'text/event-stream',
+    response: 'text/event-stream',
   },
   async ({ runtime: { bus }, params, isStillAllowed }) =>
     liveResponse(bus, isStillAllowed, { feed: await typingFeed(bus, params.id) }),

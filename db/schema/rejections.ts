@@ -1,0 +1,18 @@
+import { bigint, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant } from '../columns';
+
+/** Events that failed validation, set aside with the reason. */
+export const rejectedEvents = pgTable(
+  'rejected_events',
+  {
+    sourceId: text('source_id').notNull(),
+    hash: text('hash').notNull(),
+    /** The session that it names, so that a purge finds it. */
+    sessionId: text('session_id'),
+    position: bigint('position', { mode: 'number' }).notNull(),
+    reason: text('reason').notNull(),
+    payload: text('payload').notNull(),
+    at: instant('at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sourceId, table.hash] })],
+);

@@ -1,0 +1,46 @@
+import type { Lifecycle, Rule } from '../rule';
+import { budget } from './budget';
+import { cacheDrop } from './cache-drop';
+import { denied } from './denied';
+import { failed } from './failed';
+import { hostOffline } from './host-offline';
+import { looping } from './looping';
+import { lost } from './lost';
+import { quota } from './quota';
+import { rateLimited } from './rate-limited';
+import { retrying } from './retrying';
+import { runaway } from './runaway';
+import { stuck } from './stuck';
+import { unhealthy } from './unhealthy';
+
+/** The settings page lists the rules in this order. */
+const LIST = [
+  stuck,
+  looping,
+  failed,
+  lost,
+  denied,
+  retrying,
+  rateLimited,
+  quota,
+  unhealthy,
+  hostOffline,
+  runaway,
+  budget,
+  cacheDrop,
+];
+
+export type AnyRule = (typeof LIST)[number];
+
+export type Kind = AnyRule['kind'];
+
+/** The cast is safe because a rule is only ever given its own settings and its own evidence. */
+export const RULES = LIST as unknown as Rule<Kind>[];
+
+export const KINDS = LIST.map(({ kind }) => kind) as [Kind, ...Kind[]];
+
+const BY_KIND = new Map<string, Rule<Kind>>(RULES.map((rule) => [rule.kind, rule]));
+
+export const ruleOf = (kind: string): Rule<Kind> => BY_KIND.get(kind) as Rule<Kind>;
+
+export const lifecycleOf = (kind: string): Lifecycle => ruleOf(kind).lifecycle ?? {};

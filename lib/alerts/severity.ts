@@ -1,0 +1,5 @@
+export const SEVERITIES = ['info', 'warning', 'critical'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+export const rankOf = (severity: string): number => SEVERITIES.indexOf(severity as Severity);

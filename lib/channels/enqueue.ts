@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { and, eq, ne } from 'drizzle-orm';
+import { insertRows, isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { channels, deliveries } from '@/db/schema/alerts';
+import type { Incident } from '@/lib/alerts/lifecycle/alert';
+import { groupBy } from '@/lib/base/collections';
+import type { ProjectNames } from '@/lib/projects/names';
+import { type Audience, outboxActionsFor, type Route, underCurrentNames } from './routing';
+
+/** Loads the channels that carry alerts. */
+export async function loadRoutes(tx: Db, names: ProjectNames): Promise<Route[]> {
+  const rows = await tx.select().from(channels).where(ne(channels.type, 'heartbeat'));
+  return rows.map((route) => underCurrentNames(route, names));
+}
+
+/** Queues and withdraws the deliveries for these alerts. Returns true if the outbox changed. */
+export async function fillOutbox(tx: Db, incidents: Incident[], audience: Audience): Promise<boolean> {
+  if (audience.routes.length === 0) return false;
+  const ids = incidents.map(({ alert }) => alert.id);
+  const announced = groupBy(
+    await tx
+      .select()
+      .from(deliveries)
+      .where(and(isAnyOf(deliveries.alertId, ids), eq(deliveries.type, 'firing'))),
+    (delivery) => delivery.alertId,
+  );
+  const actions = incidents.flatMap((incident) =>
+    outboxActionsFor(incident, announced.get(incident.alert.id) ?? [], audience),
+  );
+
+  const withdrawn = actions.flatMap((action) => (action.verb === 'withdraw' ? action.deliveryId : []));
+  // A sender may have taken one early, to go with others.
+  if (withdrawn.length > 0)
+    await tx.delete(deliveries).where(and(isAnyOf(deliveries.id, withdrawn), eq(deliveries.attempts, 0)));
+  const rows = actions
+    .filter((action) => action.verb === 'send')
+    .map(({ alertId, route, type, dueAt }) => ({
+      id: randomUUID(),
+      alertId,
+      channelId: route.id,
+      channelName: route.name,
+      type,
+      state: 'pending' as const,
+      createdAt: audience.now,
+      dueAt,
+    }));
+  await insertRows(tx, deliveries, rows);
+  return actions.length > 0;
+}

@@ -1,0 +1,54 @@
+import { updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
+import { pipelined } from '@/db/transaction';
+import { columnsOf, type LockedSession, markRevised } from '@/lib/sessions/store/sessions';
+import { recountToolCalls } from '@/lib/sessions/store/tool-calls';
+import type { SessionUpdate } from './fold';
+import type { Evaluation } from './status';
+import type { Stored } from './store';
+
+/** The revision goes up when a stored event changes or moves, which tells open pages to load the transcript again. */
+function revisionOf({ before, change }: SessionUpdate): number {
+  const lastSeq = before.state?.timelineEnd.seq ?? 0;
+  return before.revision + Number(change.events.some((event) => event.seq <= lastSeq));
+}
+
+/** Writes the folded fields and the status in one update, because a session's row has many indexes. */
+export async function updateSessionRows(
+  tx: Db,
+  updates: SessionUpdate[],
+  { addedCalls, filledIn }: Stored,
+  evaluations: Evaluation[],
+): Promise<void> {
+  const statusColumns = new Map(evaluations.map(({ columns }) => [columns.id, columns]));
+  const rows = updates.map((update) => {
+    const { before, change, project, sourceId } = update;
+    return {
+      project,
+      sourceId,
+      revision: revisionOf(update),
+      toolCalls: before.toolCalls + (addedCalls.get(before.id)?.toolCalls ?? 0),
+      toolErrors: before.toolErrors + (addedCalls.get(before.id)?.toolErrors ?? 0),
+      ...columnsOf(change.state),
+      ...statusColumns.get(before.id),
+    };
+  });
+  for (const { before } of updates) statusColumns.delete(before.id);
+  await pipelined(
+    updateRows(tx, sessions, rows, ['id']),
+    updateRows(tx, sessions, [...statusColumns.values()], ['id']),
+  );
+  await markRevised(tx, filledIn);
+}
+
+/** A fork copies its parent's tool calls. They count only for the session that the ledger has made their owner. */
+export async function recountSharedCalls(
+  tx: Db,
+  locked: LockedSession[],
+  { addedCalls }: Stored,
+  sharingIds: string[],
+): Promise<void> {
+  const gained = locked.flatMap(({ id, sharesMessages }) => (sharesMessages && addedCalls.has(id) ? id : []));
+  await recountToolCalls(tx, [...sharingIds, ...gained]);
+}

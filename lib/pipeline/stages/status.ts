@@ -1,0 +1,109 @@
+import { lte } from 'drizzle-orm';
+import { isAnyOf, updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { sources } from '@/db/schema/hosts';
+import { sessions } from '@/db/schema/sessions';
+import { NEVER, type SessionCondition } from '@/lib/alerts/condition';
+import { conditionsOf } from '@/lib/alerts/conditions/of-session';
+import { fromStored, toStored } from '@/lib/alerts/conditions/stored';
+import { rulesFrom } from '@/lib/alerts/config';
+import { isSameData } from '@/lib/base/json';
+import { endsWithProcess } from '@/lib/events/capabilities';
+import type { ServerTime } from '@/lib/hosts/presence';
+import type { SessionState } from '@/lib/sessions/fold/state';
+import { deriveStatus } from '@/lib/sessions/status/derive';
+import { STATUS_COLUMNS, type StatusRow } from '@/lib/sessions/store/sessions';
+import { withStates } from '@/lib/sessions/store/states';
+import type { Settings } from '@/lib/settings/settings';
+import { loadSettings } from '@/lib/settings/store';
+
+const REVIEW_BATCH = 500;
+
+function conditionColumns(
+  conditions: SessionCondition[],
+): Pick<typeof sessions.$inferSelect, 'conditions' | 'conditionsUntil'> {
+  if (conditions.length === 0) return { conditions: null, conditionsUntil: null };
+  return {
+    conditions: conditions.map(toStored),
+    conditionsUntil: Math.max(...conditions.map(({ until }) => until ?? NEVER)),
+  };
+}
+
+export interface Evaluation {
+  columns: Partial<typeof sessions.$inferSelect> & { id: string };
+  /** The status, reason or activity differs from what was stored. */
+  hasChanged: boolean;
+}
+
+/** Derives each session's status and conditions, and stores nothing. The caller must have locked the sessions. */
+export async function evaluateSessions(
+  tx: Db,
+  evaluated: (StatusRow & { state: SessionState })[],
+  settings: Settings,
+  time: ServerTime,
+): Promise<Evaluation[]> {
+  if (evaluated.length === 0) return [];
+  const found = await tx
+    .select()
+    .from(sources)
+    .where(
+      isAnyOf(
+        sources.id,
+        evaluated.map(({ sourceId }) => sourceId),
+      ),
+    );
+  const sourceOf = new Map(found.map((source) => [source.id, source]));
+  const rulesOf = rulesFrom(settings);
+
+  return evaluated.map(({ id, project, sourceId, state, shown, conditions: earlier }) => {
+    const stored = sourceOf.get(sourceId) as (typeof found)[number];
+    const { hostId, takesInput, lastSessionId } = stored;
+    const source = {
+      endsWithProcess: endsWithProcess(stored),
+      awaitsInput: takesInput && (lastSessionId ?? id) === id,
+      ...stored,
+    };
+    const rules = rulesOf(project);
+    const derived = deriveStatus(state, source, { ...time, limits: rules.stuck });
+    const conditions = conditionsOf(
+      { id, hostId, state, source, derived, now: time.now },
+      rules,
+      earlier?.map(fromStored) ?? [],
+    );
+    const { status, reason = null, activity = null, live, reviewAt, detailKey } = derived;
+    return {
+      columns: { id, hostId, status, reason, activity, live, reviewAt, detailKey, ...conditionColumns(conditions) },
+      hasChanged: !isSameData(shown, { status, reason, activity, live }),
+    };
+  });
+}
+
+export const changedAmong = (evaluations: Evaluation[]): string[] =>
+  evaluations.flatMap(({ columns, hasChanged }) => (hasChanged ? columns.id : []));
+
+/** Evaluates the sessions that have reached a deadline, and returns those that changed. Several servers may run it at once. */
+export async function reviewDueSessions(db: Db, time: ServerTime): Promise<string[]> {
+  const changed: string[] = [];
+  for (let count = REVIEW_BATCH; count === REVIEW_BATCH; ) {
+    count = await db.transaction(async (tx) => {
+      const due = await tx
+        .select(STATUS_COLUMNS)
+        .from(sessions)
+        .where(lte(sessions.reviewAt, time.now))
+        .orderBy(sessions.reviewAt)
+        .limit(REVIEW_BATCH)
+        .for('no key update', { skipLocked: true });
+      if (due.length === 0) return 0;
+      const evaluations = await evaluateSessions(tx, await withStates(tx, due), await loadSettings(tx), time);
+      await updateRows(
+        tx,
+        sessions,
+        evaluations.map(({ columns }) => columns),
+        ['id'],
+      );
+      changed.push(...changedAmong(evaluations));
+      return due.length;
+    });
+  }
+  return changed;
+}
