@@ -5,6 +5,7 @@ import { ALERT_STATES, type Alert } from '@/lib/alerts/present';
 import { KINDS } from '@/lib/alerts/rules';
 import { SEVERITIES } from '@/lib/alerts/severity';
 import type { CostFigures } from '@/lib/costs/figures';
+import type { Page } from '@/lib/query/paging';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import type { Finding } from '@/lib/views/health/findings';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
@@ -15,10 +16,10 @@ type FieldsOf<Answer> = { [Field in keyof Answer]?: z.ZodType<Answer[Field]> };
 
 const [text, time, dollars] = [z.string(), z.iso.datetime(), z.number()];
 
-export const pageSchema = (item: z.ZodType): z.ZodType =>
-  z.looseObject({ items: z.array(item), nextCursor: text.nullable() });
+export const pageSchema = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
+  z.object({ items: z.array(item), nextCursor: text.nullable() });
 
-export const ANY_LIST = pageSchema(z.looseObject({}));
+export const ANY_LIST = pageSchema(z.unknown());
 
 export const ERROR = z.object({ error: z.object({ code: text, message: text }) });
 
@@ -31,12 +32,12 @@ const FIGURES = {
   tokens: z.object({ input: z.int(), output: z.int(), cacheRead: z.int(), cacheWrite: z.int() }),
 } satisfies FieldsOf<CostFigures>;
 
-export const COST_REPORT = z.looseObject({
-  total: z.looseObject(FIGURES),
-  groups: z.array(z.looseObject({ key: text, ...FIGURES })),
+export const COST_REPORT = z.object({
+  total: z.object(FIGURES),
+  groups: z.array(z.object({ key: text, ...FIGURES })),
 });
 
-export const SESSION = z.looseObject({
+export const SESSION = z.object({
   id: text,
   project: text,
   host: text,
@@ -52,7 +53,7 @@ export const SESSION = z.looseObject({
   ...FIGURES,
 } satisfies FieldsOf<SessionSummary>);
 
-export const EVENT = z.looseObject({
+export const EVENT = z.object({
   key: text,
   seq: z.int(),
   at: time,
@@ -60,7 +61,7 @@ export const EVENT = z.looseObject({
   content: eventSchema.shape.content,
 } satisfies FieldsOf<TranscriptEvent>);
 
-export const FINDING = z.looseObject({
+export const FINDING = z.object({
   sessionId: text,
   check: text,
   subject: text,
@@ -68,7 +69,7 @@ export const FINDING = z.looseObject({
   message: text,
 } satisfies FieldsOf<Finding>);
 
-export const ALERT = z.looseObject({
+export const ALERT = z.object({
   id: text,
   kind: z.enum(KINDS),
   state: z.enum(ALERT_STATES),
@@ -80,4 +81,4 @@ export const ALERT = z.looseObject({
   url: text,
 } satisfies FieldsOf<Alert>);
 
-export const NEW_TOKEN = z.looseObject({ id: text, token: text } satisfies FieldsOf<NewToken>);
+export const NEW_TOKEN = z.object({ id: text, token: text } satisfies FieldsOf<NewToken>);

@@ -22,7 +22,7 @@ export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Bo
 }
 
 /** A response, or what to send as JSON. Nothing at all is a 204. */
-type Answer = Promise<unknown>;
+type Answer<Result = unknown> = Promise<Result | Response>;
 type Context = { params: Promise<unknown> };
 
 export type Route = ((request: Request, context: Context) => Promise<Response>) & { spec: Spec | GuardedSpec };
@@ -54,9 +54,9 @@ function answering(spec: Spec, answer: (request: Request, runtime: Runtime, cont
 }
 
 /** For the few routes that anyone may call. Those that write sign someone in. */
-export function openRoute<Params, Query, Body>(
-  spec: Spec<Params, Query, Body>,
-  handle: (call: Call<Params, Query, Body>) => Answer,
+export function openRoute<Params, Query, Body, Result>(
+  spec: Spec<Params, Query, Body, Result>,
+  handle: (call: Call<Params, Query, Body>) => Answer<NoInfer<Result>>,
 ): Route {
   return answering(spec, async (request, runtime, context) => {
     if (spec.body) requireOwnPage(request.headers, runtime.config.publicUrl);
@@ -65,9 +65,9 @@ export function openRoute<Params, Query, Body>(
 }
 
 /** Authorises before the body is read. */
-export function route<Params, Query, Body>(
-  spec: GuardedSpec<Params, Query, Body>,
-  handle: (call: GuardedCall<Params, Query, Body>) => Answer,
+export function route<Params, Query, Body, Result>(
+  spec: GuardedSpec<Params, Query, Body, Result>,
+  handle: (call: GuardedCall<Params, Query, Body>) => Answer<NoInfer<Result>>,
 ): Route {
   return answering(spec, async (request, runtime, context) => {
     const { db, config, now } = runtime;

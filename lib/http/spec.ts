@@ -9,7 +9,7 @@ export interface Input<Params = unknown, Query = unknown, Body = unknown> {
   body: Body;
 }
 
-export interface Spec<Params = unknown, Query = unknown, Body = unknown> {
+export interface Spec<Params = unknown, Query = unknown, Body = unknown, Result = unknown> {
   summary: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
@@ -18,11 +18,12 @@ export interface Spec<Params = unknown, Query = unknown, Body = unknown> {
   ownBody?: z.ZodType;
   /** Of a success; 200 by default. */
   status?: 201 | 202 | 204 | 303;
-  /** The fields of its answer that are fixed, or the type of an answer that is not JSON. */
-  response?: z.ZodType | `${string}/${string}`;
+  /** The schema that the handler's result must match, or the media type of a response that is not JSON. */
+  response?: z.ZodType<Result> | `${string}/${string}`;
 }
 
-export interface GuardedSpec<Params = unknown, Query = unknown, Body = unknown> extends Spec<Params, Query, Body> {
+export interface GuardedSpec<Params = unknown, Query = unknown, Body = unknown, Result = unknown>
+  extends Spec<Params, Query, Body, Result> {
   right: Right;
   /** How the audit log names it. Null for a write that changes no setting, access or run. */
   audit?: AuditAction | null;
