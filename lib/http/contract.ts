@@ -5,7 +5,7 @@ import { ALERT_STATES, type Alert } from '@/lib/alerts/present';
 import { KINDS } from '@/lib/alerts/rules';
 import { SEVERITIES } from '@/lib/alerts/severity';
 import type { CostFigures } from '@/lib/costs/figures';
-import type { Page } from '@/lib/query/paging';
+import { pageSchema } from '@/lib/query/page-schema';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import type { Finding } from '@/lib/views/health/findings';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
@@ -15,9 +15,6 @@ import { eventSchema } from '@/lib/wire/event';
 type FieldsOf<Answer> = { [Field in keyof Answer]?: z.ZodType<Answer[Field]> };
 
 const [text, time, dollars] = [z.string(), z.iso.datetime(), z.number()];
-
-export const pageSchema = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
-  z.object({ items: z.array(item), nextCursor: text.nullable() });
 
 export const ANY_LIST = pageSchema(z.unknown());
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ALERT_STATES } from '@/lib/alerts/present';
 import { KINDS } from '@/lib/alerts/rules';
-import { ALERT, pageSchema } from '@/lib/http/contract';
+import { ALERT } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { listParam, nameParam } from '@/lib/query/params';
 import { listAlerts } from '@/lib/views/alerts/list';

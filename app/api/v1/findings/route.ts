@@ -1,5 +1,6 @@
-import { FINDING, pageSchema } from '@/lib/http/contract';
+import { FINDING } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { nameParam } from '@/lib/query/params';
 import { listFindings } from '@/lib/views/health/findings';

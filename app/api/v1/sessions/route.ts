@@ -1,6 +1,7 @@
-import { pageSchema, SESSION } from '@/lib/http/contract';
+import { SESSION } from '@/lib/http/contract';
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { everyPage, pageQuery } from '@/lib/query/paging';
 import { SESSION_COLUMNS } from '@/lib/views/costs/tables';
 import { listSessions, sessionFilterSchema } from '@/lib/views/sessions/list';

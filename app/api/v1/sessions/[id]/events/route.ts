@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { EVENT, pageSchema } from '@/lib/http/contract';
+import { EVENT } from '@/lib/http/contract';
 import { attachment } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { everyPage, pageQuery } from '@/lib/query/paging';
 import { idParams } from '@/lib/query/params';
 import { eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
