@@ -1,3 +1,4 @@
+import { parseRetryAfter } from '@/lib/base/retry-after';
 import { fields, parseJson, text } from '@/lib/stream/raw';
 import { UserError } from '../errors';
 import type { Reply } from './request';
@@ -16,12 +17,6 @@ export class DeliveryError extends UserError {
 }
 
 const MAX_RETRY_AFTER_MS = 15 * 60_000;
-
-function retryAfterOf(header: string | undefined, now: number): number | undefined {
-  if (!header) return undefined;
-  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
-  return wait >= 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : undefined;
-}
 
 /** What a server's answer says is wrong. */
 export const faultOf = (body: string): string | undefined =>
@@ -44,5 +39,9 @@ export function failureOf(url: string, { status, headers, text: body }: Reply, n
       'outage',
       `${url} did not answer as a Runvigil server (HTTP ${status}). Check the address.`,
     );
-  return new DeliveryError('outage', `${url} answered ${answer}`, retryAfterOf(headers['retry-after'], now));
+  return new DeliveryError(
+    'outage',
+    `${url} answered ${answer}`,
+    parseRetryAfter(headers['retry-after'], now, MAX_RETRY_AFTER_MS),
+  );
 }

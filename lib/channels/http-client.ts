@@ -3,7 +3,8 @@ import https from 'node:https';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { z } from 'zod';
-import { DAY, SECOND } from '@/lib/base/time';
+import { parseRetryAfter } from '@/lib/base/retry-after';
+import { DAY } from '@/lib/base/time';
 import { isLoopback } from '@/lib/wire/address';
 import { VERSION } from '@/lib/wire/version';
 import { guardedLookup, isKnownPrivate, PrivateAddressError } from './address';
@@ -21,11 +22,6 @@ const MAX_REPLY_LENGTH = 4096;
 export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000);
 
 export const boundedWait = (ms: number): number | undefined => (ms >= 0 ? Math.min(Math.ceil(ms), DAY) : undefined);
-
-function retryAfterOf(header: string | undefined, now: number): number | undefined {
-  if (!header) return undefined;
-  return boundedWait(Number.isNaN(Number(header)) ? Date.parse(header) - now : Number(header) * SECOND);
-}
 
 /** A proxy resolves the name itself, so there the check can only come just before. */
 async function agentFor(url: URL, { allowsPrivate }: DeliveryContext): Promise<http.Agent | false> {
@@ -63,7 +59,7 @@ export async function call(
         .on('close', () => {
           resolve({
             status: response.statusCode ?? 0,
-            retryAfterMs: retryAfterOf(response.headers['retry-after'], context.now),
+            retryAfterMs: parseRetryAfter(response.headers['retry-after'], context.now, DAY),
             text,
           });
         });
