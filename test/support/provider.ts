@@ -13,14 +13,14 @@ export async function startProvider(publicUrl) {
     clients: [
       { client_id: 'runvigil', client_secret: 'client-secret', redirect_uris: [`${publicUrl}/api/auth/callback/oidc`] },
     ],
-    usages: { email: ['email', 'email_verified'], profile: ['name'] },
+    claims: { email: ['email', 'email_verified'], profile: ['name'] },
     jwks: { keys: [key] },
     cookies: { keys: ['cookie-key'] },
     ttl: { AccessToken: 60, Grant: 60, IdToken: 60, Interaction: 60, Session: 60 },
     features: { devInteractions: { enabled: false } },
     findAccount: (_context, sub) => ({
       accountId: sub,
-      usages: () => ({ sub, name: 'Someone', email_verified: true, ...state.next }),
+      claims: () => ({ sub, name: 'Someone', email_verified: true, ...state.next }),
     }),
   });
 

@@ -1,12 +1,25 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { leanPart } from '@/agent/delivery/parts';
+import { ingest } from '@/lib/pipeline/ingest/ingest';
+import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { listHosts } from '@/lib/views/hosts/list';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { listEvents } from '@/lib/views/sessions/events';
 import { onBothDatabases } from '../../../support/databases';
-import { allSessions, deliver, fileOf, importFiles, liveSource, T0, viewAt } from '../../../support/feed';
-import { call, init, prompt, result, row, toolResult } from '../../../support/messages';
+import {
+  allSessions,
+  deliver,
+  fileOf,
+  HOST,
+  importFiles,
+  liveSource,
+  MINUTE,
+  momentAt,
+  T0,
+  viewAt,
+} from '../../../support/feed';
+import { call, init, prompt, reply, result, row, toolResult } from '../../../support/messages';
 import { halves, recording } from '../../../support/recordings';
 
 onBothDatabases((context) => {
@@ -130,5 +143,25 @@ onBothDatabases((context) => {
     const stamps = ['2026-03-02T10:00:00.000Z', '2026-03-02T10:01:30.000Z'];
     await importFiles(context.db, [stamps.map((timestamp) => row(prompt('Go', { timestamp })))]);
     expect(await times()).toEqual(stamps);
+  });
+
+  test('batches of several hosts that are stored together each get their own receipt, host and clock', async () => {
+    const batchOf = (name, count, skew) => {
+      const { source, events } = fileOf(
+        [init(), ...Array.from({ length: count }, () => reply())].map((message) => ({ ...message, session_id: name })),
+        { readAt: T0 + skew },
+      );
+      const parts = [{ source: { ...source, history: false, ended: false, currentAt: T0 + skew }, events }];
+      return validateBatch(
+        JSON.parse(JSON.stringify({ version: 1, sentAt: T0 + skew, host: { ...HOST, id: name, name }, parts })),
+      );
+    };
+    const slow = batchOf('slow', 1, -600 * MINUTE);
+    const { receipts } = await ingest(context.db, [slow, batchOf('true', 2, 0), slow], momentAt(T0));
+    expect(receipts.map(({ accepted }) => accepted)).toEqual([2, 3, 2]);
+    expect(await allSessions(context.db)).toMatchObject([
+      { host: 'true', status: 'running', tokens: { input: 20 } },
+      { host: 'slow', status: 'running', tokens: { input: 10 } },
+    ]);
   });
 });

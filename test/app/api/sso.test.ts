@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { freePort } from '@/scripts/postgres.js';
-import { browserOf, enter, invite, join } from '../support/people';
-import { logOf, startServer } from '../support/processes';
-import { startProvider } from '../support/provider';
+import { browserOf, enter, invite, join } from '../../support/people';
+import { logOf, startServer } from '../../support/processes';
+import { startProvider } from '../../support/provider';
 
 let server;
 let provider;
@@ -24,8 +24,8 @@ beforeAll(async () => {
 });
 
 /** Follows the redirects as a browser would, to the dashboard's page at which they end. */
-async function signOn(usages, tamper = (url) => url) {
-  provider.next = usages;
+async function signOn(claims, tamper = (url) => url) {
+  provider.next = claims;
   const jar = new Map();
   const cookie = () => [...jar].map((pair) => pair.join('=')).join('; ');
   let url = new URL('/sign-in/sso', server.url);
@@ -69,8 +69,8 @@ test.each([
   [{ email: 'a@notexample.com' }, 'other_domain'],
   [{ email: 'b@example.com', email_verified: false }, 'unverified'],
   [{ email: 'c@example.com', email_verified: undefined }, 'unverified'],
-])('%j is refused as %s', async (usages, error) => {
-  expect(await signOn(usages)).toMatchObject(refused(error));
+])('%j is refused as %s', async (claims, error) => {
+  expect(await signOn(claims)).toMatchObject(refused(error));
 });
 
 test('an answer to a sign-on that this browser did not begin is refused', async () => {

@@ -1,13 +1,10 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sum } from '@/lib/base/collections';
-import { apportion, toDollars } from '@/lib/base/money';
-import { periodsIn } from '@/lib/costs/days';
+import { toDollars } from '@/lib/base/money';
 import { canonicalModel } from '@/lib/costs/models';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { NO_TOKENS } from '@/lib/wire/tokens';
-import { T0 } from '../../support/feed';
+import { T0 } from '../../../support/feed';
 
 const MILLION = 1_000_000;
 
@@ -46,22 +43,4 @@ test.each([
 
 test('a model that is not in the table has no price, not even a relative’s', () => {
   expect(dollars('claude-opus-5-7', { input: MILLION })).toBeUndefined();
-});
-
-test('a sum that is split adds up exactly, and no part is negative', () => {
-  const property = fc.property(fc.nat(), fc.array(fc.nat(), { minLength: 1 }), (total, weights) => {
-    const parts = apportion(total, weights);
-    expect(sum(parts)).toBe(total);
-    expect(parts.filter((part) => part < 0 || !Number.isInteger(part))).toEqual([]);
-  });
-  fc.assert(property, { seed: 1 });
-});
-
-test.each([
-  ['Asia/Kathmandu', ['2026-03-28T18:15', '2026-03-29T18:15']],
-  ['Europe/Berlin', ['2026-03-28T23:00', '2026-03-29T22:00']],
-])('days in %s begin at its own midnight', (timeZone, starts) => {
-  const days = periodsIn(Date.parse('2026-03-28T12:00Z'), Date.parse('2026-03-30T12:00Z'), 'day', timeZone);
-  expect(days.map(({ key }) => key)).toEqual(['2026-03-28', '2026-03-29', '2026-03-30']);
-  expect(days.slice(1).map(({ at }) => new Date(at).toISOString().slice(0, 16))).toEqual(starts);
 });

@@ -7,8 +7,8 @@ import { DeliveryError } from '@/agent/delivery/failure';
 import { Bookmarks } from '@/agent/watch/bookmarks';
 import { Finder } from '@/agent/watch/finder';
 import { Watcher } from '@/agent/watch/watcher';
-import { reply } from '../support/messages';
-import { scratch } from '../support/scope';
+import { reply } from '../../support/messages';
+import { scratch } from '../../support/scope';
 
 const AGENT = { privacy: { patterns: [], hashKey: 'key' }, tags: {} };
 const BANNER = 'Starting the nightly job\n';

@@ -2,10 +2,10 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { costReport } from '@/lib/views/costs/report';
 import { costReview } from '@/lib/views/costs/review';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { onOneDatabase } from '../../support/databases';
-import { DAY, HOUR, importFiles, MINUTE, viewAt } from '../../support/feed';
-import { call, init, prompt, reply, result, row, savedTotal, total } from '../../support/messages';
-import { Timeline } from '../../support/timeline';
+import { onOneDatabase } from '../../../support/databases';
+import { DAY, HOUR, importFiles, MINUTE, viewAt } from '../../../support/feed';
+import { call, init, prompt, reply, result, row, savedTotal, total } from '../../../support/messages';
+import { Timeline } from '../../../support/timeline';
 
 // A dollar buys 250,000 input tokens of claude-opus-5-6.
 const worth = (dollars) => ({ input: dollars * 250_000, output: 0 });

@@ -7,10 +7,10 @@ import { renameProject, undoRename } from '@/lib/pipeline/rename-project';
 import { replaceSetting } from '@/lib/settings/store';
 import { costReport } from '@/lib/views/costs/report';
 import { loadProject } from '@/lib/views/projects/detail';
-import { onBothDatabases } from '../../support/databases';
-import { allSessions, DAY, deliver, fileOf, MINUTE, T0 } from '../../support/feed';
-import { init, reply, result, total } from '../../support/messages';
-import { Timeline } from '../../support/timeline';
+import { onBothDatabases } from '../../../support/databases';
+import { allSessions, DAY, deliver, fileOf, MINUTE, T0 } from '../../../support/feed';
+import { init, reply, result, total } from '../../../support/messages';
+import { Timeline } from '../../../support/timeline';
 
 const million = (model) => reply({ model, used: { input: 1e6, output: 0 } });
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { init, reply } from '../support/messages';
-import { runvigil, startServer } from '../support/processes';
+import { init, reply } from '../../support/messages';
+import { runvigil, startServer } from '../../support/processes';
 
 const HOSTILE = '=HYPERLINK("x"),\u001b[2J;é';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { onBothDatabases } from '../../support/databases';
+import { onBothDatabases } from '../../../support/databases';
 import {
   deliver,
   eventsOf,
@@ -13,8 +13,8 @@ import {
   sourceOf,
   T0,
   viewAt,
-} from '../../support/feed';
-import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../support/messages';
+} from '../../../support/feed';
+import { call, init, prompt, rateLimit, reply, result, row, system, toolResult } from '../../../support/messages';
 
 const inSubagent = { parent_tool_use_id: 'agent' };
 

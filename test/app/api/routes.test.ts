@@ -2,9 +2,9 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { MAX_BATCH_EVENTS, MAX_BODY_BYTES, MAX_INFLATED_BYTES } from '@/lib/wire/limits';
-import { fileOf, HOST, sourceOf } from '../support/feed';
-import { init, reply, result } from '../support/messages';
-import { startServer } from '../support/processes';
+import { fileOf, HOST, sourceOf } from '../../support/feed';
+import { init, reply, result } from '../../support/messages';
+import { startServer } from '../../support/processes';
 
 let server;
 beforeAll(async () => {

@@ -4,12 +4,12 @@ import net from 'node:net';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkClock } from '@/agent/doctor/server';
-import { T0 } from '../support/feed';
-import { executable, hostWith, start, startServer } from '../support/processes';
-import { listening, startReceiver } from '../support/receiver';
-import { replay } from '../support/recordings';
-import { found, scratch } from '../support/scope';
-import { makeCertificate } from '../support/tls';
+import { T0 } from '../../support/feed';
+import { executable, hostWith, start, startServer } from '../../support/processes';
+import { listening, startReceiver } from '../../support/receiver';
+import { replay } from '../../support/recordings';
+import { found, scratch } from '../../support/scope';
+import { makeCertificate } from '../../support/tls';
 
 let server;
 beforeAll(async () => {

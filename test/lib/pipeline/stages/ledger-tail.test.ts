@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spend, spendRollups } from '@/db/schema/ledger';
-import { ingest } from '@/lib/pipeline/ingest/ingest';
-import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { LONG_SESSION_EVENTS } from '@/lib/pipeline/stages/ledger-tail';
-import { emptyTables, onBothDatabases } from '../../support/databases';
-import { allSessions, deliver, fileOf, HOST, MINUTE, momentAt, T0 } from '../../support/feed';
-import { call, init, reply, result, row, toolResult, total } from '../../support/messages';
+import { emptyTables, onBothDatabases } from '../../../support/databases';
+import { allSessions, deliver, fileOf, MINUTE, T0 } from '../../../support/feed';
+import { call, init, reply, result, row, toolResult, total } from '../../../support/messages';
 
 const step = fc.record({
   kind: fc.constantFrom('reply', 'reply', 'call', 'again', 'subagent', 'unpriced', 'result'),
@@ -70,25 +68,5 @@ onBothDatabases((context) => {
       expect(await booked()).toEqual(whole);
     });
     await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
-  });
-
-  test('batches of several hosts that are stored together each get their own receipt, host and clock', async () => {
-    const batchOf = (name, count, skew) => {
-      const { source, events } = fileOf(
-        [init(), ...Array.from({ length: count }, () => reply())].map((message) => ({ ...message, session_id: name })),
-        { readAt: T0 + skew },
-      );
-      const parts = [{ source: { ...source, history: false, ended: false, currentAt: T0 + skew }, events }];
-      return validateBatch(
-        JSON.parse(JSON.stringify({ version: 1, sentAt: T0 + skew, host: { ...HOST, id: name, name }, parts })),
-      );
-    };
-    const slow = batchOf('slow', 1, -600 * MINUTE);
-    const { receipts } = await ingest(context.db, [slow, batchOf('true', 2, 0), slow], momentAt(T0));
-    expect(receipts.map(({ accepted }) => accepted)).toEqual([2, 3, 2]);
-    expect(await allSessions(context.db)).toMatchObject([
-      { host: 'true', status: 'running', tokens: { input: 20 } },
-      { host: 'slow', status: 'running', tokens: { input: 10 } },
-    ]);
   });
 });

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { pricesDisagree } from '@/lib/costs/figures';
 import { costReport } from '@/lib/views/costs/report';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { emptyTables, onBothDatabases } from '../../support/databases';
-import { importFiles, T0, viewAt } from '../../support/feed';
-import { init, reply, result, total, usage } from '../../support/messages';
-import { halves, recording } from '../../support/recordings';
+import { emptyTables, onBothDatabases } from '../../../support/databases';
+import { importFiles, T0, viewAt } from '../../../support/feed';
+import { init, reply, result, total, usage } from '../../../support/messages';
+import { halves, recording } from '../../../support/recordings';
 
 const WITH_TRANSCRIPTS = [
   '2.1.358/tools',

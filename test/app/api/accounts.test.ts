@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { accept, browserOf, cookiesOf, enter, invite, join, PASSWORD } from '../support/people';
-import { logOf, runvigil, startServer } from '../support/processes';
+import { accept, browserOf, cookiesOf, enter, invite, join, PASSWORD } from '../../support/people';
+import { logOf, runvigil, startServer } from '../../support/processes';
 
 let server;
 let first;

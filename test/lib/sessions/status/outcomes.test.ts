@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { onBothDatabases } from '../../support/databases';
-import { importFiles, liveSource, T0, viewAt } from '../../support/feed';
-import { call, init, result, system } from '../../support/messages';
-import { recording } from '../../support/recordings';
+import { onBothDatabases } from '../../../support/databases';
+import { importFiles, liveSource, T0, viewAt } from '../../../support/feed';
+import { call, init, result, system } from '../../../support/messages';
+import { recording } from '../../../support/recordings';
 
 onBothDatabases((context) => {
   const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));

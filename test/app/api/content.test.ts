@@ -1,8 +1,8 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { call, init, prompt, reply, result, toolResult } from '../support/messages';
-import { join } from '../support/people';
-import { startServer } from '../support/processes';
-import { startEndpoint } from '../support/receiver';
+import { call, init, prompt, reply, result, toolResult } from '../../support/messages';
+import { join } from '../../support/people';
+import { startServer } from '../../support/processes';
+import { startEndpoint } from '../../support/receiver';
 
 const SECRET = 'canary';
 const failing = [1, 2, 3, 4, 5].flatMap((n) => [

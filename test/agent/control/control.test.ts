@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { duration } from '@/agent/options';
-import { nextUuid } from '../support/ids';
-import { init, prompt, result } from '../support/messages';
-import { hostWith, startServer } from '../support/processes';
-import { listening } from '../support/receiver';
+import { nextUuid } from '../../support/ids';
+import { init, prompt, result } from '../../support/messages';
+import { hostWith, startServer } from '../../support/processes';
+import { listening } from '../../support/receiver';
 
 let server;
 beforeAll(async () => {
@@ -207,11 +206,5 @@ describe('the brakes', () => {
     );
     agent.write([prompt('Go')]);
     expect((await agent.exited).code).toBe(124);
-  });
-
-  test('a time is written with its units', () => {
-    expect(['90s', '10m', '1h30m', '1.5h'].map(duration)).toEqual([90_000, 600_000, 5_400_000, 5_400_000]);
-    for (const text of ['10', '', '0s', '10 m', '10ms', '30d', '-1m'])
-      expect(() => duration(text), text).toThrow('10m');
   });
 });

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CLI, findProgram } from '../support/paths';
-import { executable, hostWith, start, startServer } from '../support/processes';
-import { startReceiver } from '../support/receiver';
-import { halves, ndjson, replay } from '../support/recordings';
-import { scratch } from '../support/scope';
+import { CLI, findProgram } from '../../support/paths';
+import { executable, hostWith, start, startServer } from '../../support/processes';
+import { startReceiver } from '../../support/receiver';
+import { halves, ndjson, replay } from '../../support/recordings';
+import { scratch } from '../../support/scope';
 
 let server;
 beforeAll(async () => {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { nameOfRemote } from '@/agent/host/git';
 import { locator } from '@/agent/host/project';
-import { found, scratch } from '../support/scope';
+import { found, scratch } from '../../support/scope';
 
 const projectOf = (cwd) => locator({})(cwd).project;
 

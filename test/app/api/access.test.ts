@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { beforeAll, expect, test } from 'vitest';
-import { ROOT } from '../support/paths';
-import { join } from '../support/people';
-import { runvigil, startServer } from '../support/processes';
+import { ROOT } from '../../support/paths';
+import { join } from '../../support/people';
+import { runvigil, startServer } from '../../support/processes';
 
 let server;
 beforeAll(async () => {

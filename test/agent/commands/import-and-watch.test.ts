@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { startServer } from '../support/processes';
-import { startReceiver } from '../support/receiver';
-import { halves, ndjson, replay } from '../support/recordings';
-import { scratch } from '../support/scope';
+import { startServer } from '../../support/processes';
+import { startReceiver } from '../../support/receiver';
+import { halves, ndjson, replay } from '../../support/recordings';
+import { scratch } from '../../support/scope';
 
 let server;
 beforeAll(async () => {
