@@ -1,6 +1,6 @@
-// Calendar periods in a time zone. Worked out here because Postgres and browsers do not know the same zone names.
-import { DAY, HOUR, toIso } from '@/lib/base/time';
-import { QUARTER_MS, quarterOf } from './spend';
+// Calendar periods in a time zone. They are computed here, because Postgres and browsers do not know the same zone names.
+import { Temporal } from 'temporal-polyfill';
+import { HOUR, MINUTE, toIso } from '@/lib/base/time';
 
 export type TimeUnit = 'hour' | 'day' | 'month';
 
@@ -12,49 +12,49 @@ export interface Period {
 
 export const isTimeUnit = (text: string): text is TimeUnit => text === 'hour' || text === 'day' || text === 'month';
 
-const QUARTERS_IN_HALF_A_DAY = 48;
+/** Temporal refuses some old names that `Intl` accepts, such as `PST`. */
+const canonical = (timeZone: string): string => new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
 
-function daysIn(from: number, to: number, timeZone: string): Period[] {
-  const format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short' });
-  const days: Period[] = [];
-  for (let at = from; at < to; at += QUARTER_MS) {
-    const key = format.format(at);
-    days.push({ key, at });
-    for (let step = QUARTERS_IN_HALF_A_DAY; step >= 1; step = Math.floor(step / 2)) {
-      while (format.format(at + step * QUARTER_MS) === key) at += step * QUARTER_MS;
-    }
-  }
-  return days;
+const zoned = (at: number, timeZone: string): Temporal.ZonedDateTime =>
+  Temporal.Instant.fromEpochMilliseconds(at).toZonedDateTimeISO(canonical(timeZone));
+
+const startOf = (date: Temporal.PlainDate, timeZone: string): number =>
+  date.toZonedDateTime(timeZone).epochMilliseconds;
+
+export function periodAround(at: number, unit: 'day' | 'month', timeZone: string): { from: number; to: number } {
+  const local = zoned(at, timeZone);
+  const date = local.toPlainDate();
+  const first = unit === 'day' ? date : date.with({ day: 1 });
+  return {
+    from: startOf(first, local.timeZoneId),
+    to: startOf(first.add(unit === 'day' ? { days: 1 } : { months: 1 }), local.timeZoneId),
+  };
 }
 
 function hoursIn(from: number, to: number, timeZone: string): Period[] {
-  const first = from - Number(new Intl.DateTimeFormat('en', { timeZone, minute: 'numeric' }).format(from)) * 60_000;
+  const first = from - zoned(from, timeZone).minute * MINUTE;
   return Array.from({ length: Math.ceil((to - first) / HOUR) }, (_, index) => ({
     key: toIso(first + index * HOUR),
     at: first + index * HOUR,
   }));
 }
 
-/** The periods that a range of quarter hours touches. The first day or month begins where the range does. */
+/** Returns the periods that a range touches. The first day or month begins where the range does. */
 export function periodsIn(from: number, to: number, unit: TimeUnit, timeZone: string): Period[] {
   if (unit === 'hour') return hoursIn(from, to, timeZone);
-  const days = daysIn(from, to, timeZone);
-  if (unit === 'day') return days;
-  return days
-    .map(({ key, at }) => ({ key: key.slice(0, 'YYYY-MM'.length), at }))
-    .filter(({ key }, index, all) => key !== all[index - 1]?.key);
+  const periods: Period[] = [];
+  const local = zoned(from, timeZone);
+  let date = local.toPlainDate();
+  for (let at = from; at < to; ) {
+    const next = unit === 'day' ? date.add({ days: 1 }) : date.with({ day: 1 }).add({ months: 1 });
+    const end = startOf(next, local.timeZoneId);
+    // A zone that moves across the date line skips a day.
+    if (end > at) periods.push({ key: String(unit === 'day' ? date : date.toPlainYearMonth()), at });
+    [date, at] = [next, Math.max(at, end)];
+  }
+  return periods;
 }
 
-export function periodAround(at: number, unit: 'day' | 'month', timeZone: string): { from: number; to: number } {
-  const reach = (unit === 'day' ? 2 : 32) * DAY;
-  const starts = periodsIn(quarterOf(at) - reach, at + reach, unit, timeZone).map((period) => period.at);
-  return { from: starts.findLast((start) => start <= at) ?? at, to: starts.find((start) => start > at) ?? at };
-}
-
-/** When a date, given as YYYY-MM-DD, begins. */
-export function startOfDate(date: string, timeZone: string): number {
-  const inUtc = Date.parse(date);
-  // Years with fewer than four digits are not written as the key is, and lie before any spend.
-  if (inUtc < 0 || date > '9999') return inUtc;
-  return daysIn(inUtc - DAY, inUtc + 2 * DAY, timeZone).find(({ key }) => key >= date)?.at ?? inUtc;
-}
+/** Returns when a date, given as YYYY-MM-DD, begins. */
+export const startOfDate = (date: string, timeZone: string): number =>
+  startOf(Temporal.PlainDate.from(date), canonical(timeZone));

@@ -1,7 +1,7 @@
-/** For a session that was resumed before we first saw it: about what the CLI's own instructions and tools take. */
+/** The usual size of the CLI's own instructions and tools. It is used when we did not see a session's first request. */
 export const USUAL_FRESH_TOKENS = 20_000;
 
-/** The tokens that a new session would not send with each request. */
+/** Returns how many fewer tokens each request would send in a new session. */
 export function savedByStartingAfresh({
   contextTokens,
   freshTokens,

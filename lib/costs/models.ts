@@ -1,4 +1,6 @@
-/** The name that prices and totals use: without a provider's wrapping, a release date or a context size. */
+/**
+ * Returns the name under which a model is priced and totalled, without a provider's prefix, a date or a context size.
+ */
 export function canonicalModel(id: string): string {
   const unwrapped = id
     .replace(/\[\w+\]$/, '')

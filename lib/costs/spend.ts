@@ -1,6 +1,6 @@
 import { NO_TOKENS, type Tokens } from '@/lib/wire/tokens';
 
-/** Parts of the list price, which overlap. */
+/** These parts of the list price overlap, so they do not add up to it. */
 export const NO_ITEMS = {
   inputNanos: 0,
   outputNanos: 0,
@@ -9,7 +9,7 @@ export const NO_ITEMS = {
   /** What the cache's tokens would have cost as plain input. */
   uncachedNanos: 0,
   carriedNanos: 0,
-  /** What writing again cost beyond reading. */
+  /** What it cost to write tokens to the cache again instead of reading them. */
   expiredNanos: 0,
   brokenNanos: 0,
   subagentNanos: 0,
@@ -17,7 +17,7 @@ export const NO_ITEMS = {
 
 export type Items = typeof NO_ITEMS;
 
-/** Figures that can be added and subtracted. `estimated` and `unpriced` count the rows that are so. */
+/** These figures can be added and subtracted. `estimated` and `unpriced` count the rows to which each applies. */
 export interface Spend extends Tokens, Items {
   costNanos: number;
   listNanos: number;
@@ -49,7 +49,7 @@ export function mapSpend<Value>(value: (field: keyof Spend) => Value): Record<ke
 
 export const addSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => a[field] + b[field]);
 
-/** Into one row, which counts once however many of its parts are estimated or unpriced. */
+/** Merges two parts of one row, which counts once however many of its parts are estimated or unpriced. */
 export const mergeSpend = (a: Spend, b: Spend): Spend => ({
   ...addSpend(a, b),
   estimated: Math.max(a.estimated, b.estimated),
@@ -60,7 +60,7 @@ export const subtractSpend = (a: Spend, b: Spend): Spend => mapSpend((field) => 
 
 export const isSameSpend = (a: Spend, b: Spend): boolean => SPEND_FIELDS.every((field) => a[field] === b[field]);
 
-/** Every time zone's midnight falls on a quarter hour. */
+/** Spend is kept by quarter hour, because every time zone's midnight falls on one. */
 export const QUARTER_MS = 15 * 60_000;
 
 export const quarterOf = (at: number): number => Math.floor(at / QUARTER_MS) * QUARTER_MS;

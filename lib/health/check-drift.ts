@@ -5,7 +5,7 @@ export const BASELINE_SESSIONS = 10;
 const FEWEST_SESSIONS = 3;
 const USUAL_SHARE = 0.8;
 
-/** These come and go with the MCP servers, whose loss is reported by itself. */
+/** These tools appear only with MCP servers, whose loss has a finding of its own. */
 const FOLLOWS_SERVERS = /^ToolSearch$|^[A-Z]\w*Mcp/;
 
 function usual(lists: string[][]): string[] {
@@ -15,7 +15,7 @@ function usual(lists: string[][]): string[] {
   return [...counts].flatMap(([name, count]) => (count >= USUAL_SHARE * lists.length ? name : []));
 }
 
-/** What the project usually has, and what this same session had in an earlier turn. */
+/** Returns the names that the project usually has, and those that this session had in an earlier turn. */
 function expected(setup: Setup, baseline: Init[], namesIn: (init: Init) => string[] | undefined): string[] {
   const listsOf = (inits: Init[]): string[][] => inits.map(namesIn).filter((list) => list !== undefined);
   return [...new Set([...usual(listsOf(baseline)), ...listsOf(setup.inits.slice(0, -1)).flat()])];
@@ -26,7 +26,10 @@ const serversThatAre =
   (init: Init): string[] =>
     [...statesIn(init)].flatMap(([name, state]) => (states.includes(state) ? name : []));
 
-/** A server that always needs a sign-in is no drift, and neither is one that is usually still pending then. */
+/**
+ * A server that always needs a sign-in, or is usually still pending at `init`, does not count as drift when it needs
+ * one.
+ */
 function serversGone(setup: Setup, baseline: Init[]): string[] {
   return [
     ...expected(setup, baseline, serversThatAre('connected', 'pending')).filter(
@@ -38,7 +41,7 @@ function serversGone(setup: Setup, baseline: Init[]): string[] {
   ];
 }
 
-/** The CLI's own tools differ with each of these. */
+/** Only sessions that match in these are compared, because the CLI's built-in tools depend on each of them. */
 const isAlike = (a: Init, b: Init): boolean =>
   a.version === b.version &&
   a.model === b.model &&

@@ -10,7 +10,7 @@ import { type DetectedFault, found, type SeenInit, type Setup, stateOf } from '.
 export const matchesTool = (glob: string, tool: string): boolean =>
   matchesGlob(glob, tool) || (tool === 'Task' && glob === 'Agent');
 
-/** What an `init` leaves out breaks no rule. */
+/** A field that `init` omits does not break the policy. */
 function checkAllowed(init: SeenInit, policy: Policy): DetectedFault[] {
   const { permissionMode, model, keySource, version } = init;
   const unlessIn = (
@@ -35,7 +35,7 @@ function checkAllowed(init: SeenInit, policy: Policy): DetectedFault[] {
   ];
 }
 
-/** A pending server, and its tools, are given the benefit of the doubt. A broken one has a finding of its own too. */
+/** A pending server and its tools count as present. A failed one also gets a finding for its failure. */
 function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] }: Policy): DetectedFault[] {
   const { latest, servers } = setup;
   const isUsable = (name: string): boolean => ['connected', 'pending'].includes(stateOf(setup, name));
@@ -58,7 +58,7 @@ function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] 
   ];
 }
 
-/** What is forbidden counts in any turn. What is required may still come up later. */
+/** Something forbidden counts in any turn. Something required is checked only in the latest, as it may start late. */
 export function checkPolicy(setup: Setup, policy: Policy): DetectedFault[] {
   return [...checkRequired(setup, policy), ...setup.inits.flatMap((init) => checkAllowed(init, policy))];
 }

@@ -22,10 +22,10 @@ function checkServer(server: ServerStatus): DetectedFault[] {
 
 const keyOfFault = ({ code, subject }: Fault): string => compoundKey(code, subject);
 
-/** One finding for each code and subject, with its latest evidence. */
+/** Keeps the latest finding for each code and subject. */
 export const distinct = (all: DetectedFault[]): DetectedFault[] => mergeBy(all, keyOfFault, (_earlier, later) => later);
 
-/** All that is wrong with a session's set-up, or worth a note. */
+/** Returns every fault and note about a session's setup. */
 export function check(setup: Setup, policy: Policy, baseline: Init[]): DetectedFault[] {
   return distinct([
     ...setup.servers.flatMap(checkServer),
@@ -36,8 +36,8 @@ export function check(setup: Setup, policy: Policy, baseline: Init[]): DetectedF
 }
 
 /**
- * When a session showed that another's fault is mended, if it did. The mere absence of the same finding would not do
- * for a missing thing, which stops being drift once it has been missing for a while.
+ * Returns the time at which this session showed that another's fault is fixed. For a missing tool or server it must be
+ * present again, because a long absence also stops counting as drift.
  */
 export function fixedAt(fault: Fault, setup: Setup, own: DetectedFault[]): number | undefined {
   const { code, subject } = fault;
@@ -53,7 +53,7 @@ export function fixedAt(fault: Fault, setup: Setup, own: DetectedFault[]): numbe
   return !isAboutMissingTool || latest.tools.some((tool) => matchesTool(subject, tool)) ? latest.at : undefined;
 }
 
-/** The broken server is no longer configured here, and nothing misses it. */
+/** Returns true if the failed server is no longer configured in this session, and no finding says that it is needed. */
 export function doesWithout(fault: Fault, setup: Setup, own: DetectedFault[]): boolean {
   return (
     checkOf(fault) === 'mcp' &&

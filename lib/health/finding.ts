@@ -1,6 +1,6 @@
 import { asInToolNames, serverNamedIn } from './servers';
 
-/** For each code: the `check` that the API gives it, and its sentence. `expected` is what the policy asks for. */
+/** Each code has the `check` that the API gives it, and its sentence. `expected` is what the policy asks for. */
 const CODES = {
   server_failed: ['mcp', (name) => `MCP server ${name} failed to connect, so its tools are missing`],
   server_misconfigured: ['mcp', (name) => `MCP server ${name} has an invalid configuration, so its tools are missing`],
@@ -31,7 +31,7 @@ const CODES = {
 
 export type FindingCode = keyof typeof CODES;
 
-/** A code with parameters, which holds names and no session content. */
+/** A fault holds only names, and no session content. */
 export interface Fault {
   code: FindingCode;
   subject: string;
@@ -46,7 +46,7 @@ export const checkOf = ({ code }: Fault): string => CODES[code][0];
 
 export const describeFault = ({ code, subject, expected }: Fault): string => CODES[code][1](subject, expected ?? '');
 
-/** Faults with the same cause make one alert: a server that failed, is required and is usual has one. */
+/** Faults with the same cause become one alert. A required server that failed therefore raises one, not two. */
 export function causeOf({ code, subject }: Fault): string {
   if (code.startsWith('server_')) return `server ${asInToolNames(subject)}`;
   if (code === 'tool_forbidden') return code;

@@ -1,10 +1,10 @@
-// What a session's events say about its set-up. `init` is only a snapshot, and calls to a server overrule it.
+// Tracks a session's setup. `init` is only a snapshot, so later calls to an MCP server override what it said.
 import { createHash } from 'node:crypto';
 import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type Init, isBroken, type ServerState, serverNamedIn, serverOfTool, statesIn } from './servers';
 
-/** The event that shows something. */
+/** Points to the event that is the evidence for something. */
 export interface EventRef {
   eventKey: string;
   at: number;
@@ -37,7 +37,7 @@ function changed(known: ServerStatus | undefined, next: ServerStatus): ServerSta
   return { ...next, wasBroken: known?.wasBroken || isBroken(known?.state) || undefined };
 }
 
-/** A process goes on listing a server that crashed as connected, and one with a cached tool list as pending. */
+/** Later `init` events still list a crashed server as connected, and one with a cached tool list as pending. */
 function outlastsInit(known: ServerStatus, reported: ServerState, run: number): boolean {
   if (reported === 'pending') return known.run === run || isBroken(known.state);
   return reported === 'connected' && known.state === 'closed' && known.run === run;

@@ -1,4 +1,7 @@
-/** `*` is any text and `?` one character. All else is literal, since names hold brackets, dots and slashes. */
+/**
+ * `*` matches any text and `?` one character. Glob libraries do not fit, because the brackets, dots and slashes in
+ * model and tool names must match literally.
+ */
 export function matchesGlob(glob: string, name: string): boolean {
   let [inGlob, inName] = [0, 0];
   let retry: [number, number] | undefined;
@@ -11,7 +14,7 @@ export function matchesGlob(glob: string, name: string): boolean {
   return /^\**$/.test(glob.slice(inGlob));
 }
 
-/** Whether some name that begins with `prefix` could match. */
+/** Returns true if some name that begins with `prefix` could match. */
 export function mayMatchFrom(glob: string, prefix: string): boolean {
   const [literal = ''] = glob.split(/[*?]/, 1);
   return literal.startsWith(prefix) || (literal !== glob && prefix.startsWith(literal));

@@ -8,7 +8,7 @@ const MAX_ENTRIES = 100;
 const entry = z.string().trim().min(1).max(MAX_NAME_LENGTH);
 const entries = z.array(entry).max(MAX_ENTRIES).optional();
 
-/** An absent field is inherited. An empty one asks for nothing, which is how a project is let off the team's. */
+/** A project inherits an absent field from the team. It can set an empty one to switch the team's off. */
 export const policySchema = z.strictObject({
   requiredServers: entries,
   requiredTools: entries,

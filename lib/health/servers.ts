@@ -1,6 +1,6 @@
 import type { MetaOf } from '@/lib/wire/meta';
 
-/** `missing` is no word of the CLI's: the server is required or usual, and `init` does not list it. */
+/** `missing` is our own state, for a required or usual server that `init` does not list. */
 export type ServerState =
   'connected' | 'pending' | 'needs_auth' | 'disabled' | 'failed' | 'misconfigured' | 'closed' | 'missing';
 
@@ -18,7 +18,7 @@ const REPORTED = new Map<string, ServerState>([
   ['failed', 'failed'],
 ]);
 
-/** A status that we do not know proves as little as `pending` does. */
+/** A status that we do not know is treated as `pending`. */
 export function statesIn({ mcpServers, mcpErrors }: Init): Map<string, ServerState> {
   return new Map([
     ...mcpServers.map(({ name, status }) => [name, REPORTED.get(status) ?? 'pending'] as const),
@@ -32,11 +32,11 @@ export const asInToolNames = (server: string): string => server.replace(/[^\w-]/
 
 export const prefixOf = (server: string): string => `mcp__${asInToolNames(server)}__`;
 
-/** A server's name may itself hold `__`, so the longest that fits is the one. */
+/** A server's name may itself contain `__`, so the longest name that matches wins. */
 export function serverOfTool(tool: string, servers: Iterable<string>): string | undefined {
   if (!isMcpTool(tool)) return undefined;
   return [...servers].filter((server) => tool.startsWith(prefixOf(server))).sort((a, b) => b.length - a.length)[0];
 }
 
-/** As the tool's own name spells it. */
+/** Returns the server's name as it is spelt inside the tool's name. */
 export const serverNamedIn = (tool: string): string | undefined => /^mcp__(.+?)__/.exec(tool)?.[1];

@@ -1,8 +1,8 @@
 import type { WireEvent } from '@/lib/wire/event';
 
 /**
- * Dates the unstamped events of a file that was written earlier. A stamp nearby in the same session is closer to the
- * truth than the file's modification time, which is kept only where the session has none.
+ * Dates the events of an old file that have no timestamp. A nearby timestamp in the same session is more accurate than
+ * the file's modification time, which is used only if the session has none.
  */
 export class Backdater {
   private last?: { sessionId: string; at: number };

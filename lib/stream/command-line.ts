@@ -4,9 +4,9 @@ import path from 'node:path';
 export interface Invocation {
   /** The arguments to run, which gain the stream flags if `isPlainPrint`. */
   args: string[];
-  /** `claude -p` with no output format. */
+  /** The command is `claude -p` with no output format. */
   isPlainPrint: boolean;
-  /** `claude` without `-p`, which wants the terminal. */
+  /** The command is `claude` without `-p`, which needs the terminal. */
   isInteractive: boolean;
   resumed: boolean;
   takesInput: boolean;
@@ -18,23 +18,25 @@ const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-
 const SWITCH =
   /^(?:-[pc]{1,2}|--(?:print|continue|verbose|bare|ide|chrome|fork-session|strict-mcp-config|replay-user-messages|(?:no|include|forward|disable)-[\w-]+|(?:allow-)?dangerously-[\w-]+))$/;
 
-/** These take every word up to the next flag. */
+/** These flags take every word up to the next flag. */
 const LIST_FLAG = /^--(?:(?:dis)?allowed-?tools|tools|add-dir|mcp-config|betas|file)$/i;
 
 const isClaude = (word: string): boolean => /^claude(?:-code)?(?:\.\w+|@[\w.-]+)?$/.test(path.basename(word));
 
-/** These pass their arguments and output straight through. */
+/** These programs pass their arguments and output straight through. */
 const LAUNCHERS = new Set(['env', 'nice', 'nohup', 'npx', 'stdbuf', 'time', 'timeout']);
 
 const unbundled = (word: string): string[] => (/^-[pc]{2}$/.test(word) ? ['-p', '-c'] : [word]);
 
 function firstOperand(words: string[]): string | undefined {
-  let owed = 0;
+  let valuesExpected = 0;
   for (const [index, word] of words.entries()) {
     if (word === '--') return words[index + 1];
     if (word.startsWith('-'))
-      owed = LIST_FLAG.test(word) ? Number.POSITIVE_INFINITY : Number(!SWITCH.test(word) && !word.includes('='));
-    else if (owed-- <= 0) return word;
+      valuesExpected = LIST_FLAG.test(word)
+        ? Number.POSITIVE_INFINITY
+        : Number(!SWITCH.test(word) && !word.includes('='));
+    else if (valuesExpected-- <= 0) return word;
   }
   return undefined;
 }
@@ -43,7 +45,7 @@ export function readCommandLine(command: string, args: string[]): Invocation {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const flags = own.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : unbundled(word)));
   const has = (...names: string[]): boolean => names.some((name) => flags.includes(name));
-  // It may stand behind a launcher, such as `npx`, `timeout` or `docker run`.
+  // `claude` may come after a launcher, such as `npx`, `timeout` or `docker run`.
   const claudeAt = [command, ...args].findIndex(isClaude);
   const prints = claudeAt !== -1 && has('-p', '--print');
   const takesInput = has('--input-format') && flags[flags.indexOf('--input-format') + 1] === 'stream-json';

@@ -17,24 +17,27 @@ export interface DecoderOptions {
 
 type Unplaced = Omit<WireEvent, 'sessionId'> & { sessionId?: string };
 
-/** Plain data, saved with a file's offset. Its fields are replaced, never changed in place, so a shallow copy keeps. */
+/**
+ * This is saved with a file's offset. Its fields are replaced and never changed in place, so a shallow copy is a
+ * snapshot.
+ */
 export interface DecoderState {
   position: number;
-  /** Events that wait for the session that follows them. */
+  /** Events that are held back until a later one names their session. */
   held: Unplaced[];
   sessionId?: string;
   origin?: WireEvent['origin'];
   /** The last session whose working directory is known, and the last that had an `init`. */
   locatedSessionId?: string;
   initSessionId?: string;
-  /** The release and mode of a transcript's last row. Another process may take the session over. */
+  /** The CLI version and mode of a transcript's last row. They change when another process resumes the session. */
   writer?: string;
   previousKey?: string;
   progressAt?: number;
   response?: OpenResponse;
 }
 
-const AT_THE_START: AllKeys<DecoderState> = {
+const INITIAL_STATE: AllKeys<DecoderState> = {
   position: 0,
   held: [],
   sessionId: undefined,
@@ -58,7 +61,7 @@ export class Decoder {
     private readonly options: DecoderOptions,
     from?: DecoderState,
   ) {
-    this.state = { ...AT_THE_START, ...from };
+    this.state = { ...INITIAL_STATE, ...from };
   }
 
   decode(message: Message, readAt: number): WireEvent[] {
@@ -74,13 +77,13 @@ export class Decoder {
     return this.emit(translation, { origin: this.state.origin ?? 'stream', uuid: key }, readAt);
   }
 
-  /** Lets go of events that no session followed. Those that name none go to `fallbackId`, or nowhere. */
+  /** Returns the events that are still held. If nothing names their session, they get `fallbackId` or are dropped. */
   end(fallbackId?: string): WireEvent[] {
     const sessionId = this.state.held.find((event) => event.sessionId)?.sessionId ?? this.state.sessionId ?? fallbackId;
     return sessionId ? this.release(sessionId) : [];
   }
 
-  /** A response types many deltas a second, and one now and then is enough to show life. */
+  /** A response sends many deltas a second, and an occasional one is enough to show progress. */
   private repeatsProgress(meta: Meta, readAt: number): boolean {
     const { progressAt } = this.state;
     const isProgress = meta.kind === 'progress';
@@ -129,7 +132,7 @@ export class Decoder {
     return held.map((event) => ({ ...event, sessionId }));
   }
 
-  /** Made from the message and the one before it, so that two copies of a log agree on it. */
+  /** The key is a hash of the message and the one before it, so that two copies of a log give the same key. */
   private derivedKey({ meta, content }: Translation): string {
     const hash = createHash('sha256').update(this.state.previousKey ?? '');
     return hash

@@ -21,14 +21,14 @@ export class Framer {
 
   constructor(public skipped = 0) {}
 
-  /** True in the middle of a message, where reading could not be taken up again. */
+  /** It is true in the middle of a message, where reading could not resume from a saved offset. */
   get isHolding(): boolean {
     return this.scanner.isOpen || this.parts !== '';
   }
 
   push(line: string): Message[] {
     const { text, partial, isStderr } = unwrap(line);
-    // It can fall between two parts of a line of stdout.
+    // A line of stderr can fall between two parts of a line of stdout.
     if (isStderr) return this.counted(this.afterNoise(text));
     const whole = this.parts + text;
     this.parts = partial && whole.length <= MAX_LINE_BYTES ? whole : '';

@@ -11,7 +11,7 @@ export const clearLine = (): string => promptLine('/clear');
 export const interruptLine = (id: string): string =>
   line({ type: 'control_request', request_id: `runvigil-${id}`, request: { subtype: 'interrupt' } });
 
-/** Undefined unless the line begins a turn. */
+/** Returns undefined unless the line begins a turn. */
 export function promptIn(given: string): { text?: string } | undefined {
   const { type, message, shouldQuery } = fields(parseJson(given));
   return type === 'user' && shouldQuery !== false ? { text: textOf(blocksOf(fields(message).content)) } : undefined;

@@ -19,11 +19,11 @@ function encodingByMark(start: Buffer): Encoding {
   return mark === 0xfeff ? 'utf-16be' : 'utf-8';
 }
 
-/** Cuts bytes into lines at LF only: U+2028 and its kin are legal inside JSON strings. */
+/** Splits bytes into lines at LF only, because Unicode's other line separators are legal inside JSON strings. */
 export class LineSplitter {
-  private pieces: Buffer[] = [];
+  private chunks: Buffer[] = [];
   private lineBytes = 0;
-  /** Half of a byte order mark or of a UTF-16 unit. */
+  /** A leftover byte, which is half of a byte order mark or of a UTF-16 unit. */
   private oddByte: Buffer = NO_BYTES;
 
   constructor(
@@ -43,14 +43,14 @@ export class LineSplitter {
       yield this.take(newline.length);
       start = at + newline.length;
     }
-    // Copied, because callers reuse their read buffer.
+    // The rest is copied, because callers reuse their read buffer.
     if (start < bytes.length) this.hold(Buffer.from(bytes.subarray(start)));
   }
 
   /** The text after the last newline, without consuming it. */
   peek(): string {
-    const [only] = this.pieces;
-    const bytes = only && this.pieces.length === 1 ? only : Buffer.concat(this.pieces);
+    const [only] = this.chunks;
+    const bytes = only && this.chunks.length === 1 ? only : Buffer.concat(this.chunks);
     return this.encoding === 'utf-8' ? bytes.toString() : new TextDecoder(this.encoding).decode(bytes);
   }
 
@@ -67,17 +67,17 @@ export class LineSplitter {
     return bytes.subarray(0, usable);
   }
 
-  private hold(piece: Buffer): void {
-    this.lineBytes += piece.length;
-    if (this.lineBytes > this.maxLineBytes) this.pieces = [];
-    else this.pieces.push(piece);
+  private hold(chunk: Buffer): void {
+    this.lineBytes += chunk.length;
+    if (this.lineBytes > this.maxLineBytes) this.chunks = [];
+    else this.chunks.push(chunk);
   }
 
   private take(newlineBytes: number): Line {
     const end = this.offset + this.lineBytes + newlineBytes;
     const line = this.lineBytes > this.maxLineBytes ? { tooLong: this.lineBytes, end } : { text: this.peek(), end };
     this.offset = end;
-    this.pieces = [];
+    this.chunks = [];
     this.lineBytes = 0;
     return line;
   }

@@ -1,10 +1,10 @@
 import type { Message } from './raw';
 
-/** A hung tool sends heartbeats too. */
+/** Heartbeats do not count, because a hung tool sends them too. */
 export const showsProgress = ({ type, heartbeat }: Message): boolean =>
   type !== 'keep_alive' && !(type === 'tool_progress' && heartbeat === true);
 
-/** Whether the CLI is at work after this message, where the message tells. */
+/** Returns whether the CLI is in a turn after this message, or undefined if the message does not show it. */
 export function isAtWorkAfter({ type, subtype }: Message): boolean | undefined {
   if (type === 'result') return false;
   return type === 'assistant' || (type === 'system' && subtype === 'init') ? true : undefined;

@@ -13,7 +13,10 @@ const KINDS = new Map<unknown, TextChunk['kind']>([
   ['thinking', 'thinking'],
 ]);
 
-/** Half a secret has no shape to be known by, so the word being typed waits for its end. A user's own pattern may span words. */
+/**
+ * Holds back the unfinished word, because half a secret cannot be recognised. A user's own pattern may span words, so
+ * then the whole line is held back.
+ */
 function finishedPart(text: string, hasOwnPatterns: boolean): string {
   if (hasOwnPatterns) return text.slice(0, text.lastIndexOf('\n') + 1);
   let end = text.length;
@@ -29,7 +32,7 @@ export class PartialTextBuffer {
 
   constructor(private readonly patterns: RegExp[]) {}
 
-  /** True if there is something new to show. */
+  /** Returns true if there is something new to show. */
   read(message: Message): boolean {
     if (message.type !== 'stream_event' || message.parent_tool_use_id) return false;
     const event = fields(message.event);
@@ -51,7 +54,7 @@ export class PartialTextBuffer {
     return true;
   }
 
-  /** What has changed since the last call, redacted. */
+  /** Returns the redacted text that has changed since the last call. */
   take(): TextChunk[] {
     const drafts = [...this.changed];
     this.changed.clear();
@@ -59,7 +62,7 @@ export class PartialTextBuffer {
       const isComplete = isWhole && text.length < MAX_TEXT_LENGTH;
       const safe = storable(scrubText(isComplete ? text : finishedPart(text, this.patterns.length > 0), this.patterns));
       let offset = Math.max(0, safe.length - MAX_CHUNK_LENGTH);
-      // Not between the two halves of one character.
+      // The cut must not fall between the two halves of a surrogate pair.
       if (!safe.slice(offset).isWellFormed()) offset++;
       return safe ? { ...draft, offset, text: safe.slice(offset) } : [];
     });

@@ -24,7 +24,7 @@ export class PlainOutput {
   private readonly lines = new LineSplitter(0, 'utf-8');
   private last?: Message;
 
-  /** What to print now. */
+  /** Returns the text to print now. */
   push(chunk: Buffer): string {
     return [...this.lines.push(chunk)].map((line) => this.passed(line, '\n')).join('');
   }

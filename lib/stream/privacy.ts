@@ -1,4 +1,4 @@
-// The one gate that content passes before it is spooled or sent.
+// All content passes through this file before it is spooled or sent.
 import { createHmac } from 'node:crypto';
 import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
@@ -10,11 +10,13 @@ import { commandOfCall } from './tool-input';
 
 export type ContentMode = 'full' | 'none';
 
+/** Transcripts are people's own conversations, so their text stays on the host unless it is asked for. */
+const DEFAULT_CONTENT: Record<WireEvent['origin'], ContentMode> = { stream: 'full', transcript: 'none' };
+
 export interface Privacy {
-  /** Unset, streams keep their content and transcripts, being people's own conversations, do not. */
   content?: ContentMode;
   patterns: RegExp[];
-  /** Known only to the host, so that the hash of a short command cannot be guessed. */
+  /** Only the host knows this key, so that a short command cannot be guessed from its hash. */
   hashKey: string;
 }
 
@@ -26,14 +28,16 @@ function hashOf(tool: string, input: unknown, key: string): string | undefined {
       .digest('base64url')
       .slice(0, 16);
   } catch {
-    // Nested too deeply to serialise.
+    // The input is nested too deeply to serialise.
     return undefined;
   }
 }
 
 const safeName = (name: string, { patterns }: Privacy): string => storableName(redact(name, patterns));
 
-/** People choose the names of servers, tools and hooks, and an error can quote an address. */
+/**
+ * Names are redacted too, because people choose the names of servers, tools and hooks, and an error can quote a URL.
+ */
 function protectMeta({ meta, content }: Translation, privacy: Privacy): Meta {
   const safe = (name: string): string => safeName(name, privacy);
   switch (meta.kind) {
@@ -83,7 +87,7 @@ export function protect(
   const meta = protectMeta(translation, privacy);
   const { content } = translation;
   if (!content || Object.values(content).every((value) => value === undefined)) return { meta };
-  const mode = privacy.content ?? (origin === 'stream' ? 'full' : 'none');
+  const mode = privacy.content ?? DEFAULT_CONTENT[origin];
   return mode === 'none'
     ? { meta, withheld: 'setting' }
     : { meta, content: new Scrubber(privacy.patterns).content(content) };

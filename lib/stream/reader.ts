@@ -13,13 +13,13 @@ export interface Checkpoint {
   decoder: DecoderState;
 }
 
-/** Bytes in, events out, for streams and transcripts alike. However the bytes are chunked, the events are the same. */
+/** Turns the bytes of a stream or a transcript into events. However the bytes are chunked, the events are the same. */
 export class StreamReader {
   private readonly lines: LineSplitter;
   private readonly framer: Framer;
   private readonly decoder: Decoder;
   checkpoint: Checkpoint;
-  /** Whether any message named a session, also one that gave no event. */
+  /** It is true once any message has named a session, even a message that gave no event. */
   sawSession = false;
   /** Sees each message as the CLI wrote it. */
   onMessage?: (message: Message) => void;
@@ -39,7 +39,9 @@ export class StreamReader {
     return this.read(this.lines.push(chunk), readAt);
   }
 
-  /** For a file that may grow: takes a last line without a newline only if it is whole JSON already. */
+  /**
+   * Call this at the end of a file that may grow. It reads a last line with no newline only if that is complete JSON.
+   */
   pause(readAt: number): WireEvent[] {
     const rest = this.lines.peek().trim();
     return /[}\]]/.test(rest.slice(-1)) && parseJson(rest) !== undefined ? this.read(this.lines.flush(), readAt) : [];
@@ -82,7 +84,9 @@ export class StreamReader {
     return events;
   }
 
-  /** A message that cannot be handled, as when a user's pattern overflows on it, must not cost its neighbours. */
+  /**
+   * A message that throws, as when a user's pattern overflows the stack, is skipped so that the others are still read.
+   */
   private decode(message: Message, readAt: number): WireEvent[] {
     try {
       this.onMessage?.(message);

@@ -21,19 +21,19 @@ const TOKEN_SHAPES = [
   /(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{8,20000}\.[\w-]*/,
 ];
 
-/** After a non-letter, a `\n` in quoted JSON, or a `%3D` in a URL. */
+/** A token starts after a non-letter, a `\n` in quoted JSON, or a `%3D` in a URL. */
 const WORD_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-Fa-f]{2}))/;
 const TOKEN = new RegExp(`${WORD_START.source}(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`, 'g');
 
 const keyEdge = (edge: string): string => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
 
-/** It must have a body, or code that only names the header would go too. One that was cut has no end. */
+/** A key must have a body, or code that only names the header would be redacted. A truncated key has no end line. */
 const PRIVATE_KEY = new RegExp(
   `${keyEdge('BEGIN')}(?=[^"'\`]{0,200}?[A-Za-z0-9+/]{16}|["'][\\s+]*["'][A-Za-z0-9+/]{16})(?:[\\s\\S]{0,16000}?${keyEdge('END')}|[\\w\\s+/=\\\\:,→-]*)`,
   'g',
 );
 
-/** For a key that is spread over string literals, prefixed by grep, or cut at its start. */
+/** These catch a key that is spread over string literals, prefixed by grep, or cut at its start. */
 const KEY_MENTION = /PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_LINE = /[A-Za-z0-9+/]{40,}={0,2}/g;
 
@@ -44,16 +44,18 @@ const IN_CAPITALS = `(?:${PASSWORD}|${KEY}|TOKEN|_PASS|_PWD)`.toUpperCase();
 const IS = String.raw`\\?["']?\]?[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40}`;
 const OPEN_QUOTE = String.raw`\\?(?<quote>["'])`;
 
-/** Not a variable, a template or a placeholder that stands for the secret. */
+/** This excludes a variable, a template or a placeholder that stands for the secret. */
 const LITERAL = String.raw`(?!\$[{(\w]|[<{[]|\*{3})`;
 const QUOTED = String.raw`${LITERAL}(?:(?!\\?\k<quote>)[^\n]){4,8000}`;
 const NOT_CODE = String.raw`(?![\w$]+(?:[([<]|\??\.[A-Za-z_]))`;
 const NOT_LOOKED_UP = String.raw`(?![\w$.]+[([]|(?:process|import|env|config|settings)\.|(?:string|number|boolean)\b)`;
 
-/** In two places, unlike a name such as `Ed25519PrivateKey`. */
+/** A secret has digits in two places, unlike a name such as `Ed25519PrivateKey`. */
 const HAS_DIGITS = String.raw`(?=[\w+/=-]{0,64}?\d[A-Za-z_+/-]{1,64}\d|\d{12})`;
 
-/** Each has a label, which stays so that the reader knows what stood there, and the secret that follows it. */
+/**
+ * Each pattern has a label, which is kept so that the reader knows what was removed, and the secret that follows it.
+ */
 const LABELLED: Record<string, { label: string; secret: string; caseMatters?: boolean }> = {
   urlPassword: { label: String.raw`://[^\s:/@]{0,256}:`, secret: String.raw`(?!\d+[/?#]|\$)[^\s"']{1,512}(?=@)` },
   urlToken: { label: 'https?://', secret: String.raw`[\w-]{20,512}(?=@)` },
@@ -102,7 +104,7 @@ const LABELLED_SECRETS = Object.values(LABELLED).map(
 
 const ENDS_IN_SECRET_NAME = new RegExp(`(?:${PASSWORD}|${KEY}|token|authorization)$`, 'i');
 
-/** Not for megabytes of text: a match that long overflows the regular expression engine's stack. */
+/** Do not pass megabytes of text, because a match that long overflows the regular expression engine's stack. */
 export function redact(text: string, ownPatterns: RegExp[] = []): string {
   let safe = text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED);
   if (KEY_MENTION.test(text)) safe = safe.replace(KEY_LINE, REDACTED);

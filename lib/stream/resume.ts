@@ -1,6 +1,6 @@
 import { shellQuote } from '@/lib/wire/shell';
 
-/** For pasting into a shell. Without an id it starts a new session. */
+/** Returns a command to paste into a shell. Without an id it starts a new session. */
 export function claudeCommand(folder: string | undefined, sessionId?: string): string {
   const resume =
     sessionId === undefined ? '' : ` --resume${sessionId.startsWith('-') ? '=' : ' '}${shellQuote(sessionId)}`;

@@ -13,10 +13,10 @@ const MAX_DEPTH = 32;
 const MARGIN = 24_000;
 const INLINE_FILE = /data:([\w.+-]{1,40}\/[\w.+-]{1,80});base64,[A-Za-z0-9+/=]{200}[A-Za-z0-9+/=]*/g;
 
-/** Colours go first: they can stand in front of a secret, or inside it. */
+/** Colour codes are removed first, because they can stand in front of a secret or inside it. */
 export const scrubText = (text: string, patterns: RegExp[]): string => redact(withoutEscapes(text), patterns);
 
-/** Keeps the end too, where a command's error usually is. */
+/** The end of a long text is kept too, because that is usually where a command's error is. */
 function scrubAndCut(text: string, limit: number, patterns: RegExp[]): string {
   const tailLength = Math.floor(limit / 4);
   const joined = (head: string, tail: string, length: number): string =>
@@ -26,7 +26,7 @@ function scrubAndCut(text: string, limit: number, patterns: RegExp[]): string {
     const safe = scrubText(text, patterns);
     return safe.length <= limit ? safe : joined(safe, safe, safe.length);
   }
-  // Redaction can shorten a piece so much that its ragged edge comes into view.
+  // Redaction can shorten a part so much that a half secret at its cut edge would show, so that edge is dropped.
   const head = scrubText(text.slice(0, limit - tailLength + MARGIN), patterns).slice(0, -MIN_TEXT_LENGTH);
   const tail = scrubText(text.slice(-tailLength - MARGIN), patterns).slice(MIN_TEXT_LENGTH);
   return joined(head, tail, text.length);

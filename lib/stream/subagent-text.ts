@@ -1,8 +1,8 @@
-// What the CLI writes around a subagent's work, for the model and not for a reader.
+// Removes the text that the CLI puts around a subagent's answer, which is meant for the model and not for a reader.
 const HAND_BACK = /^(?:\s*<[\w-]+>[^\n]*\n)*\s*\[Subagent hand-back\][^\n]*\n/;
 const TRAILER = /\n?^agentId: \w+ \([^\n]*\)\s*(?:<usage>[^<]*<\/usage>\s*)?(?![\s\S])/m;
 
-/** The call's result says only that the subagent has begun. */
+/** Returns true if the call's result says only that the subagent has started. */
 export const isLaunchReceipt = (result = ''): boolean => result.startsWith('Async agent launched');
 
 export function answerIn(result: string): string {

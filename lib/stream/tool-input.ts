@@ -1,7 +1,7 @@
 import { fields, text } from './raw';
 
 /** The inputs that say most about a call, in the CLI's built-in tools. */
-const TELLING_FIELDS = [
+const SUBJECT_FIELDS = [
   'command',
   'file_path',
   'notebook_path',
@@ -16,7 +16,7 @@ const TELLING_FIELDS = [
 /** What a tool was asked to work on: a command, a file, a pattern. */
 export function subjectOfCall(input: unknown): string | undefined {
   const given = fields(input);
-  return [...TELLING_FIELDS.map((field) => given[field]), ...Object.values(given)].map(text).find(Boolean);
+  return [...SUBJECT_FIELDS.map((field) => given[field]), ...Object.values(given)].map(text).find(Boolean);
 }
 
 export function commandOfCall(tool: string, input: unknown): string | undefined {

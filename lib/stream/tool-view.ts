@@ -1,4 +1,4 @@
-// What the CLI's own tools were asked, in terms that a page can draw.
+// Converts the input of each built-in tool into a form that a page can draw.
 import { count, fields, list, text } from './raw';
 
 export interface Edit {

@@ -1,4 +1,4 @@
-// What log collectors and terminals put around a line.
+// Removes what log collectors and terminals put around a line.
 import { isFields, parseJson } from './raw';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences begin with one

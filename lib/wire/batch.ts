@@ -7,7 +7,7 @@ const hostSchema = z.object({
   id: name,
   name,
   agentVersion: name,
-  /** A CI machine: its id stands for the pipeline, and it is never offline. */
+  /** The host is a CI machine. Its id identifies the pipeline, and it is never reported as offline. */
   ephemeral: z.boolean(),
   backlogBytes: count.optional(),
 });
@@ -15,9 +15,11 @@ const hostSchema = z.object({
 const sourceSchema = z.object({
   id: name,
   kind: z.enum(['child', 'pipe', 'file']),
-  /** Already old when it was read. */
+  /** The whole source was already old when it was read, so its events open no alert. */
   history: z.boolean(),
-  /** In a file that is still growing, the events before this time were. */
+  /**
+   * Events before this time count as history. It is set for a file that was found with old lines and is still growing.
+   */
   historyBefore: instant.optional(),
   /** The command takes further turns on its standard input. */
   takesInput: z.boolean().optional(),
@@ -33,10 +35,10 @@ const sourceSchema = z.object({
     .record(name, name)
     .refine((labels) => Object.keys(labels).length <= MAX_LABELS, `at most ${MAX_LABELS} labels`)
     .optional(),
-  /** With this part, all that the source held at this moment is delivered. Absent while it is behind. */
+  /** Everything that the source held at this time has been delivered. It is absent while the agent is behind. */
   currentAt: instant.optional(),
   ended: z.boolean(),
-  /** Running totals, so that a repeated part counts once. */
+  /** These counts are running totals, so that a part that is sent twice counts once. */
   skippedLines: count,
   droppedEvents: count.optional(),
 });
@@ -52,7 +54,7 @@ export const envelopeSchema = z.object({
 export type HostReport = z.infer<typeof hostSchema>;
 export type SourceReport = z.infer<typeof sourceSchema>;
 
-/** A stretch of one source. With no events it is a heartbeat. */
+/** Consecutive events of one source. A part with no events is a heartbeat. */
 export interface Part {
   source: SourceReport;
   events: WireEvent[];
@@ -68,6 +70,6 @@ export interface Batch {
 export interface Receipt {
   accepted: number;
   rejected: { sourceId: string; position: number; reason: string }[];
-  /** Sources of this batch with no open session. They need no heartbeat until they have something new. */
+  /** The sources in this batch that have no open session. They need no heartbeat until they have something new. */
   atRest: string[];
 }

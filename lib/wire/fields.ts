@@ -3,7 +3,7 @@ import { MAX_LIST_LENGTH, MAX_NAME_LENGTH } from './limits';
 
 export const name = z.string().min(1).max(MAX_NAME_LENGTH);
 
-/** Bounded, so that sums of counts and their prices stay exact and fit the database's integers. */
+/** Counts are bounded so that their sums and prices stay exact and fit the database's integers. */
 export const count = z.int().min(0).max(1e12);
 
 export const dollars = z.number().min(0).max(1e6);

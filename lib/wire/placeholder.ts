@@ -1,6 +1,6 @@
 const PREFIX = 'run-';
 
-/** Stands for a command that has named no session yet, so that one which never does is still seen. */
+/** Returns a session id for a command that has not named one yet, so that a command which never does is still shown. */
 export const placeholderSessionId = (sourceId: string): string => PREFIX + sourceId;
 
 export const sourceOfPlaceholder = (sessionId: string): string | undefined =>

@@ -1,9 +1,9 @@
 export const TYPING_PATH = '/api/v1/typing';
 
-/** So that a piece fits in one Postgres notification. */
+/** A chunk must fit in one Postgres notification. */
 export const MAX_CHUNK_LENGTH = 1500;
 
-/** The end of a block of text that is still being written. Pieces overlap, so a lost one leaves no hole. */
+/** The end of a block of text that is still being written. Chunks overlap, so a lost one leaves no gap. */
 export interface TextChunk {
   sessionId: string;
   messageId: string;

@@ -6,7 +6,7 @@ const limit = z.number().positive().max(1e9).nullable().default(null);
 
 export const budgetSchema = z.strictObject({ dailyUsd: limit, monthlyUsd: limit, timeZone: timeZoneParam });
 
-/** Its days and months are those of its own time zone, whoever looks at it. */
+/** A budget's days and months are those of its own time zone, not the reader's. */
 export type Budget = z.output<typeof budgetSchema>;
 
 export const BUDGET = 'budget';

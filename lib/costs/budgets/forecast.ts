@@ -17,13 +17,13 @@ export interface SpendForecast {
   timeZone: string;
   day: PeriodSpend;
   month: PeriodSpend;
-  /** The month so far, and for its rest the pace of the last week. */
+  /** The month's spend so far, plus the rest of the month at the pace of the last week. */
   forecastUsd: number;
-  /** What that pace rests on: less than seven for a younger project. */
+  /** The number of days that the pace was measured over. It is below seven for a new project. */
   paceDays: number;
 }
 
-/** A whole week, so that weekends weigh as they should. */
+/** The pace is measured over a whole week, so that weekends count in proportion. */
 const PACE_MS = 7 * DAY;
 
 async function spendIn(db: Db, project: string, from: number, to: number): Promise<PeriodSpend> {
@@ -40,7 +40,7 @@ export async function loadForecast(db: Db, project: string, timeZone: string, no
     .select({ at: min(sessions.startedAt) })
     .from(sessions)
     .where(eq(sessions.project, project));
-  // The first hour of a project says nothing about its nights.
+  // The pace is spread over at least a day, because a project's first hour says nothing about its nights.
   const paceMs = Math.max(DAY, Math.min(PACE_MS, now - (first?.at ?? now)));
   const recent = await spendIn(db, project, quarterOf(now - paceMs), quarterOf(now) + QUARTER_MS);
   const soFar = await spendIn(db, project, month.from, month.to);

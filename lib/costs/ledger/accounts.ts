@@ -1,4 +1,4 @@
-// Matches one model's reported shares with the messages that they stand for.
+// Matches one model's reported shares with the messages that they cover.
 import { groupBy } from '@/lib/base/collections';
 import { beyond, isEmpty, smaller } from '@/lib/wire/tokens';
 import type { Terms } from '../prices/pricing';
@@ -11,7 +11,10 @@ export interface Entry extends Terms, Itemisable {
   estimated?: boolean;
 }
 
-/** Shares, the messages before them, and the tokens that they hold beyond those. */
+/**
+ * Some shares, with an entry for each message group that they cover and one for the tokens that they report beyond
+ * those.
+ */
 export interface Account {
   shares: DatedShare[];
   entries: Entry[];
@@ -28,7 +31,7 @@ function accountOfEach(shares: DatedShare[], messages: MessageGroup[]): Account[
     const own = covered.get(share) ?? [];
     const tokens = smaller(unplaced, beyond(share.tokens, tokensOf(own)));
     unplaced = beyond(unplaced, tokens);
-    // Mostly these are the output tokens of the turn's own messages, so they are priced like its last.
+    // The extra tokens are mostly the output of the turn's own messages, so they are priced like its last message.
     const { fast = false, usOnly = false, promptSize = 0 } = own.at(-1) ?? { ...share, promptSize: 0 };
     const subagent = own.length > 0 && own.every((group) => group.subagent);
     const { at, run = 0, incomplete: estimated } = share;
@@ -37,7 +40,7 @@ function accountOfEach(shares: DatedShare[], messages: MessageGroup[]): Account[
   return [...accounts, { shares: [], entries: covered.get(undefined) ?? [] }];
 }
 
-/** With `--output-format json` the messages are only in the transcript, and come before anything shows their run. */
+/** With `--output-format json` the messages are only in the transcript, so they take their run from the result. */
 const inRunOfReport = ({ shares, entries }: Account): Account => ({
   shares,
   entries: entries.map((entry) => ({ ...entry, run: shares[0]?.run ?? entry.run })),
@@ -48,7 +51,7 @@ function isBalanced({ shares, entries }: Account): boolean {
   return !isEmpty(placed) && isEmpty(beyond(reported, placed)) && isEmpty(beyond(placed, reported));
 }
 
-/** A report that matches its tokens keeps its dollars, whatever comes later. The others can only be settled as one. */
+/** A share whose tokens match its messages keeps its own dollar figure. All other shares are settled together. */
 export function accountsOf(shares: DatedShare[], messages: MessageGroup[]): Account[] {
   const byBalance = groupBy(accountOfEach(shares, messages), isBalanced);
   const [balanced = [], rest = []] = [byBalance.get(true), byBalance.get(false)];

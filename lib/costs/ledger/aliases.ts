@@ -20,8 +20,9 @@ function unmatched(own: ModelTokens[], others: ModelTokens[]): ModelTokens[] {
 }
 
 /**
- * The CLI totals under the name that it asked for, such as a gateway's alias or a Bedrock profile, and messages carry
- * the name that answered. A share with no messages is taken to be of messages with no share, if it covers them.
+ * The CLI reports totals under the model name that it asked for, such as a gateway's alias, while messages carry the
+ * name of the model that answered. A share that matches no message is renamed to a model with no share, if it covers
+ * that model's tokens.
  */
 export function underAnsweringModels<Share extends ModelTokens>(shares: Share[], messages: ModelTokens[]): Share[] {
   const answering = unmatched(messages, shares);

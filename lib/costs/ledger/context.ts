@@ -1,4 +1,4 @@
-// Follows the main conversation from request to request, to tell what each one sent again, and why.
+// Follows the main conversation from request to request, to work out which tokens each one sent again and why.
 
 import type { AllKeys } from '@/lib/base/all-keys';
 import { HOUR, MINUTE } from '@/lib/base/time';
@@ -7,13 +7,13 @@ import type { SessionEvent } from '@/lib/events/event';
 import { promptSize, type Tokens } from '@/lib/wire/tokens';
 import { USUAL_FRESH_TOKENS } from '../fresh-start';
 
-/** Parts of one request's prompt, in tokens. */
+/** The parts of one request's prompt that had been sent before, in tokens. */
 export interface Resent {
-  /** The history of earlier turns, by how it was charged. */
+  /** The history of earlier turns, split by how it was charged. */
   carriedRead: number;
   carriedWritten: number;
   carriedInput: number;
-  /** Written to the cache although the request before had left it there. */
+  /** Tokens that were written to the cache again, because it had expired or because the prompt's prefix had changed. */
   expired: number;
   broken: number;
   /** It is the first request after a compaction. */
@@ -30,22 +30,25 @@ export const NOTHING_RESENT: Resent = {
 };
 
 export interface Conversation {
-  /** The first request's prompt. Undefined if the session began before we saw it. */
+  /** The size of the first request's prompt. It is undefined if the session began before we saw it. */
   freshTokens?: number;
-  /** No transcript showed anything before the stream's first request, so that may not have been the first. */
+  /** The first request that we saw came from a stream, so the session may have had earlier ones. */
   beganInStream?: boolean;
-  /** A result has shown that it was not. The session must be folded again, as a resumed one. */
+  /** A result has shown that there were earlier requests, so the session must be folded again as a resumed one. */
   wasMisread?: boolean;
   /** The largest prompt with which a later turn began. */
   resumedTokens?: number;
-  /** Of earlier turns, in each request of this one. */
+  /** The tokens of earlier turns that each request of this turn sends again. */
   carried: number;
   last?: { at: number; prompt: number; cached: number; lifetimeMs: number; isCompacted?: boolean };
-  /** The latest requests, newest last. A transcript can hold one again under another key, before or after the stream's. */
+  /** The ids of the latest requests, newest last. A transcript can repeat a request under another event key. */
   recentIds: string[];
-  /** What the next request is the first of. A stream marks its own turns, so an `unstreamed turn` is none of its. */
+  /**
+   * What the next request begins. An `unstreamed turn` was seen only in a transcript, and a stream's request ignores
+   * it.
+   */
   opens?: 'unstreamed turn' | 'turn' | 'resume';
-  /** A background task has ended, so the next `init` is the CLI's own doing and no new request. */
+  /** A background task has ended, so the next `init` comes from the CLI and not from a new prompt. */
   isWoken?: boolean;
 }
 
@@ -114,7 +117,7 @@ function opening(before: Conversation, opens: Conversation['opens']): Conversati
   return { ...before, opens: isWeaker ? before.opens : opens, isWoken: undefined };
 }
 
-/** `isInBackground` tells whether a task that ends is one that the CLI will begin a turn for. */
+/** `isInBackground` is true if a task that ends now would make the CLI begin a turn by itself. */
 export function foldConversation(
   before: Conversation,
   event: SessionEvent,

@@ -1,4 +1,4 @@
-// Says what an entry's list price was for.
+// Splits an entry's list price by what it paid for.
 import { NO_TOKENS, type Tokens } from '@/lib/wire/tokens';
 import { type Bill, billTotal } from '../prices/pricing';
 import { type Items, NO_ITEMS } from '../spend';
@@ -10,7 +10,7 @@ export interface Itemisable {
   resent?: Omit<Resent, 'compacted'>;
 }
 
-/** `billOf` prices any tokens on the entry's own terms. */
+/** `billOf` must price any tokens with the entry's own model, date and speed. */
 export function itemise(
   { tokens, subagent, resent = NOTHING_RESENT }: Itemisable,
   billOf: (tokens: Tokens) => Bill | undefined,

@@ -4,7 +4,7 @@ import type { Itemisable } from './itemise';
 import { type Inheritance, savedShares } from './saved-totals';
 import { coversPrompt, type Report, type ResultReport, type SavedReport, type Share, tokensOf } from './shares';
 
-/** Messages that are alike in all that matters here, summed. */
+/** The sum of messages that have the same model, run, segment, quarter hour and price tier. */
 export interface MessageGroup extends Terms, Itemisable {
   model: string;
   segment: number | null;
@@ -30,8 +30,8 @@ const dated = (reports: (Omit<DatedShare, keyof Share> & { shares: Share[] })[])
   reports.flatMap(({ shares, ...when }) => shares.map((share) => ({ ...when, ...share })));
 
 /**
- * A result with no messages, as from `--output-format json`, may be of any run that the transcript shows. One that holds
- * a saved total beyond its messages may have inherited that unnoticed.
+ * Returns true if a result may already include a transcript's saved total. That is so if the result has no messages of
+ * its own, as with `--output-format json`, or if it reports at least that total beyond its messages.
  */
 function mayRepeat({ shares, segment }: ResultReport, { totals }: SavedReport, messages: MessageGroup[]): boolean {
   if (shares.length === 0) return false;

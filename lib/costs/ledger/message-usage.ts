@@ -3,7 +3,7 @@ import { larger, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
 import { NOTHING_RESENT, type Resent } from './context';
 
-/** A session's word that it showed a message. */
+/** The token usage of one API response, as one session recorded it. A fork records its parent's messages too. */
 export interface MessageUsage extends Tokens, Resent {
   id: string;
   sessionId: string;

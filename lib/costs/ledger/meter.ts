@@ -1,4 +1,4 @@
-// Follows the running total in a session's results, and works out what each result added.
+// Keeps what `read-result.ts` needs to work out how much each result added to the CLI's running total.
 import type { AllKeys } from '@/lib/base/all-keys';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
@@ -9,7 +9,10 @@ import type { Share } from './shares';
 export interface Seen {
   main: Tokens;
   subagents: Tokens;
-  /** A message repeats its usage with each block, and parallel subagents interleave theirs. */
+  /**
+   * The messages already counted. A message repeats its usage with each block, and parallel subagents interleave
+   * theirs.
+   */
   recentIds: string[];
   mainModel?: string;
   subagentModels: string[];
@@ -20,7 +23,7 @@ export interface Seen {
 }
 
 export interface Meter {
-  /** Counts up at every result and every new run. A result settles the messages that have its number. */
+  /** A segment is the part of a stream between two results. A result settles the messages of its segment. */
   segment: number;
   initModel?: string;
   version?: string;
@@ -28,10 +31,10 @@ export interface Meter {
   last?: {
     totals: Share[];
     costNanos: number;
-    /** What any later total of the same counter must hold at least. */
+    /** A later total that holds less than this must come from a counter that restarted. */
     floor: Tokens;
   };
-  /** The counter is known to hold spend that no total has itemised. */
+  /** The running total includes spend that no result has broken down by model. */
   carriesUnknown: boolean;
   /** Since the last total, a run ended with messages that no result followed. */
   hasUnsettled: boolean;
@@ -83,7 +86,7 @@ function withMessage(
   };
 }
 
-/** Takes note of any stream event but a result. */
+/** Updates the meter with any stream event other than a result. */
 export function observe(meter: Meter, meta: Meta, isSubagent: boolean): Meter {
   switch (meta.kind) {
     case 'init':

@@ -1,7 +1,7 @@
 import { byText, compoundKey, groupBy } from '@/lib/base/collections';
 
-/** Something that a session shows: a message, or a saved total, which a fork does not copy. */
-export interface Mark {
+/** A message or a saved total that a session holds. A fork copies messages, but not saved totals. */
+export interface Holding {
   id: string;
   sessionId: string;
   at: number;
@@ -9,37 +9,38 @@ export interface Mark {
 }
 
 /**
- * Decides which of the sessions that show a message pays for it: the one whose stream showed it, else the one that
- * went on from their shared history first. A session that has nothing but that history is where it came from.
+ * Decides which session pays for a message that several hold. It is the one whose stream showed the message, or else
+ * the one that continued first from their shared history. A session that holds nothing but that history is the
+ * original.
  */
 export class Ownership {
-  private readonly bySession: Map<string, Mark[]>;
-  private readonly departures = new Map<string, number>();
+  private readonly bySession: Map<string, Holding[]>;
+  private readonly divergenceTimes = new Map<string, number>();
 
-  constructor(marks: Mark[]) {
-    this.bySession = groupBy(marks, (mark) => mark.sessionId);
+  constructor(holdings: Holding[]) {
+    this.bySession = groupBy(holdings, (holding) => holding.sessionId);
   }
 
-  ownerOf<MessageUsage extends Mark>(usages: MessageUsage[]): MessageUsage {
+  ownerOf<MessageUsage extends Holding>(usages: MessageUsage[]): MessageUsage {
     return usages
       .toSorted((a, b) => byText(a.sessionId, b.sessionId))
-      .reduce((owner, rival) => (this.beats(rival, owner) ? rival : owner));
+      .reduce((owner, holder) => (this.beats(holder, owner) ? holder : owner));
   }
 
-  private beats(a: Mark, b: Mark): boolean {
+  private beats(a: Holding, b: Holding): boolean {
     if (a.streamed !== b.streamed) return a.streamed;
-    return this.departure(a.sessionId, b.sessionId) < this.departure(b.sessionId, a.sessionId);
+    return this.divergenceTime(a.sessionId, b.sessionId) < this.divergenceTime(b.sessionId, a.sessionId);
   }
 
-  /** When `sessionId` first showed something that `otherId` lacks. */
-  private departure(sessionId: string, otherId: string): number {
+  /** Returns when `sessionId` first held something that `otherId` lacks. */
+  private divergenceTime(sessionId: string, otherId: string): number {
     const pair = compoundKey(sessionId, otherId);
-    const known = this.departures.get(pair);
+    const known = this.divergenceTimes.get(pair);
     if (known !== undefined) return known;
-    const shared = new Set(this.bySession.get(otherId)?.map((mark) => mark.id));
-    const own = this.bySession.get(sessionId)?.filter((mark) => !shared.has(mark.id)) ?? [];
-    const at = own.reduce((earliest, mark) => Math.min(earliest, mark.at), own[0]?.at ?? 0);
-    this.departures.set(pair, at);
+    const shared = new Set(this.bySession.get(otherId)?.map((holding) => holding.id));
+    const own = this.bySession.get(sessionId)?.filter((holding) => !shared.has(holding.id)) ?? [];
+    const at = own.reduce((earliest, holding) => Math.min(earliest, holding.at), own[0]?.at ?? 0);
+    this.divergenceTimes.set(pair, at);
     return at;
   }
 }

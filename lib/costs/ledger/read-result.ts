@@ -9,7 +9,7 @@ type Result = MetaOf<'result'>;
 export interface RunFacts {
   /** No earlier result is known to come from this process. */
   isFirstResult: boolean;
-  /** By its command line, or because an earlier run showed the session. */
+  /** Its command line resumes a session, or an earlier run has shown the same session. */
   resumed: boolean;
   /** It is read from a file, so what looks like a new process may be the same one after a rotation. */
   mayBeRotated: boolean;
@@ -18,10 +18,10 @@ export interface RunFacts {
 export interface Reading {
   meter: Meter;
   shares: Share[];
-  /** The total does not go on from the one before. */
+  /** The running total started again from zero. */
   restarted: boolean;
   incomplete: boolean;
-  /** The total holds turns before this one that no result here reported. */
+  /** The running total includes earlier turns that none of this session's results reported. */
   holdsEarlierRuns?: boolean;
 }
 
@@ -32,16 +32,23 @@ const cacheOf = (tokens: Tokens): number => tokens.cacheRead + tokens.cacheWrite
 const coversCache = (a: Tokens, b: Tokens): boolean => a.cacheRead >= b.cacheRead && a.cacheWrite >= b.cacheWrite;
 const mainModel = (meter: Meter): string => meter.seen.mainModel ?? meter.initModel ?? 'unknown';
 
-/** With `--output-format json` there is no `init`, but only recent releases count their subagents. */
+/**
+ * With `--output-format json` there is no `init` to name the version, but only recent releases report their subagents.
+ */
 function canInherit({ version }: Meter, result: Result): boolean {
   if (version === undefined) return result.subagents !== undefined;
   return version.localeCompare(FIRST_INHERITING_VERSION, 'en', { numeric: true }) >= 0;
 }
 
-/** `result.usage` can leave out a cut or last request, and the messages can leave out a failed one. */
+/**
+ * Takes the larger count, because `result.usage` can omit a cut or last request and the messages can omit a failed one.
+ */
 const ownUsage = (meter: Meter, result: Result): Tokens => larger(result.usage?.tokens ?? NO_TOKENS, meter.seen.main);
 
-/** Only what both the messages and `result.usage` vouch for: old releases leave cut responses out of the total. */
+/**
+ * Counts only what both the messages and `result.usage` show, because old releases leave cut responses out of the
+ * total.
+ */
 function certainUsage({ seen }: Meter, result: Result): Tokens {
   const reported = result.usage?.tokens ?? seen.main;
   return plus(isEmpty(seen.main) ? reported : smaller(seen.main, reported), seen.subagents);
@@ -55,7 +62,9 @@ function modelOfTurn(meter: Meter, totals: Share[]): string {
 const hadHiddenRequests = ({ seen }: Meter, result: Result): boolean =>
   seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0;
 
-/** Between two runs of a session there may be others that we never saw, or that were killed. */
+/**
+ * Checks that the total rose by this turn alone. Runs that were killed, or that we never saw, may have come in between.
+ */
 function risesByThisTurn(meter: Meter, result: Result, rise: Share[], model: string): boolean {
   if (meter.hasUnsettled) return false;
   if (hadHiddenRequests(meter, result)) return true;
@@ -63,7 +72,7 @@ function risesByThisTurn(meter: Meter, result: Result, rise: Share[], model: str
   return cacheOf(risen) === cacheOf(own) && (risen.input === own.input || meter.seen.searched);
 }
 
-function goesOn(meter: Meter, result: Result, totals: Share[], run: RunFacts): boolean {
+function continuesTotal(meter: Meter, result: Result, totals: Share[], run: RunFacts): boolean {
   const { last } = meter;
   if (!last || hasFallen(last.totals, totals)) return false;
   const rise = riseOf(last.totals, totals);
@@ -76,7 +85,7 @@ function goesOn(meter: Meter, result: Result, totals: Share[], run: RunFacts): b
     : run.mayBeRotated;
 }
 
-/** As after `/clear` before 2.1.211: a new session's first result repeats the process's total. */
+/** Before 2.1.211, the empty result that follows `/clear` repeats the process's total in the new session. */
 function didNothing(meter: Meter, result: Result): boolean {
   return result.steps === 0 && isEmpty(ownUsage(meter, result)) && !hadHiddenRequests(meter, result);
 }
@@ -102,7 +111,7 @@ function withLongWrites(shares: Share[], meter: Meter, result: Result): Share[] 
 }
 
 function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFacts): Reading {
-  const last = goesOn(meter, result, totals, run) ? meter.last : undefined;
+  const last = continuesTotal(meter, result, totals, run) ? meter.last : undefined;
   const inherited = !last && !result.sinceLast && isInherited(meter, result, totals, run);
   const own: Share = { model: modelOfTurn(meter, totals), tokens: ownUsage(meter, result), costNanos: null };
   const added = inherited ? [own] : riseOf(last?.totals ?? [], totals);
@@ -123,7 +132,7 @@ function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFac
   };
 }
 
-/** For a result with no itemised total: the rise in dollars, with the tokens of the turn. */
+/** Reads a result that has no totals by model. Its share is the rise in dollars, with the tokens of the turn. */
 function readPlain(meter: Meter, result: Result, run: RunFacts): Reading {
   const costNanos = toNanos(result.totalUsd ?? 0);
   const tokens = result.usage?.tokens ?? NO_TOKENS;

@@ -2,7 +2,7 @@ import { hasFallen, riseOf, type SavedReport, type Share } from './shares';
 
 /** The part of a session's history that it copied from other sessions. */
 export interface Inheritance {
-  /** Oldest first. */
+  /** The copied messages, oldest first. */
   messageIds: string[];
   /** The saved totals of the sessions that hold those messages too. */
   totals: SavedReport[];
@@ -10,10 +10,10 @@ export interface Inheritance {
 
 export const NO_INHERITANCE: Inheritance = { messageIds: [], totals: [] };
 
-const goesOn = (before: SavedReport, after: SavedReport): boolean =>
+const continuesTotal = (before: SavedReport, after: SavedReport): boolean =>
   before.counterId === after.counterId && !hasFallen(before.totals, after.totals);
 
-/** What each running total in a transcript added. A fork's first one counts from where its parent's stood. */
+/** Returns what each running total in a transcript added. A fork's first total counts from its parent's total. */
 export function savedShares(reports: SavedReport[], inheritance: Inheritance): { at: number; shares: Share[] }[] {
   const copied = new Set(inheritance.messageIds);
   const forkPoint = inheritance.messageIds.at(-1);
@@ -24,7 +24,7 @@ export function savedShares(reports: SavedReport[], inheritance: Inheritance): {
     const candidates = isForksFirst
       ? inheritance.totals.filter((total) => total.afterMessageId === forkPoint)
       : reports.slice(Math.max(0, index - 1), index);
-    const before = candidates.findLast((candidate) => goesOn(candidate, report));
+    const before = candidates.findLast((candidate) => continuesTotal(candidate, report));
     // With the parent's total unknown, the fork's own messages are all that can be counted.
     if (isForksFirst && !before) return [];
     return { at: report.at, shares: riseOf(before?.totals ?? [], report.totals) };

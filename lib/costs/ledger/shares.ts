@@ -11,7 +11,7 @@ export interface Share {
   costNanos: number | null;
 }
 
-/** What a result added. It settles the messages of its stretch. */
+/** What one result added to the running total. It settles the messages of its segment. */
 export interface ResultReport {
   kind: 'result';
   at: number;

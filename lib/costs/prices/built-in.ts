@@ -3,7 +3,7 @@ export type Rates = readonly [number, number, number, number, number];
 
 export interface Price {
   models: string[];
-  /** The day (UTC) from which it holds. Without one, it holds until a dated price for the model begins. */
+  /** The day (UTC) from which the price applies. Without one, it applies until a dated price for the model begins. */
   from?: string;
   rates: Rates;
   /** Takes the place of `rates` for a request whose prompt has more tokens than `over`. */

@@ -17,13 +17,13 @@ export type Bill = Record<(typeof CHARGES)[number], number>;
 
 const startOf = (price: Price): number => (price.from ? Date.parse(price.from) : 0);
 
-/** By exact name only: a relative's price has been anywhere from three times too high to 99% too low. */
+/** A price is found by exact name only. A related model's price has been from three times too high to 99% too low. */
 function priceOf(prices: Price[], model: string, at: number): Price | undefined {
   const begun = prices.filter((price) => price.models.includes(model) && startOf(price) <= at);
   return begun.sort((a, b) => startOf(b) - startOf(a))[0];
 }
 
-/** In nano-dollars. Undefined for a model with no price. */
+/** Returns the charges in nano-dollars, or undefined for a model with no price. */
 export function billFor(prices: Price[], model: string, tokens: Tokens, terms: Terms): Bill | undefined {
   const price = priceOf(prices, model, terms.at);
   if (!price) return undefined;

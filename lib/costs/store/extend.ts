@@ -1,5 +1,5 @@
-// A message that no report covers adds its own price to its own quarter hour, and changes nothing else. So most events
-// need only the session's latest quarter hours, however long it is.
+// A message that no result has reported yet adds its own price to its own quarter hour, and changes nothing else. So
+// most events need only the session's latest quarter hours to be read, however long the session is.
 import { and, gte, sql } from 'drizzle-orm';
 import { hasKeyIn, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -13,18 +13,18 @@ import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
 import { loadMessages } from './load-ledgers';
 import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, type StoredSpend, toStoredSpend } from './write-spend';
 
-/** The end of a session, at which messages that no report covers are about to be added. */
+/** The end of a session's ledger, to which messages that no result has reported are about to be added. */
 export interface Tail {
   sessionId: string;
   project: string;
   isSubscribed: boolean;
-  /** The stretch that has no result yet, or null in a session that only a transcript shows. */
+  /** The segment that has no result yet, or null in a session that only a transcript shows. */
   segment: number | null;
   /** The start of a quarter hour. */
   from: number;
 }
 
-/** What the messages in these tails come to. */
+/** Prices the messages that are now in these tails. */
 export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceList): Promise<StoredSpend[]> {
   if (tails.length === 0) return [];
   const starts = incomingRows(
@@ -36,7 +36,7 @@ export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceList): 
       messages.sessionId,
       tails.map(({ sessionId }) => sessionId),
     ),
-    // For the index. The exact bound follows.
+    // This looser bound lets Postgres use the index.
     gte(messages.at, Math.min(...tails.map(({ from }) => from))),
     sql`exists (select from (${starts}) as tail where tail.session_id = ${messages.sessionId} and tail.at <= ${messages.at})`,
   );

@@ -62,24 +62,24 @@ export async function loadMessages(
 }
 
 async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<string, Inheritance>> {
-  const heirs = tx
+  const forks = tx
     .select({ id: sessions.id })
     .from(sessions)
     .where(and(isAnyOf(sessions.id, sessionIds), sessions.sharesMessages));
-  const copies = await tx
+  const copied = await tx
     .select({ id: messages.id, sessionId: messages.sessionId })
     .from(messages)
-    .where(and(sql`${messages.sessionId} = any(array(${heirs}))`, not(messages.owned)))
+    .where(and(sql`${messages.sessionId} = any(array(${forks}))`, not(messages.owned)))
     .orderBy(messages.at, messages.id);
-  const bySession = groupBy(copies, (copy) => copy.sessionId);
+  const bySession = groupBy(copied, (message) => message.sessionId);
   const reports = await loadReports(tx, await sessionsSharingMessages(tx, [...bySession.keys()]));
 
   const inheritances = new Map<string, Inheritance>();
-  for (const [heir, own] of bySession) {
+  for (const [fork, own] of bySession) {
     const totals = reports.flatMap(({ sessionId, report }) =>
-      report.kind === 'saved' && sessionId !== heir ? report : [],
+      report.kind === 'saved' && sessionId !== fork ? report : [],
     );
-    inheritances.set(heir, { messageIds: own.map((copy) => copy.id), totals });
+    inheritances.set(fork, { messageIds: own.map((message) => message.id), totals });
   }
   return inheritances;
 }

@@ -11,16 +11,16 @@ import { quarterOf } from '../spend';
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
 export interface StoredMessages {
-  /** The sessions that claim a message which another already owns. */
-  contesting: string[];
-  /** Those that had one of these messages in another stretch or quarter hour. */
+  /** The sessions that hold a message which another session already owns. */
+  conflicting: string[];
+  /** The sessions in which a stored message moved to another segment or quarter hour. */
   moved: Set<string>;
 }
 
-/** Two transactions that both take an unowned message meet at a unique index, and the loser is run again. */
+/** If two transactions both take ownership of a new message, a unique index fails one of them and it is retried. */
 export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: Set<string>): Promise<StoredMessages> {
   const usages = mergeBy(all, (usage) => compoundKey(usage.sessionId, usage.id), mergeMessageUsage);
-  if (usages.length === 0) return { contesting: [], moved: new Set() };
+  if (usages.length === 0) return { conflicting: [], moved: new Set() };
   const owned = await tx
     .select({ id: messages.id, sessionId: messages.sessionId, segment: messages.segment, at: messages.at })
     .from(messages)
@@ -63,5 +63,5 @@ export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: S
       merge: { ...GROWING, segment: keepKnown, at: least, seq: least },
     },
   );
-  return { contesting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
+  return { conflicting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
 }

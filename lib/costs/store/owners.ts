@@ -8,7 +8,7 @@ import { beyond, isEmpty, larger, type Tokens } from '@/lib/wire/tokens';
 import { Ownership } from '../ledger/ownership';
 import { loadReports } from './reports';
 
-/** The sessions that show any message of these, themselves included. */
+/** Returns these sessions, and every other one that holds any of their messages. */
 export async function sessionsSharingMessages(tx: Db, sessionIds: string[]): Promise<string[]> {
   if (sessionIds.length === 0) return [];
   const shown = tx.select({ id: messages.id }).from(messages).where(isAnyOf(messages.sessionId, sessionIds));
@@ -19,7 +19,7 @@ export async function sessionsSharingMessages(tx: Db, sessionIds: string[]): Pro
   return sharingIds.map((session) => session.id);
 }
 
-/** Decides anew who owns the messages of these sessions, and returns every session whose ledger that may touch. */
+/** Decides again who owns the messages of these sessions, and returns every session whose ledger may have changed. */
 export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<string[]> {
   const sharingIds = await sessionsSharingMessages(tx, sessionIds);
   if (sharingIds.length === 0) return [];
@@ -35,15 +35,15 @@ export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<stri
 
   const losers: { sessionId: string; id: string; owned: false }[] = [];
   const winners: (Tokens & { sessionId: string; id: string; owned: true })[] = [];
-  for (const [id, rivals] of groupBy(usages, (usage) => usage.id)) {
-    // Only for these sessions' own messages are all rivals at hand.
-    if (rivals.length < 2 || !rivals.some((rival) => sessionIds.includes(rival.sessionId))) continue;
-    const owner = ownership.ownerOf(rivals);
-    const tokens = rivals.reduce<Tokens>(larger, owner);
+  for (const [id, holders] of groupBy(usages, (usage) => usage.id)) {
+    // Every holder of a message has been loaded only if one of the given sessions holds it.
+    if (holders.length < 2 || !holders.some((holder) => sessionIds.includes(holder.sessionId))) continue;
+    const owner = ownership.ownerOf(holders);
+    const tokens = holders.reduce<Tokens>(larger, owner);
     if (!owner.owned || !isEmpty(beyond(tokens, owner)))
       winners.push({ sessionId: owner.sessionId, id, owned: true, ...tokens });
-    for (const rival of rivals)
-      if (rival.owned && rival !== owner) losers.push({ sessionId: rival.sessionId, id, owned: false });
+    for (const holder of holders)
+      if (holder.owned && holder !== owner) losers.push({ sessionId: holder.sessionId, id, owned: false });
   }
   await updateRows(tx, messages, losers, ['sessionId', 'id']);
   await updateRows(tx, messages, winners, ['sessionId', 'id']);

@@ -1,4 +1,5 @@
-// Books sessions again after a change of prices or of a project's name. The data says what is left, so it survives a crash.
+// Recomputes spend after a change of prices or of a project's name. Each row shows whether it is done, so a crash loses
+// nothing.
 
 import { count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
@@ -29,7 +30,7 @@ export async function countStale(db: Db, settings: Settings): Promise<number> {
   return row?.stale ?? 0;
 }
 
-/** Returns the sessions that it took. `newestOf` takes that project's latest, rather than any. */
+/** Reprices some stale sessions and returns their ids. With `newestOf`, it takes that project's latest sessions. */
 export async function repriceSome(tx: Db, newestOf?: string): Promise<string[]> {
   const settings = await loadSettings(tx);
   const stale = await tx
@@ -52,5 +53,5 @@ export async function repriceSome(tx: Db, newestOf?: string): Promise<string[]> 
   return ids;
 }
 
-/** One short step, between which ingest and pages get their turn. Empty when nothing is left. */
+/** Each step is short, so that ingest and pages can run in between. It returns no ids when nothing is left. */
 export const repriceStep = (db: Db): Promise<string[]> => retryingTransaction(db, (tx) => repriceSome(tx));

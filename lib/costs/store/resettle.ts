@@ -12,7 +12,7 @@ import { NO_SPEND_CHANGE, type SpendChange, toStoredSpend } from './write-spend'
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
   select number from ${runs} where session_id = ${sessions}.id and subscription))`;
 
-/** Works out these sessions' spend afresh. The caller holds their locks. */
+/** Computes these sessions' spend from their whole ledgers. The caller must have locked the sessions. */
 export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceList): Promise<SpendChange> {
   if (sessionIds.length === 0) return NO_SPEND_CHANGE;
   const [found, before, ledgerOf] = await pipelined(

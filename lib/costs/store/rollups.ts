@@ -28,7 +28,7 @@ async function adjust(tx: Db, { table, time, lengthMs }: Level, removed: Rollup[
     (a, b) => ({ ...a, spend: addSpend(a.spend, b.spend) }),
   )
     .filter(({ spend }) => !isSameSpend(spend, NO_SPEND))
-    // In one order everywhere, so that transactions queue rather than deadlock.
+    // Rows are always locked in this order, so that transactions wait for each other and do not deadlock.
     .sort((a, b) => byText(a.key, b.key));
   await insertRows<PgTable>(
     tx,

@@ -27,7 +27,7 @@ function differingFrom(others: Map<string, StoredSpend>, rows: StoredSpend[]): S
   });
 }
 
-/** Rows of these sessions' spend, and those that are to take their place. */
+/** Stored rows of these sessions' spend, and the rows that replace them. */
 export interface SpendChange {
   sessionIds: string[];
   before: StoredSpend[];
@@ -36,7 +36,9 @@ export interface SpendChange {
 
 export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after: [] };
 
-/** Also changes the sessions' totals and the rollups by the difference. Booking twice in a transaction can deadlock. */
+/**
+ * Writes the rows, and adjusts the sessions' totals and the rollups. Calling it twice in one transaction can deadlock.
+ */
 export async function writeSpend(tx: Db, changes: SpendChange[], priceVersion: string): Promise<void> {
   const [before, after] = [changes.flatMap((one) => one.before), changes.flatMap((one) => one.after)];
   const kept = byPlace(after);

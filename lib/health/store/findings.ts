@@ -16,15 +16,20 @@ export interface Checked {
   host: string;
   setup: Setup;
   found: DetectedFault[];
-  /** False where a new policy is held against a session that has ended. */
+  /** It is false when a new policy is applied to a session that has already ended. */
   mayAlert: boolean;
 }
 
-/** A host may never run the project again, and then nothing would show the fault to be mended. */
+/**
+ * An alert expires after this long, because the host may never run the project again to show that the fault is fixed.
+ */
 const ALERT_FOR_MS = DAY;
 
-/** After another host has shown that it works, or a job has done without it. This one may still have the fault, and gets time to show it again. */
-const ALERT_WHEN_MENDED_ELSEWHERE_MS = HOUR;
+/**
+ * When another host works, or a job runs without the server, the alert stays this long in case its own host fails
+ * again.
+ */
+const ALERT_WHEN_FIXED_ELSEWHERE_MS = HOUR;
 
 type Row = typeof findings.$inferSelect;
 
@@ -54,7 +59,7 @@ export async function storeFindings(tx: Db, checked: Checked[], now: number): Pr
   await insertRows(tx, findings, rows);
 }
 
-/** Ends the alerts of earlier sessions' faults that these sessions show to be mended. The findings themselves stay. */
+/** Ends the alerts for earlier faults that these sessions show to be fixed. The findings themselves stay. */
 export async function endFixedAlerts(tx: Db, checked: Checked[], now: number): Promise<void> {
   const alerting = await tx
     .select({ row: findings, project: sessions.project, host: hosts.name, live: sessions.live })
@@ -72,17 +77,17 @@ export async function endFixedAlerts(tx: Db, checked: Checked[], now: number): P
     );
 
   const ended = alerting.flatMap(({ row, project, host, live }) => {
-    // A session that is still running goes on breaking the policy, or lacking a server that it lost, whatever its neighbours do.
+    // A running session still breaks the policy, or still lacks a server that it lost, whatever other sessions show.
     if (live && (row.code.endsWith('_forbidden') || row.code === 'server_closed')) return [];
     const later = checked.filter((other) => other.project === project && other.id !== row.sessionId);
-    const menders = later.filter((other) => (fixedAt(row as Fault, other.setup, other.found) ?? 0) > row.at);
+    const fixedIn = later.filter((other) => (fixedAt(row as Fault, other.setup, other.found) ?? 0) > row.at);
     if (
-      menders.length === 0 &&
+      fixedIn.length === 0 &&
       !later.some((other) => other.setup.latest.at > row.at && doesWithout(row as Fault, other.setup, other.found))
     )
       return [];
-    const isMendedHere = menders.some((other) => other.host === host);
-    const alertUntil = isMendedHere ? now : Math.max(now, (row.raisedAt ?? now) + ALERT_WHEN_MENDED_ELSEWHERE_MS);
+    const isFixedHere = fixedIn.some((other) => other.host === host);
+    const alertUntil = isFixedHere ? now : Math.max(now, (row.raisedAt ?? now) + ALERT_WHEN_FIXED_ELSEWHERE_MS);
     return { sessionId: row.sessionId, code: row.code, subject: row.subject, alertUntil };
   });
   await updateRows(tx, findings, ended, ['sessionId', 'code', 'subject']);

@@ -36,7 +36,10 @@ async function storeServerStates(tx: Db, checked: Checked[]): Promise<void> {
   await insertRows(tx, mcpServerStates, rows, { on: ['sessionId', 'server'] });
 }
 
-/** Checks sessions that the caller has locked against the policy and their project's habits, and stores the findings. */
+/**
+ * Checks sessions against the policy and their project's usual setup, and stores the findings. The caller must have
+ * locked them.
+ */
 export async function inspect(
   tx: Db,
   subjects: (SessionWithHealth & { mayAlert: boolean })[],

@@ -22,7 +22,7 @@ export async function listPolicies(db: Db): Promise<Policies> {
   };
 }
 
-/** Those that a change of this policy is held against. */
+/** Returns the sessions that are checked again when this project's policy changes. */
 export function recentSessions(db: Db, project: string, now: number): Promise<{ id: string; project: string }[]> {
   return db
     .select({ id: sessions.id, project: sessions.project })

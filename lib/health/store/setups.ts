@@ -44,7 +44,7 @@ export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise
   return setups;
 }
 
-/** For each session, the last `init` of those that started before it in its project, within a month. */
+/** Loads, for each session, the last `init` of the sessions that started in its project in the month before it. */
 export async function loadBaselines(tx: Db, sessionIds: string[]): Promise<(sessionId: string) => Init[]> {
   const rows = await tx.execute<InitKey & { of: string }>(sql`
     select ${sessions.id} as of, earlier.id as "sessionId", earlier.init_key as key

@@ -45,11 +45,11 @@ export async function storeUsage(tx: Db, updates: SessionUpdate[], prices: Price
 /** Turns stored usage into spend. Returns the sessions that it settled, and those of them that share messages. */
 export async function settleLedgers(
   tx: Db,
-  { touched, candidates, earlier, contesting, moved }: Unsettled,
+  { touched, candidates, earlier, conflicting, moved }: Unsettled,
   prices: PriceList,
 ): Promise<{ settled: string[]; sharingIds: string[] }> {
   const sharing = touched.flatMap(({ before }) => (before.sharesMessages ? before.id : []));
-  const sharingIds = await reassignOwners(tx, [...contesting, ...sharing]);
+  const sharingIds = await reassignOwners(tx, [...conflicting, ...sharing]);
 
   const settled = distinctValues([...touched.map(({ change }) => change.id), ...sharingIds]);
   const tails = candidates.filter(({ sessionId }) => !moved.has(sessionId) && !sharingIds.includes(sessionId));

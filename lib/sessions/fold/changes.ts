@@ -8,11 +8,11 @@ import { fold } from './fold';
 import type { Run } from './run';
 import { currentRun, numberOf, type SessionState } from './state';
 
-/** All that one batch changes for one session. */
+/** Everything that one batch changes in one session. */
 export interface SessionChanges {
   id: string;
   state: SessionState;
-  /** Folded from its first event, so that what was derived before no longer holds. */
+  /** The session was folded from its first event, so everything that was derived before must be replaced. */
   refolded: boolean;
   events: PlacedEvent[];
   runs: Run[];
@@ -38,7 +38,7 @@ export function changesOf(
     const segment = capabilitiesOfEvent(event).hasResults ? state.meter.segment : null;
     usages.push(messageUsageOf(id, event, { segment, run: numberOf(currentRun(state)) }, step.resent));
   }
-  // A fuller copy is not folded again, but its counters may be higher.
+  // An event that another source has added to is not folded again, but its token counts may be higher.
   const folded = new Set(toFold);
   for (const event of toStore)
     if (!folded.has(event)) usages.push(messageUsageOf(id, event, { segment: null, run: numberOf(currentRun(state)) }));

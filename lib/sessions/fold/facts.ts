@@ -5,7 +5,7 @@ import { projectRank } from '@/lib/events/merge';
 import type { Context } from '@/lib/wire/event';
 import { foldTimes, type Times } from './times';
 
-/** What a session is, as opposed to what it is doing. */
+/** What describes a session, such as its project, model and title. What it is doing is in `Work`. */
 export interface Facts extends Context {
   times: Times;
   model?: string;

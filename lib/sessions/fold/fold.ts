@@ -13,7 +13,7 @@ import { currentRun, type SessionState } from './state';
 import { foldSymptoms } from './symptoms';
 import { withTakeOver } from './take-over';
 import { foldTranscriptWork } from './transcript-work';
-import { foldWork, NO_WORK, notingEvent, type Work } from './work';
+import { foldWork, NO_WORK, type Work, withLastEvent } from './work';
 
 export interface Step {
   state: SessionState;
@@ -68,7 +68,7 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
     state: {
       ...state,
       run: foldRun(state.run, event, symptoms.streaks),
-      work: notingEvent(foldWork(state.work, event), event),
+      work: withLastEvent(foldWork(state.work, event), event),
       health: foldHealth(state.health, event, state.work.calls, state.run.number),
       symptoms,
       isTakenOver: state.isTakenOver && meta.kind === 'exit',
@@ -83,7 +83,7 @@ function foldTranscript(before: SessionState, event: SessionEvent): Step {
   const { meta, at, subagent, positions } = event;
   const { work, sourceId, hasSavedTotal } = state.transcript;
   const transcript = {
-    work: notingEvent(foldTranscriptWork(work, event), event),
+    work: withLastEvent(foldTranscriptWork(work, event), event),
     sourceId: subagent && sourceId ? sourceId : positions[0]?.sourceId,
     hasSavedTotal: hasSavedTotal || meta.kind === 'saved_total',
   };
@@ -102,18 +102,18 @@ function foldTranscript(before: SessionState, event: SessionEvent): Step {
   return { state: { ...state, transcript, symptoms }, report };
 }
 
-/** Messages that we do not understand, notes about limits, and what is sent to a busy run do not show that it is moving. */
-function showsLife({ meta }: SessionEvent, { turnOpen }: Work): boolean {
+/** Unknown messages, rate limit notices and commands sent to a busy run are not signs of progress. */
+function showsProgress({ meta }: SessionEvent, { turnOpen }: Work): boolean {
   if (meta.kind === 'control') return !turnOpen && meta.outcome === 'done';
   return meta.kind !== 'unknown' && meta.kind !== 'rate_limit';
 }
 
 export function fold(before: SessionState, event: SessionEvent): Step {
-  const isSignOfLife = before.progressAt === 0 || showsLife(event, before.work);
+  const isProgress = before.progressAt === 0 || showsProgress(event, before.work);
   const state = {
     ...before,
     facts: foldFacts(before.facts, event),
-    progressAt: isSignOfLife ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
+    progressAt: isProgress ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
   };
   const step = capabilitiesOfEvent(event).hasResults ? foldStream(state, event) : foldTranscript(state, event);
   const { turnOpen, mayHoldResult } = step.state.work;

@@ -6,22 +6,25 @@ import type { Status } from '../status/reason';
 import { outcomeOf } from './outcome';
 import type { Work } from './work';
 
-/** What is kept of a run for the review of costs, whatever later runs do. */
-interface Tally {
+/** What the cost review needs to know about a run, even after later runs. */
+interface RunSummary {
   version?: string;
   subscription: boolean;
   /** The most times in a row that one call failed. */
   longestStreak: number;
   lastEventAt: number;
-  /** Unknown for the latest run, whose outcome is the session's status. */
+  /** It is unset for the latest run, whose outcome is the session's status. */
   outcome?: Status;
 }
 
 /** One CLI process's part in a session. */
-export interface Run extends Tally {
+export interface Run extends RunSummary {
   number: number;
   firstKey: string;
-  /** The source whose end is the run's end: its process if we have that, else the file with its latest event. */
+  /**
+   * The source that ends when the run does. It is the process if we have it, and otherwise the file with the latest
+   * event.
+   */
   source: SourcePosition;
   sourceIds: string[];
   startedAt: number;
@@ -30,8 +33,8 @@ export interface Run extends Tally {
   resumed: boolean;
   turnStartedAt: number;
   turnKey?: string;
-  /** How it stood at its last result, in case the next shows that it ended there. */
-  atLastResult?: Tally;
+  /** The summary at its last result, kept in case the next result shows that the run had ended there. */
+  atLastResult?: RunSummary;
   previousSessionId?: string;
   continuesSessionId?: string;
   exit?: Pick<MetaOf<'exit'>, 'code' | 'signal'>;
@@ -39,14 +42,14 @@ export interface Run extends Tally {
 
 const STARTUP_HOOK = /^SessionStart:(startup|resume)/;
 
-/** Other kinds can come before a new process's `init`, and say nothing about which process wrote them. */
-const TELLING = new Set(['launch', 'init', 'assistant', 'user', 'result', 'exit']);
+/** Only these kinds tie a source to a run. Others can come before a new process's `init`. */
+const KINDS_THAT_IDENTIFY_A_RUN = new Set(['launch', 'init', 'assistant', 'user', 'result', 'exit']);
 
 function streamPositions(event: SessionEvent): SourcePosition[] {
   return event.positions.filter((position) => capabilitiesAt(position).hasResults);
 }
 
-/** `init` repeats with every turn, so by itself it does not show a new process. */
+/** Returns true if the event begins a new process. An `init` alone does not, because it repeats with every turn. */
 export function opensRun(run: Run, work: Work, event: SessionEvent): boolean {
   const { meta } = event;
   if (meta.kind === 'launch') return true;
@@ -108,7 +111,7 @@ function withSources(run: Run, event: SessionEvent): Run {
   };
 }
 
-/** Bedrock and Vertex use no API key either, and show in the model's name. */
+/** Bedrock and Vertex also use no API key, and can be recognised by the model's name. */
 const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
   keySource === 'none' && /^claude-[^@:]*$/.test(model);
 
@@ -116,7 +119,7 @@ const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
 export function foldRun(before: Run, event: SessionEvent, streaks: { count: number }[]): Run {
   const { meta, at } = event;
   const run = {
-    ...(TELLING.has(meta.kind) ? withSources(before, event) : before),
+    ...(KINDS_THAT_IDENTIFY_A_RUN.has(meta.kind) ? withSources(before, event) : before),
     lastEventAt: Math.max(before.lastEventAt, at),
     longestStreak: Math.max(before.longestStreak, ...streaks.map(({ count }) => count)),
   };

@@ -15,13 +15,13 @@ export interface SessionState {
   version: number;
   timelineEnd: TimelineEnd;
   facts?: Facts;
-  /** The last sign of life in any source, on the server's clock. */
+  /** The time of the last progress in any source, on the server's clock. */
   progressAt: number;
   /** The latest run and its work. Without a stream there is no run, and the transcript's work counts. */
   run?: Run;
   work: Work;
   transcript: { work: Work; sourceId?: string; hasSavedTotal?: boolean };
-  /** A person went on with the session after its latest run, which only the transcript shows. */
+  /** A person resumed the session after its latest run, which only the transcript shows. */
   isTakenOver: boolean;
   meter: Meter;
   conversation: Conversation;
@@ -51,5 +51,5 @@ export const currentWork = (state: SessionState): Work => (currentRun(state) ? s
 export const currentSourceId = (state: SessionState): string | undefined =>
   currentRun(state)?.source.sourceId ?? state.transcript.sourceId;
 
-/** Runs count from 1. What belongs to none of them, and only a transcript shows, has the number 0. */
+/** Runs count from 1. Work that only a transcript shows has the number 0. */
 export const numberOf = (run: Run | undefined): number => run?.number ?? 0;

@@ -1,10 +1,10 @@
-// Trouble that a session's status does not show: loops, denials and usage windows.
+// Tracks the problems that a session's status does not show: loops, denials and usage windows.
 
 import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { OpenCall } from './work';
 
-/** One call that has failed every time in a row that its lane made it. */
+/** A series of identical tool calls that have all failed, made by the main loop or by one subagent. */
 export interface Streak {
   lane: string;
   tool: string;
@@ -13,7 +13,7 @@ export interface Streak {
   since: number;
   callId: string;
   eventKey: string;
-  /** The turn ended with it. */
+  /** The turn has ended since the last of these calls. */
   isOver?: boolean;
 }
 
@@ -38,7 +38,7 @@ export interface Symptoms {
   longestStreak: number;
   /** The calls of this turn that a hook refused, which the result lists among its denials. */
   refusedByHook: string[];
-  /** Of the last turn that had any, and did not fail. */
+  /** The denials of the last successful turn that had any. */
   denial?: Denial;
   windows: UsageWindow[];
 }

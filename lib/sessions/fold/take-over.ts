@@ -1,4 +1,4 @@
-// A person who resumes a session after an unattended run.
+// Detects that a person has resumed a session after an unattended run.
 
 import { MINUTE } from '@/lib/base/time';
 import { capabilitiesAt, capabilitiesOfEvent } from '@/lib/events/capabilities';
@@ -9,15 +9,18 @@ import { NO_SYMPTOMS } from './symptoms';
 import type { Work } from './work';
 
 /**
- * A process in mid-turn keeps its status and its controls. A file cannot say that its writer has gone, and there the
- * pause tells a person from a program that only looks like one, whose prompt comes as its turn begins.
+ * A process in mid-turn keeps its status and its controls. A log file cannot show that its process has ended, so there
+ * a pause is required: a program's own prompt is written just as its turn begins.
  */
 function isOver(run: Run, work: Work, at: number): boolean {
   if (work.hasExited || (work.outcome && !work.turnOpen)) return true;
   return !capabilitiesAt(run.source).endsWithProcess && at - run.lastEventAt > MINUTE;
 }
 
-/** For an event that only a transcript shows. The run's symptoms end here, or a later run would raise them again. */
+/**
+ * Call this for an event that only a transcript shows. It clears the run's symptoms, or a later run would raise them
+ * again.
+ */
 export function withTakeOver(state: SessionState, event: SessionEvent): SessionState {
   const { meta, subagent, at } = event;
   const run = currentRun(state);

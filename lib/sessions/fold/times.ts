@@ -7,9 +7,9 @@ interface Span {
 
 export interface Times {
   known?: Span;
-  /** Of events in old files that have no stamp. A copied file's time can be days off. */
+  /** The span of events that have no timestamp and take their file's time, which can be days off for a copied file. */
   guessed?: Span;
-  /** What the results say that their turns took. */
+  /** The sum of the durations that the results report. */
   reportedMs: number;
 }
 
@@ -26,7 +26,10 @@ export function foldTimes(before: Times | undefined, { at, clock, meta }: Sessio
     : { known: widened(known, at), guessed, reportedMs };
 }
 
-/** Guesses count only where nothing is known. Where there are any, the session lasted at least as long as its turns. */
+/**
+ * Guessed times are used only if no time is known. If there are any, the span is at least as long as the reported
+ * durations.
+ */
 export function spanOf({ known, guessed, reportedMs }: Times): Span | undefined {
   const span = known ?? guessed;
   if (!span || !guessed) return span;

@@ -2,7 +2,7 @@ import type { SessionEvent } from '@/lib/events/event';
 import type { Outcome } from './outcome';
 import { closeTurn, foldWork, type Work } from './work';
 
-const GOES_ON = new Set(['tool_use', 'pause_turn']);
+const CONTINUING_STOP_REASONS = new Set(['tool_use', 'pause_turn']);
 
 function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work): Outcome | undefined {
   if (subagent) return undefined;
@@ -18,7 +18,8 @@ function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work): Outcome |
     };
   }
   // Old releases leave the stop reason out, and then a reply that calls no tool is the only sign of an end.
-  const isLast = meta.stopReason === undefined ? work.calls.length === 0 : !GOES_ON.has(meta.stopReason);
+  const isLast =
+    meta.stopReason === undefined ? work.calls.length === 0 : !CONTINUING_STOP_REASONS.has(meta.stopReason);
   return !meta.synthetic && meta.calls.length === 0 && isLast ? { status: 'succeeded' } : undefined;
 }
 

@@ -10,7 +10,7 @@ export interface OpenCall {
   name: string;
   /** The event that holds its input. */
   key: string;
-  /** The subagent that made it, or '' for the main loop. */
+  /** The subagent that made the call, or '' for the main loop. Calls with the same value are in one lane. */
   lane: string;
   openedAt: number;
   /** Calls may run one after another, so the clock of each restarts when another in its lane ends. */
@@ -41,9 +41,9 @@ export interface Work {
   exit?: MetaOf<'exit'> & { key: string };
   /** Runvigil is stopping the run, or has. */
   stop?: Reason;
-  /** As a transcript shows it. */
+  /** The transcript shows that the CLI has exited. */
   hasExited?: boolean;
-  /** The last event that a reader can be led to, and whether the last of all was history. */
+  /** The last event that an alert can link to. */
   lastKey?: string;
   isHistory?: boolean;
 }
@@ -129,16 +129,16 @@ function afterTask(work: Work, { change, taskIds, callId, isSubagent }: MetaOf<'
   return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen && (work.mayHoldResult || wasInBackground) };
 }
 
-/** A brake that only ends a process which lingers after its result leaves that result standing. */
+/** If a run limit only kills a process that lingers after its result, that result still decides the status. */
 function afterControl(work: Work, { action, outcome, limitMs }: MetaOf<'control'>): Work {
-  const isBrake = action === 'max_silence' || action === 'max_duration';
+  const isRunLimit = action === 'max_silence' || action === 'max_duration';
   const isFinished = work.outcome !== undefined && !work.turnOpen && work.tasks.length === 0;
-  if (outcome !== 'done' || !(action === 'stop' || (isBrake && !isFinished))) return work;
+  if (outcome !== 'done' || !(action === 'stop' || (isRunLimit && !isFinished))) return work;
   return { ...work, stop: work.stop ?? { code: 'stopped', by: action, limitMs } };
 }
 
 /** Skills and other tools can run a subagent too, which shows only when its events come. */
-function notingDelegation(work: Work, { subagent }: SessionEvent): Work {
+function withDelegation(work: Work, { subagent }: SessionEvent): Work {
   const hasChanged = (call: OpenCall): boolean => call.id === subagent?.callId && !call.delegates;
   return work.calls.some(hasChanged)
     ? { ...work, calls: work.calls.map((call) => (hasChanged(call) ? { ...call, delegates: true } : call)) }
@@ -146,7 +146,7 @@ function notingDelegation(work: Work, { subagent }: SessionEvent): Work {
 }
 
 export function foldWork(before: Work, event: SessionEvent): Work {
-  const work = notingDelegation(before, event);
+  const work = withDelegation(before, event);
   const { meta } = event;
   switch (meta.kind) {
     case 'init':
@@ -180,8 +180,8 @@ export function foldWork(before: Work, event: SessionEvent): Work {
   }
 }
 
-const WORTH_A_LINK = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'control', 'exit']);
+const LINKABLE_KINDS = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'control', 'exit']);
 
-export function notingEvent(work: Work, { meta, key, history }: SessionEvent): Work {
-  return { ...work, lastKey: WORTH_A_LINK.has(meta.kind) ? key : work.lastKey, isHistory: history };
+export function withLastEvent(work: Work, { meta, key, history }: SessionEvent): Work {
+  return { ...work, lastKey: LINKABLE_KINDS.has(meta.kind) ? key : work.lastKey, isHistory: history };
 }

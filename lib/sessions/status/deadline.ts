@@ -22,7 +22,7 @@ export interface Deadline {
 const delegates = (call: OpenCall): boolean => call.delegates;
 
 function limitOf({ name, timeoutMs }: OpenCall, limits: Limits): number {
-  // What an MCP tool means by `timeout`, and in which unit, is its own affair.
+  // An MCP tool's `timeout` argument is ignored, because its meaning and unit are unknown.
   if (name.startsWith('mcp__')) return limits.mcpCallSeconds * SECOND;
   const timeout = timeoutMs ?? (name === 'Bash' ? limits.bashTimeoutSeconds * SECOND : undefined);
   return timeout === undefined ? limits.otherCallSeconds * SECOND : timeout + limits.graceSeconds * SECOND;
@@ -50,8 +50,9 @@ function silenceDeadline(work: Work, progressAt: number, limits: Limits): Deadli
 const byTime = (a: Deadline, b: Deadline): number => a.at - b.at;
 
 /**
- * When the work counts as stuck. The stream does not show which of a lane's calls is running and which is queued, so a
- * lane is late only when all of them are. A subagent's own call has no limit: its silence has.
+ * Returns when the work counts as stuck. The stream does not show which of a lane's calls is running and which is
+ * queued, so a lane is late only when all of them are. A call that runs a subagent has no limit, but the subagent's
+ * silence has.
  */
 export function deadlineOf(work: Work, progressAt: number, limits: Limits): Deadline {
   const lanes = [...groupBy(work.calls, (call) => call.lane).values()].filter((calls) => !calls.some(delegates));

@@ -15,7 +15,7 @@ export interface SourceFacts {
   currentAt: number | null;
 }
 
-type Terms = ServerTime & { limits: Limits };
+type StatusInput = ServerTime & { limits: Limits };
 
 export interface DerivedStatus {
   status: Status;
@@ -76,7 +76,7 @@ function activeStatus(work: Work, progressAt: number): DerivedStatus {
   return { status: 'running', activity, live: true };
 }
 
-/** A person may simply have walked away, so there is no deadline. */
+/** An interactive session has no deadline, because its person may simply have walked away. */
 function interactiveStatus(work: Work, progressAt: number, source: SourceFacts, now: number): DerivedStatus {
   if (!work.turnOpen && work.outcome?.status === 'failed') return finalStatus(work);
   const reviewAt = progressAt + AT_REST_AFTER_MS;
@@ -88,7 +88,7 @@ function statusAgainstDeadline(
   work: Work,
   progressAt: number,
   source: SourceFacts,
-  { now, limits }: Terms,
+  { now, limits }: StatusInput,
 ): DerivedStatus {
   // A run that waits for its limit to reset is silent for a reason.
   const deadline = deadlineOf(work, Math.max(progressAt, work.limit?.resetsAt ?? 0), limits);
@@ -108,13 +108,13 @@ function betweenTurns({ outcome }: Work, now: number): DerivedStatus {
     : { ...outcome, status: 'idle', live: true };
 }
 
-function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time: Terms): DerivedStatus {
-  // Of background tasks, only a shell may be silent for as long as it likes.
+function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time: StatusInput): DerivedStatus {
+  // A background shell may be silent for any length of time, but a background subagent may not.
   const isBusy = work.turnOpen || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
   if (isBusy) return statusAgainstDeadline(work, progressAt, source, time);
   if (work.tasks.length > 0) {
     if (source.endsWithProcess) return activeStatus(work, progressAt);
-    // A file never says that its writer has gone, and the CLI can exit with a task still listed.
+    // A log file does not show that its process has ended, and the CLI can exit with a task still listed.
     const { at } = deadlineOf(work, progressAt, time.limits);
     return time.now < at ? { ...activeStatus(work, progressAt), reviewAt: at } : finalStatus(work);
   }
@@ -123,7 +123,7 @@ function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time
 }
 
 /** The status of a session at one moment. */
-export function deriveStatus(state: SessionState, source: SourceFacts, time: Terms): DerivedStatus {
+export function deriveStatus(state: SessionState, source: SourceFacts, time: StatusInput): DerivedStatus {
   const { now } = time;
   const { progressAt } = state;
   const work = currentWork(state);

@@ -10,7 +10,7 @@ import { currentRun, numberOf, type SessionState } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/derive';
 
-/** What the judge needs of a session's row. */
+/** The columns that are needed to evaluate a session's status. */
 export const STATUS_COLUMNS = {
   id: sessions.id,
   project: sessions.project,
@@ -26,28 +26,28 @@ const LOCKED_COLUMNS = { ...STATUS_COLUMNS, revision, sharesMessages, purgedAt, 
 
 type LockedRow = SelectResultFields<typeof LOCKED_COLUMNS>;
 
-/** It has no state in the transaction that creates it. */
+/** A session has no state yet in the transaction that creates it. */
 export type LockedSession = LockedRow & { state?: SessionState };
 
-export interface Newcomer {
+export interface NewSession {
   id: string;
   hostId: string;
   sourceId: string;
 }
 
-/** Creates those that are missing and locks all, in the order of their ids so that transactions queue. */
+/** Creates the sessions that are missing and locks them all, in the order of their ids to avoid deadlocks. */
 export async function lockSessions(
   tx: Db,
-  newcomers: Newcomer[],
+  newSessions: NewSession[],
   otherIds: string[],
   now: number,
 ): Promise<LockedRow[]> {
-  const blanks = newcomers
+  const blanks = newSessions
     .toSorted((a, b) => byText(a.id, b.id))
-    .map((newcomer) => ({ ...newcomer, project: UNKNOWN_PROJECT, startedAt: now, lastEventAt: now }));
+    .map((session) => ({ ...session, project: UNKNOWN_PROJECT, startedAt: now, lastEventAt: now }));
   await insertRows(tx, sessions, blanks, { on: ['id'] });
 
-  const ids = [...newcomers.map(({ id }) => id), ...otherIds];
+  const ids = [...newSessions.map(({ id }) => id), ...otherIds];
   if (ids.length === 0) return [];
   return tx
     .select(LOCKED_COLUMNS)
@@ -57,7 +57,7 @@ export async function lockSessions(
     .for('no key update');
 }
 
-/** What lists, filters and sums need of a state. */
+/** Returns the parts of a state that lists, filters and sums read from the session's row. */
 export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSelect> {
   const { facts, conversation } = state;
   return {
@@ -78,7 +78,7 @@ export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSe
   };
 }
 
-/** Only for placeholders, which have no messages and no spend. Returns the ids that were there. */
+/** Use this only for placeholder sessions, which have no messages and no spend. It returns the ids that existed. */
 export async function deleteSessions(tx: Db, ids: string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   const deleted = await tx.delete(sessions).where(isAnyOf(sessions.id, ids)).returning({ id: sessions.id });

@@ -33,7 +33,7 @@ export async function loadStates(db: Db, sessionIds: string[]): Promise<Map<stri
   return new Map(rows.map(({ sessionId, state }) => [sessionId, fromStored(state)]));
 }
 
-/** Leaves out a session that has no state, as a placeholder that has just been deleted. */
+/** Adds each row's state. It leaves out a session that has none, such as a placeholder that has just been deleted. */
 export async function withStates<Row extends { id: string }>(
   db: Db,
   rows: Row[],

@@ -10,7 +10,7 @@ import type { SessionChanges } from '../fold/changes';
 
 type Row = typeof toolCalls.$inferSelect;
 
-function sidesIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent): Row[] {
+function rowsIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent): Row[] {
   const at = clock === 'guess' ? null : stamp;
   const blank = {
     sessionId,
@@ -38,7 +38,7 @@ function sidesIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEven
     : [];
 }
 
-function joinSides(a: Row, b: Row): Row {
+function mergeRows(a: Row, b: Row): Row {
   return {
     ...(a.name === null ? b : a),
     resultKey: a.resultKey ?? b.resultKey,
@@ -54,14 +54,16 @@ export interface CallCounts {
 
 const keyOf = (row: Row): string => compoundKey(row.sessionId, row.id);
 
-/** Returns what each session with a call or a result among its changes has gained. `isNew` ones have nothing stored. */
+/**
+ * Stores tool calls and results, and returns how many each session gained. Sessions that are `isNew` need no lookup.
+ */
 export async function storeToolCalls(
   tx: Db,
   changes: SessionChanges[],
   isNew: (sessionId: string) => boolean,
 ): Promise<Map<string, CallCounts>> {
-  const sides = changes.flatMap(({ id, events }) => events.flatMap((event) => sidesIn(id, event)));
-  const rows = mergeBy(sides, keyOf, joinSides);
+  const parts = changes.flatMap(({ id, events }) => events.flatMap((event) => rowsIn(id, event)));
+  const rows = mergeBy(parts, keyOf, mergeRows);
   const keys = rows.flatMap(({ sessionId, id }) => (isNew(sessionId) ? [] : { sessionId, id }));
   const stored = keys.length === 0 ? [] : await tx.select().from(toolCalls).where(hasKeyIn(toolCalls, keys));
   await insertRows(tx, toolCalls, rows, {
@@ -83,18 +85,18 @@ export async function storeToolCalls(
     const calls = name === null ? 0 : sign;
     gains.set(sessionId, { toolCalls: toolCalls + calls, toolErrors: toolErrors + (isError ? calls : 0) });
   };
-  for (const row of mergeBy([...stored, ...rows], keyOf, joinSides)) count(row, 1);
+  for (const row of mergeBy([...stored, ...rows], keyOf, mergeRows)) count(row, 1);
   for (const row of stored) count(row, -1);
   return gains;
 }
 
-/** A call in history that a fork copied counts for the session that owns its message. It needs `sessions` joined. */
+/** A call that a fork copied counts for the session that owns its message. The query must join `sessions`. */
 export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not (${sessions.sharesMessages} and exists (
   select from ${messages}
   where ${messages.sessionId} = ${sessions.id} and ${messages.id} = ${toolCalls.messageId} and not ${messages.owned}
 ))`;
 
-/** For sessions that share messages, whose calls can change hands. */
+/** Counts tool calls again in sessions that share messages, because the owner of a call can change. */
 export async function recountToolCalls(tx: Db, sessionIds: string[]): Promise<void> {
   if (sessionIds.length === 0) return;
   await tx.execute(sql`

@@ -7,8 +7,8 @@ import { notice, system } from './system';
 import type { Translation } from './translation';
 import { user } from './user';
 
-/** The CLI's own bookkeeping. Some of these rows embed its whole system prompt. */
-const BOOKKEEPING = new Set([
+/** These rows are the CLI's internal records, and are dropped. Some of them embed its whole system prompt. */
+const INTERNAL_TYPES = new Set([
   'api-request',
   'api-request-blob',
   'api-request-route',
@@ -44,7 +44,7 @@ function known(message: Message, open: OpenResponse | undefined): Translation | 
     case 'rate_limit_event':
       return rateLimit(message);
     case 'tool_progress':
-      // A tool's heartbeat is no progress: a hung call sends them too.
+      // A tool's heartbeat is not progress, because a hung call sends them too.
       return isFields(message.subagent_retry) ? retry(message.subagent_retry) : null;
     case 'conversation_reset':
       return notice(message);
@@ -54,11 +54,14 @@ function known(message: Message, open: OpenResponse | undefined): Translation | 
     case 'custom-title':
       return { meta: { kind: 'title' }, content: { text: text(message.aiTitle ?? message.customTitle) } };
     default:
-      return BOOKKEEPING.has(message.type) ? null : undefined;
+      return INTERNAL_TYPES.has(message.type) ? null : undefined;
   }
 }
 
-/** Null for a message of no use to a monitor. An unknown one keeps only its name: it can hold account details. */
+/**
+ * Returns null for a message of no use to a monitor. An unknown one keeps only its name, as it may hold account
+ * details.
+ */
 export function translate(message: Message, open?: OpenResponse): Translation | null {
   const translation = known(message, open);
   if (translation !== undefined) return translation;

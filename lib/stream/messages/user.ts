@@ -11,7 +11,7 @@ function roleOf(row: Message, text: string): MetaOf<'user'>['role'] {
   return row.isMeta || row.isSynthetic || row.isCompactSummary || WRITTEN_BY_CLI.test(text) ? 'note' : 'prompt';
 }
 
-/** Read on the host, because the text itself may never be sent. */
+/** The cause is read on the host, because the text itself may never be sent. */
 function causeOf(errorText: string): ToolResult['cause'] {
   if (errorText.startsWith('PreToolUse:')) return 'hook';
   return errorText.slice(0, 200).includes('Connection closed') ? 'connection_closed' : undefined;
