@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { type CostFigures, notesOn } from '@/lib/costs/figures';
+import { notesOn } from '@/lib/costs/describe';
+import type { CostFigures } from '@/lib/costs/figures';
 
 export function CostNotes({ of: cost }: { of: CostFigures }): ReactNode {
   return notesOn(cost).map((note) => (

@@ -1,5 +1,6 @@
 import { formatCompact, formatMarkedUsd } from '@/lib/base/format';
-import { type CostFigures, hitRateOf, notesOn } from '@/lib/costs/figures';
+import { hitRateOf, notesOn } from '@/lib/costs/describe';
+import type { CostFigures } from '@/lib/costs/figures';
 import type { CostReport } from '@/lib/views/costs/report';
 import { aligned } from '../aligned';
 import type { ReportOptions } from './report';

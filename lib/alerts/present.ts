@@ -1,7 +1,8 @@
 import { countDistinct } from 'drizzle-orm';
+import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { alertMembers } from '@/db/schema/alerts';
+import { alertMembers, alerts } from '@/db/schema/alerts';
 import { distinctValues } from '@/lib/base/collections';
 import { alertPath, eventPath } from '@/lib/base/paths';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
@@ -9,38 +10,38 @@ import { loadContents } from '@/lib/events/store';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { Content } from '@/lib/wire/event';
 import { describeMember, describePlace } from './describe';
-import { type Ending, type Incident, isPresent, type Member } from './lifecycle/alert';
+import { type Incident, isPresent, type Member } from './lifecycle/alert';
 import { MEMBERS_READ } from './lifecycle/store';
-import { type Kind, ruleOf } from './rules';
-import type { Severity } from './severity';
+import { KINDS, ruleOf } from './rules';
+import { SEVERITIES } from './severity';
 
 export const ALERT_STATES = ['firing', 'acknowledged', 'resolved'] as const;
 
-export interface Alert {
-  id: string;
-  kind: Kind;
-  state: (typeof ALERT_STATES)[number];
-  severity: Severity;
-  silenced: boolean;
-  /** `what` and `where` in one line. */
-  summary: string;
-  what: string;
-  where: string;
-  advice: string;
-  /** The sessions among its latest thousand members. */
-  sessionIds: string[];
-  sessionCount: number;
-  projects: string[];
-  hosts: string[];
-  since: string;
-  firedAt: string;
-  acknowledgedAt: string | null;
-  resolvedAt: string | null;
-  ending: Ending | null;
-  /** The alert's own page, and the event that shows it where there is one. */
-  url: string;
-  eventUrl: string | null;
-}
+/** An alert as the API gives it and as channels receive it. */
+export const alertSchema = z.object({
+  id: z.string(),
+  kind: z.enum(KINDS),
+  state: z.enum(ALERT_STATES),
+  severity: z.enum(SEVERITIES),
+  silenced: z.boolean(),
+  summary: z.string().describe('`what` and `where` in one line.'),
+  what: z.string(),
+  where: z.string(),
+  advice: z.string().describe('What to try.'),
+  sessionIds: z.array(z.string()).describe('The sessions among the latest 1,000 members of the alert.'),
+  sessionCount: z.int().describe('The number of sessions among all of its members.'),
+  projects: z.array(z.string()),
+  hosts: z.array(z.string()),
+  since: z.iso.datetime().describe('When the problem began.'),
+  firedAt: z.iso.datetime(),
+  acknowledgedAt: z.iso.datetime().nullable(),
+  resolvedAt: z.iso.datetime().nullable(),
+  ending: z.enum(alerts.ending.enumValues).nullable().describe('Why it was resolved. Null while it is open.'),
+  url: z.string().describe('The page of the alert.'),
+  eventUrl: z.string().nullable().describe('The event that shows the problem. Null if the alert has no session.'),
+});
+
+export type Alert = z.infer<typeof alertSchema>;
 
 export type DetailOf = (member: Member) => Content | undefined;
 

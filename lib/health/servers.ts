@@ -1,8 +1,18 @@
 import type { MetaOf } from '@/lib/wire/meta';
 
 /** `missing` is our own state, for a required or usual server that `init` does not list. */
-export type ServerState =
-  'connected' | 'pending' | 'needs_auth' | 'disabled' | 'failed' | 'misconfigured' | 'closed' | 'missing';
+export const SERVER_STATES = [
+  'connected',
+  'pending',
+  'needs_auth',
+  'disabled',
+  'failed',
+  'misconfigured',
+  'closed',
+  'missing',
+] as const;
+
+export type ServerState = (typeof SERVER_STATES)[number];
 
 export type Init = MetaOf<'init'>;
 

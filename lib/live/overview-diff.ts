@@ -1,13 +1,13 @@
 // An overview in which each session that the reader already has stands as its id. The browser's code reads this too.
-import type { Overview } from '@/lib/views/sessions/overview';
+import type { Overview, OverviewOf } from '@/lib/views/sessions/overview';
 import type { SessionSummary } from '@/lib/views/sessions/summary';
 
-export type OverviewDiff = Overview<SessionSummary | string>;
+export type OverviewDiff = OverviewOf<SessionSummary | string>;
 
 function mapSessions<From, To>(
-  { attention, live, finished, hasSessions }: Overview<From>,
+  { attention, live, finished, hasSessions }: OverviewOf<From>,
   map: (session: From) => To,
-): Overview<To> {
+): OverviewOf<To> {
   return {
     attention: { total: attention.total, items: attention.items.map(map) },
     live: { total: live.total, items: live.items.map(map) },

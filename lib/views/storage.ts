@@ -1,4 +1,5 @@
 import { sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { dailyRollups, messages, reports, spend, spendRollups } from '@/db/schema/ledger';
 import { rejectedEvents } from '@/db/schema/rejections';
@@ -6,14 +7,17 @@ import { toolCalls } from '@/db/schema/tool-calls';
 import { sizeOf } from '@/db/size';
 import { toIsoOrNull } from '@/lib/base/time';
 import { loadEventStorage } from '@/lib/events/store';
-import { type Retention, retentionOf } from '@/lib/retention/setting';
+import { retentionOf, retentionSchema } from '@/lib/retention/setting';
 import { loadSettings } from '@/lib/settings/store';
 
-export interface Storage extends Retention {
-  totalBytes: number;
-  bytes: { content: number; events: number; costs: number; other: number };
-  oldestContentAt: string | null;
-}
+export const storageSchema = z.object({
+  ...retentionSchema.shape,
+  totalBytes: z.int(),
+  bytes: z.object({ content: z.int(), events: z.int(), costs: z.int(), other: z.int() }),
+  oldestContentAt: z.iso.datetime().nullable(),
+});
+
+export type Storage = z.infer<typeof storageSchema>;
 
 export async function loadStorage(db: Db): Promise<Storage> {
   const [sizes] = await db.execute<Record<'total' | 'rejected' | 'calls' | 'costs', number>>(sql`

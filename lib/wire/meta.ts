@@ -27,6 +27,21 @@ const toolResult = z.object({
 
 const usageWindow = z.object({ name, utilization: z.number().min(0).optional(), resetsAt: instant.optional() });
 
+export const initSchema = z.object({
+  kind: z.literal('init'),
+  model: name.optional(),
+  version: name.optional(),
+  permissionMode: name.optional(),
+  keySource: name.optional(),
+  tools: listOf(name),
+  mcpServers: listOf(z.object({ name, status: name })),
+  mcpErrors: listOf(name),
+  plugins: listOf(name),
+  pluginErrors: listOf(name),
+  /** The session that this source showed just before, as after `/clear`. */
+  previousSessionId: name.optional(),
+});
+
 export const metaSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('launch'), resumed: z.boolean(), hasPrompt: z.boolean() }),
   z.object({
@@ -36,20 +51,7 @@ export const metaSchema = z.discriminatedUnion('kind', [
     /** Why the command gave no events, where the agent can tell. */
     fault: z.enum(['not_started', 'verbose_missing', 'not_stream_json']).optional(),
   }),
-  z.object({
-    kind: z.literal('init'),
-    model: name.optional(),
-    version: name.optional(),
-    permissionMode: name.optional(),
-    keySource: name.optional(),
-    tools: listOf(name),
-    mcpServers: listOf(z.object({ name, status: name })),
-    mcpErrors: listOf(name),
-    plugins: listOf(name),
-    pluginErrors: listOf(name),
-    /** The session that this source showed just before, as after `/clear`. */
-    previousSessionId: name.optional(),
-  }),
+  initSchema,
   z.object({
     kind: z.literal('assistant'),
     messageId: name.optional(),

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { api } from '@/app/_data/api';
+import type { FiringCount } from '@/lib/views/alerts/list';
 
 /** A tab in the background has no live stream, and is just where the title matters. */
 const POLL_MS = 10_000;
@@ -9,7 +10,7 @@ const POLL_MS = 10_000;
 export function useFiringCount(): number {
   const { data } = useQuery({
     queryKey: ['/alerts/count'],
-    queryFn: () => api<{ firing: number }>('/alerts/count'),
+    queryFn: () => api<FiringCount>('/alerts/count'),
     meta: { ignoresSessions: true },
     refetchInterval: POLL_MS,
     refetchIntervalInBackground: true,

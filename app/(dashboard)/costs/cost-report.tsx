@@ -7,11 +7,10 @@ import { ExportLinks } from '@/app/_ui/export-links';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel } from '@/app/_ui/panel';
 import { seriesOf } from '@/app/_ui/series';
-import type { Page } from '@/lib/query/paging';
 import { BASES } from '@/lib/views/costs/measures';
 import type { CostReport } from '@/lib/views/costs/report';
 import type { CostReview } from '@/lib/views/costs/review';
-import type { Spender } from '@/lib/views/costs/spenders';
+import type { SpenderPage } from '@/lib/views/costs/spenders';
 import { CausesPanel } from './causes-panel';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
@@ -30,7 +29,7 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
   const before = earlier.isPlaceholderData || isStale ? undefined : earlier.data;
   const projects = useApi<CostReport>('/costs', { ...scope, groupBy: 'project' }, COSTLY).data?.groups ?? [];
   const review = useApi<CostReview>('/costs/review', scope, COSTLY);
-  const dearest = useApi<Page<Spender>>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
+  const dearest = useApi<SpenderPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
   const groups = report.groups.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
   const series = seriesOf(groups.map(({ key }) => key));
 

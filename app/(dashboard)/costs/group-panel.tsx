@@ -11,7 +11,7 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
 import { formatShare } from '@/lib/base/format';
 import { projectPath, withParams } from '@/lib/base/paths';
-import { hitRateOf } from '@/lib/costs/figures';
+import { hitRateOf } from '@/lib/costs/describe';
 import type { CostGroup, CostReport } from '@/lib/views/costs/report';
 import { Change } from './change';
 import { type CostView, filterFor } from './use-cost-view';

@@ -6,7 +6,8 @@ import { Money, TokenCount } from '@/app/_ui/figures';
 import { Stat, Stats } from '@/app/_ui/panel';
 import { allTokens } from '@/app/_ui/tokens-by-kind';
 import { formatCompact, formatUsd } from '@/lib/base/format';
-import { type CostFigures, hitRateOf } from '@/lib/costs/figures';
+import { hitRateOf } from '@/lib/costs/describe';
+import type { CostFigures } from '@/lib/costs/figures';
 import { Change } from './change';
 import type { CostView } from './use-cost-view';
 

@@ -11,7 +11,7 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
 import { formatCount, formatElapsed, formatPercent, formatShare } from '@/lib/base/format';
 import { type Params, withParams } from '@/lib/base/paths';
-import { hitRateOf } from '@/lib/costs/figures';
+import { hitRateOf } from '@/lib/costs/describe';
 import { windowLabel } from '@/lib/sessions/status/describe';
 import type { WindowUse } from '@/lib/views/health/limits';
 import type { ToolUse, VersionUse } from '@/lib/views/health/usage';

@@ -1,27 +1,27 @@
 import { and, eq, gte, lt, min } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { DAY, toIso } from '@/lib/base/time';
 import { periodAround } from '../days';
-import { type CostFigures, figuresOf } from '../figures';
+import { costFiguresSchema, figuresOf } from '../figures';
 import { NO_SPEND, QUARTER_MS, quarterOf } from '../spend';
 import { spendSums } from '../store/rollups';
 
-export interface PeriodSpend extends CostFigures {
-  from: string;
-  to: string;
-}
+const periodSpendSchema = costFiguresSchema.extend({ from: z.iso.datetime(), to: z.iso.datetime() });
 
-export interface SpendForecast {
-  timeZone: string;
-  day: PeriodSpend;
-  month: PeriodSpend;
-  /** The month's spend so far, plus the rest of the month at the pace of the last week. */
-  forecastUsd: number;
-  /** The number of days that the pace was measured over. It is below seven for a new project. */
-  paceDays: number;
-}
+export type PeriodSpend = z.infer<typeof periodSpendSchema>;
+
+export const forecastSchema = z.object({
+  timeZone: z.string(),
+  day: periodSpendSchema,
+  month: periodSpendSchema,
+  forecastUsd: z.number().describe('The spend of the month so far, plus the rest of the month at the recent pace.'),
+  paceDays: z.number().describe('The days that the pace is measured over: seven, or fewer for a younger project.'),
+});
+
+export type SpendForecast = z.infer<typeof forecastSchema>;
 
 /** The pace is measured over a whole week, so that weekends count in proportion. */
 const PACE_MS = 7 * DAY;

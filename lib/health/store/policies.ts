@@ -1,15 +1,18 @@
 import { and, desc, eq, gte, isNotNull, or } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { DAY } from '@/lib/base/time';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
-import { POLICY, type Policy } from '../policy';
+import { POLICY, policySchema } from '../policy';
 
-export interface Policies {
-  team: Policy;
-  projects: { project: string; policy: Policy }[];
-}
+export const policiesSchema = z.object({
+  team: policySchema,
+  projects: z.array(z.object({ project: z.string(), policy: policySchema })),
+});
+
+export type Policies = z.infer<typeof policiesSchema>;
 
 const RECENT_MS = 7 * DAY;
 const MAX_RECENT = 1000;

@@ -1,4 +1,7 @@
 // Reasons and activities are codes with parameters and hold no session content, so any reader may be shown them.
+import type { z } from 'zod';
+import type { reasonSchema } from './reason-schema';
+
 export const STATUSES = [
   'running',
   'retrying',
@@ -19,27 +22,7 @@ export interface ToolWait {
   since: number;
 }
 
-export type Reason =
-  | { code: 'retry'; attempt: number; maxAttempts?: number; httpStatus?: number; error?: string; nextAt: number }
-  | { code: 'usage_limit'; window?: string; resetsAt?: number }
-  | { code: 'silent'; who: 'model' | 'subagent' | 'start'; since: number; limitMs: number }
-  | ({ code: 'tool_overdue'; limitMs: number } & ToolWait)
-  | { code: 'interrupted'; duringTool: boolean }
-  | { code: 'stopped'; by: 'stop' | 'max_silence' | 'max_duration'; limitMs?: number }
-  | { code: 'max_turns' }
-  | { code: 'max_budget' }
-  | { code: 'api_error'; error?: string; httpStatus?: number }
-  | { code: 'denied'; tools: string[] }
-  | { code: 'error_result'; kind?: string }
-  | {
-      code: 'no_turn';
-      exitCode?: number;
-      signal?: string;
-      fault?: 'not_started' | 'verbose_missing' | 'not_stream_json';
-    }
-  | { code: 'cut_short'; exitCode?: number; signal?: string; tool?: string }
-  | { code: 'unheard'; since: number }
-  | { code: 'abandoned'; since: number };
+export type Reason = z.infer<typeof reasonSchema>;
 
 export type Activity =
   | { code: 'starting' | 'model'; since: number }

@@ -1,40 +1,46 @@
 import { eq } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { deliveries } from '@/db/schema/alerts';
 import { describeMember } from '@/lib/alerts/describe';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
-import { type Alert, loadDetails, presentAlerts } from '@/lib/alerts/present';
+import { alertSchema, loadDetails, presentAlerts } from '@/lib/alerts/present';
 import { notFound } from '@/lib/base/errors';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import type { ReadContext } from '@/lib/query/read-context';
 
-export interface MemberSummary {
-  key: string;
-  sessionId: string | null;
-  eventKey: string | null;
-  project: string | null;
-  host: string | null;
-  what: string;
-  since: string;
-  endedAt: string | null;
-}
+const memberSchema = z.object({
+  key: z.string(),
+  sessionId: z.string().nullable(),
+  eventKey: z.string().nullable(),
+  project: z.string().nullable(),
+  host: z.string().nullable(),
+  what: z.string(),
+  since: z.iso.datetime(),
+  endedAt: z.iso.datetime().nullable(),
+});
 
-export interface DeliverySummary {
-  id: string;
-  channel: string;
-  type: 'firing' | 'resolved';
-  state: 'pending' | 'sent' | 'failed';
-  attempts: number;
-  result: string | null;
-  attemptedAt: string | null;
-  nextAttemptAt: string | null;
-}
+export type MemberSummary = z.infer<typeof memberSchema>;
 
-export interface AlertDetail extends Alert {
-  /** The newest hundred. */
-  members: MemberSummary[];
-  deliveries: DeliverySummary[];
-}
+const deliverySchema = z.object({
+  id: z.string(),
+  channel: z.string(),
+  type: z.enum(deliveries.type.enumValues),
+  state: z.enum(deliveries.state.enumValues),
+  attempts: z.int(),
+  result: z.string().nullable().describe('The outcome of the latest attempt.'),
+  attemptedAt: z.iso.datetime().nullable(),
+  nextAttemptAt: z.iso.datetime().nullable(),
+});
+
+export type DeliverySummary = z.infer<typeof deliverySchema>;
+
+export const alertDetailSchema = alertSchema.extend({
+  members: z.array(memberSchema).describe('The newest 100 sessions, hosts or projects that the alert is about.'),
+  deliveries: z.array(deliverySchema),
+});
+
+export type AlertDetail = z.infer<typeof alertDetailSchema>;
 
 const MEMBERS_SHOWN = 100;
 

@@ -1,4 +1,5 @@
 import { and, count, eq, inArray, isNotNull, isNull, not, or, type SQL } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { withLatestMembers } from '@/lib/alerts/lifecycle/store';
@@ -56,8 +57,13 @@ export async function listAlerts(
   );
 }
 
-/** Those that nobody has acknowledged or silenced. */
-export async function countFiring(db: Db): Promise<{ firing: number }> {
+export const firingCountSchema = z.object({
+  firing: z.int().describe('The open alerts that nobody has acknowledged or silenced.'),
+});
+
+export type FiringCount = z.infer<typeof firingCountSchema>;
+
+export async function countFiring(db: Db): Promise<FiringCount> {
   const [row] = await db
     .select({ firing: count() })
     .from(alerts)

@@ -6,7 +6,7 @@ import { byText, groupBy } from '@/lib/base/collections';
 import { AppError } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
 import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { DIMENSIONS, labelValue, ofDimensions } from '../dimensions';
@@ -22,15 +22,20 @@ export const groupingSchema = z.object({ groupBy: grouping.default('project'), t
 
 export type Grouping = z.output<typeof groupingSchema>;
 
-export interface CostGroup extends CostFigures {
-  key: string;
-  groups?: CostGroup[];
-}
+const subgroupSchema = costFiguresSchema.extend({ key: z.string() });
 
-export interface CostReport {
-  total: CostFigures;
-  groups: CostGroup[];
-}
+const groupSchema = subgroupSchema.extend({
+  groups: z.array(subgroupSchema).optional().describe('The group split by `thenBy`, if that was given.'),
+});
+
+export type CostGroup = z.infer<typeof groupSchema>;
+
+export const costReportSchema = z.object({
+  total: costFiguresSchema,
+  groups: z.array(groupSchema).describe('Periods are in order of time. Other groups come most expensive first.'),
+});
+
+export type CostReport = z.infer<typeof costReportSchema>;
 
 type Row = Spend & { key: string; subKey: string };
 type Table = typeof spend | typeof spendRollups;

@@ -1,30 +1,36 @@
 // What the sessions' own rows add to a report: waste, and the size of a fresh start.
 
 import { and, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { mayHaveWaste, sessions } from '@/db/schema/sessions';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { NO_SPEND } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 import { JOIN_HOST_AND_SOURCE } from '../dimensions';
-import { WASTES, type Waste } from './measures';
+import { WASTES } from './measures';
 import { SPEND_WITH_RUNS, WASTE } from './outcomes';
 import { type CostScope, inScope, isActiveIn } from './scope';
 
-export interface ContextSizes {
-  project: string;
-  /** Of its latest sessions: the median first prompt, and that of a later turn (each session's largest). */
-  freshTokens: number | null;
-  resumedTokens: number | null;
-}
+const contextSizesSchema = z.object({
+  project: z.string(),
+  freshTokens: z.number().nullable().describe('The median size of the first request of a session.'),
+  resumedTokens: z.number().nullable().describe('The median size of the largest request that starts a later turn.'),
+});
 
-export interface CostReview {
-  waste: Record<Waste, CostFigures & { sessions: number }>;
-  contexts: ContextSizes[];
-}
+export type ContextSizes = z.infer<typeof contextSizesSchema>;
+
+export const costReviewSchema = z.object({
+  waste: z
+    .record(z.enum(WASTES), costFiguresSchema.extend({ sessions: z.int() }))
+    .describe('The spend of unattended runs that failed, were lost or looped.'),
+  contexts: z.array(contextSizesSchema).describe('Context sizes in the latest 200 sessions of each project.'),
+});
+
+export type CostReview = z.infer<typeof costReviewSchema>;
 
 const LATEST_SESSIONS = 200;
 

@@ -1,17 +1,20 @@
 import { and, eq, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { runs, sessions } from '@/db/schema/sessions';
-import type { CostFigures } from '@/lib/costs/figures';
+import { costFiguresSchema } from '@/lib/costs/figures';
 import { JOIN_HOST_AND_SOURCE } from '../dimensions';
 import { HAS_ENDED, OUTCOME } from './outcomes';
 import { type CostScope, isActiveIn, overlaps } from './scope';
 import { totalOfSpenders } from './spenders';
 
-/** The unattended runs that succeeded, failed or were lost in a range, with what such runs spent in it. */
-export interface EndedRuns extends CostFigures {
-  ended: number;
-  succeeded: number;
-}
+/** The cost figures are what unattended runs that have ended spent within the range. */
+export const endedRunsSchema = costFiguresSchema.extend({
+  ended: z.int().describe('The unattended runs that succeeded, failed or were lost in the range.'),
+  succeeded: z.int(),
+});
+
+export type EndedRuns = z.infer<typeof endedRunsSchema>;
 
 /** They are counted apart from their spend, since a run that fails at once has none. */
 export async function loadEndedRuns(db: Db, scope: CostScope): Promise<EndedRuns> {

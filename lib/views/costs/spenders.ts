@@ -4,12 +4,13 @@ import { isAnyOf, qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { type CostFigures, costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { NO_SPEND, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
+import { pageSchema } from '@/lib/query/page-schema';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { ReadContext } from '@/lib/query/read-context';
-import { loadSummariesOf, type SessionSummary } from '../sessions/summary';
+import { loadSummariesOf, type SessionSummary, sessionSummarySchema } from '../sessions/summary';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
 import { ofMeasure, SPEND_WITH_RUNS } from './outcomes';
 import { costReport } from './report';
@@ -22,10 +23,16 @@ export const measureSchema = z.object({
 
 export type SpenderQuery = CostScope & z.output<typeof measureSchema>;
 
-/** A session, with only that part of its spend which the scope covers. */
-export interface Spender extends CostFigures {
-  session: SessionSummary;
-}
+/** The cost figures count only the part of the session's spend that is within the range and the filters. */
+const spenderSchema = costFiguresSchema.extend({ session: sessionSummarySchema });
+
+export type Spender = z.infer<typeof spenderSchema>;
+
+export const spenderPageSchema = pageSchema(spenderSchema).extend({
+  total: costFiguresSchema.describe('The sum over all pages.'),
+});
+
+export type SpenderPage = z.infer<typeof spenderPageSchema>;
 
 const COLUMNS: Record<DollarField, keyof Spend> = {
   costUsd: 'costNanos',

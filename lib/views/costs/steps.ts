@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
@@ -12,31 +13,31 @@ import { loadKeysBySeq } from '@/lib/events/store';
 import { loadSettings } from '@/lib/settings/store';
 import { promptSize } from '@/lib/wire/tokens';
 
-/** One request of the main conversation, or in a long session several in a row. */
-export interface Step {
-  /** Of the first, from 1. */
-  number: number;
-  requests: number;
-  at: string;
-  eventKey: string | null;
-  /** The largest prompt among them, and its part that was read from the cache. */
-  contextTokens: number;
-  cacheReadTokens: number;
-  /** At list prices, with the requests of the subagents that followed. */
-  listCostUsd: number;
-  /** The context was compacted just before one of them. */
-  compacted: boolean;
-}
+/** A step is one request of the main conversation. In a long session, it merges several in a row. */
+const stepSchema = z.object({
+  number: z.int().describe('The number of its first request, counting from 1.'),
+  requests: z.int(),
+  at: z.iso.datetime(),
+  eventKey: z.string().nullable(),
+  contextTokens: z.int().describe('The size of the largest prompt among its requests.'),
+  cacheReadTokens: z.int().describe('The part of that prompt that was read from the cache.'),
+  listCostUsd: z.number().describe('At list prices, including the subagent requests that followed.'),
+  compacted: z.boolean().describe('The context was compacted just before one of its requests.'),
+});
 
-export interface Steps {
-  items: Step[];
-  /** Each subagent's list cost, under the id of the call that started it or its own. */
-  subagents: { id: string; listCostUsd: number }[];
-  requests: number;
-  promptTokens: number;
-  /** What no step shows: output that only a result reported, and requests with no message. */
-  unplacedUsd: number;
-}
+export type Step = z.infer<typeof stepSchema>;
+
+export const stepsSchema = z.object({
+  items: z.array(stepSchema),
+  subagents: z
+    .array(z.object({ id: z.string(), listCostUsd: z.number() }))
+    .describe('The list cost of each subagent. The id is that of the call that started it, or else its own.'),
+  requests: z.int(),
+  promptTokens: z.int(),
+  unplacedUsd: z.number().describe('The cost that is in no step: output and requests that only a result reported.'),
+});
+
+export type Steps = z.infer<typeof stepsSchema>;
 
 const MAX_POINTS = 240;
 

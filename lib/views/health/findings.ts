@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { findings } from '@/db/schema/health';
 import { toIso } from '@/lib/base/time';
@@ -6,16 +7,18 @@ import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 
-export interface Finding {
-  sessionId: string;
-  check: string;
-  code: string;
-  subject: string;
-  severity: 'error' | 'info';
-  message: string;
-  at: string;
-  eventKey: string;
-}
+export const findingSchema = z.object({
+  sessionId: z.string(),
+  check: z.string().describe('The check that found it, such as `mcp`, `policy` or `drift`.'),
+  code: z.string(),
+  subject: z.string().describe('The name of the server, tool or setting that it is about.'),
+  severity: z.enum(['error', 'info']),
+  message: z.string(),
+  at: z.iso.datetime(),
+  eventKey: z.string(),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
 
 function present(row: typeof findings.$inferSelect): Finding {
   const { sessionId, code, subject, isError, at, eventKey } = row;

@@ -1,6 +1,7 @@
 // Where the API pushed back: retries, and usage windows.
 
 import { and, count, desc, eq, gte, isNull, max, or, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { usageWindows } from '@/db/schema/health';
 import { hosts } from '@/db/schema/hosts';
@@ -10,20 +11,29 @@ import { formatsWith } from '@/lib/events/capabilities';
 import { retryEvents } from '@/lib/events/store';
 import { type HealthScope, inProject } from './scope';
 
-export interface Retries {
-  bucketMs: number;
-  /** Buckets begin at the start of the range. `httpStatus` is null for a connection that failed. */
-  counts: { at: string; httpStatus: number | null; retries: number }[];
-}
+export const retriesSchema = z.object({
+  bucketMs: z.int().describe('The length of a bucket. The first one begins at the start of the range.'),
+  counts: z.array(
+    z.object({
+      at: z.iso.datetime(),
+      httpStatus: z.int().nullable().describe('Null for a connection that failed.'),
+      retries: z.int(),
+    }),
+  ),
+});
 
-export interface WindowUse {
-  window: string;
-  resetsAt: string;
-  utilization: number | null;
-  blocked: boolean;
-  hosts: string[];
-  lastSeenAt: string;
-}
+export type Retries = z.infer<typeof retriesSchema>;
+
+export const windowUseSchema = z.object({
+  window: z.string(),
+  resetsAt: z.iso.datetime(),
+  utilization: z.number().nullable().describe('The highest share of the limit that any host reported, where 1 is all.'),
+  blocked: z.boolean(),
+  hosts: z.array(z.string()),
+  lastSeenAt: z.iso.datetime(),
+});
+
+export type WindowUse = z.infer<typeof windowUseSchema>;
 
 const MAX_WINDOWS = 50;
 

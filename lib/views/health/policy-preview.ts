@@ -1,4 +1,5 @@
 import { desc } from 'drizzle-orm';
+import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
@@ -11,14 +12,17 @@ import { loadSetups } from '@/lib/health/store/setups';
 import type { ReadContext } from '@/lib/query/read-context';
 import { withStates } from '@/lib/sessions/store/states';
 import { loadSettings } from '@/lib/settings/store';
-import { loadSummaries, type SessionSummary } from '@/lib/views/sessions/summary';
+import { loadSummaries, sessionSummarySchema } from '../sessions/summary';
 
-export interface PolicyPreview {
-  checked: number;
-  flagged: number;
-  /** The newest of those flagged. */
-  items: { session: SessionSummary; messages: string[] }[];
-}
+export const policyPreviewSchema = z.object({
+  checked: z.int(),
+  flagged: z.int(),
+  items: z
+    .array(z.object({ session: sessionSummarySchema, messages: z.array(z.string()) }))
+    .describe('The newest 20 of the flagged sessions.'),
+});
+
+export type PolicyPreview = z.infer<typeof policyPreviewSchema>;
 
 const SHOWN = 20;
 

@@ -1,18 +1,21 @@
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { toIso } from '@/lib/base/time';
-import { loadRetries, loadWindows, type Retries, type WindowUse } from './limits';
+import { loadRetries, loadWindows, retriesSchema, windowUseSchema } from './limits';
 import type { HealthScope } from './scope';
-import { loadServerCells, type ServerCell } from './servers';
-import { loadTools, loadVersions, type ToolUse, type VersionUse } from './usage';
+import { loadServerCells, serverCellSchema } from './servers';
+import { loadTools, loadVersions, toolUseSchema, versionUseSchema } from './usage';
 
-export interface HealthReport {
-  from: string;
-  servers: ServerCell[];
-  versions: VersionUse[];
-  tools: ToolUse[];
-  retries: Retries;
-  windows: WindowUse[];
-}
+export const healthReportSchema = z.object({
+  from: z.iso.datetime(),
+  servers: z.array(serverCellSchema),
+  versions: z.array(versionUseSchema),
+  tools: z.array(toolUseSchema),
+  retries: retriesSchema,
+  windows: z.array(windowUseSchema),
+});
+
+export type HealthReport = z.infer<typeof healthReportSchema>;
 
 export async function healthReport(db: Db, scope: HealthScope): Promise<HealthReport> {
   return {

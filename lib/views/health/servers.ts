@@ -1,4 +1,5 @@
 import { sql } from 'drizzle-orm';
+import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { mcpServerStates } from '@/db/schema/health';
@@ -6,24 +7,24 @@ import { hosts } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { compoundKey } from '@/lib/base/collections';
 import { DAY, toIso } from '@/lib/base/time';
-import type { ServerState } from '@/lib/health/servers';
+import { SERVER_STATES } from '@/lib/health/servers';
 import { type HealthScope, inProject } from './scope';
 
 /** One MCP server, as one project's sessions on one host last saw it. */
-export interface ServerCell {
-  server: string;
-  project: string;
-  host: string;
-  state: ServerState;
-  /** It is broken, or it was required or usual when it stopped being connected. */
-  isLost: boolean;
-  /** The first session of the unbroken row of them that have seen it connected, or not, and that session's CLI version. */
-  since: string;
-  version: string | null;
-  sinceSessionId: string;
-  sessions: number;
-  lastSeenAt: string;
-}
+export const serverCellSchema = z.object({
+  server: z.string(),
+  project: z.string(),
+  host: z.string(),
+  state: z.enum(SERVER_STATES),
+  isLost: z.boolean().describe('The server is broken, or it was required or usual when it stopped being connected.'),
+  since: z.iso.datetime().describe('When the server last changed between connected and not connected.'),
+  version: z.string().nullable().describe('The CLI version of the first session after that change.'),
+  sinceSessionId: z.string().describe('The first session after that change.'),
+  sessions: z.int().describe('The number of sessions since that change.'),
+  lastSeenAt: z.iso.datetime(),
+});
+
+export type ServerCell = z.infer<typeof serverCellSchema>;
 
 const LOOK_BACK_MS = 90 * DAY;
 

@@ -1,32 +1,36 @@
 // What the fleet runs and calls, and how well that goes.
+
 import { and, count, countDistinct, desc, eq, gte, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
 import { toIso } from '@/lib/base/time';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { IS_OWN_CALL } from '@/lib/sessions/store/tool-calls';
 import { type HealthScope, inScope } from './scope';
 
-export interface VersionUse {
-  version: string | null;
-  sessions: number;
-  hosts: number;
-  /** Those that succeeded, failed or were lost, and of these the last two. */
-  ended: number;
-  failed: number;
-  tokens: CostFigures['tokens'];
-  lastSeenAt: string;
-}
+export const versionUseSchema = z.object({
+  version: z.string().nullable(),
+  sessions: z.int(),
+  hosts: z.int(),
+  ended: z.int().describe('The sessions that succeeded, failed or were lost.'),
+  failed: z.int().describe('The sessions that failed or were lost.'),
+  tokens: costFiguresSchema.shape.tokens,
+  lastSeenAt: z.iso.datetime(),
+});
 
-export interface ToolUse {
-  tool: string;
-  calls: number;
-  errors: number;
-  /** Null where no call has known times. */
-  p95Ms: number | null;
-}
+export type VersionUse = z.infer<typeof versionUseSchema>;
+
+export const toolUseSchema = z.object({
+  tool: z.string(),
+  calls: z.int(),
+  errors: z.int(),
+  p95Ms: z.number().nullable().describe('Null if no call has a known duration.'),
+});
+
+export type ToolUse = z.infer<typeof toolUseSchema>;
 
 const MAX_TOOLS = 200;
 

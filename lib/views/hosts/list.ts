@@ -8,25 +8,25 @@ import { sessions } from '@/db/schema/sessions';
 import { OFFLINE_AFTER_MS } from '@/lib/hosts/presence';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 
-export interface HostSummary {
-  id: string;
-  name: string;
-  agentVersion: string;
-  ephemeral: boolean;
-  /** Its silence is an alert even when it runs nothing. */
-  alwaysOn: boolean;
-  /** `quiet` is no fault: a host that only uses `run` says nothing between runs. */
-  state: 'online' | 'quiet' | 'offline';
-  lastContactAt: string;
-  liveRuns: number;
-  backlogBytes: number;
-  skippedLines: number;
-  /** Events that lost their content, and events lost whole, because the spool was full. */
-  shedEvents: number;
-  droppedEvents: number;
-  /** Events that the server could not accept and set aside. */
-  rejectedEvents: number;
-}
+export const hostSummarySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  agentVersion: z.string(),
+  ephemeral: z.boolean().describe('The host is a CI pipeline.'),
+  alwaysOn: z.boolean().describe('An alert fires when the host goes silent, even if it has no live run.'),
+  state: z
+    .enum(['online', 'quiet', 'offline'])
+    .describe('`quiet` is not a fault: a host that only uses `run` sends nothing between runs.'),
+  lastContactAt: z.iso.datetime(),
+  liveRuns: z.int(),
+  backlogBytes: z.int(),
+  skippedLines: z.int(),
+  shedEvents: z.int().describe('Events that lost their content because the spool was full.'),
+  droppedEvents: z.int().describe('Events that were lost entirely because the spool was full.'),
+  rejectedEvents: z.int().describe('Events that the server could not accept and set aside.'),
+});
+
+export type HostSummary = z.infer<typeof hostSummarySchema>;
 
 const HOST_ID = qualified(hosts.id);
 const number = (query: SQL): SQL<number> => sql`(${query})`.mapWith(Number);

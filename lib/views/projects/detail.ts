@@ -1,17 +1,17 @@
 import { eq } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { AppError } from '@/lib/base/errors';
-import { type Budget, budgetOf } from '@/lib/costs/budgets/budget';
-import { loadForecast, type SpendForecast } from '@/lib/costs/budgets/forecast';
+import { budgetOf, budgetSchema } from '@/lib/costs/budgets/budget';
+import { forecastSchema, loadForecast } from '@/lib/costs/budgets/forecast';
 import { projectNamesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
 
-export interface ProjectDetail extends SpendForecast {
-  name: string;
-  budget: Budget | null;
-}
+export const projectDetailSchema = forecastSchema.extend({ name: z.string(), budget: budgetSchema.nullable() });
+
+export type ProjectDetail = z.infer<typeof projectDetailSchema>;
 
 /** A former name leads to the project as it is called now. */
 export async function findProject(db: Db, settings: Settings, given: string): Promise<string> {

@@ -4,18 +4,20 @@ import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
 import { toIso } from '@/lib/base/time';
-import { type Budget, budgetOf } from '@/lib/costs/budgets/budget';
+import { budgetOf, budgetSchema } from '@/lib/costs/budgets/budget';
 import { projectNamesOf } from '@/lib/projects/names';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { loadSettings } from '@/lib/settings/store';
 
-export interface ProjectSummary {
-  name: string;
-  formerNames: string[];
-  sessions: number;
-  lastEventAt: string;
-  budget: Budget | null;
-}
+export const projectSummarySchema = z.object({
+  name: z.string(),
+  formerNames: z.array(z.string()),
+  sessions: z.int(),
+  lastEventAt: z.iso.datetime(),
+  budget: budgetSchema.nullable(),
+});
+
+export type ProjectSummary = z.infer<typeof projectSummarySchema>;
 
 export async function listProjects(db: Db, { limit, cursor }: PageQuery): Promise<Page<ProjectSummary>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];

@@ -1,4 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { dailyRollups } from '@/db/schema/ledger';
@@ -6,10 +7,12 @@ import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 
-export type FilterChoices = Record<
-  'projects' | 'hosts' | 'users' | 'models' | 'versions' | 'branches' | 'labels',
-  string[]
->;
+export const filterChoicesSchema = z.record(
+  z.enum(['projects', 'hosts', 'users', 'models', 'versions', 'branches', 'labels']),
+  z.array(z.string()),
+);
+
+export type FilterChoices = z.infer<typeof filterChoicesSchema>;
 
 /** Branches and labels have no end, so only those of the latest sessions are offered. Any other works in a link. */
 const RECENT_SESSIONS = 2000;

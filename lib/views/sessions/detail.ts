@@ -1,5 +1,6 @@
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
+import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
@@ -8,68 +9,67 @@ import { runs, sessions } from '@/db/schema/sessions';
 import { notFound } from '@/lib/base/errors';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import { allowedCommands, continuedIn } from '@/lib/control/allowed';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { sessionsSharingMessages } from '@/lib/costs/store/owners';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { loadContents, loadEventsByKey } from '@/lib/events/store';
-import type { ServerState } from '@/lib/health/servers';
+import { SERVER_STATES } from '@/lib/health/servers';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { SessionState } from '@/lib/sessions/fold/state';
-import type { Reason } from '@/lib/sessions/status/reason';
+import { reasonSchema } from '@/lib/sessions/status/reason-schema';
 import { loadStates } from '@/lib/sessions/store/states';
-import type { CommandType } from '@/lib/wire/control';
-import type { MetaOf } from '@/lib/wire/meta';
+import { COMMAND_TYPES } from '@/lib/wire/control';
+import { initSchema } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
-import { loadSummariesOf, type SessionSummary } from './summary';
+import { loadSummariesOf, sessionSummarySchema } from './summary';
 
-export interface RunSummary {
-  number: number;
-  /** The key of its first event. */
-  firstKey: string;
-  startedAt: string;
-  lastEventAt: string;
-  turns: number;
-  resumed: boolean;
-  continuesSessionId: string | null;
-  exitCode: number | null;
-  exitSignal: string | null;
-  version: string | null;
-  subscription: boolean;
-  /** The most times in a row that one call failed. */
-  longestStreak: number;
-  /** Null for the latest, while its outcome is the session's status. */
-  outcome: string | null;
-}
+const runSchema = z.object({
+  number: z.int(),
+  firstKey: z.string().describe('The key of its first event.'),
+  startedAt: z.iso.datetime(),
+  lastEventAt: z.iso.datetime(),
+  turns: z.int(),
+  resumed: z.boolean(),
+  continuesSessionId: z.string().nullable(),
+  exitCode: z.int().nullable(),
+  exitSignal: z.string().nullable(),
+  version: z.string().nullable(),
+  subscription: z.boolean(),
+  longestStreak: z.int().describe('The most times in a row that one tool call failed.'),
+  outcome: z.string().nullable().describe('Null for the latest run, while its outcome is the status of the session.'),
+});
 
-export interface SessionDetail extends SessionSummary {
-  /** From the latest `init`. A session known only from its transcript has none. */
-  init: (Omit<MetaOf<'init'>, 'kind'> & { cwd: string | null }) | null;
-  /** What `init` said of each MCP server, corrected by the calls to it. */
-  servers: { name: string; state: ServerState }[];
-  runs: RunSummary[];
-  /** The reason as a code with parameters, from which a page can count down. */
-  reasonCode: Reason | null;
-  serverTime: string;
-  purgedAt: string | null;
-  /** Content that arrived by then has been dropped for its age. */
-  expiredUpTo: string | null;
-  /** The size of its latest request, and how much of that a fresh session would not send. */
-  contextTokens: number | null;
-  savedAfreshTokens: number;
-  /** What its run takes now. */
-  commands: CommandType[];
-  /** The session in which its command went on, as after `/clear`. */
-  continuedIn: string | null;
-  models: (CostFigures & { model: string })[];
-  /** The session that pays for the history which this one copied, as a fork does. */
-  copiedFrom: string | null;
-  /** All that have some of the same messages, and so may have copies of its content. */
-  sharesHistoryWith: string[];
-  /** In the sources that this session came from, which may hold other sessions too. */
-  skippedLines: number;
-  droppedEvents: number;
-}
+export type RunSummary = z.infer<typeof runSchema>;
+
+export const sessionDetailSchema = sessionSummarySchema.extend({
+  init: initSchema
+    .omit({ kind: true })
+    .extend({ cwd: z.string().nullable() })
+    .nullable()
+    .describe('The latest `init` event. Null for a session that is known only from its transcript.'),
+  servers: z
+    .array(z.object({ name: z.string(), state: z.enum(SERVER_STATES) }))
+    .describe('The state that `init` gave each MCP server, corrected by later calls to it.'),
+  runs: z.array(runSchema),
+  reasonCode: reasonSchema.nullable().describe('`reason` as a code with parameters.'),
+  serverTime: z.iso.datetime(),
+  purgedAt: z.iso.datetime().nullable(),
+  expiredUpTo: z.iso.datetime().nullable().describe('Retention has dropped the content that arrived by this time.'),
+  contextTokens: z.int().nullable().describe('The size of the latest request.'),
+  savedAfreshTokens: z.int().describe('The part of `contextTokens` that a new session would not send.'),
+  commands: z.array(z.enum(COMMAND_TYPES)).describe('The commands that can be sent to the session now.'),
+  continuedIn: z.string().nullable().describe('The session in which the run continued, such as after `/clear`.'),
+  models: z.array(costFiguresSchema.extend({ model: z.string() })),
+  copiedFrom: z.string().nullable().describe('For a fork, the session that is charged for the copied history.'),
+  sharesHistoryWith: z
+    .array(z.string())
+    .describe('Sessions that have some of the same messages, and so may hold copies of the content.'),
+  skippedLines: z.int().describe('Counted for the whole file or stream, which may hold other sessions too.'),
+  droppedEvents: z.int().describe('Counted for the whole file or stream, which may hold other sessions too.'),
+});
+
+export type SessionDetail = z.infer<typeof sessionDetailSchema>;
 
 async function loadInit(
   db: Db,

@@ -6,35 +6,34 @@ import { notFound } from '@/lib/base/errors';
 import { toIso } from '@/lib/base/time';
 import type { PlacedEvent } from '@/lib/events/event';
 import { loadEventPage, loadEventsByKey, seqBefore } from '@/lib/events/store';
-import { decodeCursor, encodeCursor, type Page, type PageQuery } from '@/lib/query/paging';
+import { pageSchema } from '@/lib/query/page-schema';
+import { decodeCursor, encodeCursor, type PageQuery } from '@/lib/query/paging';
 import { nameParam } from '@/lib/query/params';
-import type { Content, WireEvent } from '@/lib/wire/event';
+import type { Content } from '@/lib/wire/event';
+import { eventSchema } from '@/lib/wire/event';
 
-export interface TranscriptEvent extends Pick<WireEvent, 'key' | 'origin' | 'meta' | 'subagent' | 'withheld'> {
-  /** Its place in the session. It holds only for one revision. */
-  seq: number;
-  at: string;
-  /** False where an old log has no stamp for it, so that no duration can be taken from it. */
-  timed: boolean;
-  content?: Content;
-}
+const transcriptEventSchema = eventSchema
+  .pick({ key: true, origin: true, meta: true, subagent: true, content: true, withheld: true })
+  .extend({
+    seq: z.int().describe('The position of the event in the session. It is valid for one `revision` only.'),
+    at: z.iso.datetime(),
+    timed: z.boolean().describe('False if an old log has no time for the event, so that `at` is a guess.'),
+  });
 
-export interface EventPage extends Page<TranscriptEvent> {
-  /** Pages of different revisions do not fit together: start again. */
-  revision: number;
-  /** Leads to whatever comes after this page, now or later. */
-  resumeCursor: string;
-  /** As `before`, it leads to the page before this. Null at the start. */
-  previousCursor: string | null;
-}
+export type TranscriptEvent = z.infer<typeof transcriptEventSchema>;
+
+export const eventPageSchema = pageSchema(transcriptEventSchema).extend({
+  revision: z.int().describe('If this changes between two pages, events have moved. Read from the start again.'),
+  resumeCursor: z.string().describe('Pass it as `cursor` to get the events after this page, now or later.'),
+  previousCursor: z.string().nullable().describe('Pass it as `before` to get the page before. Null at the start.'),
+});
+
+export type EventPage = z.infer<typeof eventPageSchema>;
 
 export const eventQuerySchema = z.object({
-  /** A cursor, or `end`. */
-  before: z.string().optional(),
-  /** An event's key. If there is no such event, the page is the first. */
-  around: nameParam.optional(),
-  /** Keeps only this tool's calls and results. */
-  tool: nameParam.optional(),
+  before: z.string().optional().describe('Gives the page before this cursor. `end` gives the last page.'),
+  around: nameParam.optional().describe('Gives the page around the event with this key, or else the first page.'),
+  tool: nameParam.optional().describe('Keeps only the calls and results of this tool.'),
 });
 
 type EventQuery = z.output<typeof eventQuerySchema> & PageQuery;

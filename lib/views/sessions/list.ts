@@ -4,7 +4,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
-import { loadMatches, type Match, retryEvents } from '@/lib/events/store';
+import { loadMatches, retryEvents } from '@/lib/events/store';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/query/params';
 import type { ReadContext } from '@/lib/query/read-context';
@@ -12,7 +12,7 @@ import { STATUSES } from '@/lib/sessions/status/reason';
 import { type DimensionFilter, dimensionParams, ofDimensions } from '../dimensions';
 import { isAmongMatches, matchesQuery } from './search';
 import { SORTS, sortingOf } from './sorting';
-import { isSelected, loadSummaries, type Selection, type SessionSummary } from './summary';
+import { isSelected, loadSummaries, type Selection, type SessionSummary, sessionSummarySchema } from './summary';
 
 export const sessionFilterSchema = z
   .object({
@@ -21,11 +21,9 @@ export const sessionFilterSchema = z
     version: nameParam.optional(),
     q: nameParam.optional(),
     sort: z.enum(SORTS).optional(),
-    /** Keeps those that retried a request, within the range if there is one. */
-    retried: z.stringbool().optional(),
-    /** Keeps the sessions that were active at some time from `from` up to `to`. */
-    from: timeParam.optional(),
-    to: timeParam.optional(),
+    retried: z.stringbool().optional().describe('Keeps the sessions that retried a request within the range.'),
+    from: timeParam.optional().describe('Keeps the sessions that were active at or after this time.'),
+    to: timeParam.optional().describe('Keeps the sessions that started before this time.'),
   })
   .refine(isOrderedRange, 'from must not be after to');
 
@@ -58,10 +56,14 @@ function conditionOf(filter: SessionFilter): SQL | undefined {
   );
 }
 
-export interface FoundSession extends SessionSummary {
-  /** With `q`, a text in which it was found. */
-  match?: Match;
-}
+export const foundSessionSchema = sessionSummarySchema.extend({
+  match: z
+    .object({ text: z.string(), eventKey: z.string() })
+    .optional()
+    .describe('A text of the session that matches `q`.'),
+});
+
+export type FoundSession = z.infer<typeof foundSessionSchema>;
 
 /** How many sessions are read for each that is wanted, before a search turns to the index: as a sample, and in all. */
 const [SAMPLED_FOR_EACH, TRIED_FOR_EACH] = [4, 20];

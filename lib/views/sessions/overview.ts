@@ -1,25 +1,30 @@
 import { and, desc, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { DAY } from '@/lib/base/time';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { Status } from '@/lib/sessions/status/reason';
-import { HAS_OPEN_FINDING, loadSummariesOf, type SessionSummary } from './summary';
+import { HAS_OPEN_FINDING, loadSummariesOf, type SessionSummary, sessionSummarySchema } from './summary';
 
-export interface Section<Session = SessionSummary> {
-  items: Session[];
-  total: number;
-}
+const sectionSchema = z.object({ items: z.array(sessionSummarySchema), total: z.int() });
 
-export interface Overview<Session = SessionSummary> {
-  /** In trouble now, or ended badly or with a fault in its set-up in the last day. */
-  attention: Section<Session>;
-  /** Live and well. */
-  live: Section<Session>;
-  /** The latest of the rest, so that a run does not vanish from the page as it ends. */
-  finished: Session[];
-  hasSessions: boolean;
-}
+export type Section = z.infer<typeof sectionSchema>;
+
+export const overviewSchema = z.object({
+  attention: sectionSchema.describe(
+    'Sessions that are stuck, rate-limited or retrying, or that failed, were lost or had an error finding in the last day.',
+  ),
+  live: sectionSchema.describe('The other live sessions.'),
+  finished: z.array(sessionSummarySchema).describe('The latest of the remaining sessions.'),
+  hasSessions: z.boolean(),
+});
+
+export type Overview = z.infer<typeof overviewSchema>;
+
+/** An overview that holds something else, such as an id, in place of each session. */
+export type OverviewOf<Session> = Omit<Overview, 'attention' | 'live' | 'finished'> &
+  Record<'attention' | 'live', { items: Session[]; total: number }> & { finished: Session[] };
 
 const RECENT_MS = DAY;
 const SECTION_ROWS = 20;
@@ -38,7 +43,7 @@ const sectionOf = (where: SQL | undefined, orderBy: SQL[]): SQL =>
     'total', (select count(*) from ${sessions} where ${where}))`;
 
 /** In one statement, so that a session which moves meanwhile is in exactly one section. */
-async function choose(db: Db, now: number): Promise<Omit<Overview<string>, 'hasSessions'>> {
+async function choose(db: Db, now: number): Promise<Omit<OverviewOf<string>, 'hasSessions'>> {
   const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
   const needsAttention = sql`${or(
     inArray(sessions.status, OPEN_TROUBLE),
@@ -52,7 +57,7 @@ async function choose(db: Db, now: number): Promise<Omit<Overview<string>, 'hasS
     ${sectionOf(needsAttention, [urgency, desc(sessions.startedAt)])} as attention,
     ${sectionOf(and(sql`${sessions.live}`, isCalm), [desc(sessions.startedAt)])} as live,
     ${idsOf(and(not(sessions.live), isCalm), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
-  return chosen as Omit<Overview<string>, 'hasSessions'>;
+  return chosen as Omit<OverviewOf<string>, 'hasSessions'>;
 }
 
 export async function loadOverview(db: Db, readContext: ReadContext): Promise<Overview> {

@@ -1,28 +1,34 @@
 // Divides a session's time between the model, tools and waiting.
+import { z } from 'zod';
 import { sum } from '@/lib/base/collections';
 
-export type SpanKind = 'model' | 'tool' | 'waiting';
+const kindSchema = z.enum(['model', 'tool', 'waiting']);
 
-export interface Span {
-  kind: SpanKind;
-  /** A tool's name, or what was waited for. */
-  label: string;
-  from: number;
-  to: number;
-  eventKey: string | null;
-}
+const spanSchema = z.object({
+  kind: kindSchema,
+  label: z.string().describe('The name of the tool, or what the session waited for.'),
+  from: z.number().describe('Milliseconds since 1970.'),
+  to: z.number().describe('Milliseconds since 1970.'),
+  eventKey: z.string().nullable(),
+});
 
-/** It stands for its longest span. `share` is of the whole width, and `shares` divides that. */
-export type Slice = Span & { share: number; shares: Record<SpanKind, number> };
+/** A slice is one or more neighbouring spans that are drawn together. Its other fields are those of the longest. */
+const sliceSchema = spanSchema.extend({
+  share: z.number().describe('The fraction of the whole width that the slice takes.'),
+  shares: z.record(kindSchema, z.number()).describe('`share`, split by kind.'),
+});
 
-export interface Timeline {
-  totalMs: Record<SpanKind, number>;
-  /** In order, for drawing. */
-  slices: Slice[];
-  /** A pause between turns has less than its share of the width. */
-  isShortened: boolean;
-  longest: Span[];
-}
+export const timelineSchema = z.object({
+  totalMs: z.record(kindSchema, z.number()),
+  slices: z.array(sliceSchema).describe('In order of time, for drawing.'),
+  isShortened: z.boolean().describe('A pause between turns takes less width than its length calls for.'),
+  longest: z.array(spanSchema),
+});
+
+export type SpanKind = z.infer<typeof kindSchema>;
+export type Span = z.infer<typeof spanSchema>;
+export type Slice = z.infer<typeof sliceSchema>;
+type Timeline = z.infer<typeof timelineSchema>;
 
 export const FOR_A_PROMPT = 'Between turns';
 

@@ -1,11 +1,12 @@
 import { eq, type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { firstLine } from '@/lib/base/format';
-import { type CostFigures, figuresOf } from '@/lib/costs/figures';
+import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { mapSpend } from '@/lib/costs/spend';
 import type { EventKey } from '@/lib/events/event';
 import { loadContents, loadTextStarts } from '@/lib/events/store';
@@ -13,33 +14,35 @@ import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
 import type { ReadContext } from '@/lib/query/read-context';
 import { describeActivity, describeReason } from '@/lib/sessions/status/describe';
 import type { Status } from '@/lib/sessions/status/reason';
+import { STATUSES } from '@/lib/sessions/status/reason';
 import { JOIN_HOST_AND_SOURCE } from '../dimensions';
 
-export interface SessionSummary extends CostFigures {
-  id: string;
-  project: string;
-  host: string;
-  title: string | null;
-  status: Status;
-  reason: string | null;
-  activity: string | null;
-  live: boolean;
-  model: string | null;
-  version: string | null;
-  branch: string | null;
-  user: string | null;
-  ciUrl: string | null;
-  labels: Record<string, string>;
-  startedAt: string;
-  lastEventAt: string;
-  toolCalls: number;
-  toolErrors: number;
-  /** MCP servers that failed and have not come up since. */
-  failedServers: string[];
-  /** The first few findings that are errors, in words, and how many there are. */
-  findings: string[];
-  findingCount: number;
-}
+export const sessionSummarySchema = z.object({
+  id: z.string(),
+  project: z.string(),
+  host: z.string(),
+  title: z.string().nullable().describe('Null if there is none, or if the caller may not see content.'),
+  status: z.enum(STATUSES),
+  reason: z.string().nullable().describe('Why the session has this status, in words.'),
+  activity: z.string().nullable().describe('What the session is doing now, in words.'),
+  live: z.boolean(),
+  model: z.string().nullable(),
+  version: z.string().nullable().describe('The version of the CLI.'),
+  branch: z.string().nullable(),
+  user: z.string().nullable(),
+  ciUrl: z.string().nullable(),
+  labels: z.record(z.string(), z.string()),
+  startedAt: z.iso.datetime(),
+  lastEventAt: z.iso.datetime(),
+  toolCalls: z.int(),
+  toolErrors: z.int(),
+  failedServers: z.array(z.string()).describe('MCP servers that failed and have not come up since.'),
+  findings: z.array(z.string()).describe('The first three findings that are errors, in words.'),
+  findingCount: z.int().describe('The number of findings that are errors.'),
+  ...costFiguresSchema.shape,
+});
+
+export type SessionSummary = z.infer<typeof sessionSummarySchema>;
 
 const TITLE_LENGTH = 160;
 const TITLE_READ_LENGTH = 1000;

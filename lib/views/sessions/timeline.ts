@@ -1,10 +1,17 @@
 import { and, eq, isNotNull, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
 import { notFound } from '@/lib/base/errors';
 import { loadPauses, type Pause } from '@/lib/events/store';
-import { FOR_A_PROMPT, type Span, type Timeline, timelineOf } from './spans';
+import { FOR_A_PROMPT, type Span, timelineOf, timelineSchema } from './spans';
+
+export const sessionTimelineSchema = timelineSchema.extend({
+  tools: z.array(z.string()).describe('The names of the tools that the session called.'),
+});
+
+export type SessionTimeline = z.infer<typeof sessionTimelineSchema>;
 
 function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, end: number): Span {
   const waiting = { kind: 'waiting', eventKey: key } as const;
@@ -14,7 +21,7 @@ function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, e
   return { ...waiting, label: before === 'launch' ? 'Starting' : FOR_A_PROMPT, from: previousAt ?? at, to: at };
 }
 
-export async function loadTimeline(db: Db, sessionId: string, now: number): Promise<Timeline & { tools: string[] }> {
+export async function loadTimeline(db: Db, sessionId: string, now: number): Promise<SessionTimeline> {
   const [session] = await db
     .select({ from: sessions.startedAt, lastAt: sessions.lastEventAt, live: sessions.live, status: sessions.status })
     .from(sessions)

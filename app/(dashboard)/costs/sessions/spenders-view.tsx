@@ -12,10 +12,8 @@ import { FilterChip } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
-import type { CostFigures } from '@/lib/costs/figures';
-import type { Page } from '@/lib/query/paging';
 import { fieldOf, isPart, MEASURES } from '@/lib/views/costs/measures';
-import type { Spender } from '@/lib/views/costs/spenders';
+import type { SpenderPage } from '@/lib/views/costs/spenders';
 import { BasisSwitch } from '../cost-controls';
 import { MEASURE_TEXTS } from '../measures';
 import { SpenderTable } from '../spender-table';
@@ -34,11 +32,7 @@ const MEASURE_CHOICES = MEASURES.map((value) => ({ value, label: MEASURE_TEXTS[v
 export function SpendersView(): ReactNode {
   const [{ cursor, ...asked }, setView] = useQueryStates(URL_STATE);
   const { measure, basis, from, to } = asked;
-  const query = useApi<Page<Spender> & { total: CostFigures }>(
-    '/costs/sessions',
-    { ...asked, cursor },
-    { isCostly: true },
-  );
+  const query = useApi<SpenderPage>('/costs/sessions', { ...asked, cursor }, { isCostly: true });
   const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
   const field = fieldOf(measure, basis);
 

@@ -8,7 +8,7 @@ import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
 import { formatCount, plural } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
-import { hitRateOf } from '@/lib/costs/figures';
+import { hitRateOf } from '@/lib/costs/describe';
 import type { RunSummary, SessionDetail } from '@/lib/views/sessions/detail';
 
 type Props = { session: SessionDetail };

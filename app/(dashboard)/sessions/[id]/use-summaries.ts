@@ -6,7 +6,7 @@ import { sessionPath } from '@/lib/base/paths';
 import type { Steps } from '@/lib/views/costs/steps';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import type { Marks } from '@/lib/views/sessions/marks';
-import type { Timeline } from '@/lib/views/sessions/spans';
+import type { SessionTimeline } from '@/lib/views/sessions/timeline';
 
 export const AwaitsRows = createContext(false);
 
@@ -16,7 +16,7 @@ function useSummary<Result>(sessionId: string, name: string, isCostly: boolean):
 
 export const useSteps = ({ id, live }: SessionDetail): UseQueryResult<Steps> => useSummary(id, 'steps', live);
 
-export const useTimeline = ({ id, live }: SessionDetail): UseQueryResult<Timeline & { tools: string[] }> =>
+export const useTimeline = ({ id, live }: SessionDetail): UseQueryResult<SessionTimeline> =>
   useSummary(id, 'timeline', live);
 
 export const useErrors = ({ id }: SessionDetail): UseQueryResult<Marks> => useSummary(id, 'marks', false);

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { ALERT_STATES } from '@/lib/alerts/present';
+import { ALERT_STATES, alertSchema } from '@/lib/alerts/present';
 import { KINDS } from '@/lib/alerts/rules';
-import { ALERT } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
@@ -17,6 +16,6 @@ const query = pageQuery.extend({
 });
 
 export const GET = route(
-  { right: 'read', summary: 'List alerts, newest first', query, response: pageSchema(ALERT) },
+  { right: 'read', summary: 'List alerts, newest first', query, response: pageSchema(alertSchema) },
   ({ runtime, query, readContext }) => listAlerts(runtime.db, query, readContext),
 );

@@ -1,14 +1,13 @@
-import { COST_REPORT } from '@/lib/http/contract';
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { costReport, groupingSchema } from '@/lib/views/costs/report';
+import { costReport, costReportSchema, groupingSchema } from '@/lib/views/costs/report';
 import { scopeSchema } from '@/lib/views/costs/scope';
 import { linesOfReport, reportColumns } from '@/lib/views/costs/tables';
 
 const query = scopeSchema.and(groupingSchema).and(formatQuery);
 
 export const GET = route(
-  { right: 'read', summary: 'Spend in a range, in groups', query, response: COST_REPORT },
+  { right: 'read', summary: 'Spend in a range, in groups', query, response: costReportSchema },
   async ({ runtime, query }) => {
     const report = await costReport(runtime.db, query);
     return query.format ? download('costs', query.format, reportColumns(query), [linesOfReport(report)]) : report;

@@ -1,6 +1,7 @@
 import { route } from '@/lib/http/route';
-import { filterChoices } from '@/lib/views/sessions/choices';
+import { filterChoices, filterChoicesSchema } from '@/lib/views/sessions/choices';
 
-export const GET = route({ right: 'read', summary: 'The values that filters offer' }, ({ runtime }) =>
-  filterChoices(runtime.db),
+export const GET = route(
+  { right: 'read', summary: 'The values that filters offer', response: filterChoicesSchema },
+  ({ runtime }) => filterChoices(runtime.db),
 );

@@ -1,9 +1,9 @@
-import { ANY_LIST } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
-import { listHosts } from '@/lib/views/hosts/list';
+import { hostSummarySchema, listHosts } from '@/lib/views/hosts/list';
 
 export const GET = route(
-  { right: 'read', summary: 'List hosts', query: pageQuery, response: ANY_LIST },
+  { right: 'read', summary: 'List hosts', query: pageQuery, response: pageSchema(hostSummarySchema) },
   ({ runtime, query }) => listHosts(runtime.db, query, runtime.now()),
 );

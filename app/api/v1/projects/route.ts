@@ -1,9 +1,9 @@
-import { ANY_LIST } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
-import { listProjects } from '@/lib/views/projects/list';
+import { listProjects, projectSummarySchema } from '@/lib/views/projects/list';
 
 export const GET = route(
-  { right: 'read', summary: 'List projects', query: pageQuery, response: ANY_LIST },
+  { right: 'read', summary: 'List projects', query: pageQuery, response: pageSchema(projectSummarySchema) },
   ({ runtime, query }) => listProjects(runtime.db, query),
 );

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pricesDisagree } from '@/lib/costs/figures';
+import { pricesDisagree } from '@/lib/costs/describe';
 import { costReport } from '@/lib/views/costs/report';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { emptyTables, onBothDatabases } from '../../../support/databases';

@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { setAcknowledged } from '@/lib/alerts/acknowledge';
-import { ALERT } from '@/lib/http/contract';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
-import { loadAlert } from '@/lib/views/alerts/detail';
+import { alertDetailSchema, loadAlert } from '@/lib/views/alerts/detail';
 
 export const GET = route(
-  { right: 'read', summary: 'An alert, with its members and deliveries', params: idParams, response: ALERT },
+  {
+    right: 'read',
+    summary: 'An alert, with its members and deliveries',
+    params: idParams,
+    response: alertDetailSchema,
+  },
   ({ runtime, params, readContext }) => loadAlert(runtime.db, params.id, readContext),
 );
 
@@ -16,7 +20,7 @@ export const PATCH = route(
     summary: 'Acknowledge an alert, or take that back',
     params: idParams,
     body: z.strictObject({ acknowledged: z.boolean() }),
-    response: ALERT,
+    response: alertDetailSchema,
     audit: 'alert.acknowledge',
   },
   async ({ runtime, params: { id }, body, readContext }) => {

@@ -1,6 +1,7 @@
 import { route } from '@/lib/http/route';
-import { countFiring } from '@/lib/views/alerts/list';
+import { countFiring, firingCountSchema } from '@/lib/views/alerts/list';
 
-export const GET = route({ right: 'read', summary: 'How many alerts are firing' }, ({ runtime }) =>
-  countFiring(runtime.db),
+export const GET = route(
+  { right: 'read', summary: 'How many alerts are firing', response: firingCountSchema },
+  ({ runtime }) => countFiring(runtime.db),
 );

@@ -3,7 +3,7 @@ import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 import { findingsOf, resumeOverheads, spendByKind } from '@/lib/views/costs/breakdown';
 import { costReport } from '@/lib/views/costs/report';
-import { costReview } from '@/lib/views/costs/review';
+import { costReview, costReviewSchema } from '@/lib/views/costs/review';
 import { scopeSchema } from '@/lib/views/costs/scope';
 import { measureSchema } from '@/lib/views/costs/spenders';
 import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/views/costs/tables';
@@ -16,7 +16,7 @@ const query = scopeSchema.and(
 );
 
 export const GET = route(
-  { right: 'read', summary: 'Where the money went', query },
+  { right: 'read', summary: 'Where the money went', query, response: costReviewSchema },
   async ({ runtime: { db }, query: { format, table, basis, ...scope } }) => {
     const review = await costReview(db, scope);
     if (!format) return review;

@@ -1,7 +1,7 @@
 import { policySchema } from '@/lib/health/policy';
 import { route } from '@/lib/http/route';
 import { teamOrProject } from '@/lib/settings/params';
-import { previewPolicy } from '@/lib/views/health/policy-preview';
+import { policyPreviewSchema, previewPolicy } from '@/lib/views/health/policy-preview';
 
 export const POST = route(
   {
@@ -10,6 +10,7 @@ export const POST = route(
     query: teamOrProject,
     body: policySchema,
     audit: null,
+    response: policyPreviewSchema,
   },
   ({ runtime, query, body, readContext }) => previewPolicy(runtime.db, query.project, body, readContext),
 );

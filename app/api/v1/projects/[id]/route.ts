@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { route } from '@/lib/http/route';
 import { renameProject } from '@/lib/pipeline/rename-project';
 import { givenName, idParams, timeZoneParam } from '@/lib/query/params';
-import { loadProject } from '@/lib/views/projects/detail';
+import { loadProject, projectDetailSchema } from '@/lib/views/projects/detail';
 
 const renameSchema = z.strictObject({
   name: givenName.refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
@@ -14,6 +14,7 @@ export const GET = route(
     summary: 'A project, with its budget and forecast',
     params: idParams,
     query: z.object({ timeZone: timeZoneParam }),
+    response: projectDetailSchema,
   },
   ({ runtime, params, query }) => loadProject(runtime.db, params.id, query.timeZone, runtime.now()),
 );

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { EVENT } from '@/lib/http/contract';
 import { attachment } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { pageSchema } from '@/lib/query/page-schema';
 import { everyPage, pageQuery } from '@/lib/query/paging';
 import { idParams } from '@/lib/query/params';
-import { eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
+import { eventPageSchema, eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
 
 /** Events can be large, so fewer at a time than other lists. */
 const EXPORT_STEP = 200;
@@ -18,7 +16,7 @@ export const GET = route(
     summary: 'A session’s events in order, with their content',
     params: idParams,
     query,
-    response: pageSchema(EVENT),
+    response: eventPageSchema,
   },
   async ({ runtime: { db }, params: { id }, query }) => {
     const page = await listEvents(db, id, query);
