@@ -1,7 +1,7 @@
 import type { ContentMode, Privacy } from '@/lib/stream/privacy';
 import type { HostReport, SourceReport } from '@/lib/wire/batch';
 import { Client, httpTransport, printingTransport } from './delivery/client';
-import { type Post, poster } from './delivery/post';
+import { createPost, type Post } from './delivery/post';
 import { DEFAULT_SPOOL_MB, Spool } from './delivery/spool';
 import { messageOf, UserError, warn } from './errors';
 import { findConnection } from './host/connection';
@@ -17,19 +17,19 @@ export interface AgentOptions {
   dryRun?: boolean;
 }
 
-/** What every command of the agent works with. */
+/** Holds what every agent command needs: the host's identity, its privacy settings and the way to the server. */
 export interface Agent {
   home: string;
   host: HostReport;
   client: Client;
-  /** None in a dry run, which sends nothing. */
+  /** This is undefined in a dry run, which sends nothing. */
   post?: Post;
-  /** None in a dry run, which leaves nothing behind for a later one to send. */
+  /** This is undefined in a dry run, which must leave nothing for a later run to send. */
   spool?: Spool;
   privacy: Privacy;
   project?: string;
   tags: Pick<SourceReport, 'user' | 'labels'>;
-  /** What waits in files, which counts as backlog beside the spool. */
+  /** Returns the size of the watched files that are still to be read. It is reported as backlog, with the spool. */
   unreadBytes(): number;
 }
 
@@ -39,26 +39,29 @@ export function spoolCapOf(env: Env): number {
   return megabytes * 2 ** 20;
 }
 
-/** Beside a command, a bad setting is no reason to stop it: it is reported, and the safe choice is made. */
+/**
+ * A `wrapper` (`run` or `pipe`) must never stop the user's command, so it warns of a bad setting and uses a safe
+ * default. A `standalone` agent throws instead.
+ */
 export function createAgent(
   options: AgentOptions,
   env: Env,
-  role: 'beside_command' | 'alone',
+  role: 'wrapper' | 'standalone',
   dryRunOutput?: NodeJS.WritableStream,
 ): Agent {
-  const orElse = <Value>(read: () => Value, consequence: string): Value | undefined => {
+  const readSetting = <Value>(read: () => Value, consequence: string): Value | undefined => {
     try {
       return read();
     } catch (error) {
-      if (role === 'alone') throw error;
+      if (role === 'standalone') throw error;
       warn(`${messageOf(error)} ${consequence}`);
       return undefined;
     }
   };
   const home = homeOf(env);
   const { host, hashKey } = identifyHost(home, env);
-  const patterns = orElse(() => loadPatterns(home, options.redact ?? []), 'No content will be sent.');
-  const capBytes = orElse(() => spoolCapOf(env), 'The default applies.') ?? spoolCapOf({});
+  const patterns = readSetting(() => loadPatterns(home, options.redact ?? []), 'No content will be sent.');
+  const capBytes = readSetting(() => spoolCapOf(env), 'The default applies.') ?? spoolCapOf({});
   const spool = options.dryRun ? undefined : new Spool(home, capBytes);
   const transport = options.dryRun
     ? printingTransport(dryRunOutput ?? process.stdout)
@@ -67,7 +70,7 @@ export function createAgent(
     home,
     host,
     spool,
-    post: options.dryRun ? undefined : poster(() => findConnection(home, env)),
+    post: options.dryRun ? undefined : createPost(() => findConnection(home, env)),
     client: new Client(transport, () => ({ ...host, backlogBytes: (spool?.waitingBytes ?? 0) + agent.unreadBytes() })),
     privacy: { content: patterns ? options.content : 'none', patterns: patterns ?? [], hashKey },
     project: options.project,

@@ -1,6 +1,6 @@
 import { withOwnCommand } from './host/self';
 
-/** A fault that the user can mend, with a message that is complete as one line. */
+/** The user can fix this error, so it is printed as one line with no stack trace. */
 export class UserError extends Error {}
 
 export const messageOf = (error: unknown): string =>
@@ -9,15 +9,16 @@ export const messageOf = (error: unknown): string =>
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 export function warn(message: string): void {
-  // File names and a server's answers are other people's text, and must not drive the terminal.
+  // Control characters are removed, because file names and server replies are untrusted and must not drive the
+  // terminal.
   process.stderr.write(`runvigil: ${withOwnCommand(message).replace(/\p{Cc}/gu, ' ')}\n`);
 }
 
-/** A warner that says each thing once, however often a retry loop meets it. */
+/** Returns a function that prints each distinct warning once, however often a retry loop meets it. */
 export function warnOnce(): (message: string) => void {
-  const said = new Set<string>();
+  const printed = new Set<string>();
   return (message) => {
-    if (!said.has(message)) warn(message);
-    said.add(message);
+    if (!printed.has(message)) warn(message);
+    printed.add(message);
   };
 }

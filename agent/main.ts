@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The entry of the single file that hosts download.
+// This is the entry point of the single-file agent that hosts download.
 import { UserError } from './errors';
 import { agentProgram, runProgram } from './program';
 

@@ -14,19 +14,19 @@ function addLabel(text: string, labels: Record<string, string> = {}): Record<str
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 
-/** A timer cannot wait for much longer. */
-const LONGEST_MS = 24 * DAY;
+/** Node's timers overflow at just under 25 days. */
+const MAX_DURATION_MS = 24 * DAY;
 
-/** In milliseconds. */
+/** Parses a duration such as `1h30m` into milliseconds. */
 export function duration(text: string): number {
   const parts = [...text.matchAll(/(\d+(?:\.\d+)?)([smhd])/gy)];
   const ms = Math.round(parts.reduce((total, [, count, unit = '']) => total + Number(count) * (UNITS[unit] ?? 0), 0));
-  if (parts.map(([part]) => part).join('') !== text || ms < SECOND || ms > LONGEST_MS)
+  if (parts.map(([part]) => part).join('') !== text || ms < SECOND || ms > MAX_DURATION_MS)
     throw new InvalidArgumentError('Write it as 90s, 10m or 1h30m, from 1s to 24d.');
   return ms;
 }
 
-/** The flags of every command that reads events. */
+/** Adds the flags shared by every command that reads events. */
 export function withReadingOptions(
   command: Command,
   dryRun = 'print what would leave this host, and send nothing',

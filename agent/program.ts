@@ -6,15 +6,15 @@ import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
 import { duration, withReadingOptions } from './options';
-import { exitLike } from './run/signals';
+import { exitLike, STOP_SIGNALS } from './run/signals';
 
 export function untilStopped(): AbortSignal {
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
   return stop.signal;
 }
 
-/** Each command is loaded only when it is called, so that `run` starts quickly. */
+/** Defines the agent's commands. Each is loaded only when it is called, so that `run` starts quickly. */
 export function agentProgram(): Command {
   const { env } = process;
   const program = new Command('runvigil')
@@ -91,7 +91,7 @@ export function agentProgram(): Command {
 }
 
 export async function runProgram(program: Command): Promise<void> {
-  // A reader that goes away is no crash, and must not end a command that we are running.
+  // A closed stdout or stderr must not crash the agent, or end a command that it is running.
   for (const output of [process.stdout, process.stderr]) output.on('error', () => undefined);
   try {
     await program.parseAsync();
@@ -100,7 +100,8 @@ export async function runProgram(program: Command): Promise<void> {
     else console.error(error);
     process.exitCode = 1;
   }
-  // A connection that hangs in a proxy would keep the process alive.
+  // The process flushes its output and exits explicitly, because a connection that hangs in a proxy would keep it
+  // alive.
   for (const output of [process.stdout, process.stderr]) await new Promise((flushed) => output.write('', flushed));
   process.exit();
 }

@@ -1,5 +1,5 @@
 // Calls the server on this machine, with the key that it left in its owner-only file.
-import { faultOf } from '@/agent/delivery/failure';
+import { errorMessageIn } from '@/agent/delivery/failure';
 import { request } from '@/agent/delivery/request';
 import { messageOf, UserError } from '@/agent/errors';
 import { type Connection, readLocalServer } from '@/agent/host/connection';
@@ -11,7 +11,8 @@ export function operatorConnection(env: Env, isDemo = false): Connection {
   return { url: server.url, token: server.operatorKey };
 }
 
-export const faultIn = (status: number, text: string): string => faultOf(text) ?? `The server answered HTTP ${status}.`;
+export const faultIn = (status: number, text: string): string =>
+  errorMessageIn(text) ?? `The server answered HTTP ${status}.`;
 
 export async function ask<Answer>(
   connection: Connection,

@@ -15,7 +15,7 @@ async function checkConnection(home: string, env: Env): Promise<Diagnosis[]> {
   }
 }
 
-/** Returns whether it found no fault. */
+/** Runs every check and prints the results. Returns true if none of them failed. */
 export async function doctor(paths: string[], env: Env): Promise<boolean> {
   const home = homeOf(env);
   const diagnoses = [

@@ -2,9 +2,9 @@ import path from 'node:path';
 import { formatCount, plural } from '@/lib/base/format';
 import type { Part } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
-import { patiently } from '../delivery/backoff';
+import { withRetries } from '../delivery/backoff';
 import { Batcher } from '../delivery/batcher';
-import { sayIfSetAside } from '../delivery/client';
+import { warnIfRejected } from '../delivery/client';
 import { messageOf, warnOnce } from '../errors';
 import { importFile } from '../files/import-file';
 import { Progress } from '../files/progress';
@@ -13,7 +13,7 @@ import type { Env } from '../host/home';
 
 interface Input {
   file: string;
-  /** As the user wrote it, if they named this very file. */
+  /** This is the path as the user typed it. It is undefined for a file that was found through a folder or a glob. */
   named?: string;
 }
 
@@ -30,36 +30,38 @@ function inputsOf(given: string, home: string, fail: (message: string) => void):
   return inputs.sort((a, b) => a.modifiedAt - b.modifiedAt);
 }
 
-/** Returns whether all went well. A bad file is reported and does not stop the others. */
+/**
+ * Sends finished logs to the server. A bad file is reported and does not stop the others. Returns true if none was bad.
+ */
 export async function importPaths(paths: string[], options: AgentOptions, env: Env): Promise<boolean> {
-  const agent = createAgent(options, env, 'alone');
+  const agent = createAgent(options, env, 'standalone');
   const progress = new Progress(process.stderr);
   const warn = warnOnce();
-  const say = (message: string): void => {
+  const showWarning = (message: string): void => {
     progress.clear();
     warn(message);
   };
-  let isWell = true;
+  let succeeded = true;
   const fail = (message: string): void => {
-    say(message);
-    isWell = false;
+    showWarning(message);
+    succeeded = false;
   };
 
   const inputs = paths.flatMap((given) => inputsOf(given, agent.home, fail));
-  const tally = { done: 0, withEvents: 0, events: 0, skippedLines: 0, sessions: new Set<string>() };
+  const totals = { done: 0, withEvents: 0, events: 0, skippedLines: 0, sessions: new Set<string>() };
   const send = async (parts: Part[]): Promise<void> => {
-    const receipt = await patiently(
+    const receipt = await withRetries(
       () => agent.client.send(parts),
-      (error) => say(`${messageOf(error)} Trying again for a minute.`),
+      (error) => showWarning(`${messageOf(error)} Trying again for a minute.`),
     );
-    sayIfSetAside(receipt, say);
-    tally.events += receipt.accepted;
-    for (const { events } of parts) for (const { sessionId } of events) tally.sessions.add(sessionId);
+    warnIfRejected(receipt, showWarning);
+    totals.events += receipt.accepted;
+    for (const { events } of parts) for (const { sessionId } of events) totals.sessions.add(sessionId);
     progress.show(
-      `Importing: ${formatCount(tally.done)} of ${plural(inputs.length, 'file')}, ${plural(tally.events, 'event')}`,
+      `Importing: ${formatCount(totals.done)} of ${plural(inputs.length, 'file')}, ${plural(totals.events, 'event')}`,
     );
   };
-  // The next batch is read while the server stores this one. Only one is on its way, so they arrive in order.
+  // The next batch is read while the server stores this one. Only one is in flight, so they arrive in order.
   let sending = Promise.resolve();
   const batcher = new Batcher(async (parts) => {
     await sending;
@@ -69,13 +71,13 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
 
   try {
     for (const { file, named } of inputs) {
-      const { hasEvents, skippedLines, fault } = await importFile(agent, file, batcher);
-      if (fault) fail(`${named ?? file}: ${fault}`);
+      const { hasEvents, skippedLines, readError } = await importFile(agent, file, batcher);
+      if (readError) fail(`${named ?? file}: ${readError}`);
       else if (named && !hasEvents)
         fail(`${named}: it holds no Claude Code events. Give claude \`--output-format stream-json --verbose\`.`);
-      tally.done++;
-      tally.withEvents += Number(hasEvents);
-      tally.skippedLines += hasEvents ? skippedLines : 0;
+      totals.done++;
+      totals.withEvents += Number(hasEvents);
+      totals.skippedLines += hasEvents ? skippedLines : 0;
     }
     await batcher.flush();
     await sending;
@@ -84,10 +86,10 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
   }
 
   const summary = [
-    `${options.dryRun ? 'Would send' : 'Imported'} ${plural(tally.events, 'event')} of ${plural(tally.sessions.size, 'session')} from ${plural(tally.withEvents, 'file')}.`,
-    tally.skippedLines > 0 && `Skipped ${plural(tally.skippedLines, 'line')} that held no event.`,
-    tally.done > tally.withEvents && `Found no events in ${plural(tally.done - tally.withEvents, 'file')}.`,
+    `${options.dryRun ? 'Would send' : 'Imported'} ${plural(totals.events, 'event')} of ${plural(totals.sessions.size, 'session')} from ${plural(totals.withEvents, 'file')}.`,
+    totals.skippedLines > 0 && `Skipped ${plural(totals.skippedLines, 'line')} that held no event.`,
+    totals.done > totals.withEvents && `Found no events in ${plural(totals.done - totals.withEvents, 'file')}.`,
   ];
   (options.dryRun ? console.error : console.log)(summary.filter(Boolean).join(' '));
-  return isWell;
+  return succeeded;
 }

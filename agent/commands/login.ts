@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { Client, httpTransport } from '../delivery/client';
 import { UserError } from '../errors';
-import { findConnection, loginFile, normalUrl, saveLogin } from '../host/connection';
+import { findConnection, loginFile, normaliseUrl, saveLogin } from '../host/connection';
 import { type Env, homeOf, userHomeOf } from '../host/home';
 import { identifyHost } from '../host/identity';
 import { ownCommand, ownScript } from '../host/self';
@@ -20,13 +20,13 @@ async function tokenFromInput(): Promise<string | undefined> {
   return undefined;
 }
 
-function readAuthority(file: string): string {
+function readCaFile(file: string): string {
   const pem = fs.readFileSync(file, 'utf8');
   if (!pem.includes('BEGIN CERTIFICATE')) throw new UserError(`${file} holds no PEM certificate.`);
   return pem;
 }
 
-function storedAuthority(home: string, url: string): string | undefined {
+function storedCa(home: string, url: string): string | undefined {
   try {
     return findConnection(home, { RUNVIGIL_URL: url }).ca;
   } catch {
@@ -35,11 +35,14 @@ function storedAuthority(home: string, url: string): string | undefined {
   }
 }
 
-/** Returns the installed file. A `runvigil` that something else put in the folder is left alone. */
+/**
+ * Copies this script into the agent's home, links it from `~/.local/bin` and returns the copy's path. An existing
+ * `runvigil` in that folder is left alone.
+ */
 function install(home: string, env: Env): string {
   if (!ownScript().endsWith('.cjs')) throw new UserError('--install is for the single-file agent from the Hosts page.');
   const script = path.join(home, 'runvigil.cjs');
-  // Renamed into place, because a service may be running the old one.
+  // The copy is renamed into place, because a service may be running the old file.
   fs.copyFileSync(ownScript(), `${script}.new`);
   fs.chmodSync(`${script}.new`, 0o755);
   fs.renameSync(`${script}.new`, script);
@@ -53,16 +56,16 @@ function install(home: string, env: Env): string {
 export async function login(givenUrl: string | undefined, options: LoginOptions, env: Env): Promise<void> {
   const address = givenUrl ?? env.RUNVIGIL_URL;
   if (!address) throw new UserError('Give the server’s address: runvigil login https://runvigil.example.com');
-  const url = normalUrl(address, 'The server’s address');
+  const url = normaliseUrl(address, 'The server’s address');
   const token = (options.token || env.RUNVIGIL_TOKEN || (await tokenFromInput()))?.trim();
   if (!token) throw new UserError('Give a token, in RUNVIGIL_TOKEN or on standard input. The Hosts page makes one.');
-  // Stored, so that a service trusts it too without the variable.
+  // The certificate is stored, so that a service trusts it too without the variable.
   const caFile = options.caFile ?? env.NODE_EXTRA_CA_CERTS;
   const home = homeOf(env);
-  const connection = { url, token, ca: caFile ? readAuthority(caFile) : storedAuthority(home, url) };
+  const connection = { url, token, ca: caFile ? readCaFile(caFile) : storedCa(home, url) };
 
   const { host } = identifyHost(home, env);
-  // An empty batch proves the token before it is stored, and puts the host on the Hosts page.
+  // An empty batch checks the token before it is stored, and puts the host on the Hosts page.
   await new Client(
     httpTransport(() => connection),
     () => host,

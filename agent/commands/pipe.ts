@@ -5,24 +5,25 @@ import type { Env } from '../host/home';
 import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
 import { Relay } from '../run/relay';
-import { type Ending, LAST_WORDS_MS, onSignals, stopRequested } from '../run/signals';
+import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run/signals';
 
-export async function pipe(options: AgentOptions, env: Env): Promise<Ending> {
+/** Copies stdin to stdout unchanged, and records the session that it holds. */
+export async function pipe(options: AgentOptions, env: Env): Promise<ExitStatus> {
   const [stdout, stderr] = [new Output(1), new Output(2)];
-  const recorder = new Recorder(createAgent(options, env, 'beside_command', stderr), env, { kind: 'pipe' });
+  const recorder = new Recorder(createAgent(options, env, 'wrapper', stderr), env, { kind: 'pipe' });
   const relay = new Relay(process.stdin, stdout, { onChunk: (chunk) => recorder.read(chunk) });
   let stoppedBy: NodeJS.Signals | undefined;
-  const cutOff = stopRequested().then((signal) => {
+  const graceExpired = stopRequested().then((signal) => {
     stoppedBy = signal;
-    return sleep(LAST_WORDS_MS);
+    return sleep(STOP_GRACE_MS);
   });
 
-  await Promise.race([relay.done, cutOff]);
+  await Promise.race([relay.done, graceExpired]);
   relay.stop();
   onSignals(() => recorder.stopWaiting());
   recorder.endOutput();
   if (!recorder.sawSession)
     warn('The input held no Claude Code events. Give claude `--output-format stream-json --verbose`.');
-  await Promise.all([recorder.close(), Promise.race([stdout.release(), cutOff])]);
+  await Promise.all([recorder.close(), Promise.race([stdout.release(), graceExpired])]);
   return stoppedBy ? { signal: stoppedBy } : { code: Number(stdout.hasFailed) };
 }

@@ -4,51 +4,59 @@ import { complainsOfVerbose, readCommandLine } from '@/lib/stream/command-line';
 import { PlainOutput } from '@/lib/stream/plain-output';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type AgentOptions, createAgent } from '../agent';
-import type { Brakes } from '../control/brakes';
+import { CommandPoller } from '../control/command-poller';
 import { Controller, type ControlOptions } from '../control/controller';
-import { newMark } from '../control/processes';
-import { Remote } from '../control/remote';
+import { newMarker } from '../control/processes';
+import type { RunLimits } from '../control/run-limits';
 import { UserError, warn } from '../errors';
 import type { Env } from '../host/home';
 import { type Child, startChild } from '../run/child';
 import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
 import { Relay } from '../run/relay';
-import { type Ending, LAST_WORDS_MS, onSignals, stopRequested } from '../run/signals';
+import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run/signals';
 import { StderrTail } from '../run/stderr-tail';
 
 const PLACEHOLDER_AFTER_MS = 3000;
-const LINGER_MS = 500;
+/** Output is still recorded for this long after the command exits, in case a background process holds it open. */
+const HAND_OVER_AFTER_MS = 500;
 
-/** As `timeout` gives. The CLI itself exits 0 on SIGINT, and a job that was cut off must not pass for green. */
-const BRAKED_STATUS = 124;
+/**
+ * A run that hits a limit exits with this code, as under `timeout`. The CLI itself exits 0 on SIGINT, which would make
+ * a stopped job look successful.
+ */
+const LIMIT_EXIT_CODE = 124;
 
 export type RunOptions = AgentOptions & ControlOptions;
 
-interface Taps {
+interface RelayOptions {
   stdout: Output;
   stderr: Output;
   recorder: Recorder;
   tail: StderrTail;
-  brakes: Brakes;
+  limits: RunLimits;
   plain?: PlainOutput;
 }
 
-function faultOf(ended: Awaited<Child['ended']>, recorder: Recorder, stderr: string): MetaOf<'exit'>['fault'] {
+/** Explains why the command produced no session, if the cause is one that the user can fix. */
+function startFaultOf(ended: Awaited<Child['ended']>, recorder: Recorder, stderr: string): MetaOf<'exit'>['fault'] {
   if (recorder.sawSession) return undefined;
   if (ended.fault) return 'not_started';
   if (complainsOfVerbose(stderr)) return 'verbose_missing';
   return 'code' in ended && ended.code === 0 && recorder.skippedLines > 0 ? 'not_stream_json' : undefined;
 }
 
-/** Passes the command's output on until it has ended. */
-async function follow(child: Child, { stdout, stderr, recorder, tail, brakes, plain }: Taps): Promise<void> {
+/** Copies the command's stdout and stderr to ours, and records them, until the command has ended. */
+async function relayOutput(
+  child: Child,
+  { stdout, stderr, recorder, tail, limits, plain }: RelayOptions,
+): Promise<void> {
   const relays = [
     child.stdout &&
       new Relay(child.stdout, stdout, {
         onChunk(chunk) {
-          // Of a command that writes no messages, any output shows life.
-          if (!recorder.sawSession) brakes.noteLife();
+          // For a command that writes no Claude Code messages, any output counts as progress.
+          if (!recorder.sawSession) limits.noteProgress();
           return recorder.read(chunk);
         },
         rewrite: plain && ((chunk) => plain.push(chunk)),
@@ -58,16 +66,18 @@ async function follow(child: Child, { stdout, stderr, recorder, tail, brakes, pl
   const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
   await child.ended;
   clearTimeout(placeholder);
-  for (const relay of relays) relay.handOverAfter(LINGER_MS);
+  for (const relay of relays) relay.handOverAfter(HAND_OVER_AFTER_MS);
   await Promise.all(relays.map((relay) => relay.done));
   if (plain) stdout.write(plain.end());
 }
 
-export async function run(command: string, args: string[], options: RunOptions, env: Env): Promise<Ending> {
+/** Runs the command, passes its output through and records its session. Returns how this process should exit. */
+export async function run(command: string, args: string[], options: RunOptions, env: Env): Promise<ExitStatus> {
   const { prompt, resumed, ...invocation } = readCommandLine(command, args);
   const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
   if (invocation.isInteractive && isatty(1)) {
-    if (isStoppable) throw new UserError('An interactive session cannot be controlled or braked. Give claude `-p`.');
+    if (isStoppable)
+      throw new UserError('An interactive session cannot be controlled or given a time limit. Give claude `-p`.');
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
@@ -75,41 +85,44 @@ export async function run(command: string, args: string[], options: RunOptions, 
   }
 
   const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
-  const agent = createAgent(options, env, 'beside_command', stderr);
+  const agent = createAgent(options, env, 'wrapper', stderr);
   const { takesInput } = invocation;
-  const remote = options.allowControl && agent.post ? new Remote(agent.post) : undefined;
-  const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: remote?.hash });
+  const poller = options.allowControl && agent.post ? new CommandPoller(agent.post) : undefined;
+  const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: poller?.hash });
   const stop = stopRequested();
   const child = startChild(command, invocation.args, {
-    takeInput: takesInput && (remote !== undefined || options.maxSilence !== undefined),
-    mark: isStoppable ? newMark() : undefined,
+    takeInput: takesInput && (poller !== undefined || options.maxSilence !== undefined),
+    marker: isStoppable ? newMarker() : undefined,
   });
-  const controller = new Controller(child, recorder, { ...options, takesInput, remote });
-  recorder.onMessage = (message) => controller.brakes.read(message);
-  const cutOff = Promise.all([stop, child.ended]).then(([signal]) => sleep(LAST_WORDS_MS, signal));
+  const controller = new Controller(child, recorder, { ...options, takesInput, poller });
+  recorder.onMessage = (message) => controller.limits.read(message);
+  const graceExpired = Promise.all([stop, child.ended]).then(([signal]) => sleep(STOP_GRACE_MS, signal));
   recorder.note({ meta: { kind: 'launch', resumed, hasPrompt: prompt !== undefined }, content: { text: prompt } });
 
-  const following = follow(child, {
+  const relaying = relayOutput(child, {
     stdout,
     stderr,
     recorder,
     tail,
-    brakes: controller.brakes,
+    limits: controller.limits,
     plain: invocation.isPlainPrint ? new PlainOutput() : undefined,
   });
-  await Promise.race([following, cutOff]);
+  await Promise.race([relaying, graceExpired]);
   onSignals(() => recorder.stopWaiting());
   recorder.endOutput();
   const ended = await child.ended;
   await controller.finish();
   const text = ended.fault ?? tail.scrubbed(agent.privacy.patterns);
-  recorder.note({ meta: { kind: 'exit', ...ended, fault: faultOf(ended, recorder, text ?? '') }, content: { text } });
+  recorder.note({
+    meta: { kind: 'exit', ...ended, fault: startFaultOf(ended, recorder, text ?? '') },
+    content: { text },
+  });
 
-  const written = following.then(() => Promise.all([stdout.release(), stderr.flushed()])).then(() => undefined);
-  const [unwrittenAt] = await Promise.all([Promise.race([written, cutOff]), recorder.close()]);
-  // Only a signal ends a process that is blocked in a write.
-  if (unwrittenAt) return { signal: unwrittenAt };
-  if (controller.hasBraked) return { code: BRAKED_STATUS };
-  // The command would have met the same fault in writing, and failed.
+  const written = relaying.then(() => Promise.all([stdout.release(), stderr.flushed()])).then(() => undefined);
+  const [signalDuringWrite] = await Promise.all([Promise.race([written, graceExpired]), recorder.close()]);
+  // Only a signal can end a process that is blocked in a write.
+  if (signalDuringWrite) return { signal: signalDuringWrite };
+  if (controller.hasHitLimit) return { code: LIMIT_EXIT_CODE };
+  // Without the agent, the command would have hit the same write error and failed.
   return stdout.hasFailed && 'code' in ended && ended.code === 0 ? { code: 1 } : ended;
 }

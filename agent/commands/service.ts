@@ -12,7 +12,10 @@ export interface ServiceOptions extends AgentOptions {
   manager?: 'systemd' | 'launchd';
 }
 
-/** A service starts with none of the shell's variables. The token is not among these: `login` keeps it. */
+/**
+ * A service gets none of the shell's variables, so these are copied into its unit. The token is left out, because
+ * `login` stores it.
+ */
 const INHERITED =
   /^(?:CLAUDE_CONFIG_DIR|NODE_EXTRA_CA_CERTS|RUNVIGIL_HOST_NAME|RUNVIGIL_SPOOL_MB|(?:HTTPS?|NO)_PROXY)$/i;
 
@@ -25,6 +28,7 @@ function flagsOf({ project, content, label = {}, redact = [] }: AgentOptions): s
   ];
 }
 
+/** Writes a systemd or launchd unit that keeps `watch` running. */
 export async function service(paths: string[], options: ServiceOptions, env: Env): Promise<void> {
   if (!options.manager && process.platform === 'win32')
     throw new UserError('There is no unit for Windows. Start `runvigil watch` from the Task Scheduler.');

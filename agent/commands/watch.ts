@@ -2,66 +2,68 @@ import path from 'node:path';
 import type { Part, Receipt } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { delayAfter, pause } from '../delivery/backoff';
-import { sayIfSetAside } from '../delivery/client';
+import { warnIfRejected } from '../delivery/client';
 import { drain, isAbandoned } from '../delivery/drain';
 import { messageOf, warn, warnOnce } from '../errors';
 import { statOf, targetOf } from '../files/targets';
 import { type Env, transcriptsFolder } from '../host/home';
-import { keepMemorySmall } from '../host/lean';
-import { Bookmarks } from '../watch/bookmarks';
+import { keepMemorySmall } from '../host/memory';
 import { Finder } from '../watch/finder';
+import { OffsetStore } from '../watch/offsets';
 import { Watcher } from '../watch/watcher';
 
-const ROUND_MS = 1000;
+const ROUND_INTERVAL_MS = 1000;
 
-/** Lets a burst of writes become one batch. */
-const GATHER_MS = 50;
+/** This short wait lets a burst of writes become one batch. */
+const BATCH_DELAY_MS = 50;
 
-/** Follows the paths until `signal` aborts. No outage ends it. */
+/** Follows the paths until `signal` aborts. It keeps retrying through any outage. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
   keepMemorySmall();
   const paths = given.length > 0 ? given : [transcriptsFolder(env)];
   const agent = createAgent(
     { ...options, content: options.content ?? (given.length > 0 ? undefined : 'none') },
     env,
-    'alone',
+    'standalone',
   );
-  const sayOnce = warnOnce();
+  const warnOfRejection = warnOnce();
   const send = async (parts: Part[]): Promise<Receipt> => {
     const receipt = await agent.client.send(parts, signal);
-    sayIfSetAside(receipt, sayOnce);
+    warnIfRejected(receipt, warnOfRejection);
     return receipt;
   };
 
-  let nap = new AbortController();
-  signal.addEventListener('abort', () => nap.abort());
-  const finder = new Finder(paths, agent.home, () => nap.abort());
-  const bookmarks = new Bookmarks(options.dryRun ? undefined : path.join(agent.home, 'offsets'));
-  const watcher = new Watcher(agent, finder, bookmarks, send);
-  agent.unreadBytes = () => watcher.behindBytes;
-  for (const one of paths)
-    warn(statOf(one) || targetOf(one).kind === 'glob' ? `Watching ${one}` : `Waiting for ${one} to appear`);
+  let wakeUp = new AbortController();
+  signal.addEventListener('abort', () => wakeUp.abort());
+  const finder = new Finder(paths, agent.home, () => wakeUp.abort());
+  const offsets = new OffsetStore(options.dryRun ? undefined : path.join(agent.home, 'offsets'));
+  const watcher = new Watcher(agent, finder, offsets, send);
+  agent.unreadBytes = () => watcher.unreadBytes;
+  for (const watched of paths)
+    warn(
+      statOf(watched) || targetOf(watched).kind === 'glob' ? `Watching ${watched}` : `Waiting for ${watched} to appear`,
+    );
 
-  let trouble: { failures: number; message: string } | undefined;
+  let outage: { failures: number; message: string } | undefined;
   while (!signal.aborted) {
-    nap = new AbortController();
-    const began = performance.now();
+    wakeUp = new AbortController();
+    const startedAt = performance.now();
     try {
       await watcher.round(Date.now);
       if (agent.spool) await drain(agent.spool, agent.spool.list().filter(isAbandoned), send);
-      if (trouble) warn('Delivering again.');
-      trouble = undefined;
-      // What was written during the round has been gathering already.
-      const gatheredMs = nap.signal.aborted ? performance.now() - began : 0;
-      await pause(ROUND_MS, nap.signal);
-      await pause(Math.max(0, GATHER_MS - gatheredMs), signal);
+      if (outage) warn('Delivering again.');
+      outage = undefined;
+      // Changes that arrived during the round have already waited, so that time is taken off the batch delay.
+      const waitedMs = wakeUp.signal.aborted ? performance.now() - startedAt : 0;
+      await pause(ROUND_INTERVAL_MS, wakeUp.signal);
+      await pause(Math.max(0, BATCH_DELAY_MS - waitedMs), signal);
     } catch (error) {
-      if (!signal.aborted && trouble?.message !== messageOf(error))
+      if (!signal.aborted && outage?.message !== messageOf(error))
         warn(`${messageOf(error)} Nothing is lost; trying again.`);
-      trouble = { failures: (trouble?.failures ?? 0) + 1, message: messageOf(error) };
-      await pause(delayAfter(trouble.failures, error), signal);
+      outage = { failures: (outage?.failures ?? 0) + 1, message: messageOf(error) };
+      await pause(delayAfter(outage.failures, error), signal);
     }
   }
   finder.close();
-  await bookmarks.written;
+  await offsets.written;
 }

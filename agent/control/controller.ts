@@ -1,4 +1,3 @@
-// All that may act on a running command: the dashboard, where the command line allowed it, and the brakes.
 import { formatDuration } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { name } from '@/lib/stream/raw';
@@ -12,92 +11,97 @@ import {
 import { warn } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';
-import { type BrakeOptions, Brakes } from './brakes';
-import type { Remote } from './remote';
+import type { CommandPoller } from './command-poller';
+import { type RunLimitOptions, RunLimits } from './run-limits';
 import { SharedInput } from './shared-input';
-import { stopFamily } from './stop';
+import { stopProcessTree } from './stop';
 
-export interface ControlOptions extends BrakeOptions {
+export interface ControlOptions extends RunLimitOptions {
   allowControl?: boolean;
 }
 
-function linesOf({ id, type, text }: Command): string | undefined {
+function inputLinesFor({ id, type, text }: Command): string | undefined {
   if (type === 'interrupt') return interruptLine(id);
   const prompt = typeof text === 'string' && text && text.length <= MAX_MESSAGE_LENGTH ? promptLine(text) : undefined;
   return type === 'new_topic' ? clearLine() + (prompt ?? '') : prompt;
 }
 
+/** Acts on the running command: it carries out commands from the dashboard, if allowed, and enforces the run limits. */
 export class Controller {
-  readonly brakes: Brakes;
-  hasBraked = false;
+  readonly limits: RunLimits;
+  hasHitLimit = false;
   private readonly input?: SharedInput;
-  private readonly over = new AbortController();
+  private readonly exited = new AbortController();
   private stopping?: Promise<void>;
   private prompts = 0;
 
   constructor(
     private readonly child: Child,
     private readonly recorder: Recorder,
-    options: BrakeOptions & { takesInput: boolean; remote?: Remote },
+    options: RunLimitOptions & { takesInput: boolean; poller?: CommandPoller },
   ) {
-    this.brakes = new Brakes(options, options.takesInput, (brake, limitMs) => this.brake(brake, limitMs));
+    this.limits = new RunLimits(options, options.takesInput, (limit, limitMs) => this.stopAtLimit(limit, limitMs));
     if (child.stdin) this.input = new SharedInput(process.stdin, child.stdin, (line) => this.noteInput(line));
-    void options.remote?.listen(recorder.sourceId, (command, ageMs) => this.obey(command, ageMs), this.over.signal);
+    void options.poller?.listen(
+      recorder.sourceId,
+      (command, ageMs) => this.handleCommand(command, ageMs),
+      this.exited.signal,
+    );
     void child.ended.then(() => {
-      this.over.abort();
-      this.brakes.release();
+      this.exited.abort();
+      this.limits.cancel();
     });
   }
 
-  /** A stop goes on after the command has ended, until its descendants have too. */
+  /** Waits for a stop that is in progress, which lasts until the command's descendants have ended too. */
   async finish(): Promise<void> {
     await this.stopping;
   }
 
-  /** The CLI's output does not repeat the caller's prompts unless it is asked to. */
+  /** Records a prompt from stdin, because the CLI does not repeat prompts in its output unless it is asked to. */
   private noteInput(line: string): void {
     const content = promptIn(line);
     if (!content) return;
-    this.brakes.notePrompt();
+    this.limits.notePrompt();
     const id = `${this.recorder.sourceId}-${++this.prompts}`;
     this.recorder.note({ meta: { kind: 'control', action: 'message', outcome: 'done' }, content }, id);
   }
 
   private stop(): void {
-    const { pid, mark } = this.child;
-    this.brakes.release();
-    if (pid !== undefined) this.stopping ??= stopFamily(pid, mark, () => !this.over.signal.aborted);
+    const { pid, marker } = this.child;
+    this.limits.cancel();
+    if (pid !== undefined) this.stopping ??= stopProcessTree(pid, marker, () => !this.exited.signal.aborted);
   }
 
-  private brake(action: RunLimit, limitMs: number): void {
+  private stopAtLimit(action: RunLimit, limitMs: number): void {
     const limit = formatDuration(limitMs);
     warn(
       `Stopping the command: ${action === 'max_silence' ? `it has been silent for ${limit} (--max-silence)` : `it has run for ${limit} (--max-duration)`}.`,
     );
-    this.hasBraked = true;
+    this.hasHitLimit = true;
     this.recorder.note({ meta: { kind: 'control', action, outcome: 'done', limitMs } });
     this.stop();
   }
 
-  private obey(given: Partial<Command>, ageMs: number): void {
+  private handleCommand(given: Partial<Command>, ageMs: number): void {
     const [id, type] = [name(given.id), COMMAND_TYPES.find((known) => known === given.type)];
     if (!id || !type) return;
     const command = { ...given, id, type, validForMs: Number(given.validForMs) };
-    const outcome = command.validForMs > ageMs ? this.perform(command) : 'expired';
+    const outcome = command.validForMs > ageMs ? this.execute(command) : 'expired';
     const text = outcome === 'done' && type !== 'stop' && type !== 'interrupt' ? command.text : undefined;
     this.recorder.note({ meta: { kind: 'control', action: type, outcome, commandId: id }, content: { text } }, id);
   }
 
-  private perform(command: Command): ControlOutcome {
+  private execute(command: Command): ControlOutcome {
     if (command.type === 'stop') {
       if (!this.stopping) warn('Stopping the command, as asked from the dashboard.');
       this.stop();
       return 'done';
     }
-    const lines = linesOf(command);
+    const lines = inputLinesFor(command);
     if (!this.input || lines === undefined || this.stopping) return 'refused';
     if (!this.input.insert(lines)) return 'input_closed';
-    if (command.type !== 'interrupt') this.brakes.notePrompt();
+    if (command.type !== 'interrupt') this.limits.notePrompt();
     return 'done';
   }
 }

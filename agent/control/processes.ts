@@ -5,26 +5,26 @@ import fs from 'node:fs';
 export interface Process {
   pid: number;
   parent: number;
-  /** With it, an id that the system has given to another process since is not taken for ours. */
+  /** The start time tells this process from a later one that reuses its id. */
   startedAt: string;
 }
 
-function onLinux(): Process[] {
+function listFromProc(): Process[] {
   return fs.readdirSync('/proc').flatMap((name) => {
     try {
       if (!/^\d+$/.test(name)) return [];
       const stat = fs.readFileSync(`/proc/${name}/stat`, 'utf8');
-      // The name before these can hold anything, brackets and spaces too.
+      // The fields are counted from the last bracket, because the process's name can hold brackets and spaces.
       const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       return state === 'Z' ? [] : { pid: Number(name), parent: Number(parent), startedAt: rest[17] ?? '' };
     } catch {
-      // It ended in the meantime.
+      // The process ended after it was listed.
       return [];
     }
   });
 }
 
-function byPs(): Process[] {
+function listFromPs(): Process[] {
   const listing = execFileSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'state=', '-o', 'lstart='], {
     encoding: 'utf8',
   });
@@ -35,35 +35,42 @@ function byPs(): Process[] {
   }));
 }
 
-/** The living processes. Empty where the system does not tell. */
+/** Lists the running processes. Returns an empty list if the system cannot list them. */
 export function listProcesses(): Process[] {
   try {
-    return process.platform === 'linux' ? onLinux() : byPs();
+    return process.platform === 'linux' ? listFromProc() : listFromPs();
   } catch {
     return [];
   }
 }
 
-/** Those of `known` that still live, and all that descend from them. */
-export function familyOf(known: Process[], all: Process[]): Process[] {
-  const family = all.filter((one) =>
-    known.some(({ pid, startedAt }) => pid === one.pid && startedAt === one.startedAt),
+/** Returns the processes in `known` that are still running, with all of their descendants. */
+export function processTreeOf(known: Process[], all: Process[]): Process[] {
+  const tree = all.filter((candidate) =>
+    known.some(({ pid, startedAt }) => pid === candidate.pid && startedAt === candidate.startedAt),
   );
-  for (const member of family) family.push(...all.filter((one) => one.parent === member.pid && !family.includes(one)));
-  return family;
+  for (const member of tree)
+    tree.push(...all.filter((candidate) => candidate.parent === member.pid && !tree.includes(candidate)));
+  return tree;
 }
 
-/** Part of the name, so that a run within a run has both marks. */
-export const newMark = (): string => `RUNVIGIL_RUN_${randomBytes(8).toString('hex')}`;
+/**
+ * Returns the name of an environment variable that marks one run's processes. The random part is in the name and not
+ * the value, so that a nested run carries both markers.
+ */
+export const newMarker = (): string => `RUNVIGIL_RUN_${randomBytes(8).toString('hex')}`;
 
-/** Those younger than this process that have the mark, as one does whose parent has left it. Only Linux tells. */
-export function bearersOf(mark: string, all: Process[]): Process[] {
+/**
+ * Returns the processes that started after this one and have the marker variable. This finds descendants whose parent
+ * has exited. It works only on Linux.
+ */
+export function processesWithMarker(marker: string, all: Process[]): Process[] {
   const since = Number(all.find(({ pid }) => pid === process.pid)?.startedAt);
   return all.filter(({ pid, startedAt }) => {
     try {
-      return Number(startedAt) >= since && fs.readFileSync(`/proc/${pid}/environ`).includes(`${mark}=`);
+      return Number(startedAt) >= since && fs.readFileSync(`/proc/${pid}/environ`).includes(`${marker}=`);
     } catch {
-      // It has ended, or is another user's.
+      // The process has ended, or belongs to another user.
       return false;
     }
   });

@@ -1,7 +1,7 @@
 import type { Part, SourceReport } from '@/lib/wire/batch';
 import { messageOf } from '../errors';
-import { deliverSome } from './drain';
-import { leanPart, outcomesOf } from './parts';
+import { deliverBatch } from './drain';
+import { outcomesOf, partWithoutContent } from './parts';
 import type { Spool } from './spool';
 
 const MEMORY_BYTES = 16 * 2 ** 20;
@@ -10,13 +10,16 @@ type Entry = { file: string } | { part: Part; bytes: number };
 
 const inMemory = (part: Part): Entry & { bytes: number } => ({ part, bytes: JSON.stringify(part).length });
 
-/** One source's undelivered parts, in order: in the spool, or in memory while the spool cannot take them. */
+/**
+ * Queues one source's undelivered parts in order. They are kept in the spool, or in memory while the spool cannot take
+ * them.
+ */
 export class Backlog {
   private entries: Entry[] = [];
-  /** Events that found no room anywhere. */
+  /** This counts the events that fitted neither in the spool nor in memory. */
   dropped = 0;
-  /** Why the spool last refused a part. */
-  spoolFault?: string;
+  /** This is the error from the last failed write to the spool. */
+  spoolError?: string;
 
   constructor(private readonly spool?: Spool) {}
 
@@ -28,9 +31,9 @@ export class Backlog {
     try {
       if (this.spool) return void this.entries.push({ file: await this.spool.write(part) });
     } catch (error) {
-      this.spoolFault = messageOf(error);
+      this.spoolError = messageOf(error);
     }
-    this.keep(part);
+    this.keepInMemory(part);
   }
 
   /** Delivers one batch from the front. */
@@ -39,7 +42,7 @@ export class Backlog {
     const end = this.entries.findIndex((entry) => 'file' in entry !== onDisk);
     const front = this.entries.slice(0, end === -1 ? undefined : end);
     if (this.spool && onDisk) {
-      const { files } = await deliverSome(
+      const { files } = await deliverBatch(
         this.spool,
         front.flatMap((entry) => ('file' in entry ? entry.file : [])),
         send,
@@ -51,8 +54,11 @@ export class Backlog {
     }
   }
 
-  /** Before exit, puts as much as it can of what is in memory in the spool's reserve. Returns how many events are lost. */
-  async saveLast(source: SourceReport): Promise<number> {
+  /**
+   * Saves as much as fits of the in-memory parts to the spool's reserved space, before exit. Returns how many events
+   * are lost.
+   */
+  async saveBeforeExit(source: SourceReport): Promise<number> {
     if (this.entries.every((entry) => 'file' in entry)) return this.dropped;
     const events = this.entries.flatMap((entry) => ('part' in entry ? entry.part.events : []));
     for (const kept of [events, outcomesOf(events), []]) {
@@ -65,14 +71,14 @@ export class Backlog {
     return this.dropped + events.length;
   }
 
-  /** As in the spool, content goes first. */
-  private keep(part: Part): void {
+  /** As memory fills up, this drops content first, and then every event except results and exits. */
+  private keepInMemory(part: Part): void {
     const fits = (entry: { bytes: number }, limit: number): boolean =>
       this.entries.reduce((bytes, kept) => bytes + ('part' in kept ? kept.bytes : 0), entry.bytes) <= limit;
     const whole = inMemory(part);
     if (fits(whole, MEMORY_BYTES / 2)) return void this.entries.push(whole);
-    const lean = inMemory(leanPart(part));
-    if (fits(lean, MEMORY_BYTES * 0.9)) return void this.entries.push(lean);
+    const stripped = inMemory(partWithoutContent(part));
+    if (fits(stripped, MEMORY_BYTES * 0.9)) return void this.entries.push(stripped);
 
     const outcomes = outcomesOf(part.events);
     const events = fits(inMemory({ ...part, events: outcomes }), MEMORY_BYTES) ? outcomes : [];

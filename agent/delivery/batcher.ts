@@ -4,7 +4,7 @@ const BATCH_EVENTS = 1000;
 const BATCH_PARTS = 250;
 const BATCH_BYTES = 2 * 2 ** 20;
 
-/** Gathers what is read from files into batches, so that many small files travel together. */
+/** Collects the parts read from files into batches, so that many small files share one request. */
 export class Batcher {
   private parts: Part[] = [];
   private afterCommit: (() => void)[] = [];
@@ -16,7 +16,10 @@ export class Batcher {
     private readonly maxBytes = BATCH_BYTES,
   ) {}
 
-  /** `bytes` is how much of the file it stands for. `onCommit` runs once the server has this part and all before it. */
+  /**
+   * `bytes` is how much of the file the part came from. `onCommit` runs once the server has this part and all before
+   * it.
+   */
   async add(part: Part | undefined, bytes: number, onCommit?: () => void): Promise<void> {
     if (part) this.parts.push(part);
     if (onCommit) this.afterCommit.push(onCommit);
@@ -26,7 +29,7 @@ export class Batcher {
     if (this.events >= BATCH_EVENTS || count >= BATCH_PARTS || this.bytes >= this.maxBytes) await this.flush();
   }
 
-  /** If it throws, the batch is forgotten: the file is its own buffer, and is read again. */
+  /** If sending fails, the batch is discarded. Nothing is lost, because the files can be read again. */
   async flush(): Promise<void> {
     const { parts, afterCommit } = this;
     this.parts = [];

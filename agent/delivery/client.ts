@@ -6,7 +6,7 @@ import { INGEST_PATH, MAX_BATCH_EVENTS, MAX_BATCH_PARTS, MAX_BODY_BYTES, WIRE_VE
 import { codeOf, messageOf } from '../errors';
 import type { Connection } from '../host/connection';
 import { DeliveryError, failureOf } from './failure';
-import { countEvents, halve, leanPart } from './parts';
+import { countEvents, halve, partWithoutContent } from './parts';
 import { request } from './request';
 
 /** Delivers one batch, already serialised, or throws a `DeliveryError`. */
@@ -36,14 +36,14 @@ export function httpTransport(connect: () => Connection): Transport {
         : '';
       throw new DeliveryError('outage', `Cannot reach ${connection.url}: ${messageOf(error)}.${hint}`);
     });
-    // Only a receipt counts: a proxy's sign-in page answers 200 too.
+    // The status alone is not enough, because a proxy's sign-in page also answers 200.
     const receipt = fields(parseJson(reply.text));
     if (reply.status === 200 && typeof receipt.accepted === 'number') return receipt as unknown as Receipt;
     throw failureOf(connection.url, reply, Date.now());
   };
 }
 
-/** For `--dry-run`. */
+/** Prints each batch instead of sending it, for `--dry-run`. */
 export function printingTransport(output: NodeJS.WritableStream): Transport {
   return async (json) => {
     await new Promise((written) => output.write(`${json}\n`, written));
@@ -52,12 +52,13 @@ export function printingTransport(output: NodeJS.WritableStream): Transport {
   };
 }
 
-export function sayIfSetAside({ rejected }: Receipt, say: (message: string) => void): void {
-  if (rejected[0]) say(`The server set some events aside: ${rejected[0].reason}`);
+export function warnIfRejected({ rejected }: Receipt, warn: (message: string) => void): void {
+  if (rejected[0]) warn(`The server set some events aside: ${rejected[0].reason}`);
 }
 
+/** Sends parts to the server's ingest route, and splits batches that are too large. */
 export class Client {
-  /** The size at which a batch is split unasked. A proxy's 413 lowers it. */
+  /** A batch longer than this is split before it is sent. A 413 from a proxy lowers the limit. */
   private maxLength = MAX_BODY_BYTES / 2;
 
   constructor(
@@ -66,7 +67,7 @@ export class Client {
     private readonly now: () => number = Date.now,
   ) {}
 
-  /** Resolves once the server has committed all of it, in as many batches as that takes. */
+  /** Resolves once the server has committed every part, in as many batches as that takes. */
   async send(parts: Part[], signal?: AbortSignal): Promise<Receipt> {
     const halves = halve(parts);
     if (halves && (parts.length > MAX_BATCH_PARTS || countEvents(parts) > MAX_BATCH_EVENTS))
@@ -82,7 +83,7 @@ export class Client {
       this.maxLength = Math.min(this.maxLength, json.length / 2);
       if (halves) return this.sendEach(halves, signal);
       if (!parts[0]?.events[0]?.content) throw error;
-      return this.send(parts.map(leanPart), signal);
+      return this.send(parts.map(partWithoutContent), signal);
     }
   }
 

@@ -1,36 +1,40 @@
+// Delivers files from the spool to the server, oldest first.
 import type { Part } from '@/lib/wire/batch';
 import { codeOf, messageOf, warn } from '../errors';
 import { countEvents } from './parts';
-import type { Segment, Spool } from './spool';
+import type { Spool, SpoolFile } from './spool';
 
 const BATCH_BYTES = 2 * 2 ** 20;
 const ABANDONED_AFTER_MS = 60_000;
 
 function isAlive(pid: number): boolean {
   try {
-    // Signal 0 sends nothing: it only asks.
+    // Signal 0 only tests whether the process exists.
     return process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }
 }
 
-/** A live agent delivers its own files, in order. The age covers a process id that was used again. */
-export function isAbandoned({ pid, writtenAt }: Segment): boolean {
+/**
+ * Returns true for a file that another agent left behind. A running agent delivers its own files, in order. The age
+ * check covers a process id that has been reused.
+ */
+export function isAbandoned({ pid, writtenAt }: SpoolFile): boolean {
   return pid !== process.pid && (Date.now() - writtenAt > ABANDONED_AFTER_MS || !isAlive(pid));
 }
 
-async function readOrSetAside(spool: Spool, name: string): Promise<Part[]> {
+async function readOrQuarantine(spool: Spool, name: string): Promise<Part[]> {
   try {
     return spool.read(name);
   } catch (error) {
-    warn(`${messageOf(error)} It is kept as ${await spool.setAside(name)}.`);
+    warn(`${messageOf(error)} It is kept as ${await spool.quarantine(name)}.`);
     return [];
   }
 }
 
-/** Delivers one batch from the front of `names`. Files are removed only after the commit. */
-export async function deliverSome(
+/** Delivers one batch from the front of `names`. Files are removed only after the server has committed it. */
+export async function deliverBatch(
   spool: Spool,
   names: string[],
   send: (parts: Part[]) => Promise<unknown>,
@@ -41,14 +45,14 @@ export async function deliverSome(
   for (const name of names) {
     if (bytes >= BATCH_BYTES) break;
     bytes += spool.sizeOf(name);
-    parts.push(...(await readOrSetAside(spool, name)));
+    parts.push(...(await readOrQuarantine(spool, name)));
     taken.push(name);
   }
-  spool.leavingBytes = bytes;
+  spool.inFlightBytes = bytes;
   try {
     if (parts.length > 0) await send(parts);
   } finally {
-    spool.leavingBytes = 0;
+    spool.inFlightBytes = 0;
   }
   for (const name of taken) await spool.remove(name);
   return { files: taken.length, events: countEvents(parts) };
@@ -57,14 +61,14 @@ export async function deliverSome(
 /** Returns the number of events delivered. */
 export async function drain(
   spool: Spool,
-  segments: Segment[],
+  spooled: SpoolFile[],
   send: (parts: Part[]) => Promise<unknown>,
 ): Promise<number> {
   await spool.measure();
-  const names = segments.map(({ name }) => name);
+  const names = spooled.map(({ name }) => name);
   let delivered = 0;
   while (names.length > 0) {
-    const { files, events } = await deliverSome(spool, names, send);
+    const { files, events } = await deliverBatch(spool, names, send);
     names.splice(0, files);
     delivered += events;
   }

@@ -3,7 +3,7 @@ import { fields, parseJson, text } from '@/lib/stream/raw';
 import { UserError } from '../errors';
 import type { Reply } from './request';
 
-/** `setup` and `token` need a person. `refused` concerns one batch. `outage` may pass by itself. */
+/** `setup` and `token` need a person to fix them, `refused` concerns one batch, and only `outage` is worth retrying. */
 export type FailureKind = 'setup' | 'token' | 'too_large' | 'refused' | 'outage';
 
 export class DeliveryError extends UserError {
@@ -18,13 +18,13 @@ export class DeliveryError extends UserError {
 
 const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
-/** What a server's answer says is wrong. */
-export const faultOf = (body: string): string | undefined =>
+/** Returns the error message in a server's JSON reply, if it has one. */
+export const errorMessageIn = (body: string): string | undefined =>
   text(fields(fields(parseJson(body)).error).message)?.slice(0, 300);
 
 export function failureOf(url: string, { status, headers, text: body }: Reply, now: number): DeliveryError {
-  const said = faultOf(body);
-  const answer = `HTTP ${status}${said ? `: ${said}` : ''}`;
+  const serverMessage = errorMessageIn(body);
+  const answer = `HTTP ${status}${serverMessage ? `: ${serverMessage}` : ''}`;
   if (status === 401 || status === 403) {
     return new DeliveryError(
       'token',

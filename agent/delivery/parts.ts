@@ -1,3 +1,4 @@
+// A part is the events of one source within a batch. These helpers measure, shrink and split parts.
 import type { Part } from '@/lib/wire/batch';
 import type { WireEvent } from '@/lib/wire/event';
 
@@ -7,8 +8,8 @@ export function withoutContent(event: WireEvent): WireEvent {
   return event.content ? { ...event, content: undefined, withheld: 'spool' } : event;
 }
 
-/** About its size as JSON, without the cost of making that. */
-export function roughSize({ content }: WireEvent): number {
+/** Estimates the event's size as JSON, without the cost of serialising all of it. */
+export function estimateSize({ content }: WireEvent): number {
   const texts = [
     content?.text,
     content?.thinking,
@@ -18,13 +19,16 @@ export function roughSize({ content }: WireEvent): number {
   return texts.reduce((size, text) => size + (text?.length ?? 0), 500);
 }
 
-/** A result carries its turn's outcome and whole cost, so these are the last events to be given up. */
+/**
+ * Returns only the results and exits. They hold a turn's outcome and whole cost, so they are the last events to be
+ * dropped.
+ */
 export const outcomesOf = (events: WireEvent[]): WireEvent[] =>
   events.filter(({ meta }) => meta.kind === 'result' || meta.kind === 'exit').map(withoutContent);
 
-export const leanPart = (part: Part): Part => ({ ...part, events: part.events.map(withoutContent) });
+export const partWithoutContent = (part: Part): Part => ({ ...part, events: part.events.map(withoutContent) });
 
-/** Two halves to send in order, or undefined if there is only one event. */
+/** Splits the parts into two halves to send in order. Returns undefined if there is only one event. */
 export function halve(parts: Part[]): [Part[], Part[]] | undefined {
   const [only] = parts;
   if (parts.length > 1) return [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)];

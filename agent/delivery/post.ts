@@ -2,12 +2,12 @@ import { WIRE_VERSION } from '@/lib/wire/limits';
 import type { Connection } from '../host/connection';
 import { type Reply, request } from './request';
 
-/** For what is not a batch: small, uncompressed and never spooled. */
+/** Posts a small JSON request that is not a batch. It is neither compressed nor spooled. */
 export type Post = (path: string, body: object, signal?: AbortSignal) => Promise<Reply>;
 
 const HEADERS = { 'content-type': 'application/json' };
 
-export function poster(connect: () => Connection): Post {
+export function createPost(connect: () => Connection): Post {
   return async (path, body, signal) =>
     request(connect(), {
       method: 'POST',

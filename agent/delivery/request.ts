@@ -1,4 +1,4 @@
-// node:http rather than fetch, which takes twice as long to its first answer and far more memory.
+// This uses node:http because fetch takes twice as long to get its first reply, and far more memory.
 import type { Agent, IncomingHttpHeaders, RequestOptions } from 'node:http';
 import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
@@ -9,17 +9,17 @@ export interface Reply {
   status: number;
   headers: IncomingHttpHeaders;
   text: string;
-  /** By the wall clock, which goes on while the machine sleeps. */
+  /** This is measured by the wall clock, which keeps running while the machine sleeps. */
   tookMs: number;
 }
 
-export interface Outgoing {
+export interface ServerRequest {
   method: 'GET' | 'POST';
   path: string;
   headers?: Record<string, string>;
   body?: Buffer;
   signal?: AbortSignal;
-  /** Of the reply. The rest of a longer one is dropped. */
+  /** A reply longer than this is truncated. */
   maxLength?: number;
 }
 
@@ -27,7 +27,7 @@ const TIMEOUT_MS = 60_000;
 const MAX_REPLY_LENGTH = 4 * 2 ** 20;
 
 async function tunnelTo(url: URL): Promise<Agent | undefined> {
-  // A server on this machine is not reached through a proxy. One with TLS may be, if that is what the user set.
+  // Plain HTTP to this machine never uses a proxy. HTTPS to it does, if the user has set one.
   const proxy = isLoopback(url.hostname) && url.protocol === 'http:' ? '' : getProxyForUrl(url.href);
   return proxy ? (await import('./tunnel')).tunnelThrough(proxy) : undefined;
 }
@@ -35,17 +35,17 @@ async function tunnelTo(url: URL): Promise<Agent | undefined> {
 async function tlsOptionsFor({ hostname }: URL, ca: string | undefined): Promise<ConnectionOptions> {
   const tls = await import('node:tls');
   return {
-    // Node trusts only what is listed here, and the server may well have a public certificate.
+    // `ca` replaces Node's trusted roots, so they are added back in case the server has a public certificate.
     ca: ca === undefined ? undefined : [ca, ...tls.rootCertificates],
     // Through a tunnel, a server known by its IP address would be checked under the name `localhost`.
     checkServerIdentity: (_name, certificate) => tls.checkServerIdentity(hostname.replace(/[[\]]/g, ''), certificate),
   };
 }
 
-/** Never follows a redirect, which would take the token elsewhere. */
+/** Sends one authenticated request. It never follows a redirect, which could send the token to another server. */
 export async function request(
   { url: base, token, ca }: Connection,
-  { method, path, headers, body, signal, maxLength = MAX_REPLY_LENGTH }: Outgoing,
+  { method, path, headers, body, signal, maxLength = MAX_REPLY_LENGTH }: ServerRequest,
 ): Promise<Reply> {
   const url = new URL(base + path);
   const isSecure = url.protocol === 'https:';
@@ -71,14 +71,14 @@ export async function request(
         )
         .on('error', reject);
     });
-    // These reject by themselves, because a request that still waits for its proxy cannot be destroyed.
+    // A timeout or an abort rejects directly, because a request that is waiting for its proxy cannot be destroyed.
     const giveUp = (): void => {
       reject(new Error('no answer in time'));
       outgoing.destroy();
     };
     timer = setTimeout(giveUp, TIMEOUT_MS);
     signal?.addEventListener('abort', giveUp, { once: true });
-    // The proxy's own refusal would otherwise pass for the server's.
+    // A refusal by the proxy would otherwise look like a reply from the server.
     outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
       if (statusCode !== 200) reject(new Error(`the proxy refused the connection (HTTP ${statusCode})`));
     });

@@ -1,3 +1,4 @@
+// This module is loaded only when a proxy is set, so that other hosts do not pay for the proxy library at startup.
 import type { Agent } from 'node:http';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 

@@ -1,3 +1,4 @@
+/** Holds the result of one check by `runvigil doctor`. */
 export interface Diagnosis {
   subject: 'address' | 'token' | 'clock' | 'spool' | 'paths' | 'redaction';
   /** A `note` is worth knowing and breaks nothing. */

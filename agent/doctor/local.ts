@@ -1,3 +1,4 @@
+// These are the checks of `runvigil doctor` that need no server.
 import fs from 'node:fs';
 import path from 'node:path';
 import { formatBytes, plural } from '@/lib/base/format';
@@ -56,16 +57,16 @@ function isReadable(file: string): boolean {
   }
 }
 
-/** Claude Code's own folder need not exist on a host that only uses `run`. */
+/** A missing default folder is only a note, because a host that uses only `run` need not have one. */
 export function checkPath(given: string, home: string, isDefault: boolean): Diagnosis {
   const target = targetOf(given);
   if (!statOf(target.kind === 'glob' ? target.root : given)) {
     const fix = isDefault ? 'Set CLAUDE_CONFIG_DIR if Claude Code keeps its transcripts elsewhere.' : 'Check the path.';
     return { subject: 'paths', state: isDefault ? 'note' : 'fault', found: `${given} does not exist.`, fix };
   }
-  const closed: string[] = [];
-  const files = listUnder(target, home, (folder) => closed.push(folder)).files.filter(target.matches);
-  const [unreadable] = [...closed, ...files.filter((file) => !isReadable(file))];
+  const unreadableFolders: string[] = [];
+  const files = listUnder(target, home, (folder) => unreadableFolders.push(folder)).files.filter(target.matches);
+  const [unreadable] = [...unreadableFolders, ...files.filter((file) => !isReadable(file))];
   return unreadable
     ? {
         subject: 'paths',

@@ -1,16 +1,17 @@
+// These are the checks of `runvigil doctor` that call the server: its address, the token and the clock.
 import { formatDuration } from '@/lib/base/format';
 import { fields, parseJson } from '@/lib/stream/raw';
 import { isLoopback } from '@/lib/wire/address';
 import type { HostReport } from '@/lib/wire/batch';
 import { Client, httpTransport } from '../delivery/client';
-import { faultOf } from '../delivery/failure';
+import { errorMessageIn } from '../delivery/failure';
 import { type Reply, request } from '../delivery/request';
 import { codeOf, messageOf } from '../errors';
 import type { Connection } from '../host/connection';
 import type { Diagnosis } from './diagnosis';
 
-const ANSWER_WITHIN_MS = 10_000;
-const TOLERATED_SKEW_MS = 60_000;
+const TIMEOUT_MS = 10_000;
+const MAX_SKEW_MS = 60_000;
 
 function fixFor(error: unknown): string {
   const code = codeOf(error) ?? '';
@@ -25,8 +26,7 @@ function fixFor(error: unknown): string {
 export function checkClock(reply: Reply, now: number): Diagnosis {
   const skew = now - Date.parse(reply.headers.date ?? '');
   if (Number.isNaN(skew)) return { subject: 'clock', state: 'note', found: 'The server did not give its time.' };
-  if (Math.abs(skew) <= TOLERATED_SKEW_MS)
-    return { subject: 'clock', state: 'ok', found: 'It agrees with the server’s.' };
+  if (Math.abs(skew) <= MAX_SKEW_MS) return { subject: 'clock', state: 'ok', found: 'It agrees with the server’s.' };
   return {
     subject: 'clock',
     state: 'fault',
@@ -40,7 +40,7 @@ async function checkToken(connection: Connection, host: HostReport): Promise<Dia
     await new Client(
       httpTransport(() => connection),
       () => host,
-    ).send([], AbortSignal.timeout(ANSWER_WITHIN_MS));
+    ).send([], AbortSignal.timeout(TIMEOUT_MS));
     return { subject: 'token', state: 'ok', found: `It is accepted. This host is shown as ${host.name}.` };
   } catch (error) {
     return {
@@ -52,7 +52,7 @@ async function checkToken(connection: Connection, host: HostReport): Promise<Dia
   }
 }
 
-function reachable(url: string): Diagnosis {
+function checkEncryption(url: string): Diagnosis {
   const isExposed = url.startsWith('http:') && !isLoopback(new URL(url).hostname);
   return isExposed
     ? {
@@ -70,14 +70,19 @@ export async function checkServer(connection: Connection, host: HostReport): Pro
     const reply = await request(connection, {
       method: 'GET',
       path: '/api/health',
-      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     if (fields(parseJson(reply.text)).status === 'ready')
-      return [reachable(url), await checkToken(connection, host), checkClock(reply, Date.now())];
-    const said = faultOf(reply.text);
-    if (reply.status === 503 && said)
+      return [checkEncryption(url), await checkToken(connection, host), checkClock(reply, Date.now())];
+    const serverMessage = errorMessageIn(reply.text);
+    if (reply.status === 503 && serverMessage)
       return [
-        { subject: 'address', state: 'fault', found: `${url} is not ready: ${said}`, fix: 'Look in the server’s log.' },
+        {
+          subject: 'address',
+          state: 'fault',
+          found: `${url} is not ready: ${serverMessage}`,
+          fix: 'Look in the server’s log.',
+        },
       ];
     const fix = reply.headers.location
       ? `It redirects to ${reply.headers.location}: use that address.`

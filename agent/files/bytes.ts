@@ -6,7 +6,7 @@ const CHUNK_BYTES = 128 * 1024;
 
 export const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
 
-/** From `start` to the end of the file, or to `end`. With a null `start` it also reads what cannot seek, such as a pipe. */
+/** Reads from `start` to `end`, or to the end of the file. A null `start` reads without seeking, as a pipe requires. */
 export async function* chunksOf(
   file: FileHandle,
   start: number | null,
@@ -21,7 +21,7 @@ export async function* chunksOf(
   }
 }
 
-/** The file's text, decompressed if its first bytes say so, whatever its name. */
+/** Yields the file's bytes, and decompresses them if they start with gzip's magic number, whatever the file's name. */
 export async function* contentOf(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
   const first = await chunks.next();
   if (first.done) return;
@@ -29,7 +29,7 @@ export async function* contentOf(chunks: AsyncGenerator<Buffer>): AsyncGenerator
     yield first.value;
     yield* chunks;
   }
-  // An error reaches the caller through the iteration.
+  // The callback is empty because an error reaches the caller through the iteration.
   yield* isGzip(first.value)
     ? pipeline(Readable.from(all()), createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined)
     : all();

@@ -13,8 +13,8 @@ import { chunksOf, contentOf } from './bytes';
 export interface FileOutcome {
   hasEvents: boolean;
   skippedLines: number;
-  /** Why it could not be read to its end. What came before is imported. */
-  fault?: string;
+  /** This says why the file could not be read to its end. Everything before the error is imported. */
+  readError?: string;
 }
 
 const IDENTIFYING_BYTES = 4096;
@@ -22,12 +22,13 @@ const IDENTIFYING_BYTES = 4096;
 export const modifiedAtOf = ({ mtimeMs }: { mtimeMs: number }, now: number): number =>
   Math.max(0, Math.min(Math.floor(mtimeMs), now));
 
+/** Reads a finished log from start to end, and adds its events to the batcher. */
 export async function importFile(agent: Agent, file: string, batcher: Batcher): Promise<FileOutcome> {
   const reader = new StreamReader({ privacy: agent.privacy, locate: locator({ project: agent.project }) });
   const backdater = new Backdater();
   let id: string | undefined;
   let modifiedAt = 0;
-  let fault: string | undefined;
+  let readError: string | undefined;
 
   const ship = async (events: WireEvent[], bytes: number, ended: boolean): Promise<void> => {
     if (!id || !reader.sawSession || (events.length === 0 && !ended)) return;
@@ -47,7 +48,7 @@ export async function importFile(agent: Agent, file: string, batcher: Batcher): 
     try {
       modifiedAt = modifiedAtOf(await handle.stat(), Date.now());
       for await (const chunk of contentOf(chunksOf(handle, null))) {
-        // The same for the same file, so that importing it again adds nothing.
+        // The id is the same each time for the same file, so that importing it again adds nothing.
         id ??= stableId(agent.host.id, file, chunk.subarray(0, IDENTIFYING_BYTES));
         await ship(reader.push(chunk, modifiedAt), chunk.length, false);
       }
@@ -56,8 +57,8 @@ export async function importFile(agent: Agent, file: string, batcher: Batcher): 
     }
   } catch (error) {
     if (error instanceof DeliveryError) throw error;
-    fault = messageOf(error);
+    readError = messageOf(error);
   }
   await ship(reader.end(modifiedAt), 0, true);
-  return { hasEvents: reader.sawSession, skippedLines: reader.skippedLines, fault };
+  return { hasEvents: reader.sawSession, skippedLines: reader.skippedLines, readError };
 }

@@ -1,7 +1,7 @@
 const REDRAW_MS = 100;
 const LOG_LINE_MS = 5000;
 
-/** One line that is redrawn in a terminal. In a log it is a new line every few seconds. */
+/** Shows progress as one redrawn line in a terminal, or as a new line every few seconds in a log. */
 export class Progress {
   private shownAt = Date.now();
   private isDrawn = false;

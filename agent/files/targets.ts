@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 
-/** A file, a folder or a glob from the command line. */
+/** Describes a file, a folder or a glob from the command line. */
 export interface Target {
   given: string;
   kind: 'file' | 'folder' | 'glob';
-  /** Where to look, and how many folders deep. */
+  /** The search starts in `root` and goes `depth` folders deep. */
   root: string;
   depth: number;
   matches(file: string): boolean;
@@ -17,19 +17,21 @@ export interface Listing {
   folders: string[];
 }
 
-/** Claude Code keeps long tool output here. A log that a session merely printed is not a run of its own. */
+/**
+ * Claude Code saves long tool output in this folder. It is skipped, because a log that a session printed is not a run.
+ */
 const SAVED_TOOL_OUTPUT = /[\\/][0-9a-f-]{36}[\\/]tool-results$/;
 
 export function statOf(file: string): fs.Stats | undefined {
   try {
     return fs.statSync(file, { throwIfNoEntry: false });
   } catch {
-    // Such as a link that loops, or a folder that we may not enter.
+    // The path may be a link that loops, or lie in a folder that we may not enter.
     return undefined;
   }
 }
 
-/** A name that exists is taken as it is, even with brackets or stars in it. */
+/** A path that exists is taken literally, even if it has brackets or stars in it. */
 export function targetOf(given: string): Target {
   const absolute = path.resolve(given);
   const stats = statOf(absolute);
@@ -51,7 +53,7 @@ export function targetOf(given: string): Target {
   };
 }
 
-/** Every regular file within the target's reach, whether it matches or not. `skip` is a folder to leave out. */
+/** Lists every regular file under the target's root, whether it matches or not. `skip` is a folder to leave out. */
 export function listUnder(
   { root, depth }: Target,
   skip: string,

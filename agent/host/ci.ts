@@ -1,7 +1,7 @@
 import type { Env } from './home';
 
 export interface CiJob {
-  /** Its machines come and go, so they all count as one host with this name. */
+  /** CI machines are short-lived, so all of a pipeline's machines count as one host with this name. */
   pipeline: string;
   url?: string;
   user?: string;

@@ -5,7 +5,7 @@ import { type Env, readVersioned, writePrivately } from './home';
 export interface Connection {
   url: string;
   token: string;
-  /** A private certificate authority, as PEM. */
+  /** This is the PEM certificate of a private certificate authority. */
   ca?: string;
 }
 
@@ -13,10 +13,10 @@ interface StoredLogin extends Connection {
   version: 1;
 }
 
-/** Left by a server for the agents and the operator on its own machine. */
+/** A server writes this file so that the agents and commands on its own machine can reach it. */
 export interface LocalServer extends StoredLogin {
   operatorKey: string;
-  /** Of its embedded database. */
+  /** This is the folder of the server's embedded database, if it uses one. */
   dataDir?: string;
 }
 
@@ -32,19 +32,22 @@ export async function saveLogin(home: string, connection: Connection): Promise<v
   await writePrivately(loginFile(home), JSON.stringify({ version: 1, ...connection } satisfies StoredLogin, null, 2));
 }
 
-export function normalUrl(text: string, what: string): string {
+export function normaliseUrl(text: string, what: string): string {
   if (!URL.canParse(text) || !/^https?:\/\//i.test(text))
     throw new UserError(`${what} must be an address that begins with http:// or https://.`);
   const url = new URL(text);
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-/** The variables, else `runvigil login`, else a server on this machine. A stored token goes only to its own address. */
+/**
+ * Takes the address and token from the environment, else from `runvigil login`, else from a server on this machine. A
+ * stored token is sent only to the address that it was stored with.
+ */
 export function findConnection(home: string, env: Env): Connection {
-  const given = env.RUNVIGIL_URL ? normalUrl(env.RUNVIGIL_URL, 'RUNVIGIL_URL') : undefined;
-  const fits = (stored: Connection | undefined): Connection | undefined =>
+  const given = env.RUNVIGIL_URL ? normaliseUrl(env.RUNVIGIL_URL, 'RUNVIGIL_URL') : undefined;
+  const ifSameUrl = (stored: Connection | undefined): Connection | undefined =>
     stored && (given ?? stored.url) === stored.url ? stored : undefined;
-  const stored = fits(readVersioned<StoredLogin>(loginFile(home), 1)) ?? fits(readLocalServer(home));
+  const stored = ifSameUrl(readVersioned<StoredLogin>(loginFile(home), 1)) ?? ifSameUrl(readLocalServer(home));
   const url = given ?? stored?.url;
   const token = env.RUNVIGIL_TOKEN?.trim() || stored?.token;
   if (!url)

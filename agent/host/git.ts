@@ -1,10 +1,10 @@
-// Read from git's own files: starting git would add to every run's start, and a host need not have it.
+// This reads git's files directly, because starting git would slow the start of every run, and a host may not have it.
 import fs from 'node:fs';
 import path from 'node:path';
 
 export interface Repository {
   root: string;
-  /** The same for all clones that have a remote, and for all worktrees. */
+  /** The name is the same for all clones of a remote, and for all worktrees. */
   name: string;
   branch?: string;
 }
@@ -17,7 +17,7 @@ function readText(file: string): string | undefined {
   }
 }
 
-/** `owner/repo`, with no scheme, host or credentials. */
+/** Returns `owner/repo` for a remote's URL, with no scheme, host or credentials. */
 export function nameOfRemote(url: string): string | undefined {
   const bare = url
     .replace(/^"|"$/g, '')

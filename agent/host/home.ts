@@ -1,3 +1,4 @@
+// Finds the agent's home folder, and reads and writes the files in it.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -15,20 +16,22 @@ export const transcriptsFolder = (env: Env): string =>
 
 export const randomId = (): string => randomBytes(12).toString('hex');
 
-/** Owner-only and all at once: a reader, or a crash, finds the old content or the new. */
+/**
+ * Writes an owner-only file atomically, so that a reader, even after a crash, finds either the old content or the new.
+ */
 export async function writePrivately(file: string, text: string, { durable = true } = {}): Promise<void> {
   await fs.promises.mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomId()}.draft`;
+  const tempFile = `${file}.${randomId()}.draft`;
   try {
-    await fs.promises.writeFile(draft, text, { mode: 0o600, flush: durable });
-    await fs.promises.rename(draft, file);
+    await fs.promises.writeFile(tempFile, text, { mode: 0o600, flush: durable });
+    await fs.promises.rename(tempFile, file);
   } catch (error) {
-    await fs.promises.rm(draft, { force: true }).catch(() => undefined);
+    await fs.promises.rm(tempFile, { force: true }).catch(() => undefined);
     throw error;
   }
 }
 
-/** Undefined if there is no such file. One from a newer agent is refused, and left as it is. */
+/** Reads a JSON file that has a `version`. Returns undefined if it is missing, and throws if a newer agent wrote it. */
 export function readVersioned<Value extends { version: number }>(
   file: string,
   newestVersion: number,

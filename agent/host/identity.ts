@@ -23,17 +23,17 @@ export const stableId = (...parts: (string | Buffer)[]): string =>
 /** Linking fails if the name exists, so of several agents that start at once, one wins and the rest read its file. */
 function create(file: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${randomId()}`;
+  const tempFile = `${file}.${randomId()}`;
   try {
-    fs.writeFileSync(draft, JSON.stringify({ version: 1, id: randomId(), hashKey: randomId() }), {
+    fs.writeFileSync(tempFile, JSON.stringify({ version: 1, id: randomId(), hashKey: randomId() }), {
       mode: 0o600,
       flush: true,
     });
-    fs.linkSync(draft, file);
+    fs.linkSync(tempFile, file);
   } catch {
-    // Lost the race, or the disk is full. Reading tells which.
+    // Another agent won the race, or the disk is full. The caller finds out which when it reads the file.
   } finally {
-    fs.rmSync(draft, { force: true });
+    fs.rmSync(tempFile, { force: true });
   }
 }
 
@@ -44,7 +44,7 @@ function loadIdentity(home: string): Identity {
     const identity = readVersioned<Identity>(file, 1);
     if (identity?.id && identity.hashKey) return identity;
   } catch {
-    // A host that cannot keep an id still reports, under one made from its name.
+    // A host that cannot store an id still reports, with an id derived from its name.
   }
   return { version: 1, id: stableId(os.hostname(), home), hashKey: randomId() };
 }
@@ -63,7 +63,7 @@ export function userOf(env: Env): string | undefined {
   try {
     return storableName(detectCi(env)?.user || os.userInfo().username) || undefined;
   } catch {
-    // A container can run under an id that has no name.
+    // A container can run under a user id that has no name.
     return undefined;
   }
 }

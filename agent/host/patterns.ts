@@ -4,7 +4,7 @@ import { codeOf, messageOf, UserError } from '../errors';
 
 const patternsFile = (home: string): string => path.join(home, 'redact.txt');
 
-/** The error leaves the pattern out, which may itself be a secret. */
+/** The error message leaves the pattern out, because a pattern may itself hold a secret. */
 function compile(source: string, where: string): RegExp {
   try {
     return new RegExp(source, 'g');
@@ -25,7 +25,7 @@ function linesOf(file: string): string[] {
   }
 }
 
-/** The user's own patterns to redact, from the flags and from the file in the agent's home. */
+/** Loads the user's own redaction patterns, from `--redact` and from `redact.txt` in the agent's home. */
 export function loadPatterns(home: string, given: string[]): RegExp[] {
   const file = patternsFile(home);
   return [

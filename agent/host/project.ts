@@ -5,18 +5,23 @@ import { storableName } from '@/lib/wire/text';
 import { findRepository } from './git';
 
 export interface LocatorOptions {
-  /** From `--project`. */
+  /** This is the value of `--project`, which overrides what git says. */
   project?: string;
-  /** For a live command: where it was started, and its CI job's branch. A file says nothing about today's branch. */
+  /**
+   * Only a live command has this: its working folder and its CI job's branch. Today's branch says nothing about an old
+   * log.
+   */
   live?: { cwd: string; branch?: string };
 }
 
-/** Claude Code's own worktrees may be gone by the time that their logs are read. */
+/**
+ * This suffix is cut from a path, because Claude Code's own worktrees may be gone by the time that their logs are read.
+ */
 const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*$/;
 
-function placeOf(cwd: string): { project?: string; branch?: string } {
+function projectAt(cwd: string): { project?: string; branch?: string } {
   const repository = path.isAbsolute(cwd) ? findRepository(cwd) : undefined;
-  // A home folder under git keeps settings, and is not the project of all that lies beneath it.
+  // A git repository at the home folder holds dotfiles, and is not the project of every folder beneath it.
   if (repository && (repository.root !== os.homedir() || repository.root === cwd)) {
     return { project: repository.name, branch: repository.branch };
   }
@@ -25,12 +30,13 @@ function placeOf(cwd: string): { project?: string; branch?: string } {
 
 const asName = (text: string | undefined): string | undefined => (text ? storableName(text) : undefined);
 
+/** Returns a function that finds the project and branch for a session's working folder. */
 export function locator({ project, live }: LocatorOptions): (cwd: string | undefined) => Context {
   return (cwd) => {
     const folder = cwd ?? live?.cwd;
-    const place = folder === undefined ? {} : placeOf(folder.slice(0, 4096));
-    const branch = live && asName(live.branch || place.branch);
+    const found = folder === undefined ? {} : projectAt(folder.slice(0, 4096));
+    const branch = live && asName(live.branch || found.branch);
     if (project) return { project: asName(project), projectFrom: 'flag', branch };
-    return place.project ? { project: asName(place.project), projectFrom: cwd ? 'cwd' : 'agent', branch } : { branch };
+    return found.project ? { project: asName(found.project), projectFrom: cwd ? 'cwd' : 'agent', branch } : { branch };
   };
 }

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { shellQuote } from '@/lib/wire/shell';
 
-/** The file that Node is running. */
+/** Returns the real path of the script that Node is running. */
 export const ownScript = (): string => fs.realpathSync(process.argv[1] ?? '');
 
-function leadsTo(script: string, folder: string): boolean {
+function isLinkedFrom(script: string, folder: string): boolean {
   try {
     return fs.realpathSync(path.join(folder, 'runvigil')) === script;
   } catch {
@@ -13,14 +13,14 @@ function leadsTo(script: string, folder: string): boolean {
   }
 }
 
-/** How to call this installation from another terminal on the same machine, exactly as it can be pasted. */
+/** Returns the command, ready to paste, that runs this installation from another terminal on the same machine. */
 export function ownCommand(env: Record<string, string | undefined>, script = ownScript()): string {
   // npm puts its own folders on the PATH only while it runs a script.
   const folders = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
-  const command = folders.some((folder) => leadsTo(script, folder)) ? 'runvigil' : `node ${shellQuote(script)}`;
+  const command = folders.some((folder) => isLinkedFrom(script, folder)) ? 'runvigil' : `node ${shellQuote(script)}`;
   return env.RUNVIGIL_HOME ? `RUNVIGIL_HOME=${shellQuote(path.resolve(env.RUNVIGIL_HOME))} ${command}` : command;
 }
 
-/** Spells out each `runvigil …` in a message as it must be typed on this machine. */
+/** Replaces each `runvigil …` in a message with the command as it must be typed on this machine. */
 export const withOwnCommand = (message: string): string =>
   message.replaceAll('`runvigil ', () => `\`${ownCommand(process.env)} `);

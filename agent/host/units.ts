@@ -1,3 +1,4 @@
+// Builds the systemd unit or launchd property list that `runvigil service` writes.
 import path from 'node:path';
 import { shellQuote } from '@/lib/wire/shell';
 
@@ -11,18 +12,18 @@ export interface Service {
 export interface Unit {
   file: string;
   text: string;
-  /** What the user runs to start it. */
+  /** The user runs these commands to start the service. */
   start: string[];
 }
 
 const LAUNCHD_LABEL = 'dev.runvigil.watch';
 
 /** systemd reads C escapes inside quotes, and `%` as the start of a specifier. */
-const systemdWord = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
+const systemdQuote = (text: string): string => JSON.stringify(text).replaceAll('%', '%%');
 
 export function systemdUnit({ command, variables, userHome, configHome }: Service): Unit {
   const environment = Object.entries(variables).map(
-    ([name, value]) => `Environment=${systemdWord(`${name}=${value}`)}\n`,
+    ([name, value]) => `Environment=${systemdQuote(`${name}=${value}`)}\n`,
   );
   return {
     file: path.join(configHome || path.join(userHome, '.config'), 'systemd/user/runvigil.service'),
@@ -30,7 +31,7 @@ export function systemdUnit({ command, variables, userHome, configHome }: Servic
 Description=Runvigil agent
 
 [Service]
-ExecStart=${command.map((word) => systemdWord(word).split('$').join('$$')).join(' ')}
+ExecStart=${command.map((word) => systemdQuote(word).split('$').join('$$')).join(' ')}
 ${environment.join('')}Restart=always
 RestartSec=5
 
@@ -47,7 +48,7 @@ WantedBy=default.target
 }
 
 const xml = (tag: string, text: string): string =>
-  `<${tag}>${text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</${tag}>`;
+  `<${tag}>${text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)}</${tag}>`;
 
 export function launchdUnit({ command, variables, userHome }: Service): Unit {
   const file = path.join(userHome, `Library/LaunchAgents/${LAUNCHD_LABEL}.plist`);

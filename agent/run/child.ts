@@ -3,24 +3,24 @@ import fs from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { codeOf, messageOf, warn } from '../errors';
 import { inheritedDescriptors } from './descriptors';
+import { GroupSignalDetector } from './group-signals';
 import { makePipes } from './pipes';
-import { type Ending, onSignals } from './signals';
-import { Witness } from './witness';
+import { type ExitStatus, onSignals } from './signals';
 
 export interface Child {
   pid?: number;
-  /** A variable that it was given, and that all which it starts inherit. */
-  mark?: string;
-  /** Only where it was asked for. */
+  /** This names an environment variable that the command was given and that all of its descendants inherit. */
+  marker?: string;
+  /** This is set only with `takeInput`. */
   stdin?: Writable | null;
   stdout?: Readable | null;
   stderr?: Readable | null;
-  /** `fault` says why it never started. */
-  ended: Promise<Ending & { fault?: string }>;
+  /** Resolves when the command exits. If it never started, `fault` says why. */
+  ended: Promise<ExitStatus & { fault?: string }>;
 }
 
-/** With the statuses that a shell gives. */
-function neverStarted(command: string, error: unknown): Ending & { fault: string } {
+/** Reports a command that could not start, with the exit code that a shell would give. */
+function neverStarted(command: string, error: unknown): ExitStatus & { fault: string } {
   const isMissing = codeOf(error) === 'ENOENT';
   const fault = `${command}: ${isMissing ? 'command not found' : codeOf(error) === 'EACCES' ? 'permission denied' : messageOf(error)}`;
   warn(fault);
@@ -29,21 +29,21 @@ function neverStarted(command: string, error: unknown): Ending & { fault: string
 
 function forwardSignals(child: ChildProcess): void {
   onSignals(async (signal) => {
-    if (child.pid !== undefined && !(await witness.hasReached(child.pid, signal))) child.kill(signal);
+    if (child.pid !== undefined && !(await groupSignals.hasReached(child.pid, signal))) child.kill(signal);
   });
-  const witness = new Witness();
+  const groupSignals = new GroupSignalDetector();
 }
 
-interface Wiring {
-  /** It shares our output, which we then cannot read. */
+interface ChildOptions {
+  /** The command writes straight to our terminal, so its output cannot be recorded. */
   keepTerminal?: boolean;
-  /** Its input comes from us, and not straight from our caller. */
+  /** The command's stdin is a pipe from the agent, and not the caller's own. */
   takeInput?: boolean;
-  mark?: string;
+  marker?: string;
 }
 
-/** The command shares our process group, and by default our stdin. */
-export function startChild(command: string, args: string[], { keepTerminal, takeInput, mark }: Wiring): Child {
+/** Starts the command in our process group, and by default with our stdin. */
+export function startChild(command: string, args: string[], { keepTerminal, takeInput, marker }: ChildOptions): Child {
   const inherited = inheritedDescriptors(args);
   const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
     inherited.includes(index + 3) ? index + 3 : 'ignore',
@@ -52,7 +52,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
-      env: mark ? { ...process.env, [mark]: '1' } : process.env,
+      env: marker ? { ...process.env, [marker]: '1' } : process.env,
       stdio: [
         takeInput ? 'pipe' : 'inherit',
         pipes?.[0].writeEnd ?? fallback,
@@ -63,7 +63,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
     forwardSignals(child);
     return {
       pid: child.pid,
-      mark,
+      marker,
       stdin: child.stdin,
       stdout: pipes?.[0].readEnd ?? child.stdout,
       stderr: pipes?.[1].readEnd ?? child.stderr,

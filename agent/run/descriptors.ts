@@ -6,7 +6,7 @@ function openOnLinux(): { fd: number; target: string }[] {
     try {
       return { fd: Number(name), target: fs.readlinkSync(`${folder}/${name}`) };
     } catch {
-      // The listing's own descriptor, closed by now.
+      // This was the descriptor used to list the folder, which is closed by now.
       return [];
     }
   });
@@ -15,12 +15,13 @@ function openOnLinux(): { fd: number; target: string }[] {
 const isForWriting = (fd: number): boolean => (fs.lstatSync(`/proc/self/fd/${fd}`).mode & fs.constants.S_IWUSR) !== 0;
 
 /**
- * The descriptors past stderr that our caller meant for the command, as with `3>log` or `<(…)`. Node closes them for
- * its children unless told otherwise. Its own are event handles, and pipes of which it holds both ends.
+ * Returns the file descriptors above stderr that our caller meant for the command, as with `3>log` or `<(…)`. Node
+ * closes them in a child unless told otherwise. Node's own descriptors are left out: event handles, and pipes of which
+ * it holds both ends.
  */
 export function inheritedDescriptors(args: string[]): number[] {
   const open = openOnLinux();
-  const isNodes = (target: string): boolean => {
+  const belongsToNode = (target: string): boolean => {
     const same = open.filter((other) => other.target === target);
     return (
       target.startsWith('anon_inode:') ||
@@ -29,7 +30,7 @@ export function inheritedDescriptors(args: string[]): number[] {
   };
   const named = args.flatMap((arg) => /\/dev\/fd\/\d+$/.exec(arg)?.[0] ?? []).filter((file) => fs.existsSync(file));
   return [
-    ...open.filter(({ target }) => !isNodes(target)).map(({ fd }) => fd),
+    ...open.filter(({ target }) => !belongsToNode(target)).map(({ fd }) => fd),
     ...named.map((file) => Number(file.slice('/dev/fd/'.length))),
   ].filter((fd) => fd > 2);
 }

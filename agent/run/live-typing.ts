@@ -3,14 +3,19 @@ import { fields, type Message, parseJson } from '@/lib/stream/raw';
 import { TYPING_PATH } from '@/lib/wire/typing';
 import type { Post } from '../delivery/post';
 
-const WATCHED_GAP_MS = 120;
+const WATCHED_INTERVAL_MS = 120;
 
-/** While nobody has the session open, it only asks now and then whether somebody has. */
-const UNWATCHED_GAP_MS = 2000;
-const FAILED_GAP_MS = 30_000;
-const ANSWER_WITHIN_MS = 5000;
+/**
+ * While nobody has the session open, text is sent rarely, only to learn from the reply whether somebody has opened it.
+ */
+const UNWATCHED_INTERVAL_MS = 2000;
+const RETRY_INTERVAL_MS = 30_000;
+const TIMEOUT_MS = 5000;
 
-/** Sends text as it is typed. None of it is spooled or sent again: the final message follows the usual way. */
+/**
+ * Sends the model's partial text as it streams. None of it is spooled or retried, because the final message is
+ * delivered as an event.
+ */
 export class LiveTyping {
   private readonly partialText: PartialTextBuffer;
   private isBusy = false;
@@ -25,19 +30,19 @@ export class LiveTyping {
   read(message: Message): void {
     if (!this.partialText.read(message) || this.isBusy) return;
     this.isBusy = true;
-    this.sendAfter(WATCHED_GAP_MS);
+    this.sendAfter(WATCHED_INTERVAL_MS);
   }
 
-  private sendAfter(gapMs: number): void {
-    setTimeout(() => void this.send().catch(() => this.sendAfter(FAILED_GAP_MS)), gapMs).unref();
+  private sendAfter(delayMs: number): void {
+    setTimeout(() => void this.send().catch(() => this.sendAfter(RETRY_INTERVAL_MS)), delayMs).unref();
   }
 
   private async send(): Promise<void> {
     const pieces = this.partialText.take().slice(-4);
     this.isBusy = pieces.length > 0;
     if (!this.isBusy) return;
-    const { status, text } = await this.post(TYPING_PATH, { pieces }, AbortSignal.timeout(ANSWER_WITHIN_MS));
+    const { status, text } = await this.post(TYPING_PATH, { pieces }, AbortSignal.timeout(TIMEOUT_MS));
     const isWatched = fields(parseJson(text)).watched === true;
-    this.sendAfter(status !== 200 ? FAILED_GAP_MS : isWatched ? WATCHED_GAP_MS : UNWATCHED_GAP_MS);
+    this.sendAfter(status !== 200 ? RETRY_INTERVAL_MS : isWatched ? WATCHED_INTERVAL_MS : UNWATCHED_INTERVAL_MS);
   }
 }

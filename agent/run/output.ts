@@ -6,14 +6,14 @@ import { codeOf, messageOf, warn } from '../errors';
 
 const RETRY_MS = 5;
 
-/** Node makes a pipe non-blocking for its own streams, and so for every other process that writes to the same pipe. */
+/** Node makes a pipe non-blocking, which also affects every other process that writes to it. This undoes that. */
 function restoreBlocking(stream: NodeJS.WriteStream): void {
   (stream as { _handle?: { setBlocking?(blocking: boolean): void } })._handle?.setBlocking?.(true);
 }
 
-/** Our stdout or stderr, written from the thread pool, so that a slow reader holds up nothing else. */
+/** Writes to our stdout or stderr from the thread pool, so that a slow reader holds up nothing else. */
 export class Output extends Writable {
-  /** It could not be written, for another reason than that its reader had enough. */
+  /** This is true after a write error other than the reader closing the pipe. */
   hasFailed = false;
 
   constructor(readonly fd: 1 | 2) {
@@ -25,7 +25,7 @@ export class Output extends Writable {
   override _write(chunk: Buffer, encoding: string, done: (error?: Error) => void): void {
     fs.write(this.fd, chunk, (error, written) => {
       if (codeOf(error) === 'EAGAIN') setTimeout(() => this._write(chunk, encoding, done), RETRY_MS);
-      else if (error) done(this.judge(error));
+      else if (error) done(this.handleWriteError(error));
       else if (written < chunk.length) this._write(chunk.subarray(written), encoding, done);
       else done();
     });
@@ -38,17 +38,20 @@ export class Output extends Writable {
     );
   }
 
-  /** Lets the next command of a pipeline see the end of its input now, rather than after our delivery. */
+  /**
+   * Closes the output, so that the next command in a pipeline sees the end of its input without waiting for our
+   * delivery.
+   */
   async release(): Promise<void> {
     await this.flushed();
     if (isatty(this.fd) || process.platform === 'win32') return;
     fs.closeSync(this.fd);
-    // Takes the number again, so that no later file gets it.
+    // This takes the descriptor's number again, so that no file opened later gets it.
     fs.openSync(os.devNull, 'w');
   }
 
-  /** A full disk under stderr is no reason to end a run. */
-  private judge(error: Error): Error | undefined {
+  /** Returns the error if it should end the stream. A full disk under stderr is no reason to end a run. */
+  private handleWriteError(error: Error): Error | undefined {
     if (codeOf(error) === 'EPIPE' || codeOf(error) === 'ECONNRESET') return error;
     if (this.fd === 2) return undefined;
     this.hasFailed = true;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 
 export interface Pipe {
-  /** For the child. Close it once the child has it. */
+  /** This descriptor is for the child. Close it once the child has started. */
   writeEnd: number;
   readEnd: Readable;
 }
@@ -20,8 +20,8 @@ function open(fifo: string): Pipe {
 }
 
 /**
- * Real pipes for a child's stdout and stderr. Node's own are sockets, and on Linux a script that writes to
- * `/dev/stderr` fails on those. Elsewhere, or if pipes cannot be made, Node's have to do.
+ * Makes real pipes for a child's stdout and stderr. Node's own are sockets, and on Linux a script that writes to
+ * `/dev/stderr` fails on those. Returns undefined on other systems or on failure, and the caller then uses Node's.
  */
 export function makePipes(): [Pipe, Pipe] | undefined {
   if (process.platform !== 'linux') return undefined;

@@ -11,10 +11,10 @@ import { type Env, randomId } from '../host/home';
 import { locator } from '../host/project';
 import { LiveTyping } from './live-typing';
 
-const PATIENCE_MS = 5000;
+const CLOSE_TIMEOUT_MS = 5000;
 
-/** A CI machine's spool is destroyed with it. */
-const PATIENCE_IN_CI_MS = 60_000;
+/** The agent waits longer for the server in CI, because the spool is destroyed with the machine. */
+const CI_CLOSE_TIMEOUT_MS = 60_000;
 
 export interface RecorderOptions {
   kind: 'child' | 'pipe';
@@ -28,20 +28,23 @@ function currentFolder(): string {
   try {
     return process.cwd();
   } catch {
-    // It was deleted.
+    // The working folder has been deleted.
     return '';
   }
 }
 
-/** Turns a live output into events and ships them. Whatever goes wrong in here, the output's owner never notices. */
+/**
+ * Turns a command's live output into events and ships them. It catches its own errors, so that the command is never
+ * affected.
+ */
 export class Recorder {
   readonly sourceId = randomId();
   onMessage?: (message: Message) => void;
   private readonly reader: StreamReader;
   private readonly shipper: Shipper;
-  private readonly patienceMs: number;
+  private readonly closeTimeoutMs: number;
   private readonly now: () => number;
-  private readonly say = warnOnce();
+  private readonly warnOnce = warnOnce();
 
   constructor(
     agent: Agent,
@@ -51,7 +54,7 @@ export class Recorder {
     this.now = now;
     const ci = detectCi(env);
     const locate = locator({ project: agent.project, live: { cwd, branch: ci?.branch } });
-    this.patienceMs = ci ? PATIENCE_IN_CI_MS : PATIENCE_MS;
+    this.closeTimeoutMs = ci ? CI_CLOSE_TIMEOUT_MS : CLOSE_TIMEOUT_MS;
     this.reader = new StreamReader({ privacy: agent.privacy, locate });
     const { post, privacy } = agent;
     const typing = post && privacy.content !== 'none' ? new LiveTyping(post, privacy.patterns) : undefined;
@@ -79,22 +82,27 @@ export class Recorder {
     return this.reader.skippedLines;
   }
 
-  /** Returns a promise, settled within a moment, if output comes faster than the disk takes it. */
+  /**
+   * Records a chunk of output. If the disk is falling behind, it returns a promise for the caller to wait on briefly.
+   */
   read(chunk: Buffer): Promise<void> | undefined {
     this.ship(() => this.reader.push(chunk, this.now()));
-    return this.shipper.catchUp();
+    return this.shipper.backpressure();
   }
 
   endOutput(): void {
     this.ship(() => this.reader.finishInput(this.now()));
   }
 
-  /** Adds an event of the agent's own. One of a kind that can come twice in a run needs an `id`. */
+  /** Adds an event that the agent itself produces. A kind of event that can occur twice in a run needs an `id`. */
   note(translation: Translation, id = this.sourceId): void {
     this.ship(() => this.reader.insert(translation, `${translation.meta.kind}-${id}`, this.now()));
   }
 
-  /** Shows a command that has named no session so far. The server drops the placeholder once it does. */
+  /**
+   * Shows a placeholder session for a command that has not yet named its own. The server drops it once the command
+   * does.
+   */
   showPlaceholder(): void {
     const sessionId = placeholderSessionId(this.sourceId);
     this.ship(() => this.reader.held.map((event) => ({ ...event, sessionId })));
@@ -102,18 +110,18 @@ export class Recorder {
 
   async close(): Promise<void> {
     this.ship(() => this.reader.end(this.now(), placeholderSessionId(this.sourceId)));
-    await this.shipper.close(this.patienceMs);
+    await this.shipper.close(this.closeTimeoutMs);
   }
 
   stopWaiting(): void {
-    this.shipper.abandon();
+    this.shipper.cancel();
   }
 
   private ship(read: () => WireEvent[]): void {
     try {
       this.shipper.add(read());
     } catch (error) {
-      this.say(`Some output could not be read: ${messageOf(error)}`);
+      this.warnOnce(`Some output could not be read: ${messageOf(error)}`);
     }
   }
 }

@@ -2,9 +2,12 @@ import { scrubText } from '@/lib/stream/scrub';
 
 const SENT_LENGTH = 4000;
 
-/** More than is sent: a secret is recognised by its start, so redaction must see what precedes the end. */
+/**
+ * More is kept than is sent, because a secret is recognised by its start, which may come before the part that is sent.
+ */
 const KEPT_BYTES = 64 * 1024;
 
+/** Keeps the end of a command's stderr, to send with its exit event. */
 export class StderrTail {
   private bytes: Buffer = Buffer.alloc(0);
 

@@ -3,19 +3,20 @@ import path from 'node:path';
 import { codeOf, messageOf, warnOnce } from '../errors';
 import { listUnder, statOf, type Target, targetOf } from '../files/targets';
 
+/** Links a file that no path matches to the watched log that it may have been renamed from. */
 export interface Sibling {
   of: string;
-  /** Its name is that log's with a rotation's suffix. Otherwise the two only begin alike. */
+  /** This is true if the name is that log's plus a rotation suffix, and false if the two names only begin alike. */
   isRotation: boolean;
 }
 
-export interface Found {
+export interface ChangedFile {
   path: string;
   size: number;
   modifiedAt: number;
-  /** Changes whenever the file may have. */
+  /** This changes whenever the file may have changed. */
   stamp: string;
-  /** For a file that was not itself asked for: the log that it may have been. */
+  /** This is set only for a file that no watched path matches. */
   sibling?: Sibling;
 }
 
@@ -25,43 +26,43 @@ const stemOf = (file: string): string => path.join(path.dirname(file), path.base
 const MIN_SCAN_INTERVAL_MS = 2000;
 const MAX_SCAN_INTERVAL_MS = 300_000;
 
-/** Scanning may take this share of a core. */
+/** Scans are spaced so that they use at most this share of a core. */
 const SCAN_SHARE = 1 / 500;
 
 /**
- * Finds the files that have changed. The system's notices make that quick, and a full scan now and then makes it sure:
- * notices get lost, and network file systems send none.
+ * Finds the files that have changed. File system notifications make that quick, and a periodic full scan makes it
+ * reliable, because notifications get lost and network file systems send none.
  */
 export class Finder {
   private targets: Target[] = [];
   private readonly watchers = new Map<string, fs.FSWatcher>();
-  private readonly suspects = new Set<string>();
+  private readonly dirtyPaths = new Set<string>();
   private readonly stamps = new Map<string, string>();
   private readonly wantedByStem = new Map<string, string>();
   private nextScanAt = 0;
-  private readonly say = warnOnce();
+  private readonly warnOnce = warnOnce();
 
   constructor(
     private readonly paths: string[],
     private readonly skip: string,
-    private readonly onNotice?: () => void,
+    private readonly onChange?: () => void,
   ) {}
 
-  /** Oldest first, so that a rotated log is finished before the one that follows it. */
-  changed(now: number, alsoCheck: Iterable<string>): Found[] {
-    const hasNewFolder = [...this.suspects].some(
+  /** Returns the changed files oldest first, so that a rotated log is finished before the one that follows it. */
+  changed(now: number, alsoCheck: Iterable<string>): ChangedFile[] {
+    const hasNewFolder = [...this.dirtyPaths].some(
       (file) => !this.stamps.has(file) && !this.watchers.has(file) && statOf(file)?.isDirectory(),
     );
-    const files = [...new Set([...this.suspects, ...alsoCheck])];
-    this.suspects.clear();
+    const files = [...new Set([...this.dirtyPaths, ...alsoCheck])];
+    this.dirtyPaths.clear();
     const found =
       now >= this.nextScanAt || hasNewFolder ? this.scan(now) : files.flatMap((file) => this.check(file) ?? []);
-    for (const file of found) this.suspects.add(file.path);
+    for (const file of found) this.dirtyPaths.add(file.path);
     return found.sort((a, b) => a.modifiedAt - b.modifiedAt);
   }
 
-  /** Until this is called, the file is offered again. */
-  markRead({ path: file, stamp }: Found): void {
+  /** Until this is called, `changed` keeps returning the file. */
+  markRead({ path: file, stamp }: ChangedFile): void {
     this.stamps.set(file, stamp);
   }
 
@@ -80,11 +81,11 @@ export class Finder {
   private siblingOf(file: string): Sibling | undefined {
     const original = file.replace(ROTATION_SUFFIX, '');
     if (this.wants(original)) return { of: original, isRotation: true };
-    const alike = this.wantedByStem.get(stemOf(file));
-    return alike === undefined ? undefined : { of: alike, isRotation: false };
+    const similar = this.wantedByStem.get(stemOf(file));
+    return similar === undefined ? undefined : { of: similar, isRotation: false };
   }
 
-  private check(file: string): Found | undefined {
+  private check(file: string): ChangedFile | undefined {
     const isWanted = this.wants(file);
     if (isWanted) this.wantedByStem.set(stemOf(file), file);
     const sibling = isWanted ? undefined : this.siblingOf(file);
@@ -104,38 +105,38 @@ export class Finder {
     };
   }
 
-  private scan(now: number): Found[] {
-    const began = performance.now();
+  private scan(now: number): ChangedFile[] {
+    const startedAt = performance.now();
     this.targets = this.paths.map(targetOf);
     const listings = this.targets.map((target) =>
       listUnder(
         target,
         this.skip,
-        (folder, error) => codeOf(error) === 'ENOENT' || this.say(`${folder}: ${messageOf(error)}`),
+        (folder, error) => codeOf(error) === 'ENOENT' || this.warnOnce(`${folder}: ${messageOf(error)}`),
       ),
     );
-    this.follow(new Set(listings.flatMap(({ folders }) => folders)));
+    this.syncWatchers(new Set(listings.flatMap(({ folders }) => folders)));
     const files = new Set(listings.flatMap((listing) => listing.files));
     for (const file of this.stamps.keys()) if (!files.has(file)) this.stamps.delete(file);
     for (const file of [...files, ...this.paths.map((given) => path.resolve(given))]) {
       if (this.wants(file)) this.wantedByStem.set(stemOf(file), file);
     }
     const found = [...files].flatMap((file) => this.check(file) ?? []);
-    const affordable = (performance.now() - began) / SCAN_SHARE;
-    this.nextScanAt = now + Math.min(MAX_SCAN_INTERVAL_MS, Math.max(MIN_SCAN_INTERVAL_MS, affordable));
+    const intervalMs = (performance.now() - startedAt) / SCAN_SHARE;
+    this.nextScanAt = now + Math.min(MAX_SCAN_INTERVAL_MS, Math.max(MIN_SCAN_INTERVAL_MS, intervalMs));
     return found;
   }
 
-  private follow(folders: Set<string>): void {
+  private syncWatchers(folders: Set<string>): void {
     for (const [folder, watcher] of this.watchers) {
       if (folders.has(folder)) continue;
       watcher.close();
       this.watchers.delete(folder);
     }
-    if (this.onNotice) for (const folder of folders) if (!this.watchers.has(folder)) this.listenTo(folder);
+    if (this.onChange) for (const folder of folders) if (!this.watchers.has(folder)) this.watchFolder(folder);
   }
 
-  private listenTo(folder: string): void {
+  private watchFolder(folder: string): void {
     const drop = (): void => {
       this.watchers.get(folder)?.close();
       this.watchers.delete(folder);
@@ -143,17 +144,17 @@ export class Finder {
     };
     try {
       const watcher = fs.watch(folder, (_event, name) => {
-        // A folder that is removed or moved names itself, and its notices end.
+        // An event that names the folder itself means that it was removed or moved, and will send no more events.
         if (name === null || name === path.basename(folder)) drop();
-        else this.suspects.add(path.join(folder, name));
-        this.onNotice?.();
+        else this.dirtyPaths.add(path.join(folder, name));
+        this.onChange?.();
       });
       this.watchers.set(folder, watcher.on('error', drop));
-      // A file made between the listing and this moment sent no notice.
-      for (const name of fs.readdirSync(folder)) this.suspects.add(path.join(folder, name));
+      // A file created between the scan and now sent no notification.
+      for (const name of fs.readdirSync(folder)) this.dirtyPaths.add(path.join(folder, name));
     } catch (error) {
       if (codeOf(error) !== 'ENOENT')
-        this.say(`Cannot get notices of changes (${codeOf(error)}), so new files are found only by scanning.`);
+        this.warnOnce(`Cannot watch for changes (${codeOf(error)}), so new files are found only by scanning.`);
     }
   }
 }

@@ -1,13 +1,14 @@
+// Identifies a log by its bytes, so that it is recognised after it is renamed, copied or rotated.
 import type { FileHandle } from 'node:fs/promises';
 import { readAt } from '../files/bytes';
 import { stableId } from '../host/identity';
-import type { Bookmark, Bookmarks } from './bookmarks';
+import type { FileOffset, OffsetStore } from './offsets';
 
 export const HEAD_BYTES = 4096;
 const FIRST_LINE_BYTES = 1024;
 const TAIL_BYTES = 1024;
 
-type Fingerprint = Pick<Bookmark, 'firstLineHash' | 'headLength' | 'headHash'>;
+type Fingerprint = Pick<FileOffset, 'firstLineHash' | 'headLength' | 'headHash'>;
 
 export function fingerprintOf(head: Buffer): Fingerprint {
   const start = head.subarray(0, FIRST_LINE_BYTES);
@@ -24,11 +25,14 @@ export async function tailHashAt(file: FileHandle, offset: number): Promise<stri
   return stableId(await readAt(file, offset - length, length));
 }
 
-/** The bookmark of the file that this one is, or was copied or renamed from. Logs may begin alike, so both ends must match. */
-export async function recognise(file: FileHandle, head: Buffer, bookmarks: Bookmarks): Promise<Bookmark | undefined> {
-  for (const bookmark of bookmarks.startingWith(fingerprintOf(head).firstLineHash)) {
-    if (stableId(head.subarray(0, bookmark.headLength)) !== bookmark.headHash) continue;
-    if ((await tailHashAt(file, bookmark.checkpoint.offset)) === bookmark.tailHash) return bookmark;
+/**
+ * Returns the saved offset of this file, or of the one that it was copied or renamed from. Logs may begin alike, so the
+ * bytes at the start and those just before the offset must both match.
+ */
+export async function recognise(file: FileHandle, head: Buffer, offsets: OffsetStore): Promise<FileOffset | undefined> {
+  for (const fileOffset of offsets.withFirstLine(fingerprintOf(head).firstLineHash)) {
+    if (stableId(head.subarray(0, fileOffset.headLength)) !== fileOffset.headHash) continue;
+    if ((await tailHashAt(file, fileOffset.checkpoint.offset)) === fileOffset.tailHash) return fileOffset;
   }
   return undefined;
 }

@@ -10,13 +10,13 @@ import { modifiedAtOf } from '../files/import-file';
 import { randomId } from '../host/home';
 import { stableId } from '../host/identity';
 import { locator } from '../host/project';
-import { BOOKMARK_VERSION, type Bookmark, type Bookmarks } from './bookmarks';
 import type { Sibling } from './finder';
 import { fingerprintOf, HEAD_BYTES, recognise, tailHashAt } from './fingerprint';
+import { type FileOffset, OFFSET_VERSION, type OffsetStore } from './offsets';
 
-export interface Pass {
+export interface ReadContext {
   now: number;
-  /** The watcher has been keeping up, so what is new in a fresh file was written just now. */
+  /** This is true if the watcher is not behind, so new lines in a recently modified file were written just now. */
   isKeepingUp: boolean;
   sibling?: Sibling;
 }
@@ -28,7 +28,7 @@ const HISTORY_AFTER_MS = 10 * 60_000;
 
 export function reportOf(
   agent: TailAgent,
-  { sourceId, history, firstSeenAt, checkpoint }: Bookmark,
+  { sourceId, history, firstSeenAt, checkpoint }: FileOffset,
   currentAt?: number,
 ): SourceReport {
   return {
@@ -43,43 +43,49 @@ export function reportOf(
   };
 }
 
-/** Reads what is new in a file. A bookmark moves only after the commit, so a crash anywhere repeats and never loses. */
+/**
+ * Reads what is new in a file. The saved offset advances only after the server commits, so a crash can repeat events
+ * but never lose them.
+ */
 export class Tailer {
-  /** Sources with parts in the batcher. A copy of the same file must wait until their bookmarks have moved. */
+  /** These sources have parts in the batcher. A copy of the same file must wait until their offsets have advanced. */
   private readonly inFlight = new Set<string>();
 
   constructor(
     private readonly agent: TailAgent,
-    private readonly bookmarks: Bookmarks,
+    private readonly offsets: OffsetStore,
     private readonly batcher: Batcher,
   ) {}
 
-  /** Returns where the file will stand once the batcher has been flushed. */
-  async catchUp(path: string, pass: Pass): Promise<Bookmark | undefined> {
+  /**
+   * Adds the file's new events to the batcher. Returns the offset that the file will have once the batcher is flushed.
+   */
+  async catchUp(path: string, context: ReadContext): Promise<FileOffset | undefined> {
     const file = await open(path);
     try {
       const head = await readAt(file, 0, HEAD_BYTES);
       if (head.length === 0) return undefined;
-      let known = await recognise(file, head, this.bookmarks);
+      let known = await recognise(file, head, this.offsets);
       if (known && this.inFlight.has(known.sourceId)) {
         await this.batcher.flush();
         this.inFlight.clear();
-        known = await recognise(file, head, this.bookmarks);
+        known = await recognise(file, head, this.offsets);
       }
       const stats = await file.stat();
-      const modifiedAt = modifiedAtOf(stats, pass.now);
-      if (!known && pass.sibling && !this.wasRotatedUnseen(pass.sibling, modifiedAt)) return undefined;
-      return await this.read(file, { path, head, size: stats.size, modifiedAt, known }, pass);
+      const modifiedAt = modifiedAtOf(stats, context.now);
+      if (!known && context.sibling && !this.wasRotatedUnseen(context.sibling, modifiedAt)) return undefined;
+      return await this.read(file, { path, head, size: stats.size, modifiedAt, known }, context);
     } finally {
       await file.close();
     }
   }
 
-  /** Written and rotated since we began to follow that log, so none of its bytes are known. */
+  /**
+   * Returns true if the file was written and rotated after we began to follow its log, but before we read any of it.
+   */
   private wasRotatedUnseen({ of, isRotation }: Sibling, modifiedAt: number): boolean {
     return (
-      isRotation &&
-      this.bookmarks.all.some(({ firstPath, firstSeenAt }) => firstPath === of && firstSeenAt <= modifiedAt)
+      isRotation && this.offsets.all.some(({ firstPath, firstSeenAt }) => firstPath === of && firstSeenAt <= modifiedAt)
     );
   }
 
@@ -91,11 +97,11 @@ export class Tailer {
       size,
       modifiedAt,
       known,
-    }: { path: string; head: Buffer; size: number; modifiedAt: number; known?: Bookmark },
-    { now, isKeepingUp }: Pass,
-  ): Promise<Bookmark> {
+    }: { path: string; head: Buffer; size: number; modifiedAt: number; known?: FileOffset },
+    { now, isKeepingUp }: ReadContext,
+  ): Promise<FileOffset> {
     if (known?.checkpoint.offset === size) {
-      if (known.path !== path) this.bookmarks.move({ ...known, path });
+      if (known.path !== path) this.offsets.saveInBackground({ ...known, path });
       return known;
     }
     const compressed = isGzip(head);
@@ -106,13 +112,13 @@ export class Tailer {
     const backdater = isKeepingUp && now - modifiedAt < FRESH_MS ? undefined : new Backdater();
     const history = (known?.history ?? true) && now - modifiedAt > HISTORY_AFTER_MS;
     const start = {
-      version: BOOKMARK_VERSION,
+      version: OFFSET_VERSION,
       sourceId: randomId(),
       firstPath: path,
       firstSeenAt: now,
       hasEvents: false,
     };
-    let bookmark: Bookmark = {
+    let fileOffset: FileOffset = {
       ...start,
       tailHash: stableId(Buffer.alloc(0)),
       ...known,
@@ -125,14 +131,14 @@ export class Tailer {
     let isSaved = known !== undefined;
 
     const ship = async (events: WireEvent[], bytes: number, isLast: boolean): Promise<void> => {
-      // Saved before its first events leave, so that the source keeps its id across a crash.
-      if (!isSaved && events.length > 0) await this.bookmarks.save(bookmark);
+      // The offset is saved before the first events are sent, so that the source keeps its id across a crash.
+      if (!isSaved && events.length > 0) await this.offsets.save(fileOffset);
       isSaved ||= events.length > 0;
-      // A compressed file can be taken up only at its start or its end.
+      // A compressed file can be resumed only at its start or its end.
       const offset = compressed ? Number(isLast) * size : reader.checkpoint.offset;
-      const hasEvents = bookmark.hasEvents || events.length > 0;
+      const hasEvents = fileOffset.hasEvents || events.length > 0;
       const next = {
-        ...bookmark,
+        ...fileOffset,
         hasEvents,
         checkpoint: { ...reader.checkpoint, offset },
         tailHash: await tailHashAt(file, offset),
@@ -141,23 +147,23 @@ export class Tailer {
         source: reportOf(this.agent, next, isLast ? now : undefined),
         events: backdater?.apply(events) ?? events,
       };
-      bookmark = next;
+      fileOffset = next;
       this.inFlight.add(next.sourceId);
       await this.batcher.add(
         hasEvents ? part : undefined,
         bytes,
-        offset > 0 ? () => this.bookmarks.move(next) : undefined,
+        offset > 0 ? () => this.offsets.saveInBackground(next) : undefined,
       );
     };
 
     const chunks = chunksOf(file, reader.checkpoint.offset, size);
     for await (const chunk of compressed ? contentOf(chunks) : chunks) {
-      // Truncated and written again under our hands: what was just read belongs to another log.
-      if (!head.equals(await readAt(file, 0, head.length))) return bookmark;
+      // If the file was truncated and rewritten during the read, this chunk belongs to another log.
+      if (!head.equals(await readAt(file, 0, head.length))) return fileOffset;
       const events = reader.push(chunk, modifiedAt);
       if (events.length > 0) await ship(events, chunk.length, false);
     }
     await ship(compressed ? reader.end(modifiedAt) : reader.pause(modifiedAt), 0, true);
-    return bookmark;
+    return fileOffset;
   }
 }

@@ -6,65 +6,74 @@ import { Batcher } from '../delivery/batcher';
 import { DeliveryError } from '../delivery/failure';
 import { codeOf, messageOf, warnOnce } from '../errors';
 import { statOf } from '../files/targets';
-import type { Bookmark, Bookmarks } from './bookmarks';
-import type { Finder, Found } from './finder';
+import type { ChangedFile, Finder } from './finder';
+import type { FileOffset, OffsetStore } from './offsets';
 import { reportOf, Tailer } from './tailer';
 
-const FORGET_AFTER_MS = 7 * DAY;
+const PRUNE_AFTER_MS = 7 * DAY;
 const KEEPING_UP_WITHIN_MS = 15_000;
 
-/** A file that is open is looked at this often even with no notice, which a network file system never sends. */
+/** A file with an open session is checked this often, because a network file system sends no notifications. */
 const POLL_MS = 1000;
 
-/** A batch is in memory several times over, and a watcher's peak counts for more than its speed. */
+/**
+ * Batches are small because each is in memory several times over, and a watcher's peak memory matters more than its
+ * speed.
+ */
 const BATCH_BYTES = 256 * 1024;
 
-/** With no open session, the host still says now and then that it is there. */
+/** With no open session, the host still sends a heartbeat this often to show that it is up. */
 const IDLE_HEARTBEAT_MS = 30_000;
 
 type WatchAgent = Pick<Agent, 'privacy' | 'project' | 'tags'>;
 
-/** One round of `watch` at a time: read what changed, deliver it, and vouch for the files that are quiet. */
+/**
+ * Runs one round of `watch` at a time: it reads the changed files, delivers their events and sends heartbeats for quiet
+ * files.
+ */
 export class Watcher {
-  /** Sources that the server may be holding a deadline against. */
-  private readonly open = new Map<string, Bookmark>();
-  private readonly sourceAt = new Map<string, string>();
+  /** These sources may have an open session, so the server expects heartbeats for them. */
+  private readonly openSources = new Map<string, FileOffset>();
+  private readonly sourceIdByPath = new Map<string, string>();
   private caughtUpAt = 0;
   private polledAt = 0;
   private heartbeatAt = 0;
-  private tidiedAt = 0;
-  private readonly say = warnOnce();
-  /** The size of the changed files that are still to be read. */
-  behindBytes = 0;
+  private prunedAt = 0;
+  private readonly warnOnce = warnOnce();
+  /** This is the size of the changed files that are still to be read. */
+  unreadBytes = 0;
 
   constructor(
     private readonly agent: WatchAgent,
     private readonly finder: Finder,
-    private readonly bookmarks: Bookmarks,
+    private readonly offsets: OffsetStore,
     private readonly send: (parts: Part[]) => Promise<Receipt>,
   ) {}
 
-  /** If it throws, nothing is lost: the next round reads the same files from their bookmarks. */
+  /** If this throws, nothing is lost: the next round reads the same files from their saved offsets. */
   async round(now: () => number): Promise<void> {
     const batcher = new Batcher(this.send, BATCH_BYTES);
-    const tailer = new Tailer(this.agent, this.bookmarks, batcher);
-    const began = now();
-    const polls = Math.abs(began - this.polledAt) >= POLL_MS;
-    if (polls) this.polledAt = began;
-    const changed = this.finder.changed(began, polls ? [...this.open.values()].map(({ path }) => path) : []);
-    this.behindBytes = changed.reduce((bytes, { size }) => bytes + size, 0);
+    const tailer = new Tailer(this.agent, this.offsets, batcher);
+    const startedAt = now();
+    const isPollDue = Math.abs(startedAt - this.polledAt) >= POLL_MS;
+    if (isPollDue) this.polledAt = startedAt;
+    const changed = this.finder.changed(
+      startedAt,
+      isPollDue ? [...this.openSources.values()].map(({ path }) => path) : [],
+    );
+    this.unreadBytes = changed.reduce((bytes, { size }) => bytes + size, 0);
     for (const found of changed) {
-      const bookmark = await this.read(tailer, found, now());
-      this.behindBytes -= found.size;
-      await batcher.add(undefined, 0, () => this.settle(found, bookmark, now()));
+      const fileOffset = await this.read(tailer, found, now());
+      this.unreadBytes -= found.size;
+      await batcher.add(undefined, 0, () => this.markDelivered(found, fileOffset, now()));
     }
     await batcher.flush();
-    this.caughtUpAt = began;
-    if (polls) await this.beat(began);
-    await this.tidy(began);
+    this.caughtUpAt = startedAt;
+    if (isPollDue) await this.heartbeat(startedAt);
+    await this.pruneOffsets(startedAt);
   }
 
-  private async read(tailer: Tailer, { path, sibling }: Found, now: number): Promise<Bookmark | undefined> {
+  private async read(tailer: Tailer, { path, sibling }: ChangedFile, now: number): Promise<FileOffset | undefined> {
     try {
       return await tailer.catchUp(path, {
         now,
@@ -73,38 +82,45 @@ export class Watcher {
       });
     } catch (error) {
       if (error instanceof DeliveryError) throw error;
-      // It is tried again when it changes, which mending its permissions or finishing its compression does.
-      if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'Z_BUF_ERROR') this.say(`${path}: ${messageOf(error)}`);
+      // The file is tried again when it changes, which includes a fix to its permissions and the end of its
+      // compression.
+      if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'Z_BUF_ERROR') this.warnOnce(`${path}: ${messageOf(error)}`);
       return undefined;
     }
   }
 
-  private settle(found: Found, bookmark: Bookmark | undefined, now: number): void {
+  private markDelivered(found: ChangedFile, fileOffset: FileOffset | undefined, now: number): void {
     this.finder.markRead(found);
-    if (!bookmark) return;
-    this.sourceAt.set(found.path, bookmark.sourceId);
-    if (bookmark.hasEvents && now - found.modifiedAt < DAY)
-      this.open.set(bookmark.sourceId, { ...bookmark, path: found.path });
+    if (!fileOffset) return;
+    this.sourceIdByPath.set(found.path, fileOffset.sourceId);
+    if (fileOffset.hasEvents && now - found.modifiedAt < DAY)
+      this.openSources.set(fileOffset.sourceId, { ...fileOffset, path: found.path });
   }
 
-  private async beat(at: number): Promise<void> {
-    if (at - this.heartbeatAt < (this.open.size > 0 ? HEARTBEAT_MS : IDLE_HEARTBEAT_MS)) return;
+  private async heartbeat(at: number): Promise<void> {
+    if (at - this.heartbeatAt < (this.openSources.size > 0 ? HEARTBEAT_MS : IDLE_HEARTBEAT_MS)) return;
     const { atRest } = await this.send(
-      [...this.open.values()].map((bookmark) => ({ source: reportOf(this.agent, bookmark, at), events: [] })),
+      [...this.openSources.values()].map((fileOffset) => ({
+        source: reportOf(this.agent, fileOffset, at),
+        events: [],
+      })),
     );
     this.heartbeatAt = at;
-    for (const sourceId of atRest) this.open.delete(sourceId);
+    for (const sourceId of atRest) this.openSources.delete(sourceId);
   }
 
-  /** A bookmark for a path that we do not follow may be another watcher's, and stays while its file does. */
-  private async tidy(now: number): Promise<void> {
-    if (now - this.tidiedAt < DAY) return;
-    this.tidiedAt = now;
-    for (const path of this.sourceAt.keys()) if (!this.finder.has(path)) this.sourceAt.delete(path);
-    const inUse = new Set(this.sourceAt.values());
-    for (const bookmark of this.bookmarks.all) {
-      if (inUse.has(bookmark.sourceId) || now - bookmark.savedAt < FORGET_AFTER_MS) continue;
-      if (this.finder.has(bookmark.path) || !statOf(bookmark.path)) await this.bookmarks.forget(bookmark);
+  /**
+   * Removes old offsets. One for a path that we do not follow may be another watcher's, so it stays while its file
+   * exists.
+   */
+  private async pruneOffsets(now: number): Promise<void> {
+    if (now - this.prunedAt < DAY) return;
+    this.prunedAt = now;
+    for (const path of this.sourceIdByPath.keys()) if (!this.finder.has(path)) this.sourceIdByPath.delete(path);
+    const inUse = new Set(this.sourceIdByPath.values());
+    for (const fileOffset of this.offsets.all) {
+      if (inUse.has(fileOffset.sourceId) || now - fileOffset.savedAt < PRUNE_AFTER_MS) continue;
+      if (this.finder.has(fileOffset.path) || !statOf(fileOffset.path)) await this.offsets.remove(fileOffset);
     }
   }
 }

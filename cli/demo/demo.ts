@@ -35,7 +35,7 @@ export async function demo(
       RUNVIGIL_TOKEN: server.localToken,
     };
     return {
-      ...createAgent({}, hostEnv, 'alone'),
+      ...createAgent({}, hostEnv, 'standalone'),
       tags: { user: USERS[name] ?? 'automation', labels: { simulated: 'true', pool: name.replace(/-\d+$/, '') } },
     };
   };

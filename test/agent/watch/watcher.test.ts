@@ -4,8 +4,8 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DeliveryError } from '@/agent/delivery/failure';
-import { Bookmarks } from '@/agent/watch/bookmarks';
 import { Finder } from '@/agent/watch/finder';
+import { OffsetStore } from '@/agent/watch/offsets';
 import { Watcher } from '@/agent/watch/watcher';
 import { reply } from '../../support/messages';
 import { scratch } from '../../support/scope';
@@ -43,13 +43,13 @@ function world(pattern = '') {
     return `${JSON.stringify(reply({ uuid: key }))}\n`;
   };
   let watcher;
-  let bookmarks;
+  let offsets;
 
   Object.assign(self, {
     line,
     restart() {
-      bookmarks = new Bookmarks(state);
-      watcher = new Watcher(AGENT, new Finder([path.join(folder, pattern)], state), bookmarks, send);
+      offsets = new OffsetStore(state);
+      watcher = new Watcher(AGENT, new Finder([path.join(folder, pattern)], state), offsets, send);
     },
     append(count, leaveUnfinished = false) {
       const text = self.unfinished + Array.from({ length: count }, line).join('');
@@ -69,7 +69,7 @@ function world(pattern = '') {
       self.outage = outage;
       self.rounds++;
       await watcher.round(() => began + self.rounds * 310_000).catch((error) => expect(error.message).toBe('down'));
-      await bookmarks.written;
+      await offsets.written;
     },
   });
   fs.writeFileSync(log, BANNER);

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
-import { leanPart } from '@/agent/delivery/parts';
+import { partWithoutContent } from '@/agent/delivery/parts';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { listHosts } from '@/lib/views/hosts/list';
@@ -70,7 +70,7 @@ onBothDatabases((context) => {
 
   test('content that a later copy brings fills in, under a new revision', async () => {
     const part = fileOf(tools.stream);
-    await deliver(context.db, [leanPart(part), leanPart(part)]);
+    await deliver(context.db, [partWithoutContent(part), partWithoutContent(part)]);
     const lean = await events(tools.id);
     await deliver(context.db, [part]);
     const full = await events(tools.id);

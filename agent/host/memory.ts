@@ -1,6 +1,6 @@
 import v8 from 'node:v8';
 
-/** V8 trades memory for speed by default. Beside someone's work, for days, the other way round is right. */
+/** Makes V8 favour low memory over speed, which suits a watcher that runs for days on someone's machine. */
 export function keepMemorySmall(): void {
   v8.setFlagsFromString('--semi-space-growth-factor=1');
   v8.setFlagsFromString('--optimize-for-size');

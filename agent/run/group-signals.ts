@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const VERDICT_WITHIN_MS = 50;
+const DETECTION_WINDOW_MS = 50;
 const QUIT_STATUS = 131;
 
 function groupOf(pid: number): string | undefined {
@@ -16,27 +16,29 @@ function groupOf(pid: number): string | undefined {
 }
 
 /**
- * Tells a signal sent to our whole process group, such as Ctrl-C, from one sent to us alone. The command has had the
- * first kind already, and a second copy would cut short its orderly stop. Node cannot ask who sent a signal, so an idle
- * shell sits in the group: if it dies of the same one, that was for all. It ends with us, when its input closes.
+ * Detects whether a signal was sent to our whole process group, as Ctrl-C is, or only to us. The command has already
+ * received a group signal, and forwarding it would cut short its graceful stop. Node cannot ask who sent a signal, so
+ * an idle shell runs in the group: if the same signal kills it, the whole group got it. The shell exits with us, when
+ * its stdin closes.
  */
-export class Witness {
-  private readonly deaths = new Map<NodeJS.Signals, number>();
+export class GroupSignalDetector {
+  private readonly killedAt = new Map<NodeJS.Signals, number>();
 
   constructor() {
-    if (process.platform !== 'win32') this.post();
+    if (process.platform !== 'win32') this.startShell();
   }
 
+  /** Returns true if the process `pid` has received the signal that we just did. */
   async hasReached(pid: number, signal: NodeJS.Signals): Promise<boolean> {
     if (process.platform === 'win32') return signal === 'SIGINT';
     // Some commands, such as `timeout`, move to a group of their own.
     if (groupOf(pid) !== groupOf(process.pid)) return false;
     const receivedAt = performance.now();
-    await sleep(VERDICT_WITHIN_MS);
-    return (this.deaths.get(signal) ?? Number.NEGATIVE_INFINITY) > receivedAt - VERDICT_WITHIN_MS;
+    await sleep(DETECTION_WINDOW_MS);
+    return (this.killedAt.get(signal) ?? Number.NEGATIVE_INFINITY) > receivedAt - DETECTION_WINDOW_MS;
   }
 
-  private post(): void {
+  private startShell(): void {
     const shell = spawn('/bin/sh', ['-c', `trap "exit ${QUIT_STATUS}" QUIT; read line`], {
       stdio: ['pipe', 'ignore', 'ignore'],
     });
@@ -44,8 +46,8 @@ export class Witness {
     shell.on('exit', (code, signal) => {
       const cause = code === QUIT_STATUS ? 'SIGQUIT' : signal;
       if (!cause) return;
-      this.deaths.set(cause, performance.now());
-      this.post();
+      this.killedAt.set(cause, performance.now());
+      this.startShell();
     });
   }
 }
