@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { fields, list, parseJson } from '@/lib/stream/raw';
-import { CONTROL_PATH, type Command } from '@/lib/wire/control';
+import { CONTROL_PATH } from '@/lib/wire/control';
+import type { Command } from '@/lib/wire/control-poll';
 import { delayAfter, pause } from '../delivery/backoff';
 import type { Post } from '../delivery/post';
 

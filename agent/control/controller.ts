@@ -1,13 +1,8 @@
 import { formatDuration } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { name } from '@/lib/stream/raw';
-import {
-  COMMAND_TYPES,
-  type Command,
-  type ControlOutcome,
-  MAX_MESSAGE_LENGTH,
-  type RunLimit,
-} from '@/lib/wire/control';
+import { COMMAND_TYPES, type ControlOutcome, MAX_MESSAGE_LENGTH, type RunLimit } from '@/lib/wire/control';
+import type { Command } from '@/lib/wire/control-poll';
 import { warn } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';

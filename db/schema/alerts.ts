@@ -70,9 +70,9 @@ export const channels = pgTable('channels', {
   name: text('name').notNull(),
   type: text('type').notNull(),
   /** Addresses, keys and passwords. The API never returns it. */
-  target: jsonb('target').$type<Record<string, unknown>>().notNull(),
+  target: jsonb('target').$type<JsonTypes['channelTarget']>().notNull(),
   projects: jsonb('projects').$type<string[]>().notNull(),
-  kinds: jsonb('kinds').$type<string[]>().notNull(),
+  kinds: jsonb('kinds').$type<JsonTypes['alertKinds']>().notNull(),
   minSeverity: text('min_severity').notNull(),
   groupWaitSeconds: integer('group_wait_seconds').notNull(),
   enabled: boolean('enabled').notNull(),

@@ -16,22 +16,28 @@ import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
 import { emailSchema, keepingAnAdmin } from './users';
 
-export const invitationSchema = z.strictObject({
+export const invitationRequestSchema = z.strictObject({
   email: emailSchema,
   role: z.enum(USER_ROLES),
-  /** Needed if the address is a user's, whose password and role the link then replaces. */
-  reset: z.boolean().optional(),
+  reset: z
+    .boolean()
+    .optional()
+    .describe('Required if a user has this address. The link then replaces their password and role.'),
 });
 
-export interface Invitation extends Omit<z.output<typeof invitationSchema>, 'reset'> {
-  id: string;
-  expiresAt: string;
-}
+export const invitationSchema = z.object({
+  id: z.string(),
+  email: z.string(),
+  role: z.enum(USER_ROLES),
+  expiresAt: z.iso.datetime(),
+});
 
-export interface NewInvitation extends Invitation {
-  /** Only its hash is stored, so this is the one time that it can be read. */
-  url: string;
-}
+export const newInvitationSchema = invitationSchema.extend({
+  url: z.string().describe('The link to pass on. Only its hash is stored, so it cannot be read again.'),
+});
+
+export type Invitation = z.infer<typeof invitationSchema>;
+export type NewInvitation = z.infer<typeof newInvitationSchema>;
 
 type Row = typeof invitations.$inferSelect;
 
@@ -48,7 +54,7 @@ export const invitationGone = (): AppError =>
 /** It takes the place of an earlier one to the same address. */
 export async function invite(
   db: Db,
-  { reset, ...given }: z.output<typeof invitationSchema> & { madeByUserId?: string },
+  { reset, ...given }: z.output<typeof invitationRequestSchema> & { madeByUserId?: string },
   { publicUrl, now }: Pick<ReadContext, 'publicUrl' | 'now'>,
 ): Promise<NewInvitation> {
   if (!reset && (await db.$count(users, and(eq(users.email, given.email), isNull(users.removedAt)))) > 0)

@@ -1,20 +1,33 @@
 import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
 import { and, eq, isNull } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
 import { MINUTE, toIso, toIsoOrNull } from '@/lib/base/time';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 
-export type Scope = (typeof tokens.$inferSelect)['scope'];
+export const tokenScopeSchema = z
+  .enum(tokens.scope.enumValues)
+  .describe('`ingest` may send events, and `read` may read everything but settings.');
 
-export interface NewToken {
-  id: string;
-  name: string;
-  scope: Scope;
-  /** Only its hash is stored, so this is the one time that it can be read. */
-  token: string;
-}
+const identity = { id: z.string(), name: z.string(), scope: tokenScopeSchema };
+
+export const newTokenSchema = z.object({
+  ...identity,
+  token: z.string().describe('The secret. Only its hash is stored, so it cannot be read again.'),
+});
+
+export const tokenSummarySchema = z.object({
+  ...identity,
+  createdBy: z.string(),
+  createdAt: z.iso.datetime(),
+  lastUsedAt: z.iso.datetime().nullable().describe('Updated at most once a minute.'),
+});
+
+export type Scope = z.infer<typeof tokenScopeSchema>;
+export type NewToken = z.infer<typeof newTokenSchema>;
+export type TokenSummary = z.infer<typeof tokenSummarySchema>;
 
 // Tokens are 256 random bits, so a slow hash would add nothing.
 export const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
@@ -44,13 +57,6 @@ export async function revokeToken(db: Db, id: string, now: number): Promise<bool
     .where(and(eq(tokens.id, id), isNull(tokens.revokedAt)))
     .returning();
   return revoked.length > 0;
-}
-
-export interface TokenSummary extends Omit<NewToken, 'token'> {
-  createdBy: string;
-  createdAt: string;
-  /** To the minute. */
-  lastUsedAt: string | null;
 }
 
 export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<Page<TokenSummary>> {

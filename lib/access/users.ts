@@ -6,19 +6,19 @@ import { accounts, invitations, signIns, users } from '@/db/schema/access';
 import { AppError, notFound } from '@/lib/base/errors';
 import { toIsoOrNull } from '@/lib/base/time';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import type { UserRole } from './authorize';
+import { USER_ROLES, type UserRole } from './authorize';
 
-export interface User {
-  id: string;
-  name: string;
-  /** Null for the first admin, until they give one. */
-  email: string | null;
-  role: UserRole;
-  hasPassword: boolean;
-  hasSso: boolean;
-  /** The start of their newest sign-in that has not ended. */
-  signedInAt: string | null;
-}
+export const userSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string().nullable().describe('Null for the first admin, until they set an address.'),
+  role: z.enum(USER_ROLES),
+  hasPassword: z.boolean(),
+  hasSso: z.boolean(),
+  signedInAt: z.iso.datetime().nullable().describe('When their newest sign-in that has not ended began.'),
+});
+
+export type User = z.infer<typeof userSchema>;
 
 /** better-auth knows users by an address. This one can never receive mail. */
 export const NO_ADDRESS = 'admin@runvigil.invalid';

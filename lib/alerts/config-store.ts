@@ -6,17 +6,37 @@ import { retryingTransaction } from '@/db/transaction';
 import { type Fields, type Settings, TEAM } from '@/lib/settings/settings';
 import { loadSettings, patchSetting } from '@/lib/settings/store';
 import { DEFAULT_RULES, rulesFrom, settingOf } from './config';
-import type { RuleConfig } from './rule';
 import { KINDS, type Kind, ruleOf } from './rules';
 import { SEVERITIES } from './severity';
 
-/** A rule's settings for the team, with its defaults and what the team and each project have overridden. */
-export type RuleSummary = RuleConfig & {
-  kind: Kind;
-  defaults: RuleConfig;
-  team: Fields;
-  projects: { project: string; fields: Fields }[];
-};
+const commonSettings = z.object({ enabled: z.boolean(), severity: z.enum(SEVERITIES) });
+
+/** A rule's settings are the common ones, and a number for each of its thresholds. */
+function settingsSchemaOf(kind: Kind): typeof commonSettings {
+  const thresholds = Object.entries(ruleOf(kind).thresholds).map(([name, { label, unit }]) => [
+    name,
+    z.number().describe(`${label} (${unit})`),
+  ]);
+  return z.object({ ...commonSettings.shape, ...Object.fromEntries(thresholds) }) as typeof commonSettings;
+}
+
+export const ruleSummarySchema = z.union(
+  KINDS.map((kind) => {
+    const settings = settingsSchemaOf(kind);
+    return settings
+      .extend({
+        kind: z.literal(kind),
+        defaults: settings,
+        team: settings.partial().describe('The settings that the team has overridden.'),
+        projects: z
+          .array(z.object({ project: z.string(), fields: settings.partial() }))
+          .describe('The settings that each project has overridden.'),
+      })
+      .meta({ title: kind, description: 'The settings at the top level are those that apply to the team.' });
+  }),
+);
+
+export type RuleSummary = z.infer<typeof ruleSummarySchema>;
 
 export function rulePatchSchema(kind: Kind): z.ZodType<Fields> {
   const thresholds = Object.entries(ruleOf(kind).thresholds).map(([name, { min, max }]) => [

@@ -11,14 +11,19 @@ import { name } from '@/lib/wire/fields';
 import type { Matcher } from './lifecycle/rating';
 import { KINDS } from './rules';
 
-export interface Silence extends Matcher {
-  id: string;
-  comment: string | null;
-  createdAt: string;
-  until: string;
-}
+export const silenceSchema = z.object({
+  id: z.string(),
+  project: z.string().nullable().describe('Null matches any project.'),
+  host: z.string().nullable().describe('Null matches any host.'),
+  kind: z.string().nullable().describe('Null matches any kind of alert.'),
+  comment: z.string().nullable(),
+  createdAt: z.iso.datetime(),
+  until: z.iso.datetime(),
+});
 
-export const silenceSchema = z
+export type Silence = z.infer<typeof silenceSchema>;
+
+export const silenceRequestSchema = z
   .strictObject({
     project: name.nullish(),
     host: name.nullish(),
@@ -35,7 +40,11 @@ function present({ createdAt, until, ...silence }: typeof silences.$inferSelect)
   return { ...silence, createdAt: toIso(createdAt), until: toIso(until) };
 }
 
-export async function createSilence(db: Db, given: z.output<typeof silenceSchema>, now: number): Promise<Silence> {
+export async function createSilence(
+  db: Db,
+  given: z.output<typeof silenceRequestSchema>,
+  now: number,
+): Promise<Silence> {
   const { project = null, host = null, kind = null, comment, seconds } = given;
   const row = {
     id: randomUUID(),

@@ -5,21 +5,31 @@ import { auditEntries } from '@/db/schema/audit';
 import { isAppError } from '@/lib/base/errors';
 import { toIso } from '@/lib/base/time';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import type { AuditAction } from './actions';
+import { AUDIT_ACTIONS, type AuditAction } from './actions';
 
 export interface Change {
   at: number;
   actor: string;
   action: AuditAction;
   subject?: string | null;
-  details: Record<string, unknown>;
+  details: AuditEntry['details'];
 }
 
-export interface AuditEntry extends Omit<Change, 'at'> {
-  id: number;
-  at: string;
-  confirmed: boolean;
-}
+export const auditEntrySchema = z.object({
+  id: z.int(),
+  at: z.iso.datetime(),
+  actor: z.string().describe('The address of the user, or the name of the token, that made the change.'),
+  action: z.enum(Object.keys(AUDIT_ACTIONS) as AuditAction[]),
+  subject: z.string().nullable().describe('The name of what was changed.'),
+  details: z
+    .record(z.string(), z.unknown())
+    .describe('The request’s query and body, without secrets or content. Each action has its own fields.'),
+  confirmed: z
+    .boolean()
+    .describe('False while the change is being made, and afterwards if the server failed during it.'),
+});
+
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
 
 /** For a change that is made in the same transaction, or is already made. */
 export async function recordChange(db: Db, change: Change): Promise<void> {

@@ -11,7 +11,7 @@ import { AppError } from '@/lib/base/errors';
 import { givenName } from '@/lib/query/params';
 import type { AuthContext } from './context';
 
-export const accountSchema = z
+export const accountChangeSchema = z
   .strictObject({
     name: givenName.optional(),
     email: emailSchema.optional(),
@@ -20,7 +20,7 @@ export const accountSchema = z
   })
   .refine(({ name, email, password }) => name ?? email ?? password, 'Give a name or a password.');
 
-type Change = z.output<typeof accountSchema>;
+type Change = z.output<typeof accountChangeSchema>;
 
 const refusal = (message: string): AppError => new AppError('invalid_request', message);
 

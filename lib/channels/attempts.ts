@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { alerts, channels, deliveries } from '@/db/schema/alerts';
 import { DAY, MINUTE, SECOND } from '@/lib/base/time';
 import type { Outcome } from './outcome';
-import { serviceOf } from './send';
+import { channelTypeOf } from './types';
 
 export type ChannelRow = typeof channels.$inferSelect;
 export type DeliveryRow = typeof deliveries.$inferSelect;
@@ -55,7 +55,7 @@ export async function recordAttempt(
   now: number,
 ): Promise<void> {
   const pauseMs = Math.max(
-    serviceOf(channel.type).gapMs,
+    channelTypeOf(channel.type).minIntervalMs,
     outcome.kind === 'retry' ? Math.max(FIRST_DELAY_MS, outcome.waitMs ?? 0) : 0,
   );
   const isGone = outcome.kind === 'gone';

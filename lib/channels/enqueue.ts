@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, notInArray } from 'drizzle-orm';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
@@ -7,10 +7,11 @@ import type { Incident } from '@/lib/alerts/lifecycle/alert';
 import { groupBy } from '@/lib/base/collections';
 import type { ProjectNames } from '@/lib/projects/names';
 import { type Audience, outboxActionsFor, type Route, underCurrentNames } from './routing';
+import { HEARTBEAT_TYPE_NAMES } from './types';
 
 /** Loads the channels that carry alerts. */
 export async function loadRoutes(tx: Db, names: ProjectNames): Promise<Route[]> {
-  const rows = await tx.select().from(channels).where(ne(channels.type, 'heartbeat'));
+  const rows = await tx.select().from(channels).where(notInArray(channels.type, HEARTBEAT_TYPE_NAMES));
   return rows.map((route) => underCurrentNames(route, names));
 }
 

@@ -8,8 +8,8 @@ import { DAY } from '@/lib/base/time';
 import { isLoopback } from '@/lib/wire/address';
 import { VERSION } from '@/lib/wire/version';
 import { guardedLookup, isKnownPrivate, PrivateAddressError } from './address';
+import type { DeliveryContext } from './channel-type';
 import type { Outcome } from './outcome';
-import type { DeliveryContext } from './service';
 
 export interface Reply {
   status: number;

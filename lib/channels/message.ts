@@ -1,7 +1,7 @@
 // The words of a message to people, made safe here once for every format.
 import { ruleOf } from '@/lib/alerts/rules';
 import { firstLine, formatUtc, plural } from '@/lib/base/format';
-import type { Notification, Notifications } from './service';
+import type { Notification, Notifications } from './channel-type';
 
 export interface Entry {
   heading: string;

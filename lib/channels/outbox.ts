@@ -1,4 +1,4 @@
-import { and, eq, exists, lte, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, inArray, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
@@ -8,10 +8,10 @@ import { silencesInForce } from '@/lib/alerts/silences';
 import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
-import { CHANNEL_TYPES, type ChannelType } from './catalogue';
+import type { Notification, Notifications } from './channel-type';
 import { membersFor, underCurrentNames } from './routing';
 import { ATTEMPT_WITHIN_MS, type Sender, send, testNotification } from './send';
-import type { Notification, Notifications } from './service';
+import { channelTypeOf, HEARTBEAT_TYPE_NAMES } from './types';
 
 /** If a server dies while it sends, another takes the channel after this. */
 const LEASE_MS = 2 * ATTEMPT_WITHIN_MS;
@@ -28,7 +28,11 @@ function hasWork(db: Db, now: number): SQL | undefined {
     .select({ id: deliveries.id })
     .from(deliveries)
     .where(and(sql`${deliveries}.channel_id = ${channels}.id`, lte(deliveries.dueAt, now), IS_NEXT_OF_ITS_ALERT));
-  return and(channels.enabled, lte(channels.busyUntil, now), or(eq(channels.type, 'heartbeat'), exists(due)));
+  return and(
+    channels.enabled,
+    lte(channels.busyUntil, now),
+    or(inArray(channels.type, HEARTBEAT_TYPE_NAMES), exists(due)),
+  );
 }
 
 export async function channelsWithWork(db: Db, now: number): Promise<string[]> {
@@ -48,7 +52,7 @@ function claim(
       .where(and(eq(channels.id, channelId), hasWork(tx, now)))
       .returning();
     if (!channel) return undefined;
-    const { keepsState } = CHANNEL_TYPES[channel.type as ChannelType];
+    const { tracksAlerts } = channelTypeOf(channel.type);
     const next = await tx
       .select({ id: deliveries.id })
       .from(deliveries)
@@ -56,11 +60,11 @@ function claim(
         and(
           eq(deliveries.channelId, channelId),
           IS_NEXT_OF_ITS_ALERT,
-          keepsState ? lte(deliveries.dueAt, now) : undefined,
+          tracksAlerts ? lte(deliveries.dueAt, now) : undefined,
         ),
       )
       .orderBy(deliveries.seq)
-      .limit(keepsState ? 1 : MAX_IN_ONE_MESSAGE);
+      .limit(tracksAlerts ? 1 : MAX_IN_ONE_MESSAGE);
     const taken = await tx
       .update(deliveries)
       .set({ attempts: sql`${deliveries.attempts} + 1` })
@@ -106,8 +110,9 @@ export async function sendNext(db: Db, channelId: string, sender: Sender): Promi
   const claimed = await claim(db, channelId, sender.now());
   if (!claimed) return false;
   const { channel, taken } = claimed;
-  const notifications =
-    channel.type === 'heartbeat' ? [testNotification(sender)] : await notificationsOf(db, channel, taken, sender);
+  const notifications = channelTypeOf(channel.type).isHeartbeat
+    ? [testNotification(sender)]
+    : await notificationsOf(db, channel, taken, sender);
   if (notifications.length === 0) return false;
   await recordAttempt(db, channel, taken, await send(channel, notifications as Notifications, sender), sender.now());
   return true;

@@ -8,7 +8,7 @@ import { lifecycleOf } from '@/lib/alerts/rules';
 import { rankOf } from '@/lib/alerts/severity';
 import { SECOND } from '@/lib/base/time';
 import type { ProjectNames } from '@/lib/projects/names';
-import { CHANNEL_TYPES, type ChannelType } from './catalogue';
+import { channelTypeOf } from './types';
 
 export interface Route {
   id: string;
@@ -59,7 +59,7 @@ function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
     ending === 'recovered' ||
     (ending === 'expired' && lifecycleOf(kind).notifiesOnExpiry) ||
     (ending === 'superseded' && lifecycleOf(kind).endsWithRun);
-  return (isAwaited && route.enabled) || CHANNEL_TYPES[route.type as ChannelType].keepsState;
+  return (isAwaited && route.enabled) || channelTypeOf(route.type).tracksAlerts === true;
 }
 
 /** `announcements` are the alert's deliveries of the type `firing`. A channel gets one, however the alert grows. */

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { KINDS } from '@/lib/alerts/rules';
 import { SEVERITIES } from '@/lib/alerts/severity';
 import { name } from '@/lib/wire/fields';
-import { DEFAULT_GROUP_WAIT_SECONDS, TYPE_NAMES } from './catalogue';
-import { serviceOf } from './send';
+import { DEFAULT_GROUP_WAIT_SECONDS } from './defaults';
+import { CHANNEL_TYPE_NAMES, CHANNEL_TYPES } from './types';
 
 /** Whatever else a body holds is the target, which its type checks. */
 export const routingSchema = z.looseObject({
   name,
-  type: z.enum(TYPE_NAMES),
+  type: z.enum(CHANNEL_TYPE_NAMES),
   projects: z.array(name).max(200).default([]),
   kinds: z.array(z.enum(KINDS)).max(KINDS.length).default([]),
   minSeverity: z.enum(SEVERITIES).default('info'),
@@ -17,14 +17,14 @@ export const routingSchema = z.looseObject({
 });
 
 /** What a body can be, for the OpenAPI document. */
-export const channelSchemas = TYPE_NAMES.map((type) =>
+export const channelSchemas = CHANNEL_TYPES.map((type) =>
   z
     .strictObject({
       ...routingSchema.shape,
-      type: z.literal(type),
-      ...serviceOf(type).target.shape,
+      type: z.literal(type.name),
+      ...type.target.shape,
     })
-    .meta({ title: type }),
+    .meta({ title: type.name }),
 );
 
 /** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */

@@ -1,16 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { SECOND, toIso } from '@/lib/base/time';
-import type { ChannelType } from './catalogue';
+import type { Notification, Notifications, Target } from './channel-type';
 import { type Outcome, outcomeOfError } from './outcome';
-import type { Notification, Notifications, Service } from './service';
-import { discord } from './services/discord';
-import { email } from './services/email';
-import { heartbeat } from './services/heartbeat';
-import { ntfy } from './services/ntfy';
-import { pagerduty } from './services/pagerduty';
-import { slack } from './services/slack';
-import { teams } from './services/teams';
-import { webhook } from './services/webhook';
+import { channelTypeOf } from './types';
 
 export interface Sender {
   publicUrl: string;
@@ -20,15 +12,11 @@ export interface Sender {
   signal?: AbortSignal;
 }
 
-const SERVICES: Record<ChannelType, Service> = { slack, discord, teams, pagerduty, ntfy, email, webhook, heartbeat };
-
 export const ATTEMPT_WITHIN_MS = 15 * SECOND;
-
-export const serviceOf = (type: string): Service => SERVICES[type as ChannelType];
 
 /** One attempt, which never throws. */
 export async function send(
-  channel: { type: string; target: object },
+  channel: { type: string; target: Target },
   notifications: Notifications,
   sender: Sender,
 ): Promise<Outcome> {
@@ -38,7 +26,7 @@ export async function send(
   sender.signal?.addEventListener('abort', giveUp);
   try {
     const context = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: limit.signal };
-    return await serviceOf(channel.type).send(channel.target as { url: string }, notifications, context);
+    return await channelTypeOf(channel.type).send(channel.target, notifications, context);
   } catch (error) {
     return outcomeOfError(limit.signal.aborted ? { code: 'ABORT_ERR' } : error);
   } finally {

@@ -3,6 +3,8 @@ import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { channels } from '@/db/schema/alerts';
+import { KINDS, type Kind } from '@/lib/alerts/rules';
+import { SEVERITIES, type Severity } from '@/lib/alerts/severity';
 import { AppError, notFound, parseInput } from '@/lib/base/errors';
 import { isSameData } from '@/lib/base/json';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
@@ -10,36 +12,57 @@ import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { isKnownPrivate, PRIVATE_REFUSED } from './address';
 import { type ChannelRow, failPending, lastAttemptOf, retryFailed } from './attempts';
-import { type ChannelType, fieldsOf } from './catalogue';
+import type { Target } from './channel-type';
 import { routingSchema } from './schema';
-import { type Sender, send, serviceOf, testNotification } from './send';
+import { type Sender, send, testNotification } from './send';
+import { CHANNEL_TYPE_NAMES, type ChannelTypeName, channelTypeOf } from './types';
+
+declare module '@/db/json' {
+  interface JsonTypes {
+    channelTarget: Target;
+    alertKinds: Kind[];
+  }
+}
 
 type Routing = Pick<ChannelRow, 'name' | 'projects' | 'kinds' | 'minSeverity' | 'groupWaitSeconds' | 'enabled'>;
 
-export interface ChannelSummary extends Routing {
-  id: string;
-  type: ChannelType;
-  /** The host of its address, and those of its type's fields that are no secret. */
-  destination: string;
-  fields: Record<string, unknown>;
-  createdAt: string;
-  lastAttemptAt: string | null;
-  lastFault: string | null;
-}
+export const channelSummarySchema = z.object({
+  id: z.string(),
+  type: z.enum(CHANNEL_TYPE_NAMES),
+  name: z.string(),
+  projects: z.array(z.string()).describe('The projects whose alerts it gets. Empty means all.'),
+  kinds: z.array(z.enum(KINDS)).describe('The kinds of alert that it gets. Empty means all.'),
+  minSeverity: z.enum(SEVERITIES),
+  groupWaitSeconds: z.int().describe('How long a new alert waits, so that others can go in the same message.'),
+  enabled: z.boolean(),
+  destination: z.string().describe('The host name in its address.'),
+  fields: z.record(z.string(), z.string().optional()).describe('The fields of its type that are not secret.'),
+  createdAt: z.iso.datetime(),
+  lastAttemptAt: z.iso.datetime().nullable(),
+  lastFault: z.string().nullable().describe('Why the last attempt failed. Null if it succeeded.'),
+});
+
+export const channelTestSchema = z.object({
+  ok: z.boolean(),
+  result: z.string().describe('What the receiver answered, such as `HTTP 200`, or why it could not be reached.'),
+});
+
+export type ChannelSummary = z.infer<typeof channelSummarySchema>;
+type ChannelTest = z.infer<typeof channelTestSchema>;
 
 function routingOf({ name, projects, kinds, minSeverity, groupWaitSeconds, enabled }: Routing): Routing {
   return { name, projects, kinds, minSeverity, groupWaitSeconds, enabled };
 }
 
 function present(row: ChannelRow): ChannelSummary {
-  const type = row.type as ChannelType;
-  const open = fieldsOf(type).filter(([, field]) => !field.secret);
+  const visible = Object.entries(channelTypeOf(row.type).fields).filter(([, field]) => !field.secret);
   return {
     id: row.id,
-    type,
+    type: row.type as ChannelTypeName,
     ...routingOf(row),
-    destination: new URL(String(row.target.url)).hostname,
-    fields: Object.fromEntries(open.map(([field]) => [field, row.target[field]])),
+    minSeverity: row.minSeverity as Severity,
+    destination: new URL(row.target.url).hostname,
+    fields: Object.fromEntries(visible.map(([field]) => [field, row.target[field]])),
     createdAt: toIso(row.createdAt),
     lastAttemptAt: toIsoOrNull(row.lastAttemptAt),
     lastFault: row.lastFault,
@@ -53,7 +76,7 @@ async function checked(
   const { type, ...given } = parseInput(routingSchema, body);
   const routing = routingOf(given);
   const own = Object.entries(given).filter(([field, value]) => !(field in routing) && value !== null);
-  const target = parseInput(serviceOf(type).target, Object.fromEntries(own));
+  const target = parseInput(channelTypeOf(type).target, Object.fromEntries(own));
   if (!allowsPrivate && (await isKnownPrivate(new URL(target.url))))
     throw new AppError('private_address', PRIVATE_REFUSED);
   return { ...routing, type, target };
@@ -85,11 +108,13 @@ export async function createChannel(db: Db, body: unknown, sender: Sender): Prom
 }
 
 /** A stored key or password is never sent to a new host: that would be a way to read it. */
-function keptTarget({ type, target }: ChannelRow, url: unknown): ChannelRow['target'] {
+function keptTarget({ type, target }: ChannelRow, url: unknown): Partial<Target> {
   const hostOf = (address: unknown): string | undefined =>
     URL.canParse(String(address)) ? new URL(String(address)).host : undefined;
-  if (url === undefined || hostOf(url) === hostOf(target.url) || type === 'webhook') return target;
-  const secrets = fieldsOf(type as ChannelType).flatMap(([field, { secret }]) => (secret ? field : []));
+  if (url === undefined || hostOf(url) === hostOf(target.url)) return target;
+  const secrets = Object.entries(channelTypeOf(type).fields).flatMap(([name, field]) =>
+    field.secret && !field.isSigningSecret ? name : [],
+  );
   return Object.fromEntries(Object.entries(target).filter(([field]) => !secrets.includes(field)));
 }
 
@@ -119,7 +144,7 @@ export async function removeChannel(db: Db, id: string): Promise<void> {
 }
 
 /** Sends at once, past the outbox, since a person is waiting for the answer. */
-export async function testChannel(db: Db, id: string, sender: Sender): Promise<{ ok: boolean; result: string }> {
+export async function testChannel(db: Db, id: string, sender: Sender): Promise<ChannelTest> {
   const outcome = await send(await loadChannel(db, id), [testNotification(sender)], sender);
   await db.update(channels).set(lastAttemptOf(outcome, sender.now())).where(eq(channels.id, id));
   return { ok: outcome.kind === 'sent', result: outcome.result };

@@ -10,23 +10,33 @@ import { MINUTE, toIso } from '@/lib/base/time';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import { COMMAND_TYPES, type CommandType, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import {
+  COMMAND_TYPES,
+  CONTROL_OUTCOMES,
+  type CommandType,
+  type ControlOutcome,
+  MAX_MESSAGE_LENGTH,
+} from '@/lib/wire/control';
 import { allowedCommands, whyNot } from './allowed';
 
 export const COMMAND_LIFE_MS = MINUTE;
 
-export interface CommandSummary {
-  id: string;
-  type: CommandType;
-  /** `delivered` is handed to the agent, with no word from it yet; `unanswered` has had none for a minute. */
-  state: 'pending' | 'delivered' | 'unanswered' | ControlOutcome;
-  sentBy: string;
-  createdAt: string;
-  /** What a new topic takes off every later request. */
-  savedTokens: number | null;
-}
+export const commandSummarySchema = z.object({
+  id: z.string(),
+  type: z.enum(COMMAND_TYPES),
+  state: z
+    .enum(['pending', 'delivered', 'unanswered', ...CONTROL_OUTCOMES])
+    .describe(
+      '`delivered` means that the agent has the command and has not answered yet. After a minute that becomes `unanswered`.',
+    ),
+  sentBy: z.string(),
+  createdAt: z.iso.datetime(),
+  savedTokens: z.int().nullable().describe('For `new_topic`, the tokens of context that every later request saves.'),
+});
 
-export const commandSchema = z
+export type CommandSummary = z.infer<typeof commandSummarySchema>;
+
+export const commandRequestSchema = z
   .object({
     type: z.enum(COMMAND_TYPES),
     text: z.string().max(MAX_MESSAGE_LENGTH).nullish(),
@@ -76,7 +86,7 @@ async function runOf(
 export async function sendCommand(
   db: Db,
   sessionId: string,
-  { type, text, run }: z.output<typeof commandSchema>,
+  { type, text, run }: z.output<typeof commandRequestSchema>,
   sentBy: string,
   now: number,
 ): Promise<{ command: CommandSummary; sourceId: string }> {

@@ -4,14 +4,10 @@ import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
-import type { Command, CommandType } from '@/lib/wire/control';
+import type { CommandType } from '@/lib/wire/control';
+import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Meta } from '@/lib/wire/meta';
 import { COMMAND_LIFE_MS } from './commands';
-
-export interface Poll {
-  sourceId: string;
-  secret: string;
-}
 
 /** They are marked before they are sent, so one that is lost on the way is never sent again. */
 export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): Promise<Command[]> {

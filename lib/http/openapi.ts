@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { may, RIGHTS, type Role } from '@/lib/access/authorize';
 import { VERSION } from '@/lib/wire/version';
-import { ERROR } from './contract';
+import { errorSchema } from './responses';
 import type { Route } from './route';
 import type { GuardedSpec, Spec } from './spec';
 
@@ -71,7 +71,7 @@ export function openApiOf(modules: Record<string, Record<string, Route>>): objec
     paths: Object.fromEntries(paths.filter(([path]) => !path.includes('...'))),
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      responses: { Error: { description: 'A refusal or a fault, with its cause', content: asJson(ERROR) } },
+      responses: { Error: { description: 'A refusal or a fault, with its cause', content: asJson(errorSchema) } },
     },
   };
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { isDatabaseAway } from '@/db/database';
 import { AppError, type ErrorCode, isAppError } from '@/lib/base/errors';
 import type { Log } from '@/lib/base/log';
@@ -27,6 +28,13 @@ const STATUS_OF: Record<ErrorCode, number> = {
   unavailable: 503,
 };
 
+export const errorSchema = z.object({
+  error: z.object({
+    code: z.string().describe('A stable name for programs to test, such as `not_found`.'),
+    message: z.string().describe('A sentence for people.'),
+  }),
+});
+
 export function responseOf(result: unknown, status = 200): Response {
   if (result instanceof Response) return result;
   return result === undefined
@@ -48,7 +56,7 @@ export function errorResponse(error: unknown, log: Log): Response {
   const headers = new Headers(NO_STORE);
   if (status === 401) headers.set('www-authenticate', 'Bearer');
   if (retryAfterSeconds) headers.set('retry-after', String(retryAfterSeconds));
-  return Response.json({ error: { code, message } }, { status, headers });
+  return Response.json({ error: { code, message } } satisfies z.infer<typeof errorSchema>, { status, headers });
 }
 
 /** With a `location` it is a redirect. */

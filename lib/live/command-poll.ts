@@ -1,6 +1,7 @@
 import type { Db } from '@/db/database';
-import { type Poll, takeCommands } from '@/lib/control/delivery';
-import { type Command, POLL_HOLD_MS } from '@/lib/wire/control';
+import { takeCommands } from '@/lib/control/delivery';
+import { POLL_HOLD_MS } from '@/lib/wire/control';
+import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Bus } from './bus';
 
 /** Answers as soon as there is a command, and otherwise after a while with none. */

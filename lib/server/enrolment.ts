@@ -1,15 +1,18 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
 import { createToken } from '@/lib/access/tokens';
 import { ciCommand, enrolCommand } from '@/lib/hosts/setup-commands';
 import type { Runtime } from './runtime';
 
-export interface Enrolment {
-  url: string;
-  token: string;
-  command: string;
-  ciCommand: string;
-}
+export const enrolmentSchema = z.object({
+  url: z.string().describe('The address at which the host reaches this server.'),
+  token: z.string().describe('A new ingest token. It cannot be read again.'),
+  command: z.string().describe('A shell command that installs the agent on a host and logs it in.'),
+  ciCommand: z.string().describe('Shell commands for a CI job, which needs the token in `RUNVIGIL_TOKEN`.'),
+});
+
+export type Enrolment = z.infer<typeof enrolmentSchema>;
 
 export const readAgent = ({ config }: Runtime): Promise<Buffer> =>
   readFile(/* turbopackIgnore: true */ config.agentFile);

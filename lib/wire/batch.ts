@@ -67,9 +67,16 @@ export interface Batch {
   parts: Part[];
 }
 
-export interface Receipt {
-  accepted: number;
-  rejected: { sourceId: string; position: number; reason: string }[];
-  /** The sources in this batch that have no open session. They need no heartbeat until they have something new. */
-  atRest: string[];
-}
+export const receiptSchema = z.object({
+  accepted: z.int().describe('The number of valid events, including those that were already stored.'),
+  rejected: z
+    .array(z.object({ sourceId: z.string(), position: z.int(), reason: z.string() }))
+    .describe('The events that failed validation. Sending them again does not help.'),
+  atRest: z
+    .array(z.string())
+    .describe(
+      'The sources in this batch that have no open session. They need no heartbeat until they have new events.',
+    ),
+});
+
+export type Receipt = z.infer<typeof receiptSchema>;

@@ -15,11 +15,3 @@ export const MAX_MESSAGE_LENGTH = 16_000;
 
 /** How long the server holds a poll open when it has no command. It is shorter than the usual proxy timeout. */
 export const POLL_HOLD_MS = 20_000;
-
-export interface Command {
-  id: string;
-  type: CommandType;
-  text?: string;
-  /** How much longer the command is valid. It is a duration, because the two clocks may differ. */
-  validForMs: number;
-}

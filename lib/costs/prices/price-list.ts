@@ -10,18 +10,25 @@ const MAX_ENTRIES = 200;
 
 const model = z.string().trim().pipe(name).transform(canonicalModel);
 const rate = z.number().min(0).max(10_000);
-const rates = z.tuple([rate, rate, rate, rate, rate]);
+const rates = z
+  .tuple([rate, rate, rate, rate, rate])
+  .describe('US dollars per million tokens: input, output, cache read, 5-minute cache write, 1-hour cache write.');
 const factor = z.number().min(0).max(100).optional();
 
-const ownPrice = z.strictObject({
-  model,
-  from: z.iso.date().optional(),
+export const modelPriceSchema = z.object({
+  model: z.string(),
+  from: z.iso.date().optional().describe('The first day (UTC) on which the price applies.'),
   rates,
-  longPrompt: z.strictObject({ over: z.int().min(1).max(1e9), rates }).optional(),
-  fastFactor: factor,
-  usOnlyFactor: factor,
-  webSearchUsd: z.number().min(0).max(10).optional(),
+  longPrompt: z
+    .strictObject({ over: z.int().min(1).max(1e9), rates })
+    .optional()
+    .describe('Replaces `rates` for a request whose prompt has more tokens than `over`.'),
+  fastFactor: factor.describe('Multiplies the rates in fast mode.'),
+  usOnlyFactor: factor.describe('Multiplies the rates for US-only inference.'),
+  webSearchUsd: z.number().min(0).max(10).optional().describe('The price of one web search.'),
 });
+
+const ownPrice = z.strictObject({ ...modelPriceSchema.shape, model });
 
 const isDistinct = (keys: string[]): boolean => new Set(keys).size === keys.length;
 

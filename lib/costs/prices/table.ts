@@ -1,18 +1,24 @@
 import { gt } from 'drizzle-orm';
+import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
 import { countStale } from '../store/reprice';
 import { PRICES } from './built-in';
-import { OWN_PRICES, type OwnPrice, type OwnPrices, ownPricesOf } from './price-list';
+import { modelPriceSchema, OWN_PRICES, type OwnPrice, type OwnPrices, ownPricesOf } from './price-list';
 
-export interface PriceTable extends OwnPrices {
-  builtIn: OwnPrice[];
-  unpricedModels: string[];
-  /** The sessions that are still to be priced anew, or moved to their project's new name. */
-  pendingSessions: number;
-}
+export const priceTableSchema = z.object({
+  prices: z.array(modelPriceSchema).describe('The team’s own prices, which override the built-in ones.'),
+  aliases: z
+    .array(z.object({ alias: z.string(), model: z.string() }))
+    .describe('Each `alias` is priced as its `model`.'),
+  builtIn: z.array(modelPriceSchema),
+  unpricedModels: z.array(z.string()).describe('The models that have been used and have no price.'),
+  pendingSessions: z.int().describe('How many sessions have yet to be repriced, or moved to their project’s new name.'),
+});
+
+export type PriceTable = z.infer<typeof priceTableSchema>;
 
 export async function loadPriceTable(db: Db): Promise<PriceTable> {
   const settings = await loadSettings(db);

@@ -1,6 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import { beforeEach, expect, test } from 'vitest';
-import { newSigningSecret } from '@/lib/channels/catalogue';
+import { newSigningSecret } from '@/lib/channels/defaults';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
 import { loadAlert } from '@/lib/views/alerts/detail';

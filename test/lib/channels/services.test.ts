@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { send, serviceOf, testNotification } from '@/lib/channels/send';
+import { send, testNotification } from '@/lib/channels/send';
+import { channelTypeOf } from '@/lib/channels/types';
 import { T0 } from '../../support/feed';
 import { startEndpoint } from '../../support/receiver';
 
@@ -32,7 +33,11 @@ function noticeOf(words, type = 'firing') {
 
 async function sent(type, notifications, fields) {
   const { url, requests } = await startEndpoint();
-  const target = serviceOf(type).target.parse({ url, ...(type === 'pagerduty' && { routingKey: 'key' }), ...fields });
+  const target = channelTypeOf(type).target.parse({
+    url,
+    ...(type === 'pagerduty' && { routingKey: 'key' }),
+    ...fields,
+  });
   expect(await send({ type, target }, notifications, sender)).toMatchObject({ kind: 'sent' });
   return requests;
 }

@@ -2,43 +2,39 @@
 
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { useAction } from '@/app/_data/use-action';
 import { choicesOf } from '@/app/_ui/controls';
 import { useFilterChoices } from '@/app/_ui/filter-select';
 import { Checkbox, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
-import {
-  CHANNEL_TYPES,
-  type ChannelType,
-  DEFAULT_GROUP_WAIT_SECONDS,
-  fieldsOf,
-  newSigningSecret,
-  TYPE_NAMES,
-} from '@/lib/channels/catalogue';
+import type { ChannelTypeInfo } from '@/lib/channels/channel-type';
+import { DEFAULT_GROUP_WAIT_SECONDS, newSigningSecret } from '@/lib/channels/defaults';
 import type { ChannelSummary } from '@/lib/channels/store';
+import type { ChannelTypeName } from '@/lib/channels/types';
 import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/looks';
 
-const TYPE_CHOICES = TYPE_NAMES.map((value) => ({ value, label: CHANNEL_TYPES[value].label }));
-
-function TargetFields({ type, channel }: { type: ChannelType; channel?: ChannelSummary }): ReactNode {
+function TargetFields({ type, channel }: { type: ChannelTypeInfo; channel?: ChannelSummary }): ReactNode {
   const [signingSecret] = useState(newSigningSecret);
-  return fieldsOf(type).map(([name, { label, example, secret, optional }]) => {
-    const isKept = channel !== undefined && secret;
-    const isNewSecret = !channel && name === 'secret';
-    return (
-      <TextField
-        key={type + name}
-        name={name}
-        label={label}
-        type={name === 'password' ? 'password' : 'text'}
-        autoComplete={name === 'password' ? 'new-password' : 'off'}
-        spellCheck={false}
-        required={!optional && !isKept}
-        defaultValue={isNewSecret ? signingSecret : channel?.fields[name]?.toString()}
-        placeholder={isKept ? 'Unchanged' : (example ?? (optional ? 'Optional' : undefined))}
-        hint={isNewSecret && 'Copy it for the receiver now. It is not shown again.'}
-      />
-    );
-  });
+  return Object.entries(type.fields).map(
+    ([name, { label, example, secret, optional, isPassword, isSigningSecret }]) => {
+      const isKept = channel !== undefined && secret;
+      const isNewSecret = !channel && isSigningSecret;
+      return (
+        <TextField
+          key={type.name + name}
+          name={name}
+          label={label}
+          type={isPassword ? 'password' : 'text'}
+          autoComplete={isPassword ? 'new-password' : 'off'}
+          spellCheck={false}
+          required={!optional && !isKept}
+          defaultValue={isNewSecret ? signingSecret : channel?.fields[name]}
+          placeholder={isKept ? 'Unchanged' : (example ?? (optional ? 'Optional' : undefined))}
+          hint={isNewSecret && 'Copy it for the receiver now. It is not shown again.'}
+        />
+      );
+    },
+  );
 }
 
 interface SubsetProps {
@@ -66,9 +62,9 @@ function Subset({ legend, name, choices, chosen }: SubsetProps): ReactNode {
 }
 
 /** An empty secret is left as it is, and any other empty field is cleared. */
-function targetIn(form: FormData, type: ChannelType): object {
-  const given = fieldsOf(type).map(([name, { secret }]) => {
-    const text = name === 'password' ? form.get(name) : textIn(form, name);
+function targetIn(form: FormData, type: ChannelTypeInfo): object {
+  const given = Object.entries(type.fields).map(([name, { secret, isPassword }]) => {
+    const text = isPassword ? form.get(name) : textIn(form, name);
     return [name, text || (secret ? undefined : null)];
   });
   return Object.fromEntries(given);
@@ -76,14 +72,16 @@ function targetIn(form: FormData, type: ChannelType): object {
 
 export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onDone(): void }): ReactNode {
   const kindChoices = useKindChoices();
-  const [type, setType] = useState<ChannelType>(channel?.type ?? 'slack');
+  const { channelTypes } = useCatalog();
+  const [typeName, setTypeName] = useState<ChannelTypeName>(channel?.type ?? 'slack');
+  const type = channelTypes[typeName];
   const [minSeverity, setMinSeverity] = useState<string | null>(channel?.minSeverity ?? 'info');
   const projects = [...new Set([...(useFilterChoices()?.projects ?? []), ...(channel?.projects ?? [])])];
   const action = useAction(
     (body: object) => (channel ? send('PATCH', `/channels/${channel.id}`, body) : send('POST', '/channels', body)),
     onDone,
   );
-  const isRouted = type !== 'heartbeat';
+  const isRouted = !type.isHeartbeat;
 
   const save = (form: FormData): void => {
     const routing = {
@@ -92,8 +90,14 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
       kinds: form.getAll('kinds'),
       projects: form.getAll('projects'),
     };
-    const name = textIn(form, 'name') || CHANNEL_TYPES[type].label;
-    action.mutate({ name, type, enabled: form.has('enabled'), ...targetIn(form, type), ...(isRouted && routing) });
+    const name = textIn(form, 'name') || type.label;
+    action.mutate({
+      name,
+      type: typeName,
+      enabled: form.has('enabled'),
+      ...targetIn(form, type),
+      ...(isRouted && routing),
+    });
   };
 
   return (
@@ -111,18 +115,12 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
         {!channel && (
           <SelectField
             label="Type"
-            choices={TYPE_CHOICES}
-            value={type}
-            onChange={(chosen) => setType(chosen as ChannelType)}
+            choices={Object.values(channelTypes).map(({ name, label }) => ({ value: name, label }))}
+            value={typeName}
+            onChange={(chosen) => setTypeName(chosen as ChannelTypeName)}
           />
         )}
-        <TextField
-          label="Name"
-          name="name"
-          maxLength={100}
-          defaultValue={channel?.name}
-          placeholder={CHANNEL_TYPES[type].label}
-        />
+        <TextField label="Name" name="name" maxLength={100} defaultValue={channel?.name} placeholder={type.label} />
       </div>
       <TargetFields type={type} channel={channel} />
       {isRouted ? (

@@ -15,8 +15,6 @@ import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
 import { Badge, type Look } from '@/app/_ui/status';
-import type { Kind } from '@/lib/alerts/rules';
-import { CHANNEL_TYPES } from '@/lib/channels/catalogue';
 import type { ChannelSummary } from '@/lib/channels/store';
 import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
@@ -30,10 +28,10 @@ function lookOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): Look {
     : { label: 'Not tried', tone: 'neutral', icon: CircleDashed };
 }
 
-function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary, rules: Catalog['rules']): string {
-  if (type === 'heartbeat') return 'A request every minute';
+function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary, { rules, channelTypes }: Catalog): string {
+  if (channelTypes[type].isHeartbeat) return 'A request every minute';
   return [
-    kinds.length > 0 ? kinds.map((kind) => rules[kind as Kind].label).join(', ') : 'All alerts',
+    kinds.length > 0 ? kinds.map((kind) => rules[kind].label).join(', ') : 'All alerts',
     projects.length > 0 && ` in ${projects.join(', ')}`,
     minSeverity !== 'info' && `, from ${minSeverity} up`,
   ]
@@ -42,7 +40,7 @@ function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary, rules
 }
 
 function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): void }): ReactNode {
-  const { rules } = useCatalog();
+  const catalog = useCatalog();
   const { id, name, type, destination, lastAttemptAt, lastFault } = channel;
   const test = useAction(() => send('POST', `/channels/${id}/test`));
   return (
@@ -51,10 +49,10 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
         <h3>
           <span className="mr-2 font-medium">{name}</span>{' '}
           <span className="text-faint">
-            {CHANNEL_TYPES[type].label}, {destination}
+            {catalog.channelTypes[type].label}, {destination}
           </span>
         </h3>
-        <p className="text-soft">{routingOf(channel, rules)}</p>
+        <p className="text-soft">{routingOf(channel, catalog)}</p>
       </div>
       <div role="status" className="wrap-anywhere w-64">
         <Badge {...lookOf(channel)} />

@@ -1,6 +1,10 @@
+import { z } from 'zod';
 import { openRoute } from '@/lib/http/route';
 
 export const GET = openRoute(
-  { summary: 'Whether the process answers, whatever the state of its database' },
-  async () => ({ status: 'alive' }),
+  {
+    summary: 'Whether the process answers, whatever the state of its database',
+    response: z.object({ status: z.literal('alive') }),
+  },
+  async () => ({ status: 'alive' as const }),
 );

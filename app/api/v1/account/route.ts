@@ -1,16 +1,19 @@
-import { accountSchema, changeAccount, loadAccount } from '@/lib/auth/account';
+import { userSchema } from '@/lib/access/users';
+import { accountChangeSchema, changeAccount, loadAccount } from '@/lib/auth/account';
 import { clientOf } from '@/lib/http/client-address';
 import { route } from '@/lib/http/route';
 
-export const GET = route({ right: 'account', summary: 'Your own account' }, ({ runtime, principal }) =>
-  loadAccount(runtime, principal),
+export const GET = route(
+  { right: 'account', summary: 'Your own account', response: userSchema },
+  ({ runtime, principal }) => loadAccount(runtime, principal),
 );
 
 export const PATCH = route(
   {
     right: 'account',
     summary: 'Change your name or password',
-    body: accountSchema,
+    body: accountChangeSchema,
+    response: userSchema,
     audit: 'account.change',
     auditDetails: ({ body: { password, currentPassword: _given, ...open } }) => ({
       ...open,

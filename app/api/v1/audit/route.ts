@@ -1,9 +1,9 @@
-import { listAudit } from '@/lib/audit/log';
-import { ANY_LIST } from '@/lib/http/contract';
+import { auditEntrySchema, listAudit } from '@/lib/audit/log';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'The audit log, newest first', query: pageQuery, response: ANY_LIST },
+  { right: 'manage', summary: 'The audit log, newest first', query: pageQuery, response: pageSchema(auditEntrySchema) },
   ({ runtime, query }) => listAudit(runtime.db, query),
 );

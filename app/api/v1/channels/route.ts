@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { channelSchemas, routingSchema, withoutTarget } from '@/lib/channels/schema';
-import { createChannel, listChannels } from '@/lib/channels/store';
-import { ANY_LIST } from '@/lib/http/contract';
+import { channelSummarySchema, createChannel, listChannels } from '@/lib/channels/store';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'List channels, without their secrets', query: pageQuery, response: ANY_LIST },
+  {
+    right: 'manage',
+    summary: 'List channels, without their secrets',
+    query: pageQuery,
+    response: pageSchema(channelSummarySchema),
+  },
   ({ runtime, query }) => listChannels(runtime.db, query),
 );
 
@@ -17,6 +22,7 @@ export const POST = route(
     body: routingSchema,
     ownBody: z.union(channelSchemas),
     status: 201,
+    response: channelSummarySchema,
     audit: 'channel.create',
     auditDetails: ({ body }) => withoutTarget(body),
   },

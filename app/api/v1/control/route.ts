@@ -1,13 +1,13 @@
-import { z } from 'zod';
 import { route } from '@/lib/http/route';
 import { awaitCommands } from '@/lib/live/command-poll';
-import { name } from '@/lib/wire/fields';
+import { pollResponseSchema, pollSchema } from '@/lib/wire/control-poll';
 
 export const POST = route(
   {
     right: 'ingest',
     summary: 'Wait for a run’s commands',
-    body: z.object({ sourceId: name, secret: name }),
+    body: pollSchema,
+    response: pollResponseSchema,
     audit: null,
   },
   async ({ request, runtime, body, isStillAllowed }) => {

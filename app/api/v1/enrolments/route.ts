@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
 import { givenName } from '@/lib/query/params';
-import { createEnrolment } from '@/lib/server/enrolment';
+import { createEnrolment, enrolmentSchema } from '@/lib/server/enrolment';
 
 export const POST = route(
   {
     right: 'manage',
     summary: 'Make an ingest token, with the commands that set a host up',
     body: z.object({ name: givenName }),
+    response: enrolmentSchema,
     audit: 'token.create',
     auditDetails: ({ body }) => ({ ...body, scope: 'ingest' }),
   },

@@ -1,11 +1,17 @@
 import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
-import { envelopeSchema } from '@/lib/wire/batch';
+import { envelopeSchema, receiptSchema } from '@/lib/wire/batch';
 import { MAX_BODY_BYTES } from '@/lib/wire/limits';
 
 export const POST = route(
-  { right: 'ingest', summary: 'Store a batch of events', ownBody: envelopeSchema, audit: null },
+  {
+    right: 'ingest',
+    summary: 'Store a batch of events',
+    ownBody: envelopeSchema,
+    response: receiptSchema,
+    audit: null,
+  },
   ({ request, runtime }) =>
     runtime.admission.pass(
       () => readBytes(request, MAX_BODY_BYTES),

@@ -1,11 +1,17 @@
-import { invitationSchema, invite, listInvitations } from '@/lib/access/invitations';
-import { ANY_LIST } from '@/lib/http/contract';
+import {
+  invitationRequestSchema,
+  invitationSchema,
+  invite,
+  listInvitations,
+  newInvitationSchema,
+} from '@/lib/access/invitations';
 import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'List open invitations', query: pageQuery, response: ANY_LIST },
+  { right: 'manage', summary: 'List open invitations', query: pageQuery, response: pageSchema(invitationSchema) },
   ({ runtime, query }) => listInvitations(runtime.db, query, runtime.now()),
 );
 
@@ -13,8 +19,9 @@ export const POST = route(
   {
     right: 'manage',
     summary: 'Make a link that lets someone join, or choose a new password',
-    body: invitationSchema,
+    body: invitationRequestSchema,
     status: 201,
+    response: newInvitationSchema,
     audit: 'invitation.create',
   },
   ({ request, runtime: { db, config, now }, principal, body }) =>

@@ -1,14 +1,19 @@
 import { z } from 'zod';
-import { createToken, listTokens } from '@/lib/access/tokens';
-import { ANY_LIST, NEW_TOKEN } from '@/lib/http/contract';
+import { createToken, listTokens, newTokenSchema, tokenScopeSchema, tokenSummarySchema } from '@/lib/access/tokens';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { givenName } from '@/lib/query/params';
 
-const body = z.object({ name: givenName, scope: z.enum(['ingest', 'read']) });
+const body = z.object({ name: givenName, scope: tokenScopeSchema });
 
 export const GET = route(
-  { right: 'manage', summary: 'List tokens, without their secrets', query: pageQuery, response: ANY_LIST },
+  {
+    right: 'manage',
+    summary: 'List tokens, without their secrets',
+    query: pageQuery,
+    response: pageSchema(tokenSummarySchema),
+  },
   ({ runtime, query }) => listTokens(runtime.db, query),
 );
 
@@ -18,7 +23,7 @@ export const POST = route(
     summary: 'Make a token, which is shown once',
     body,
     status: 201,
-    response: NEW_TOKEN,
+    response: newTokenSchema,
     audit: 'token.create',
   },
   ({ runtime, principal, body }) => createToken(runtime.db, { ...body, createdBy: principal.name }, runtime.now()),

@@ -3,7 +3,7 @@ import { route } from '@/lib/http/route';
 import { count, name } from '@/lib/wire/fields';
 import { MAX_CHUNK_LENGTH } from '@/lib/wire/typing';
 
-const piece = z.object({
+const textChunkSchema = z.object({
   sessionId: name,
   messageId: name,
   kind: z.enum(['answer', 'thinking']),
@@ -16,12 +16,13 @@ export const POST = route(
   {
     right: 'ingest',
     summary: 'Pass on text that is being typed',
-    body: z.object({ pieces: z.array(piece).max(8) }),
+    body: z.object({ pieces: z.array(textChunkSchema).max(8) }),
+    response: z.object({ watched: z.boolean().describe('Whether anyone has one of these sessions open.') }),
     audit: null,
   },
   async ({ runtime: { bus }, body }) => {
     const watched = body.pieces.filter(({ sessionId }) => bus.isWatched(sessionId));
-    for (const one of watched) await bus.publishTextChunk(one);
+    for (const chunk of watched) await bus.publishTextChunk(chunk);
     return { watched: watched.length > 0 };
   },
 );

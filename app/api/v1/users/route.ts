@@ -1,9 +1,9 @@
-import { listUsers } from '@/lib/access/users';
-import { ANY_LIST } from '@/lib/http/contract';
+import { listUsers, userSchema } from '@/lib/access/users';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
-  { right: 'manage', summary: 'List users', query: pageQuery, response: ANY_LIST },
+  { right: 'manage', summary: 'List users', query: pageQuery, response: pageSchema(userSchema) },
   ({ runtime, query }) => listUsers(runtime.db, query),
 );

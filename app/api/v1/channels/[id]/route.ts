@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { channelSchemas, withoutTarget } from '@/lib/channels/schema';
-import { changeChannel, removeChannel } from '@/lib/channels/store';
+import { changeChannel, channelSummarySchema, removeChannel } from '@/lib/channels/store';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
 
@@ -11,6 +11,7 @@ export const PATCH = route(
     params: idParams,
     body: z.looseObject({}),
     ownBody: z.union(channelSchemas.map((schema) => schema.partial())),
+    response: channelSummarySchema,
     audit: 'channel.change',
     auditDetails: ({ body }) => withoutTarget(body),
   },

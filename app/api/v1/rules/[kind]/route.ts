@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { patchRule, rulePatchSchema } from '@/lib/alerts/config-store';
+import { patchRule, rulePatchSchema, ruleSummarySchema } from '@/lib/alerts/config-store';
 import { KINDS } from '@/lib/alerts/rules';
 import { AppError, parseInput } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
@@ -14,6 +14,7 @@ export const PATCH = route(
     query: teamOrProject,
     body: z.looseObject({}),
     ownBody: z.union(KINDS.map((kind) => rulePatchSchema(kind).meta({ title: kind }))),
+    response: ruleSummarySchema,
     audit: 'rule.change',
   },
   async ({ runtime, params, query, body }) => {

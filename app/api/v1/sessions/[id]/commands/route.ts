@@ -1,6 +1,6 @@
-import { commandSchema, listCommands, sendCommand } from '@/lib/control/commands';
-import { ANY_LIST } from '@/lib/http/contract';
+import { commandRequestSchema, commandSummarySchema, listCommands, sendCommand } from '@/lib/control/commands';
 import { route } from '@/lib/http/route';
+import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { idParams } from '@/lib/query/params';
 
@@ -10,7 +10,7 @@ export const GET = route(
     summary: 'List the commands sent to a session’s latest run',
     params: idParams,
     query: pageQuery,
-    response: ANY_LIST,
+    response: pageSchema(commandSummarySchema),
   },
   ({ runtime, params, query }) => listCommands(runtime.db, params.id, query, runtime.now()),
 );
@@ -20,8 +20,9 @@ export const POST = route(
     right: 'respond',
     summary: 'Stop or steer a run',
     params: idParams,
-    body: commandSchema,
+    body: commandRequestSchema,
     status: 202,
+    response: commandSummarySchema,
     audit: 'command.send',
     auditDetails: ({ body: { type } }) => ({ type }),
   },

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
+import { defineChannelType } from '../channel-type';
 import { call, httpUrl, outcomeOf } from '../http-client';
 import { messageOf, plainTextOf } from '../message';
-import { service } from '../service';
 
 /** A longer message becomes an attachment. */
 const MAX_BYTES = 4096;
@@ -14,7 +14,13 @@ function fitted(text: string): string {
   return text.slice(0, read);
 }
 
-export const ntfy = service({
+export const ntfy = defineChannelType({
+  name: 'ntfy',
+  label: 'ntfy',
+  fields: {
+    url: { label: 'Topic', example: 'https://ntfy.sh/your-topic', secret: true },
+    token: { label: 'Access token', secret: true, optional: true },
+  },
   target: z.strictObject({
     url: httpUrl.refine(
       (url) => URL.canParse(url) && TOPIC.test(new URL(url).pathname),
@@ -26,7 +32,8 @@ export const ntfy = service({
       .regex(/^[\x21-\x7e]{1,500}$/, 'must be printable ASCII with no spaces')
       .optional(),
   }),
-  gapMs: 5 * SECOND,
+  minIntervalMs: 5 * SECOND,
+
   async send({ url, token }, notifications, context) {
     // JSON goes to the root, and so no text of ours travels in a header.
     const root = new URL(url);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { ruleOf } from '@/lib/alerts/rules';
 import { MINUTE } from '@/lib/base/time';
+import { defineChannelType, type Notification } from '../channel-type';
 import { call, httpUrl, outcomeOf } from '../http-client';
 import { inert } from '../message';
 import type { Outcome } from '../outcome';
-import { type Notification, service } from '../service';
 
 const MAX_SUMMARY_LENGTH = 1024;
 const WAIT_WHEN_THROTTLED_MS = 3 * MINUTE;
@@ -27,12 +27,25 @@ function triggerOf({ type, alert }: Notification): object {
   };
 }
 
-export const pagerduty = service({
+export const pagerduty = defineChannelType({
+  name: 'pagerduty',
+  label: 'PagerDuty',
+  fields: {
+    routingKey: { label: 'Integration key (Events API v2)', secret: true },
+    url: {
+      label: 'Address, if not the usual one',
+      example: 'https://events.pagerduty.com/v2/enqueue',
+      secret: true,
+      optional: true,
+    },
+  },
   target: z.strictObject({
     url: httpUrl.default('https://events.pagerduty.com/v2/enqueue'),
     routingKey: z.string().trim().min(1).max(100),
   }),
-  gapMs: 0,
+  minIntervalMs: 0,
+  tracksAlerts: true,
+
   async send({ url, routingKey }, [notification], context) {
     const post = async (event: object): Promise<Outcome> => {
       const reply = await call(

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Alert } from '@/lib/alerts/present';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
-import { newSigningSecret } from '../catalogue';
+import { defineChannelType, type Notification } from '../channel-type';
+import { newSigningSecret } from '../defaults';
 import { call, httpUrl, outcomeOf } from '../http-client';
-import { type Notification, service } from '../service';
 
 const PAYLOAD_VERSION = 1;
 
@@ -36,7 +36,13 @@ function dataOf({ type, alert }: Notification): Alert {
   };
 }
 
-export const webhook = service({
+export const webhook = defineChannelType({
+  name: 'webhook',
+  label: 'Webhook',
+  fields: {
+    url: { label: 'Address', example: 'https://example.com/hooks/runvigil', secret: true },
+    secret: { label: 'Signing secret', secret: true, optional: true, isSigningSecret: true },
+  },
   target: z.strictObject({
     url: httpUrl,
     secret: z
@@ -47,7 +53,9 @@ export const webhook = service({
       )
       .default(newSigningSecret),
   }),
-  gapMs: 0,
+  minIntervalMs: 0,
+  tracksAlerts: true,
+
   async send({ url, secret }, [notification], context) {
     const { id, type, alert } = notification;
     const timestamp = (type === 'resolved' && alert.resolvedAt) || alert.firedAt;

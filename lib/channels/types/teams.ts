@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
+import { defineChannelType } from '../channel-type';
 import { call, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
-import { service } from '../service';
 
 /** A text run is not read as Markdown, as a text block is. Only `{{…}}` still means something in it. */
 const text = (words: string, style?: object): object => ({
@@ -21,9 +21,13 @@ const elementsOf = ({ heading, lines, url, isGoodNews }: Entry): object[] => [
   link(url, 'Open in Runvigil'),
 ];
 
-export const teams = service({
+export const teams = defineChannelType({
+  name: 'teams',
+  label: 'Teams',
+  fields: { url: { label: 'Workflow webhook', example: 'https://…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
-  gapMs: SECOND / 4,
+  minIntervalMs: SECOND / 4,
+
   async send({ url }, notifications, context) {
     const { entries, rest } = messageOf(notifications);
     const content = {

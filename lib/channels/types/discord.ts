@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { fields, parseJson } from '@/lib/stream/raw';
+import { defineChannelType } from '../channel-type';
 import { boundedWait, call, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
-import { service } from '../service';
 
 const MAX_TITLE_LENGTH = 256;
 
@@ -26,9 +26,13 @@ function embedOf({ heading, lines, url, isGoodNews }: Entry, _index: number, all
   };
 }
 
-export const discord = service({
+export const discord = defineChannelType({
+  name: 'discord',
+  label: 'Discord',
+  fields: { url: { label: 'Webhook', example: 'https://discord.com/api/webhooks/…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
-  gapMs: 2 * SECOND,
+  minIntervalMs: 2 * SECOND,
+
   async send(target, notifications, context) {
     const { title, entries, rest } = messageOf(notifications);
     const url = new URL(target.url);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
+import { defineChannelType } from '../channel-type';
 import { call, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
-import { service } from '../service';
 
 const MAX_HEADER_LENGTH = 150;
 const MAX_SECTION_LENGTH = 3000;
@@ -27,9 +27,13 @@ function blocksOf({ heading, lines, url }: Entry): object[] {
   ];
 }
 
-export const slack = service({
+export const slack = defineChannelType({
+  name: 'slack',
+  label: 'Slack',
+  fields: { url: { label: 'Incoming webhook', example: 'https://hooks.slack.com/services/…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
-  gapMs: SECOND,
+  minIntervalMs: SECOND,
+
   async send({ url }, notifications, context) {
     const { title, entries, rest } = messageOf(notifications);
     const blocks = [...entries.flatMap(blocksOf), ...(rest ? [link(rest.url, rest.text)] : [])];

@@ -5,9 +5,9 @@ import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
 import { isLoopback } from '@/lib/wire/address';
 import { guardedLookup, hostOf } from '../address';
+import { defineChannelType } from '../channel-type';
 import { messageOf, plainTextOf } from '../message';
 import type { Outcome } from '../outcome';
-import { service } from '../service';
 
 const address = z.email({ pattern: z.regexes.html5Email }).max(254);
 
@@ -42,9 +42,19 @@ function outcomeOfRefusal(error: unknown): Outcome {
   return { kind: responseCode >= 500 ? 'refused' : 'retry', result: `SMTP ${responseCode}${HINTS.get(code) ?? ''}` };
 }
 
-export const email = service({
+export const email = defineChannelType({
+  name: 'email',
+  label: 'Email',
+  fields: {
+    url: { label: 'SMTP server', example: 'smtp://mail.example.com:587', secret: true },
+    user: { label: 'User', optional: true },
+    password: { label: 'Password', secret: true, optional: true, isPassword: true },
+    from: { label: 'From', example: 'runvigil@example.com' },
+    to: { label: 'To, with commas', example: 'oncall@example.com' },
+  },
   target,
-  gapMs: SECOND,
+  minIntervalMs: SECOND,
+
   async send({ user, password, from, to, ...target }, notifications, { allowsPrivate, signal }) {
     const url = new URL(target.url);
     const secure = url.protocol === 'smtps:';

@@ -1,0 +1,63 @@
+// The shape of a channel type. Each type is a file in `types/`, and a line in `types/index.ts`.
+import type { z } from 'zod';
+import type { Alert } from '@/lib/alerts/present';
+import type { Outcome } from './outcome';
+
+export interface Notification {
+  /** The id stays the same on every attempt, so that a receiver can drop repeats. */
+  id: string;
+  type: 'firing' | 'resolved' | 'test';
+  alert: Alert;
+}
+
+export type Notifications = [Notification, ...Notification[]];
+
+export interface DeliveryContext {
+  allowsPrivate: boolean;
+  signal: AbortSignal;
+  now: number;
+}
+
+/** A target is where a channel sends: an address, and any keys, passwords or recipients that its type needs. */
+export type Target = { url: string } & Record<string, string | undefined>;
+
+/** How the form shows one field of a target. */
+export interface TargetField {
+  label: string;
+  example?: string;
+  optional?: boolean;
+  /** The API never returns a secret field. */
+  secret?: boolean;
+  /** The form hides what is typed, and does not trim it. */
+  isPassword?: boolean;
+  /** The form generates the value. It only signs messages, and is never sent to the receiver. */
+  isSigningSecret?: boolean;
+}
+
+/** What the settings page shows of a channel type. */
+export interface ChannelTypeInfo<Name extends string = string, Fields extends Target = Target> {
+  name: Name;
+  label: string;
+  /** The form shows the fields in this order. */
+  fields: Record<keyof Fields, TargetField>;
+  /** The channel carries no alerts. `send` is called with a test notification every `minIntervalMs`. */
+  isHeartbeat?: boolean;
+}
+
+export interface ChannelType<Name extends string = string, Fields extends Target = Target>
+  extends ChannelTypeInfo<Name, NoInfer<Fields>> {
+  target: z.ZodType<Fields> & Pick<z.ZodObject, 'shape'>;
+  /** The shortest time between two messages, which keeps the channel within the service's rate limit. */
+  minIntervalMs: number;
+  /** The receiver keeps an alert open until told otherwise, so it gets one message for each alert and for each resolution. */
+  tracksAlerts?: boolean;
+  /** Sends one message for all the notifications. A type that tracks alerts is given one at a time. */
+  send(target: Fields, notifications: Notifications, context: DeliveryContext): Promise<Outcome>;
+}
+
+/** Infers the name and the target's type from the definition. */
+export function defineChannelType<const Name extends string, Fields extends Target>(
+  type: ChannelType<Name, Fields>,
+): ChannelType<Name, Fields> {
+  return type;
+}

@@ -1,0 +1,8 @@
+// The channel form uses these too, so this file must not import server code.
+
+export const DEFAULT_GROUP_WAIT_SECONDS = 10;
+
+/** Makes a secret in the format of Standard Webhooks. The form calls it too, to show the secret before it is saved. */
+export function newSigningSecret(): string {
+  return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
+}
