@@ -8,8 +8,8 @@ import { codeOf, messageOf, UserError, warn } from '@/agent/errors';
 import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
 import { dump } from '@/db/backup/dump';
-import { beginsAsBackup, checkBackup } from '@/db/backup/format';
-import { refuseIfUnknown, restore as restoreInto } from '@/db/backup/restore';
+import { checkBackup, hasBackupHeader } from '@/db/backup/format';
+import { refuseUnknownMigration, restore as restoreInto } from '@/db/backup/restore';
 import { type Database, rootCause } from '@/db/database';
 import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { recordChange } from '@/lib/audit/log';
@@ -92,7 +92,7 @@ function asUserError(doing: string, error: unknown): UserError {
 /** An empty file is what `mktemp` leaves. */
 async function refuseToReplaceAnotherFile(file: string): Promise<void> {
   const found = fs.statSync(file, { throwIfNoEntry: false });
-  if (found && !(found.isFile() && (found.size === 0 || (await beginsAsBackup(file)))))
+  if (found && !(found.isFile() && (found.size === 0 || (await hasBackupHeader(file)))))
     throw new UserError(`${file} exists and is not a Runvigil backup. Give another name.`);
 }
 
@@ -119,7 +119,7 @@ export async function backup(file: string, options: BackupOptions, env: Env): Pr
 export async function restore(file: string, options: BackupOptions, env: Env): Promise<void> {
   try {
     const [contents, migrations] = [await checkBackup(file), ownMigrations()];
-    refuseIfUnknown(contents, migrations);
+    refuseUnknownMigration(contents, migrations);
     const target = await withDatabase(chosenPlace(options, env), async ({ db }) => {
       await restoreInto(db, migrations, file, options.replace ?? false);
       await recordChange(db, {

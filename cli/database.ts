@@ -30,7 +30,7 @@ function exitOnCrash(error: Error): never {
 export async function openDatabase(
   { databaseUrl, dataDir }: DatabasePlace,
   prepare: Prepare,
-  onUpkeepError: (error: unknown) => void,
+  onMaintenanceError: (error: unknown) => void,
 ): Promise<Database> {
   try {
     if (databaseUrl) return await openPostgres(databaseUrl, prepare);
@@ -39,7 +39,7 @@ export async function openDatabase(
       prepare,
       workerFile: LAYOUT.databaseWorker,
       onCrash: exitOnCrash,
-      onUpkeepError,
+      onMaintenanceError,
     });
   } catch (error) {
     throw error instanceof DatabaseSetupError ? new UserError(error.message) : error;

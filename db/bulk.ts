@@ -1,3 +1,4 @@
+// Inserts, upserts and updates many rows in one statement.
 import { getTableName, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import type { Db } from './database';
@@ -5,15 +6,18 @@ import { columnOf, incomingRows } from './incoming';
 
 type Row<Table extends PgTable> = Table['$inferSelect'];
 type Field<Table extends PgTable> = keyof Row<Table> & string;
-type Some<Table extends PgTable> = Partial<Row<Table>>;
+type PartialRow<Table extends PgTable> = Partial<Row<Table>>;
 
-/** Decides a column's value from the stored one and the incoming one. It is plain text, which drizzle need not walk. */
+/**
+ * Builds the SQL for a column's new value from the stored and incoming ones. It is a plain string, which drizzle
+ * handles faster than its own expressions.
+ */
 export type Merge = (stored: string, incoming: string) => string;
 
 export const replace: Merge = (_stored, incoming) => incoming;
 export const greatest: Merge = (stored, incoming) => `greatest(${stored}, ${incoming})`;
 export const least: Merge = (stored, incoming) => `least(${stored}, ${incoming})`;
-export const keepKnown: Merge = (stored, incoming) => `coalesce(${stored}, ${incoming})`;
+export const preferStored: Merge = (stored, incoming) => `coalesce(${stored}, ${incoming})`;
 export const preferIncoming: Merge = (stored, incoming) => `coalesce(${incoming}, ${stored})`;
 export const either: Merge = (stored, incoming) => `${stored} or ${incoming}`;
 export const add: Merge = (stored, incoming) => `${stored} + ${incoming}`;
@@ -24,12 +28,12 @@ export function mergeEach<Name extends string>(fields: readonly Name[], merge: M
 
 export const isAnyOf = (column: PgColumn, values: string[]): SQL => sql`${column} = any(${sql.param(values)}::text[])`;
 
-/** With its table's name, which drizzle leaves out of a selection when it sees no join of its own making. */
+/** Writes a column with its table's name, which drizzle omits from a selection unless it built a join itself. */
 export const qualified = (column: PgColumn): SQL => sql`${column}`;
 
 export interface Conflict<Table extends PgTable> {
   on: Field<Table>[];
-  /** With none, the stored row stays as it is. */
+  /** Without `merge`, the stored row is left as it is. */
   merge?: Partial<Record<Field<Table>, Merge>>;
 }
 
@@ -37,9 +41,9 @@ const namesOf = (table: PgTable, fields: string[]): string[] =>
   fields.map((field) => `"${columnOf(table, field).name}"`);
 
 function assignments(table: PgTable, merges: [string, Merge | undefined][], source: string): string {
-  const assign = ([field, decide = replace]: (typeof merges)[number]): string => {
+  const assign = ([field, merge = replace]: (typeof merges)[number]): string => {
     const [name] = namesOf(table, [field]);
-    return `${name} = ${decide(`"${getTableName(table)}".${name}`, `${source}.${name}`)}`;
+    return `${name} = ${merge(`"${getTableName(table)}".${name}`, `${source}.${name}`)}`;
   };
   return merges.map(assign).join();
 }
@@ -52,7 +56,7 @@ function onConflict<Table extends PgTable>(table: Table, { on, merge }: Conflict
 export async function insertRows<Table extends PgTable>(
   db: Db,
   table: Table,
-  rows: Some<Table>[],
+  rows: PartialRow<Table>[],
   conflict?: Conflict<Table>,
 ): Promise<void> {
   if (!rows[0]) return;
@@ -66,7 +70,7 @@ export async function insertRows<Table extends PgTable>(
 export async function updateRows<Table extends PgTable>(
   db: Db,
   table: Table,
-  rows: Some<Table>[],
+  rows: PartialRow<Table>[],
   key: Field<Table>[],
   merge: Conflict<Table>['merge'] = {},
 ): Promise<void> {
@@ -89,7 +93,7 @@ export async function updateRows<Table extends PgTable>(
   );
 }
 
-/** A condition that holds for the rows with one of these keys. `keys` must not be empty. */
-export function hasKeyIn<Table extends PgTable>(table: Table, keys: Some<Table>[]): SQL {
+/** Builds a condition that matches the rows with one of these keys. `keys` must not be empty. */
+export function hasKeyIn<Table extends PgTable>(table: Table, keys: PartialRow<Table>[]): SQL {
   return sql`${Object.keys(keys[0] ?? {}).map((field) => columnOf(table, field))} in (${incomingRows(table, keys)})`;
 }

@@ -1,6 +1,6 @@
 import { bigint, customType } from 'drizzle-orm/pg-core';
 
-/** A `timestamptz` that the code sees as milliseconds since 1970, like every other time. */
+/** Declares a `timestamptz` column that the code sees as milliseconds since 1970, like every other time. */
 export const instant = customType<{ data: number; driverData: string }>({
   dataType: () => 'timestamp with time zone',
   toDriver: (milliseconds) => new Date(milliseconds).toISOString(),
@@ -18,7 +18,10 @@ export const tokenColumns = () => ({
   webSearches: amount('web_searches'),
 });
 
-/** Money is in nano-dollars. The two marks are counts, so that they can be added and taken away like the rest. */
+/**
+ * Money is in nano-dollars. `estimated` and `unpriced` are counts and not booleans, so that they can be added and
+ * subtracted like the rest. `lib/costs/spend.ts` describes the fields.
+ */
 export const spendColumns = () => ({
   ...tokenColumns(),
   costNanos: amount('cost_nanos'),

@@ -3,16 +3,16 @@ import type { Sql } from 'postgres';
 import type { Db } from './database';
 
 /**
- * drizzle sends every query as a new one, which takes two round trips and a parse. Prepared, it takes one. Plans are
- * still made for each call (`force_custom_plan`), since the best one depends on the values, and one that was
- * kept from when the tables were small reads them whole.
+ * Makes the client use prepared statements, which take one round trip where drizzle's default takes two and a parse.
+ * Connections also set `force_custom_plan`, because the best plan depends on the values, and a plan cached while a
+ * table was small would scan all of it.
  */
-function preparing<Client extends Pick<Sql, 'unsafe'>>(client: Client): Client {
+function withPreparedStatements<Client extends Pick<Sql, 'unsafe'>>(client: Client): Client {
   const { unsafe, begin } = client as Client & Partial<Sql>;
   return Object.assign(client, {
     unsafe: (query: string, parameters: never[] = []) => unsafe(query, parameters, { prepare: parameters.length > 0 }),
-    begin: begin && ((work: (tx: Pick<Sql, 'unsafe'>) => unknown) => begin((tx) => work(preparing(tx)))),
+    begin: begin && ((work: (tx: Pick<Sql, 'unsafe'>) => unknown) => begin((tx) => work(withPreparedStatements(tx)))),
   });
 }
 
-export const dbOn = (client: Sql): Db => drizzle(preparing(client));
+export const createDb = (client: Sql): Db => drizzle(withPreparedStatements(client));

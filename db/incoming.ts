@@ -1,4 +1,5 @@
-// Many rows travel as one parameter a column, which Postgres reads faster than VALUES or JSON, and in any number.
+// Sends rows to Postgres as one array parameter for each column. Postgres reads that faster than VALUES or JSON, and it
+// puts no limit on the number of rows.
 import { getTableColumns, SQL, type SQLChunk, StringChunk, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
@@ -12,26 +13,27 @@ const ESCAPED = /["\\]/g;
 
 function quoted(value: unknown): string {
   const text = value as string;
-  // Most are ids, and looking is quicker than replacing.
+  // Most values are ids with nothing to escape, and checking is faster than replacing.
   return `"${text.includes('"') || text.includes('\\') ? text.replace(ESCAPED, '\\$&') : text}"`;
 }
 
 const literalOf = (values: unknown[], write: (value: unknown) => unknown): string =>
   `{${values.map((value) => (value == null ? 'NULL' : write(value))).join()}}`;
 
-interface Carried {
+interface ColumnArray {
   name: string;
-  /** The SQL before and after the parameter, which makes an array of it. */
+  /** This SQL goes before and after the parameter, and turns it into an array. */
   around: [string, string];
   parameter: string;
-  /** From an element of that array to the column's type. */
+  /** This SQL converts an element of the array to the column's type. */
   value: string;
 }
 
-function carry(column: PgColumn, values: unknown[]): Carried {
+function toColumnArray(column: PgColumn, values: unknown[]): ColumnArray {
   const [type, name] = [column.getSQLType(), `"${column.name}"`];
   if (column.dataType === 'json') {
-    // A line each, since JSON has no line break of its own and is full of the quotes that an array would escape.
+    // JSON values are sent one to a line, because they hold no line breaks and are full of quotes that an array literal
+    // would have to escape.
     const parameter = values.map((value) => (value == null ? '' : JSON.stringify(value))).join('\n');
     return { name, around: ['string_to_array(', `::text, E'\\n', '')`], parameter, value: `${name}::${type}` };
   }
@@ -47,11 +49,11 @@ function carry(column: PgColumn, values: unknown[]): Carried {
   };
 }
 
-/** The rows as a query, with the columns that the first row has. */
+/** Returns a query that selects these rows, with the columns that the first row has. */
 export function incomingRows(table: PgTable, rows: Record<string, unknown>[]): SQL {
   const fields = Object.keys(rows[0] ?? {});
   const columns = fields.map((field) =>
-    carry(
+    toColumnArray(
       columnOf(table, field),
       rows.map((row) => row[field]),
     ),

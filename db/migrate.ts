@@ -1,4 +1,5 @@
-// drizzle-kit writes the migrations. They are applied here, so that a restore can stop at any one, within its transaction.
+// drizzle-kit generates the migrations. They are applied here and not by drizzle, so that a restore can stop at any one
+// of them within its own transaction.
 import { sql } from 'drizzle-orm';
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import { DatabaseSetupError, type Db } from './database';
@@ -6,12 +7,15 @@ import { DatabaseSetupError, type Db } from './database';
 const SCHEMA_LOCK = 0x72756e76;
 const APPLIED = sql.raw('drizzle.__drizzle_migrations');
 
-/** Until the transaction ends, other servers that start wait their turn. */
+/** Makes other servers that are starting wait until this transaction ends. */
 export async function lockSchema(tx: Db): Promise<void> {
   await tx.execute(sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`);
 }
 
-/** Undefined for an empty database. It throws for one that `known` does not lead to. */
+/**
+ * Returns the newest applied migration, or undefined for an empty database. It throws if that migration is not in
+ * `known`.
+ */
 export async function newestMigration(db: Db, known: MigrationMeta[]): Promise<number | undefined> {
   const [table] = await db.execute(sql`select to_regclass('${APPLIED}') as name`);
   const [applied] = table?.name ? await db.execute(sql`select max(created_at) as newest from ${APPLIED}`) : [];
@@ -40,7 +44,7 @@ export async function applyMigrations(tx: Db, migrations: MigrationMeta[]): Prom
   }
 }
 
-export async function forgetMigrations(tx: Db): Promise<void> {
+export async function dropMigrationLog(tx: Db): Promise<void> {
   await tx.execute(sql`drop table if exists ${APPLIED}`);
 }
 

@@ -1,15 +1,15 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
-import { dbOn } from './connect';
+import { createDb } from './connect';
 import { type Database, DatabaseSetupError, type Prepare, rootCause } from './database';
 
 const CHANNEL = 'runvigil';
-const OLDEST_VERSION = 15;
+const MIN_VERSION = 15;
 
 const OPTIONS = {
   onnotice: false,
   connect_timeout: 10,
-  // Compiling costs more than any of these short queries would gain, and a quarter's sums should not spill to disk.
+  // JIT compilation costs more than these short queries gain. `work_mem` keeps the sums over three months off the disk.
   connection: {
     application_name: 'runvigil',
     TimeZone: 'UTC',
@@ -25,14 +25,17 @@ function describe(url: string): string {
   return URL.canParse(url) ? `Postgres at ${new URL(url).host}${new URL(url).pathname}` : 'Postgres';
 }
 
-/** Returns the quickest compression that it was built with. */
-async function check(url: string, prepare: Prepare): Promise<string> {
+/**
+ * Checks the server's version and encoding, and runs `prepare`. Returns the fastest compression that the server
+ * supports.
+ */
+async function checkAndPrepare(url: string, prepare: Prepare): Promise<string> {
   const client = postgres(url, { ...OPTIONS, max: 1 });
   try {
     const [row] =
       await client`select current_setting('server_version_num')::int / 10000 as major, getdatabaseencoding() as encoding`;
-    if (row?.major < OLDEST_VERSION)
-      throw new Error(`it is version ${row?.major}, and ${OLDEST_VERSION} is the oldest that works`);
+    if (row?.major < MIN_VERSION)
+      throw new Error(`it is version ${row?.major}, and ${MIN_VERSION} is the oldest that works`);
     if (row?.encoding !== 'UTF8') throw new Error(`its encoding is ${row?.encoding}, and it must be UTF8`);
     await prepare(drizzle(client));
     const lz4 =
@@ -45,7 +48,7 @@ async function check(url: string, prepare: Prepare): Promise<string> {
 
 export async function openPostgres(url: string, prepare: Prepare): Promise<Database> {
   const description = describe(url);
-  const compression = await check(url, prepare).catch((error: unknown) => {
+  const compression = await checkAndPrepare(url, prepare).catch((error: unknown) => {
     if (error instanceof DatabaseSetupError) throw error;
     throw new DatabaseSetupError(
       `Cannot use the database in DATABASE_URL (${description}): ${rootCause(error).message}`,
@@ -57,7 +60,7 @@ export async function openPostgres(url: string, prepare: Prepare): Promise<Datab
     connection: { ...OPTIONS.connection, default_toast_compression: compression },
   });
   return {
-    db: dbOn(client),
+    db: createDb(client),
     description,
     channel: {
       send: async (payload) => void (await client.notify(CHANNEL, payload)),

@@ -22,14 +22,14 @@ export async function retryingTransaction<Result>(db: Db, work: (tx: Db) => Prom
 type Results<Steps> = { -readonly [Index in keyof Steps]: Awaited<Steps[Index]> };
 
 /**
- * For steps of one transaction that do not depend on each other, whose statements then travel together. Unlike
- * `Promise.all` it waits for them all, or a straggler could write after the rollback, and it throws the cause rather than
- * its consequences.
+ * Awaits independent steps of one transaction, whose statements are then sent together. Unlike `Promise.all`, it waits
+ * for every step, so that none can write after the rollback. It throws the original error and not the "transaction is
+ * aborted" errors that follow it.
  */
 export async function pipelined<const Steps extends readonly unknown[]>(...steps: Steps): Promise<Results<Steps>> {
   const outcomes = await Promise.allSettled(steps);
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
   if (errors.length > 0) throw errors.find((error) => rootCause(error).code !== ALREADY_FAILED) ?? errors[0];
-  // Not from `steps` again: a query of drizzle's runs each time that it is awaited.
+  // The results come from `outcomes`, because a drizzle query runs again each time that it is awaited.
   return outcomes.map((outcome) => (outcome as PromiseFulfilledResult<unknown>).value) as Results<Steps>;
 }

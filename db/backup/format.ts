@@ -1,4 +1,4 @@
-// A backup is gzipped JSON Lines: a header, the rows of each table in pieces, and a line that says it is whole.
+// A backup is gzipped JSON Lines: a header, the rows of each table in chunks, and an end line with the total row count.
 import fs from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -12,31 +12,33 @@ export class BackupError extends Error {}
 const headerSchema = z.object({
   format: z.literal(BACKUP_FORMAT),
   version: z.int(),
-  /** The newest migration of the database that it was taken from. */
+  /** This is the newest migration of the database that the backup was taken from. */
   migration: z.int().catch(0),
   createdAt: z.string().catch(''),
 });
 
 export type Header = z.output<typeof headerSchema>;
 
-export interface TextChunk {
+export interface TableChunk {
   table: string;
   count: number;
-  /** Left for Postgres to parse, since JavaScript would round large integers. */
+  /** The line is left for Postgres to parse, because JavaScript would round large integers. */
   line: string;
 }
 
-export const pieceLine = (table: string, rows: string[]): string =>
+export const chunkLine = (table: string, rows: string[]): string =>
   `{"table":"${table}","count":${rows.length},"rows":[${rows.join()}]}\n`;
 
 export const endLine = (rows: number): string => `{"end":true,"rows":${rows}}\n`;
 
-const PIECE = /^\{"table":"(\w+)","count":(\d+),/;
+const CHUNK_START = /^\{"table":"(\w+)","count":(\d+),/;
 
-const notWhole = (): BackupError => new BackupError('The file is cut short or damaged.');
-const notABackup = (): BackupError => new BackupError('The file is not a Runvigil backup.');
+const damagedError = (): BackupError => new BackupError('The file is cut short or damaged.');
+const notABackupError = (): BackupError => new BackupError('The file is not a Runvigil backup.');
 
-/** Only at a line feed: `readline` would also break at the separators that JSON allows within a string. */
+/**
+ * Splits only at line feeds. `readline` would also split at the Unicode separators that JSON allows within a string.
+ */
 async function* linesOf(file: string): AsyncGenerator<string> {
   const text = pipeline(fs.createReadStream(file), createGunzip({ chunkSize: 2 ** 18 }), () => undefined).setEncoding(
     'utf8',
@@ -53,7 +55,7 @@ async function* linesOf(file: string): AsyncGenerator<string> {
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
     if (!code.startsWith('Z_')) throw error;
-    throw hasBegun || code === 'Z_BUF_ERROR' ? notWhole() : notABackup();
+    throw hasBegun || code === 'Z_BUF_ERROR' ? damagedError() : notABackupError();
   }
 }
 
@@ -62,34 +64,34 @@ function headerOf(line = ''): Header {
   try {
     header = headerSchema.parse(JSON.parse(line));
   } catch {
-    throw notABackup();
+    throw notABackupError();
   }
-  if (header.version > BACKUP_VERSION) throw tooNew();
+  if (header.version > BACKUP_VERSION) throw tooNewError();
   return header;
 }
 
-export const tooNew = (): BackupError =>
+export const tooNewError = (): BackupError =>
   new BackupError('The backup was made by a newer Runvigil. Upgrade this one to restore it.');
 
-async function* piecesOf(lines: AsyncIterable<string>): AsyncGenerator<TextChunk> {
+async function* chunksIn(lines: AsyncIterable<string>): AsyncGenerator<TableChunk> {
   let [rows, hasEnded] = [0, false];
   for await (const line of lines) {
-    const [, table, count] = PIECE.exec(line) ?? [];
-    if (hasEnded || (!table && line !== endLine(rows))) throw notWhole();
+    const [, table, count] = CHUNK_START.exec(line) ?? [];
+    if (hasEnded || (!table && line !== endLine(rows))) throw damagedError();
     hasEnded = !table;
     rows += Number(count ?? 0);
     if (table) yield { table, count: Number(count), line };
   }
-  if (!hasEnded) throw notWhole();
+  if (!hasEnded) throw damagedError();
 }
 
-/** `pieces` throws before its end unless gzip's checksum and the count of rows both hold. */
-export async function readBackup(file: string): Promise<{ header: Header; pieces: AsyncGenerator<TextChunk> }> {
+/** Opens a backup. Iterating over `chunks` throws at the end if gzip's checksum or the row count is wrong. */
+export async function readBackup(file: string): Promise<{ header: Header; chunks: AsyncGenerator<TableChunk> }> {
   const lines = linesOf(file);
-  return { header: headerOf((await lines.next()).value), pieces: piecesOf(lines) };
+  return { header: headerOf((await lines.next()).value), chunks: chunksIn(lines) };
 }
 
-export async function beginsAsBackup(file: string): Promise<boolean> {
+export async function hasBackupHeader(file: string): Promise<boolean> {
   const lines = linesOf(file);
   try {
     return headerSchema.safeParse(JSON.parse((await lines.next()).value)).success;
@@ -100,14 +102,14 @@ export async function beginsAsBackup(file: string): Promise<boolean> {
   }
 }
 
-export interface Contents extends Header {
+export interface BackupSummary extends Header {
   sessions: number;
 }
 
-/** Reads all of it, and stores nothing. */
-export async function checkBackup(file: string): Promise<Contents> {
-  const { header, pieces } = await readBackup(file);
+/** Reads the whole backup to verify it, and restores nothing. */
+export async function checkBackup(file: string): Promise<BackupSummary> {
+  const { header, chunks } = await readBackup(file);
   let sessions = 0;
-  for await (const { table, count } of pieces) if (table === 'sessions') sessions += count;
+  for await (const { table, count } of chunks) if (table === 'sessions') sessions += count;
   return { ...header, sessions };
 }

@@ -1,20 +1,21 @@
+// Starts PGlite, the embedded Postgres, so that a commit survives a crash or a power cut.
 import fs from 'node:fs';
 import path from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 
-/** The part of Emscripten's Node file system that is patched below. */
+/** This describes the part of Emscripten's Node file system that `patchFsync` changes. */
 interface NodeFileSystem {
   stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number };
   realPath(node: unknown): string;
 }
 
-const DURABLE_START = [
+const DURABLE_START_PARAMS = [
   ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
   ...['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'].flatMap((setting) => ['-c', setting]),
 ];
 
 function syncPath(target: string): void {
-  // Windows cannot sync what is open only for reading, nor a folder at all.
+  // Windows cannot sync a folder, or a file that is open only for reading.
   if (process.platform === 'win32') return;
   const descriptor = fs.openSync(target, 'r');
   try {
@@ -24,8 +25,8 @@ function syncPath(target: string): void {
   }
 }
 
-/** PGlite's own fsync does nothing. This reaches into its internals, so a test counts the calls. */
-function giveRealFsync(engine: PGlite): void {
+/** Replaces PGlite's fsync, which does nothing. This depends on PGlite's internals, so a test counts the calls. */
+function patchFsync(engine: PGlite): void {
   const files = (engine.Module as unknown as { NODEFS: NodeFileSystem }).NODEFS;
   files.stream_ops.fsync = ({ nfd, node }) => {
     if (nfd === undefined) syncPath(files.realPath(node));
@@ -34,20 +35,21 @@ function giveRealFsync(engine: PGlite): void {
   };
 }
 
-/** A first start that is killed half-way leaves a folder that never opens, so it gets its real name last. */
+/** Creates the database in a temporary folder and then renames it, because a half-created folder would never open. */
 async function initialise(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  fs.rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  for (const entry of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) syncPath(path.join(draft, entry));
-  syncPath(draft);
-  fs.renameSync(draft, folder);
+  const tempFolder = `${folder}.new`;
+  fs.rmSync(tempFolder, { recursive: true, force: true });
+  await (await PGlite.create(tempFolder)).close();
+  for (const entry of fs.readdirSync(tempFolder, { recursive: true, encoding: 'utf8' }))
+    syncPath(path.join(tempFolder, entry));
+  syncPath(tempFolder);
+  fs.renameSync(tempFolder, folder);
   syncPath(path.dirname(folder));
 }
 
 export async function startEngine(folder: string): Promise<PGlite> {
   if (!fs.existsSync(folder)) await initialise(folder);
-  const engine = await PGlite.create(folder, { startParams: DURABLE_START });
-  giveRealFsync(engine);
+  const engine = await PGlite.create(folder, { startParams: DURABLE_START_PARAMS });
+  patchFsync(engine);
   return engine;
 }

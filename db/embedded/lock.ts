@@ -1,4 +1,5 @@
-// Node has no file locks. A listening socket serves as one: the kernel closes it however its process dies.
+// Locks the data folder. Node has no file locks, so this uses a listening socket, which the kernel closes however the
+// process dies.
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, realpath, rm, symlink } from 'node:fs/promises';
@@ -54,7 +55,7 @@ async function lockByPipe(dataDir: string): Promise<Unlock> {
   return async () => void server.close();
 }
 
-/** Each contender first shows itself and then looks for others, so two can both give way but never both win. */
+/** Each process creates its own socket before it looks for others, so two can both fail but never both succeed. */
 export async function lockDataDir(dataDir: string): Promise<Unlock> {
   const folder = path.join(dataDir, 'lock');
   await mkdir(folder, { recursive: true, mode: 0o700 });

@@ -2,23 +2,23 @@ import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import postgres, { type Sql } from 'postgres';
-import { dbOn } from '../connect';
+import { createDb } from '../connect';
 import { type Channel, type Database, DatabaseSetupError, type Prepare, rootCause } from '../database';
-import { Bridge } from './bridge';
 import { lockDataDir } from './lock';
-import { keepUp } from './upkeep';
+import { startMaintenance } from './maintenance';
+import { WorkerSocket } from './worker-socket';
 
 export interface EmbeddedOptions {
   dataDir: string;
   prepare: Prepare;
-  /** The built form of `worker.ts`. */
+  /** This is the path of the bundled `worker.ts`. */
   workerFile: string;
-  /** The engine died, and nothing more can be stored until a restart. */
+  /** This is called if the engine dies. Nothing more can be stored until a restart. */
   onCrash(error: Error): void;
-  onUpkeepError(error: unknown): void;
+  onMaintenanceError(error: unknown): void;
 }
 
-/** One server has the folder to itself, so there is no one else to tell. */
+/** Only one server can use an embedded database, so messages stay within this process. */
 function localChannel(): Channel {
   const emitter = new EventEmitter();
   return {
@@ -29,8 +29,8 @@ function localChannel(): Channel {
 
 function connect(worker: Worker): Sql {
   return postgres({
-    socket: () => new Bridge(worker),
-    // Given in full, so that no PG* variable meant for another database applies.
+    socket: () => new WorkerSocket(worker),
+    // Every option is given, so that no PG* variable meant for another database applies.
     host: 'embedded',
     user: 'postgres',
     password: 'unused',
@@ -53,21 +53,21 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     worker.postMessage('close');
     await once(worker, 'exit');
   };
-  const db = dbOn(client);
+  const db = createDb(client);
   await client`set plan_cache_mode = force_custom_plan`;
   await options.prepare(db).catch(async (error: unknown) => {
     await stop();
     throw error;
   });
 
-  const stopUpkeep = keepUp(client, options.onUpkeepError);
+  const stopMaintenance = startMaintenance(client, options.onMaintenanceError);
   return {
     client,
     db,
     channel: localChannel(),
     description: `embedded, in ${options.dataDir}`,
     async close() {
-      await stopUpkeep();
+      await stopMaintenance();
       await stop();
       await unlock();
     },

@@ -19,13 +19,13 @@ export const invitations = pgTable('invitations', {
   email: text('email').notNull().unique(),
   role: role(),
   hash: text('hash').notNull().unique(),
-  /** Null if no user made it. */
+  /** This is null if no user made the invitation. */
   madeByUserId: text('made_by_user_id'),
   expiresAt: instant('expires_at').notNull(),
 });
 
-/** Wrong passwords, by a hash of the address or client that tried them. */
-export const guessCounts = pgTable('guess_counts', {
+/** Counts wrong passwords, keyed by a hash of the email address or client that tried them. */
+export const failedSignIns = pgTable('guess_counts', {
   key: text('key').primaryKey(),
   count: integer('count').notNull(),
   until: instant('until').notNull(),
@@ -39,7 +39,7 @@ export const secrets = pgTable('secrets', {
 // The four tables below have the shape that better-auth asks for.
 const date = (name: string) => timestamp(name, { withTimezone: true });
 
-const stamps = () => ({
+const timestamps = () => ({
   createdAt: date('created_at').notNull().defaultNow(),
   updatedAt: date('updated_at').notNull().defaultNow(),
 });
@@ -52,7 +52,7 @@ export const users = pgTable('users', {
   image: text('image'),
   role: role().default('viewer'),
   removedAt: instant('removed_at'),
-  ...stamps(),
+  ...timestamps(),
 });
 
 const userId = () =>
@@ -67,7 +67,7 @@ export const signIns = pgTable('sign_ins', {
   expiresAt: date('expires_at').notNull(),
   ipAddress: text('ip_address'),
   userAgent: text('user_agent'),
-  ...stamps(),
+  ...timestamps(),
 });
 
 export const accounts = pgTable('accounts', {
@@ -82,7 +82,7 @@ export const accounts = pgTable('accounts', {
   refreshTokenExpiresAt: date('refresh_token_expires_at'),
   scope: text('scope'),
   password: text('password'),
-  ...stamps(),
+  ...timestamps(),
 });
 
 export const verifications = pgTable(
@@ -92,7 +92,7 @@ export const verifications = pgTable(
     identifier: text('identifier').notNull(),
     value: text('value').notNull(),
     expiresAt: date('expires_at').notNull(),
-    ...stamps(),
+    ...timestamps(),
   },
   (table) => [index('verifications_by_identifier').on(table.identifier)],
 );

@@ -1,4 +1,4 @@
-// Nothing here holds session content: an alert is put into words when it is read or sent.
+// These tables hold no session content. An alert's text is built when it is read or sent.
 
 import { sql } from 'drizzle-orm';
 import { bigint, boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
@@ -14,7 +14,7 @@ export const alerts = pgTable(
     severity: text('severity').notNull(),
     firedAt: instant('fired_at').notNull(),
     since: instant('since').notNull(),
-    /** It came back soon after it was resolved, and so must stay well for longer. */
+    /** The alert fired again soon after it was resolved, so it must stay clear for longer before it resolves. */
     flapping: boolean('flapping').notNull(),
     silenced: boolean('silenced').notNull(),
     acknowledgedAt: instant('acknowledged_at'),
@@ -26,7 +26,7 @@ export const alerts = pgTable(
 
 const alertId = () => text('alert_id').references(() => alerts.id, { onDelete: 'cascade' });
 
-/** The sessions, hosts or projects that an alert is about, each as it was last seen. */
+/** Lists the sessions, hosts or projects that an alert is about, each with its latest evidence. */
 export const alertMembers = pgTable(
   'alert_members',
   {
@@ -38,7 +38,7 @@ export const alertMembers = pgTable(
     evidence: jsonb('sign').$type<JsonTypes['evidence']>().notNull(),
     eventKey: text('event_key'),
     since: instant('since').notNull(),
-    /** When its condition would end by itself. */
+    /** This is when the condition would end by itself. */
     until: instant('until'),
     leftAt: instant('left_at'),
   },
@@ -49,7 +49,7 @@ export const alertMembers = pgTable(
   ],
 );
 
-/** What the rules on whole projects found when they last ran. */
+/** Holds the conditions that the project-wide rules found when they last ran. */
 export const projectConditions = pgTable('project_troubles', {
   project: text('project').notNull(),
   condition: jsonb('trouble').$type<JsonTypes['projectCondition']>().notNull(),
@@ -69,7 +69,7 @@ export const channels = pgTable('channels', {
   id: text('id').primaryKey(),
   name: text('name').notNull(),
   type: text('type').notNull(),
-  /** Addresses, keys and passwords. The API never returns it. */
+  /** This holds addresses, keys and passwords, so the API never returns it. */
   target: jsonb('target').$type<JsonTypes['channelTarget']>().notNull(),
   projects: jsonb('projects').$type<string[]>().notNull(),
   kinds: jsonb('kinds').$type<JsonTypes['alertKinds']>().notNull(),
@@ -77,13 +77,15 @@ export const channels = pgTable('channels', {
   groupWaitSeconds: integer('group_wait_seconds').notNull(),
   enabled: boolean('enabled').notNull(),
   createdAt: instant('created_at').notNull(),
-  /** Nothing is sent before this: a server is sending, or the service's pace asks for a pause. */
+  /**
+   * Nothing is sent before this time, because a server is already sending or the service's rate limit requires a pause.
+   */
   busyUntil: instant('busy_until').notNull(),
   lastAttemptAt: instant('last_attempt_at'),
   lastFault: text('last_fault'),
 });
 
-/** The outbox, and afterwards the record of each delivery. */
+/** A row is an entry in the outbox while it is pending, and afterwards the record of that delivery. */
 export const deliveries = pgTable(
   'deliveries',
   {

@@ -1,7 +1,7 @@
 import { bigint, boolean, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
-/** It names people and things in words, so that an entry outlives them. It holds no content and no secret. */
+/** An entry names people and things as text, so that it outlives them. It holds no session content and no secret. */
 export const auditEntries = pgTable('audit_entries', {
   id: bigint('id', { mode: 'number' }).generatedByDefaultAsIdentity().primaryKey(),
   at: instant('at').notNull(),
@@ -9,6 +9,6 @@ export const auditEntries = pgTable('audit_entries', {
   action: text('action').notNull(),
   subject: text('subject'),
   details: jsonb('details').$type<Record<string, unknown>>().notNull(),
-  /** False while the change is being made, and for good if the server failed or died in it. */
+  /** This is false while the change is being made, and stays false if the server failed or died during it. */
   confirmed: boolean('confirmed').notNull(),
 });

@@ -2,7 +2,10 @@ import { bigint, index, pgTable, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 import { sources } from './hosts';
 
-/** What people asked of a run. It belongs to the source, since a run can go on in another session. */
+/**
+ * Holds the commands that people sent to runs. A command belongs to the source, because a run can continue in another
+ * session.
+ */
 export const commands = pgTable(
   'commands',
   {
@@ -11,7 +14,7 @@ export const commands = pgTable(
       .notNull()
       .references(() => sources.id),
     type: text('type').notNull(),
-    /** Kept only until it is delivered or has expired. */
+    /** The text is kept only until the command is delivered or has expired. */
     text: text('text'),
     sentBy: text('sent_by').notNull(),
     savedTokens: bigint('saved_tokens', { mode: 'number' }),

@@ -1,4 +1,4 @@
-// These tables take a row or more for each event, and have no foreign keys because checking them would slow ingest.
+// These tables get a row or more for each event. They have no foreign keys, because checking them would slow ingest.
 
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, json, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
@@ -10,14 +10,17 @@ export const events = pgTable(
   {
     sessionId: text('session_id').notNull(),
     key: text('key').notNull(),
-    /** Its place in the session, from 1. */
+    /** This is the event's position in its session, counted from 1. */
     seq: integer('seq').notNull(),
     kind: text('kind').notNull(),
     at: instant('at').notNull(),
-    /** A failed turn or request, and an event that begins or ends a wait. They spare a search the parsing of records. */
+    /**
+     * `isError` marks a failed turn or request, and `pauses` an event that begins or ends a wait. They let a query find
+     * those events without parsing `record`.
+     */
     isError: boolean('is_error').notNull(),
     pauses: boolean('pauses').notNull(),
-    /** All copies merged, with the source and position of each. */
+    /** This is the event merged from every source that sent it, with its position in each. */
     record: json('record').$type<JsonTypes['eventRecord']>().notNull(),
   },
   (table) => [
@@ -27,7 +30,10 @@ export const events = pgTable(
   ],
 );
 
-/** The only place where prompts, answers, commands and output are kept, apart from rejected events and the search's excerpts. */
+/**
+ * This is the only table that holds prompts, answers, commands and output, apart from rejected events and search
+ * excerpts.
+ */
 export const eventContents = pgTable(
   'event_contents',
   {
@@ -39,7 +45,7 @@ export const eventContents = pgTable(
   (table) => [primaryKey({ columns: [table.sessionId, table.key] }), index('event_contents_by_age').on(table.storedAt)],
 );
 
-/** Short excerpts of content, by which sessions are found. */
+/** Holds the short excerpts of content that session search looks in. */
 export const searchTexts = pgTable(
   'search_texts',
   {

@@ -9,12 +9,14 @@ export const findings = pgTable(
     sessionId: sessionId(),
     code: text('code').notNull(),
     subject: text('subject').notNull(),
-    /** What the policy asks for. */
+    /** This is the value that the policy requires. */
     expected: text('expected'),
     isError: boolean('is_error').notNull(),
     at: instant('at').notNull(),
     eventKey: text('event_key').notNull(),
-    /** When it began to feed an alert, and until when it does. Null for history and for notes. */
+    /**
+     * The finding feeds an alert from `raisedAt` until `alertUntil`. Both are null for notes and for imported history.
+     */
     raisedAt: instant('raised_at'),
     alertUntil: instant('alert_until'),
   },
@@ -25,7 +27,7 @@ export const findings = pgTable(
   ],
 );
 
-/** How each session last saw each MCP server. */
+/** Holds the latest state of each MCP server in each session. */
 export const mcpServerStates = pgTable(
   'server_sightings',
   {
@@ -38,7 +40,7 @@ export const mcpServerStates = pgTable(
   (table) => [primaryKey({ columns: [table.sessionId, table.server] }), index('server_sightings_by_time').on(table.at)],
 );
 
-/** No event names an account, so a window is known by its type and its reset. */
+/** No event names the account, so a usage window is identified by its type and its reset time. */
 export const usageWindows = pgTable(
   'usage_windows',
   {

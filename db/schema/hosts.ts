@@ -12,7 +12,7 @@ export const hosts = pgTable('hosts', {
   retiredAt: instant('retired_at'),
 });
 
-/** A child's output, a pipe or a file. Its times are on the server's clock. */
+/** A source is one stream of events: a command's output, a pipe or a file. Its times are on the server's clock. */
 export const sources = pgTable(
   'sources',
   {
@@ -23,17 +23,19 @@ export const sources = pgTable(
     kind: text('kind', { enum: ['child', 'pipe', 'file'] }).notNull(),
     history: boolean('history').notNull(),
     takesInput: boolean('takes_input').notNull(),
-    /** Set when the source is first reported, and never changed. */
+    /**
+     * This is the hash of the secret that fetches the run's commands. It is set at the first report and never changed.
+     */
     controlHash: text('control_hash'),
     user: text('user_name'),
     ciUrl: text('ci_url'),
     labels: jsonb('labels').$type<Record<string, string>>().notNull(),
     heardAt: instant('heard_at').notNull(),
-    /** All that the source held at this moment has arrived. */
+    /** Everything that the source held at this time has arrived. */
     currentAt: instant('current_at'),
     ended: boolean('ended').notNull(),
     skippedLines: amount('skipped_lines'),
-    /** Events that came without their content, and events that never came, for lack of room on the host. */
+    /** When the host runs out of room, `shedEvents` arrive without their content and `droppedEvents` never arrive. */
     shedEvents: amount('shed_events'),
     droppedEvents: amount('dropped_events'),
     lastPosition: bigint('last_position', { mode: 'number' }).notNull(),

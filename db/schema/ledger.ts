@@ -4,28 +4,33 @@ import { amount, instant, spendColumns, tokenColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { sessionId } from './sessions';
 
-/** One API response as one session shows it. Of the sessions that show it, exactly one owns it and pays. */
+/**
+ * Holds one API response as seen in one session. Of the sessions that contain it, exactly one owns it and is charged.
+ */
 export const messages = pgTable(
   'messages',
   {
     id: text('id').notNull(),
     sessionId: text('session_id').notNull(),
     owned: boolean('owned').notNull(),
-    /** The stretch of the session's stream, up to a result, that showed it. Null if only a transcript did. */
+    /**
+     * This is the segment of the stream, up to a result, that held the message. It is null if only a transcript did.
+     */
     segment: integer('stretch'),
     run: integer('run').notNull(),
     at: instant('at').notNull(),
     model: text('model').notNull(),
     subagent: boolean('subagent').notNull(),
-    /** The call that started its subagent or, as a transcript knows it, the subagent's own id. */
+    /** This is the tool call that started the subagent or, from a transcript, the subagent's own id. */
     agent: text('agent'),
     fast: boolean('fast').notNull(),
     usOnly: boolean('us_only').notNull(),
-    /** The place of its first event in the session. */
+    /** This is the position of the message's first event in the session. */
     seq: integer('seq').notNull(),
-    /** It is the first after a compaction. */
+    /** This is true for the first message after a compaction. */
     compacted: boolean('compacted').notNull(),
     ...tokenColumns(),
+    /** These count the prompt tokens that were sent again. `lib/costs/ledger/context.ts` describes them. */
     carriedRead: amount('carried_read'),
     carriedWritten: amount('carried_written'),
     carriedInput: amount('carried_input'),
@@ -39,7 +44,9 @@ export const messages = pgTable(
   ],
 );
 
-/** What the CLI itself reported: a result's share of the spend, or a running total saved in a transcript. */
+/**
+ * Holds the costs that the CLI itself reported: a result's share of the spend, or a running total from a transcript.
+ */
 export const reports = pgTable(
   'reports',
   {
@@ -51,7 +58,7 @@ export const reports = pgTable(
   (table) => [primaryKey({ columns: [table.sessionId, table.key] })],
 );
 
-/** Messages and reports settled against each other, by run and quarter hour. */
+/** Holds the spend after messages and reports are reconciled, by run, model and quarter hour. */
 export const spend = pgTable(
   'spend',
   {
@@ -68,7 +75,7 @@ export const spend = pgTable(
   ],
 );
 
-/** The sum of `spend` over sessions, kept up by differences. */
+/** Holds the sum of `spend` over all sessions. Each change to `spend` is added here as a difference. */
 export const spendRollups = pgTable(
   'spend_rollups',
   {
@@ -80,7 +87,7 @@ export const spendRollups = pgTable(
   (table) => [primaryKey({ columns: [table.quarter, table.project, table.model] })],
 );
 
-/** The same by the day in UTC, so that a long range takes few rows. */
+/** Holds the sum of `spend` for each UTC day, so that a long range reads few rows. */
 export const dailyRollups = pgTable(
   'daily_rollups',
   {

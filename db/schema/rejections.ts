@@ -1,13 +1,13 @@
 import { bigint, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
-/** Events that failed validation, set aside with the reason. */
+/** Holds the events that failed validation, with the reason. */
 export const rejectedEvents = pgTable(
   'rejected_events',
   {
     sourceId: text('source_id').notNull(),
     hash: text('hash').notNull(),
-    /** The session that it names, so that a purge finds it. */
+    /** The event's session is stored so that purging the session finds this row. */
     sessionId: text('session_id'),
     position: bigint('position', { mode: 'number' }).notNull(),
     reason: text('reason').notNull(),

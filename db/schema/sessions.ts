@@ -15,7 +15,10 @@ import { instant, spendColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { hosts, sources } from './hosts';
 
-/** Few sessions have a run that ended badly or repeated itself. A query must say it in these words to get their index. */
+/**
+ * Matches the few sessions with a run that may have failed or looped. A query must use this exact condition to get
+ * their partial index.
+ */
 export const mayHaveWaste = ({
   status,
   longestStreak,
@@ -23,13 +26,13 @@ export const mayHaveWaste = ({
 }: Record<'status' | 'longestStreak' | 'hasEarlierRuns', PgColumn>): SQL =>
   sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${hasEarlierRuns})`;
 
-/** Everything here is derived from the session's events. It holds no content, only keys of the events that do. */
+/** Everything here is derived from the session's events. It holds no content, only the keys of events that do. */
 export const sessions = pgTable(
   'sessions',
   {
     id: text('id').primaryKey(),
     project: text('project').notNull(),
-    /** The name that its host gave, before any rename. */
+    /** This is the project name that the host reported, before any rename. */
     reportedProject: text('reported_project'),
     hostId: text('host_id')
       .notNull()
@@ -37,15 +40,15 @@ export const sessions = pgTable(
     sourceId: text('source_id')
       .notNull()
       .references(() => sources.id),
-    /** Goes up whenever events that were already stored change or move. */
+    /** This increases whenever stored events change or are reordered. */
     revision: integer('revision').notNull().default(0),
     status: text('status').notNull().default('running'),
     reason: jsonb('reason').$type<JsonTypes['reason']>(),
     activity: jsonb('activity').$type<JsonTypes['activity']>(),
     live: boolean('live').notNull().default(false),
-    /** When the status could next change with no new event. */
+    /** This is the next time that the status could change without a new event. */
     reviewAt: instant('review_at'),
-    /** What the alert rules found, and when the last of it ends. */
+    /** These are the conditions that the alert rules found. The last of them ends at `conditionsUntil`. */
     conditions: jsonb('troubles').$type<JsonTypes['sessionConditions']>(),
     conditionsUntil: instant('troubled_until'),
     startedAt: instant('started_at').notNull(),
@@ -60,21 +63,24 @@ export const sessions = pgTable(
     sharesMessages: boolean('shares_messages').notNull().default(false),
     toolCalls: integer('tool_calls').notNull().default(0),
     toolErrors: integer('tool_errors').notNull().default(0),
-    /** The most times in a row that one call failed. */
+    /** This is the most times in a row that the same tool call failed. */
     longestStreak: integer('longest_streak').notNull().default(0),
     unattended: boolean('unattended').notNull().default(false),
-    /** 0 while only a transcript shows what the session does. */
+    /** This is the latest run's number, or 0 while the session is known only from a transcript. */
     lastRun: integer('last_run').notNull().default(0),
     hasEarlierRuns: boolean('has_earlier_runs').notNull().default(false),
-    /** The prompt of its first request, the largest that began a later turn, and the latest. */
+    /**
+     * These are the prompt sizes of the first request, of the largest request that began a later turn, and of the
+     * latest.
+     */
     freshTokens: bigint('fresh_tokens', { mode: 'number' }),
     resumedTokens: bigint('resumed_tokens', { mode: 'number' }),
     contextTokens: bigint('context_tokens', { mode: 'number' }),
-    /** The prices that its spend was worked out with. Null while it has none. */
+    /** This is the version of the prices used for the session's spend. It is null while there is no spend. */
     priceVersion: text('price_edition'),
-    /** From then on it takes no content. */
+    /** A purged session stores no more content. */
     purgedAt: instant('purged_at'),
-    /** Content that arrived by then has been dropped for its age. */
+    /** Retention has deleted the content that arrived up to this time. */
     expiredUpTo: instant('expired_up_to'),
     ...spendColumns(),
   },
@@ -99,13 +105,19 @@ export const sessionId = () =>
     .notNull()
     .references(() => sessions.id, { onDelete: 'cascade' });
 
-/** The fold's state. It is several times the size of a session's row, which lists and sums would have to read past. */
+/**
+ * Holds the state that a session's events are folded into. It has its own table because it is several times the size of
+ * a session's row, and would slow lists and sums.
+ */
 export const sessionStates = pgTable('session_states', {
   sessionId: sessionId().primaryKey(),
   state: json('state').$type<JsonTypes['sessionState']>().notNull(),
 });
 
-/** One CLI process's part in one session. After `/clear` the process goes on in a row that names the session before. */
+/**
+ * A run is one CLI process's part in one session. After `/clear`, the process continues in a new row that names the
+ * previous session.
+ */
 export const runs = pgTable(
   'runs',
   {
@@ -125,7 +137,7 @@ export const runs = pgTable(
     version: text('version'),
     subscription: boolean('subscription').notNull(),
     longestStreak: integer('longest_streak').notNull(),
-    /** Null for the latest, while its outcome is the session's status. */
+    /** This is null for the latest run, whose outcome is the session's status. */
     outcome: text('outcome'),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.number] })],

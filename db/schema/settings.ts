@@ -1,11 +1,11 @@
 import { jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 
-/** Only what differs from the defaults. */
+/** Holds only the settings that differ from the defaults. */
 export const settings = pgTable(
   'settings',
   {
     name: text('name').notNull(),
-    /** Empty for the whole team. */
+    /** This is empty for a setting that applies to the whole team. */
     project: text('project').notNull(),
     value: jsonb('value').$type<Record<string, unknown>>().notNull(),
   },

@@ -1,7 +1,10 @@
 import { boolean, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 
-/** A call and its result can arrive in either order, so each side's columns may be null for a while. A time that is only a guess stays null. */
+/**
+ * A call and its result can arrive in either order, so the columns of either may be null for a while. A time that is
+ * only an estimate stays null.
+ */
 export const toolCalls = pgTable(
   'tool_calls',
   {

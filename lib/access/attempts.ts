@@ -2,7 +2,7 @@
 import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { guessCounts } from '@/db/schema/access';
+import { failedSignIns } from '@/db/schema/access';
 import { compoundKey } from '@/lib/base/collections';
 import { AppError } from '@/lib/base/errors';
 import { formatDuration } from '@/lib/base/format';
@@ -27,16 +27,16 @@ const limitsOf = ({ email, client }: Guesser): Map<string, number> =>
 
 /** A refused guess is rolled back, and so counts for nothing. */
 function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<void> {
-  const isOver = sql`${guessCounts.until} <= ${toIso(now)}`;
+  const isOver = sql`${failedSignIns.until} <= ${toIso(now)}`;
   return db.transaction(async (tx) => {
     const counts = await tx
-      .insert(guessCounts)
+      .insert(failedSignIns)
       .values([...limits.keys()].map((key) => ({ key, count: 1, until: now + WINDOW_MS })))
       .onConflictDoUpdate({
-        target: guessCounts.key,
+        target: failedSignIns.key,
         set: {
-          count: sql`case when ${isOver} then 1 else ${guessCounts.count} + 1 end`,
-          until: sql`case when ${isOver} then excluded.until else ${guessCounts.until} end`,
+          count: sql`case when ${isOver} then 1 else ${failedSignIns.count} + 1 end`,
+          until: sql`case when ${isOver} then excluded.until else ${failedSignIns.until} end`,
         },
       })
       .returning();
@@ -61,14 +61,14 @@ export async function limitingGuesses(
   if (!(await isRight())) return false;
   for (const key of limits.keys())
     await db
-      .update(guessCounts)
-      .set({ count: sql`greatest(0, ${guessCounts.count} - 1)` })
-      .where(isAnyOf(guessCounts.key, [key]));
+      .update(failedSignIns)
+      .set({ count: sql`greatest(0, ${failedSignIns.count} - 1)` })
+      .where(isAnyOf(failedSignIns.key, [key]));
   return true;
 }
 
 /** For someone who has shown by other means that the address is theirs. The client's own count stays. */
 export async function forgiveGuesses(db: Db, guesser: Guesser): Promise<void> {
   const [both = '', , email = ''] = limitsOf(guesser).keys();
-  await db.delete(guessCounts).where(isAnyOf(guessCounts.key, [both, email]));
+  await db.delete(failedSignIns).where(isAnyOf(failedSignIns.key, [both, email]));
 }

@@ -1,10 +1,10 @@
 import { lte } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { guessCounts, invitations, signIns, verifications } from '@/db/schema/access';
+import { failedSignIns, invitations, signIns, verifications } from '@/db/schema/access';
 
 /** None of these counts any longer; this only frees their room. */
 export async function deleteExpiredAccess(db: Db, now: number): Promise<void> {
-  await db.delete(guessCounts).where(lte(guessCounts.until, now));
+  await db.delete(failedSignIns).where(lte(failedSignIns.until, now));
   await db.delete(invitations).where(lte(invitations.expiresAt, now));
   await db.delete(signIns).where(lte(signIns.expiresAt, new Date(now)));
   await db.delete(verifications).where(lte(verifications.expiresAt, new Date(now)));

@@ -9,7 +9,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** One item for each key, made by merging those that share it. */
+/** Returns one item for each key, by merging the items that share it. */
 export function mergeBy<Item>(
   items: Iterable<Item>,
   keyOf: (item: Item) => string,
@@ -18,10 +18,10 @@ export function mergeBy<Item>(
   return [...groupBy(items, keyOf).values()].map((group) => group.reduce(merge));
 }
 
-/** Ids never hold NUL, so it cannot be mistaken for part of one. */
+/** Joins the parts with NUL, which no id contains, so that different parts never give the same key. */
 export const compoundKey = (...parts: (string | number)[]): string => parts.join('\0');
 
-/** Plain code-unit order, the same on every machine. */
+/** Compares by code unit, so that the order is the same in every locale. */
 export const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 export function chunksOf<Item>(items: Item[], size: number): Item[][] {
@@ -30,7 +30,7 @@ export function chunksOf<Item>(items: Item[], size: number): Item[][] {
   );
 }
 
-/** Each value once, without the absent ones. */
+/** Returns each value once, without null and undefined. */
 export const distinctValues = <Value>(values: (Value | null | undefined)[]): Value[] => [
   ...new Set(values.filter((value) => value != null)),
 ];

@@ -23,7 +23,7 @@ export type ErrorCode =
   | 'internal'
   | 'unavailable';
 
-/** An expected failure, with a message that is safe to show to the user. */
+/** This is an expected failure, whose message is safe to show to the user. */
 export class AppError extends Error {
   constructor(
     readonly code: ErrorCode,

@@ -1,4 +1,4 @@
-// Shared by the API's sentences, the pages and the terminal, so that a figure reads the same everywhere.
+// The API, the pages and the terminal share these formats, so that a figure reads the same everywhere.
 import { DAY, HOUR, MINUTE, SECOND } from './time';
 
 export function formatDuration(milliseconds: number): string {
@@ -12,7 +12,7 @@ export function formatDuration(milliseconds: number): string {
   return ms < DAY ? withRest(HOUR, 'h', MINUTE, 'min') : withRest(DAY, 'd', HOUR, 'h');
 }
 
-/** For a tool call or a turn, where the seconds matter. */
+/** Formats a short duration, such as a tool call's or a turn's, where the seconds matter. */
 export function formatElapsed(milliseconds: number): string {
   const ms = Math.max(0, Math.round(milliseconds));
   if (ms < SECOND) return `${ms} ms`;
@@ -26,10 +26,12 @@ export function formatAgo(milliseconds: number): string {
   return `${formatDuration(milliseconds).split(' ', 2).join(' ')} ago`;
 }
 
-/** For a reader whose time zone is not known. */
+/** Formats a time for a reader whose time zone is not known. */
 export const formatUtc = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
-/** Made at its first use: the agent seldom needs one, and it would add to the start of every run. */
+/**
+ * Creates the formatter at its first use, because the agent seldom needs one and it would slow the start of every run.
+ */
 function numberFormat(options: Intl.NumberFormatOptions): (value: number) => string {
   let format: Intl.NumberFormat | undefined;
   return (value) => {
@@ -47,7 +49,7 @@ const smallSum = numberFormat({
 });
 const compact = numberFormat({ notation: 'compact', maximumFractionDigits: 1 });
 
-/** To the cent, and sums under a dollar to three significant digits. */
+/** Formats dollars to the cent, and sums under a dollar to three significant digits. */
 export const formatUsd = (dollars: number): string =>
   (dollars !== 0 && Math.abs(dollars) < 1 ? smallSum : cents)(dollars);
 
@@ -81,7 +83,7 @@ export function formatBytes(bytes: number): string {
 
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** The first line that says anything, shortened to `limit` characters. */
+/** Returns the first line that is not blank, shortened to `limit` characters. */
 export function firstLine(text: string, limit: number): string {
   const [line = ''] = text.trimStart().split('\n', 1);
   return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line.trimEnd();

@@ -1,4 +1,4 @@
-// The addresses of pages, for the pages themselves and for the links in alerts.
+// The pages and the links in alerts both build their addresses here.
 export type Params = Record<string, string | number | null | undefined>;
 
 /** Stands for no user, branch or label, as a group's key and as a filter. */
@@ -18,7 +18,10 @@ export const eventPath = (sessionId: string, event: string | null): string =>
 
 export const alertPath = (id: string): string => `/alerts/${encodeURIComponent(id)}`;
 
-/** A browser may have come by another address than the public one, and its cookie is good only there. */
+/**
+ * Strips the origin from a URL. A browser may be using another address than the public one, and its cookie works only
+ * there.
+ */
 export const localPath = (url: string): string => url.slice(new URL(url).origin.length);
 
 export const projectPath = (name: string): string => `/costs/projects/${encodeURIComponent(name)}`;

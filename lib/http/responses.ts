@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isDatabaseAway } from '@/db/database';
+import { isDatabaseUnavailable } from '@/db/database';
 import { AppError, type ErrorCode, isAppError } from '@/lib/base/errors';
 import type { Log } from '@/lib/base/log';
 
@@ -45,7 +45,7 @@ export function responseOf(result: unknown, status = 200): Response {
 function asAppError(error: unknown, log: Log): AppError {
   if (isAppError(error)) return error;
   log.failure('A request', error);
-  return isDatabaseAway(error)
+  return isDatabaseUnavailable(error)
     ? new AppError('unavailable', 'The database is not available. Try again shortly.', 2)
     : new AppError('internal', 'The server failed. Its log has the cause.');
 }

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { startEngine } from '@/db/embedded/engine';
 import { lockDataDir } from '@/db/embedded/lock';
+import { runMaintenance } from '@/db/embedded/maintenance';
 import { openEmbedded } from '@/db/embedded/open';
-import { upkeep } from '@/db/embedded/upkeep';
 import { newDataDir } from '../support/databases';
 import { embeddedOptions } from '../support/paths';
 import { later, scratch } from '../support/scope';
@@ -29,7 +29,7 @@ test('a first start that was killed half-way is begun again, in a folder whose p
   expect(fs.readdirSync(dataDir).sort()).toEqual(['lock', 'postgres']);
 });
 
-test('upkeep reclaims dead rows and moves the checkpoint on', async () => {
+test('maintenance reclaims dead rows and moves the checkpoint on', async () => {
   const { client, close } = await openEmbedded(embeddedOptions(newDataDir()));
   later(close);
   const state = async () =>
@@ -38,21 +38,21 @@ test('upkeep reclaims dead rows and moves the checkpoint on', async () => {
   const before = await state();
   for (let round = 0; round < 20; round++) {
     await client`update probe set n = n + 1`;
-    await upkeep(client, 2 ** 20);
+    await runMaintenance(client, 2 ** 20);
   }
   const after = await state();
   expect(after.bytes).toBeLessThan(4 * before.bytes);
   expect(after.redo_lsn).not.toBe(before.redo_lsn);
 });
 
-test('closing waits for upkeep that is under way', async () => {
+test('closing waits for maintenance that is under way', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  const onUpkeepError = vi.fn();
-  const { close } = await openEmbedded({ ...embeddedOptions(newDataDir()), onUpkeepError });
+  const onMaintenanceError = vi.fn();
+  const { close } = await openEmbedded({ ...embeddedOptions(newDataDir()), onMaintenanceError });
   vi.advanceTimersByTime(5000);
   await close();
   vi.useRealTimers();
-  expect(onUpkeepError).not.toHaveBeenCalled();
+  expect(onMaintenanceError).not.toHaveBeenCalled();
 });
 
 test('a database from a newer release is refused', async () => {

@@ -1,5 +1,5 @@
 import { and, eq } from 'drizzle-orm';
-import { either, greatest, insertRows, isAnyOf, keepKnown, least, mergeEach, replace } from '@/db/bulk';
+import { either, greatest, insertRows, isAnyOf, least, mergeEach, preferStored, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { compoundKey, mergeBy } from '@/lib/base/collections';
@@ -60,7 +60,7 @@ export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: S
     rows.filter((row) => !refolded.has(row.sessionId)),
     {
       on: ['sessionId', 'id'],
-      merge: { ...GROWING, segment: keepKnown, at: least, seq: least },
+      merge: { ...GROWING, segment: preferStored, at: least, seq: least },
     },
   );
   return { conflicting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };

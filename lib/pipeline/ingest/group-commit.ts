@@ -1,5 +1,5 @@
 // A transaction costs about thirty statements however little it holds, and live runs send many small batches.
-import { isDatabaseAway } from '@/db/database';
+import { isDatabaseUnavailable } from '@/db/database';
 
 const MAX_GROUP = 64;
 const MAX_AT_ONCE = 3;
@@ -56,7 +56,7 @@ export class GroupCommitQueue<Item, Result> {
       const results = await this.work(group.map(({ item }) => item));
       for (const [index, { resolve }] of group.entries()) resolve(results[index] as Result);
     } catch (error) {
-      if (group.length === 1 || isDatabaseAway(error)) for (const { reject } of group) reject(error);
+      if (group.length === 1 || isDatabaseUnavailable(error)) for (const { reject } of group) reject(error);
       else this.alone.push(...group);
     }
   }

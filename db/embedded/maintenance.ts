@@ -1,7 +1,8 @@
-// PGlite has no background workers: left alone, its log grows without end and dead rows are never reclaimed.
+// PGlite has no background workers, so this runs checkpoints and vacuums. Without them the write-ahead log would grow
+// forever and dead rows would never be reclaimed.
 import type { Sql } from 'postgres';
 
-const UPKEEP_INTERVAL_MS = 5000;
+const INTERVAL_MS = 5000;
 
 const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
 
@@ -10,8 +11,8 @@ async function checkpointIfDue(client: Sql, afterBytes: number): Promise<void> {
   if (Number(log?.bytes) > afterBytes) await client`checkpoint`;
 }
 
-/** Autovacuum's own rule, one table at a time, so that the single connection is never held for long. */
-async function vacuumMostWorn(client: Sql): Promise<void> {
+/** Applies autovacuum's rule to one table at a time, so that the single connection is never held for long. */
+async function vacuumMostChangedTable(client: Sql): Promise<void> {
   await client`select pg_stat_force_next_flush()`;
   const [table] = await client`
     select relname from pg_stat_user_tables
@@ -20,17 +21,17 @@ async function vacuumMostWorn(client: Sql): Promise<void> {
   if (table) await client`vacuum (analyze) ${client(table.relname as string)}`;
 }
 
-export async function upkeep(client: Sql, checkpointAfterBytes = CHECKPOINT_AFTER_BYTES): Promise<void> {
-  await vacuumMostWorn(client);
+export async function runMaintenance(client: Sql, checkpointAfterBytes = CHECKPOINT_AFTER_BYTES): Promise<void> {
+  await vacuumMostChangedTable(client);
   await checkpointIfDue(client, checkpointAfterBytes);
 }
 
-/** Returns a function that stops it, and waits for a round that is under way, which still needs the connection. */
-export function keepUp(client: Sql, onError: (error: unknown) => void): () => Promise<void> {
+/** Returns a function that stops the timer and waits for a running round, which still needs the connection. */
+export function startMaintenance(client: Sql, onError: (error: unknown) => void): () => Promise<void> {
   let round = Promise.resolve();
   const timer = setInterval(() => {
-    round = round.then(() => upkeep(client)).catch(onError);
-  }, UPKEEP_INTERVAL_MS).unref();
+    round = round.then(() => runMaintenance(client)).catch(onError);
+  }, INTERVAL_MS).unref();
   return () => {
     clearInterval(timer);
     return round;

@@ -3,8 +3,11 @@ import type { Worker } from 'node:worker_threads';
 
 const TERMINATE = 'X'.charCodeAt(0);
 
-/** The "socket" that postgres.js talks to: it cuts the wire protocol into messages and hands them to the engine. */
-export class Bridge extends Duplex {
+/**
+ * Acts as the socket that postgres.js talks to. It splits the wire protocol into messages and posts them to PGlite's
+ * worker thread.
+ */
+export class WorkerSocket extends Duplex {
   private unsent: Buffer = Buffer.alloc(0);
   private started = false;
   private readonly onReply = (reply: Uint8Array): void => {
@@ -22,7 +25,7 @@ export class Bridge extends Duplex {
     this.unsent = Buffer.concat([this.unsent, chunk]);
     const messages: Uint8Array[] = [];
     for (let message = this.nextMessage(); message; message = this.nextMessage()) {
-      // The engine outlives a connection, and is closed by its own call.
+      // A Terminate message is dropped, because the engine outlives its connections and is closed separately.
       if (message[0] !== TERMINATE) messages.push(new Uint8Array(message));
     }
     if (messages.length > 0) this.worker.postMessage(messages);
