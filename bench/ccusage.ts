@@ -1,18 +1,19 @@
+// Compares the time to get a month's costs from Runvigil and from ccusage, on the same transcripts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { folderOf } from '@/cli/demo/fleet';
 import { DAY, toIso } from '@/lib/base/time';
 import type { CostReport } from '@/lib/views/costs/report';
 import { npm } from '@/scripts/npm.js';
-import { figure, median, repeated, report, timeOf } from './support/figures';
-import type { Stage } from './support/stage';
+import { formatNumber, median, repeated, report, timeOf } from './support/figures';
+import type { Harness } from './support/harness';
 import { type Session, writeSessions } from './support/traffic';
 
 const VERSION = '20.0.24';
 const SESSIONS = 2320;
 const ROUNDS = 5;
 
-/** As Claude Code writes a session to disk, where a tool's output stands twice. */
+/** Rewrites a stream as the transcript that Claude Code saves, in which a tool's output appears twice. */
 function asTranscript(log: string, { cli }: Session): string {
   const rows = log
     .trim()
@@ -38,8 +39,8 @@ function asTranscript(log: string, { cli }: Session): string {
     .join('');
 }
 
-export async function againstCcusage(stage: Stage): Promise<void> {
-  const [tools, CLAUDE_CONFIG_DIR] = [stage.folder(), stage.folder()];
+export async function againstCcusage(harness: Harness): Promise<void> {
+  const [tools, CLAUDE_CONFIG_DIR] = [harness.folder(), harness.folder()];
   await npm(tools, 'install', '--prefix', tools, `ccusage@${VERSION}`);
   const folder = path.join(CLAUDE_CONFIG_DIR, 'projects/-demo');
   fs.mkdirSync(folder, { recursive: true });
@@ -47,28 +48,29 @@ export async function againstCcusage(stage: Stage): Promise<void> {
   const bytes = fs.readdirSync(folder).reduce((all, name) => all + fs.statSync(path.join(folder, name)).size, 0);
 
   const scan = (): Promise<string> =>
-    stage
+    harness
       .start([path.join(tools, 'node_modules/.bin/ccusage'), 'claude', 'daily', '--instances', '--offline', '--json'], {
         CLAUDE_CONFIG_DIR,
       })
       .succeeds();
-  const theirs = JSON.parse(await scan()).totals.cacheReadTokens;
+  const ccusageTokens = JSON.parse(await scan()).totals.cacheReadTokens;
   const scanMs = median(await repeated(ROUNDS, () => timeOf(scan)));
-  report(`ccusage ${VERSION} over ${figure(bytes / 1e6)} MB`, scanMs, 'ms');
+  report(`ccusage ${VERSION} over ${formatNumber(bytes / 1e6)} MB`, scanMs, 'ms');
 
-  const server = await stage.server(await stage.postgres());
+  const server = await harness.server(await harness.postgres());
   const importMs = await timeOf(() =>
-    stage.runvigil(['import', '--content', 'none', folder], server.agentVariables).succeeds(),
+    harness.runvigil(['import', '--content', 'none', folder], server.agentVariables).succeeds(),
   );
-  report('import --content none', importMs, `ms, ${figure(importMs / scanMs)} times as long`);
+  report('import --content none', importMs, `ms, ${formatNumber(importMs / scanMs)} times as long`);
 
   const from = toIso(Date.now() - 30 * DAY);
-  const ask = (): Promise<CostReport> => server.api(`/costs?groupBy=project&from=${from}`);
-  if ((await ask()).total.tokens.cacheRead !== theirs) throw new Error('The two tools do not count the same tokens.');
+  const fetchReport = (): Promise<CostReport> => server.api(`/costs?groupBy=project&from=${from}`);
+  if ((await fetchReport()).total.tokens.cacheRead !== ccusageTokens)
+    throw new Error('The two tools do not count the same tokens.');
   const variables = { ...server.agentVariables, RUNVIGIL_TOKEN: await server.token('read') };
-  const print = (): Promise<string> => stage.runvigil(['report', '--from', from], variables).succeeds();
-  for (const [what, work] of Object.entries({ 'from the API': ask, 'from runvigil report': print })) {
+  const print = (): Promise<string> => harness.runvigil(['report', '--from', from], variables).succeeds();
+  for (const [what, work] of Object.entries({ 'from the API': fetchReport, 'from runvigil report': print })) {
     const ms = median(await repeated(3 * ROUNDS, () => timeOf(work)));
-    report(`the month by project, ${what}`, ms, `ms, ${figure(scanMs / ms)} times as fast`);
+    report(`the month by project, ${what}`, ms, `ms, ${formatNumber(scanMs / ms)} times as fast`);
   }
 }

@@ -1,3 +1,5 @@
+// Kills agents, the server and Postgres at random under load, and then checks that no event or cost was lost or
+// doubled.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,15 +10,15 @@ import { toNanos } from '@/lib/base/money';
 import { MINUTE, SECOND } from '@/lib/base/time';
 import { report, until } from './support/figures';
 import { Fleet } from './support/fleet';
+import type { Harness } from './support/harness';
 import type { Program } from './support/program';
 import type { Server } from './support/server';
-import type { Stage } from './support/stage';
 import { Session } from './support/traffic';
 
 const KILLS = 100;
 
-/** From the logs themselves, by none of Runvigil's code. */
-function written(folders: string[]): Record<string, number> {
+/** Computes the expected totals from the logs themselves, without Runvigil's parser. */
+function expectedTotals(folders: string[]): Record<string, number> {
   const totals = { sessions: 0, events: 0, nanos: 0 };
   for (const file of folders.flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)))) {
     const lines = fs.readFileSync(file, 'utf8').trim().split('\n');
@@ -27,10 +29,13 @@ function written(folders: string[]): Record<string, number> {
   return { ...totals, rolledUp: totals.nanos };
 }
 
-/** `pipe` has only its spool to fall back on. It is not killed, since a pipe cannot be read again. */
-function pipedRuns(stage: Stage, server: Server, folder: string, signal: AbortSignal): Promise<unknown> {
-  const HOME = stage.folder();
-  const start = (command: string): Program => stage.runvigil([command], { HOME, ...server.agentVariables });
+/**
+ * Runs sessions through `pipe`, which relies on its spool alone. It is never killed, because a pipe cannot be read
+ * again.
+ */
+function pipedRuns(harness: Harness, server: Server, folder: string, signal: AbortSignal): Promise<unknown> {
+  const HOME = harness.folder();
+  const start = (command: string): Program => harness.runvigil([command], { HOME, ...server.agentVariables });
   const random = new Random('pipes');
   async function runOne(): Promise<void> {
     const [session, pipe] = [new Session(random), start('pipe')];
@@ -46,13 +51,13 @@ function pipedRuns(stage: Stage, server: Server, folder: string, signal: AbortSi
   return Promise.all([runMany(), runMany()]).then(() => start('flush').succeeds());
 }
 
-export async function faults(stage: Stage): Promise<void> {
-  const database = await stage.postgres();
-  const server = await stage.server(database);
-  const [fleet, random, stop] = [new Fleet(stage, server, 4), new Random('faults'), new AbortController()];
+export async function faults(harness: Harness): Promise<void> {
+  const database = await harness.postgres();
+  const server = await harness.server(database);
+  const [fleet, random, stop] = [new Fleet(harness, server, 4), new Random('faults'), new AbortController()];
   fleet.fill(100);
-  const pipedFolder = stage.folder();
-  const load = Promise.all([fleet.work(SECOND, stop.signal), pipedRuns(stage, server, pipedFolder, stop.signal)]);
+  const pipedFolder = harness.folder();
+  const load = Promise.all([fleet.work(SECOND, stop.signal), pipedRuns(harness, server, pipedFolder, stop.signal)]);
   const stored = async (): Promise<Record<string, number>> => {
     const [totals] =
       await database.sql`select (select count(*)::int from sessions) as sessions, (select count(*)::int from events) as events,
@@ -62,7 +67,7 @@ export async function faults(stage: Stage): Promise<void> {
     return { ...totals };
   };
 
-  const blows = {
+  const kills = {
     async agent(): Promise<void> {
       const host = random.pick(fleet.hosts);
       await host.agent.kill();
@@ -75,9 +80,9 @@ export async function faults(stage: Stage): Promise<void> {
       database.start();
     },
   };
-  const victims = Array.from({ length: KILLS }, () => random.pick(Object.keys(blows) as (keyof typeof blows)[]));
-  for (const victim of victims) {
-    // A blow is worth most while batches are flowing.
+  const targets = Array.from({ length: KILLS }, () => random.pick(Object.keys(kills) as (keyof typeof kills)[]));
+  for (const target of targets) {
+    // A kill tests the most while batches are in flight.
     const { events = 0 } = await stored();
     await until(
       'events flow again',
@@ -85,16 +90,16 @@ export async function faults(stage: Stage): Promise<void> {
       2 * MINUTE,
     );
     await sleep(random.between(0, 1500));
-    await blows[victim]();
+    await kills[target]();
   }
   stop.abort();
   await load;
   for (const { session, write } of fleet.runs) write(session.end());
 
-  const expected = written([pipedFolder, ...fleet.hosts.map(({ folder }) => folder)]);
+  const expected = expectedTotals([pipedFolder, ...fleet.hosts.map(({ folder }) => folder)]);
   report(
     'killed',
-    [...groupBy(victims, (victim) => victim)].map(([victim, { length }]) => `${victim} ${length} times`).join(', '),
+    [...groupBy(targets, (target) => target)].map(([target, { length }]) => `${target} ${length} times`).join(', '),
   );
   report('written', JSON.stringify(expected));
   await until(

@@ -1,3 +1,4 @@
+// Measures whether a new event costs more to ingest in a long session than in a short one.
 import { gzipSync } from 'node:zlib';
 import { locator } from '@/agent/host/project';
 import { Random } from '@/cli/demo/random';
@@ -6,16 +7,18 @@ import { DAY } from '@/lib/base/time';
 import { StreamReader } from '@/lib/stream/reader';
 import type { Batch } from '@/lib/wire/batch';
 import { WIRE_VERSION } from '@/lib/wire/limits';
-import { figure, report, timeOf } from './support/figures';
+import { formatNumber, report, timeOf } from './support/figures';
+import type { Harness } from './support/harness';
 import type { Server } from './support/server';
-import type { Stage } from './support/stage';
 import { Session } from './support/traffic';
 
 const SIZES = [500, 50_000];
 const ROUNDS = 60;
 const HOST = { id: 'host', name: 'host', agentVersion: '0', ephemeral: false };
 
-/** Sends lines through the agent's own reader, and gives the server's time for them. */
+/**
+ * Returns a function that parses lines with the agent's reader, sends them, and returns the time that the server took.
+ */
 function senderTo(server: Server, id: string): (lines: string) => Promise<number> {
   const reader = new StreamReader({ privacy: { patterns: [], hashKey: 'key' }, locate: locator({}) });
   return async (lines) => {
@@ -37,9 +40,9 @@ function senderTo(server: Server, id: string): (lines: string) => Promise<number
   };
 }
 
-export async function growth(stage: Stage): Promise<void> {
-  const database = await stage.postgres();
-  const server = await stage.server(database);
+export async function growth(harness: Harness): Promise<void> {
+  const database = await harness.postgres();
+  const server = await harness.server(database);
   const runs = SIZES.map((size) => ({
     size,
     session: new Session(new Random(`of ${size}`), Date.now() - 10 * DAY),
@@ -65,7 +68,7 @@ export async function growth(stage: Stage): Promise<void> {
     report(
       what,
       long,
-      `ms on average in a session of ${figure(SIZES[1] as number)} events, ${figure(short)} in one of ${SIZES[0]}`,
+      `ms on average in a session of ${formatNumber(SIZES[1] as number)} events, ${formatNumber(short)} in one of ${SIZES[0]}`,
     );
   }
 }

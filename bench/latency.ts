@@ -1,11 +1,12 @@
+// Measures the delay from a line of output to the screen, with and without load.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { SECOND } from '@/lib/base/time';
 import type { Overview } from '@/lib/views/sessions/overview';
-import { figure, median, percentile, repeated, report, until } from './support/figures';
+import { formatNumber, median, percentile, repeated, report, until } from './support/figures';
 import { Fleet } from './support/fleet';
-import type { Stage } from './support/stage';
+import type { Harness } from './support/harness';
 import { viewOverview } from './support/viewer';
 
 const SESSIONS = 1000;
@@ -14,10 +15,13 @@ const HOSTS = 10;
 const STEP_EVERY_MS = 20 * SECOND;
 const PROBES = 60;
 
-/** Until V8 has compiled what is hot, as it has in a server that has run for a while. */
+/** The warm-up lets V8 compile the hot code, as it would have in a server that has run for a while. */
 const WARM_UP_MS = 60 * SECOND;
 
-/** Runs in the page. Polling there would keep the browser drawing frames, on the cores that are being measured. */
+/**
+ * This runs in the page. It does not poll, because that would keep the browser drawing frames on the cores being
+ * measured.
+ */
 function frameWith(title: string): Promise<number> {
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => {
@@ -29,7 +33,7 @@ function frameWith(title: string): Promise<number> {
   });
 }
 
-/** From the write of a new run's first lines to the frame in which the overview shows its title. */
+/** Returns the time from writing a new run's first lines to the frame in which the overview shows its title. */
 async function probe(page: Page, fleet: Fleet, title: string): Promise<number> {
   const shown = page.evaluate(frameWith, title);
   await sleep(fleet.random.between(300, 900));
@@ -40,12 +44,12 @@ async function probe(page: Page, fleet: Fleet, title: string): Promise<number> {
   return shownAt - writtenAt;
 }
 
-export async function latency(stage: Stage): Promise<void> {
-  const server = await stage.server(await stage.postgres());
-  const [fleet, page] = [new Fleet(stage, server, HOSTS), await stage.page(server)];
+export async function latency(harness: Harness): Promise<void> {
+  const server = await harness.server(await harness.postgres());
+  const [fleet, page] = [new Fleet(harness, server, HOSTS), await harness.page(server)];
   async function measure(what: string, probes: number): Promise<void> {
     const times = await repeated(probes, (round) => probe(page, fleet, `Probe ${round} of ${probes}.`));
-    report(what, percentile(times, 0.95), `ms at p95, ${figure(median(times))} at the median`);
+    report(what, percentile(times, 0.95), `ms at p95, ${formatNumber(median(times))} at the median`);
   }
   await sleep(3 * SECOND);
   await measure('line to screen, with nothing else going on', PROBES / 3);
@@ -62,7 +66,7 @@ export async function latency(stage: Stage): Promise<void> {
     ...Array.from({ length: VIEWERS - 1 }, () => viewOverview(server, stop.signal)),
   ];
   await sleep(WARM_UP_MS);
-  await measure(`with ${figure(SESSIONS)} live sessions and ${VIEWERS} viewers`, PROBES);
+  await measure(`with ${formatNumber(SESSIONS)} live sessions and ${VIEWERS} viewers`, PROBES);
   stop.abort();
   await Promise.all(load);
 }

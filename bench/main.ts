@@ -11,11 +11,11 @@ import { opening } from './opening';
 import { queries } from './queries';
 import { run } from './run';
 import { soak } from './soak';
-import { Stage } from './support/stage';
+import { Harness } from './support/harness';
 
-type Benchmark = (stage: Stage) => Promise<void>;
+type Benchmark = (harness: Harness) => Promise<void>;
 
-const USUAL: Record<string, Benchmark> = {
+const DEFAULT: Record<string, Benchmark> = {
   ingest,
   latency,
   deadlines,
@@ -31,8 +31,8 @@ const USUAL: Record<string, Benchmark> = {
 /** These run only when they are named. */
 const LONG: Record<string, Benchmark> = { soak, faults };
 
-const all = { ...USUAL, ...LONG };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL);
+const all = { ...DEFAULT, ...LONG };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DEFAULT);
 if (names.some((name) => !all[name])) {
   console.error(`The benchmarks are ${Object.keys(all).join(', ')}.`);
   process.exit(1);
@@ -41,9 +41,9 @@ if (names.some((name) => !all[name])) {
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
 for (const name of names) {
   console.log(`\n${name}`);
-  const stage = new Stage();
-  process.once('SIGINT', () => stage.clear().finally(() => process.exit(1)));
-  await all[name]?.(stage).finally(() => stage.clear());
+  const harness = new Harness();
+  process.once('SIGINT', () => harness.cleanUp().finally(() => process.exit(1)));
+  await all[name]?.(harness).finally(() => harness.cleanUp());
   process.removeAllListeners('SIGINT');
 }
 process.exit();

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, SECOND, toIso } from '@/lib/base/time';
-import { figure, percentile, repeated, report, timeOf } from './support/figures';
-import { multiply } from './support/multiply';
+import { copySessions } from './support/copy-sessions';
+import { formatNumber, percentile, repeated, report, timeOf } from './support/figures';
+import type { Harness } from './support/harness';
 import type { Server } from './support/server';
-import type { Stage } from './support/stage';
 import { writeSessions } from './support/traffic';
 
 const INGESTED = 2000;
@@ -15,7 +15,7 @@ function routesAt(now: number): Record<string, string> {
     overview: '/overview',
     'session list': '/sessions',
     'session list, failed in one project': '/sessions?status=failed&project=checkout',
-    'session list, dearest first': '/sessions?sort=cost',
+    'session list, most expensive first': '/sessions?sort=cost',
     'the filters’ choices': '/filters',
     'search for a common word': '/sessions?q=vitest',
     'search for a rare phrase': '/sessions?q=gift+cards+review',
@@ -23,7 +23,7 @@ function routesAt(now: number): Record<string, string> {
     'costs by project': `/costs?groupBy=project&${range}`,
     'costs by day and project': `/costs?groupBy=day&thenBy=project&${range}`,
     'costs by host': `/costs?groupBy=host&${range}`,
-    'the dearest sessions': `/costs/sessions?limit=10&${range}`,
+    'the most expensive sessions': `/costs/sessions?limit=10&${range}`,
     'where the money went': `/costs/review?${range}`,
   };
 }
@@ -38,14 +38,14 @@ async function p95sOf(server: Server, routes: string[]): Promise<number[]> {
   return p95s;
 }
 
-/** Nearly all of the sessions lie within the 90 days. */
-export async function queries(stage: Stage): Promise<void> {
-  const database = await stage.postgres();
-  const server = await stage.server(database);
+/** Measures the main API queries at two database sizes. Nearly all of the sessions fall within the 90 days queried. */
+export async function queries(harness: Harness): Promise<void> {
+  const database = await harness.postgres();
+  const server = await harness.server(database);
   for (let host = 0; host < 20; host++) {
-    const folder = stage.folder();
+    const folder = harness.folder();
     writeSessions(folder, `host ${host}`, INGESTED / 20, 89 * DAY - host * 20_000 * SECOND);
-    await stage
+    await harness
       .runvigil(['import', folder], { RUNVIGIL_HOST_NAME: `host-${host}`, ...server.agentVariables })
       .succeeds();
   }
@@ -55,15 +55,15 @@ export async function queries(stage: Stage): Promise<void> {
     [1, 4],
     [5, 49],
   ] as const) {
-    await multiply(database.sql, first, last);
+    await copySessions(database.sql, first, last);
     const [size] =
       await database.sql`select (select count(*)::int from sessions) as sessions, (select count(*)::int from messages) as messages`;
-    report('size', `${figure(size?.sessions)} sessions, ${figure(size?.messages)} usage rows`);
+    report('size', `${formatNumber(size?.sessions)} sessions, ${formatNumber(size?.messages)} usage rows`);
     await sleep(SECOND);
     results.push(await p95sOf(server, Object.values(routes)));
   }
   for (const [index, what] of Object.keys(routes).entries()) {
     const [small = 0, large = 0] = results.map((p95s) => p95s[index]);
-    report(what, large, `ms at p95, ${figure(large / small)} times the ${figure(small)} at a tenth`);
+    report(what, large, `ms at p95, ${formatNumber(large / small)} times the ${formatNumber(small)} at a tenth`);
   }
 }

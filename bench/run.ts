@@ -1,9 +1,10 @@
+// Measures the delay that `runvigil run` adds to a command's start and to each line of its output.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '@/cli/demo/random';
-import { figure, median, percentile, repeated, report, timeOf } from './support/figures';
+import { formatNumber, median, percentile, repeated, report, timeOf } from './support/figures';
+import type { Harness } from './support/harness';
 import type { Program } from './support/program';
-import type { Stage } from './support/stage';
 import { Session } from './support/traffic';
 
 const STARTS = 21;
@@ -21,7 +22,7 @@ async function firstOutputMs(start: () => Program): Promise<number> {
   return median(times);
 }
 
-/** The time that each line takes through `cat` and back. */
+/** Returns the time that each line takes to pass through `cat` and back. */
 async function echoTimes({ child }: Program): Promise<number[]> {
   const session = new Session(new Random('lines'));
   const lines = session.whole(STEPS).split(/(?<=\n)/);
@@ -35,20 +36,20 @@ async function echoTimes({ child }: Program): Promise<number[]> {
   return times.slice(1);
 }
 
-export async function run(stage: Stage): Promise<void> {
-  const variables = { HOME: stage.folder(), ...(await stage.server(await stage.postgres())).agentVariables };
-  const wrapped = (command: string): Program => stage.runvigil(['run', '--', command], variables);
-  const plain = (...command: string[]): Program => stage.start(command, variables);
+export async function run(harness: Harness): Promise<void> {
+  const variables = { HOME: harness.folder(), ...(await harness.server(await harness.postgres())).agentVariables };
+  const wrapped = (command: string): Program => harness.runvigil(['run', '--', command], variables);
+  const plain = (...command: string[]): Program => harness.start(command, variables);
   const added = (await firstOutputMs(() => wrapped('echo'))) - (await firstOutputMs(() => plain('echo')));
   report(
     'added before the first output',
     added,
-    `ms; a bare Node process takes ${figure(await firstOutputMs(() => plain(process.execPath, '-p', '1')))}`,
+    `ms; a bare Node process takes ${formatNumber(await firstOutputMs(() => plain(process.execPath, '-p', '1')))}`,
   );
-  const [under, alone] = [await echoTimes(wrapped('cat')), await echoTimes(plain('cat'))];
+  const [withAgent, withoutAgent] = [await echoTimes(wrapped('cat')), await echoTimes(plain('cat'))];
   report(
     'added to a line',
-    median(under) - median(alone),
-    `ms at the median, ${figure(percentile(under, 0.95) - percentile(alone, 0.95))} at p95`,
+    median(withAgent) - median(withoutAgent),
+    `ms at the median, ${formatNumber(percentile(withAgent, 0.95) - percentile(withoutAgent, 0.95))} at p95`,
   );
 }

@@ -1,17 +1,18 @@
+// Tracks the server's memory under steady load, with one viewer that barely reads its stream.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunksOf } from '@/lib/base/collections';
 import { MINUTE, SECOND } from '@/lib/base/time';
-import { figure, median, repeated, report } from './support/figures';
+import { formatNumber, median, repeated, report } from './support/figures';
 import { Fleet } from './support/fleet';
-import type { Stage } from './support/stage';
+import type { Harness } from './support/harness';
 import { viewOverview } from './support/viewer';
 
 const SOAK_MS = 20 * MINUTE;
 const SAMPLE_MS = 5 * SECOND;
 
-export async function soak(stage: Stage): Promise<void> {
-  const server = await stage.server(await stage.postgres());
-  const [fleet, stop] = [new Fleet(stage, server, 4), new AbortController()];
+export async function soak(harness: Harness): Promise<void> {
+  const server = await harness.server(await harness.postgres());
+  const [fleet, stop] = [new Fleet(harness, server, 4), new AbortController()];
   report('the server at its start', server.program.megabytes('VmRSS'), 'MB');
   fleet.fill(500);
   const slow = (await server.open('/overview/live', await server.signIn())).pause();
@@ -27,7 +28,7 @@ export async function soak(stage: Stage): Promise<void> {
     'its median in each four minutes',
     chunksOf(samples, samples.length / 5)
       .map(median)
-      .map(figure)
+      .map(formatNumber)
       .join(', '),
     'MB',
   );

@@ -1,3 +1,4 @@
+// Implements `runvigil backup` and `runvigil restore`.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -7,6 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { codeOf, messageOf, UserError, warn } from '@/agent/errors';
 import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
+import { STOP_SIGNALS } from '@/agent/run/signals';
 import { dump } from '@/db/backup/dump';
 import { checkBackup, hasBackupHeader } from '@/db/backup/format';
 import { refuseUnknownMigration, restore as restoreInto } from '@/db/backup/restore';
@@ -14,18 +16,21 @@ import { type Database, rootCause } from '@/db/database';
 import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { recordChange } from '@/lib/audit/log';
 import { formatBytes, plural } from '@/lib/base/format';
-import { type DatabasePlace, openDatabase, ownMigrations, placeOf } from './database';
-import { faultIn } from './operator';
+import { type DatabaseLocation, databaseLocationOf, openDatabase, ownMigrations } from './database';
+import { describeErrorReply } from './operator';
 
 export interface BackupOptions {
   dataDir?: string;
   replace?: boolean;
 }
 
-/** It does not migrate: a backup is most wanted just before an upgrade. Returns where the database is. */
-async function withDatabase(place: DatabasePlace, use: (database: Database) => Promise<void>): Promise<string> {
+/**
+ * Opens the database without migrating it, because a backup is most needed just before an upgrade. Returns its
+ * description.
+ */
+async function withDatabase(location: DatabaseLocation, use: (database: Database) => Promise<void>): Promise<string> {
   const database = await openDatabase(
-    place,
+    location,
     async () => undefined,
     (error) => warn(rootCause(error).message),
   );
@@ -37,19 +42,24 @@ async function withDatabase(place: DatabasePlace, use: (database: Database) => P
   }
 }
 
-/** With neither --data-dir nor DATABASE_URL, the usual folder is meant only if the last server here used it. */
-function chosenPlace({ dataDir }: BackupOptions, env: Env): DatabasePlace {
-  const place = placeOf(dataDir, env);
-  const last = dataDir === undefined && !place.databaseUrl ? readLocalServer(homeOf(env)) : undefined;
-  if (last && last.dataDir !== place.dataDir)
+/**
+ * With neither --data-dir nor DATABASE_URL, this uses the default folder only if the last server on this machine did.
+ */
+function resolveLocation({ dataDir }: BackupOptions, env: Env): DatabaseLocation {
+  const location = databaseLocationOf(dataDir, env);
+  const last = dataDir === undefined && !location.databaseUrl ? readLocalServer(homeOf(env)) : undefined;
+  if (last && last.dataDir !== location.dataDir)
     throw new UserError(
       `The last server here used ${last.dataDir ?? 'Postgres'}. Name the database, with --data-dir or DATABASE_URL.`,
     );
-  return place;
+  return location;
 }
 
-/** A running server has its embedded database to itself, so it is asked. False if it has stopped. */
-async function fetchFrom(server: LocalServer, file: string): Promise<boolean> {
+/**
+ * Downloads the backup from a running server, which holds the lock on its embedded database. Returns false if the
+ * server has stopped.
+ */
+async function downloadBackup(server: LocalServer, file: string): Promise<boolean> {
   const request = http.request(`${server.url}/api/v1/backups`, {
     method: 'POST',
     headers: { authorization: `Bearer ${server.operatorKey}` },
@@ -58,7 +68,7 @@ async function fetchFrom(server: LocalServer, file: string): Promise<boolean> {
     const [reply] = (await once(request.end(), 'response')) as [http.IncomingMessage];
     if (reply.statusCode !== 200)
       throw new UserError(
-        `The server at ${server.url} gave no backup. ${faultIn(reply.statusCode ?? 0, await text(reply))}`,
+        `The server at ${server.url} gave no backup. ${describeErrorReply(reply.statusCode ?? 0, await text(reply))}`,
       );
     await pipeline(reply, fs.createWriteStream(file, { flags: 'wx', mode: 0o600 }));
     return true;
@@ -68,42 +78,42 @@ async function fetchFrom(server: LocalServer, file: string): Promise<boolean> {
   }
 }
 
-/** Returns where it was taken from. */
-async function take(file: string, options: BackupOptions, env: Env): Promise<string> {
-  const asked = placeOf(options.dataDir, env);
-  const server = asked.databaseUrl ? undefined : readLocalServer(homeOf(env));
-  const isMeant = options.dataDir === undefined || asked.dataDir === server?.dataDir;
-  if (server && isMeant && (await fetchFrom(server, file))) return `that of the server at ${server.url}`;
+/** Writes the backup to `file`, and returns a description of the database that it came from. */
+async function writeBackup(file: string, options: BackupOptions, env: Env): Promise<string> {
+  const requested = databaseLocationOf(options.dataDir, env);
+  const server = requested.databaseUrl ? undefined : readLocalServer(homeOf(env));
+  const isRequested = options.dataDir === undefined || requested.dataDir === server?.dataDir;
+  if (server && isRequested && (await downloadBackup(server, file))) return `that of the server at ${server.url}`;
 
-  const place = chosenPlace(options, env);
-  if (!place.databaseUrl && !fs.existsSync(path.join(place.dataDir, 'postgres')))
-    throw new UserError(`There is no database in ${place.dataDir}. Pass --data-dir, or set DATABASE_URL.`);
-  return withDatabase(place, ({ db }) => dump(db, ownMigrations(), file, Date.now()));
+  const location = resolveLocation(options, env);
+  if (!location.databaseUrl && !fs.existsSync(path.join(location.dataDir, 'postgres')))
+    throw new UserError(`There is no database in ${location.dataDir}. Pass --data-dir, or set DATABASE_URL.`);
+  return withDatabase(location, ({ db }) => dump(db, ownMigrations(), file, Date.now()));
 }
 
 function asUserError(doing: string, error: unknown): UserError {
   if (error instanceof UserError) return error;
   const cause = rootCause(error);
-  const why =
+  const reason =
     cause.code === 'ENOENT' ? 'there is no such file or folder.' : messageOf(cause).replace(/\.\d+\.partial/, '');
-  return new UserError(`Cannot ${doing}: ${why}`);
+  return new UserError(`Cannot ${doing}: ${reason}`);
 }
 
-/** An empty file is what `mktemp` leaves. */
+/** An empty file may be replaced, because that is what `mktemp` creates. */
 async function refuseToReplaceAnotherFile(file: string): Promise<void> {
   const found = fs.statSync(file, { throwIfNoEntry: false });
   if (found && !(found.isFile() && (found.size === 0 || (await hasBackupHeader(file)))))
     throw new UserError(`${file} exists and is not a Runvigil backup. Give another name.`);
 }
 
-/** The file gets its name only once it has been read back whole, so a failed backup never replaces a good one. */
+/** The file gets its final name only after it has been verified, so a failed backup never replaces a good one. */
 export async function backup(file: string, options: BackupOptions, env: Env): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
   process.on('exit', () => fs.rmSync(partial, { force: true }));
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(1));
   try {
     await refuseToReplaceAnotherFile(file);
-    const source = await take(partial, options, env);
+    const source = await writeBackup(partial, options, env);
     const { sessions } = await checkBackup(partial);
     const handle = await fs.promises.open(partial, 'r+');
     await handle.sync().finally(() => handle.close());
@@ -120,7 +130,7 @@ export async function restore(file: string, options: BackupOptions, env: Env): P
   try {
     const [contents, migrations] = [await checkBackup(file), ownMigrations()];
     refuseUnknownMigration(contents, migrations);
-    const target = await withDatabase(chosenPlace(options, env), async ({ db }) => {
+    const target = await withDatabase(resolveLocation(options, env), async ({ db }) => {
       await restoreInto(db, migrations, file, options.replace ?? false);
       await recordChange(db, {
         at: Date.now(),

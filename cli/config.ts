@@ -1,3 +1,4 @@
+// Builds the server's configuration from its flags and environment variables.
 import { UserError } from '@/agent/errors';
 import type { Env } from '@/agent/host/home';
 import { ownCommand } from '@/agent/host/self';
@@ -6,17 +7,17 @@ import type { ServerConfig } from '@/lib/server/runtime';
 import { ConfigError, readVariables, type Variables } from '@/lib/server/variables';
 import { isLoopback } from '@/lib/wire/address';
 import { shellQuote } from '@/lib/wire/shell';
-import { type DatabasePlace, defaultDataDir } from './database';
+import { type DatabaseLocation, defaultDataDir } from './database';
 import { LAYOUT } from './layout';
 
-export interface ServerOptions extends DatabasePlace {
+export interface ServerOptions extends DatabaseLocation {
   host: string;
   ports: number[];
   isDemo: boolean;
   isDev: boolean;
 }
 
-/** The demo has an address of its own, and must not answer for the real server's. */
+/** The demo ignores the public URL and single sign-on settings, which belong to the real server. */
 export function variablesOf(env: Env, isDemo: boolean): Variables {
   try {
     return { ...readVariables(env), ...(isDemo && { publicUrl: undefined, sso: undefined }) };
@@ -38,7 +39,8 @@ export function configOf(
     isDemo,
     isLocalOnly: isLoopback(host) && isLoopback(new URL(publicUrl).hostname),
     command: ownCommand(env),
-    // The address holds a password. Where the shell lacks it, the command must fail rather than start another database.
+    // The URL holds a password, so it is not printed. If the shell lacks it, the command fails rather than start
+    // another database.
     serveCommand: databaseUrl ? `DATABASE_URL="\${DATABASE_URL:?}" ${serve}` : serve,
     agentFile: LAYOUT.agent,
     openApiFile: LAYOUT.openApi,

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type http from 'node:http';
 
-/** Pages show untrusted text. Should any of it ever become markup, it can run nothing and load nothing. */
+/**
+ * Builds the Content-Security-Policy. Pages show untrusted text, and if any ever became markup, it could run and load
+ * nothing.
+ */
 function policyWith(nonce: string, isDev: boolean): string {
   return [
     "default-src 'self'",

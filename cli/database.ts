@@ -1,3 +1,4 @@
+// Opens Postgres if `DATABASE_URL` is set, and the embedded database otherwise.
 import path from 'node:path';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { UserError, warn } from '@/agent/errors';
@@ -7,14 +8,14 @@ import { openEmbedded } from '@/db/embedded/open';
 import { openPostgres } from '@/db/postgres';
 import { LAYOUT } from './layout';
 
-export interface DatabasePlace {
+export interface DatabaseLocation {
   dataDir: string;
   databaseUrl?: string;
 }
 
 export const defaultDataDir = (env: Env): string => path.join(homeOf(env), 'data');
 
-export const placeOf = (dataDir: string | undefined, env: Env): DatabasePlace => ({
+export const databaseLocationOf = (dataDir: string | undefined, env: Env): DatabaseLocation => ({
   dataDir: path.resolve(dataDir ?? defaultDataDir(env)),
   databaseUrl: env.DATABASE_URL?.trim(),
 });
@@ -28,7 +29,7 @@ function exitOnCrash(error: Error): never {
 }
 
 export async function openDatabase(
-  { databaseUrl, dataDir }: DatabasePlace,
+  { databaseUrl, dataDir }: DatabaseLocation,
   prepare: Prepare,
   onMaintenanceError: (error: unknown) => void,
 ): Promise<Database> {

@@ -3,7 +3,7 @@ import { ownScript } from '@/agent/host/self';
 
 const dist = path.dirname(ownScript());
 
-/** Where the build puts things, relative to the running script. */
+/** These are the paths of the build's output, found from the running script. */
 export const LAYOUT = {
   migrations: path.join(dist, 'migrations'),
   databaseWorker: path.join(dist, 'database-worker.mjs'),

@@ -5,19 +5,19 @@ import { codeOf, messageOf, UserError } from '@/agent/errors';
 
 export interface Listener {
   server: http.Server;
-  /** How this machine reaches it. */
+  /** This is the URL at which this machine reaches the server. */
   localUrl: string;
-  /** Until this is called, every request is told to come back. */
+  /** Until this is called, requests get a 503 that asks them to retry. */
   handleWith(handler: http.RequestListener): void;
   close(): Promise<void>;
 }
 
 const DRAIN_MS = 3000;
 
-/** Longer than a client keeps an idle connection, so that it is never closed just as a request sets out. */
+/** This is longer than clients keep an idle connection, so that one is never closed just as a request is sent. */
 const KEEP_ALIVE_MS = 75_000;
 
-/** A long migration must not be taken for a hang. */
+/** The liveness probe succeeds during startup, so that a long migration is not mistaken for a hang. */
 const stillStarting: http.RequestListener = ({ url }, response) => {
   if (url === '/api/health/live')
     return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"alive"}');
@@ -25,7 +25,7 @@ const stillStarting: http.RequestListener = ({ url }, response) => {
   response.end(JSON.stringify({ error: { code: 'starting', message: 'The server is starting.' } }));
 };
 
-function refusal(error: unknown, host: string, port: number): UserError {
+function listenError(error: unknown, host: string, port: number): UserError {
   if (codeOf(error) === 'EADDRINUSE')
     return new UserError(`Port ${port} on ${host} is already in use. Stop what uses it, or pass --port.`);
   return new UserError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
@@ -36,7 +36,7 @@ function localUrlOf({ address, family, port }: AddressInfo): string {
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
 }
 
-/** Takes the first of `ports` that is free. */
+/** Listens on the first of the ports that is free. */
 export async function listen(host: string, [port = 0, ...others]: number[]): Promise<Listener> {
   let handler = stillStarting;
   const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
@@ -46,7 +46,7 @@ export async function listen(host: string, [port = 0, ...others]: number[]): Pro
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     if (codeOf(error) === 'EADDRINUSE' && others.length > 0) return listen(host, others);
-    throw refusal(error, host, port);
+    throw listenError(error, host, port);
   }
   return {
     server,
@@ -56,12 +56,12 @@ export async function listen(host: string, [port = 0, ...others]: number[]): Pro
     },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
-      // A connection that falls idle only now would otherwise be waited for.
-      const sweep = setInterval(() => server.closeIdleConnections(), 50);
-      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      // Without this, closing would wait for connections that become idle later.
+      const idleTimer = setInterval(() => server.closeIdleConnections(), 50);
+      const drainTimer = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await closed;
-      clearInterval(sweep);
-      clearTimeout(cutOff);
+      clearInterval(idleTimer);
+      clearTimeout(drainTimer);
     },
   };
 }

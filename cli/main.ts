@@ -1,3 +1,4 @@
+// Defines the full `runvigil` command line: the agent's commands, plus those that need the server's code.
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
 import { isTimeZone } from '@/lib/base/time';

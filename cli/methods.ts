@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 
-/** Gives the methods that a path's route takes, or undefined if it has none. Static paths win, as they do in Next.js. */
+/**
+ * Returns a function that lists the HTTP methods of a path's route, or gives undefined if no route matches. Static
+ * paths win, as they do in Next.js.
+ */
 export function methodsFrom(openApiFile: string): (path: string) => string[] | undefined {
   const { paths } = JSON.parse(fs.readFileSync(openApiFile, 'utf8')) as { paths: Record<string, object> };
   const routes = Object.entries(paths)

@@ -1,4 +1,4 @@
-// Calls the server on this machine, with the key that it left in its owner-only file.
+// Calls the server on this machine, with the key that the server wrote to its owner-only file.
 import { errorMessageIn } from '@/agent/delivery/failure';
 import { request } from '@/agent/delivery/request';
 import { messageOf, UserError } from '@/agent/errors';
@@ -11,10 +11,10 @@ export function operatorConnection(env: Env, isDemo = false): Connection {
   return { url: server.url, token: server.operatorKey };
 }
 
-export const faultIn = (status: number, text: string): string =>
+export const describeErrorReply = (status: number, text: string): string =>
   errorMessageIn(text) ?? `The server answered HTTP ${status}.`;
 
-export async function ask<Answer>(
+export async function callApi<Answer>(
   connection: Connection,
   method: 'GET' | 'POST',
   path: string,
@@ -28,6 +28,6 @@ export async function ask<Answer>(
     Promise.reject(new UserError(`The server at ${connection.url} is not running: ${messageOf(error)}`)),
   );
   if (status === 401) throw new UserError(`Another server is running at ${connection.url} now. Start this one again.`);
-  if (status >= 300) throw new UserError(faultIn(status, text));
+  if (status >= 300) throw new UserError(describeErrorReply(status, text));
   return JSON.parse(text) as Answer;
 }

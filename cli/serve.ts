@@ -6,7 +6,7 @@ import { SECOND } from '@/lib/base/time';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Runtime } from '@/lib/server/runtime';
 import { VERSION } from '@/lib/wire/version';
-import { placeOf } from './database';
+import { databaseLocationOf } from './database';
 import { startServer } from './server';
 
 export interface ServeOptions {
@@ -16,10 +16,10 @@ export interface ServeOptions {
   dev?: boolean;
 }
 
-/** A database that hangs must not keep the process. Whatever was acknowledged is committed. */
-const LONGEST_STOP_MS = 15 * SECOND;
+/** A hung database must not keep the process alive. Exiting is safe, because whatever was acknowledged is committed. */
+const STOP_TIMEOUT_MS = 15 * SECOND;
 
-/** A link in a service's log would let its readers in, so there is none once an admin has another way. */
+/** Prints a sign-in link only until an admin can sign in, because anyone who reads a service's log could use it. */
 async function firstSteps({ db, signIn, config }: Runtime): Promise<string> {
   if (await canAnAdminSignIn(db)) return '';
   return `
@@ -33,7 +33,7 @@ Then, in another terminal:
 
 export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env, signal: AbortSignal): Promise<never> {
   const server = await startServer(
-    { host, ports: [port], ...placeOf(dataDir, env), isDemo: false, isDev: dev ?? false },
+    { host, ports: [port], ...databaseLocationOf(dataDir, env), isDemo: false, isDev: dev ?? false },
     env,
   );
   const { runtime } = server;
@@ -42,7 +42,7 @@ Runvigil ${VERSION} is running at ${runtime.config.publicUrl}
 Database: ${server.databaseDescription}
 ${await firstSteps(runtime)}`);
   if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(server.outdated, 'abort')]);
-  const hasStopped = await Promise.race([server.stop().then(() => true), sleep(LONGEST_STOP_MS, false)]);
+  const hasStopped = await Promise.race([server.stop().then(() => true), sleep(STOP_TIMEOUT_MS, false)]);
   if (!hasStopped) runtime.log.warn({}, 'Gave up waiting for the database');
   // Next.js leaves timers of its own running.
   process.exit(hasStopped && !server.outdated.aborted ? 0 : 1);

@@ -9,7 +9,7 @@ import { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import { maintenanceLoop } from '@/lib/pipeline/loops/maintenance';
 import { repeat } from '@/lib/pipeline/loops/repeat';
 import { reviewLoop } from '@/lib/pipeline/loops/review';
-import { takeIn } from '@/lib/server/intake';
+import { storeBatches } from '@/lib/server/intake';
 import { createLog } from '@/lib/server/log';
 import { createMetrics } from '@/lib/server/metrics';
 import { provideRuntime, type Runtime } from '@/lib/server/runtime';
@@ -17,8 +17,8 @@ import { VERSION } from '@/lib/wire/version';
 import { configOf, type ServerOptions, variablesOf } from './config';
 import { openDatabase, ownMigrations } from './database';
 import { listen } from './listen';
-import { announceLocally } from './local-server';
-import { observed } from './observe';
+import { writeLocalServerFile } from './local-server';
+import { withRequestLog } from './request-log';
 import { loadWeb } from './web';
 
 export interface Server {
@@ -26,28 +26,30 @@ export interface Server {
   localUrl: string;
   localToken: string;
   databaseDescription: string;
-  /** Aborts when a newer release has migrated the database, to which this one must then write no more. */
+  /** This aborts when a newer release has migrated the database, after which this server must stop writing to it. */
   outdated: AbortSignal;
   stop(): Promise<void>;
 }
 
+/** Opens the port and the database, loads the web app and starts the background loops. */
 export async function startServer(options: ServerOptions, env: Env): Promise<Server> {
-  // On a machine with much memory, V8 lets the heap grow fourfold before it collects. Less than twofold slows ingest.
+  // With plenty of memory, V8 lets the heap grow fourfold between collections. This allows twofold; less would slow
+  // ingest.
   v8.setFlagsFromString('--heap-growing-percent=100');
   const variables = variablesOf(env, options.isDemo);
-  // A person at a terminal is told in words that it has started.
+  // At a terminal the command prints its own startup message, so the log shows only warnings.
   const log = createLog(
     variables.logLevel ?? (process.stderr.isTTY || options.isDemo ? 'warn' : 'info'),
     process.stderr,
   );
-  // The port comes before the database: it is quicker to fail.
+  // The port is opened before the database, because a busy port fails faster.
   const listener = await listen(options.host, options.ports);
   const config = configOf(options, variables, env, listener.localUrl);
   const migrations = ownMigrations();
   const database = await openDatabase(
     options,
     (db) => migrate(db, migrations),
-    (error) => log.failure('Database upkeep', error),
+    (error) => log.failure('Database maintenance', error),
   );
   const { db } = database;
   const runtime: Runtime = {
@@ -61,7 +63,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
       sso: variables.sso,
       cookiePrefix: options.isDemo ? 'runvigil-demo' : undefined,
     }),
-    admission: new AdmissionController(variables.maxBatches, (batches) => takeIn(runtime, batches)),
+    admission: new AdmissionController(variables.maxBatches, (batches) => storeBatches(runtime, batches)),
     metrics: createMetrics(),
     sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now: Date.now },
     now: Date.now,
@@ -69,11 +71,11 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   };
   provideRuntime(runtime);
   const web = await loadWeb(listener.server, options.isDev, log);
-  const localToken = await announceLocally(runtime, homeOf(env), {
+  const localToken = await writeLocalServerFile(runtime, homeOf(env), {
     url: listener.localUrl,
     dataDir: options.databaseUrl ? undefined : options.dataDir,
   });
-  listener.handleWith(observed(web, runtime, variables.proxies));
+  listener.handleWith(withRequestLog(web, runtime, variables.proxies));
   log.info(
     { version: VERSION, listening: listener.localUrl, publicUrl: config.publicUrl, database: database.description },
     'Started',
@@ -90,7 +92,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
       },
     );
   const { signal } = stopping;
-  const reviewing = Promise.all([
+  const loops = Promise.all([
     reviewLoop(runtime, signal),
     maintenanceLoop(runtime, signal),
     repeat('Checking the schema', SECOND, { signal, log }, checkSchema),
@@ -104,7 +106,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     async stop() {
       stopping.abort();
       runtime.bus.close();
-      await Promise.all([listener.close(), reviewing]);
+      await Promise.all([listener.close(), loops]);
       await database.close();
       log.info({}, 'Stopped');
     },

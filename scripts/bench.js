@@ -1,3 +1,4 @@
+// `npm run bench` runs this. It builds the product, then bundles and runs the benchmarks.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { REQUIRE } from './bundle.js';

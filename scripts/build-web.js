@@ -11,7 +11,7 @@ export function buildWeb() {
 
   const web = path.join(ROOT, 'dist/web');
   fs.rmSync(web, { recursive: true, force: true });
-  // Only these two: the standalone folder also holds a copy of any .env file.
+  // Only these two are copied, because the standalone folder also holds a copy of any .env file.
   for (const entry of ['.next', 'node_modules']) {
     fs.cpSync(path.join(ROOT, '.next/standalone', entry), path.join(web, entry), {
       recursive: true,

@@ -11,8 +11,8 @@ export const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
 
 /** @returns {void} */
-function copyEngine() {
-  // Its extensions, source maps and CommonJS copy are not needed, and are half of its size.
+function copyPglite() {
+  // PGlite's extensions, source maps and CommonJS build are not needed, and are half of its size.
   /** @type {(file: string) => boolean} */
   const filter = (file) => !/\.(?:tar\.gz|map|cjs|d\.c?ts)$/.test(file);
   for (const entry of ['package.json', 'LICENSE', 'dist']) {
@@ -47,7 +47,7 @@ export async function bundle() {
     entryPoints: ['agent/main.ts'],
     outfile: path.join(DIST, 'runvigil-agent.cjs'),
     format: 'cjs',
-    // Or Node would start its module loader, for the sake of its own libraries.
+    // With `import()` left in, Node would start its ES module loader just to load its own built-in modules.
     supported: { 'dynamic-import': false },
   });
   await build({ ...common, bundle: false, entryPoints: ['cli/entry.ts'], outfile: path.join(DIST, 'runvigil.js') });
@@ -55,5 +55,5 @@ export async function bundle() {
   await writeOpenApi(path.join(DIST, 'openapi.json'), { ...common, format: 'esm', banner: { js: REQUIRE } });
   for (const command of ['runvigil.js', 'runvigil-agent.cjs']) fs.chmodSync(path.join(DIST, command), 0o755);
   fs.cpSync(path.join(ROOT, 'db/migrations'), path.join(DIST, 'migrations'), { recursive: true });
-  copyEngine();
+  copyPglite();
 }

@@ -1,4 +1,5 @@
-// Tells whether what was installed or built still matches its inputs. By content, since git does not keep file times.
+// Checks whether an install or a build still matches its inputs. It compares content, because git does not keep file
+// times.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';

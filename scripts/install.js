@@ -1,3 +1,4 @@
+// Runs `npm ci` if `node_modules` does not match the lock file.
 import fs from 'node:fs';
 import path from 'node:path';
 import { step } from './exec.js';
@@ -26,7 +27,7 @@ export function installIfStale() {
     inputs: ['package-lock.json'],
     make() {
       if (matchesLockFile()) return;
-      // These flags undo what an outer `npm install --global` or `--omit=dev` hands down.
+      // These flags override the settings inherited from an outer `npm install --global` or `--omit=dev`.
       const flags = [
         '--include=dev',
         '--global=false',

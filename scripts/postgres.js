@@ -1,4 +1,4 @@
-// A throwaway Postgres on loopback, for the tests and the benchmark.
+// Starts a temporary Postgres on loopback, for the tests and the benchmarks.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -36,12 +36,12 @@ function unprivileged() {
 }
 
 /**
- * `crash` ends it with no checkpoint, so that `start` has to recover.
+ * `crash` stops Postgres with no checkpoint, so that the next `start` has to recover.
  * @typedef {{ url: string, crash: () => void, start: () => void, stop: () => void }} Postgres
  */
 
 /**
- * Without `fsync` it is quicker, and survives its own crash but not the machine's.
+ * Without `fsync`, Postgres is faster and survives its own crash, but not the machine's.
  * @param {string} binaries
  * @param {{ fsync: boolean }} settings
  * @returns {Promise<Postgres>}

@@ -5,7 +5,7 @@ import { installIfStale } from './install.js';
 
 const SHARED_INPUTS = ['lib', 'db', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json'];
 
-/** Vite, which runs the tests, and several bundled packages need it. */
+/** Vite, which runs the tests, and several bundled packages need this version. */
 const OLDEST_NODE = '20.19';
 
 /**

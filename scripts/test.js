@@ -1,4 +1,4 @@
-// `npm test`: sets up, then runs vitest with the same arguments.
+// `npm test` runs this. It builds what is stale, then runs vitest with the same arguments.
 import { spawnSync } from 'node:child_process';
 import { ROOT } from './freshness.js';
 import { setUp } from './set-up.js';

@@ -1,3 +1,4 @@
+// These helpers time work, summarise the times and print the results.
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export function percentile(values: number[], share: number): number {
@@ -18,10 +19,10 @@ export async function repeated(rounds: number, measure: (round: number) => Promi
   return results;
 }
 
-export const figure = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+export const formatNumber = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 
 export function report(what: string, value: number | string, unit = ''): void {
-  console.log(`  ${what}: ${typeof value === 'number' ? figure(value) : value} ${unit}`.trimEnd());
+  console.log(`  ${what}: ${typeof value === 'number' ? formatNumber(value) : value} ${unit}`.trimEnd());
 }
 
 export async function until(what: string, holds: () => Promise<unknown>, limitMs = 600_000): Promise<void> {

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Random } from '@/cli/demo/random';
+import type { Harness } from './harness';
 import type { Program } from './program';
 import type { Server } from './server';
-import type { Stage } from './stage';
 import { Session } from './traffic';
 
 export interface Run {
@@ -18,18 +18,18 @@ export interface Host {
   startAgent(): Program;
 }
 
-/** Hosts, each with a real `runvigil watch` on a folder in which runs write their logs. */
+/** Simulates several hosts, each with a real `runvigil watch` on a folder where runs write their logs. */
 export class Fleet {
   readonly hosts: Host[];
   readonly random = new Random('fleet');
   readonly runs: Run[] = [];
   private begun = 0;
 
-  constructor(stage: Stage, server: Server, hosts: number) {
+  constructor(harness: Harness, server: Server, hosts: number) {
     this.hosts = Array.from({ length: hosts }, (_, index) => {
-      const [folder, HOME] = [stage.folder(), stage.folder()];
+      const [folder, HOME] = [harness.folder(), harness.folder()];
       const startAgent = (): Program =>
-        stage.runvigil(['watch', folder], { HOME, RUNVIGIL_HOST_NAME: `host-${index}`, ...server.agentVariables });
+        harness.runvigil(['watch', folder], { HOME, RUNVIGIL_HOST_NAME: `host-${index}`, ...server.agentVariables });
       return { folder, startAgent, agent: startAgent() };
     });
   }
@@ -47,7 +47,7 @@ export class Fleet {
     while (this.runs.length < count) this.runs.push(this.begin());
   }
 
-  /** Each run takes a step every `everyMs` on average, and after some twenty gives way to a new one. */
+  /** Each run takes a step every `everyMs` on average. After about twenty steps it ends and a new one starts. */
   async work(everyMs: number, signal: AbortSignal): Promise<void> {
     for (let dueAt = performance.now(); !signal.aborted; dueAt += everyMs / this.runs.length) {
       if (dueAt > performance.now()) await sleep(dueAt - performance.now());

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 /** Linux counts a process's time in hundredths of a second. */
 const TICK_MS = 10;
 
-/** A process with no variable but PATH and those given, so that it can never find a real home or account. */
+/** Runs a process with only PATH and the given variables, so that it can never find a real home or account. */
 export class Program {
   readonly child: ChildProcessWithoutNullStreams;
   readonly exited: Promise<unknown>;
@@ -34,7 +34,7 @@ export class Program {
     await this.exited;
   }
 
-  /** Resident memory: now, or at its highest so far. */
+  /** Returns the resident memory, either now (`VmRSS`) or at its peak (`VmHWM`). */
   megabytes(which: 'VmRSS' | 'VmHWM'): number {
     return Number(new RegExp(`${which}:\\s+(\\d+)`).exec(this.proc('status'))?.[1]) / 1024;
   }

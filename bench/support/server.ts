@@ -6,11 +6,11 @@ import type { Program } from './program';
 
 type Headers = Record<string, string>;
 
-/** A `runvigil serve`, and a client of it that takes little of the machine. */
+/** Runs `runvigil serve`, and calls it with a client that uses little CPU. */
 export class Server {
   readonly url: string;
   program!: Program;
-  /** What an agent needs to reach it. */
+  /** An agent needs these variables to reach the server. */
   agentVariables!: { RUNVIGIL_URL: string; RUNVIGIL_TOKEN: string };
   private readonly adminToken = randomUUID();
 
@@ -21,7 +21,7 @@ export class Server {
     this.url = `http://127.0.0.1:${port}`;
   }
 
-  /** Also after it was killed. Like a service manager, it tries again while the database is away. */
+  /** Starts or restarts the server. Like a service manager, it retries while the database is down. */
   async start(): Promise<void> {
     const launch = (): Program =>
       this.launch({ RUNVIGIL_ADMIN_TOKEN: this.adminToken, RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1' });
@@ -63,7 +63,7 @@ export class Server {
     return (await this.api<{ url: string }>('/sign-in-links', 'POST')).url;
   }
 
-  /** The headers of a browser that has signed in. */
+  /** Signs in, and returns the headers that a signed-in browser would send. */
   async signIn(): Promise<Headers> {
     const { headers } = await fetch(await this.signInLink(), { redirect: 'manual' });
     return {

@@ -1,4 +1,4 @@
-// Seeded sessions in the CLI's own format: 20 projects, and output of the size that real tools give.
+// Generates seeded sessions in the CLI's own format, across 20 projects and with tool output of realistic size.
 import fs from 'node:fs';
 import path from 'node:path';
 import { PROJECTS, type Project } from '@/cli/demo/fleet';
@@ -20,10 +20,10 @@ const SOURCE = Array.from(
   () => `  const ${words.pick(NAMES)} = ${words.pick(NAMES)}(${words.pick(NAMES)}, ${words.between(0, 999)});`,
 );
 
-/** In lines. Most output is short, and a file that is read is long. */
+/** These lengths are in lines. Most output is short, and a file that is read is long. */
 const OUTPUT_LENGTHS = [0, 0, 0, 2, 5, 10, 20, 40, 80, 200];
 
-/** One session, written a step at a time. */
+/** Generates one session's output, a step at a time. */
 export class Session {
   readonly cli: SimulatedCli;
   private steps = 0;
@@ -43,7 +43,7 @@ export class Session {
     return this.cli.init() + this.cli.prompt(title);
   }
 
-  /** A call and its result. */
+  /** Returns a tool call and its result. */
   step(): string {
     const { cli, random } = this;
     const use = workOn(`src/${random.pick(NAMES)}.ts`)[this.steps++ % 5] as ToolUse;
@@ -61,7 +61,7 @@ export class Session {
     );
   }
 
-  /** By default it has 20 requests on average, and so 42 events. One in twenty fails. */
+  /** Returns a whole session. By default it averages 20 requests, and so 42 events. One session in twenty fails. */
   whole(steps = this.random.between(4, 34)): string {
     return (
       this.begin() +
@@ -71,7 +71,7 @@ export class Session {
   }
 }
 
-/** A file for each session, spread evenly over the `spanMs` before now. */
+/** Writes a file for each session, with start times spread evenly over the `spanMs` before now. */
 export function writeSessions(
   folder: string,
   seed: string,

@@ -3,7 +3,7 @@ import { DAY, toIso } from '@/lib/base/time';
 import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/intervals';
 import type { Server } from './server';
 
-/** Listens to and asks for what an open overview does, at its pace, and draws nothing. */
+/** Makes the same requests as an open overview page, at the same pace, without a browser. */
 export async function viewOverview(server: Server, signal: AbortSignal): Promise<void> {
   const headers = await server.signIn();
   const stream = await server.open('/overview/live', headers);

@@ -13,7 +13,10 @@ import { Random } from './random';
 
 const PORTS = Array.from({ length: 20 }, (_, index) => 3000 + index);
 
-/** It ignores `DATABASE_URL`: made-up sessions must never reach a real database. */
+/**
+ * Starts a server on a temporary database and fills it with simulated sessions. It ignores `DATABASE_URL`, so that they
+ * never reach a real database.
+ */
 export async function demo(
   { port, host = '127.0.0.1', dev = false }: Partial<ServeOptions>,
   env: Env,

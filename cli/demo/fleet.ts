@@ -1,4 +1,4 @@
-// The made-up team of the demo.
+// These are the made-up projects, hosts and users of the demo.
 import { DAY } from '@/lib/base/time';
 
 export interface Project {
@@ -80,8 +80,11 @@ export const USERS: Record<string, string> = { 'batch-01': 'etl', 'mac-mini-01':
 
 export const BRANCHES = ['main', 'main', 'main', 'fix/rounding', 'chore/upgrade', 'feature/gift-cards'];
 
-/** A new release came out four days ago, and one host has not taken it. Since the upgrade another has lost a server. */
-export function setUpOf(host: string, ageMs: number): { version: string; brokenServer?: string } {
+/**
+ * Simulates a CLI release four days ago that one host has not installed. On another, an MCP server has failed since the
+ * upgrade.
+ */
+export function hostSetupOf(host: string, ageMs: number): { version: string; brokenServer?: string } {
   const isUpgraded = ageMs < 4 * DAY && host !== 'mac-mini-01';
   return {
     version: isUpgraded ? '2.1.358' : '2.1.341',

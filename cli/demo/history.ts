@@ -7,12 +7,12 @@ import { groupBy } from '@/lib/base/collections';
 import { DAY, HOUR } from '@/lib/base/time';
 import { PROJECTS, type Project } from './fleet';
 import type { Random } from './random';
+import { type Scenario, simulateRun } from './scenarios';
 import { SimulatedCli } from './simulated-cli';
-import { type Plot, tell } from './stories';
 
-/** A month, and the one to hold it against. */
+/** Two months of history let the pages compare one month with the one before. */
 const DAYS = 60;
-const TWISTS: Plot[] = [
+const UNUSUAL_SCENARIOS: Scenario[] = [
   'max_turns',
   'interrupted',
   'killed',
@@ -24,14 +24,20 @@ const TWISTS: Plot[] = [
   'resumed',
 ];
 
-/** The whole output of a run that began at `startedAt`. */
-export function finishedRun(project: Project, host: string, plot: Plot, startedAt: number, random: Random): string {
+/** Returns the whole output of a run that began at `startedAt`. */
+export function finishedRun(
+  project: Project,
+  host: string,
+  scenario: Scenario,
+  startedAt: number,
+  random: Random,
+): string {
   let clock = startedAt;
   const now = (): number => clock;
   let log = '';
-  for (const beat of tell(plot, new SimulatedCli(project, host, random, now), random, now)) {
-    if (typeof beat === 'number') clock += beat;
-    else log += beat;
+  for (const step of simulateRun(scenario, new SimulatedCli(project, host, random, now), random, now)) {
+    if (typeof step === 'number') clock += step;
+    else log += step;
   }
   return log;
 }
@@ -40,14 +46,14 @@ function runsOf(project: Project, dayEnd: number, random: Random): { host: strin
   const isWeekend = [0, 6].includes(new Date(dayEnd).getDay());
   const usual = isWeekend ? Math.ceil(project.runsPerDay / 3) : project.runsPerDay;
   return Array.from({ length: random.between(Math.ceil(usual / 2), usual + 2) }, () => {
-    const plot = random.between(1, 6) === 1 ? random.pick(TWISTS) : 'success';
+    const scenario = random.between(1, 6) === 1 ? random.pick(UNUSUAL_SCENARIOS) : 'success';
     const host = random.pick(project.hosts);
-    const earliestEnd = plot === 'resumed' ? 6 * HOUR : HOUR / 2;
-    return { host, log: finishedRun(project, host, plot, dayEnd - random.between(earliestEnd, 12 * HOUR), random) };
+    const earliestEnd = scenario === 'resumed' ? 6 * HOUR : HOUR / 2;
+    return { host, log: finishedRun(project, host, scenario, dayEnd - random.between(earliestEnd, 12 * HOUR), random) };
   });
 }
 
-/** Writes the logs on each host, and imports them as `runvigil import` does. */
+/** Writes each host's past logs, and imports them as `runvigil import` does. */
 export async function importHistory(
   agentOn: (host: string) => Agent,
   folder: string,
@@ -58,10 +64,10 @@ export async function importHistory(
     PROJECTS.flatMap((project) => runsOf(project, now - daysAgo * DAY, random)),
   ).flat();
   await mkdir(folder, { recursive: true });
-  for (const [host, own] of groupBy(runs, (run) => run.host)) {
+  for (const [host, hostRuns] of groupBy(runs, (run) => run.host)) {
     const agent = agentOn(host);
     const file = path.join(folder, `${host}.jsonl`);
-    await writeFile(file, own.map((run) => run.log).join(''));
+    await writeFile(file, hostRuns.map((run) => run.log).join(''));
     const batcher = new Batcher((parts) => agent.client.send(parts));
     await importFile(agent, file, batcher);
     await batcher.flush();

@@ -4,70 +4,73 @@ import { pause } from '@/agent/delivery/backoff';
 import { Recorder } from '@/agent/run/recorder';
 import { CHECKOUT, DOCS, folderOf, MOBILE, PIPELINE, PROJECTS, type Project, SEARCH } from './fleet';
 import type { Random } from './random';
+import { type Scenario, simulateRun } from './scenarios';
 import { SimulatedCli } from './simulated-cli';
-import { type Plot, tell } from './stories';
 
-interface Scene {
+interface LiveRun {
   project: Project;
-  plot: Plot;
+  scenario: Scenario;
   minutesAgo: number;
-  /** The command outlives its story. */
-  lingers?: 'hung' | 'for_input';
+  /** The command keeps running after its last line of output. */
+  staysOpen?: 'hung' | 'for_input';
 }
 
-export interface Stage {
+export interface SimulationContext {
   agentOn(host: string): Agent;
   random: Random;
   signal: AbortSignal;
 }
 
-/** With the runs that follow them, these show every status. */
-const OPENING: Scene[] = [
-  { project: CHECKOUT, plot: 'hung_tool', minutesAgo: 15, lingers: 'hung' },
-  { project: PIPELINE, plot: 'silent_model', minutesAgo: 9, lingers: 'hung' },
-  { project: MOBILE, plot: 'usage_limit', minutesAgo: 6, lingers: 'hung' },
-  { project: SEARCH, plot: 'overloaded', minutesAgo: 2 },
-  { project: DOCS, plot: 'success', minutesAgo: 11, lingers: 'for_input' },
-  { project: DOCS, plot: 'no_credit', minutesAgo: 24 },
-  { project: SEARCH, plot: 'killed', minutesAgo: 47 },
-  { project: MOBILE, plot: 'interrupted', minutesAgo: 33 },
-  { project: PIPELINE, plot: 'denied', minutesAgo: 58 },
-  { project: CHECKOUT, plot: 'loop', minutesAgo: 3, lingers: 'hung' },
+/** These runs, with the successful ones that follow, show every status. */
+const INITIAL_RUNS: LiveRun[] = [
+  { project: CHECKOUT, scenario: 'hung_tool', minutesAgo: 15, staysOpen: 'hung' },
+  { project: PIPELINE, scenario: 'silent_model', minutesAgo: 9, staysOpen: 'hung' },
+  { project: MOBILE, scenario: 'usage_limit', minutesAgo: 6, staysOpen: 'hung' },
+  { project: SEARCH, scenario: 'overloaded', minutesAgo: 2 },
+  { project: DOCS, scenario: 'success', minutesAgo: 11, staysOpen: 'for_input' },
+  { project: DOCS, scenario: 'no_credit', minutesAgo: 24 },
+  { project: SEARCH, scenario: 'killed', minutesAgo: 47 },
+  { project: MOBILE, scenario: 'interrupted', minutesAgo: 33 },
+  { project: PIPELINE, scenario: 'denied', minutesAgo: 58 },
+  { project: CHECKOUT, scenario: 'loop', minutesAgo: 3, staysOpen: 'hung' },
 ];
 
-/** Plays a run through the recorder of `runvigil run`: at once up to the present, and from there in real time. */
-async function play({ project, plot, minutesAgo, lingers }: Scene, { agentOn, random, signal }: Stage): Promise<void> {
+/** Feeds a run to the recorder of `runvigil run`. Its past is written at once, and the rest in real time. */
+async function simulateLiveRun(
+  { project, scenario, minutesAgo, staysOpen }: LiveRun,
+  { agentOn, random, signal }: SimulationContext,
+): Promise<void> {
   let clock = Date.now() - minutesAgo * 60_000;
   const now = (): number => clock;
   const host = random.pick(project.hosts);
   const recorder = new Recorder(
     agentOn(host),
     {},
-    { kind: 'child', takesInput: lingers === 'for_input', cwd: folderOf(project), now },
+    { kind: 'child', takesInput: staysOpen === 'for_input', cwd: folderOf(project), now },
   );
 
-  for (const beat of tell(plot, new SimulatedCli(project, host, random, now), random, now)) {
+  for (const step of simulateRun(scenario, new SimulatedCli(project, host, random, now), random, now)) {
     if (signal.aborted) return;
-    if (typeof beat === 'string') recorder.read(Buffer.from(beat));
-    else clock += beat;
+    if (typeof step === 'string') recorder.read(Buffer.from(step));
+    else clock += step;
     if (clock > Date.now()) await pause(clock - Date.now(), signal);
   }
-  if (lingers) return void (await once(signal, 'abort'));
-  if (plot === 'killed') recorder.note({ meta: { kind: 'exit', signal: 'SIGKILL' } });
+  if (staysOpen) return void (await once(signal, 'abort'));
+  if (scenario === 'killed') recorder.note({ meta: { kind: 'exit', signal: 'SIGKILL' } });
   await recorder.close();
 }
 
-async function keepBusy(project: Project, stage: Stage): Promise<void> {
-  for (let minutesAgo = stage.random.between(10, 40) / 60; !stage.signal.aborted; minutesAgo = 0) {
-    await play({ project, plot: 'success', minutesAgo }, stage);
-    await pause(stage.random.between(3000, 30_000), stage.signal);
+async function runContinuously(project: Project, context: SimulationContext): Promise<void> {
+  for (let minutesAgo = context.random.between(10, 40) / 60; !context.signal.aborted; minutesAgo = 0) {
+    await simulateLiveRun({ project, scenario: 'success', minutesAgo }, context);
+    await pause(context.random.between(3000, 30_000), context.signal);
   }
 }
 
-/** Runs until the stage's signal aborts. */
-export async function simulateFleet(stage: Stage): Promise<void> {
+/** Simulates live sessions until the context's signal aborts. */
+export async function simulateFleet(context: SimulationContext): Promise<void> {
   await Promise.all([
-    ...OPENING.map((scene) => play(scene, stage)),
-    ...PROJECTS.map((project) => keepBusy(project, stage)),
+    ...INITIAL_RUNS.map((run) => simulateLiveRun(run, context)),
+    ...PROJECTS.map((project) => runContinuously(project, context)),
   ]);
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** The same seed gives the same fleet. */
+/** Generates seeded random values, so that the same seed gives the same sessions. */
 export class Random {
   private draws = 0;
 
@@ -17,7 +17,7 @@ export class Random {
     return this.hex(32).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   }
 
-  /** From `low` to `high`, both included. */
+  /** Returns an integer from `low` to `high`, both included. */
   between(low: number, high: number): number {
     return low + (Number.parseInt(this.hex(12), 16) % (high - low + 1));
   }

@@ -1,11 +1,11 @@
-// Stands in for Claude Code in the demo, and so writes the CLI's own stream-json.
+// This simulates Claude Code for the demo and the benchmarks, so it writes the CLI's own stream-json.
 import { sum } from '@/lib/base/collections';
 import { toDollars } from '@/lib/base/money';
 import { MINUTE, toIso } from '@/lib/base/time';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
-import { BRANCHES, folderOf, type Project, setUpOf } from './fleet';
+import { BRANCHES, folderOf, hostSetupOf, type Project } from './fleet';
 import type { Random } from './random';
 import type { ToolUse } from './work';
 
@@ -21,8 +21,8 @@ const apiUsage = (tokens: Tokens): object => ({
 const SUBAGENT_MODEL = 'claude-haiku-4-5';
 const CACHE_LIFETIME_MS = 5 * MINUTE;
 
-/** The main loop, or a subagent. */
-interface Lane {
+/** Holds the state of the main conversation or of a subagent's. */
+interface Conversation {
   model: string;
   context: number;
   cachedAt: number;
@@ -30,13 +30,13 @@ interface Lane {
   parentCallId?: string;
 }
 
-/** Each method gives one line of output, written at the moment that `now` tells. */
+/** Each method returns one line of output, stamped with the time from `now`. */
 export class SimulatedCli {
   readonly sessionId: string;
   readonly servers: string[];
-  private readonly setUp: ReturnType<typeof setUpOf>;
-  private readonly main: Lane;
-  private lane: Lane;
+  private readonly hostSetup: ReturnType<typeof hostSetupOf>;
+  private readonly main: Conversation;
+  private conversation: Conversation;
   private turn = { startedAt: 0, steps: 0, used: new Map<string, Tokens>() };
   private readonly used = new Map<string, Tokens>();
 
@@ -47,14 +47,14 @@ export class SimulatedCli {
     private readonly now: () => number,
   ) {
     this.sessionId = random.uuid();
-    this.setUp = setUpOf(host, Date.now() - now());
-    this.servers = project.mcpServers.filter((server) => server !== this.setUp.brokenServer);
+    this.hostSetup = hostSetupOf(host, Date.now() - now());
+    this.servers = project.mcpServers.filter((server) => server !== this.hostSetup.brokenServer);
     this.main = { model: project.model, context: 0, cachedAt: 0, callId: '' };
-    this.lane = this.main;
+    this.conversation = this.main;
   }
 
   get lastCallId(): string {
-    return this.lane.callId;
+    return this.conversation.callId;
   }
 
   init(): string {
@@ -70,13 +70,16 @@ export class SimulatedCli {
       mcp_servers: mcpServers.map((name) => ({ name, status: this.servers.includes(name) ? 'connected' : 'failed' })),
       permissionMode: 'acceptEdits',
       apiKeySource: 'ANTHROPIC_API_KEY',
-      claude_code_version: this.setUp.version,
+      claude_code_version: this.hostSetup.version,
     });
   }
 
-  /** What follows is the work of the subagent that the last call started, or again of the main loop. */
+  /**
+   * With true, later lines belong to the subagent that the last call started. With false, they belong to the main
+   * conversation again.
+   */
   delegate(isDelegating: boolean): void {
-    this.lane = isDelegating
+    this.conversation = isDelegating
       ? { model: SUBAGENT_MODEL, context: 0, cachedAt: 0, callId: '', parentCallId: this.main.callId }
       : this.main;
   }
@@ -96,15 +99,15 @@ export class SimulatedCli {
   }
 
   call({ say, name, input }: ToolUse): string {
-    this.lane.callId = `toolu_${this.random.hex(24)}`;
+    this.conversation.callId = `toolu_${this.random.hex(24)}`;
     return this.reply([
       ...(say ? [{ type: 'text', text: say }] : []),
-      { type: 'tool_use', id: this.lane.callId, name, input },
+      { type: 'tool_use', id: this.conversation.callId, name, input },
     ]);
   }
 
   toolResult({ output, isError = false }: ToolUse): string {
-    const block = { type: 'tool_result', tool_use_id: this.lane.callId, content: output, is_error: isError };
+    const block = { type: 'tool_result', tool_use_id: this.conversation.callId, content: output, is_error: isError };
     return this.line({ type: 'user', message: { role: 'user', content: [block] } });
   }
 
@@ -182,10 +185,10 @@ export class SimulatedCli {
   }
 
   private reply(content: object[]): string {
-    const { random, lane } = this;
-    const added = lane.context === 0 ? random.between(19_000, 24_000) : random.between(600, 9000);
-    const cacheRead = this.now() - lane.cachedAt < CACHE_LIFETIME_MS ? lane.context : 0;
-    const cacheWrite = lane.context + added - cacheRead;
+    const { random, conversation } = this;
+    const added = conversation.context === 0 ? random.between(19_000, 24_000) : random.between(600, 9000);
+    const cacheRead = this.now() - conversation.cachedAt < CACHE_LIFETIME_MS ? conversation.context : 0;
+    const cacheWrite = conversation.context + added - cacheRead;
     const tokens = {
       ...NO_TOKENS,
       input: random.between(3, 12),
@@ -193,16 +196,16 @@ export class SimulatedCli {
       cacheRead,
       cacheWrite,
     };
-    lane.context += added;
-    lane.cachedAt = this.now();
+    conversation.context += added;
+    conversation.cachedAt = this.now();
     for (const used of [this.used, this.turn.used])
-      used.set(lane.model, plus(used.get(lane.model) ?? NO_TOKENS, tokens));
-    if (lane === this.main) this.turn.steps++;
-    // Like the real stream, it shows a placeholder for the output, and the true count only in the result.
+      used.set(conversation.model, plus(used.get(conversation.model) ?? NO_TOKENS, tokens));
+    if (conversation === this.main) this.turn.steps++;
+    // As in the real stream, a message has a placeholder for its output tokens, and only the result has the true count.
     const usage = apiUsage({ ...tokens, output: 1 });
     return this.line({
       type: 'assistant',
-      message: { id: `msg_${random.hex(24)}`, model: lane.model, role: 'assistant', content, usage },
+      message: { id: `msg_${random.hex(24)}`, model: conversation.model, role: 'assistant', content, usage },
     });
   }
 
@@ -210,7 +213,7 @@ export class SimulatedCli {
     const envelope = {
       session_id: this.sessionId,
       uuid: this.random.uuid(),
-      parent_tool_use_id: this.lane.parentCallId,
+      parent_tool_use_id: this.conversation.parentCallId,
     };
     return `${JSON.stringify({ ...message, ...envelope, timestamp: toIso(this.now()) })}\n`;
   }

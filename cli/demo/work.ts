@@ -1,4 +1,4 @@
-// What the simulated sessions say and do.
+// These are the tool calls and answers that the simulated sessions use.
 export interface ToolUse {
   say?: string;
   name: string;
@@ -11,7 +11,7 @@ export interface ToolUse {
 export const ANSWER =
   'The amount was rounded **twice**, so the lines and the total could differ by a cent.\n\n- `total()` now rounds once, at the end.\n- I added a test for three thirds, and all 148 tests pass.';
 
-/** A plausible stretch of work on one file: look, reproduce, change, check. */
+/** Returns the tool calls of a plausible fix to one file: search, read, reproduce, edit and test. */
 export function workOn(file: string): ToolUse[] {
   const before = 'const amounts = lines.map((line) => round(line.amount));';
   const after = 'const amounts = lines.map((line) => line.amount);';

@@ -4,7 +4,7 @@ import { type Connection, findConnection, readLocalServer } from '@/agent/host/c
 import { type Env, homeOf } from '@/agent/host/home';
 import { withParams } from '@/lib/base/paths';
 import type { CostReport } from '@/lib/views/costs/report';
-import { faultIn } from '../operator';
+import { describeErrorReply } from '../operator';
 import { tableOf } from './table';
 
 export interface ReportOptions {
@@ -36,7 +36,7 @@ function refusalOf(status: number, text: string): UserError {
   if (status === 401 || status === 403)
     return new UserError('The server refused the token. Set RUNVIGIL_TOKEN to one with the scope "read".');
   const flagFor = (field: string): string => `--${field.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
-  return new UserError(faultIn(status, text).replace(/(?<=^|; )\w+(?=: )/g, flagFor));
+  return new UserError(describeErrorReply(status, text).replace(/(?<=^|; )\w+(?=: )/g, flagFor));
 }
 
 export async function report({ format, ...options }: ReportOptions, env: Env): Promise<void> {

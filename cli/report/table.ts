@@ -2,7 +2,7 @@ import { formatCompact, formatMarkedUsd } from '@/lib/base/format';
 import { hitRateOf, notesOn } from '@/lib/costs/describe';
 import type { CostFigures } from '@/lib/costs/figures';
 import type { CostReport } from '@/lib/views/costs/report';
-import { aligned } from '../aligned';
+import { alignColumns } from '../align-columns';
 import type { ReportOptions } from './report';
 
 const TITLES = ['Input', 'Output', 'Cache read', 'Cache write', 'Hit rate', 'At list prices', 'Cost'];
@@ -30,7 +30,7 @@ export function tableOf(
     ...body,
     [...names.map((_, index) => (index === 0 ? 'Total' : '')), ...cellsOf(total)],
   ];
-  const lines = aligned(rows, names.length);
+  const lines = alignColumns(rows, names.length);
   const range = [from && `from ${from}`, to && `before ${to}`].filter(Boolean).join(', ');
   const notes = notesOn(total);
   return `${[`Costs ${range} (${timeZone})`, '', ...lines, ...(notes.length > 0 ? ['', ...notes] : [])].join('\n')}\n`;

@@ -4,7 +4,7 @@ import type { Receipt } from '@/lib/wire/batch';
 import { type Runtime, serverTimeOf } from './runtime';
 
 /** Stores batches, counts them, and tells the open pages. */
-export async function takeIn(runtime: Runtime, batches: CheckedBatch[]): Promise<Receipt[]> {
+export async function storeBatches(runtime: Runtime, batches: CheckedBatch[]): Promise<Receipt[]> {
   const { receipts, sessionIds } = await ingest(runtime.db, batches, serverTimeOf(runtime));
   for (const receipt of receipts) runtime.metrics.noteBatch(receipt);
   // The next batches need not wait for it. Pages that miss it fetch everything when the database is back.

@@ -1,12 +1,13 @@
+// Each scenario simulates one way that a run can go, such as a success, a loop or a hung tool.
 import { HOUR, MINUTE } from '@/lib/base/time';
 import type { Random } from './random';
 import type { SimulatedCli } from './simulated-cli';
 import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, type ToolUse, workOn } from './work';
 
-/** Lines of output, and between them the milliseconds that pass. */
-export type Story = Generator<string | number, void>;
+/** Yields lines of output as strings, and the milliseconds that pass between them as numbers. */
+export type SimulatedOutput = Generator<string | number, void>;
 
-export type Plot =
+export type Scenario =
   | 'success'
   | 'retried'
   | 'resumed'
@@ -21,14 +22,14 @@ export type Plot =
   | 'overloaded'
   | 'usage_limit';
 
-function* perform(cli: SimulatedCli, random: Random, uses: ToolUse[]): Story {
+function* useTools(cli: SimulatedCli, random: Random, uses: ToolUse[]): SimulatedOutput {
   for (const use of uses) {
     if (cli.isContextFull) yield cli.compaction();
     yield random.between(2000, 9000);
     yield cli.call(use);
     if (use === SURVEY) {
       cli.delegate(true);
-      yield* perform(cli, random, workOn(random.pick(cli.project.files)).slice(0, 2));
+      yield* useTools(cli, random, workOn(random.pick(cli.project.files)).slice(0, 2));
       cli.delegate(false);
     }
     yield Math.round(use.seconds * random.between(600, 1600));
@@ -36,18 +37,18 @@ function* perform(cli: SimulatedCli, random: Random, uses: ToolUse[]): Story {
   }
 }
 
-function workOf(plot: Plot, { project: { files }, servers }: SimulatedCli, random: Random): ToolUse[] {
-  const fixes = files.slice(0, plot === 'success' ? random.between(1, files.length) : 1).flatMap(workOn);
+function toolUsesFor(scenario: Scenario, { project: { files }, servers }: SimulatedCli, random: Random): ToolUse[] {
+  const fixes = files.slice(0, scenario === 'success' ? random.between(1, files.length) : 1).flatMap(workOn);
   const extras = [...servers.slice(0, 1).map(lookUp), planOf(files[0] ?? ''), SURVEY];
   return [...extras.filter(() => random.between(1, 3) === 1), ...fixes];
 }
 
-function* succeed(cli: SimulatedCli, outcome?: object): Story {
+function* succeed(cli: SimulatedCli, outcome?: object): SimulatedOutput {
   yield cli.answer(ANSWER);
   yield cli.result({ result: ANSWER, ...outcome });
 }
 
-function* retryForever(cli: SimulatedCli, random: Random): Story {
+function* retryForever(cli: SimulatedCli, random: Random): SimulatedOutput {
   for (;;) {
     for (let attempt = 1; attempt <= 10; attempt++) {
       const delayMs = Math.min(30_000, 1000 * 2 ** attempt) + random.between(0, 2000);
@@ -57,8 +58,8 @@ function* retryForever(cli: SimulatedCli, random: Random): Story {
   }
 }
 
-function* ending(plot: Plot, cli: SimulatedCli, random: Random, now: () => number): Story {
-  switch (plot) {
+function* finish(scenario: Scenario, cli: SimulatedCli, random: Random, now: () => number): SimulatedOutput {
+  switch (scenario) {
     case 'success':
       return yield* succeed(cli);
     case 'retried': {
@@ -75,15 +76,15 @@ function* ending(plot: Plot, cli: SimulatedCli, random: Random, now: () => numbe
         yield random.between(10 * MINUTE, HOUR);
         yield cli.init();
         yield cli.prompt(random.pick(cli.project.prompts));
-        yield* perform(cli, random, workOf('success', cli, random));
+        yield* useTools(cli, random, toolUsesFor('success', cli, random));
         yield* succeed(cli);
       }
       return;
     case 'denied':
-      yield* perform(cli, random, [PUSH]);
+      yield* useTools(cli, random, [PUSH]);
       return yield* succeed(cli, { permission_denials: [{ tool_name: PUSH.name, tool_use_id: cli.lastCallId }] });
     case 'loop':
-      yield* perform(cli, random, Array(9).fill(MIGRATION));
+      yield* useTools(cli, random, Array(9).fill(MIGRATION));
       return;
     case 'max_turns':
       yield cli.result({
@@ -125,10 +126,15 @@ function* ending(plot: Plot, cli: SimulatedCli, random: Random, now: () => numbe
   }
 }
 
-export function* tell(plot: Plot, cli: SimulatedCli, random: Random, now: () => number): Story {
+export function* simulateRun(
+  scenario: Scenario,
+  cli: SimulatedCli,
+  random: Random,
+  now: () => number,
+): SimulatedOutput {
   yield cli.init();
   yield cli.prompt(random.pick(cli.project.prompts));
-  yield* perform(cli, random, workOf(plot, cli, random));
+  yield* useTools(cli, random, toolUsesFor(scenario, cli, random));
   yield random.between(2000, 6000);
-  yield* ending(plot, cli, random, now);
+  yield* finish(scenario, cli, random, now);
 }

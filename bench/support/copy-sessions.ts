@@ -1,7 +1,10 @@
 import type { Sql } from 'postgres';
 import { SPEND_FIELDS } from '@/lib/costs/spend';
 
-/** Of events and their content, only what a list shows is copied. */
+/**
+ * Each table is copied under this SQL condition. Of events and their content, only the titles that a list shows are
+ * copied.
+ */
 const TABLES: Record<string, string> = {
   sources: 'true',
   sessions: 'true',
@@ -19,7 +22,7 @@ const IDS = ['id', 'session_id', 'source_id'];
  * Adds copies of the sessions that were ingested, numbered from `first` to `last`, each copy a few quarter hours earlier
  * than the one before. Ingesting them all would take a quarter of an hour.
  */
-export async function multiply(sql: Sql, first: number, last: number): Promise<void> {
+export async function copySessions(sql: Sql, first: number, last: number): Promise<void> {
   for (const [table, condition] of Object.entries(TABLES)) {
     const columns =
       await sql`select column_name as name, data_type as type from information_schema.columns where table_name = ${table} order by ordinal_position`;

@@ -9,27 +9,27 @@ import { Server } from './server';
 
 const CLI = path.resolve('dist/runvigil.js');
 
-/** What one benchmark starts, all of which ends with it. */
-export class Stage {
+/** Starts the folders, processes and databases of one benchmark, and removes them all when it ends. */
+export class Harness {
   private readonly cleanUps: (() => unknown)[] = [];
 
-  later(cleanUp: () => unknown): void {
+  defer(cleanUp: () => unknown): void {
     this.cleanUps.push(cleanUp);
   }
 
-  async clear(): Promise<void> {
+  async cleanUp(): Promise<void> {
     for (const cleanUp of this.cleanUps.splice(0).reverse()) await cleanUp();
   }
 
   folder(): string {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-bench-'));
-    this.later(() => fs.rmSync(folder, { recursive: true }));
+    this.defer(() => fs.rmSync(folder, { recursive: true }));
     return folder;
   }
 
   start(command: string[], variables: Record<string, string> = {}): Program {
     const program = new Program(command, { HOME: variables.HOME ?? this.folder(), ...variables });
-    this.later(() => program.kill());
+    this.defer(() => program.kill());
     return program;
   }
 
@@ -37,17 +37,17 @@ export class Stage {
     return this.start([process.execPath, CLI, ...args], variables);
   }
 
-  /** With its default settings. */
+  /** Starts a Postgres with its default settings. */
   async postgres(): Promise<Postgres & { sql: Sql }> {
     const binaries = findPostgres();
     if (!binaries) throw new Error('The benchmarks need Postgres, and no initdb was found.');
     const database = await startPostgres(binaries, { fsync: true });
     const sql = postgres(database.url, { onnotice: false });
-    this.later(() => sql.end({ timeout: 1 }).finally(database.stop));
+    this.defer(() => sql.end({ timeout: 1 }).finally(database.stop));
     return { ...database, sql };
   }
 
-  /** With no `database` it has an embedded one. */
+  /** Starts a server. With no `database`, it uses an embedded one. */
   async server(database?: Postgres): Promise<Server> {
     const [port, HOME] = [await freePort(), this.folder()];
     const server = new Server(port, (variables) =>
@@ -57,10 +57,10 @@ export class Stage {
     return server;
   }
 
-  /** Signed in, on the overview. */
+  /** Opens a browser page that is signed in and shows the overview. */
   async page(server: Server): Promise<Page> {
     const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? '/usr/bin/chromium' });
-    this.later(() => browser.close());
+    this.defer(() => browser.close());
     const page = await browser.newPage({ baseURL: server.url });
     await page.goto(await server.signInLink());
     return page;

@@ -3,7 +3,9 @@ import { SECOND } from '@/lib/base/time';
 import { noteClientAddress } from '@/lib/http/client-address';
 import type { Runtime } from '@/lib/server/runtime';
 
-/** A path can hold a secret or a name, so only which of these it is in is told. */
+/**
+ * A path can hold a secret or a name, so logs and metrics record only its area. `held` is long polls and event streams.
+ */
 const AREAS = Object.entries({
   ingest: /^\/api\/v1\/ingest\b/,
   held: /^\/api\/v1\/(?:control|(?:overview\/|sessions\/[^/]+\/)?live)\b/,
@@ -14,8 +16,8 @@ const AREAS = Object.entries({
 
 const areaOf = (url = ''): string => AREAS.find(([, pattern]) => pattern.test(url))?.[0] ?? 'page';
 
-/** Counts and logs each request, and tells the routes whom it came from. */
-export function observed(
+/** Counts and logs each request, and records the client's address for the routes. */
+export function withRequestLog(
   handle: http.RequestListener,
   { metrics, log }: Runtime,
   proxies: number,
