@@ -1,13 +1,6 @@
-import { useEffect, useState } from 'react';
+import { useDebounce } from 'use-debounce';
 
 const PAUSE_MS = 250;
 
-/** The text as it stood when the typing last paused. */
-export function useDebounced(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = window.setTimeout(() => setSettled(text), PAUSE_MS);
-    return () => window.clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
+/** Returns the text as it was when the user last paused typing. */
+export const useDebounced = (text: string): string => useDebounce(text, PAUSE_MS)[0];

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { retryingTransaction } from '@/db/transaction';
-import { type Fields, type Settings, TEAM } from '@/lib/settings/settings';
-import { loadSettings, patchSetting } from '@/lib/settings/store';
+import { type Settings, TEAM } from '@/lib/settings/settings';
+import { loadSettings, type Patch, patchSetting } from '@/lib/settings/store';
 import { DEFAULT_RULES, rulesFrom, settingOf } from './config';
+import type { RuleConfig } from './rule';
 import { KINDS, type Kind, ruleOf } from './rules';
 import { SEVERITIES } from './severity';
 
@@ -38,7 +39,7 @@ export const ruleSummarySchema = z.union(
 
 export type RuleSummary = z.infer<typeof ruleSummarySchema>;
 
-export function rulePatchSchema(kind: Kind): z.ZodType<Fields> {
+export function rulePatchSchema(kind: Kind): z.ZodType<Patch<RuleConfig>> {
   const thresholds = Object.entries(ruleOf(kind).thresholds).map(([name, { min, max }]) => [
     name,
     z.number().min(min).max(max).nullish(),
@@ -71,7 +72,7 @@ export async function patchRule(
   db: Db,
   kind: Kind,
   project: string,
-  fields: Fields,
+  fields: Patch<RuleConfig>,
   now: number,
 ): Promise<RuleSummary> {
   await retryingTransaction(db, async (tx) => {

@@ -8,7 +8,13 @@ export type RuleConfigs = { [Each in AnyRule as Each['kind']]: RuleConfig<keyof 
 /** Returns the settings of every rule for a project, or the team's for null. */
 export type RulesOf = (project: string | null) => RuleConfigs;
 
-export const settingOf = (kind: Kind): string => `rule ${kind}`;
+export const settingOf = (kind: Kind): `rule ${Kind}` => `rule ${kind}`;
+
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [name: `rule ${string}`]: RuleConfig;
+  }
+}
 
 function configsFrom(configOf: (rule: Rule<Kind>) => object): RuleConfigs {
   return Object.fromEntries(RULES.map((rule) => [rule.kind, configOf(rule)])) as RuleConfigs;
@@ -24,7 +30,7 @@ export function rulesFrom(settings: Settings): RulesOf {
   return (project) => {
     const configs =
       known.get(project) ??
-      configsFrom(({ kind }) => ({ ...DEFAULT_RULES[kind], ...settings.inForce(settingOf(kind), project) }));
+      configsFrom(({ kind }) => ({ ...DEFAULT_RULES[kind], ...settings.effective(settingOf(kind), project) }));
     known.set(project, configs);
     return configs;
   };

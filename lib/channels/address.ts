@@ -2,6 +2,7 @@
 import dns from 'node:dns';
 import net from 'node:net';
 import ipaddr from 'ipaddr.js';
+import pTimeout from 'p-timeout';
 
 export const PRIVATE_REFUSED =
   'The address is private or local. Start the server with RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS=1 to allow that.';
@@ -39,8 +40,8 @@ export function guardedLookup(url: URL, allowsPrivate: boolean): net.LookupFunct
 /** A name that does not resolve just now is not known to be private. Connecting checks again. */
 export function isKnownPrivate(url: URL): Promise<boolean> {
   if (/(?:^|\.)localhost\.?$/i.test(url.hostname)) return Promise.resolve(true);
-  return new Promise((resolve) => {
-    setTimeout(resolve, LOOKUP_WITHIN_MS, false).unref();
+  const lookup = new Promise<boolean>((resolve) => {
     publicOnly(hostOf(url), {}, (error) => resolve(error instanceof PrivateAddressError));
   });
+  return pTimeout(lookup, { milliseconds: LOOKUP_WITHIN_MS, fallback: () => false });
 }

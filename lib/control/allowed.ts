@@ -2,13 +2,14 @@ import { and, eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import type { sources } from '@/db/schema/hosts';
+import { isOneCommand } from '@/lib/events/capabilities';
 import { COMMAND_TYPES, type CommandType } from '@/lib/wire/control';
 
 type Run = Pick<typeof sources.$inferSelect, 'id' | 'kind' | 'controlHash' | 'takesInput' | 'ended' | 'lastSessionId'>;
 
 /** The session in which a command went on, after `/clear` or as a script's next call of the CLI. */
-export const continuedIn = ({ kind, lastSessionId }: Run, sessionId: string): string | null =>
-  kind === 'child' && lastSessionId !== sessionId ? lastSessionId : null;
+export const continuedIn = (run: Run, sessionId: string): string | null =>
+  isOneCommand(run) && run.lastSessionId !== sessionId ? run.lastSessionId : null;
 
 /** The agent decides this again for itself, but cannot know which session the sender meant. */
 export async function allowedCommands(db: Db, run: Run, sessionId: string): Promise<CommandType[]> {

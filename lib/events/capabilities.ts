@@ -69,6 +69,9 @@ export const capabilitiesAt = ({ via }: { via: SourceKind }): Capabilities => CA
 export const endsWithProcess = ({ kind }: Pick<SourceReport, 'kind'>): boolean =>
   CAPABILITIES[sourceKindOf(kind, 'stream')].endsWithProcess;
 
+/** The agent starts a child itself, so all of its sessions belong to one command. A pipe or a file may mix several. */
+export const isOneCommand = ({ kind }: Pick<SourceReport, 'kind'>): boolean => kind === 'child';
+
 /** The formats that have a capability, for use in SQL. */
 export const formatsWith = (capability: keyof FormatCapabilities): string[] =>
   Object.entries(BY_FORMAT).flatMap(([format, capabilities]) => (capabilities[capability] ? format : []));

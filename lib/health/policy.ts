@@ -28,4 +28,10 @@ export type Policy = z.output<typeof policySchema>;
 
 export const POLICY = 'policy';
 
-export const policyOf = (settings: Settings, project: string): Policy => settings.inForce(POLICY, project);
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [POLICY]: Policy;
+  }
+}
+
+export const policyOf = (settings: Settings, project: string): Policy => settings.effective(POLICY, project);

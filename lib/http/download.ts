@@ -1,3 +1,4 @@
+import { ReadableStream, TextEncoderStream } from 'node:stream/web';
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import type { Cell, Columns } from '@/lib/views/columns';
@@ -45,19 +46,13 @@ async function* jsonOf(steps: Steps<Row>): AsyncGenerator<string> {
 
 /** `name` must be our own text. The next piece is made only when the reader has taken the last. */
 export function attachment(name: string, extension: keyof typeof TYPES, pieces: AsyncGenerator<string>): Response {
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const { done, value } = await pieces.next();
-      if (done) controller.close();
-      else controller.enqueue(Buffer.from(value));
-    },
-  });
+  const body = ReadableStream.from(pieces).pipeThrough(new TextEncoderStream());
   const headers = {
     'content-type': `${TYPES[extension]}; charset=utf-8`,
     'content-disposition': `attachment; filename="runvigil-${name}.${extension}"`,
     'cache-control': 'no-store',
   };
-  return new Response(body, { headers });
+  return new Response(body as BodyInit, { headers });
 }
 
 export function download<Item>(name: string, format: Format, columns: Columns<Item>, steps: Steps<Item>): Response {

@@ -24,11 +24,9 @@ function parametersIn(place: 'path' | 'query', { allOf = [], properties = {}, re
   return [...own, ...allOf.flatMap((part) => parametersIn(place, part))];
 }
 
-function successOf({ status, response = z.looseObject({}) }: Spec): object {
-  const content = typeof response === 'string' ? { [response]: {} } : asJson(response);
-  return {
-    [status ?? 200]: { description: 'Success', content: status === 204 || status === 303 ? undefined : content },
-  };
+function successOf({ status, response }: Spec): object {
+  const content = typeof response === 'string' ? { [response]: {} } : response && asJson(response);
+  return { [status ?? 200]: { description: 'Success', content } };
 }
 
 function accessOf(spec: Spec | GuardedSpec): object {
@@ -42,7 +40,7 @@ function accessOf(spec: Spec | GuardedSpec): object {
 }
 
 function operationOf({ spec }: Route): object {
-  const { summary, params, query, ownBody: body = spec.body } = spec;
+  const { summary, params, query, documentedBody: body = spec.body } = spec;
   return {
     summary,
     ...accessOf(spec),

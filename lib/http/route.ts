@@ -54,7 +54,7 @@ function answering(spec: Spec, answer: (request: Request, runtime: Runtime, cont
 }
 
 /** For the few routes that anyone may call. Those that write sign someone in. */
-export function openRoute<Params, Query, Body, Result>(
+export function openRoute<Params, Query, Body, Result = void>(
   spec: Spec<Params, Query, Body, Result>,
   handle: (call: Call<Params, Query, Body>) => Answer<NoInfer<Result>>,
 ): Route {
@@ -65,7 +65,7 @@ export function openRoute<Params, Query, Body, Result>(
 }
 
 /** Authorises before the body is read. */
-export function route<Params, Query, Body, Result>(
+export function route<Params, Query, Body, Result = void>(
   spec: GuardedSpec<Params, Query, Body, Result>,
   handle: (call: GuardedCall<Params, Query, Body>) => Answer<NoInfer<Result>>,
 ): Route {

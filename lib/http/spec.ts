@@ -9,24 +9,44 @@ export interface Input<Params = unknown, Query = unknown, Body = unknown> {
   body: Body;
 }
 
-export interface Spec<Params = unknown, Query = unknown, Body = unknown, Result = unknown> {
+interface RequestSpec<Params, Query, Body> {
   summary: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** Describes a body that the handler checks itself, by its kind or under limits of its own. */
-  ownBody?: z.ZodType;
-  /** Of a success; 200 by default. */
-  status?: 201 | 202 | 204 | 303;
-  /** The schema that the handler's result must match, or the media type of a response that is not JSON. */
-  response?: z.ZodType<Result> | `${string}/${string}`;
+  /** The body as the OpenAPI document shows it, for a handler that validates its body itself. */
+  documentedBody?: z.ZodType;
 }
 
-export interface GuardedSpec<Params = unknown, Query = unknown, Body = unknown, Result = unknown>
-  extends Spec<Params, Query, Body, Result> {
+/** A route must either describe its response's body or have a status that has none. */
+type ResponseSpec<Result> =
+  | {
+      /** The schema that the handler's result must match, or the media type of a response that is not JSON. */
+      response: z.ZodType<Result> | `${string}/${string}`;
+      /** The status of a success is 200 by default. */
+      status?: 201 | 202;
+    }
+  | { response?: never; status: 204 | 303 };
+
+interface AccessSpec<Params, Query, Body> {
   right: Right;
-  /** How the audit log names it. Null for a write that changes no setting, access or run. */
+  /** The action that the audit log records. It is null for a write that changes no setting, access or run. */
   audit?: AuditAction | null;
-  /** What the log keeps of the input: by default its query and body, so a route with a secret or content must say. */
+  /** The log keeps the query and the body by default, so a route that takes a secret or content must leave it out here. */
   auditDetails?(input: Input<Params, Query, Body>): object;
 }
+
+export type Spec<Params = unknown, Query = unknown, Body = unknown, Result = unknown> = RequestSpec<
+  Params,
+  Query,
+  Body
+> &
+  ResponseSpec<Result>;
+
+export type GuardedSpec<Params = unknown, Query = unknown, Body = unknown, Result = unknown> = Spec<
+  Params,
+  Query,
+  Body,
+  Result
+> &
+  AccessSpec<Params, Query, Body>;

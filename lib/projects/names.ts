@@ -16,10 +16,16 @@ export interface ProjectNames {
 
 export const PROJECT_NAMES = 'project names';
 
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [PROJECT_NAMES]: { renames: Rename[] };
+  }
+}
+
 export const UNKNOWN_PROJECT = 'unknown';
 
 export function projectNamesOf(settings: Settings): ProjectNames {
-  const renames = (settings.own(PROJECT_NAMES, TEAM).renames ?? []) as Rename[];
+  const { renames = [] } = settings.own(PROJECT_NAMES, TEAM);
   const targets = new Map(renames.map(({ from, to }) => [from, to]));
   return {
     renames,

@@ -3,6 +3,12 @@ import { type Settings, TEAM } from '@/lib/settings/settings';
 
 export const RETENTION = 'retention';
 
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [RETENTION]: { days: number };
+  }
+}
+
 const DEFAULT_DAYS = 30;
 
 /** Null keeps content for good. */
@@ -14,6 +20,6 @@ export type Retention = z.output<typeof retentionSchema>;
 export const storedForm = ({ contentDays }: Retention): { days: number } => ({ days: contentDays ?? 0 });
 
 export function retentionOf(settings: Settings): Retention {
-  const { days = DEFAULT_DAYS } = settings.own(RETENTION, TEAM) as { days?: number };
+  const { days = DEFAULT_DAYS } = settings.own(RETENTION, TEAM);
   return { contentDays: days || null };
 }

@@ -1,14 +1,12 @@
 import { sql } from 'drizzle-orm';
+import pTimeout from 'p-timeout';
 import type { Db } from '@/db/database';
 import { AppError } from '@/lib/base/errors';
 import { SECOND } from '@/lib/base/time';
 
-const PATIENCE_MS = 5 * SECOND;
+const TIMEOUT_MS = 5 * SECOND;
 
 export async function requireReady(db: Db): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const tooSlow = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => reject(new AppError('unavailable', 'The database does not answer.', 2)), PATIENCE_MS);
-  });
-  await Promise.race([db.execute(sql`select 1`), tooSlow]).finally(() => clearTimeout(timer));
+  const message = new AppError('unavailable', 'The database does not answer.', 2);
+  await pTimeout(db.execute(sql`select 1`), { milliseconds: TIMEOUT_MS, message });
 }

@@ -1,37 +1,55 @@
 import { byText, compoundKey } from '@/lib/base/collections';
 
-export type Fields = Record<string, unknown>;
+/**
+ * The fields of each setting, by its name. This folder may not import the concepts that have settings, so each of them
+ * adds its own here with `declare module '@/lib/settings/settings'`.
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: Only an interface can be extended from another module.
+export interface SettingTypes {}
+
+export type SettingName = keyof SettingTypes;
+
+/** Only the fields that have been set are stored. */
+type Stored<Name extends SettingName> = Partial<SettingTypes[Name]>;
+
+declare module '@/db/json' {
+  interface JsonTypes {
+    settingValue: Stored<SettingName>;
+  }
+}
 
 export interface SettingRow {
   name: string;
   project: string;
-  value: Fields;
+  value: Stored<SettingName>;
 }
 
-/** Stands where a project's name would. No project's name is empty. */
+/** The team's settings are stored under this project name, which no project can have. */
 export const TEAM = '';
 
-/** All that admins have set, at one moment. A project's fields overrule the team's one by one. */
+/** A snapshot of everything that admins have set. */
 export class Settings {
-  private readonly values: Map<string, Fields>;
+  private readonly values: Map<string, SettingRow['value']>;
 
   constructor(private readonly rows: SettingRow[]) {
     this.values = new Map(rows.map(({ name, project, value }) => [compoundKey(name, project), value]));
   }
 
-  own(name: string, project: string): Fields {
-    return this.values.get(compoundKey(name, project)) ?? {};
+  /** Returns the fields that are set for this project, or for `TEAM`, without any that it inherits. */
+  own<Name extends SettingName>(name: Name, project: string): Stored<Name> {
+    return (this.values.get(compoundKey(name, project)) ?? {}) as Stored<Name>;
   }
 
-  inForce(name: string, project: string | null): Fields {
+  /** Returns the team's fields, each overridden by the project's if it has one. */
+  effective<Name extends SettingName>(name: Name, project: string | null): Stored<Name> {
     return { ...this.own(name, TEAM), ...this.own(name, project ?? TEAM) };
   }
 
-  projectsWith(name: string): string[] {
+  projectsWith(name: SettingName): string[] {
     return this.rows.flatMap((row) => (row.name === name && row.project !== TEAM ? row.project : [])).sort(byText);
   }
 
-  /** As they would be with one row changed. */
+  /** Returns a copy with one row replaced, to preview a change without storing it. */
   with(row: SettingRow): Settings {
     return new Settings([
       ...this.rows.filter(({ name, project }) => name !== row.name || project !== row.project),

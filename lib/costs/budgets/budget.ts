@@ -11,7 +11,13 @@ export type Budget = z.output<typeof budgetSchema>;
 
 export const BUDGET = 'budget';
 
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [BUDGET]: Budget;
+  }
+}
+
 export function budgetOf(settings: Settings, project: string): Budget | undefined {
-  const { dailyUsd = null, monthlyUsd = null, timeZone } = settings.own(BUDGET, project) as Partial<Budget>;
+  const { dailyUsd = null, monthlyUsd = null, timeZone } = settings.own(BUDGET, project);
   return timeZone && (dailyUsd ?? monthlyUsd) ? { dailyUsd, monthlyUsd, timeZone } : undefined;
 }

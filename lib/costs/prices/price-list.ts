@@ -68,6 +68,12 @@ export interface PriceList {
 
 export const OWN_PRICES = 'prices';
 
+declare module '@/lib/settings/settings' {
+  interface SettingTypes {
+    [OWN_PRICES]: OwnPrices;
+  }
+}
+
 export const ownPricesOf = (settings: Settings): OwnPrices => ({
   prices: [],
   aliases: [],

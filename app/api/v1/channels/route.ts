@@ -20,7 +20,7 @@ export const POST = route(
     right: 'manage',
     summary: 'Add a channel',
     body: routingSchema,
-    ownBody: z.union(channelSchemas),
+    documentedBody: z.union(channelSchemas),
     status: 201,
     response: channelSummarySchema,
     audit: 'channel.create',

@@ -8,7 +8,7 @@ export const POST = route(
   {
     right: 'ingest',
     summary: 'Store a batch of events',
-    ownBody: envelopeSchema,
+    documentedBody: envelopeSchema,
     response: receiptSchema,
     audit: null,
   },

@@ -10,7 +10,7 @@ export const PATCH = route(
     summary: 'Change the given fields of a channel',
     params: idParams,
     body: z.looseObject({}),
-    ownBody: z.union(channelSchemas.map((schema) => schema.partial())),
+    documentedBody: z.union(channelSchemas.map((schema) => schema.partial())),
     response: channelSummarySchema,
     audit: 'channel.change',
     auditDetails: ({ body }) => withoutTarget(body),

@@ -13,7 +13,7 @@ export const PATCH = route(
     params: z.object({ kind: nameParam }),
     query: teamOrProject,
     body: z.looseObject({}),
-    ownBody: z.union(KINDS.map((kind) => rulePatchSchema(kind).meta({ title: kind }))),
+    documentedBody: z.union(KINDS.map((kind) => rulePatchSchema(kind).meta({ title: kind }))),
     response: ruleSummarySchema,
     audit: 'rule.change',
   },
