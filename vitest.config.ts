@@ -22,6 +22,8 @@ export default defineConfig({
       { resolve, test: { ...SLOW, name: 'real-cli', include: ['test/real-cli/*.test.ts'] } },
       { resolve, test: { ...SLOW, name: 'ccusage', include: ['test/ccusage/*.test.ts'] } },
     ],
+    // Each run prints its seed. Setting the variable to that number repeats the run's order.
+    sequence: { shuffle: true, seed: Number(process.env.RUNVIGIL_TEST_SEED ?? Date.now()) },
     minWorkers: 2,
     maxWorkers: 2,
   },

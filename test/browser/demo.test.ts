@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import axe from 'axe-core';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { sum } from '@/lib/base/collections';
 import { formatUsd } from '@/lib/base/format';
 import { STATUSES } from '@/lib/sessions/status/reason';
@@ -14,6 +14,18 @@ let demo;
 beforeAll(async () => {
   const env = { HOME, TMPDIR, RUNVIGIL_ADMIN_TOKEN: ADMIN_TOKEN, DATABASE_URL: 'postgres://never-used' };
   demo = await connectTo(runvigil(['demo', '--port', '0'], env));
+  await vi.waitUntil(async () => (await demo.api('/alerts')).items.length > 0, 30_000);
+});
+
+// A demo is slow to fill, so the one that the tests share also shows that it stops cleanly and leaves no data behind.
+afterAll(async () => {
+  demo.process.child.kill('SIGINT');
+  expect(await demo.process.exited).toMatchObject({ code: 0, stderr: '' });
+  expect(fs.readdirSync(TMPDIR)).toEqual([]);
+});
+
+test('the demo draws no real runs to itself', () => {
+  expect(fs.readdirSync(`${HOME}/.runvigil`)).toEqual(['local-demo.json']);
 });
 
 test.each(STATUSES)('the demo has a session that is %s', async (status) => {
@@ -40,14 +52,14 @@ describe.skipIf(!found.chromium)('in the browser', () => {
   test('filters and pages live in the URL, so Back works', async () => {
     const page = await signIn(demo);
     await page.goto('/sessions');
-    await page.getByLabel('Project', { exact: true }).selectOption('docs-site');
+    await page.getByLabel('Project', { exact: true }).selectOption('data-pipeline');
     await expect
-      .poll(async () => (await rows(page).allInnerTexts()).filter((row) => row.includes('docs-site')).length)
+      .poll(async () => (await rows(page).allInnerTexts()).filter((row) => row.includes('data-pipeline')).length)
       .toBe(50);
     const isListed = (href) => async () => (await page.locator(`a[href="${href}"]`).count()) > 0;
     const onFirstPage = isListed(await rows(page).nth(25).getByRole('link').getAttribute('href'));
     await page.getByRole('button', { name: 'Older' }).click();
-    await page.waitForURL(/project=docs-site&cursor=/);
+    await page.waitForURL(/project=data-pipeline&cursor=/);
     await expect.poll(onFirstPage).toBe(false);
     await page.goBack();
     await expect.poll(onFirstPage).toBe(true);
@@ -98,6 +110,8 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect
       .poll(async () => (await demo.api('/alerts?kind=budget')).items)
       .toMatchObject([{ state: 'firing', projects: ['handbook'] }]);
+    // Other tests compare figures, which must not move under them.
+    await expect.poll(async () => (await demo.api('/prices')).pendingSessions).toBe(0);
   });
 
   test('the choice of theme outlives a reload', async () => {
@@ -148,11 +162,4 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     }
     expect(page.errors).toEqual([]);
   });
-});
-
-test('the demo draws no real runs to itself, and leaves no data behind', async () => {
-  expect(fs.readdirSync(`${HOME}/.runvigil`)).toEqual(['local-demo.json']);
-  demo.process.child.kill('SIGINT');
-  expect(await demo.process.exited).toMatchObject({ code: 0, stderr: '' });
-  expect(fs.readdirSync(TMPDIR)).toEqual([]);
 });

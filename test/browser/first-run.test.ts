@@ -15,7 +15,8 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
   const region = (page, name) => page.getByRole('region', { name });
 
   test('pastes the dashboard’s command, and sees the run go from running to succeeded with its tool output and cost', async () => {
-    const page = await openPage(server.link);
+    const empty = await startServer();
+    const page = await openPage(empty.link);
     const command = await page.locator('[data-command]').first().innerText();
     await page.evaluate(() => Object.assign(window, { wasNeverReloaded: true }));
 
@@ -23,7 +24,7 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
     firstToolResult(stream).content = 'the output of the first tool';
     const [head, tail] = halves(stream);
     const PATH = `${path.dirname(executable('claude', '#!/bin/sh\ncat\n'))}:${process.env.PATH}`;
-    const terminal = start('sh', ['-c', command], { HOME: server.home, PATH });
+    const terminal = start('sh', ['-c', command], { HOME: empty.home, PATH });
     terminal.write(head);
     await expect.poll(textOf(region(page, 'Live sessions'))).toMatch(/Running.*api.*Say hello/s);
 
@@ -101,18 +102,21 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
   });
 
   test('sees a lost connection, keeps the data on screen, and sees it heal', async () => {
-    const first = await startServer();
-    await first.host()('pipe', '--project', 'before').finish(replay('2.1.358/retries').stream);
-    const page = await openPage(first.link);
+    await server.host()('pipe', '--project', 'before-the-break').finish(replay('2.1.358/retries').stream);
+    const page = await signIn(server);
     const main = textOf(page.getByRole('main'));
-    await expect.poll(main).toContain('before');
-    await first.process.kill();
+    await expect.poll(main).toContain('before-the-break');
+    await server.process.kill();
     await expect.poll(textOf(page.getByRole('banner'))).toContain('Reconnecting');
-    expect(await main()).toContain('before');
+    expect(await main()).toContain('before-the-break');
 
-    const second = await startServer({ dataDir: first.dataDir, args: ['--port', new URL(first.url).port] });
-    await second.host()('pipe', '--project', 'after').finish(replay('2.1.358/retries').stream);
+    server = await startServer({
+      dataDir: server.dataDir,
+      home: server.home,
+      args: ['--port', new URL(server.url).port],
+    });
+    await server.host()('pipe', '--project', 'after-the-break').finish(replay('2.1.358/retries').stream);
     await expect.poll(textOf(page.getByRole('banner'))).toContain('Live');
-    await expect.poll(main).toContain('after');
+    await expect.poll(main).toContain('after-the-break');
   });
 });

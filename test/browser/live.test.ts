@@ -57,7 +57,7 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
     const page = await signIn(server);
     await page.getByText('Live', { exact: true }).waitFor();
     database.crash();
-    await page.getByRole('link', { name: 'Hosts' }).click();
+    await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name: 'Hosts' }).click();
     await expect.poll(mainOf(page)).toContain('The database is not available');
     expect(await page.getByRole('navigation', { name: 'Pages' }).count()).toBe(1);
     database.start();

@@ -2,7 +2,18 @@ import fs from 'node:fs';
 import axe from 'axe-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { signIn, textOf } from '../support/browser';
-import { call, init, prompt, reply, result, system, toolResult, typed, typingBegins } from '../support/messages';
+import {
+  call,
+  init,
+  inSession,
+  prompt,
+  reply,
+  result,
+  system,
+  toolResult,
+  typed,
+  typingBegins,
+} from '../support/messages';
 import { startServer } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { replay } from '../support/recordings';
@@ -14,7 +25,6 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     server = await startServer();
   });
 
-  const named = (session_id, messages) => messages.map((message) => ({ ...message, session_id }));
   const list = (page) => page.getByRole('region', { name: 'Events' });
   const current = (page) => textOf(list(page).locator('[aria-current]'));
   const steps = (from, count) =>
@@ -29,7 +39,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
 
   async function finished(id, messages) {
     const host = server.host();
-    await host('pipe').finish(named(id, messages));
+    await host('pipe').finish(inSession(id, messages));
     // On a busy machine the agent may stop waiting, and leave the rest in its spool.
     await host('flush').exited;
     return open(id);
@@ -79,7 +89,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
 
   test('types text live, puts the final message in the same element, and follows the end until the reader scrolls up', async () => {
     const agent = server.host()('pipe');
-    const write = (messages) => agent.write(named('typing', messages));
+    const write = (messages) => agent.write(inSession('typing', messages));
     write([init(), ...steps(0, 60), ...typingBegins('m1')]);
     const page = await open('typing');
     const draft = list(page).locator('[aria-busy]');
@@ -230,7 +240,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     const agent = server.host()('run', '--allow-control', '--', 'cat');
     const retry = system('api_retry', { attempt: 3, max_retries: 10, retry_delay_ms: 55_000, error_status: 529 });
     agent.write(
-      named('stoppable', [
+      inSession('stoppable', [
         init({ cwd: '/srv/my app' }),
         prompt('Tidy the zoo'),
         reply({ used: { input: 20_000 } }),

@@ -1,6 +1,6 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openPage, signIn, textOf } from '../support/browser';
-import { call, init, prompt, result } from '../support/messages';
+import { call, init, inSession, prompt, result } from '../support/messages';
 import { join, PASSWORD } from '../support/people';
 import { startServer } from '../support/processes';
 import { found } from '../support/scope';
@@ -17,6 +17,7 @@ describe.skipIf(!found.chromium)('a team', () => {
         call('t1', 'Bash', { command: 'canary' }),
         result({ is_error: true, result: 'The canary died' }),
       ]);
+    await vi.waitUntil(async () => (await server.api('/alerts')).items.length > 0, 30_000);
   });
 
   const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
@@ -72,10 +73,11 @@ describe.skipIf(!found.chromium)('a team', () => {
   });
 
   test('a viewer sees status and cost on every page, with no content, no actions and no refused request', async () => {
+    const { email } = await join(server, 'viewer');
     const page = await openSignIn();
     const refused = [];
     page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
-    await enter(page, (await join(server, 'viewer')).email);
+    await enter(page, email);
     await page.waitForURL('/');
     const alert = (await server.api('/alerts')).items[0].id;
     for (const [route, shown] of [
@@ -110,13 +112,16 @@ describe.skipIf(!found.chromium)('a team', () => {
   });
 
   test('an admin purges a session, and its open page loses the text', async () => {
+    const messages = [init(), prompt('Feed the parrot'), result()];
+    await server.host()('pipe', '--project', 'web').finish(inSession('purged', messages));
+    await server.becomes('purged', 'succeeded');
     const page = await signIn(server);
-    await page.goto('/sessions/s1');
+    await page.goto('/sessions/purged');
     const main = textOf(page.getByRole('main'));
-    await expect.poll(textOf(page.getByRole('region', { name: 'Transcript' }))).toContain('canary');
+    await expect.poll(textOf(page.getByRole('region', { name: 'Transcript' }))).toContain('parrot');
     await click(page, 'Purge…');
     await click(page, 'Purge for good');
     await expect.poll(main).toContain('An admin purged');
-    await expect.poll(main).not.toContain('canary');
+    await expect.poll(main).not.toContain('parrot');
   });
 });

@@ -1,8 +1,8 @@
 import http from 'node:http';
 import postgres from 'postgres';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
-import { init, reply, result } from '../support/messages';
+import { init, inSession, reply, result } from '../support/messages';
 import { join } from '../support/people';
 import { hostWith, logOf, runvigil, startServer } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
@@ -18,14 +18,19 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
     database = await startPostgres(findPostgres(), { fsync: false });
     later(database.stop);
     env = { DATABASE_URL: database.url, RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1', RUNVIGIL_MAX_BATCHES: '3' };
-    [one, other] = await Promise.all([startServer({ env }), startServer({ env })]);
   });
+
+  // Some tests end a server. The rest share the two that are running.
+  beforeEach(async () => {
+    const running = (server) => (server?.process.isRunning() ? server : startServer({ env }));
+    [one, other] = await Promise.all([running(one), running(other)]);
+  });
+  const stopBoth = () => Promise.all([one.process.kill(), other.process.kill()]);
 
   async function query(text) {
     const client = postgres(database.url);
     return client.unsafe(text).finally(() => client.end());
   }
-  const inSession = (session_id, messages) => messages.map((message) => ({ ...message, session_id }));
   const answers = (count) => Array.from({ length: count }, () => reply());
   const inputOf = async (server, id) => (await server.api(`/sessions/${id}`)).tokens?.input;
 
@@ -54,7 +59,9 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
 
   test('each alert is sent once', async () => {
     const { url, requests } = await startEndpoint();
-    await one.api('/channels', { method: 'POST', json: { name: 'Hook', type: 'webhook', url, groupWaitSeconds: 0 } });
+    const projects = ['a', 'b', 'c', 'd', 'e'];
+    const json = { name: 'Hook', type: 'webhook', url, projects, groupWaitSeconds: 0 };
+    await one.api('/channels', { method: 'POST', json });
     const fail = (server, project) =>
       server
         .host()('pipe', '--project', project)
@@ -64,7 +71,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
     await expect.poll(told).toHaveLength(4);
     // By the time that a later one is sent, a second copy of any of these would have been.
     await fail(other, 'e');
-    await expect.poll(told).toEqual(['a', 'b', 'c', 'd', 'e']);
+    await expect.poll(told).toEqual(projects);
   });
 
   test('past its limit of batches a server answers 429 with Retry-After, and then takes them again', async () => {
@@ -82,6 +89,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
   });
 
   test('when Postgres crashes under load they are alive but not ready, and heal by themselves with nothing lost', async () => {
+    onTestFinished(stopBoth);
     const member = await join(one, 'member');
     const agents = [one, other].map((server) => server.host()('pipe'));
     const write = (messages) => {
@@ -123,6 +131,10 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
 
   test('after a newer release has migrated, an old server stops, and none starts', async () => {
     await query(`insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', 99999999999999)`);
+    onTestFinished(async () => {
+      await stopBoth();
+      await query(`delete from drizzle.__drizzle_migrations where hash = 'later'`);
+    });
     expect(await other.process.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Runvigil') });
     expect(await runvigil(['serve', '--port', '0'], env).exited).toMatchObject({
       code: 1,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sql } from 'drizzle-orm';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { dump } from '@/db/backup/dump';
 import { restore } from '@/db/backup/restore';
 import { ownTables } from '@/db/backup/tables';
@@ -78,6 +78,10 @@ onBothDatabases((context) => {
       sql: ['alter table hosts add later text', 'update hosts set later = name'],
     };
     await restore(context.db, [...MIGRATIONS, later], file, true);
+    onTestFinished(async () => {
+      await context.db.execute(sql`alter table hosts drop later`);
+      await context.db.execute(sql`delete from drizzle.__drizzle_migrations where hash = 'later'`);
+    });
     expect([...(await context.db.execute(sql`select later from hosts`))]).toEqual([{ later: 'build-01' }]);
     await expect(migrate(context.db, MIGRATIONS)).rejects.toThrow('newer Runvigil');
     const rewritten = [{ ...later, folderMillis: later.folderMillis + 1 }];

@@ -73,3 +73,7 @@ export const row = ({ session_id, ...fields }, entrypoint = 'cli') => ({
   sessionId: session_id,
   entrypoint,
 });
+
+/** The same messages, or transcript rows, in another session. */
+export const inSession = (id, messages) =>
+  messages.map((one) => ({ ...one, ['sessionId' in one ? 'sessionId' : 'session_id']: id }));

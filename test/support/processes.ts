@@ -31,14 +31,16 @@ export function start(program, args, env = {}, cwd = undefined) {
     bytes: Buffer.concat(chunks),
     stderr,
   }));
+  const isRunning = () => child.exitCode === null && child.signalCode === null;
   const kill = async () => {
-    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+    if (isRunning()) process.kill(-child.pid, 'SIGKILL');
     await exited;
   };
   later(kill);
   return {
     child,
     exited,
+    isRunning,
     kill,
     stdout,
     stderr: () => stderr,

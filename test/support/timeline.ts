@@ -7,6 +7,7 @@ import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { listAlerts } from '@/lib/views/alerts/list';
 import { HOST, liveSource, momentAt, PUBLIC_URL, T0, viewAt } from './feed';
+import { inSession } from './messages';
 import { startEndpoint } from './receiver';
 
 export const hostNamed = (name, fields) => ({ ...HOST, id: `id-${name}`, name, ...fields });
@@ -28,10 +29,9 @@ export class Timeline {
   /** A run that writes these messages now, under a session id of its own unless it is given one. */
   async run(messages, { id = `s${++this.count}`, ...fields } = {}) {
     const source = liveSource(this.db, fields);
-    const named = (message) => ({ ...message, ['sessionId' in message ? 'sessionId' : 'session_id']: id });
     const run = {
       id,
-      write: (more) => source.write(more.map(named), this.now),
+      write: (more) => source.write(inSession(id, more), this.now),
       fallSilent: () => this.heard.delete(source),
       comeBack: () => this.heard.add(source),
       end: async (more = [], exit = undefined) => {

@@ -198,7 +198,7 @@ test.each([
     await server.host(env)('pipe').finish(stream);
     expect(await server.api(`/sessions/${id}`)).toMatchObject({ ...expected, user: 'bot', branch: 'fix' });
   }
-  expect((await server.api('/hosts')).items.filter(({ name }) => name === expected.host)).toMatchObject([
+  expect((await server.api('/hosts?limit=200')).items.filter(({ name }) => name === expected.host)).toMatchObject([
     { ephemeral: true },
   ]);
 });

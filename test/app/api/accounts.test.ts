@@ -1,26 +1,37 @@
-import { beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test } from 'vitest';
 import { accept, browserOf, cookiesOf, enter, invite, join, PASSWORD } from '../../support/people';
 import { logOf, runvigil, startServer } from '../../support/processes';
 
+const env = { RUNVIGIL_PROXIES: '1', RUNVIGIL_LOG_LEVEL: 'debug' };
+const patch = (json) => ({ method: 'PATCH', json });
+
 let server;
 let first;
+let printedLink;
 beforeAll(async () => {
-  server = await startServer({ env: { RUNVIGIL_PROXIES: '1', RUNVIGIL_LOG_LEVEL: 'debug' } });
-  first = browserOf(server, cookiesOf(await fetch(server.link, { redirect: 'manual' })));
+  server = await startServer({ env });
+  printedLink = server.link;
+  first = browserOf(server, cookiesOf(await fetch(printedLink, { redirect: 'manual' })));
+  await first.api('/account', patch({ email: 'Root@Example.com', password: PASSWORD }));
 });
 
-const patch = (json) => ({ method: 'PATCH', json });
+// Whatever a test does, the log must hold no password, link, token or address.
+afterEach(() => {
+  for (const secret of [PASSWORD, server.token, printedLink.split('/').pop(), '@example.com'])
+    expect(server.process.stderr()).not.toContain(secret);
+});
 
 test('the only admin cannot be removed or made a member', async () => {
   const { id } = await first.api('/account');
+  for (const user of (await first.api('/users?limit=200')).items)
+    if (user.role === 'admin' && user.id !== id) await first.request(`/api/v1/users/${user.id}`, { method: 'DELETE' });
   expect([
     await first.status(`/users/${id}`, { method: 'DELETE' }),
     await first.status(`/users/${id}`, patch({ role: 'member' })),
   ]).toEqual([409, 409]);
 });
 
-test('the first admin gives an address and a password, and signs in with them', async () => {
-  await first.api('/account', patch({ email: 'Root@Example.com', password: PASSWORD }));
+test('the first admin signs in with the address and password that they gave', async () => {
   const again = browserOf(server, cookiesOf(await enter(server, 'root@example.com')));
   expect(await again.api('/account')).toMatchObject({ email: 'root@example.com', role: 'admin', hasPassword: true });
 });
@@ -117,6 +128,7 @@ test('runvigil user lists the users, and lets an admin who lost their password b
 });
 
 test('the audit log says who changed what, leaves out what was refused, and holds no secret', async () => {
+  await join(server, 'viewer');
   const channel = await first.api('/channels', {
     method: 'POST',
     json: { name: 'Refused', type: 'webhook', url: 'not an address' },
@@ -136,16 +148,16 @@ test('the audit log says who changed what, leaves out what was refused, and hold
   expect(JSON.stringify(items)).not.toMatch(/long.*password/);
 });
 
-test('the log is JSON, and holds no password, link, token or address', () => {
-  expect(logOf(server)).toContainEqual(
-    expect.objectContaining({ level: 'warn', msg: 'Wrong password', client: '198.51.100.1' }),
-  );
-  for (const secret of [PASSWORD, server.token, server.link.split('/').pop(), '@example.com'])
-    expect(server.process.stderr()).not.toContain(secret);
+test('a wrong password is logged as JSON, with its client', async () => {
+  await enter(server, 'root@example.com', 'wrong', { 'x-forwarded-for': '198.51.100.3' });
+  await expect
+    .poll(() => logOf(server))
+    .toContainEqual(expect.objectContaining({ level: 'warn', msg: 'Wrong password', client: '198.51.100.3' }));
 });
 
 test('once an admin has a password, a restart prints no link and keeps people signed in', async () => {
   await server.process.kill();
-  const next = await startServer({ dataDir: server.dataDir });
-  expect([next.link, await browserOf(next, first.headers.cookie).status('/account')]).toEqual([undefined, 200]);
+  server = await startServer({ env, dataDir: server.dataDir, home: server.home });
+  first = browserOf(server, first.headers.cookie);
+  expect([server.link, await first.status('/account')]).toEqual([undefined, 200]);
 });

@@ -4,14 +4,13 @@ import { browserOf, enter, invite, join } from '../../support/people';
 import { logOf, startServer } from '../../support/processes';
 import { startProvider } from '../../support/provider';
 
-let server;
-let provider;
-beforeAll(async () => {
+/** A server, and the provider that it is set up to use. */
+async function startBoth({ isProviderDown = false } = {}) {
   const port = await freePort();
   const RUNVIGIL_PUBLIC_URL = `http://127.0.0.1:${port}`;
-  provider = await startProvider(RUNVIGIL_PUBLIC_URL);
-  provider.isDown = true;
-  server = await startServer({
+  const provider = await startProvider(RUNVIGIL_PUBLIC_URL);
+  provider.isDown = isProviderDown;
+  const server = await startServer({
     args: ['--port', String(port)],
     env: {
       RUNVIGIL_PUBLIC_URL,
@@ -21,11 +20,17 @@ beforeAll(async () => {
       RUNVIGIL_OIDC_DOMAINS: 'example.com, Example.org',
     },
   });
+  return { ...server, provider };
+}
+
+let server;
+beforeAll(async () => {
+  server = await startBoth();
 });
 
 /** Follows the redirects as a browser would, to the dashboard's page at which they end. */
-async function signOn(claims, tamper = (url) => url) {
-  provider.next = claims;
+async function signOnAt(server, claims, tamper = (url) => url) {
+  server.provider.next = claims;
   const jar = new Map();
   const cookie = () => [...jar].map((pair) => pair.join('=')).join('; ');
   let url = new URL('/sign-in/sso', server.url);
@@ -38,13 +43,16 @@ async function signOn(claims, tamper = (url) => url) {
   return { ...browser, error: url.searchParams.get('error'), account: await browser.api('/account') };
 }
 
+const signOn = (claims, tamper) => signOnAt(server, claims, tamper);
+
 const refused = (error) => ({ error, account: { error: { code: 'unauthenticated' } } });
 
 test('while the provider is down the server starts, passwords work, and single sign-on says so until it is back', async () => {
-  expect((await enter(server, (await join(server, 'member')).email)).status).toBe(204);
-  expect(await signOn({ email: 'early@example.com' })).toMatchObject(refused('unreachable'));
-  provider.isDown = false;
-  expect((await signOn({ email: 'early@example.com' })).error).toBeNull();
+  const own = await startBoth({ isProviderDown: true });
+  expect((await enter(own, (await join(own, 'member')).email)).status).toBe(204);
+  expect(await signOnAt(own, { email: 'early@example.com' })).toMatchObject(refused('unreachable'));
+  own.provider.isDown = false;
+  expect((await signOnAt(own, { email: 'early@example.com' })).error).toBeNull();
 });
 
 test('a newcomer from an allowed domain is a viewer, or what their invitation says', async () => {
