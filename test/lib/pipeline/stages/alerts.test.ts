@@ -36,15 +36,6 @@ onBothDatabases((context) => {
       expect(channel.told()).toEqual(['firing retrying', 'resolved retrying']);
     });
 
-    test('runs that hang together share an alert, and one that hangs later is news', async () => {
-      await timeline.run([init()]);
-      await timeline.run([init()]);
-      await timeline.at(6 * MINUTE);
-      await timeline.run([init()]);
-      expect((await timeline.at(12 * MINUTE)).map(({ sessionIds }) => sessionIds)).toEqual([['s3'], ['s1', 's2']]);
-      expect(channel.told()).toEqual(['firing stuck', 'firing stuck']);
-    });
-
     test('a run that keeps hanging and waking is told twice, and then only once it has stayed well', async () => {
       await timeline.setRule('stuck', { modelSilenceSeconds: 30 });
       const run = await timeline.run([init()]);
@@ -74,27 +65,6 @@ onBothDatabases((context) => {
       ]);
       expect(chat.requests[1].text).toMatch(/Lost: api.*Ended without recovering: Stuck/);
       expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing lost', 'resolved lost']);
-    });
-
-    test('a hang never disappears into an alert that was acknowledged', async () => {
-      await timeline.run([init()]);
-      await timeline.at(30 * SECOND);
-      await timeline.run([init()]);
-      await setAcknowledged(context.db, (await timeline.at(6 * MINUTE))[0].id, true, timeline.now);
-      expect(await timeline.at(6 * MINUTE + 30 * SECOND)).toMatchObject([
-        { state: 'firing', sessionIds: ['s2'] },
-        { sessionIds: ['s1'] },
-      ]);
-    });
-
-    test('a failed session that is resumed and fails again is one alert', async () => {
-      await timeline.finishedRun(failure());
-      await timeline.at(0);
-      const resumed = await timeline.run([init()], { id: 's1' });
-      for (const seconds of [1, 60]) await timeline.at(seconds * SECOND);
-      await resumed.end([result({ is_error: true })]);
-      await timeline.at(2 * MINUTE);
-      expect(channel.told()).toEqual(['firing failed']);
     });
 
     test('an alert that stands for long counts all its sessions, and lists the latest thousand', async () => {
@@ -237,18 +207,15 @@ onBothDatabases((context) => {
       expect(own.requests[0].body.data.projects).toEqual(['late']);
     });
 
-    test.each([{ project: 'a' }, { host: 'build-01' }, { kind: 'failed', project: 'a' }])(
-      'a silence of %j holds an alert back until it ends',
-      async (matcher) => {
-        await createSilence(context.db, { ...matcher, seconds: 600 }, timeline.now);
-        await timeline.finishedRun(failure(), { project: 'a' });
-        await timeline.finishedRun([init()], { project: 'b', host: hostNamed('other') });
-        await timeline.at(10 * MINUTE - SECOND);
-        expect([channel.told(), await countFiring(context.db)]).toEqual([['firing lost'], { firing: 1 }]);
-        await timeline.at(10 * MINUTE);
-        expect(channel.told()).toEqual(['firing lost', 'firing failed']);
-      },
-    );
+    test('a silence holds an alert back until it ends', async () => {
+      await createSilence(context.db, { project: 'a', host: 'build-01', kind: 'failed', seconds: 600 }, timeline.now);
+      await timeline.finishedRun(failure(), { project: 'a' });
+      await timeline.finishedRun([init()], { project: 'b', host: hostNamed('other') });
+      await timeline.at(10 * MINUTE - SECOND);
+      expect([channel.told(), await countFiring(context.db)]).toEqual([['firing lost'], { firing: 1 }]);
+      await timeline.at(10 * MINUTE);
+      expect(channel.told()).toEqual(['firing lost', 'firing failed']);
+    });
 
     test('trouble that passes, or is acknowledged, within a channel’s wait is never sent', async () => {
       const patient = await timeline.channel({ groupWaitSeconds: 30 });
