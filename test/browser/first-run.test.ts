@@ -76,7 +76,7 @@ describe.skipIf(!found.chromium)('a newcomer', () => {
     expect([await page.locator('main img').count(), await page.evaluate(() => window.ran)]).toEqual([0, undefined]);
   });
 
-  test('is told about --host before making a command for other hosts, and can retire a host', async () => {
+  test('sees a note about --host before making a command for other hosts, and can retire a host', async () => {
     await server.host({ RUNVIGIL_HOST_NAME: 'old-box' })('login').exited;
     const page = await signIn(server);
     await page.goto('/hosts');

@@ -13,7 +13,7 @@ describe.skipIf(!found.chromium)('a team', () => {
       .host()('pipe', '--project', 'api')
       .finish([
         init(),
-        prompt('Mend the canary'),
+        prompt('Fix the canary'),
         call('t1', 'Bash', { command: 'canary' }),
         result({ is_error: true, result: 'The canary died' }),
       ]);
@@ -32,7 +32,7 @@ describe.skipIf(!found.chromium)('a team', () => {
     return page;
   };
 
-  test('an admin invites a colleague, who joins by the link, and is put out at once when removed', async () => {
+  test('an admin invites a colleague, who joins by the link, and is signed out at once when removed', async () => {
     const admin = await signIn(server);
     await admin.goto('/settings/users');
     await expect.poll(textOf(admin.getByRole('main'))).toContain('Printed link');
@@ -47,7 +47,7 @@ describe.skipIf(!found.chromium)('a team', () => {
     await page.getByLabel('Your name').fill('Colleague');
     await page.getByLabel('Password').fill(PASSWORD);
     await click(page, 'Join');
-    await expect.poll(textOf(page.getByRole('main'))).toContain('Mend the canary');
+    await expect.poll(textOf(page.getByRole('main'))).toContain('Fix the canary');
     expect(await textOf(page.getByRole('banner'))()).not.toContain('Settings');
 
     admin.on('dialog', (dialog) => dialog.accept());
@@ -62,7 +62,7 @@ describe.skipIf(!found.chromium)('a team', () => {
     expect([admin.errors, page.errors]).toEqual([[], []]);
   });
 
-  test('a member is told of a wrong password, and signs in with the right one', async () => {
+  test('a member sees that a password is wrong, and signs in with the right one', async () => {
     const { email } = await join(server, 'member');
     const page = await openSignIn();
     await enter(page, email, 'wrong');

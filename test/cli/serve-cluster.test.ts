@@ -66,12 +66,12 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
       server
         .host()('pipe', '--project', project)
         .finish(inSession(project, [init(), result({ is_error: true })]));
-    const told = () => requests.map(({ body }) => body.data.projects[0]).sort();
+    const received = () => requests.map(({ body }) => body.data.projects[0]).sort();
     await Promise.all([fail(one, 'a'), fail(other, 'b'), fail(one, 'c'), fail(other, 'd')]);
-    await expect.poll(told).toHaveLength(4);
-    // By the time that a later one is sent, a second copy of any of these would have been.
+    await expect.poll(received).toHaveLength(4);
+    // By the time that a later one is sent, a duplicate of any of these would have been.
     await fail(other, 'e');
-    await expect.poll(told).toEqual(projects);
+    await expect.poll(received).toEqual(projects);
   });
 
   test('past its limit of batches a server answers 429 with Retry-After, and then takes them again', async () => {

@@ -60,7 +60,8 @@ export class FoldedSession {
     return {
       write: (messages, elapsed = 0) => send(reader.push(Buffer.from(ndjson(messages)), T0 + elapsed), elapsed),
       note: (meta, elapsed) => send(noted(meta, elapsed), elapsed),
-      end: (exit, elapsed = 0) => send([...noted({ kind: 'exit', ...exit }, elapsed), ...reader.end(T0 + elapsed)], elapsed, { ended: true }),
+      end: (exit, elapsed = 0) =>
+        send([...noted({ kind: 'exit', ...exit }, elapsed), ...reader.end(T0 + elapsed)], elapsed, { ended: true }),
     };
   }
 
@@ -80,9 +81,9 @@ export class FoldedSession {
     this.conditions = conditionsOf(input, configs, this.conditions);
   }
 
-  /** Like the server, it evaluates again only when the last result asked for a review, so a wrong `reviewAt` fails. */
+  /** Like the server, it evaluates again only when the last result asked for a review, so a wrong `rereadContextAt` fails. */
   moveTo(elapsed) {
-    if (this.derived.reviewAt <= T0 + elapsed) this.evaluate(T0 + elapsed);
+    if (this.derived.rereadContextAt <= T0 + elapsed) this.evaluate(T0 + elapsed);
     return T0 + elapsed;
   }
 

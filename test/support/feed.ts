@@ -46,13 +46,13 @@ export const fileOf = (messages, options) => ({
 
 export const PUBLIC_URL = 'https://runvigil.example';
 
-export const viewAt = (now = T0) => ({ publicUrl: PUBLIC_URL, now, seesContent: true });
+export const readContextAt = (now = T0) => ({ publicUrl: PUBLIC_URL, now, seesContent: true });
 
-export const momentAt = (now, listeningSince = 0) => ({ now, listeningSince });
+export const serverTimeAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
 export async function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
   const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host, parts }));
-  const { receipts, sessionIds } = await ingest(db, [validateBatch(onTheWire)], momentAt(now));
+  const { receipts, sessionIds } = await ingest(db, [validateBatch(onTheWire)], serverTimeAt(now));
   return { receipt: receipts[0], sessionIds };
 }
 
@@ -84,4 +84,4 @@ export function liveSource(db, { project, host, ...fields } = {}) {
   };
 }
 
-export const allSessions = async (db, now = T0) => (await listSessions(db, { limit: 200 }, viewAt(now))).items;
+export const allSessions = async (db, now = T0) => (await listSessions(db, { limit: 200 }, readContextAt(now))).items;

@@ -6,7 +6,7 @@ import { createChannel } from '@/lib/channels/store';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { listAlerts } from '@/lib/views/alerts/list';
-import { HOST, liveSource, momentAt, PUBLIC_URL, T0, viewAt } from './feed';
+import { HOST, liveSource, PUBLIC_URL, readContextAt, serverTimeAt, T0 } from './feed';
 import { inSession } from './messages';
 import { startEndpoint } from './receiver';
 
@@ -23,7 +23,7 @@ export class Timeline {
   }
 
   get readContext() {
-    return viewAt(this.now);
+    return readContextAt(this.now);
   }
 
   /** A run that writes these messages now, under a session id of its own unless it is given one. */
@@ -51,11 +51,11 @@ export class Timeline {
     return run;
   }
 
-  /** Moves the clock, hears the agents, and does one round of the server's work. Gives the alerts that are open. */
+  /** Moves the clock, sends the agents' heartbeats, and does one round of the server's work. Returns the alerts that are open. */
   async at(elapsed) {
     this.now = this.start + elapsed;
     for (const source of this.heard) await source.beat(this.now);
-    const time = momentAt(this.now, this.listeningSince);
+    const time = serverTimeAt(this.now, this.listeningSince);
     await reviewDueSessions(this.db, time);
     await reviewProjects(this.db, this.now);
     await reviewAlerts(this.db, time);
@@ -75,7 +75,7 @@ export class Timeline {
     return patchRule(this.db, kind, project, fields, this.now);
   }
 
-  /** A channel to a local server. `told` is what a webhook has got, as "firing stuck". */
+  /** A channel to a local server. `received` lists what a webhook has been sent, as in "firing stuck". */
   async channel({ type = 'webhook', answers = [], ...fields } = {}) {
     const { url, requests } = await startEndpoint(...answers);
     const { id } = await createChannel(this.db, { name: type, type, url, groupWaitSeconds: 0, ...fields }, this.sender);
@@ -83,7 +83,7 @@ export class Timeline {
       id,
       url,
       requests,
-      told: () => requests.map(({ body }) => `${body.type.slice('alert.'.length)} ${body.data.kind}`),
+      received: () => requests.map(({ body }) => `${body.type.slice('alert.'.length)} ${body.data.kind}`),
     };
   }
 }

@@ -123,7 +123,7 @@ describe.skipIf(!found.tools.includes('openssl'))('with a private certificate au
   });
 });
 
-test('doctor passes a sound host', async () => {
+test('doctor passes a healthy host', async () => {
   const { code, stdout } = await server.host()('doctor', '.').exited;
   expect([code, stdout.match(/^ok +\w+/gm).map((line) => line.split(/ +/)[1])]).toEqual([
     0,

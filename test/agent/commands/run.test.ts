@@ -317,7 +317,7 @@ test.each([[['run', '--', 'cat']], [['pipe']]])(
   },
 );
 
-test('a quiet run sends heartbeats that vouch for a later moment', async () => {
+test('a quiet run sends heartbeats that say it is up to date at a later time', async () => {
   const receiver = await startReceiver();
   receiver
     .host()('run', '--', 'cat')

@@ -166,7 +166,7 @@ describe('whatever a server says', () => {
   });
 });
 
-describe('the brakes', () => {
+describe('the time limits', () => {
   test('--max-silence stops a run that sends only heartbeats, says why, and raises an alert', async () => {
     const heartbeats = `head -n 1; while :; do echo '{"type":"tool_progress","heartbeat":true}'; sleep 0.2; done`;
     const id = nextUuid();

@@ -15,7 +15,7 @@ const clientOf = ({ url }) =>
 const refusingOver = (limit) =>
   startReceiver((response, _batch, text) => text.length > limit && response.writeHead(413).end());
 
-test('a batch refused as too large is split, in order, and only its last piece ends the source', async () => {
+test('a batch refused as too large is split, in order, and only its last part ends the source', async () => {
   const receiver = await refusingOver(4000);
   const part = fileOf(recording('2.1.358/tools').stream);
   expect((await clientOf(receiver).send([part])).accepted).toBe(part.events.length);

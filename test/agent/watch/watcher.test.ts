@@ -156,7 +156,7 @@ test('older files are finished first, and one that was already old is history', 
   ]);
 });
 
-test('a quiet file is vouched for by heartbeats', async () => {
+test('a quiet file gets heartbeats that say it is up to date', async () => {
   const model = world();
   model.append(1);
   await model.round();

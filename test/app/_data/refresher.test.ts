@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { refresher } from '@/app/_data/refresher';
 import { COSTLY_GAP_MS } from '@/lib/live/intervals';
 
-test('a costly query that is spared two changes catches up with them, once', async () => {
+test('a costly query that skips two changes catches up with them, once', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const [client, queryFn] = [new QueryClient(), vi.fn(async () => 'steps')];

@@ -54,7 +54,7 @@ describe('ingest', () => {
     expect((await server.api('/sessions/odd/events')).items[0].content.text).toBe('a\uFFFDb\uFFFD');
   });
 
-  test('tells the live stream which session changed, and no more', async () => {
+  test('announces on the live stream which session changed, and no more', async () => {
     const stream = (await server.request('/api/v1/live')).body.pipeThrough(new TextDecoderStream()).getReader();
     await post(zipped(batchOf([fileOf([init({ session_id: 'fresh' })])])));
     let received = '';

@@ -3,7 +3,7 @@ import { limitingGuesses } from '@/lib/access/attempts';
 import { acceptInvitation, invite } from '@/lib/access/invitations';
 import { listUsers } from '@/lib/access/users';
 import { onBothDatabases } from '../../support/databases';
-import { DAY, MINUTE, T0, viewAt } from '../../support/feed';
+import { DAY, MINUTE, readContextAt, T0 } from '../../support/feed';
 
 onBothDatabases((context) => {
   const guess = (now, isRight, guesser) =>
@@ -25,7 +25,7 @@ onBothDatabases((context) => {
   });
 
   test('an invitation expires after a week', async () => {
-    const { url } = await invite(context.db, { email: 'a@example.com', role: 'member' }, viewAt(T0));
+    const { url } = await invite(context.db, { email: 'a@example.com', role: 'member' }, readContextAt(T0));
     const accept = (now) =>
       acceptInvitation(context.db, { token: url.split('/').pop(), name: 'A', passwordHash: 'hash' }, now);
     await expect(accept(T0 + 7 * DAY)).rejects.toThrow('expired');

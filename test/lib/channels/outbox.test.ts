@@ -131,7 +131,7 @@ onBothDatabases((context) => {
     expect(requests).toHaveLength(2);
   });
 
-  test('a channel that is mended gets the open alerts that it missed, and the ends of those that it knows', async () => {
+  test('a channel that is switched on again gets the open alerts that it missed, and the ends of those that it knows', async () => {
     const channel = await timeline.channel({ answers: [{ status: 410 }] });
     const switchTo = (enabled) => changeChannel(context.db, channel.id, { enabled }, timeline.sender);
     await fail();
@@ -142,7 +142,7 @@ onBothDatabases((context) => {
     await timeline.at(DAY);
     await switchTo(true);
     await timeline.at(DAY);
-    expect(channel.told()).toEqual(['firing failed', 'firing failed', 'resolved failed']);
+    expect(channel.received()).toEqual(['firing failed', 'firing failed', 'resolved failed']);
   });
 
   test('a heartbeat goes out every minute, and carries no alert', async () => {

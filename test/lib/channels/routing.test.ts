@@ -101,7 +101,7 @@ describe('an alert that has ended', () => {
     ['stuck', 'superseded', RESOLVED],
     ['quota', 'superseded', []],
     ['stuck', 'switched_off', []],
-  ])('%s that is %s gives people %j, and a webhook always hears of it', (kind, ending, actions) => {
+  ])('%s that is %s gives people %j, and a webhook is always notified', (kind, ending, actions) => {
     expect([ended({ kind, ending }), ended({ kind, ending }, { type: 'webhook' })]).toEqual([actions, RESOLVED]);
   });
 

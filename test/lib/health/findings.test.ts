@@ -80,7 +80,7 @@ onBothDatabases((context) => {
       expect(await findings('s1')).toContain('server_failed db');
     });
 
-    test('a server that a live run has lost is not mended by its neighbour', async () => {
+    test('a server that a live run has lost stays lost although another run connects to it', async () => {
       await timeline.run([
         init(USUAL),
         call('t1', 'mcp__db__find'),
@@ -180,7 +180,7 @@ onBothDatabases((context) => {
       expect(await findings(await session(fields))).toEqual(expected);
     });
 
-    test('two sessions make no habit, and neither do another project’s', async () => {
+    test('two sessions do not set what is usual, and neither do another project’s', async () => {
       for (const project of ['a', 'a', 'b', 'b', 'b']) await session({}, { project });
       expect(await findings(await session(withoutDb(), { project: 'a' }))).toEqual([]);
     });

@@ -10,7 +10,17 @@ import { loadSession } from '@/lib/views/sessions/detail';
 import { loadStorage } from '@/lib/views/storage';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { onBothDatabases } from '../../support/databases';
-import { allSessions, DAY, deliver, fileOf, importFiles, momentAt, sourceOf, T0, viewAt } from '../../support/feed';
+import {
+  allSessions,
+  DAY,
+  deliver,
+  fileOf,
+  importFiles,
+  readContextAt,
+  serverTimeAt,
+  sourceOf,
+  T0,
+} from '../../support/feed';
 import { init, prompt, reply, result } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
@@ -29,12 +39,12 @@ onBothDatabases((context) => {
 
   test('content goes after 30 days, in small steps, and all else about the session stays', async () => {
     const answers = Array.from({ length: 2 * EXPIRY_STEP }, () => reply());
-    await deliver(context.db, [withBadEvent(fileOf([init(), prompt('Mend it'), ...answers, result()]))]);
+    await deliver(context.db, [withBadEvent(fileOf([init(), prompt('Fix it'), ...answers, result()]))]);
     const [before] = await allSessions(context.db);
     expect(await expire(T0 + 30 * DAY - 1)).toEqual([]);
     expect(await expire(T0 + 30 * DAY)).toHaveLength(3);
     expect([await stored(), await allSessions(context.db)]).toEqual([[0, 0, 0], [{ ...before, title: null }]]);
-    expect((await loadSession(context.db, 's1', viewAt())).expiredUpTo).toBe(new Date(T0).toISOString());
+    expect((await loadSession(context.db, 's1', readContextAt())).expiredUpTo).toBe(new Date(T0).toISOString());
   });
 
   test('a session that goes on loses only what is old', async () => {
@@ -46,7 +56,7 @@ onBothDatabases((context) => {
   });
 
   test('an admin can keep content for good, or for less', async () => {
-    await importFiles(context.db, [[init(), prompt('Mend it')]]);
+    await importFiles(context.db, [[init(), prompt('Fix it')]]);
     await keep(null);
     expect(await expire(T0 + 5000 * DAY)).toEqual([]);
     expect(await loadStorage(context.db)).toMatchObject({
@@ -74,18 +84,18 @@ onBothDatabases((context) => {
   });
 
   test('a session names the forks that hold copies of its content', async () => {
-    const shared = [init(), prompt('Mend it'), reply()];
+    const shared = [init(), prompt('Fix it'), reply()];
     await importFiles(context.db, [shared, shared.map((message) => ({ ...message, session_id: 'fork' }))]);
-    expect((await loadSession(context.db, 's1', viewAt())).sharesHistoryWith).toEqual(['fork']);
+    expect((await loadSession(context.db, 's1', readContextAt())).sharesHistoryWith).toEqual(['fork']);
   });
 
   test.each([
     ['has ended', (source) => deliver(context.db, [{ source: { ...source, ended: true }, events: [] }])],
-    ['is lost', () => reviewDueSessions(context.db, momentAt(T0 + DAY))],
+    ['is lost', () => reviewDueSessions(context.db, serverTimeAt(T0 + DAY))],
   ])('a run that has not named its session cannot be purged until it %s', async (_, end) => {
     const run = sourceOf({ kind: 'child', history: false, ended: false });
     const id = placeholderSessionId(run.id);
-    const events = fileOf([prompt('Mend it', { session_id: id })]).events;
+    const events = fileOf([prompt('Fix it', { session_id: id })]).events;
     await deliver(context.db, [{ source: run, events }]);
     await expect(purgeContent(context.db, id, T0)).rejects.toThrow('not named its session');
     await end(run);

@@ -37,7 +37,7 @@ test('hooks under a throwaway id belong to the session that follows', () => {
   expect(events.map(({ sessionId }) => sessionId)).toEqual(['earlier', 's1', 's1', 's1']);
 });
 
-test('messages with no uuid get keys that differ from each other and agree between two copies', () => {
+test('messages with no uuid get keys that differ from each other and agree between two readings', () => {
   const bare = [init(), reply(), result(), result()].map(({ uuid: _uuid, ...message }) => message);
   const keys = eventsOf(bare).map(({ key }) => key);
   expect(new Set(keys).size).toBe(4);

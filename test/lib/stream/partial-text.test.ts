@@ -5,18 +5,18 @@ import { PartialTextBuffer } from '@/lib/stream/partial-text';
 import { partial, typed, typingBegins } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
-function piecesOf(messages, patterns = []) {
+function chunksOf(messages, patterns = []) {
   const partialText = new PartialTextBuffer(patterns);
   return messages.flatMap((message) => (partialText.read(message) ? partialText.take() : []));
 }
 
-test('the pieces of a recording add up to its final texts', () => {
+test('the chunks of a recording add up to its final texts', () => {
   const { stream } = recording('2.1.358/partial');
   const final = stream.flatMap((message) =>
     message.type === 'assistant' ? message.message.content.flatMap((block) => block.text ?? block.thinking ?? []) : [],
   );
   expect(
-    piecesOf(stream)
+    chunksOf(stream)
       .reduce(withPiece, [])
       .map(({ text }) => text),
   ).toEqual(final.slice(-6));
@@ -31,23 +31,23 @@ test('no part of a secret is shown, however it is typed', () => {
       const deltas = [];
       for (let at = 0; at < text.length; at += deltas.at(-1).length)
         deltas.push(text.slice(at, at + sizes[deltas.length % sizes.length]));
-      const pieces = piecesOf(
+      const chunks = chunksOf(
         [...typingBegins('m'), ...deltas.map(typed), partial({ type: 'content_block_stop' })],
         hasPattern ? [/QQ \d+/g] : [],
       );
-      expect(pieces.map((piece) => piece.text).join()).not.toMatch(hasPattern ? /Q/ : /_Q|=Q/);
-      expect(pieces.at(-1).text).toMatch(/Done\.$/);
+      expect(chunks.map((chunk) => chunk.text).join()).not.toMatch(hasPattern ? /Q/ : /_Q|=Q/);
+      expect(chunks.at(-1).text).toMatch(/Done\.$/);
     },
   );
   fc.assert(property, { seed: 3, numRuns: 50 });
 });
 
-test('a long text comes in overlapping pieces, and a reader who joins late gets its end', () => {
+test('a long text comes in overlapping chunks, and a reader who joins late gets its end', () => {
   const words = Array.from({ length: 900 }, (_, index) => `😀${index} `);
-  const pieces = piecesOf([...typingBegins('m'), ...words.map(typed)]);
-  expect(pieces.filter((_, index) => index % 50 === 49).reduce(withPiece, [])).toMatchObject([
+  const chunks = chunksOf([...typingBegins('m'), ...words.map(typed)]);
+  expect(chunks.filter((_, index) => index % 50 === 49).reduce(withPiece, [])).toMatchObject([
     { offset: 0, text: words.join('') },
   ]);
-  expect(words.join('').endsWith(withPiece([], pieces.at(-1))[0].text)).toBe(true);
-  expect(pieces.every(({ text }) => text.length <= 1500 && text.isWellFormed())).toBe(true);
+  expect(words.join('').endsWith(withPiece([], chunks.at(-1))[0].text)).toBe(true);
+  expect(chunks.every(({ text }) => text.length <= 1500 && text.isWellFormed())).toBe(true);
 });

@@ -16,7 +16,7 @@ test.each([
     ['01-07 00:00', '01-10 00:00'],
   ],
   [{ days: 'nonsense', start: '2026-13-01', end: '2026-01-10' }, ['03-02 00:00', '04-01 00:00'], ['01-31 00:00']],
-])('%j is the range %j, and is held against as much of the one before', (choice, range, before) => {
+])('%j is the range %j, and is compared with as much of the one before', (choice, range, before) => {
   const chosen = rangeOf(choice, NOW);
   expect(shown(chosen)).toEqual(range);
   expect(shown(rangeBefore(chosen, choice.days === 'month', NOW)).slice(0, before.length)).toEqual(before);

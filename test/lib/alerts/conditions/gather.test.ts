@@ -105,7 +105,7 @@ onOneDatabase((context) => {
     ]);
     await timeline.finishedRun([init(), ...loop.flat(), result()]);
     for (const seconds of [1, 11, 20]) await timeline.at(seconds * SECOND);
-    expect(channel.told()).toEqual(['firing looping', 'resolved looping']);
+    expect(channel.received()).toEqual(['firing looping', 'resolved looping']);
   });
 
   test('history raises nothing', async () => {

@@ -68,7 +68,7 @@ onBothDatabases((context) => {
       expect(await open(MINUTE)).toEqual([]);
     });
 
-    test('fires on its pace, but not on one dear first request or a run that is over', async () => {
+    test('fires on its pace, but not on one expensive first request or a run that is over', async () => {
       await spend(0, 80);
       const run = await timeline.run([init(), spending(9)]);
       expect(await open(5 * SECOND)).toEqual([]);
@@ -97,13 +97,13 @@ onBothDatabases((context) => {
       expect(fired).toEqual([0, 1, 0, 1]);
     });
 
-    test('tells of an interactive session once, however often its person takes a break', async () => {
+    test('fires for an interactive session once, however often its person takes a break', async () => {
       const channel = await timeline.channel();
       const run = await timeline.run([row(prompt('Go')), row(spending(60))], { kind: 'file' });
       for (const hours of [0, 1, 2]) await timeline.at(hours * HOUR);
       await run.write([row(prompt('More'))]);
       await timeline.at(2 * HOUR);
-      expect(channel.told()).toEqual(['firing runaway']);
+      expect(channel.received()).toEqual(['firing runaway']);
     });
   });
 

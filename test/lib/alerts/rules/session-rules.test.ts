@@ -90,7 +90,7 @@ describe('failed', () => {
     expect(run.kindsAt(MINUTE)).toEqual([]);
   });
 
-  test('a run that a limit ended is a failure if the limit has reset by the time that we hear of it', () => {
+  test('a run that a limit ended is a failure if the limit has reset by the time that the server learns of it', () => {
     const blocked = rateLimit({ status: 'rejected', resetsAt: (T0 - MINUTE) / 1000 });
     expect(runOf([init(), blocked, result({ is_error: true })]).kindsAt(0)).toEqual(['failed']);
   });

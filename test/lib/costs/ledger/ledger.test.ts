@@ -3,7 +3,7 @@ import { pricesDisagree } from '@/lib/costs/describe';
 import { costReport } from '@/lib/views/costs/report';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { emptyTables, onBothDatabases } from '../../../support/databases';
-import { importFiles, T0, viewAt } from '../../../support/feed';
+import { importFiles, readContextAt, T0 } from '../../../support/feed';
 import { init, reply, result, total, usage } from '../../../support/messages';
 import { halves, recording } from '../../../support/recordings';
 
@@ -34,7 +34,7 @@ const withoutSince = (messages) =>
 
 onBothDatabases((context) => {
   const report = (query) => costReport(context.db, { groupBy: 'project', timeZone: 'UTC', ...query });
-  const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
+  const session = (id = 's1') => loadSession(context.db, id, readContextAt(T0));
 
   async function expectBilled(files, { costUsd, tokens }) {
     await importFiles(context.db, files);
@@ -125,7 +125,7 @@ onBothDatabases((context) => {
     expect(await session()).toMatchObject({ costUsd: 0.006, tokens: used, models: [{ model: 'claude-opus-5-6' }] });
   });
 
-  test('results with no itemised total are booked by the rise in dollars', async () => {
+  test('results with no itemised total are charged by the rise in dollars', async () => {
     const turn = (dollars) => [init(), reply(), result({ total_cost_usd: dollars, usage: usage({ output: 50 }) })];
     await importFiles(context.db, [[...turn(0.25), ...turn(0.75)]]);
     expect(await session()).toMatchObject({ costUsd: 0.75, tokens: { input: 20, output: 100 } });

@@ -3,7 +3,7 @@ import { costReport } from '@/lib/views/costs/report';
 import { costReview } from '@/lib/views/costs/review';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { onOneDatabase } from '../../../support/databases';
-import { DAY, HOUR, importFiles, MINUTE, viewAt } from '../../../support/feed';
+import { DAY, HOUR, importFiles, MINUTE, readContextAt } from '../../../support/feed';
 import { call, init, prompt, reply, result, row, savedTotal, total } from '../../../support/messages';
 import { Timeline } from '../../../support/timeline';
 
@@ -11,7 +11,7 @@ import { Timeline } from '../../../support/timeline';
 const worth = (dollars) => ({ input: dollars * 250_000, output: 0 });
 const spending = (dollars, fields) => reply({ used: worth(dollars), ...fields });
 const totalOf = (dollars, costUSD = dollars) => ({ 'claude-opus-5-6': total({ ...worth(dollars), costUSD }) });
-const sitting = (dollars, saved) => [row(prompt('Go')), row(spending(dollars)), savedTotal(totalOf(saved))];
+const interactiveTurn = (dollars, saved) => [row(prompt('Go')), row(spending(dollars)), savedTotal(totalOf(saved))];
 
 onOneDatabase((context) => {
   let timeline;
@@ -19,7 +19,7 @@ onOneDatabase((context) => {
     timeline = new Timeline(context.db);
   });
 
-  const session = () => loadSession(context.db, 's1', viewAt(timeline.now));
+  const session = () => loadSession(context.db, 's1', readContextAt(timeline.now));
   const days = async () =>
     (await costReport(context.db, { timeZone: 'UTC', groupBy: 'day' })).groups.map(({ costUsd }) => costUsd);
   const failedUsd = async () => (await costReview(context.db, { timeZone: 'UTC' })).waste.failed.costUsd;
@@ -40,7 +40,7 @@ onOneDatabase((context) => {
 
   describe('a total that was saved before any stream', () => {
     test('still counts while a resume runs, after one that did nothing, and after its result', async () => {
-      await importFiles(context.db, [sitting(3, 3.5)]);
+      await importFiles(context.db, [interactiveTurn(3, 3.5)]);
       timeline.now += DAY;
       await run([init(), result({ is_error: true, modelUsage: totalOf(3.5), model_usage_since_last_result: {} })]);
       timeline.now += HOUR;
@@ -53,7 +53,7 @@ onOneDatabase((context) => {
     });
 
     test('does not count again where a result inherits it unnoticed', async () => {
-      await importFiles(context.db, [[...sitting(5, 5), ...sitting(3, 3)]]);
+      await importFiles(context.db, [[...interactiveTurn(5, 5), ...interactiveTurn(3, 3)]]);
       timeline.now += DAY;
       const [model, used] = ['claude-haiku-4-5', { input: 1e6, output: 0 }];
       const modelUsage = { ...totalOf(3), [model]: total({ ...used, costUSD: 1 }) };
@@ -62,7 +62,7 @@ onOneDatabase((context) => {
     });
 
     test('does not count again where its run printed only a result, however late that comes', async () => {
-      await importFiles(context.db, [sitting(2, 2)]);
+      await importFiles(context.db, [interactiveTurn(2, 2)]);
       timeline.now += HOUR;
       await run([init(), spending(1), result({ model_usage_since_last_result: totalOf(1), modelUsage: totalOf(3) })]);
       timeline.now += HOUR;

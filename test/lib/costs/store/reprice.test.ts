@@ -93,7 +93,7 @@ onBothDatabases((context) => {
         { kind: 'lost' },
         { severity: 'critical', projects: ['new'], sessionCount: 2 },
       ]);
-      expect([await costs(), channel.told()]).toEqual([{ new: 8 }, ['firing failed', 'firing lost']]);
+      expect([await costs(), channel.received()]).toEqual([{ new: 8 }, ['firing failed', 'firing lost']]);
       expect((await loadProject(context.db, 'old', 'UTC', T0)).name).toBe('new');
     });
 
@@ -123,10 +123,10 @@ onBothDatabases((context) => {
       await settled();
       await timeline.finishedRun([init()], { project: 'b' });
       await timeline.at(MINUTE);
-      expect(channel.told()).toEqual(['firing failed']);
+      expect(channel.received()).toEqual(['firing failed']);
       await timeline.finishedRun([init()], { project: 'a' });
       await timeline.at(2 * MINUTE);
-      expect([channel.told(), await budgetOf('a'), await budgetOf('b')]).toEqual([
+      expect([channel.received(), await budgetOf('a'), await budgetOf('b')]).toEqual([
         ['firing failed', 'firing lost'],
         100,
         900,
@@ -142,7 +142,7 @@ onBothDatabases((context) => {
       await settled();
       await spend('a');
       await timeline.at(0);
-      expect([channel.told(), await budgetOf('a')]).toEqual([['firing failed'], 100]);
+      expect([channel.received(), await budgetOf('a')]).toEqual([['firing failed'], 100]);
     });
 
     test('that takes the name of one that it absorbed keeps its own settings', async () => {

@@ -7,12 +7,12 @@ import { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { newPostgresUrl } from '../../../support/databases';
-import { deliver, fileOf, HOST, momentAt, T0 } from '../../../support/feed';
+import { deliver, fileOf, HOST, serverTimeAt, T0 } from '../../../support/feed';
 import { init, reply } from '../../../support/messages';
 import { migrateFully } from '../../../support/paths';
 import { found } from '../../../support/scope';
 
-/** Those that are not compressed reach the gate's lanes in the order in which they were sent. */
+/** Batches that are not compressed reach the admission controller's queues in the order in which they were sent. */
 const pass = (admission, part, encoding = 'identity') =>
   admission.pass(
     async () =>
@@ -38,7 +38,10 @@ test('batches that are small only until they are inflated are never stored toget
 test.skipIf(!found.postgresUrl)('a session that is locked holds up no other’s batches', async () => {
   const { db, close } = await openPostgres(await newPostgresUrl(), migrateFully);
   onTestFinished(close);
-  const admission = new AdmissionController(10, async (batches) => (await ingest(db, batches, momentAt(T0))).receipts);
+  const admission = new AdmissionController(
+    10,
+    async (batches) => (await ingest(db, batches, serverTimeAt(T0))).receipts,
+  );
   await deliver(db, [logOf('locked')]);
   let waiting;
   await db.transaction(async (tx) => {

@@ -7,8 +7,8 @@ import { emptyTables, onBothDatabases } from '../../../support/databases';
 import { allSessions, deliver, fileOf } from '../../../support/feed';
 import { recording } from '../../../support/recordings';
 
-/** Cuts a file's part into pieces of the given sizes. Only the last piece ends the source. */
-function pieces({ source, events }, sizes) {
+/** Cuts a file's part into smaller parts of the given sizes. Only the last of them ends the source. */
+function split({ source, events }, sizes) {
   const cut = [];
   for (let at = 0; at < events.length; at += cut.at(-1).events.length) {
     const end = at + sizes[cut.length % sizes.length];
@@ -52,7 +52,7 @@ onBothDatabases((context) => {
     expect(expected.rollups).toEqual(expected.rows);
 
     const deliveries = fc.array(fc.integer({ min: 2, max: 9 }), { minLength: 1, maxLength: 3 }).chain((sizes) => {
-      const all = files.flatMap((file) => pieces(file, sizes));
+      const all = files.flatMap((file) => split(file, sizes));
       const withRepeats = [...all, ...all.filter((_, index) => index % 4 === 0)];
       return fc.shuffledSubarray(withRepeats, { minLength: withRepeats.length });
     });

@@ -1,14 +1,14 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { GroupCommitQueue, MAX_WAIT_MS } from '@/lib/pipeline/ingest/group-commit';
 
-test('what arrives while the pool is busy is done together, and a bad item fails alone', async () => {
+test('what arrives while the queue is busy is committed as one group, and a bad item fails alone', async () => {
   const groups = [];
-  const pool = new GroupCommitQueue(async (items) => {
+  const queue = new GroupCommitQueue(async (items) => {
     groups.push(items);
     if (items.includes(4)) throw new Error('Bad');
     return items.map((item) => item * 10);
   });
-  const results = await Promise.all([1, 2, 3, 4, 5].map((item) => pool.add(item).catch(({ message }) => message)));
+  const results = await Promise.all([1, 2, 3, 4, 5].map((item) => queue.add(item).catch(({ message }) => message)));
   expect(results).toEqual([10, 20, 30, 'Bad', 50]);
   expect(groups.slice(0, 2)).toEqual([[1], [2, 3, 4, 5]]);
 });
@@ -16,23 +16,23 @@ test('what arrives while the pool is busy is done together, and a bad item fails
 test('an item that hangs holds the others up only briefly', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const pool = new GroupCommitQueue((items) =>
+  const queue = new GroupCommitQueue((items) =>
     items.includes('hangs') ? new Promise(() => {}) : Promise.resolve(items),
   );
-  void pool.add('hangs');
-  const next = pool.add('next');
+  void queue.add('hangs');
+  const next = queue.add('next');
   await vi.advanceTimersByTimeAsync(MAX_WAIT_MS);
-  expect([await next, await pool.add('later')]).toEqual(['next', 'later']);
+  expect([await next, await queue.add('later')]).toEqual(['next', 'later']);
 });
 
 test('items that hang when they are done alone leave room for new ones', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const pool = new GroupCommitQueue(async (items) => {
+  const queue = new GroupCommitQueue(async (items) => {
     if (items.length > 1) throw new Error('Bad');
     return items[0] === 'hangs' ? new Promise(() => {}) : items;
   });
-  for (const item of ['first', 'hangs', 'hangs', 'hangs']) void pool.add(item);
+  for (const item of ['first', 'hangs', 'hangs', 'hangs']) void queue.add(item);
   await vi.advanceTimersByTimeAsync(3 * MAX_WAIT_MS);
-  expect(await pool.add('next')).toBe('next');
+  expect(await queue.add('next')).toBe('next');
 });

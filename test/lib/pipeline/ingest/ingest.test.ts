@@ -15,15 +15,15 @@ import {
   importFiles,
   liveSource,
   MINUTE,
-  momentAt,
+  readContextAt,
+  serverTimeAt,
   T0,
-  viewAt,
 } from '../../../support/feed';
 import { call, init, prompt, reply, result, row, toolResult } from '../../../support/messages';
 import { halves, recording } from '../../../support/recordings';
 
 onBothDatabases((context) => {
-  const session = (id) => loadSession(context.db, id, viewAt(T0));
+  const session = (id) => loadSession(context.db, id, readContextAt(T0));
   const events = (id) => listEvents(context.db, id, { limit: 200 });
   const host = async () => (await listHosts(context.db, { limit: 1 }, T0)).items[0];
   const tools = recording('2.1.358/tools');
@@ -68,7 +68,7 @@ onBothDatabases((context) => {
     ]);
   });
 
-  test('content that a later copy brings fills in, under a new revision', async () => {
+  test('content that a later delivery brings is filled in, under a new revision', async () => {
     const part = fileOf(tools.stream);
     await deliver(context.db, [partWithoutContent(part), partWithoutContent(part)]);
     const lean = await events(tools.id);
@@ -99,7 +99,7 @@ onBothDatabases((context) => {
     expect((await events('s1')).items[2].content).toMatchObject({ text: 'Tool loaded.', outputs: [{ text: 'found' }] });
   });
 
-  test('a run seen through its process and through a copy in a file is one run', async () => {
+  test('a run seen through its process and through a log file is one run', async () => {
     const [head, tail] = halves(recording('2.1.358/multiturn').stream);
     const [process, file] = [liveSource(context.db), liveSource(context.db, { kind: 'file' })];
     for (const [source, messages] of [
@@ -122,7 +122,7 @@ onBothDatabases((context) => {
   });
 
   test.each(['2.1.358/resume', '2.1.197/resume'])(
-    'the processes of %s are told apart in one appended log',
+    'the processes of %s are distinguished in one appended log',
     async (name) => {
       const { streams, id } = recording(name);
       await importFiles(context.db, [streams.flat()]);
@@ -157,7 +157,7 @@ onBothDatabases((context) => {
       );
     };
     const slow = batchOf('slow', 1, -600 * MINUTE);
-    const { receipts } = await ingest(context.db, [slow, batchOf('true', 2, 0), slow], momentAt(T0));
+    const { receipts } = await ingest(context.db, [slow, batchOf('true', 2, 0), slow], serverTimeAt(T0));
     expect(receipts.map(({ accepted }) => accepted)).toEqual([2, 3, 2]);
     expect(await allSessions(context.db)).toMatchObject([
       { host: 'true', status: 'running', tokens: { input: 20 } },

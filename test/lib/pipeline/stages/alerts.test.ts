@@ -6,7 +6,7 @@ import { setAlwaysOn } from '@/lib/hosts/store';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { countFiring } from '@/lib/views/alerts/list';
 import { onBothDatabases } from '../../../support/databases';
-import { HOST, HOUR, MINUTE, momentAt, SECOND } from '../../../support/feed';
+import { HOST, HOUR, MINUTE, SECOND, serverTimeAt } from '../../../support/feed';
 import { init, reply, result, system } from '../../../support/messages';
 import { hostNamed, Timeline } from '../../../support/timeline';
 
@@ -33,10 +33,10 @@ onBothDatabases((context) => {
       for (const run of runs) await run.end([reply(), result()]);
       await timeline.at(65 * SECOND);
       await timeline.at(75 * SECOND);
-      expect(channel.told()).toEqual(['firing retrying', 'resolved retrying']);
+      expect(channel.received()).toEqual(['firing retrying', 'resolved retrying']);
     });
 
-    test('a run that keeps hanging and waking is told twice, and then only once it has stayed well', async () => {
+    test('a run that keeps hanging and waking fires twice, and then resolves only once it has stayed well', async () => {
       await timeline.setRule('stuck', { modelSilenceSeconds: 30 });
       const run = await timeline.run([init()]);
       for (let at = 30 * SECOND; at <= 5 * MINUTE; at += 30 * SECOND) {
@@ -47,9 +47,9 @@ onBothDatabases((context) => {
       }
       await run.end([result()]);
       await timeline.at(15 * MINUTE - SECOND);
-      expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing stuck']);
+      expect(channel.received()).toEqual(['firing stuck', 'resolved stuck', 'firing stuck']);
       await timeline.at(15 * MINUTE);
-      expect(channel.told()).toHaveLength(4);
+      expect(channel.received()).toHaveLength(4);
     });
 
     test('a stuck run that is killed is not called recovered, and the lost run closes quietly', async () => {
@@ -64,7 +64,7 @@ onBothDatabases((context) => {
         '1 alert firing, 1 alert ended',
       ]);
       expect(chat.requests[1].text).toMatch(/Lost: api.*Ended without recovering: Stuck/);
-      expect(channel.told()).toEqual(['firing stuck', 'resolved stuck', 'firing lost', 'resolved lost']);
+      expect(channel.received()).toEqual(['firing stuck', 'resolved stuck', 'firing lost', 'resolved lost']);
     });
 
     test('an alert that stands for long counts all its sessions, and lists the latest thousand', async () => {
@@ -82,8 +82,8 @@ onBothDatabases((context) => {
 
     test('several servers that review at once open one alert', async () => {
       await timeline.finishedRun(failure());
-      await Promise.all([1, 2, 3].map(() => reviewAlerts(context.db, momentAt(timeline.now))));
-      expect([(await timeline.at(0)).length, channel.told()]).toEqual([1, ['firing failed']]);
+      await Promise.all([1, 2, 3].map(() => reviewAlerts(context.db, serverTimeAt(timeline.now))));
+      expect([(await timeline.at(0)).length, channel.received()]).toEqual([1, ['firing failed']]);
     });
   });
 
@@ -99,7 +99,7 @@ onBothDatabases((context) => {
       for (const run of runs) await run.end([result()]);
       await timeline.at(20 * MINUTE);
       await timeline.at(21 * MINUTE);
-      expect(channel.told()).toEqual(['firing host_offline', 'resolved host_offline']);
+      expect(channel.received()).toEqual(['firing host_offline', 'resolved host_offline']);
     });
 
     test('a stuck run is not called recovered because its host went away', async () => {
@@ -107,7 +107,7 @@ onBothDatabases((context) => {
       await timeline.at(6 * MINUTE);
       run.fallSilent();
       for (const minutes of [7, 8, 9, 12, 13]) await timeline.at(minutes * MINUTE);
-      expect(channel.told()).toEqual(['firing stuck', 'firing host_offline']);
+      expect(channel.received()).toEqual(['firing stuck', 'firing host_offline']);
       await timeline.at(2 * HOUR);
       expect((await timeline.alerts()).map(({ ending }) => ending)).toEqual(['expired', 'expired']);
     });
@@ -144,7 +144,7 @@ onBothDatabases((context) => {
       await timeline.at(3 * MINUTE);
       await other.end([result()]);
       await timeline.at(10 * MINUTE);
-      expect(channel.told()).toEqual(['firing lost']);
+      expect(channel.received()).toEqual(['firing lost']);
     });
   });
 
@@ -162,7 +162,7 @@ onBothDatabases((context) => {
       await timeline.at(HOUR + 20 * SECOND);
       for (const run of runs) run.comeBack();
       expect(await timeline.kindsAt(HOUR + 5 * MINUTE)).toEqual(['stuck']);
-      expect(channel.told()).toEqual(['firing stuck']);
+      expect(channel.received()).toEqual(['firing stuck']);
     });
 
     test('calls no host offline whose run ended in the meantime', async () => {
@@ -177,11 +177,11 @@ onBothDatabases((context) => {
       await timeline.at(2 * MINUTE);
       timeline.listeningSince = timeline.start + HOUR;
       for (const seconds of [0, 30, 300]) await timeline.at(HOUR + seconds * SECOND);
-      expect(channel.told()).toEqual(['firing host_offline']);
+      expect(channel.received()).toEqual(['firing host_offline']);
     });
   });
 
-  describe('who is told', () => {
+  describe('who is notified', () => {
     test('a channel gets only its projects, kinds and severities', async () => {
       const channels = [{ projects: ['a'] }, { kinds: ['lost'] }, { minSeverity: 'critical' }];
       for (const [index, routing] of channels.entries()) channels[index] = await timeline.channel(routing);
@@ -197,13 +197,13 @@ onBothDatabases((context) => {
       ]);
     });
 
-    test('a project’s channel is told when that project joins a storm', async () => {
+    test('a project’s channel is notified when that project joins a storm', async () => {
       const own = await timeline.channel({ projects: ['late'] });
       await timeline.run([init(), overloaded()], { project: 'early' });
       await timeline.at(MINUTE);
       await timeline.run([init(), overloaded()], { project: 'late' });
       await timeline.at(2 * MINUTE);
-      expect([channel.told(), own.told()]).toEqual([['firing retrying'], ['firing retrying']]);
+      expect([channel.received(), own.received()]).toEqual([['firing retrying'], ['firing retrying']]);
       expect(own.requests[0].body.data.projects).toEqual(['late']);
     });
 
@@ -212,13 +212,13 @@ onBothDatabases((context) => {
       await timeline.finishedRun(failure(), { project: 'a' });
       await timeline.finishedRun([init()], { project: 'b', host: hostNamed('other') });
       await timeline.at(10 * MINUTE - SECOND);
-      expect([channel.told(), await countFiring(context.db)]).toEqual([['firing lost'], { firing: 1 }]);
+      expect([channel.received(), await countFiring(context.db)]).toEqual([['firing lost'], { firing: 1 }]);
       await timeline.at(10 * MINUTE);
-      expect(channel.told()).toEqual(['firing lost', 'firing failed']);
+      expect(channel.received()).toEqual(['firing lost', 'firing failed']);
     });
 
-    test('trouble that passes, or is acknowledged, within a channel’s wait is never sent', async () => {
-      const patient = await timeline.channel({ groupWaitSeconds: 30 });
+    test('a problem that passes, or is acknowledged, within a channel’s wait is never sent', async () => {
+      const waiting = await timeline.channel({ groupWaitSeconds: 30 });
       const run = await timeline.run([init()]);
       await timeline.at(6 * MINUTE);
       await timeline.finishedRun(failure());
@@ -227,7 +227,7 @@ onBothDatabases((context) => {
       await setAcknowledged(context.db, failed.id, true, timeline.now);
       await timeline.at(6 * MINUTE + 2 * SECOND);
       expect(await timeline.at(7 * MINUTE)).toMatchObject([{ state: 'acknowledged' }]);
-      expect(patient.told()).toEqual([]);
+      expect(waiting.received()).toEqual([]);
     });
   });
 });

@@ -40,7 +40,7 @@ function messagesOf(steps) {
 }
 
 onBothDatabases((context) => {
-  const booked = async () => {
+  const recordedSpend = async () => {
     const sorted = async (table) => (await context.db.select().from(table)).map((one) => JSON.stringify(one)).sort();
     return [await allSessions(context.db), await sorted(spend), await sorted(spendRollups)];
   };
@@ -48,25 +48,28 @@ onBothDatabases((context) => {
   test.each([
     ['stream', (messages) => messages],
     ['transcript', (messages) => messages.filter(({ message }) => message).map((message) => row(message))],
-  ])('a long %s that grows an event at a time is booked exactly as if it had come whole', async (_what, asWritten) => {
-    const filler = messagesOf(Array(LONG_SESSION_EVENTS).fill({ kind: 'reply', minutes: 0, tokens: 100 })).map(
-      (message, index) => ({
-        ...message,
-        message: { ...message.message, id: `filler${index}` },
-      }),
-    );
-    const property = fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 20 }), async (steps) => {
-      const { source, events } = fileOf(
-        asWritten([init({ timestamp: filler[0].timestamp }), ...filler, ...messagesOf(steps)]),
+  ])(
+    'a long %s that grows an event at a time costs exactly the same as if it had come whole',
+    async (_what, asWritten) => {
+      const filler = messagesOf(Array(LONG_SESSION_EVENTS).fill({ kind: 'reply', minutes: 0, tokens: 100 })).map(
+        (message, index) => ({
+          ...message,
+          message: { ...message.message, id: `filler${index}` },
+        }),
       );
-      await emptyTables(context.db);
-      await deliver(context.db, [{ source, events }]);
-      const whole = await booked();
-      await emptyTables(context.db);
-      await deliver(context.db, [{ source, events: events.slice(0, LONG_SESSION_EVENTS) }]);
-      for (const event of events.slice(LONG_SESSION_EVENTS)) await deliver(context.db, [{ source, events: [event] }]);
-      expect(await booked()).toEqual(whole);
-    });
-    await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
-  });
+      const property = fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 20 }), async (steps) => {
+        const { source, events } = fileOf(
+          asWritten([init({ timestamp: filler[0].timestamp }), ...filler, ...messagesOf(steps)]),
+        );
+        await emptyTables(context.db);
+        await deliver(context.db, [{ source, events }]);
+        const whole = await recordedSpend();
+        await emptyTables(context.db);
+        await deliver(context.db, [{ source, events: events.slice(0, LONG_SESSION_EVENTS) }]);
+        for (const event of events.slice(LONG_SESSION_EVENTS)) await deliver(context.db, [{ source, events: [event] }]);
+        expect(await recordedSpend()).toEqual(whole);
+      });
+      await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
+    },
+  );
 });

@@ -8,19 +8,19 @@ import {
   HOUR,
   liveSource,
   MINUTE,
-  momentAt,
+  readContextAt,
   SECOND,
+  serverTimeAt,
   sourceOf,
   T0,
-  viewAt,
 } from '../../../support/feed';
 import { call, init, result, toolResult } from '../../../support/messages';
 
 onBothDatabases((context) => {
   /** The session `elapsed` after the start, once the server's own review has run. */
   async function after(elapsed, listeningSince) {
-    await reviewDueSessions(context.db, momentAt(T0 + elapsed, listeningSince));
-    return loadSession(context.db, 's1', viewAt(T0 + elapsed));
+    await reviewDueSessions(context.db, serverTimeAt(T0 + elapsed, listeningSince));
+    return loadSession(context.db, 's1', readContextAt(T0 + elapsed));
   }
 
   async function heardAfter(run, elapsed) {
@@ -87,7 +87,7 @@ onBothDatabases((context) => {
   });
 
   test('a run that takes input is idle between turns, until it moves on or ends', async () => {
-    const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
+    const session = (id = 's1') => loadSession(context.db, id, readContextAt(T0));
     const run = liveSource(context.db, { takesInput: true });
     await run.write([init(), result()]);
     expect(await session()).toMatchObject({ status: 'idle', live: true });

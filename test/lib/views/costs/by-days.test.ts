@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { costReport } from '@/lib/views/costs/report';
 import { listSpenders } from '@/lib/views/costs/spenders';
 import { onBothDatabases } from '../../../support/databases';
-import { DAY, deliver, fileOf, HOST, MINUTE, viewAt } from '../../../support/feed';
+import { DAY, deliver, fileOf, HOST, MINUTE, readContextAt } from '../../../support/feed';
 import { init, reply } from '../../../support/messages';
 
 // Europe's clocks go back on the 25th, and a month ends.
@@ -50,7 +50,7 @@ onBothDatabases((context) => {
     expect(await costReport(context.db, { ...all, ...range })).toEqual(await costReport(context.db, all));
   });
 
-  test('the dearest session of a range heads a short page as it does a long one', async () => {
+  test('the most expensive session of a range heads a short page as it does a long one', async () => {
     await spendSome();
     const property = fc.asyncProperty(fc.noBias(range), async (range) => {
       const first = async (limit) =>
@@ -58,7 +58,7 @@ onBothDatabases((context) => {
           await listSpenders(
             context.db,
             { ...range, timeZone: 'UTC', measure: 'all', basis: 'reported', limit },
-            viewAt(),
+            readContextAt(),
           )
         ).items[0];
       expect(await first(1)).toEqual(await first(60));

@@ -9,7 +9,7 @@ import { listSpenders, totalOfSpenders } from '@/lib/views/costs/spenders';
 import { loadSteps } from '@/lib/views/costs/steps';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { onBothDatabases } from '../../../support/databases';
-import { DAY, HOUR, importFiles, MINUTE, T0, viewAt } from '../../../support/feed';
+import { DAY, HOUR, importFiles, MINUTE, readContextAt, T0 } from '../../../support/feed';
 import { call, init, prompt, reply, result, row, system, toolResult, total } from '../../../support/messages';
 import { recording } from '../../../support/recordings';
 import { hostNamed, Timeline } from '../../../support/timeline';
@@ -24,7 +24,7 @@ onBothDatabases((context) => {
     timeline = new Timeline(context.db);
   });
 
-  const session = (id = 's1') => loadSession(context.db, id, viewAt(T0));
+  const session = (id = 's1') => loadSession(context.db, id, readContextAt(T0));
   const report = (groupBy, query) =>
     costReport(context.db, { ...scopeSchema.parse(query ?? {}), groupBy, thenBy: query?.thenBy });
   const review = async (scope = { timeZone: 'UTC' }) => ({
@@ -83,7 +83,7 @@ onBothDatabases((context) => {
 
     // In capitals, the stream's two answers. The transcript has the prompt, and the first answer under another key.
     test.each(['paAB', 'pAaB', 'pABa', 'ApaB', 'ApBa', 'ABpa'])(
-      'a transcript’s copy of a turn begins no second one, in the order %s',
+      'a turn that a transcript repeats begins no second one, in the order %s',
       async (order) => {
         const answer = () => step(0, 21_000, { id: 'msg_1' });
         const messages = { A: answer(), B: step(21_000, 500), p: row(prompt('Go')), a: row(answer()) };
@@ -214,7 +214,7 @@ onBothDatabases((context) => {
         const query = { ...scopeSchema.parse(filter), measure: 'all', basis: 'reported' };
         const behind = [];
         for await (const page of everyPage(({ cursor }) =>
-          listSpenders(context.db, { ...query, cursor, limit: 1 }, viewAt(T0)),
+          listSpenders(context.db, { ...query, cursor, limit: 1 }, readContextAt(T0)),
         ))
           behind.push(...page.map(({ costUsd }) => costUsd));
         expect([

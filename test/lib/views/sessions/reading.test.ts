@@ -5,7 +5,7 @@ import { listSessions } from '@/lib/views/sessions/list';
 import { timelineOf } from '@/lib/views/sessions/spans';
 import { loadTimeline } from '@/lib/views/sessions/timeline';
 import { onBothDatabases } from '../../../support/databases';
-import { HOUR, MINUTE, SECOND, T0, viewAt } from '../../../support/feed';
+import { HOUR, MINUTE, readContextAt, SECOND, T0 } from '../../../support/feed';
 import { call, init, prompt, reply, result, system, toolResult } from '../../../support/messages';
 import { Timeline } from '../../../support/timeline';
 
@@ -85,7 +85,7 @@ onBothDatabases((context) => {
 
   describe('all sessions', () => {
     const ids = async (query) =>
-      (await listSessions(context.db, { limit: 50, ...query }, viewAt(T0))).items.map(({ id }) => id);
+      (await listSessions(context.db, { limit: 50, ...query }, readContextAt(T0))).items.map(({ id }) => id);
 
     beforeEach(async () => {
       const failing = [
@@ -127,7 +127,7 @@ onBothDatabases((context) => {
       ['cost', ['abc-1', 'xyz-2']],
       ['duration', ['xyz-2', 'abc-1']],
     ])('they sort by %s, from page to page', async (sort, expected) => {
-      const { items, nextCursor } = await listSessions(context.db, { sort, limit: 1 }, viewAt(T0));
+      const { items, nextCursor } = await listSessions(context.db, { sort, limit: 1 }, readContextAt(T0));
       expect([items[0].id, ...(await ids({ sort, cursor: nextCursor }))]).toEqual(expected);
     });
   });
