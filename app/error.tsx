@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 import { AuthLayout } from './_ui/auth-layout';
-import { PageFault } from './_ui/page-fault';
+import { PageError } from './_ui/page-error';
 
 export default function ErrorPage(): ReactNode {
   return (
     <AuthLayout title="This page could not be shown">
-      <PageFault />
+      <PageError />
     </AuthLayout>
   );
 }

@@ -1,6 +1,6 @@
 import type http from 'node:http';
 import { SECOND } from '@/lib/base/time';
-import { noteClientAddress } from '@/lib/http/client-address';
+import { setClientAddress } from '@/lib/http/client-address';
 import type { Runtime } from '@/lib/server/runtime';
 
 /**
@@ -24,10 +24,10 @@ export function withRequestLog(
 ): http.RequestListener {
   return (request, response) => {
     const [startedAt, area] = [performance.now(), areaOf(request.url)];
-    noteClientAddress(request, proxies);
+    setClientAddress(request, proxies);
     response.once('finish', () => {
       const [ms, status] = [performance.now() - startedAt, response.statusCode];
-      metrics.noteRequest(area, status, ms / SECOND);
+      metrics.recordRequest(area, status, ms / SECOND);
       log.debug({ method: request.method, area, status, ms: Math.round(ms) }, 'Answered');
     });
     handle(request, response);

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 import { Empty } from '../_ui/empty';
-import { PageFault } from '../_ui/page-fault';
+import { PageError } from '../_ui/page-error';
 
 export default function DashboardError(): ReactNode {
   return (
     <Empty title="This page could not be shown" headingLevel="h1">
-      <PageFault />
+      <PageError />
     </Empty>
   );
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type Params, withParams } from '@/lib/base/paths';
-import { AGEING_MS } from '@/lib/live/intervals';
+import { RELATIVE_TIME_REFRESH_MS } from '@/lib/live/intervals';
 
 export class ApiError extends Error {
   constructor(
@@ -11,18 +11,18 @@ export class ApiError extends Error {
   }
 }
 
-let isLeaving = false;
+let isRedirecting = false;
 
-/** Several requests are refused at once, and each would break off the last one's way to the sign-in page. */
-function leave(): void {
-  if (!isLeaving) window.location.replace('/sign-in');
-  isLeaving = true;
+/** Several requests can be refused at once, and each new redirect would cancel the one before. */
+function redirectToSignIn(): void {
+  if (!isRedirecting) window.location.replace('/sign-in');
+  isRedirecting = true;
 }
 
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
   const response = await fetch(`/api/v1${path}`, init);
   const body = await response.json().catch(() => undefined);
-  if (body?.error?.code === 'unauthenticated') leave();
+  if (body?.error?.code === 'unauthenticated') redirectToSignIn();
   if (!response.ok)
     throw new ApiError(response.status, body?.error?.message ?? `The server answered HTTP ${response.status}.`);
   return body as Result;
@@ -38,20 +38,21 @@ export function send<Result = unknown>(
 
 const COSTLY_MS = 10_000;
 
-interface Freshness {
-  /** Refreshed only on this session's changes. */
+interface RefreshOptions {
+  /** The query is refreshed only when this session changes. */
   sessionId?: string;
-  ages?: boolean;
-  /** Too slow to work out, or too slow to change, to follow every event. */
+  /** The result has text such as "for 14 min", so it is also refreshed on a timer. */
+  hasRelativeTimes?: boolean;
+  /** The result is slow to compute or rarely changes, so it is not refreshed on every event. */
   isCostly?: boolean;
   isPaused?: boolean;
 }
 
-/** Refreshed on every change. The old data stays on screen meanwhile. */
+/** Fetches from the API, and again after every change. The old data stays on screen in the meantime. */
 export function useApi<Result>(
   path: string,
   params?: Params,
-  { sessionId, ages, isCostly, isPaused }: Freshness = {},
+  { sessionId, hasRelativeTimes, isCostly, isPaused }: RefreshOptions = {},
 ): UseQueryResult<Result> {
   const url = withParams(path, params);
   return useQuery({
@@ -59,7 +60,7 @@ export function useApi<Result>(
     enabled: !isPaused,
     queryFn: ({ signal }) => api<Result>(url, { signal }),
     placeholderData: sessionId ? undefined : keepPreviousData,
-    refetchInterval: ages ? AGEING_MS : isCostly && COSTLY_MS,
+    refetchInterval: hasRelativeTimes ? RELATIVE_TIME_REFRESH_MS : isCostly && COSTLY_MS,
     meta: { sessionId, isCostly },
   });
 }

@@ -6,7 +6,7 @@ export function startOfDay(at: number | Date, daysLater = 0): Date {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater);
 }
 
-/** As YYYY-MM-DD, which is how Swedish writes dates. */
+/** Returns YYYY-MM-DD, which is the Swedish date format. */
 export const dayKey = (date: Date): string => date.toLocaleDateString('sv-SE');
 
 export const dayOf = (key: string): Date => new Date(`${key}T00:00`);
@@ -15,7 +15,7 @@ export const formatDay = (date: Date): string => date.toLocaleDateString('en-US'
 
 export const formatHour = (date: Date): string => date.toLocaleTimeString('en-GB', { timeStyle: 'short' });
 
-/** A range from a link, which may be cut off, or not a range at all. */
+/** Describes a time range from a URL, in which either end may be missing or invalid. */
 export function describeTimes(from: string | null, to: string | null, now = Date.now()): string {
   const [start, end] = [from, to].map((time) => (time ? new Date(time) : undefined));
   if ([start, end].some((time) => time && Number.isNaN(time.getTime()))) return 'Invalid time';

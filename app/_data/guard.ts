@@ -4,13 +4,13 @@ import { may, type Right, type Role } from '@/lib/access/authorize';
 import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
-export interface PageFacts
+export interface PageContext
   extends Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'> {
   role: Role;
 }
 
 /** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
-export async function guardPage(right: Right): Promise<PageFacts> {
+export async function guardPage(right: Right): Promise<PageContext> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
   const principal = await identify(runtime, requestHeaders);

@@ -2,7 +2,7 @@ import type { Query, QueryClient } from '@tanstack/react-query';
 import { type Change, EVERYTHING } from '@/lib/live/change';
 import { COSTLY_GAP_MS, REFRESH_GAP_MS } from '@/lib/live/intervals';
 
-function concerns(changes: Change[], { meta }: Query): boolean {
+function isAffectedBy(changes: Change[], { meta }: Query): boolean {
   if (meta?.hasOwnStream) return changes.includes(EVERYTHING);
   if (meta?.ignoresSessions) return changes.some(({ other }) => other);
   const { sessionId } = meta ?? {};
@@ -13,19 +13,19 @@ function concerns(changes: Change[], { meta }: Query): boolean {
 export function refresher(client: QueryClient): (change: Change) => Promise<void> {
   let waiting: Change[] = [];
   let isRefreshing = false;
-  const putOff = new WeakSet<Query>();
+  const deferred = new WeakSet<Query>();
 
-  /** A costly query waits out its gap, and then catches up. */
+  /** A costly query that was refreshed recently is scheduled for later instead. */
   function isDue(query: Query): boolean {
     const wait = query.meta?.isCostly ? query.state.dataUpdatedAt + COSTLY_GAP_MS - Date.now() : 0;
-    if (wait > 0 && !putOff.has(query)) {
-      putOff.add(query);
+    if (wait > 0 && !deferred.has(query)) {
+      deferred.add(query);
       setTimeout(() => {
-        putOff.delete(query);
+        deferred.delete(query);
         void client.invalidateQueries({ queryKey: query.queryKey, exact: true });
       }, wait);
     }
-    return wait <= 0 && !putOff.has(query);
+    return wait <= 0 && !deferred.has(query);
   }
 
   return async (change) => {
@@ -33,13 +33,13 @@ export function refresher(client: QueryClient): (change: Change) => Promise<void
     if (isRefreshing) return;
     isRefreshing = true;
     while (waiting.length > 0) {
-      // A request that is already out may have been answered before the change.
+      // A request in progress may have been answered before the change, so it must finish before the refresh starts.
       await client.refetchQueries({ fetchStatus: 'fetching' }, { cancelRefetch: false });
       const changes = waiting;
       waiting = [];
       const gap = new Promise((resolve) => setTimeout(resolve, REFRESH_GAP_MS));
       await Promise.all([
-        client.invalidateQueries({ predicate: (query) => concerns(changes, query) && isDue(query) }),
+        client.invalidateQueries({ predicate: (query) => isAffectedBy(changes, query) && isDue(query) }),
         gap,
       ]);
     }

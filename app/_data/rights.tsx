@@ -10,7 +10,10 @@ export const RoleContext = createContext<Role>('viewer');
 
 export const useMay = (right: Right): boolean => may({ role: useContext(RoleContext) }, right);
 
-/** A page holds what its role could load, and offers what it could do. After a change of role it has to start afresh. */
+/**
+ * Returns a function that reloads the page if the user's role has changed, because its data and buttons depend on the
+ * role.
+ */
 export function useRoleCheck(): () => void {
   const role = useContext(RoleContext);
   return useCallback(() => {

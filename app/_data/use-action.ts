@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
 
-/** A change on the server. It counts as pending until the page shows its result. */
+/** Makes a change on the server. It stays pending until the page's queries have been refreshed. */
 export function useAction<Input = void, Result = unknown>(
   act: (input: Input) => Promise<Result>,
   onDone?: (result: Result) => void,

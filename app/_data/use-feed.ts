@@ -1,4 +1,4 @@
-// A page may want more from the live stream than changes. It names that here, and the one connection moves to it.
+// Lets a page ask for live events other than `change`. `useLive` then moves its one connection to that page's stream.
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
 
 export interface Feed {
@@ -28,18 +28,20 @@ export const useWantedFeed = (): Feed | undefined =>
     () => undefined,
   );
 
-/** Takes one kind of event from the stream at `path`, while there is one. A page can have one feed. */
+/**
+ * Subscribes to one kind of event from the stream at `path`, unless that is undefined. A page can have only one feed.
+ */
 export function useFeed<Data>(
   path: string | undefined,
   kind: string,
   onData: (data: Data) => void,
   onLoss?: () => void,
 ): void {
-  const take = useEffectEvent(onData);
-  const noteLoss = useEffectEvent(() => onLoss?.());
+  const handleData = useEffectEvent(onData);
+  const handleLoss = useEffectEvent(() => onLoss?.());
   useEffect(() => {
     if (path === undefined) return;
-    want({ path, kind, onData: (data) => take(data as Data), onLoss: () => noteLoss() });
+    want({ path, kind, onData: (data) => handleData(data as Data), onLoss: () => handleLoss() });
     return () => want(undefined);
   }, [path, kind]);
 }

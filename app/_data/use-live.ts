@@ -27,7 +27,7 @@ export function useLive(): Connection {
       source?.close();
       window.clearTimeout(timer);
     };
-    const lose = (): void => {
+    const handleLoss = (): void => {
       disconnect();
       setConnection('lost');
       feed?.onLoss();
@@ -37,7 +37,7 @@ export function useLive(): Connection {
     };
     const expectPing = (): void => {
       window.clearTimeout(timer);
-      timer = window.setTimeout(lose, 2.5 * PING_MS);
+      timer = window.setTimeout(handleLoss, 2.5 * PING_MS);
     };
     const connect = (): void => {
       disconnect();
@@ -54,7 +54,7 @@ export function useLive(): Connection {
       });
       if (feed) source.addEventListener(feed.kind, ({ data }) => feed.onData(JSON.parse(data)));
       source.addEventListener('ping', expectPing);
-      source.addEventListener('error', lose);
+      source.addEventListener('error', handleLoss);
       expectPing();
     };
 

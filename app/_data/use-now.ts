@@ -20,5 +20,5 @@ function subscribe(listener: () => void): () => void {
 
 const tick = (): number => Math.floor(Date.now() / TICK_MS) * TICK_MS;
 
-/** The time, in steps of a few seconds, from one timer for the whole page. */
+/** Returns the time, which one timer for the whole page updates every few seconds. */
 export const useNow = (): number => useSyncExternalStore(subscribe, tick, tick);

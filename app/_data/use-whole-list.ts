@@ -11,7 +11,7 @@ async function wholeList<Item>(path: string, cursor?: string): Promise<Item[]> {
   return nextCursor ? [...items, ...(await wholeList<Item>(path, nextCursor))] : items;
 }
 
-/** For lists that are short by nature. */
+/** Loads every page of a list, so use it only for lists that are always short. */
 export function useWholeList<Item>(path: string): UseQueryResult<Item[]> {
   return useQuery({ queryKey: [path], queryFn: () => wholeList<Item>(path), refetchInterval: POLL_MS });
 }

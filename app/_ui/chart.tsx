@@ -14,13 +14,13 @@ export function Swatch({ colour }: { colour: string }): ReactNode {
   return <span className="mr-2 inline-block size-2 shrink-0 rounded-xs" style={{ background: colour }} />;
 }
 
-interface TipProps {
+interface ChartTooltipProps {
   title: ReactNode;
   total?: ReactNode;
   rows: { label: string; colour: string; value: string }[];
 }
 
-export function ChartTip({ title, total, rows }: TipProps): ReactNode {
+export function ChartTooltip({ title, total, rows }: ChartTooltipProps): ReactNode {
   return (
     <div className="min-w-48 max-w-80 rounded-control border bg-panel px-3 py-2 text-small shadow-md">
       <p className="flex justify-between gap-6 font-medium">

@@ -4,7 +4,7 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { IconButton } from './controls';
 
-/** A browser would break a line at its hyphens. */
+/** Flags are kept on one line, because a browser would wrap them at their hyphens. */
 const FLAG = /((?<= )-[\w-]{1,20})/;
 
 export function Command({ children }: { children: string }): ReactNode {
@@ -26,9 +26,9 @@ export function Command({ children }: { children: string }): ReactNode {
   return (
     <div className="flex items-start gap-2 rounded-control border bg-sunken py-1 pr-1 pl-3 text-left text-ink">
       <code ref={code} data-command className="wrap-anywhere min-w-0 flex-1 whitespace-pre-wrap py-1">
-        {children.split(FLAG).map((piece, index) => (
+        {children.split(FLAG).map((part, index) => (
           <span key={index} className={index % 2 === 1 ? 'whitespace-nowrap' : undefined}>
-            {piece}
+            {part}
           </span>
         ))}
       </code>

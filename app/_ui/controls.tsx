@@ -10,7 +10,7 @@ const BUTTON =
   'inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap rounded-control font-medium disabled:opacity-50';
 const PLAIN = 'border border-line-strong bg-panel text-ink not-disabled:hover:bg-sunken';
 
-/** A `small` one fits a table's row without making it taller, and stands above the row's link. */
+/** A `small` button fits in a table's row without making it taller, and is clickable above the row's link. */
 export function Button({
   primary,
   small,
@@ -27,7 +27,7 @@ export function Button({
   );
 }
 
-/** For an address that is not one of the dashboard's pages. */
+/** Use this for a URL that is not a dashboard page, and so needs a full page load. */
 export function ButtonAnchor(props: ComponentProps<'a'>): ReactNode {
   return <a {...props} className={clsx(BUTTON, PLAIN, 'h-control justify-center px-3')} />;
 }
@@ -76,11 +76,15 @@ export function IconButton({
   );
 }
 
-/** A `quiet` link, for lists in which every name is one, is underlined only under the pointer. */
+/** A `quiet` link is underlined only on hover, which suits lists in which every name is a link. */
 export function TextLink({ quiet, className, ...props }: ComponentProps<typeof Link> & { quiet?: boolean }): ReactNode {
-  const look = quiet ? 'hover:underline' : 'underline hover:decoration-ink';
+  const underline = quiet ? 'hover:underline' : 'underline hover:decoration-ink';
   return (
-    <Link prefetch={false} {...props} className={clsx('decoration-line-strong underline-offset-3', look, className)} />
+    <Link
+      prefetch={false}
+      {...props}
+      className={clsx('decoration-line-strong underline-offset-3', underline, className)}
+    />
   );
 }
 
@@ -90,7 +94,7 @@ export function TextInput({ className, ...props }: ComponentProps<'input'>): Rea
 
 interface SelectProps {
   label: string;
-  /** Given in a form, where a label of its own stands above it and it fills its column. */
+  /** A form passes an id. The select then fills its column, and is labelled by the form's `<label>`. */
   id?: string;
   value: string | null;
   choices: { value: string; label: string }[];
@@ -103,7 +107,7 @@ export const choicesOf = (values: string[] = []): SelectProps['choices'] =>
   values.map((value) => ({ value, label: value }));
 
 export function Select({ label, id, value, choices, any, onChange }: SelectProps): ReactNode {
-  // A link can name a value that the list lacks, and the control must still show what is in force.
+  // The URL can have a value that is not among the choices, and the control must still show it.
   const all =
     value && !choices.some((choice) => choice.value === value) ? [...choices, { value, label: value }] : choices;
   return (

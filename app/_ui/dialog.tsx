@@ -11,7 +11,7 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. The browser's own dialog keeps the focus inside and closes on Escape. */
+/** The dialog is open for as long as it is rendered. The native element keeps the focus inside and closes on Escape. */
 export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
@@ -45,12 +45,12 @@ interface DialogButtonProps {
   children(close: () => void): ReactNode;
 }
 
-export function DialogButton({ label, title, children, ...look }: DialogButtonProps): ReactNode {
+export function DialogButton({ label, title, children, ...buttonProps }: DialogButtonProps): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const close = (): void => setIsOpen(false);
   return (
     <>
-      <Button {...look} title={title} aria-haspopup="dialog" onClick={() => setIsOpen(true)}>
+      <Button {...buttonProps} title={title} aria-haspopup="dialog" onClick={() => setIsOpen(true)}>
         {label}
       </Button>
       {isOpen &&

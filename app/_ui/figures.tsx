@@ -7,7 +7,10 @@ import { useNow } from '../_data/use-now';
 
 interface MoneyProps {
   of: CostFigures;
-  /** A sum that is made of `of`, and so has its marks. By default its `costUsd`. */
+  /**
+   * An amount derived from `of`, which is marked as estimated or unpriced in the same way. The default is its
+   * `costUsd`.
+   */
   dollars?: number;
 }
 
@@ -44,8 +47,8 @@ export function Ago({ at }: { at: string }): ReactNode {
   );
 }
 
-export function Ahead({ at }: { at: string }): ReactNode {
-  // The page's clock moves in steps, and rounding down would show a time that is already here as still to come.
+export function TimeUntil({ at }: { at: string }): ReactNode {
+  // `useNow` is rounded down, which would show a time that has passed as still to come.
   const left = Date.parse(at) - Math.max(useNow(), Date.now());
   return (
     <time dateTime={at} title={exactTime(at)} className="relative tabular-nums">

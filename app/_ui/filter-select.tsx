@@ -31,7 +31,7 @@ export function FilterSelect({ of, any = `Any ${of.toLowerCase()}`, ...props }: 
   return <Select label={of} any={any} choices={choicesOf(useFilterChoices()?.[LISTS[of]])} {...props} />;
 }
 
-/** For a filter that came with a link, and has no control of its own. */
+/** Shows a filter that is in the URL and has no control of its own. */
 export function FilterChip({ onRemove, children }: { onRemove(): void; children: ReactNode }): ReactNode {
   return (
     <Button title="Remove this filter" className="max-w-72" onClick={onRemove}>

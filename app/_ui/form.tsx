@@ -80,17 +80,17 @@ export function Failure({ error }: { error: Error | null }): ReactNode {
 interface FormProps {
   action: { isPending: boolean; isSuccess: boolean; error: Error | null };
   submit: string;
-  /** Stands beside the button. */
+  /** This is shown beside the submit button. */
   more?: ReactNode;
   onSubmit(fields: FormData): void;
   children: ReactNode;
 }
 
-/** Keeps what was typed when the server refuses it, which a form's own `action` would clear. */
+/** Uses `onSubmit` because React's `action` would clear the fields even when the server refuses them. */
 export function Form({ action, submit, more, onSubmit, children }: FormProps): ReactNode {
   return (
     <form
-      // Should it be sent before its script has loaded, a password must not end up in the address.
+      // If the form is submitted before its script loads, a GET would put the password in the URL.
       method="post"
       className="flex flex-col gap-4"
       onSubmit={(event) => {

@@ -6,12 +6,12 @@ import { TextLink } from './controls';
 import { Empty } from './empty';
 import { Notice } from './notice';
 
-/** After a moment, so that a quick answer does not flicker. */
+/** The fade is delayed, so that a quick response does not make the page flicker. */
 const FADED = '*:pointer-events-none *:opacity-40 *:transition-opacity *:delay-150';
 
 /**
- * Shows a query's data once there is some, and keeps showing it while a refresh is slow or failing. The answer to an
- * earlier question fades until the new one is here.
+ * Shows a query's data, and keeps showing it while a refresh is slow or failing. When the query's parameters change,
+ * the old data is faded until the new data arrives.
  */
 export function Loaded<Data>({
   query,
@@ -19,7 +19,7 @@ export function Loaded<Data>({
   children,
 }: {
   query: UseQueryResult<Data>;
-  /** For a page that is about one thing: where to go if there is no such thing. */
+  /** A page about one item links to this list if the item does not exist. */
   list?: { href: string; label: string };
   children(data: Data): ReactNode;
 }): ReactNode {

@@ -5,17 +5,17 @@ interface PagerProps {
   cursor: string | null;
   nextCursor: string | null | undefined;
   labels?: [first: string, next: string];
-  onTurn(cursor: string | null): void;
+  onChange(cursor: string | null): void;
 }
 
-export function Pager({ cursor, nextCursor, labels = ['Newest', 'Older'], onTurn }: PagerProps): ReactNode {
+export function Pager({ cursor, nextCursor, labels = ['Newest', 'Older'], onChange }: PagerProps): ReactNode {
   return (
     (cursor || nextCursor) && (
       <nav aria-label="Paging" className="flex justify-end gap-2">
-        <Button disabled={!cursor} onClick={() => onTurn(null)}>
+        <Button disabled={!cursor} onClick={() => onChange(null)}>
           {labels[0]}
         </Button>
-        <Button disabled={!nextCursor || nextCursor === cursor} onClick={() => onTurn(nextCursor ?? null)}>
+        <Button disabled={!nextCursor || nextCursor === cursor} onClick={() => onChange(nextCursor ?? null)}>
           {labels[1]}
         </Button>
       </nav>

@@ -6,7 +6,7 @@ interface PanelProps {
   title: string;
   count?: number;
   aside?: ReactNode;
-  /** Tables and lists reach the edges; other content wants a margin. */
+  /** Tables and lists run to the panel's edges, and other content needs padding. */
   padded?: boolean;
   children: ReactNode;
 }
@@ -26,8 +26,8 @@ export function Panel({ title, count, aside, padded, children }: PanelProps): Re
   );
 }
 
-/** A line of text in a panel that has no padding: in place of its table, or under it. */
-export function Remark({ children }: { children: ReactNode }): ReactNode {
+/** A line of text for a panel without padding, shown under its table or instead of it. */
+export function PanelNote({ children }: { children: ReactNode }): ReactNode {
   return <p className="px-gutter py-3 text-soft not-first:border-t not-first:py-2">{children}</p>;
 }
 
@@ -73,7 +73,7 @@ export function Facts({ children }: { children: ReactNode }): ReactNode {
   return <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1.5">{children}</dl>;
 }
 
-/** Left out when there is nothing to say. */
+/** Renders nothing if there is no value. */
 export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     children && (

@@ -9,7 +9,7 @@ import type { Column } from './table';
 interface RemoveButtonProps {
   verb: string;
   name: string;
-  /** What follows from it, for the question that is asked first. */
+  /** The confirmation prompt shows this sentence. */
   consequence: string;
   path: string;
 }

@@ -1,9 +1,9 @@
 import type { UserRole } from '@/lib/access/authorize';
 
-export const ROLE_WORDS: Record<UserRole, { label: string; may: string }> = {
+export const ROLE_DESCRIPTIONS: Record<UserRole, { label: string; may: string }> = {
   viewer: { label: 'Viewer', may: 'Sees status and cost, and no prompts, commands or output.' },
   member: { label: 'Member', may: 'Reads everything, answers alerts and controls runs.' },
   admin: { label: 'Admin', may: 'Does what a member does, and changes settings and access.' },
 };
 
-export const ROLE_CHOICES = Object.entries(ROLE_WORDS).map(([value, { label }]) => ({ value, label }));
+export const ROLE_CHOICES = Object.entries(ROLE_DESCRIPTIONS).map(([value, { label }]) => ({ value, label }));

@@ -1,5 +1,5 @@
 export interface Series {
-  /** Undefined for all that are too small to have a colour each. */
+  /** The key is undefined for "Others", which combines the series that are too small to have their own colour. */
   key?: string;
   label: string;
   colour: string;
@@ -12,7 +12,7 @@ export const OTHER_COLOUR = 'var(--color-series-other)';
 const preferredColour = (name: string): number =>
   [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) % COLOURS;
 
-/** A colour follows from the key, and gives way only to another key on the chart that wants the same. */
+/** A colour comes from a hash of the key, so it is the same on every chart unless two keys collide. */
 export function seriesOf(largestFirst: string[], labelOf = (key: string): string => key): Series[] {
   const shown = largestFirst.slice(0, COLOURS);
   const taken = new Map<number, string>();
@@ -26,7 +26,7 @@ export function seriesOf(largestFirst: string[], labelOf = (key: string): string
   return largestFirst.length > COLOURS ? [...series, { label: 'Others', colour: OTHER_COLOUR }] : series;
 }
 
-/** One sum for each series, in their order. */
+/** Returns one sum for each series, in the same order. */
 export function valuesOf(series: Series[], parts: { key: string; value: number }[]): number[] {
   const named = new Set(series.map(({ key }) => key));
   return series.map(({ key }) =>

@@ -3,7 +3,7 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, BarChart, type BarShapeProps, CartesianGrid, Rectangle, Tooltip, XAxis, YAxis } from 'recharts';
-import { AXIS, ChartTip, Legend } from './chart';
+import { AXIS, ChartTooltip, Legend } from './chart';
 import type { Series } from './series';
 
 export interface Bucket {
@@ -11,7 +11,7 @@ export interface Bucket {
   to: number;
   label: string;
   isUnfinished: boolean;
-  /** In the order of the series. */
+  /** There is one value for each series, in the same order. */
   values: number[];
   total: ReactNode;
 }
@@ -21,9 +21,9 @@ interface StackedBarsProps {
   buckets: Bucket[];
   series: Series[];
   format(value: number): string;
-  /** For the axis, where it is shorter than `format`. Without one the values are counts. */
+  /** A shorter format for the axis. Without one, the axis shows only whole numbers. */
   formatTick?(value: number): string;
-  /** The sessions behind one part of a bar. */
+  /** Returns the link to the sessions in one segment of a bar. */
   hrefOf(bucket: Bucket, series: Series): string;
 }
 
@@ -34,9 +34,9 @@ function Segment(props: BarShapeProps): ReactNode {
 export function StackedBars({ title, buckets, series, format, formatTick, hrefOf }: StackedBarsProps): ReactNode {
   const router = useRouter();
   const bucketAt = (from: unknown): Bucket | undefined => buckets.find((bucket) => bucket.from === from);
-  const tipOf = (bucket: Bucket | undefined): ReactNode =>
+  const tooltipOf = (bucket: Bucket | undefined): ReactNode =>
     bucket && (
-      <ChartTip
+      <ChartTooltip
         title={`${bucket.label}${bucket.isUnfinished ? ', so far' : ''}`}
         total={bucket.total}
         rows={series.flatMap((one, index) =>
@@ -71,7 +71,7 @@ export function StackedBars({ title, buckets, series, format, formatTick, hrefOf
         <Tooltip
           isAnimationActive={false}
           cursor={{ fill: 'var(--color-sunken)' }}
-          content={({ label }) => tipOf(bucketAt(label))}
+          content={({ label }) => tooltipOf(bucketAt(label))}
         />
         {series.map((one, index) => (
           <Bar

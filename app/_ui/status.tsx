@@ -15,13 +15,13 @@ import type { ReactNode } from 'react';
 import type { Status } from '@/lib/sessions/status/reason';
 import { TONE_TEXT, type Tone } from './tone';
 
-export interface Look {
+export interface BadgeProps {
   label: string;
   tone: Tone;
   icon: LucideIcon;
 }
 
-export const STATUS_LOOKS: Record<Status, Look> = {
+export const STATUS_BADGES: Record<Status, BadgeProps> = {
   running: { label: 'Running', tone: 'active', icon: CircleDot },
   retrying: { label: 'Retrying', tone: 'caution', icon: RefreshCw },
   rate_limited: { label: 'Rate limited', tone: 'caution', icon: Gauge },
@@ -33,7 +33,7 @@ export const STATUS_LOOKS: Record<Status, Look> = {
   lost: { label: 'Lost', tone: 'bad', icon: Unplug },
 };
 
-export function Badge({ label, tone, icon: Icon }: Look): ReactNode {
+export function Badge({ label, tone, icon: Icon }: BadgeProps): ReactNode {
   return (
     <span className={clsx('inline-flex items-center gap-1.5 whitespace-nowrap align-top font-medium', TONE_TEXT[tone])}>
       <Icon className="size-3.5 shrink-0" aria-hidden />
@@ -43,5 +43,5 @@ export function Badge({ label, tone, icon: Icon }: Look): ReactNode {
 }
 
 export function StatusBadge({ status }: { status: Status }): ReactNode {
-  return <Badge {...STATUS_LOOKS[status]} />;
+  return <Badge {...STATUS_BADGES[status]} />;
 }

@@ -5,7 +5,7 @@ import { type ComponentProps, memo, type ReactNode } from 'react';
 export interface Column<Row> {
   title: string;
   cell(row: Row): ReactNode;
-  /** A width, and the screens on which it is hidden. */
+  /** Sets the column's width, and the screen sizes at which it is hidden. */
   className?: string;
   numeric?: boolean;
   /** The title is for screen readers only. */
@@ -32,7 +32,7 @@ function TableRow<Row>({ row, columns }: { row: Row; columns: Column<Row>[] }): 
   );
 }
 
-/** A live table changes several times a second, but in few of its rows. */
+/** A live table updates several times a second, but only a few of its rows change. */
 const MemoisedRow = memo(TableRow) as typeof TableRow;
 
 export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>): ReactNode {
@@ -65,7 +65,7 @@ export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>):
   );
 }
 
-/** A link that its whole row answers to. What has a tooltip of its own is raised above it with `relative`. */
+/** Makes its whole row clickable. An element with its own tooltip needs `relative` to stay above the link. */
 export function RowLink(props: ComponentProps<typeof Link>): ReactNode {
   return (
     <Link

@@ -3,16 +3,16 @@ import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { canAnAdminSignIn } from '@/lib/access/users';
-import { describeFault } from '@/lib/auth/sign-in-errors';
+import { describeSignInError } from '@/lib/auth/sign-in-errors';
 import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 import { AuthLayout } from '../_ui/auth-layout';
 import { Command } from '../_ui/command';
 import { ButtonAnchor } from '../_ui/controls';
-import { EntryForm } from '../_ui/entry-form';
 import { TextField } from '../_ui/form';
 import { Notice } from '../_ui/notice';
 import { PasswordField } from '../_ui/password-field';
+import { SignInForm } from '../_ui/sign-in-form';
 
 export const metadata: Metadata = { title: 'Sign in' };
 
@@ -22,7 +22,7 @@ function LinkAdvice({ config: { command, isLocalOnly, isDemo } }: { config: Serv
       <p className="text-soft">
         The first admin signs in with a link. For a new one, run this on the server’s machine:
       </p>
-      {/* Where it is installed is not for strangers on the network to know. */}
+      {/* The full command shows the installation’s path, which strangers on the network should not see. */}
       <Command>{`${isLocalOnly ? command : 'runvigil'} link${isDemo ? ' --demo' : ''}`}</Command>
       <hr />
     </>
@@ -42,13 +42,13 @@ export default async function SignInPage({
 
   return (
     <AuthLayout title="Sign in">
-      {error !== undefined && <Notice tone="caution">{describeFault(String(error))}</Notice>}
+      {error !== undefined && <Notice tone="caution">{describeSignInError(String(error))}</Notice>}
       {!(await canAnAdminSignIn(db)) && <LinkAdvice config={config} />}
       {config.hasSso && <ButtonAnchor href="/sign-in/sso">Use single sign-on</ButtonAnchor>}
-      <EntryForm path="/sign-in" submit="Sign in">
+      <SignInForm path="/sign-in" submit="Sign in">
         <TextField type="email" label="Email address" name="email" autoComplete="username" required />
         <PasswordField label="Password" name="password" />
-      </EntryForm>
+      </SignInForm>
       <p className="text-faint text-small">
         If you have lost your password, an admin can give you a link. A locked-out admin runs{' '}
         <code>runvigil user recover EMAIL</code> on the server’s machine.

@@ -1,9 +1,9 @@
-// What better-auth stores of sign-ins and printed links, read and ended without it.
+// Reads and deletes the rows that better-auth stores for sign-ins and sign-in links, without calling it.
 import { and, eq, gt, like } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { signIns, users, verifications } from '@/db/schema/access';
 import type { Principal, UserRole } from './authorize';
-import { IS_ACTIVE, NO_ADDRESS } from './users';
+import { IS_ACTIVE, PLACEHOLDER_EMAIL } from './users';
 
 export async function principalOf(db: Db, signInId: string, now: number): Promise<Principal | undefined> {
   const [user] = await db
@@ -14,14 +14,17 @@ export async function principalOf(db: Db, signInId: string, now: number): Promis
   return (
     user && {
       role: user.role,
-      name: user.email === NO_ADDRESS ? user.name : user.email,
+      name: user.email === PLACEHOLDER_EMAIL ? user.name : user.email,
       signIn: { id: signInId, userId: user.userId },
     }
   );
 }
 
-/** Called when someone gets a way in of their own. If that is an admin, the links that lie in a log stop working. */
-export async function endLinksFor(db: Db, role: UserRole): Promise<void> {
-  // better-auth keeps them beside the state of single sign-on, each with the address that it is for.
+/**
+ * Call this when a user gets a password or single sign-on. Once an admin has one, the sign-in links that the server
+ * printed must stop working, because they may still be in a log.
+ */
+export async function revokeLinksIfAdmin(db: Db, role: UserRole): Promise<void> {
+  // better-auth stores links and single sign-on state in one table, and only links contain an email address.
   if (role === 'admin') await db.delete(verifications).where(like(verifications.value, '%"email":%'));
 }

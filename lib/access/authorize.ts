@@ -4,8 +4,8 @@ export const USER_ROLES = ['admin', 'member', 'viewer'] as const;
 export type UserRole = (typeof USER_ROLES)[number];
 
 /**
- * `read` and `ingest` are the scopes of tokens. `automation` has RUNVIGIL_ADMIN_TOKEN, and `operator` is whoever can read
- * the server's owner-only file, on its own machine.
+ * `read` and `ingest` are the scopes of tokens. `automation` is whoever has RUNVIGIL_ADMIN_TOKEN. `operator` is whoever
+ * can read the key in the server's `local-server.json`.
  */
 export type Role = UserRole | 'read' | 'ingest' | 'automation' | 'operator';
 
@@ -35,13 +35,13 @@ export const OPERATOR_NAME = 'The server’s machine';
 
 export interface Principal {
   role: Role;
-  /** Who did it, for the record. */
+  /** The audit log records this name. */
   name: string;
-  /** Only for a person, who comes with a cookie. */
+  /** Only a person who is signed in with a cookie has this. */
   signIn?: { id: string; userId: string };
 }
 
-/** The one place that decides who may do what. */
+/** Every decision about who may do what goes through this function. */
 export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right): boolean =>
   principal !== undefined && RIGHTS[principal.role].includes(right);
 

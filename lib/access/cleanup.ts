@@ -2,7 +2,7 @@ import { lte } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { failedSignIns, invitations, signIns, verifications } from '@/db/schema/access';
 
-/** None of these counts any longer; this only frees their room. */
+/** Expired rows are already ignored wherever they are read, so this only frees space. */
 export async function deleteExpiredAccess(db: Db, now: number): Promise<void> {
   await db.delete(failedSignIns).where(lte(failedSignIns.until, now));
   await db.delete(invitations).where(lte(invitations.expiresAt, now));

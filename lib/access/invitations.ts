@@ -1,4 +1,5 @@
-// A link that lets its holder choose the password of one address. For a user who exists, that is a reset.
+// An invitation is a link that lets its holder set the password for one address. For an existing user it is a password
+// reset.
 import { randomUUID } from 'node:crypto';
 import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
@@ -14,7 +15,7 @@ import { USER_ROLES, type UserRole } from './authorize';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
-import { emailSchema, keepingAnAdmin } from './users';
+import { emailSchema, withLastAdminCheck } from './users';
 
 export const invitationRequestSchema = z.strictObject({
   email: emailSchema,
@@ -45,13 +46,13 @@ const present = ({ id, email, role, expiresAt }: Row): Invitation => ({ id, emai
 
 const isOpenAt = (now: number): SQL => gt(invitations.expiresAt, now);
 
-const isOpenedBy = (token: string, now: number): SQL | undefined =>
+const matchesToken = (token: string, now: number): SQL | undefined =>
   and(eq(invitations.hash, hashOf(token)), isOpenAt(now));
 
-export const invitationGone = (): AppError =>
+export const invitationNotFound = (): AppError =>
   new AppError('not_found', 'This invitation has been used, withdrawn or has expired. Ask an admin for a new one.');
 
-/** It takes the place of an earlier one to the same address. */
+/** Creates an invitation, which replaces any earlier one to the same address. */
 export async function invite(
   db: Db,
   { reset, ...given }: z.output<typeof invitationRequestSchema> & { madeByUserId?: string },
@@ -87,7 +88,7 @@ export async function withdrawInvitation(db: Db, id: string): Promise<void> {
     throw notFound('invitation');
 }
 
-/** With the name of the user whose password it resets, if there is one. */
+/** `name` is the name of the user whose password the invitation resets, or null for a new user. */
 export async function findInvitation(
   db: Db,
   token: string,
@@ -97,12 +98,12 @@ export async function findInvitation(
     .select({ row: invitations, name: users.name })
     .from(invitations)
     .leftJoin(users, and(eq(users.email, invitations.email), isNull(users.removedAt)))
-    .where(isOpenedBy(token, now));
+    .where(matchesToken(token, now));
   return found && { ...present(found.row), name: found.name };
 }
 
-/** For someone who comes by single sign-on instead. */
-export async function takeInvitationOf(db: Db, email: string, now: number): Promise<UserRole | undefined> {
+/** Uses up the invitation of someone who joins by single sign-on instead of the link, and returns its role. */
+export async function consumeInvitationFor(db: Db, email: string, now: number): Promise<UserRole | undefined> {
   const [taken] = await db
     .delete(invitations)
     .where(and(eq(invitations.email, email), isOpenAt(now)))
@@ -116,9 +117,9 @@ export function acceptInvitation(
   { token, name, passwordHash }: { token: string; name: string; passwordHash: string },
   now: number,
 ): Promise<string> {
-  return keepingAnAdmin(db, async (tx) => {
-    const [invitation] = await tx.delete(invitations).where(isOpenedBy(token, now)).returning();
-    if (!invitation) throw invitationGone();
+  return withLastAdminCheck(db, async (tx) => {
+    const [invitation] = await tx.delete(invitations).where(matchesToken(token, now)).returning();
+    if (!invitation) throw invitationNotFound();
     const { email, role } = invitation;
     const fields = { name, role, emailVerified: true, removedAt: null };
     const [user] = await tx

@@ -3,11 +3,11 @@ import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { accounts, signIns, type users } from '@/db/schema/access';
-import { endLinksFor } from './auth-rows';
+import { revokeLinksIfAdmin } from './auth-rows';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from './limits';
-import { BY_PASSWORD, endInvitationsOf } from './users';
+import { PASSWORD_PROVIDER, revokeInvitationsOf } from './users';
 
-export const givenPassword = z.string().min(1).max(MAX_PASSWORD_LENGTH);
+export const existingPassword = z.string().min(1).max(MAX_PASSWORD_LENGTH);
 
 export const newPassword = z
   .string()
@@ -15,14 +15,14 @@ export const newPassword = z
   .max(MAX_PASSWORD_LENGTH, `may have at most ${MAX_PASSWORD_LENGTH} characters`);
 
 const isPasswordOf = (userId: string): ReturnType<typeof and> =>
-  and(eq(accounts.userId, userId), eq(accounts.providerId, BY_PASSWORD));
+  and(eq(accounts.userId, userId), eq(accounts.providerId, PASSWORD_PROVIDER));
 
 export async function passwordHashOf(db: Db, userId: string): Promise<string | undefined> {
   const [account] = await db.select().from(accounts).where(isPasswordOf(userId));
   return account?.password ?? undefined;
 }
 
-/** Whoever knew the old one is signed out, and loses any other way in that they may have made with it. */
+/** Also ends the user's other sign-ins, invitations and links, in case someone else knew the old password. */
 export async function storePassword(
   tx: Db,
   user: typeof users.$inferSelect,
@@ -33,8 +33,8 @@ export async function storePassword(
   await tx.delete(accounts).where(isPasswordOf(userId));
   await tx
     .insert(accounts)
-    .values({ id: randomUUID(), userId, accountId: userId, providerId: BY_PASSWORD, password: hash });
+    .values({ id: randomUUID(), userId, accountId: userId, providerId: PASSWORD_PROVIDER, password: hash });
   await tx.delete(signIns).where(and(eq(signIns.userId, userId), ne(signIns.id, keptSignInId)));
-  await endInvitationsOf(tx, user);
-  await endLinksFor(tx, user.role);
+  await revokeInvitationsOf(tx, user);
+  await revokeLinksIfAdmin(tx, user.role);
 }

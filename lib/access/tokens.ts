@@ -49,7 +49,7 @@ export async function createToken(
   return { id, name, scope, token };
 }
 
-/** False if there is no such token. */
+/** Returns false if there is no such token. */
 export async function revokeToken(db: Db, id: string, now: number): Promise<boolean> {
   const revoked = await db
     .update(tokens)
@@ -90,8 +90,11 @@ export async function findToken(db: Db, token: string): Promise<typeof tokens.$i
   return found;
 }
 
-/** Its use is noted once a minute, or every batch would write the row that all of its hosts share. */
-export async function redeemToken(db: Db, token: string, now: number): ReturnType<typeof findToken> {
+/**
+ * Finds a token and records its use. That is done at most once a minute, or every batch would write a row that many
+ * hosts share.
+ */
+export async function authenticateToken(db: Db, token: string, now: number): ReturnType<typeof findToken> {
   const found = await findToken(db, token);
   if (found && now - (found.lastUsedAt ?? 0) >= MINUTE)
     await db.update(tokens).set({ lastUsedAt: now }).where(eq(tokens.id, found.id));

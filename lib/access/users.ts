@@ -20,17 +20,20 @@ export const userSchema = z.object({
 
 export type User = z.infer<typeof userSchema>;
 
-/** better-auth knows users by an address. This one can never receive mail. */
-export const NO_ADDRESS = 'admin@runvigil.invalid';
+/**
+ * better-auth needs an address for every user, so the first admin has this one until they set their own. It cannot
+ * receive mail.
+ */
+export const PLACEHOLDER_EMAIL = 'admin@runvigil.invalid';
 
-export const BY_PASSWORD = 'credential';
+export const PASSWORD_PROVIDER = 'credential';
 
 export const emailSchema = z
   .string()
   .trim()
   .toLowerCase()
   .pipe(z.email('must be an email address').max(254))
-  .refine((email) => email !== NO_ADDRESS, 'is reserved');
+  .refine((email) => email !== PLACEHOLDER_EMAIL, 'is reserved');
 
 export const IS_ACTIVE = isNull(users.removedAt);
 const IS_ADMIN = and(IS_ACTIVE, eq(users.role, 'admin'));
@@ -45,8 +48,8 @@ async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise
       name: users.name,
       address: users.email,
       role: users.role,
-      hasPassword: hasAccount(sql`= ${BY_PASSWORD}`),
-      hasSso: hasAccount(sql`<> ${BY_PASSWORD}`),
+      hasPassword: hasAccount(sql`= ${PASSWORD_PROVIDER}`),
+      hasSso: hasAccount(sql`<> ${PASSWORD_PROVIDER}`),
       signedInAt: sql<string | null>`(select max(created_at) from ${signIns} where user_id = ${users}.id)`,
     })
     .from(users)
@@ -56,7 +59,7 @@ async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise
   return rows.map((row) => ({
     ...row,
     name: row.name || row.address,
-    email: row.address === NO_ADDRESS ? null : row.address,
+    email: row.address === PLACEHOLDER_EMAIL ? null : row.address,
     signedInAt: toIsoOrNull(row.signedInAt ? new Date(row.signedInAt).getTime() : null),
   }));
 }
@@ -71,23 +74,25 @@ export async function listUsers(db: Db, { limit, cursor }: PageQuery): Promise<P
   return pageOf(await loadUsers(db, gt(users.email, after), limit + 1), limit, present, ({ address }) => [address]);
 }
 
-/** The address of the admin of longest standing. A new database gets one. */
-export async function firstAdmin(db: Db): Promise<string> {
+/** Returns the address of the oldest admin, and creates one if there is none. */
+export async function ensureFirstAdmin(db: Db): Promise<string> {
   const [admin] = await db.select().from(users).where(IS_ADMIN).orderBy(users.createdAt).limit(1);
   if (admin) return admin.email;
   await db
     .insert(users)
-    .values({ id: randomUUID(), name: 'Admin', email: NO_ADDRESS, emailVerified: true, role: 'admin' })
+    .values({ id: randomUUID(), name: 'Admin', email: PLACEHOLDER_EMAIL, emailVerified: true, role: 'admin' })
     .onConflictDoUpdate({ target: users.email, set: { role: 'admin', removedAt: null } });
-  return NO_ADDRESS;
+  return PLACEHOLDER_EMAIL;
 }
 
-/** With a password or by single sign-on, and so without a printed link. */
+/** Returns true if an admin has a password or single sign-on, and so needs no sign-in link. */
 export const canAnAdminSignIn = async (db: Db): Promise<boolean> =>
   (await db.$count(users, and(IS_ADMIN, hasAccount(sql`is not null`)))) > 0;
 
-/** Makes a change that may cost someone their role. The lock keeps two admins from removing each other at once. */
-export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
+/**
+ * Makes a change, and rolls it back if it leaves no admin. The lock stops two admins from removing each other at once.
+ */
+export function withLastAdminCheck<Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> {
   return db.transaction(async (tx) => {
     const before = await tx.select({ id: users.id }).from(users).where(IS_ADMIN).orderBy(users.id).for('no key update');
     const result = await change(tx);
@@ -97,8 +102,11 @@ export function keepingAnAdmin<Result>(db: Db, change: (tx: Db) => Promise<Resul
   });
 }
 
-/** Those to and by a user. One could give back a role or a password that has been taken away. */
-export async function endInvitationsOf(tx: Db, { id, email }: { id: string; email: string }): Promise<void> {
+/**
+ * Deletes the invitations to and from a user, because one of them could restore a role or a password that was taken
+ * away.
+ */
+export async function revokeInvitationsOf(tx: Db, { id, email }: { id: string; email: string }): Promise<void> {
   await tx.delete(invitations).where(or(eq(invitations.email, email), eq(invitations.madeByUserId, id)));
 }
 
@@ -109,15 +117,15 @@ async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$infe
     .where(and(eq(users.id, id), IS_ACTIVE))
     .returning();
   if (!user) throw notFound('user');
-  await endInvitationsOf(tx, user);
+  await revokeInvitationsOf(tx, user);
 }
 
 export const setRole = (db: Db, id: string, role: UserRole): Promise<void> =>
-  keepingAnAdmin(db, (tx) => changeUser(tx, id, { role }));
+  withLastAdminCheck(db, (tx) => changeUser(tx, id, { role }));
 
-/** The row stays, so that single sign-on does not take them for a newcomer. */
+/** The row stays, so that single sign-on does not let the user back in as a new one. */
 export function removeUser(db: Db, id: string, now: number): Promise<void> {
-  return keepingAnAdmin(db, async (tx) => {
+  return withLastAdminCheck(db, async (tx) => {
     await changeUser(tx, id, { removedAt: now });
     await tx.delete(signIns).where(eq(signIns.userId, id));
     await tx.delete(accounts).where(eq(accounts.userId, id));

@@ -76,8 +76,8 @@ export async function endSilence(db: Db, id: string): Promise<boolean> {
   return (await db.delete(silences).where(eq(silences.id, id)).returning()).length > 0;
 }
 
-/** A silence keeps the project name that it was given, so the name is looked up here. */
-export async function silencesInForce(db: Db, { current }: ProjectNames, now: number): Promise<Matcher[]> {
+/** A silence stores the project name that it was created with, so a renamed project is looked up here. */
+export async function activeSilences(db: Db, { current }: ProjectNames, now: number): Promise<Matcher[]> {
   const rows = await db.select().from(silences).where(gt(silences.until, now));
   return rows.map((silence) => ({ ...silence, project: silence.project && current(silence.project) }));
 }

@@ -1,3 +1,4 @@
+// The actions that the audit log records, with the text that its page shows for each.
 export const AUDIT_ACTIONS = {
   'account.change': 'Changed their account',
   'alert.acknowledge': 'Set an alert’s acknowledgement',

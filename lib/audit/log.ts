@@ -31,12 +31,15 @@ export const auditEntrySchema = z.object({
 
 export type AuditEntry = z.infer<typeof auditEntrySchema>;
 
-/** For a change that is made in the same transaction, or is already made. */
+/** Records a change that has already been made, or that is being made in the same transaction. */
 export async function recordChange(db: Db, change: Change): Promise<void> {
   await db.insert(auditEntries).values({ ...change, confirmed: true });
 }
 
-/** The entry is written first, so that no fault can leave a change without one. A refusal takes it back. */
+/**
+ * Writes the entry before making the change, so that a crash cannot leave a change unrecorded. If the change is
+ * refused, the entry is deleted.
+ */
 export async function audited<Result>(db: Db, change: Change, make: () => Promise<Result>): Promise<Result> {
   const [entry] = await db
     .insert(auditEntries)

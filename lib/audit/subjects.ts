@@ -1,4 +1,4 @@
-// An id means nothing to the log's reader, least of all once its row is gone.
+// Looks up the name of the thing that an audit entry is about, because an id means nothing once its row is deleted.
 import { eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import type { Db } from '@/db/database';

@@ -1,28 +1,28 @@
-// What people change for themselves.
+// Lets users change their own name, address and password.
 
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import { users } from '@/db/schema/access';
-import { limitingGuesses } from '@/lib/access/attempts';
 import type { Principal } from '@/lib/access/authorize';
-import { givenPassword, newPassword, passwordHashOf, storePassword } from '@/lib/access/passwords';
+import { withGuessLimit } from '@/lib/access/guess-limit';
+import { existingPassword, newPassword, passwordHashOf, storePassword } from '@/lib/access/passwords';
 import { activeUser, emailSchema, type User } from '@/lib/access/users';
 import { AppError } from '@/lib/base/errors';
-import { givenName } from '@/lib/query/params';
+import { trimmedName } from '@/lib/query/params';
 import type { AuthContext } from './context';
 
 export const accountChangeSchema = z
   .strictObject({
-    name: givenName.optional(),
+    name: trimmedName.optional(),
     email: emailSchema.optional(),
     password: newPassword.optional(),
-    currentPassword: givenPassword.optional(),
+    currentPassword: existingPassword.optional(),
   })
   .refine(({ name, email, password }) => name ?? email ?? password, 'Give a name or a password.');
 
 type Change = z.output<typeof accountChangeSchema>;
 
-const refusal = (message: string): AppError => new AppError('invalid_request', message);
+const invalidRequest = (message: string): AppError => new AppError('invalid_request', message);
 
 export async function loadAccount({ db }: AuthContext, { signIn }: Principal): Promise<User> {
   const user = signIn && (await activeUser(db, signIn.userId));
@@ -30,13 +30,14 @@ export async function loadAccount({ db }: AuthContext, { signIn }: Principal): P
   return user;
 }
 
-/** Only the first admin picks an address. Anyone else could take a colleague's, and catch their single sign-on. */
+/** Only the first admin may set an address. Anyone else could take a colleague's, and receive their single sign-on. */
 async function checkAddress({ db }: AuthContext, user: User, { email, password }: Change): Promise<void> {
   if (user.email !== null) {
-    if (email !== undefined) throw refusal('email: cannot be changed. An admin can invite the new address.');
+    if (email !== undefined) throw invalidRequest('email: cannot be changed. An admin can invite the new address.');
   } else if ((email === undefined) !== (password === undefined))
-    throw refusal('Give an address and a password together.');
-  else if (email && (await db.$count(users, eq(users.email, email))) > 0) throw refusal('email: is another user’s');
+    throw invalidRequest('Give an address and a password together.');
+  else if (email && (await db.$count(users, eq(users.email, email))) > 0)
+    throw invalidRequest('email: is another user’s');
 }
 
 async function checkPassword(
@@ -47,12 +48,12 @@ async function checkPassword(
 ): Promise<void> {
   if (user.email === null) return;
   const hash = await passwordHashOf(context.db, user.id);
-  // With one, they could stay after the provider has let them go.
-  if (hash === undefined) throw refusal('password: you sign in through your provider, and cannot have one.');
-  const isRight = await limitingGuesses(context, { email: user.email, client }, () =>
-    context.signIn.matches(currentPassword ?? '', hash),
+  // With a password, a single sign-on user could still get in after the provider has removed them.
+  if (hash === undefined) throw invalidRequest('password: you sign in through your provider, and cannot have one.');
+  const isCorrect = await withGuessLimit(context, { email: user.email, client }, () =>
+    context.signIn.checkPassword(currentPassword ?? '', hash),
   );
-  if (!isRight) throw refusal('The current password is wrong.');
+  if (!isCorrect) throw invalidRequest('The current password is wrong.');
 }
 
 export async function changeAccount(

@@ -1,4 +1,5 @@
-// Sets better-auth up. Its own routes are not served: ours call it, so that each has a rule.
+// Configures better-auth. Our own routes call it and its routes are not served, so that every route declares its
+// access.
 import { createHash } from 'node:crypto';
 import { type Auth, type BetterAuthOptions, betterAuth } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
@@ -22,7 +23,7 @@ export type RunvigilAuth = Auth<
 
 const DAY_SECONDS = 24 * 60 * 60;
 
-/** Kept in the database, so that every server on it accepts the same cookies. */
+/** The secret is kept in the database, so that all servers that share it accept the same cookies. */
 async function cookieSecret(db: Db): Promise<string> {
   await db.insert(secrets).values({ name: 'cookies', value: randomSecret() }).onConflictDoNothing();
   const [secret] = await db.select().from(secrets).where(eq(secrets.name, 'cookies'));
@@ -47,7 +48,7 @@ export async function createAuth(db: Db, { publicUrl, sso, cookiePrefix }: AuthS
       useSecureCookies: publicUrl.startsWith('https:'),
       ipAddress: { disableIpTracking: true },
     },
-    // Its limiter sees only its own routes. Ours is in attempts.ts.
+    // better-auth limits only its own routes, so `lib/access/guess-limit.ts` does this instead.
     rateLimit: { enabled: false },
     onAPIError: { errorURL: '/sign-in' },
     telemetry: { enabled: false },

@@ -1,18 +1,18 @@
-// The two ways in that end with a password. Each gives the cookies of a new sign-in.
+// Signs a user in with a password, or with an invitation that sets one. Both return the cookies of the new sign-in.
 
 import { z } from 'zod';
-import { forgiveGuesses, limitingGuesses } from '@/lib/access/attempts';
-import { acceptInvitation, findInvitation, invitationGone } from '@/lib/access/invitations';
-import { givenPassword, newPassword } from '@/lib/access/passwords';
+import { resetGuessCounts, withGuessLimit } from '@/lib/access/guess-limit';
+import { acceptInvitation, findInvitation, invitationNotFound } from '@/lib/access/invitations';
+import { existingPassword, newPassword } from '@/lib/access/passwords';
 import { emailSchema } from '@/lib/access/users';
 import { AppError } from '@/lib/base/errors';
-import { givenName } from '@/lib/query/params';
+import { trimmedName } from '@/lib/query/params';
 import { name } from '@/lib/wire/fields';
 import type { AuthContext } from './context';
 
-export const credentialsSchema = z.strictObject({ email: emailSchema, password: givenPassword });
+export const credentialsSchema = z.strictObject({ email: emailSchema, password: existingPassword });
 
-export const joiningSchema = z.strictObject({ token: name, name: givenName, password: newPassword });
+export const joinRequestSchema = z.strictObject({ token: name, name: trimmedName, password: newPassword });
 
 export async function signInWithPassword(
   context: AuthContext,
@@ -20,24 +20,24 @@ export async function signInWithPassword(
   client: string,
 ): Promise<string[]> {
   let cookies: string[] = [];
-  const isRight = await limitingGuesses(context, { email, client }, async () => {
+  const isCorrect = await withGuessLimit(context, { email, client }, async () => {
     cookies = await context.signIn.withPassword(email, password);
     return cookies.length > 0;
   });
-  if (isRight) return cookies;
+  if (isCorrect) return cookies;
   context.log.warn({ client }, 'Wrong password');
   throw new AppError('wrong_password', 'The address or the password is wrong.');
 }
 
 export async function signInWithInvitation(
   { db, bus, signIn, now }: AuthContext,
-  { password, ...joining }: z.output<typeof joiningSchema>,
+  { password, ...request }: z.output<typeof joinRequestSchema>,
   client: string,
 ): Promise<string[]> {
-  // Hashing is slow by design, so a stranger must not get that far.
-  if (!(await findInvitation(db, joining.token, now()))) throw invitationGone();
-  const email = await acceptInvitation(db, { ...joining, passwordHash: await signIn.hash(password) }, now());
-  await forgiveGuesses(db, { email, client });
+  // Hashing is slow by design, so the token is checked first to stop strangers from using up the CPU.
+  if (!(await findInvitation(db, request.token, now()))) throw invitationNotFound();
+  const email = await acceptInvitation(db, { ...request, passwordHash: await signIn.hash(password) }, now());
+  await resetGuessCounts(db, { email, client });
   await bus.publishAccess();
   return signIn.withPassword(email, password);
 }

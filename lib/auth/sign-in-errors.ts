@@ -1,5 +1,5 @@
-/** Why a link or single sign-on did not let someone in, by the code that the sign-in page is given. */
-const FAULTS = {
+/** The sign-in page gets one of these codes in its URL when a link or single sign-on fails. */
+const MESSAGES = {
   expired: 'That link has been used, or is more than a day old.',
   other_domain: 'Your address is not in a domain that may sign in here.',
   unverified: 'Your provider has not verified your address.',
@@ -7,12 +7,12 @@ const FAULTS = {
   unreachable: 'The server cannot reach the sign-on provider.',
 };
 
-export type SignInFault = keyof typeof FAULTS;
+export type SignInErrorCode = keyof typeof MESSAGES;
 
-/** The code comes from the address bar, so no more of it is shown than looks like one. */
-export function describeFault(code: string): string {
-  if (Object.hasOwn(FAULTS, code)) return FAULTS[code as SignInFault];
+/** Anyone can put text in the URL, so an unknown code is shown only if it looks like a code. */
+export function describeSignInError(code: string): string {
+  if (Object.hasOwn(MESSAGES, code)) return MESSAGES[code as SignInErrorCode];
   return `Single sign-on failed${/^[a-z_]{1,40}$/i.test(code) ? ` (${code})` : ''}. Try again.`;
 }
 
-export const signInPathFor = (fault: SignInFault): string => `/sign-in?error=${fault}`;
+export const signInPathFor = (code: SignInErrorCode): string => `/sign-in?error=${code}`;

@@ -2,31 +2,32 @@ import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import type { Db } from '@/db/database';
 import { principalOf } from '@/lib/access/auth-rows';
 import type { Principal } from '@/lib/access/authorize';
-import { firstAdmin } from '@/lib/access/users';
+import { ensureFirstAdmin } from '@/lib/access/users';
 import { type AuthSettings, createAuth } from './better-auth';
 import { SSO_PROVIDER } from './sso';
 
-/** The ways in and out. Each that gives cookies gives none if it fails. */
+/** The ways to sign in and out. A method that returns cookies returns none if the sign-in fails. */
 export interface SignIn {
-  /** A link that signs the first admin in, once. */
+  /** Returns a link that signs the first admin in once. */
   createLink(): Promise<string>;
   withLink(token: string, headers: Headers): Promise<string[]>;
   withPassword(email: string, password: string): Promise<string[]>;
   beginSso(): Promise<{ location: string; cookies: string[] }>;
   finishSso(request: Request): Promise<Response>;
-  whoIs(headers: Headers): Promise<Principal | undefined>;
+  findPrincipal(headers: Headers): Promise<Principal | undefined>;
   signOut(headers: Headers): Promise<string[]>;
   hash(password: string): Promise<string>;
-  matches(password: string, hash: string): Promise<boolean>;
+  checkPassword(password: string, hash: string): Promise<boolean>;
 }
 
-const REMEMBERED_COOKIES = 1000;
+const MAX_CACHED_COOKIES = 1000;
 
 const cookiesOf = (response: Response): string[] => response.headers.getSetCookie();
 
 export async function createSignIn(db: Db, settings: AuthSettings): Promise<SignIn> {
   const { api } = await createAuth(db, { ...settings, sso: undefined });
-  // Setting single sign-on up waits for the provider, which must hold up neither the start nor anyone with a password.
+  // Single sign-on is set up on first use, so that a slow provider delays neither the server's start nor password
+  // users.
   let withSso: ReturnType<typeof createAuth> | undefined;
   const sso = (): ReturnType<typeof createAuth> => {
     withSso ??= createAuth(db, settings).catch((error: unknown) => {
@@ -36,7 +37,8 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
     return withSso;
   };
 
-  // Only which sign-in a cookie names is remembered, since that cannot change. Whether it still holds is asked every time.
+  // A cookie always names the same sign-in, so that is cached. Whether the sign-in is still valid is checked on every
+  // request.
   const signInIds = new Map<string, string>();
 
   return {
@@ -46,7 +48,7 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
         link = `${settings.publicUrl}/sign-in/${token}`;
       };
       await api.signInMagicLink({
-        body: { email: await firstAdmin(db), metadata: { deliver } },
+        body: { email: await ensureFirstAdmin(db), metadata: { deliver } },
         headers: new Headers(),
       });
       return link;
@@ -66,16 +68,16 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
       const callback = `${settings.publicUrl}/api/auth/callback/${SSO_PROVIDER}${new URL(url).search}`;
       return (await sso()).handler(new Request(callback, { headers }));
     },
-    async whoIs(headers) {
+    async findPrincipal(headers) {
       const cookies = headers.get('cookie') ?? '';
       const id = signInIds.get(cookies) ?? (await api.getSession({ headers }))?.session.id;
       if (id === undefined) return undefined;
-      if (signInIds.size >= REMEMBERED_COOKIES) signInIds.clear();
+      if (signInIds.size >= MAX_CACHED_COOKIES) signInIds.clear();
       signInIds.set(cookies, id);
       return principalOf(db, id, Date.now());
     },
     signOut: async (headers) => cookiesOf(await api.signOut({ headers, asResponse: true })),
     hash: hashPassword,
-    matches: (password, hash) => verifyPassword({ password, hash }),
+    checkPassword: (password, hash) => verifyPassword({ password, hash }),
   };
 }

@@ -1,4 +1,4 @@
-// Whoever may set a channel must not be able to make the server call its own network.
+// Refuses private addresses, so that someone who can add a channel cannot make the server call its own network.
 import dns from 'node:dns';
 import net from 'node:net';
 import ipaddr from 'ipaddr.js';
@@ -13,13 +13,13 @@ export class PrivateAddressError extends Error {
   }
 }
 
-const LOOKUP_WITHIN_MS = 3000;
+const LOOKUP_TIMEOUT_MS = 3000;
 
 export const isPublicAddress = (address: string): boolean => ipaddr.process(address).range() === 'unicast';
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
-/** Checks the very addresses that the connection will use, so a name cannot change its answer in between. */
+/** Checks the addresses that the connection will actually use, so DNS cannot give another answer after the check. */
 const publicOnly: net.LookupFunction = (hostname, options, done) => {
   dns.lookup(hostname, { ...options, all: true }, (error, addresses) => {
     const [first] = addresses ?? [];
@@ -30,18 +30,18 @@ const publicOnly: net.LookupFunction = (hostname, options, done) => {
   });
 };
 
-/** The `lookup` for a connection. Node asks it nothing about a literal address, which is therefore checked here. */
+/** Returns the `lookup` option for a connection. Node does not call it for an IP address, so that is checked here. */
 export function guardedLookup(url: URL, allowsPrivate: boolean): net.LookupFunction | undefined {
   if (allowsPrivate) return undefined;
   if (net.isIP(hostOf(url)) && !isPublicAddress(hostOf(url))) throw new PrivateAddressError();
   return publicOnly;
 }
 
-/** A name that does not resolve just now is not known to be private. Connecting checks again. */
+/** Returns false for a name that does not resolve in time. That is safe because every connection checks again. */
 export function isKnownPrivate(url: URL): Promise<boolean> {
   if (/(?:^|\.)localhost\.?$/i.test(url.hostname)) return Promise.resolve(true);
   const lookup = new Promise<boolean>((resolve) => {
     publicOnly(hostOf(url), {}, (error) => resolve(error instanceof PrivateAddressError));
   });
-  return pTimeout(lookup, { milliseconds: LOOKUP_WITHIN_MS, fallback: () => false });
+  return pTimeout(lookup, { milliseconds: LOOKUP_TIMEOUT_MS, fallback: () => false });
 }

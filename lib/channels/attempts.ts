@@ -1,3 +1,4 @@
+// Records the result of each attempt to send, and schedules retries.
 import { and, eq, or, sql } from 'drizzle-orm';
 import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -30,11 +31,13 @@ export async function failPending(tx: Db, channelId: string, result: string): Pr
     .where(and(eq(deliveries.channelId, channelId), eq(deliveries.state, 'pending')));
 }
 
-/** For a channel that was mended: what it missed of alerts that are still open, and of the ends of those that it knows. */
+/**
+ * Queues a fixed channel's failed deliveries again, if the alert is still open or the channel was sent that it fired.
+ */
 export async function retryFailed(tx: Db, channelId: string, now: number): Promise<void> {
   const isOpen = sql`exists (select from ${alerts} where ${alerts.id} = ${deliveries.alertId} and ${alerts.resolvedAt} is null)`;
-  const wasAnnounced = sql`exists (select from ${deliveries} as told
-    where told.alert_id = ${deliveries.alertId} and told.channel_id = ${channelId} and told.state = 'sent')`;
+  const wasAnnounced = sql`exists (select from ${deliveries} as sent
+    where sent.alert_id = ${deliveries.alertId} and sent.channel_id = ${channelId} and sent.state = 'sent')`;
   await tx
     .update(deliveries)
     .set({ state: 'pending', createdAt: now, dueAt: now })
@@ -46,11 +49,11 @@ export const lastAttemptOf = (outcome: Outcome, now: number): Pick<ChannelRow, '
   lastFault: outcome.kind === 'sent' ? null : outcome.result,
 });
 
-/** Only now is a delivery marked as sent. A crash before this sends it again, under the same id. */
+/** A delivery is marked as sent only here. If the server crashes before this, it is sent again with the same id. */
 export async function recordAttempt(
   db: Db,
   channel: ChannelRow,
-  taken: DeliveryRow[],
+  batch: DeliveryRow[],
   outcome: Outcome,
   now: number,
 ): Promise<void> {
@@ -60,17 +63,17 @@ export async function recordAttempt(
   );
   const isGone = outcome.kind === 'gone';
   await db.transaction(async (tx) => {
-    const held = await tx
+    const updated = await tx
       .update(channels)
       .set({ ...lastAttemptOf(outcome, now), busyUntil: now + pauseMs, ...(isGone && { enabled: false }) })
       .where(and(eq(channels.id, channel.id), eq(channels.busyUntil, channel.busyUntil)))
       .returning();
-    // The lease ran out, and whoever has it now records its own attempt.
-    if (held.length === 0) return;
+    // The lease has expired, and the server that now holds it will record its own attempt.
+    if (updated.length === 0) return;
     await updateRows(
       tx,
       deliveries,
-      taken.map((delivery) => afterAttempt(delivery, outcome, now)),
+      batch.map((delivery) => afterAttempt(delivery, outcome, now)),
       ['id'],
     );
     if (isGone) await failPending(tx, channel.id, `The channel was switched off after ${outcome.result}`);

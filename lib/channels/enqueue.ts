@@ -1,3 +1,4 @@
+// Adds deliveries to the outbox when alerts fire or end.
 import { randomUUID } from 'node:crypto';
 import { and, eq, notInArray } from 'drizzle-orm';
 import { insertRows, isAnyOf } from '@/db/bulk';
@@ -6,18 +7,18 @@ import { channels, deliveries } from '@/db/schema/alerts';
 import type { Incident } from '@/lib/alerts/lifecycle/alert';
 import { groupBy } from '@/lib/base/collections';
 import type { ProjectNames } from '@/lib/projects/names';
-import { type Audience, outboxActionsFor, type Route, underCurrentNames } from './routing';
+import { outboxActionsFor, type Route, type RoutingContext, withCurrentProjectNames } from './routing';
 import { HEARTBEAT_TYPE_NAMES } from './types';
 
 /** Loads the channels that carry alerts. */
 export async function loadRoutes(tx: Db, names: ProjectNames): Promise<Route[]> {
   const rows = await tx.select().from(channels).where(notInArray(channels.type, HEARTBEAT_TYPE_NAMES));
-  return rows.map((route) => underCurrentNames(route, names));
+  return rows.map((route) => withCurrentProjectNames(route, names));
 }
 
 /** Queues and withdraws the deliveries for these alerts. Returns true if the outbox changed. */
-export async function fillOutbox(tx: Db, incidents: Incident[], audience: Audience): Promise<boolean> {
-  if (audience.routes.length === 0) return false;
+export async function fillOutbox(tx: Db, incidents: Incident[], context: RoutingContext): Promise<boolean> {
+  if (context.routes.length === 0) return false;
   const ids = incidents.map(({ alert }) => alert.id);
   const announced = groupBy(
     await tx
@@ -27,11 +28,11 @@ export async function fillOutbox(tx: Db, incidents: Incident[], audience: Audien
     (delivery) => delivery.alertId,
   );
   const actions = incidents.flatMap((incident) =>
-    outboxActionsFor(incident, announced.get(incident.alert.id) ?? [], audience),
+    outboxActionsFor(incident, announced.get(incident.alert.id) ?? [], context),
   );
 
   const withdrawn = actions.flatMap((action) => (action.verb === 'withdraw' ? action.deliveryId : []));
-  // A sender may have taken one early, to go with others.
+  // A delivery that has been attempted must stay. It can be sent before it is due, in one message with others.
   if (withdrawn.length > 0)
     await tx.delete(deliveries).where(and(isAnyOf(deliveries.id, withdrawn), eq(deliveries.attempts, 0)));
   const rows = actions
@@ -43,7 +44,7 @@ export async function fillOutbox(tx: Db, incidents: Incident[], audience: Audien
       channelName: route.name,
       type,
       state: 'pending' as const,
-      createdAt: audience.now,
+      createdAt: context.now,
       dueAt,
     }));
   await insertRows(tx, deliveries, rows);

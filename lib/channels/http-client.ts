@@ -23,7 +23,7 @@ export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or 
 
 export const boundedWait = (ms: number): number | undefined => (ms >= 0 ? Math.min(Math.ceil(ms), DAY) : undefined);
 
-/** A proxy resolves the name itself, so there the check can only come just before. */
+/** A proxy resolves the name itself, so the address can only be checked just before the request. */
 async function agentFor(url: URL, { allowsPrivate }: DeliveryContext): Promise<http.Agent | false> {
   const proxy = isLoopback(url.hostname) ? '' : getProxyForUrl(url.href);
   if (!proxy) return false;
@@ -31,8 +31,8 @@ async function agentFor(url: URL, { allowsPrivate }: DeliveryContext): Promise<h
   return new HttpsProxyAgent(proxy);
 }
 
-/** A POST of `body` as JSON, or without one a GET. It follows no redirect. */
-export async function call(
+/** Posts `body` as JSON, or sends a GET if there is none. Redirects are not followed. */
+export async function httpRequest(
   address: string | URL,
   body: string | undefined,
   context: DeliveryContext,
@@ -53,7 +53,7 @@ export async function call(
         text += chunk;
         if (text.length > MAX_REPLY_LENGTH) response.destroy();
       });
-      // The status is the answer, however the body ends.
+      // Only the status decides the outcome, so an error in reading the body is ignored.
       response
         .on('error', () => undefined)
         .on('close', () => {
@@ -72,11 +72,11 @@ export async function call(
   });
 }
 
-/** What most services ask for: try again after a 408, a 429 or a 5xx, and never after anything else. */
+/** Retries after a 408, a 429 or a 5xx, as most services ask. A status in `goneOn` switches the channel off. */
 export function outcomeOf({ status, retryAfterMs }: Reply, goneOn: number[] = []): Outcome {
   const result = `HTTP ${status}`;
   if (status >= 200 && status < 300) return { kind: 'sent', result };
   if (goneOn.includes(status)) return { kind: 'gone', result };
-  const mayPass = status === 408 || status === 429 || status >= 500;
-  return mayPass ? { kind: 'retry', result, waitMs: retryAfterMs } : { kind: 'refused', result };
+  const isTemporary = status === 408 || status === 429 || status >= 500;
+  return isTemporary ? { kind: 'retry', result, waitMs: retryAfterMs } : { kind: 'refused', result };
 }

@@ -1,4 +1,4 @@
-// The words of a message to people, made safe here once for every format.
+// Builds the text of a message for people. Session text is made safe here, once for all channel types.
 import { ruleOf } from '@/lib/alerts/rules';
 import { firstLine, formatUtc, plural } from '@/lib/base/format';
 import type { Notification, Notifications } from './channel-type';
@@ -6,7 +6,7 @@ import type { Notification, Notifications } from './channel-type';
 export interface Entry {
   heading: string;
   lines: string[];
-  /** Ours, and the only address in a message that is a link. */
+  /** This leads to the dashboard, and is the only link in an entry. */
   url: string;
   isGoodNews: boolean;
 }
@@ -14,7 +14,7 @@ export interface Entry {
 export interface Message {
   title: string;
   entries: Entry[];
-  /** For the alerts that did not fit. */
+  /** Links to the alerts that did not fit in the message. */
   rest?: { text: string; url: string };
 }
 
@@ -22,16 +22,16 @@ const ENTRIES_SHOWN = 5;
 const HEADING_LENGTH = 150;
 const LINE_LENGTH = 400;
 
-/** One line, with whatever a client would make a link or a mention of in plain text broken up. */
-export function inert(text: string, limit: number): string {
-  const defused = text
+/** Returns one line, in which anything that a chat client would turn into a link or a mention is broken up. */
+export function toSafeLine(text: string, limit: number): string {
+  const safe = text
     .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
     .replaceAll('://', '[:]//')
     .replace(/\bwww\./gi, 'www[.]')
     .replace(/\.(?=[a-z]{2,24}\/)/gi, '[.]')
     .replace(/\b(mailto|tel):/gi, '$1[:]')
     .replaceAll('@', '@\u200b');
-  return firstLine(defused, limit);
+  return firstLine(safe, limit);
 }
 
 function entryOf({ type, alert }: Notification, isAlone: boolean): Entry {
@@ -43,11 +43,11 @@ function entryOf({ type, alert }: Notification, isAlone: boolean): Entry {
       ? [`Was: ${alert.what}`]
       : [alert.what, isAlone && type === 'firing' ? `${since} ${alert.advice}` : since];
   return {
-    heading: inert(
+    heading: toSafeLine(
       `${type === 'resolved' ? (isGoodNews ? 'Resolved: ' : 'Ended without recovering: ') : ''}${label}: ${alert.where}`,
       HEADING_LENGTH,
     ),
-    lines: lines.map((line) => inert(line, LINE_LENGTH)),
+    lines: lines.map((line) => toSafeLine(line, LINE_LENGTH)),
     url: (alert.sessionIds.length === 1 && type === 'firing' && alert.eventUrl) || alert.url,
     isGoodNews,
   };

@@ -1,23 +1,24 @@
+// Sends the deliveries that are due. A lease on each channel lets several servers share the work.
 import { and, eq, exists, inArray, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { presentAlerts } from '@/lib/alerts/present';
-import { silencesInForce } from '@/lib/alerts/silences';
+import { activeSilences } from '@/lib/alerts/silences';
 import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
 import type { Notification, Notifications } from './channel-type';
-import { membersFor, underCurrentNames } from './routing';
-import { ATTEMPT_WITHIN_MS, type Sender, send, testNotification } from './send';
+import { membersFor, withCurrentProjectNames } from './routing';
+import { ATTEMPT_TIMEOUT_MS, type Sender, send, testNotification } from './send';
 import { channelTypeOf, HEARTBEAT_TYPE_NAMES } from './types';
 
-/** If a server dies while it sends, another takes the channel after this. */
-const LEASE_MS = 2 * ATTEMPT_WITHIN_MS;
+/** If a server dies while it is sending, another may take over the channel after this long. */
+const LEASE_MS = 2 * ATTEMPT_TIMEOUT_MS;
 const MAX_IN_ONE_MESSAGE = 200;
 
-/** An alert's resolution never overtakes its announcement. */
+/** A channel must get an alert's firing message before its resolution. */
 const IS_NEXT_OF_ITS_ALERT = sql`${deliveries.state} = 'pending' and not exists (
   select from ${deliveries} as earlier
   where earlier.alert_id = ${deliveries}.alert_id and earlier.channel_id = ${deliveries}.channel_id
@@ -39,12 +40,15 @@ export async function channelsWithWork(db: Db, now: number): Promise<string[]> {
   return (await db.select({ id: channels.id }).from(channels).where(hasWork(db, now))).map(({ id }) => id);
 }
 
-/** A message to people takes along all that is waiting, so that a storm of alerts is one message too. */
+/**
+ * Leases a channel and picks its next deliveries. A message for people includes all that are pending, even those not
+ * yet due, so that a burst of alerts becomes one message.
+ */
 function claim(
   db: Db,
   channelId: string,
   now: number,
-): Promise<{ channel: ChannelRow; taken: DeliveryRow[] } | undefined> {
+): Promise<{ channel: ChannelRow; batch: DeliveryRow[] } | undefined> {
   return db.transaction(async (tx) => {
     const [channel] = await tx
       .update(channels)
@@ -65,7 +69,7 @@ function claim(
       )
       .orderBy(deliveries.seq)
       .limit(tracksAlerts ? 1 : MAX_IN_ONE_MESSAGE);
-    const taken = await tx
+    const batch = await tx
       .update(deliveries)
       .set({ attempts: sql`${deliveries.attempts} + 1` })
       .where(
@@ -75,45 +79,45 @@ function claim(
         ),
       )
       .returning();
-    return { channel, taken: taken.sort((a, b) => a.seq - b.seq) };
+    return { channel, batch: batch.sort((a, b) => a.seq - b.seq) };
   });
 }
 
 async function notificationsOf(
   db: Db,
   channel: ChannelRow,
-  taken: DeliveryRow[],
+  batch: DeliveryRow[],
   { publicUrl, now }: Sender,
 ): Promise<Notification[]> {
   const names = projectNamesOf(await loadSettings(db));
-  const route = underCurrentNames(channel, names);
-  const inForce = await silencesInForce(db, names, now());
+  const route = withCurrentProjectNames(channel, names);
+  const silences = await activeSilences(db, names, now());
   const incidents = (
     await loadIncidents(
       db,
-      taken.map(({ alertId }) => alertId),
+      batch.map(({ alertId }) => alertId),
     )
   ).map((incident) => {
-    const members = [membersFor(route, incident, inForce), membersFor(route, incident, [])].find(
+    const members = [membersFor(route, incident, silences), membersFor(route, incident, [])].find(
       (some) => some.length > 0,
     );
     return { ...incident, members: members ?? incident.members };
   });
   const presented = await presentAlerts(db, incidents, { publicUrl, now: now(), seesContent: true });
-  return taken.flatMap(({ id, type, alertId }) =>
+  return batch.flatMap(({ id, type, alertId }) =>
     presented.filter((alert) => alert.id === alertId).map((alert) => ({ id, type, alert })),
   );
 }
 
-/** Sends a channel's next message, if one is due and no other server is at it. True if it made an attempt. */
+/** Sends a channel's next message, if one is due and no other server is sending. Returns true if it made an attempt. */
 export async function sendNext(db: Db, channelId: string, sender: Sender): Promise<boolean> {
   const claimed = await claim(db, channelId, sender.now());
   if (!claimed) return false;
-  const { channel, taken } = claimed;
+  const { channel, batch } = claimed;
   const notifications = channelTypeOf(channel.type).isHeartbeat
     ? [testNotification(sender)]
-    : await notificationsOf(db, channel, taken, sender);
+    : await notificationsOf(db, channel, batch, sender);
   if (notifications.length === 0) return false;
-  await recordAttempt(db, channel, taken, await send(channel, notifications as Notifications, sender), sender.now());
+  await recordAttempt(db, channel, batch, await send(channel, notifications as Notifications, sender), sender.now());
   return true;
 }

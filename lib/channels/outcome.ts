@@ -1,12 +1,12 @@
 import { rootCause } from '@/db/database';
 import { PrivateAddressError } from './address';
 
-/** `result` is stored and shown, so it holds nothing of the target: no address, and no free text from the far end. */
+/** `result` is stored and shown, so it must not contain the target's address or any free text from the receiver. */
 export type Outcome =
   | { kind: 'sent'; result: string }
   | { kind: 'retry'; result: string; waitMs?: number }
   | { kind: 'refused'; result: string }
-  /** The channel itself is gone, and is switched off. */
+  /** The destination no longer exists, so the channel is switched off. */
   | { kind: 'gone'; result: string };
 
 const CAUSES = new Map([

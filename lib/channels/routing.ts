@@ -1,4 +1,4 @@
-// Decides who is told of an alert, and when.
+// Decides which channels are notified of an alert, and when.
 
 import type { deliveries } from '@/db/schema/alerts';
 import type { RulesOf } from '@/lib/alerts/config';
@@ -15,14 +15,14 @@ export interface Route {
   name: string;
   type: string;
   enabled: boolean;
-  /** Empty for all. */
+  /** An empty list of projects or of kinds matches all of them. */
   projects: string[];
   kinds: string[];
   minSeverity: string;
   groupWaitSeconds: number;
 }
 
-export interface Audience {
+export interface RoutingContext {
   silences: Matcher[];
   routes: Route[];
   rulesOf: RulesOf;
@@ -35,7 +35,7 @@ export type OutboxAction =
   | { verb: 'send'; alertId: string; route: Route; type: Delivery['type']; dueAt: number }
   | { verb: 'withdraw'; deliveryId: string };
 
-/** The members that a channel may be told of. */
+/** Returns the alert's members that are in the channel's projects and are not silenced. */
 export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
   return members.filter(
     (member) =>
@@ -44,7 +44,7 @@ export function membersFor(route: Route, { alert, members }: Incident, silences:
   );
 }
 
-function wants(route: Route, incident: Incident, { silences, rulesOf }: Audience): boolean {
+function shouldNotify(route: Route, incident: Incident, { silences, rulesOf }: RoutingContext): boolean {
   const { alert } = incident;
   if (!route.enabled || alert.acknowledgedAt !== null || (route.kinds.length > 0 && !route.kinds.includes(alert.kind)))
     return false;
@@ -53,8 +53,11 @@ function wants(route: Route, incident: Incident, { silences, rulesOf }: Audience
   );
 }
 
-/** People hear of an end that they are waiting for. A service that keeps the alert's state hears of all, if need be once it is switched on again. */
-function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
+/**
+ * People are notified only of an ending that they are waiting for. A receiver that tracks alerts must get every ending,
+ * so its delivery is queued even while the channel is switched off.
+ */
+function shouldSendResolution(route: Route, { kind, ending }: AlertRow): boolean {
   const isAwaited =
     ending === 'recovered' ||
     (ending === 'expired' && lifecycleOf(kind).notifiesOnExpiry) ||
@@ -62,14 +65,18 @@ function hearsOfEnd(route: Route, { kind, ending }: AlertRow): boolean {
   return (isAwaited && route.enabled) || channelTypeOf(route.type).tracksAlerts === true;
 }
 
-/** `announcements` are the alert's deliveries of the type `firing`. A channel gets one, however the alert grows. */
-export function outboxActionsFor(incident: Incident, announcements: Delivery[], audience: Audience): OutboxAction[] {
+/** `announcements` are the alert's `firing` deliveries. A channel gets only one, even if the alert gains members. */
+export function outboxActionsFor(
+  incident: Incident,
+  announcements: Delivery[],
+  context: RoutingContext,
+): OutboxAction[] {
   const { alert } = incident;
-  const { routes, now } = audience;
+  const { routes, now } = context;
   return routes.flatMap((route): OutboxAction[] => {
     const send = { verb: 'send', alertId: alert.id, route } as const;
     const announcement = announcements.find(({ channelId }) => channelId === route.id);
-    const isWanted = wants(route, incident, audience);
+    const isWanted = shouldNotify(route, incident, context);
     if (!announcement)
       return isWanted ? [{ ...send, type: 'firing', dueAt: now + route.groupWaitSeconds * SECOND }] : [];
     const isWaiting =
@@ -77,13 +84,17 @@ export function outboxActionsFor(incident: Incident, announcements: Delivery[], 
       announcement.attempts === 0 &&
       (announcement.dueAt > now || alert.acknowledgedAt !== null || alert.silenced);
     if (isWaiting) return isWanted ? [] : [{ verb: 'withdraw', deliveryId: announcement.id }];
-    const isOwedEnd = alert.resolvedAt !== null && announcement.state !== 'failed' && hearsOfEnd(route, alert);
-    return isOwedEnd ? [{ ...send, type: 'resolved', dueAt: now }] : [];
+    const needsResolution =
+      alert.resolvedAt !== null && announcement.state !== 'failed' && shouldSendResolution(route, alert);
+    return needsResolution ? [{ ...send, type: 'resolved', dueAt: now }] : [];
   });
 }
 
-/** A channel keeps the project names that it was given, so that it follows a project through a merge and a split. */
-export const underCurrentNames = (route: Route, { current }: ProjectNames): Route => ({
+/**
+ * A channel stores the project names that it was given, so that it can follow a project through a merge and a later
+ * split.
+ */
+export const withCurrentProjectNames = (route: Route, { current }: ProjectNames): Route => ({
   ...route,
   projects: route.projects.map(current),
 });

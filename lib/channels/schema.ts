@@ -5,7 +5,7 @@ import { name } from '@/lib/wire/fields';
 import { DEFAULT_GROUP_WAIT_SECONDS } from './defaults';
 import { CHANNEL_TYPE_NAMES, CHANNEL_TYPES } from './types';
 
-/** Whatever else a body holds is the target, which its type checks. */
+/** Any other fields of the body are the target, which the channel's type validates. */
 export const routingSchema = z.looseObject({
   name,
   type: z.enum(CHANNEL_TYPE_NAMES),
@@ -16,7 +16,7 @@ export const routingSchema = z.looseObject({
   enabled: z.boolean().default(true),
 });
 
-/** What a body can be, for the OpenAPI document. */
+/** The whole body for each type of channel, as the OpenAPI document shows it. */
 export const channelSchemas = CHANNEL_TYPES.map((type) =>
   z
     .strictObject({
@@ -27,7 +27,7 @@ export const channelSchemas = CHANNEL_TYPES.map((type) =>
     .meta({ title: type.name }),
 );
 
-/** For the audit log. A target's fields hold addresses and keys, so only their being set is told. */
+/** A target's fields hold addresses and keys, so the audit log records only that they were set. */
 export function withoutTarget(body: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(body).map(([field, value]) => [field, field in routingSchema.shape ? value : 'set']),

@@ -8,30 +8,30 @@ export interface Sender {
   publicUrl: string;
   allowsPrivate: boolean;
   now(): number;
-  /** Gives up the attempts that are under way. */
+  /** Aborts the attempts that are in progress. */
   signal?: AbortSignal;
 }
 
-export const ATTEMPT_WITHIN_MS = 15 * SECOND;
+export const ATTEMPT_TIMEOUT_MS = 15 * SECOND;
 
-/** One attempt, which never throws. */
+/** Makes one attempt. It never throws, because an error is returned as an outcome. */
 export async function send(
   channel: { type: string; target: Target },
   notifications: Notifications,
   sender: Sender,
 ): Promise<Outcome> {
-  const limit = new AbortController();
-  const giveUp = (): void => limit.abort();
-  const timer = setTimeout(giveUp, ATTEMPT_WITHIN_MS);
-  sender.signal?.addEventListener('abort', giveUp);
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const timer = setTimeout(abort, ATTEMPT_TIMEOUT_MS);
+  sender.signal?.addEventListener('abort', abort);
   try {
-    const context = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: limit.signal };
+    const context = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: controller.signal };
     return await channelTypeOf(channel.type).send(channel.target, notifications, context);
   } catch (error) {
-    return outcomeOfError(limit.signal.aborted ? { code: 'ABORT_ERR' } : error);
+    return outcomeOfError(controller.signal.aborted ? { code: 'ABORT_ERR' } : error);
   } finally {
     clearTimeout(timer);
-    sender.signal?.removeEventListener('abort', giveUp);
+    sender.signal?.removeEventListener('abort', abort);
   }
 }
 

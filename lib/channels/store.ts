@@ -1,3 +1,4 @@
+// Lists, creates, changes, tests and removes channels.
 import { randomUUID } from 'node:crypto';
 import { eq } from 'drizzle-orm';
 import { z } from 'zod';
@@ -69,7 +70,7 @@ function present(row: ChannelRow): ChannelSummary {
   };
 }
 
-async function checked(
+async function validateChannel(
   body: unknown,
   { allowsPrivate }: Sender,
 ): Promise<Routing & Pick<ChannelRow, 'type' | 'target'>> {
@@ -100,15 +101,15 @@ export async function listChannels(db: Db, { limit, cursor }: PageQuery): Promis
 }
 
 export async function createChannel(db: Db, body: unknown, sender: Sender): Promise<ChannelSummary> {
-  const given = await checked(body, sender);
+  const given = await validateChannel(body, sender);
   const now = sender.now();
   const row = { id: randomUUID(), ...given, createdAt: now, busyUntil: now, lastAttemptAt: null, lastFault: null };
   await db.insert(channels).values(row);
   return present(row);
 }
 
-/** A stored key or password is never sent to a new host: that would be a way to read it. */
-function keptTarget({ type, target }: ChannelRow, url: unknown): Partial<Target> {
+/** Drops the stored keys and passwords when the host changes, because sending them to a new host would reveal them. */
+function targetToKeep({ type, target }: ChannelRow, url: unknown): Partial<Target> {
   const hostOf = (address: unknown): string | undefined =>
     URL.canParse(String(address)) ? new URL(String(address)).host : undefined;
   if (url === undefined || hostOf(url) === hostOf(target.url)) return target;
@@ -123,8 +124,8 @@ export async function changeChannel(db: Db, id: string, body: unknown, sender: S
   const patch = parseInput(z.looseObject({ type: z.literal(before.type, 'cannot be changed').optional() }), body);
   // Switching a channel off must work even where its address is no longer allowed.
   const guard = patch.url === undefined ? { ...sender, allowsPrivate: true } : sender;
-  const after = await checked(
-    { ...routingOf(before), ...keptTarget(before, patch.url), ...patch, type: before.type },
+  const after = await validateChannel(
+    { ...routingOf(before), ...targetToKeep(before, patch.url), ...patch, type: before.type },
     guard,
   );
   await db.transaction(async (tx) => {
@@ -143,7 +144,7 @@ export async function removeChannel(db: Db, id: string): Promise<void> {
   });
 }
 
-/** Sends at once, past the outbox, since a person is waiting for the answer. */
+/** Bypasses the outbox, because a person is waiting for the result. */
 export async function testChannel(db: Db, id: string, sender: Sender): Promise<ChannelTest> {
   const outcome = await send(await loadChannel(db, id), [testNotification(sender)], sender);
   await db.update(channels).set(lastAttemptOf(outcome, sender.now())).where(eq(channels.id, id));

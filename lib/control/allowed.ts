@@ -1,3 +1,4 @@
+// Decides which commands a run accepts.
 import { and, eq } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
@@ -7,11 +8,13 @@ import { COMMAND_TYPES, type CommandType } from '@/lib/wire/control';
 
 type Run = Pick<typeof sources.$inferSelect, 'id' | 'kind' | 'controlHash' | 'takesInput' | 'ended' | 'lastSessionId'>;
 
-/** The session in which a command went on, after `/clear` or as a script's next call of the CLI. */
+/**
+ * Returns the later session that the run's command has moved to, after `/clear` or when a script calls the CLI again.
+ */
 export const continuedIn = (run: Run, sessionId: string): string | null =>
   isOneCommand(run) && run.lastSessionId !== sessionId ? run.lastSessionId : null;
 
-/** The agent decides this again for itself, but cannot know which session the sender meant. */
+/** The agent checks commands too, but only the server knows which session the user meant. */
 export async function allowedCommands(db: Db, run: Run, sessionId: string): Promise<CommandType[]> {
   if (run.controlHash === null || run.ended || continuedIn(run, sessionId)) return [];
   const isOpen =
@@ -20,7 +23,7 @@ export async function allowedCommands(db: Db, run: Run, sessionId: string): Prom
   return isOpen ? [...COMMAND_TYPES] : ['stop'];
 }
 
-export function whyNot(run: Run, sessionId: string): string {
+export function explainRefusal(run: Run, sessionId: string): string {
   if (run.controlHash === null) return 'This run was not started with `runvigil run --allow-control`.';
   if (run.ended) return 'This run has ended.';
   const next = continuedIn(run, sessionId);

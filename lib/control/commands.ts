@@ -17,9 +17,9 @@ import {
   type ControlOutcome,
   MAX_MESSAGE_LENGTH,
 } from '@/lib/wire/control';
-import { allowedCommands, whyNot } from './allowed';
+import { allowedCommands, explainRefusal } from './allowed';
 
-export const COMMAND_LIFE_MS = MINUTE;
+export const COMMAND_TTL_MS = MINUTE;
 
 export const commandSummarySchema = z.object({
   id: z.string(),
@@ -54,7 +54,7 @@ function present(
 ): CommandSummary {
   const [early, late] =
     deliveredAt === null ? (['pending', 'expired'] as const) : (['delivered', 'unanswered'] as const);
-  const waiting = now < (deliveredAt ?? createdAt) + COMMAND_LIFE_MS ? early : late;
+  const waiting = now < (deliveredAt ?? createdAt) + COMMAND_TTL_MS ? early : late;
   return {
     id,
     type: type as CommandType,
@@ -93,7 +93,7 @@ export async function sendCommand(
   const { source, lastRun, savedTokens } = await runOf(db, sessionId);
   const refusal = (why: string): AppError => new AppError('not_controllable', why);
   if (run !== undefined && run !== lastRun) throw refusal(`Run ${run} is not this session's latest.`);
-  if (!(await allowedCommands(db, source, sessionId)).includes(type)) throw refusal(whyNot(source, sessionId));
+  if (!(await allowedCommands(db, source, sessionId)).includes(type)) throw refusal(explainRefusal(source, sessionId));
   const row = {
     id: randomUUID(),
     sourceId: source.id,
@@ -109,7 +109,7 @@ export async function sendCommand(
   return { command: present(row, now), sourceId: source.id };
 }
 
-/** Those of the session's latest run. */
+/** Lists the commands that were sent to the session's latest run. */
 export async function listCommands(
   db: Db,
   sessionId: string,

@@ -1,3 +1,4 @@
+// Hands commands to the agent that polls for them, and stores their outcomes.
 import { createHash } from 'node:crypto';
 import { and, eq, gt, isNotNull, isNull, lte } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
@@ -7,9 +8,12 @@ import { sources } from '@/db/schema/hosts';
 import type { CommandType } from '@/lib/wire/control';
 import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Meta } from '@/lib/wire/meta';
-import { COMMAND_LIFE_MS } from './commands';
+import { COMMAND_TTL_MS } from './commands';
 
-/** They are marked before they are sent, so one that is lost on the way is never sent again. */
+/**
+ * Commands are marked as delivered before they are sent, so none runs twice. One that is lost on the way is not sent
+ * again.
+ */
 export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): Promise<Command[]> {
   const hash = createHash('sha256').update(secret).digest('hex');
   return db.transaction(async (tx) => {
@@ -21,7 +25,7 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
         and(
           eq(commands.sourceId, sourceId),
           isNull(commands.deliveredAt),
-          gt(commands.createdAt, now - COMMAND_LIFE_MS),
+          gt(commands.createdAt, now - COMMAND_TTL_MS),
         ),
       )
       .orderBy(commands.createdAt)
@@ -40,12 +44,12 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
       id,
       type: type as CommandType,
       text: text ?? undefined,
-      validForMs: createdAt + COMMAND_LIFE_MS - now,
+      validForMs: createdAt + COMMAND_TTL_MS - now,
     }));
   });
 }
 
-/** An agent says what came of a command in an event, which gets there as surely as any other. */
+/** An agent reports a command's outcome as an event, so that it is spooled and retried like any other. */
 export async function storeOutcomes(tx: Db, received: { sourceId: string; event: { meta: Meta } }[]): Promise<void> {
   const rows = received.flatMap(({ sourceId, event: { meta } }) =>
     meta.kind === 'control' && meta.commandId ? { id: meta.commandId, sourceId, outcome: meta.outcome } : [],
@@ -57,5 +61,5 @@ export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
   await db
     .update(commands)
     .set({ text: null })
-    .where(and(isNotNull(commands.text), lte(commands.createdAt, now - COMMAND_LIFE_MS)));
+    .where(and(isNotNull(commands.text), lte(commands.createdAt, now - COMMAND_TTL_MS)));
 }

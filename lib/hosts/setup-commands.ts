@@ -8,11 +8,14 @@ export const firstRunCommand = (runvigil: string): string =>
 
 export const watchTranscriptsCommand = (runvigil: string): string => `${runvigil} watch`;
 
-/** In Node, because Linux and macOS have no checksum tool in common. */
+/** The checksum is verified with Node, because Linux and macOS have no checksum tool in common. */
 const VERIFY =
   'const [, file, sum] = process.argv; if (crypto.createHash("sha256").update(fs.readFileSync(file)).digest("hex") !== sum) { console.error("The download does not match its checksum. Copy the command again."); process.exit(1) }';
 
-/** A subshell, so that a failure does not close the user's own. The token stays off every process's arguments. */
+/**
+ * The command runs in a subshell, so that a failure does not close the user's shell. The token is never an argument,
+ * which `ps` would show.
+ */
 export function enrolCommand(url: string, token: string, checksum: string): string {
   return `(set -e; export RUNVIGIL_TOKEN=${shellQuote(token)}; dir=$(mktemp -d); trap 'rm -r "$dir"' EXIT
 echo "Authorization: Bearer $RUNVIGIL_TOKEN" | curl -fsS -H @- -o "$dir/runvigil.cjs" ${shellQuote(url + AGENT_PATH)} &&
@@ -20,7 +23,7 @@ node -e ${shellQuote(VERIFY)} "$dir/runvigil.cjs" ${checksum} &&
 node "$dir/runvigil.cjs" login --install ${shellQuote(url)})`;
 }
 
-/** With no checksum, which would stop every pipeline when the server is upgraded. */
+/** This command has no checksum, because one would break every pipeline when the server is upgraded. */
 export function ciCommand(url: string): string {
   return `export RUNVIGIL_URL=${shellQuote(url)}
 curl -fsS -H "Authorization: Bearer $RUNVIGIL_TOKEN" -o runvigil.cjs "$RUNVIGIL_URL${AGENT_PATH}"

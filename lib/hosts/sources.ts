@@ -12,15 +12,15 @@ const ofLatestPosition: Merge = (stored, incoming) =>
   `case when excluded.last_position > sources.last_position then ${incoming} else ${stored} end`;
 
 export interface SourceChanges {
-  /** Sources whose sessions must be judged again although they may have no new event. */
+  /** The sources whose sessions need their status derived again, even without a new event. */
   needingReview: string[];
-  /** Sources that have named a session of their own. */
+  /** The live processes that have reported a session id. */
   named: string[];
-  /** Of those, the ones that did so only now, and may have left a placeholder. */
+  /** Those of `named` that reported their first session id in this batch, and so may have a placeholder session. */
   newlyNamed: string[];
 }
 
-/** Every merge here gives the same row whichever of two reports comes first. */
+/** The stored row is the same in whichever order two reports arrive. */
 export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
   if (reports.length === 0) return { needingReview: [], named: [], newlyNamed: [] };
   const rows = reports.toSorted((a, b) => byText(a.id, b.id));
@@ -54,8 +54,8 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
   const needsReview = (row: SourceRow): boolean => {
     const old = before.get(row.id);
     if (!old) return false;
-    const hasMovedOn = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
-    return (row.ended && !old.ended) || hasMovedOn || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
+    const hasSwitchedSession = row.lastSessionId !== null && row.lastSessionId !== old.lastSessionId && row.takesInput;
+    return (row.ended && !old.ended) || hasSwitchedSession || row.heardAt - old.heardAt >= OFFLINE_AFTER_MS;
   };
   const named = rows
     .filter((row) => endsWithProcess(row) && (row.lastSessionId ?? before.get(row.id)?.lastSessionId))
@@ -67,7 +67,7 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
   };
 }
 
-/** Takes a source's id once for each new event that came without its content. */
+/** `sourceIds` has a source's id once for each new event that arrived without its content. */
 export async function countShedEvents(tx: Db, sourceIds: string[]): Promise<void> {
   for (const [id, { length }] of groupBy(sourceIds, (id) => id)) {
     await tx

@@ -21,7 +21,7 @@ export async function storeHosts(tx: Db, reports: HostReport[], now: number): Pr
   });
 }
 
-/** Takes a host off the list and keeps its sessions. False if there is no such host. */
+/** Hides a host from the list and keeps its sessions. Returns false if there is no such host. */
 export async function retireHost(db: Db, id: string, now: number): Promise<boolean> {
   return (await db.update(hosts).set({ retiredAt: now }).where(eq(hosts.id, id)).returning()).length > 0;
 }

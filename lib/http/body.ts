@@ -11,7 +11,7 @@ const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/i;
 const tooLarge = (what: string, limit: number): AppError =>
   new AppError('too_large', `The ${what} is larger than ${formatBytes(limit)}.`);
 
-/** Next.js sets no limit of its own, and a declared length proves nothing, so the bytes are counted. */
+/** The bytes are counted as they arrive, because Next.js sets no limit and `Content-Length` can be wrong. */
 export async function readBytes(request: Request, limit: number): Promise<Buffer> {
   if (Number(request.headers.get('content-length')) > limit) throw tooLarge('body', limit);
   const chunks: Uint8Array[] = [];
@@ -39,20 +39,20 @@ async function inflate(bytes: Buffer, encoding: string, limit: number): Promise<
   }
 }
 
-function cleaned(value: unknown, depth = 0): unknown {
+function toStorable(value: unknown, depth = 0): unknown {
   if (typeof value === 'string') return storable(value);
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) return null;
-  if (Array.isArray(value)) return value.map((item) => cleaned(item, depth + 1));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), cleaned(item, depth + 1)]));
+  if (Array.isArray(value)) return value.map((item) => toStorable(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [storable(key), toStorable(item, depth + 1)]));
 }
 
-/** The body as JSON in which every string can be stored. */
+/** Parses the body as JSON, and replaces the characters that Postgres cannot store. */
 export async function jsonOf({ headers }: Request, bytes: Buffer, inflatedLimit: number): Promise<unknown> {
   const text = (await inflate(bytes, headers.get('content-encoding') ?? 'identity', inflatedLimit)).toString();
   try {
     const value: unknown = JSON.parse(text);
-    return UNSTORABLE_ESCAPE.test(text) ? cleaned(value) : value;
+    return UNSTORABLE_ESCAPE.test(text) ? toStorable(value) : value;
   } catch {
     throw new AppError('invalid_request', 'The body is not valid JSON.');
   }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { NewToken } from '@/lib/access/tokens';
 import { pageSchema } from '@/lib/query/page-schema';
 
-type FieldsOf<Answer> = { [Field in keyof Answer]?: z.ZodType<Answer[Field]> };
+type FieldsOf<HandlerResult> = { [Field in keyof HandlerResult]?: z.ZodType<HandlerResult[Field]> };
 
 const text = z.string();
 

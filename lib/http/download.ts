@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Cell, Columns } from '@/lib/views/columns';
 
 type Row = Record<string, Cell>;
-type Steps<Item> = AsyncIterable<Item[]> | Item[][];
+type Batches<Item> = AsyncIterable<Item[]> | Item[][];
 
 export const formatQuery = z.object({ format: z.enum(['csv', 'json']).optional() });
 
@@ -13,7 +13,10 @@ export type Format = NonNullable<z.output<typeof formatQuery>['format']>;
 const TYPES = { csv: 'text/csv', json: 'application/json', jsonl: 'application/jsonl' };
 const PLAIN_NUMBER = new Intl.NumberFormat('en-US', { useGrouping: false, maximumFractionDigits: 9 });
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe. Quotes keep it one cell where `;` separates. */
+/**
+ * Text that a spreadsheet would run as a formula gets an apostrophe. Strings are quoted because some locales split
+ * cells at `;`.
+ */
 const CSV = {
   record_delimiter: 'windows',
   quoted_string: true,
@@ -21,32 +24,32 @@ const CSV = {
   cast: { number: (value: number) => ({ value: PLAIN_NUMBER.format(value), escape_formulas: false }), boolean: String },
 } as const;
 
-async function* rowsOf<Item>(columns: Columns<Item>, steps: Steps<Item>): AsyncGenerator<Row[]> {
+async function* rowsOf<Item>(columns: Columns<Item>, batches: Batches<Item>): AsyncGenerator<Row[]> {
   const cells = Object.entries(columns);
-  for await (const items of steps) {
+  for await (const items of batches) {
     if (items.length > 0)
       yield items.map((item) => Object.fromEntries(cells.map(([name, cell]) => [name, cell(item)])));
   }
 }
 
-async function* csvOf(headings: string[], steps: Steps<Row>): AsyncGenerator<string> {
-  // Without the mark, Excel does not read UTF-8.
+async function* csvOf(headings: string[], batches: Batches<Row>): AsyncGenerator<string> {
+  // Excel reads a file as UTF-8 only if it starts with a byte order mark.
   yield `\ufeff${stringify([headings], CSV)}`;
-  for await (const rows of steps) yield stringify(rows.map(Object.values), CSV);
+  for await (const rows of batches) yield stringify(rows.map(Object.values), CSV);
 }
 
-async function* jsonOf(steps: Steps<Row>): AsyncGenerator<string> {
+async function* jsonOf(batches: Batches<Row>): AsyncGenerator<string> {
   let before = '[\n';
-  for await (const rows of steps) {
+  for await (const rows of batches) {
     yield before + rows.map((row) => JSON.stringify(row)).join(',\n');
     before = ',\n';
   }
   yield before === ',\n' ? '\n]\n' : '[]\n';
 }
 
-/** `name` must be our own text. The next piece is made only when the reader has taken the last. */
-export function attachment(name: string, extension: keyof typeof TYPES, pieces: AsyncGenerator<string>): Response {
-  const body = ReadableStream.from(pieces).pipeThrough(new TextEncoderStream());
+/** Streams a file at the speed of its reader. `name` goes into a header unescaped, so it must not come from a user. */
+export function attachment(name: string, extension: keyof typeof TYPES, chunks: AsyncGenerator<string>): Response {
+  const body = ReadableStream.from(chunks).pipeThrough(new TextEncoderStream());
   const headers = {
     'content-type': `${TYPES[extension]}; charset=utf-8`,
     'content-disposition': `attachment; filename="runvigil-${name}.${extension}"`,
@@ -55,7 +58,7 @@ export function attachment(name: string, extension: keyof typeof TYPES, pieces: 
   return new Response(body as BodyInit, { headers });
 }
 
-export function download<Item>(name: string, format: Format, columns: Columns<Item>, steps: Steps<Item>): Response {
-  const rows = rowsOf(columns, steps);
+export function download<Item>(name: string, format: Format, columns: Columns<Item>, batches: Batches<Item>): Response {
+  const rows = rowsOf(columns, batches);
   return attachment(name, format, format === 'csv' ? csvOf(Object.keys(columns), rows) : jsonOf(rows));
 }

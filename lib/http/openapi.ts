@@ -14,14 +14,17 @@ function schemaOf(schema: z.ZodType): JsonSchema {
 
 const asJson = (schema: z.ZodType): object => ({ 'application/json': { schema: schemaOf(schema) } });
 
-function parametersIn(place: 'path' | 'query', { allOf = [], properties = {}, required = [] }: JsonSchema): object[] {
+function parametersIn(
+  location: 'path' | 'query',
+  { allOf = [], properties = {}, required = [] }: JsonSchema,
+): object[] {
   const own = Object.entries(properties).map(([name, schema]) => ({
     name,
-    in: place,
+    in: location,
     required: required.includes(name),
     schema,
   }));
-  return [...own, ...allOf.flatMap((part) => parametersIn(place, part))];
+  return [...own, ...allOf.flatMap((part) => parametersIn(location, part))];
 }
 
 function successOf({ status, response }: Spec): object {
@@ -53,11 +56,11 @@ function operationOf({ spec }: Route): object {
   };
 }
 
-/** `modules` has the exports of each route's file, by its path. One that declares nothing fails the build. */
+/** `modules` maps each route's path to its file's exports. A handler without a spec fails the build. */
 export function openApiOf(modules: Record<string, Record<string, Route>>): object {
   const paths = Object.entries(modules).map(([path, routes]) => {
     const operations = Object.entries(routes).map(([method, route]) => {
-      if (!route.spec) throw new Error(`${method} ${path} has no rule: make it with route() or openRoute().`);
+      if (!route.spec) throw new Error(`${method} ${path} has no spec: make it with route() or openRoute().`);
       return [method.toLowerCase(), operationOf(route)];
     });
     return [path.replace(/\[(\w+)\]/g, '{$1}'), Object.fromEntries(operations)];

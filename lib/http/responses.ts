@@ -59,7 +59,7 @@ export function errorResponse(error: unknown, log: Log): Response {
   return Response.json({ error: { code, message } } satisfies z.infer<typeof errorSchema>, { status, headers });
 }
 
-/** With a `location` it is a redirect. */
+/** Returns a redirect if there is a `location`, and an empty response if not. */
 export function withCookies(cookies: string[], location?: string): Response {
   const headers = new Headers({ ...NO_STORE, ...(location && { location }) });
   for (const cookie of cookies) headers.append('set-cookie', cookie);

@@ -5,7 +5,7 @@ import { parseInput } from '@/lib/base/errors';
 import type { ReadContext } from '@/lib/query/read-context';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
-import { identify, requireOwnPage } from './identify';
+import { identify, requireSameOrigin } from './identify';
 import { errorResponse, responseOf } from './responses';
 import type { GuardedSpec, Input, Spec } from './spec';
 
@@ -17,12 +17,12 @@ export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
 export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
   readContext: ReadContext;
-  /** For an answer that takes long: whether the caller still has the same rights. */
+  /** Lets a stream or a long poll check that the caller still has the same role. */
   isStillAllowed(): Promise<boolean>;
 }
 
-/** A response, or what to send as JSON. Nothing at all is a 204. */
-type Answer<Result = unknown> = Promise<Result | Response>;
+/** A handler returns a `Response`, a value to send as JSON, or nothing for a 204. */
+type HandlerResult<Result = unknown> = Promise<Result | Response>;
 type Context = { params: Promise<unknown> };
 
 export type Route = ((request: Request, context: Context) => Promise<Response>) & { spec: Spec | GuardedSpec };
@@ -41,11 +41,14 @@ async function inputOf<Params, Query, Body>(
   } as Input<Params, Query, Body>;
 }
 
-function answering(spec: Spec, answer: (request: Request, runtime: Runtime, context: Context) => Answer): Route {
+function createRoute(
+  spec: Spec,
+  handler: (request: Request, runtime: Runtime, context: Context) => HandlerResult,
+): Route {
   async function handle(request: Request, context: Context): Promise<Response> {
     const runtime = getRuntime();
     try {
-      return responseOf(await answer(request, runtime, context), spec.status);
+      return responseOf(await handler(request, runtime, context), spec.status);
     } catch (error) {
       return errorResponse(error, runtime.log);
     }
@@ -53,29 +56,29 @@ function answering(spec: Spec, answer: (request: Request, runtime: Runtime, cont
   return Object.assign(handle, { spec });
 }
 
-/** For the few routes that anyone may call. Those that write sign someone in. */
+/** Makes a route that anyone may call. Those that take a body sign someone in, so their origin is checked. */
 export function openRoute<Params, Query, Body, Result = void>(
   spec: Spec<Params, Query, Body, Result>,
-  handle: (call: Call<Params, Query, Body>) => Answer<NoInfer<Result>>,
+  handle: (call: Call<Params, Query, Body>) => HandlerResult<NoInfer<Result>>,
 ): Route {
-  return answering(spec, async (request, runtime, context) => {
-    if (spec.body) requireOwnPage(request.headers, runtime.config.publicUrl);
+  return createRoute(spec, async (request, runtime, context) => {
+    if (spec.body) requireSameOrigin(request.headers, runtime.config.publicUrl);
     return handle({ ...(await inputOf(spec, request, context)), request, runtime });
   });
 }
 
-/** Authorises before the body is read. */
+/** Makes a route that needs a right. The caller is authorised before the body is read. */
 export function route<Params, Query, Body, Result = void>(
   spec: GuardedSpec<Params, Query, Body, Result>,
-  handle: (call: GuardedCall<Params, Query, Body>) => Answer<NoInfer<Result>>,
+  handle: (call: GuardedCall<Params, Query, Body>) => HandlerResult<NoInfer<Result>>,
 ): Route {
-  return answering(spec, async (request, runtime, context) => {
+  return createRoute(spec, async (request, runtime, context) => {
     const { db, config, now } = runtime;
     const principal = await identify(runtime, request.headers);
     authorize(principal, spec.right);
-    if (isWrite(request) && principal.signIn) requireOwnPage(request.headers, config.publicUrl);
+    if (isWrite(request) && principal.signIn) requireSameOrigin(request.headers, config.publicUrl);
     const input = await inputOf(spec, request, context);
-    const act = (): Answer =>
+    const runHandler = (): HandlerResult =>
       handle({
         ...input,
         request,
@@ -84,10 +87,10 @@ export function route<Params, Query, Body, Result = void>(
         readContext: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
         isStillAllowed: async () => (await identify(runtime, request.headers))?.role === principal.role,
       });
-    if (!spec.audit) return act();
+    if (!spec.audit) return runHandler();
     const [id] = Object.values<string>(input.params ?? {});
     const details = { ...(spec.auditDetails?.(input) ?? { ...input.query, ...input.body }) };
     const subject = await subjectOf(db, spec.audit, id);
-    return audited(db, { at: now(), actor: principal.name, action: spec.audit, subject, details }, act);
+    return audited(db, { at: now(), actor: principal.name, action: spec.audit, subject, details }, runHandler);
   });
 }

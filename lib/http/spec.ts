@@ -1,4 +1,4 @@
-// What a route declares. The same declaration checks its input, guards it, and describes it in the OpenAPI document.
+// A route's spec validates its input, controls access to it, and describes it in the OpenAPI document.
 import type { z } from 'zod';
 import type { Right } from '@/lib/access/authorize';
 import type { AuditAction } from '@/lib/audit/actions';

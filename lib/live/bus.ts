@@ -3,14 +3,15 @@ import type { TextChunk } from '@/lib/wire/typing';
 import { type Change, EVERYTHING } from './change';
 import { PING_MS } from './intervals';
 
-type Signal = Change | { piece: TextChunk } | { commandFor: string } | { watched: string } | { access: true };
+/** Servers of different releases may share a database, so these keys must not change. */
+type BusMessage = Change | { piece: TextChunk } | { commandFor: string } | { watched: string } | { access: true };
 
 export interface Subscriber {
   onChange?(change: Change): void;
-  /** This is session content. */
-  onTextChunk?(piece: TextChunk): void;
+  /** A chunk is session content, so only readers who may see content can be given it. */
+  onTextChunk?(chunk: TextChunk): void;
   onCommand?(sourceId: string): void;
-  /** Someone may have lost a right. */
+  /** Called when someone may have lost a right. */
   onAccess?(): void;
   onClose?(): void;
 }
@@ -18,9 +19,12 @@ export interface Subscriber {
 /** Postgres refuses a notification of 8,000 bytes. */
 const MAX_PAYLOAD_BYTES = 7000;
 
-const fits = (signal: Signal): boolean => Buffer.byteLength(JSON.stringify(signal)) <= MAX_PAYLOAD_BYTES;
+const fits = (message: BusMessage): boolean => Buffer.byteLength(JSON.stringify(message)) <= MAX_PAYLOAD_BYTES;
 
-/** Carries news to every server on the database. Publish after the commit, so that a reader who then fetches sees it. */
+/**
+ * Broadcasts to every server on the database. Publish after the commit, so that a page that then refreshes sees the
+ * change.
+ */
 export class Bus {
   private readonly subscribers = new Set<Subscriber>();
   private readonly watched = new Map<string, NodeJS.Timeout>();
@@ -30,7 +34,7 @@ export class Bus {
   static async open(channel: Channel): Promise<Bus> {
     const bus = new Bus(channel);
     await channel.listen(
-      (payload) => bus.deliver(JSON.parse(payload) as Signal),
+      (payload) => bus.deliver(JSON.parse(payload) as BusMessage),
       () => {
         bus.deliver(EVERYTHING);
         bus.deliver({ access: true });
@@ -43,7 +47,7 @@ export class Bus {
     if (sessionIds.length > 0) await this.send(fits({ sessionIds }) ? { sessionIds } : { sessionIds: null });
   }
 
-  /** For a change to anything but a session, such as an alert. */
+  /** Announces a change to something other than a session, such as an alert. */
   publishOther(): Promise<void> {
     return this.send({ sessionIds: [], other: true });
   }
@@ -56,11 +60,11 @@ export class Bus {
     return this.send({ commandFor: sourceId });
   }
 
-  async publishTextChunk(piece: TextChunk): Promise<void> {
-    if (fits({ piece })) await this.send({ piece });
+  async publishTextChunk(chunk: TextChunk): Promise<void> {
+    if (fits({ piece: chunk })) await this.send({ piece: chunk });
   }
 
-  /** It holds for two pings. */
+  /** Tells all servers that someone has this session open. That expires after two ping intervals. */
   publishWatched(sessionId: string): Promise<void> {
     return this.send({ watched: sessionId });
   }
@@ -69,7 +73,7 @@ export class Bus {
     return this.watched.has(sessionId);
   }
 
-  /** Streams and long polls, each of which has one subscriber that ends it. */
+  /** Counts open streams and long polls. Each has exactly one subscriber with an `onClose`. */
   get connectionCount(): number {
     return [...this.subscribers].filter(({ onClose }) => onClose).length;
   }
@@ -83,20 +87,20 @@ export class Bus {
     for (const subscriber of this.subscribers) subscriber.onClose?.();
   }
 
-  private send(signal: Signal): Promise<void> {
-    return this.channel.send(JSON.stringify(signal));
+  private send(message: BusMessage): Promise<void> {
+    return this.channel.send(JSON.stringify(message));
   }
 
-  private deliver(signal: Signal): void {
-    if ('watched' in signal) {
-      clearTimeout(this.watched.get(signal.watched));
-      this.watched.set(signal.watched, setTimeout(() => this.watched.delete(signal.watched), 2 * PING_MS).unref());
+  private deliver(message: BusMessage): void {
+    if ('watched' in message) {
+      clearTimeout(this.watched.get(message.watched));
+      this.watched.set(message.watched, setTimeout(() => this.watched.delete(message.watched), 2 * PING_MS).unref());
     }
     for (const subscriber of this.subscribers) {
-      if ('sessionIds' in signal) subscriber.onChange?.(signal);
-      else if ('piece' in signal) subscriber.onTextChunk?.(signal.piece);
-      else if ('commandFor' in signal) subscriber.onCommand?.(signal.commandFor);
-      else if ('access' in signal) subscriber.onAccess?.();
+      if ('sessionIds' in message) subscriber.onChange?.(message);
+      else if ('piece' in message) subscriber.onTextChunk?.(message.piece);
+      else if ('commandFor' in message) subscriber.onCommand?.(message.commandFor);
+      else if ('access' in message) subscriber.onAccess?.();
     }
   }
 }

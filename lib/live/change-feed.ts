@@ -2,15 +2,20 @@ import type { Bus } from './bus';
 import type { Change } from './change';
 import type { Feed } from './events';
 
-const MAX_NAMED = 200;
+const MAX_LISTED_SESSIONS = 200;
 
 function combine(a: Change | undefined, b: Change): Change {
   const known = a ? a.sessionIds : [];
   const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
-  return { sessionIds: sessionIds && sessionIds.length <= MAX_NAMED ? sessionIds : null, other: a?.other ?? b.other };
+  return {
+    sessionIds: sessionIds && sessionIds.length <= MAX_LISTED_SESSIONS ? sessionIds : null,
+    other: a?.other ?? b.other,
+  };
 }
 
-/** A change after a pause goes out at once. Those that follow pile up into one, as they do while the reader is slow. */
+/**
+ * Sends the first change at once. Changes within `gapMs` of it, or while the reader is slow, are merged into one event.
+ */
 export function changeFeed(bus: Bus, gapMs: number): Feed {
   return (sink) => {
     let pending: Change | undefined;

@@ -1,6 +1,6 @@
-/** Names what changed and carries none of it, so it cannot show a reader more than they may fetch. */
+/** A change has only ids and no data, so it cannot show readers anything that they may not fetch. */
 export interface Change {
-  /** Null when there are too many to name, or some may have been missed. */
+  /** This is null if there are too many sessions to list, or if some changes may have been missed. */
   sessionIds: string[] | null;
   /** Something else may have changed too, such as an alert. */
   other?: true;

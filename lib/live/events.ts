@@ -1,19 +1,19 @@
 import { PING_MS } from './intervals';
 
 export interface EventSink {
-  /** False if the reader is behind, and then nothing is sent: a stream's memory is bounded. */
+  /** Sends nothing and returns false if the reader is behind, which limits the memory that a stream can use. */
   offer(event: string, data: object): boolean;
-  /** Pings if the stream is to go on, and closes it if not. */
+  /** Sends a ping if the reader is still allowed, and closes the stream if not. */
   check(): Promise<void>;
   close(): void;
 }
 
-/** Begins to offer events, and returns how to stop. */
+/** Starts offering events to the sink, and returns a function that stops it. */
 export type Feed = (sink: EventSink) => () => void;
 
 export const QUEUED_EVENTS = 8;
 
-/** Many readers are sent the same object, always as the same event. */
+/** Many readers get the same object, so it is encoded once. An object is always sent under the same event name. */
 const encoded = new WeakMap<object, Buffer>();
 
 function encode(event: string, data: object): Buffer {
@@ -22,8 +22,8 @@ function encode(event: string, data: object): Buffer {
   return bytes;
 }
 
-/** Server-sent events. `goesOn` is asked at every ping. */
-export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): ReadableStream<Uint8Array> {
+/** Returns a stream of server-sent events. The reader's access is checked again at every ping. */
+export function eventStream(feeds: Feed[], isStillAllowed: () => Promise<boolean>): ReadableStream<Uint8Array> {
   let stop: (() => void) | undefined;
   return new ReadableStream(
     {
@@ -35,7 +35,7 @@ export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): Read
             return hasRoom;
           },
           async check() {
-            if (await goesOn().catch(() => false)) sink.offer('ping', {});
+            if (await isStillAllowed().catch(() => false)) sink.offer('ping', {});
             else sink.close();
           },
           close() {
@@ -51,7 +51,7 @@ export function eventStream(feeds: Feed[], goesOn: () => Promise<boolean>): Read
           clearInterval(timer);
           for (const stopFeed of stops) stopFeed();
         };
-        // The response's headers are not sent before its first bytes.
+        // The response's headers are not sent until its body starts, so a ping goes out at once.
         sink.offer('ping', {});
       },
       cancel: () => stop?.(),

@@ -1,11 +1,11 @@
-// The browser's code reads these too.
+// Pages use these too, so this file must not import server code.
 
-/** How often a quiet stream shows that it is still there. */
+/** A stream sends a ping this often, so that a page can tell when its connection is lost. */
 export const PING_MS = 15_000;
 
-/** The least time between the starts of two refreshes of a page, and of its costly parts. */
+/** The shortest time between two refreshes of a page's queries, and of its costly queries. */
 export const REFRESH_GAP_MS = 250;
 export const COSTLY_GAP_MS = 5000;
 
-/** Sentences such as "for 14 min" grow old with no event to say so. */
-export const AGEING_MS = 5000;
+/** Text such as "for 14 min" goes out of date without any event, so it is refreshed this often. */
+export const RELATIVE_TIME_REFRESH_MS = 5000;

@@ -1,4 +1,4 @@
-// An overview in which each session that the reader already has stands as its id. The browser's code reads this too.
+// A diff is an overview in which each unchanged session is replaced by its id. Pages use this file too.
 import type { Overview, OverviewOf } from '@/lib/views/sessions/overview';
 import type { SessionSummary } from '@/lib/views/sessions/summary';
 
@@ -28,9 +28,9 @@ export function diffOverviews(before: Overview | undefined, now: Overview): Over
   );
 }
 
-export function applyOverviewDiff(before: Overview | undefined, news: OverviewDiff): Overview {
+export function applyOverviewDiff(before: Overview | undefined, diff: OverviewDiff): Overview {
   const known = byId(before);
-  return mapSessions(news, (session) =>
+  return mapSessions(diff, (session) =>
     typeof session === 'string' ? (known.get(session) as SessionSummary) : session,
   );
 }

@@ -1,24 +1,24 @@
-// Every open overview would fetch it again at every change. Instead it is read once for all, and sent to them.
+// Pushes the overview to its open pages, so that it is read once for all of them instead of once for each.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Overview } from '@/lib/views/sessions/overview';
 import type { Bus } from './bus';
 import type { Feed } from './events';
-import { AGEING_MS } from './intervals';
+import { RELATIVE_TIME_REFRESH_MS } from './intervals';
 import { diffOverviews, type OverviewDiff } from './overview-diff';
 
 const SLOW_READER_WAIT_MS = 1000;
 
-/** Readers who keep up all had the same overview before, so the difference is worked out once. */
-const latestNews = new WeakMap<Overview, { before?: Overview; news: OverviewDiff }>();
+/** Readers who keep up all have the same previous overview, so the diff is computed once. */
+const latestDiffs = new WeakMap<Overview, { before?: Overview; diff: OverviewDiff }>();
 
-function newsFor(before: Overview | undefined, now: Overview): OverviewDiff {
-  const known = latestNews.get(now);
-  if (known && known.before === before) return known.news;
-  const news = diffOverviews(before, now);
-  // Only the latest is kept, or each overview would keep all before it alive.
-  if (before) latestNews.delete(before);
-  latestNews.set(now, { before, news });
-  return news;
+function diffFor(before: Overview | undefined, now: Overview): OverviewDiff {
+  const known = latestDiffs.get(now);
+  if (known && known.before === before) return known.diff;
+  const diff = diffOverviews(before, now);
+  // Each entry refers to the overview before it, so old entries are deleted to let them be garbage collected.
+  if (before) latestDiffs.delete(before);
+  latestDiffs.set(now, { before, diff });
+  return diff;
 }
 
 export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
@@ -32,18 +32,18 @@ export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
       while (isStale && isOpen) {
         isStale = false;
         const overview = await read();
-        if (sink.offer('overview', newsFor(sent, overview))) sent = overview;
+        if (sink.offer('overview', diffFor(sent, overview))) sent = overview;
         else isStale = await sleep(SLOW_READER_WAIT_MS, true);
       }
       isSending = false;
     }
     const refresh = (): void => void send().catch(sink.close);
     const unsubscribe = bus.subscribe({ onChange: refresh });
-    const ageing = setInterval(refresh, AGEING_MS);
+    const timer = setInterval(refresh, RELATIVE_TIME_REFRESH_MS);
     refresh();
     return () => {
       isOpen = false;
-      clearInterval(ageing);
+      clearInterval(timer);
       unsubscribe();
     };
   };

@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const LEAST_GAP_MS = 100;
+const MIN_GAP_MS = 100;
 
 /**
- * For what every open page asks at the same moment. Callers share one reading, but only one that begins after they asked,
- * so none is given anything staler than it would have read by itself.
+ * Lets callers who ask at about the same time share one read. They only share a read that starts after they asked, so
+ * nobody gets older data than they would have read themselves.
  */
 export class SharedRead<Result> {
   private next?: Promise<Result>;
-  private rested: Promise<unknown> = Promise.resolve();
+  private cooldown: Promise<unknown> = Promise.resolve();
 
   get(read: () => Promise<Result>): Promise<Result> {
     if (this.next) return this.next;
-    const next = this.rested.then(() => {
+    const next = this.cooldown.then(() => {
       this.next = undefined;
       const reading = read();
-      this.rested = Promise.allSettled([reading, sleep(LEAST_GAP_MS)]);
+      this.cooldown = Promise.allSettled([reading, sleep(MIN_GAP_MS)]);
       return reading;
     });
     this.next = next;

@@ -2,7 +2,7 @@ import type { Bus } from './bus';
 import { changeFeed } from './change-feed';
 import { eventStream, type Feed } from './events';
 
-// `no-transform` and the last header keep Next.js and nginx from holding events back.
+// `no-transform` stops Next.js from buffering events, and `x-accel-buffering` stops nginx.
 const HEADERS = {
   'content-type': 'text/event-stream',
   'cache-control': 'no-store, no-transform',
@@ -11,11 +11,13 @@ const HEADERS = {
 
 interface Extras {
   feed?: Feed;
-  /** The least time between two `change` events. */
+  /** The shortest time between two `change` events. */
   changeGapMs?: number;
 }
 
-/** Every stream names the changes, so that a page needs only one of the six connections that a browser allows. */
+/**
+ * Every stream includes `change` events, so that a page needs only one of the six connections that a browser allows.
+ */
 export function liveResponse(
   bus: Bus,
   isStillAllowed: () => Promise<boolean>,

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { sessions } from '@/db/schema/sessions';
 
-/** A query for the column `name`. It steps through the index from one to the next, rather than reading every session. */
+/** A subquery that lists each project as `name`. It skips through the index instead of reading every session. */
 export const PROJECTS_IN_USE = sql`(with recursive next(name) as (
   select min(project) from ${sessions}
   union all select (select min(project) from ${sessions} where project > name) from next where name is not null

@@ -3,14 +3,14 @@ import { type Settings, TEAM } from '@/lib/settings/settings';
 export interface Rename {
   from: string;
   to: string;
-  /** It took its settings along, as it does unless the new name was in use. */
+  /** True if the project kept its settings, which it does unless it was merged into an existing one. */
   isPlain?: boolean;
 }
 
 export interface ProjectNames {
   renames: Rename[];
   former: string[];
-  /** What the project that a host reports is called here. */
+  /** Returns the current name of the project that a host reports. */
   current(reported: string | null | undefined): string;
 }
 
@@ -34,7 +34,7 @@ export function projectNamesOf(settings: Settings): ProjectNames {
   };
 }
 
-/** Every former name leads straight to a current one, so there are no chains and no circles. */
+/** Points every former name directly at a current one, so that there are no chains or cycles. */
 export function withRename(renames: Rename[], added: Rename): Rename[] {
   const { from, to } = added;
   const followed = renames.map((old) => (old.to === from ? { ...old, to } : old));

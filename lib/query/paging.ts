@@ -23,7 +23,8 @@ export const pageQuery = z.object({
 
 export type PageQuery = z.output<typeof pageQuery>;
 
-export const encodeCursor = (place: unknown[]): string => Buffer.from(JSON.stringify(place)).toString('base64url');
+export const encodeCursor = (position: unknown[]): string =>
+  Buffer.from(JSON.stringify(position)).toString('base64url');
 
 export function decodeCursor<Schema extends z.ZodType>(
   cursor: string | undefined,
@@ -32,28 +33,28 @@ export function decodeCursor<Schema extends z.ZodType>(
   if (cursor === undefined) return undefined;
   try {
     const json = Buffer.from(cursor, 'base64url').toString();
-    if (json.includes('\\u0000')) throw new Error('NUL');
+    if (json.includes('\\u0000')) throw new Error('Postgres cannot compare text that has a NUL character.');
     return schema.parse(JSON.parse(json));
   } catch {
     throw new AppError('invalid_request', 'cursor: not one that this list gave out');
   }
 }
 
-/** `rows` holds one more than the limit when there is a further page. */
+/** Callers load `limit + 1` rows. The extra row shows that there is another page. */
 export function pageOf<Row, Item>(
   rows: Row[],
   limit: number,
   present: (row: Row) => Item,
-  placeOf: (row: Row) => unknown[],
+  positionOf: (row: Row) => unknown[],
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     items: rows.slice(0, limit).map(present),
-    nextCursor: last === undefined ? null : encodeCursor(placeOf(last)),
+    nextCursor: last === undefined ? null : encodeCursor(positionOf(last)),
   };
 }
 
-/** A whole list, in short queries that let other work through. */
+/** Reads a whole list a page at a time, so that other queries can run in between. */
 export async function* everyPage<Item>(load: (query: PageQuery) => Promise<Page<Item>>): AsyncGenerator<Item[]> {
   for (let cursor: string | null | undefined; cursor !== null; ) {
     const page: Page<Item> = await load({ limit: EXPORT_PAGE_SIZE, cursor });

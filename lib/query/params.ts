@@ -4,12 +4,12 @@ import { name } from '@/lib/wire/fields';
 
 export const nameParam = name.refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
-/** A name that a person types. */
-export const givenName = z.string().trim().pipe(name);
+/** People type these names, so spaces around them are trimmed. */
+export const trimmedName = z.string().trim().pipe(name);
 
 export const idParams = z.object({ id: nameParam });
 
-/** One or more of the values, with commas. */
+/** Parses a comma-separated list of the given values. */
 export const listParam = <Value extends string>(values: readonly Value[]): z.ZodType<Value[]> =>
   z
     .string()

@@ -1,7 +1,7 @@
-/** From where, when and by whom something is read. Whatever puts a session or an alert into words takes one. */
+/** What code needs to know about a request to describe a session or an alert. */
 export interface ReadContext {
   publicUrl: string;
   now: number;
-  /** Without it, no prompt, command or output is even loaded. */
+  /** If this is false, prompts, commands and output are not even loaded. */
   seesContent: boolean;
 }

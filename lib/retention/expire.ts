@@ -1,4 +1,4 @@
-// Drops content some time after it arrived, so that an old log which is imported can be read for as long as a new one.
+// Deletes old content. Its age counts from when it arrived, so that an imported old log is kept as long as a new one.
 
 import { lte, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
@@ -24,7 +24,7 @@ async function expireRejected(db: Db, cutOff: number): Promise<number> {
   return (await db.delete(rejectedEvents).where(sql`ctid = any(array(${oldest}))`)).count;
 }
 
-/** One short step, between which ingest and pages get their turn. It drops no rows when none are due. */
+/** Deletes a limited number of rows, so that ingest and pages are not blocked. Call it until it returns no rows. */
 export async function expireStep(db: Db, now: number): Promise<Expired> {
   const { contentDays } = retentionOf(await loadSettings(db));
   if (contentDays === null) return { rows: 0, sessionIds: [] };

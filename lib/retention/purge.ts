@@ -8,13 +8,16 @@ import { AppError, notFound } from '@/lib/base/errors';
 import { deleteContent } from '@/lib/events/store';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
-/** A run that has yet to name its session will send its prompt again, under that name. */
+/** A run with a placeholder session sends its prompt again under the real session id, which would undo the purge. */
 async function refuseIfStarting(tx: Db, id: string): Promise<void> {
   if (sourceOfPlaceholder(id) !== undefined && (await tx.$count(sessions, and(eq(sessions.id, id), sessions.live))) > 0)
     throw new AppError('still_starting', 'This run has not named its session yet. Purge it when it has, or has ended.');
 }
 
-/** Titles, reasons and alerts hold only keys into the content, so they lose it too. The mark keeps it from coming back. */
+/**
+ * Titles, reasons and alerts only refer to the content, so they lose it too. `purgedAt` stops it from being stored
+ * again.
+ */
 export function purgeContent(db: Db, id: string, now: number): Promise<void> {
   return retryingTransaction(db, async (tx) => {
     await refuseIfStarting(tx, id);

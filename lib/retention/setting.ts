@@ -11,12 +11,12 @@ declare module '@/lib/settings/settings' {
 
 const DEFAULT_DAYS = 30;
 
-/** Null keeps content for good. */
+/** A null `contentDays` keeps content forever. */
 export const retentionSchema = z.strictObject({ contentDays: z.int().min(1).max(3650).nullable() });
 
 export type Retention = z.output<typeof retentionSchema>;
 
-/** A stored null would mean "the default", so "for good" is stored as 0. */
+/** A null setting means the default, so "forever" is stored as 0. */
 export const storedForm = ({ contentDays }: Retention): { days: number } => ({ days: contentDays ?? 0 });
 
 export function retentionOf(settings: Settings): Retention {

@@ -1,4 +1,4 @@
-// The fleet's state, read from the database at each scrape. Every server on a database reports the same.
+// These metrics are read from the database at each scrape, so all servers on one database report the same values.
 import { type SQL, sql } from 'drizzle-orm';
 import { Gauge, Registry } from 'prom-client';
 import type { Db } from '@/db/database';

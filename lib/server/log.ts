@@ -1,4 +1,5 @@
-// One JSON object a line. Nothing here is given a body, a header or a query, so it can hold no content and no secret.
+// Writes one JSON object per line. Callers never pass a body, a header or a query, so the log has no content or
+// secrets.
 
 import { type DestinationStream, pino } from 'pino';
 import { rootCause } from '@/db/database';
@@ -7,13 +8,13 @@ import type { Log } from '@/lib/base/log';
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
-/** Postgres and JSON.parse quote the value that they could not take. */
+/** Postgres and JSON.parse quote the bad value in their errors, and it may be content. */
 const withoutValues = (message: string): string => message.replace(/["'`].*["'`]/s, '…').slice(0, 300);
 
 function describe(error: unknown): object {
   const cause: Error & { code?: string; table_name?: string; constraint_name?: string } = rootCause(error);
   const { name, message, code, table_name: table, constraint_name: constraint, stack = '' } = cause;
-  // A database error is explained by its code. Any other is our own fault, and needs its place in the source.
+  // An error with a code needs no stack. Any other is probably a bug, so its stack is logged.
   const frames = code
     ? undefined
     : stack
@@ -29,9 +30,9 @@ export function createLog(level: LogLevel, destination: DestinationStream): Log 
     destination,
   );
   return {
-    debug: (facts, message) => logger.debug(facts, message),
-    info: (facts, message) => logger.info(facts, message),
-    warn: (facts, message) => logger.warn(facts, message),
-    failure: (doing, error) => logger.error({ error: describe(error) }, `${doing} failed`),
+    debug: (fields, message) => logger.debug(fields, message),
+    info: (fields, message) => logger.info(fields, message),
+    warn: (fields, message) => logger.warn(fields, message),
+    failure: (action, error) => logger.error({ error: describe(error) }, `${action} failed`),
   };
 }

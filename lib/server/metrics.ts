@@ -6,10 +6,10 @@ import { fleetMetrics } from './fleet-metrics';
 import type { Runtime } from './runtime';
 
 export interface Metrics {
-  noteRequest(area: string, status: number, seconds: number): void;
-  noteBatch(receipt: Receipt): void;
-  noteReview(now: number): void;
-  /** In Prometheus's text format. */
+  recordRequest(area: string, status: number, seconds: number): void;
+  recordBatch(receipt: Receipt): void;
+  recordReview(now: number): void;
+  /** Returns all metrics in Prometheus's text format. */
   render(runtime: Runtime): Promise<string>;
 }
 
@@ -38,12 +38,12 @@ export function createMetrics(): Metrics {
   });
 
   return {
-    noteRequest: (area, status, seconds) => requests.observe({ area, status }, seconds),
-    noteBatch({ accepted, rejected }) {
+    recordRequest: (area, status, seconds) => requests.observe({ area, status }, seconds),
+    recordBatch({ accepted, rejected }) {
       events.inc({ outcome: 'accepted' }, accepted);
       events.inc({ outcome: 'rejected' }, rejected.length);
     },
-    noteReview: (now) => reviewedAt.set(now / SECOND),
+    recordReview: (now) => reviewedAt.set(now / SECOND),
     async render({ db, now, admission, bus }) {
       batches.set(admission.load);
       listeners.set(bus.connectionCount);

@@ -25,7 +25,7 @@ export interface ServerConfig {
   operatorKey: string;
 }
 
-/** What the command line opens and the routes use. */
+/** The services that the `serve` command opens and the routes use. */
 export interface Runtime extends LoopContext {
   bus: Bus;
   signIn: SignIn;
@@ -35,7 +35,7 @@ export interface Runtime extends LoopContext {
   config: ServerConfig;
 }
 
-// Next.js gives routes and pages their own copies of a module, so the one runtime is found through the global object.
+// Next.js gives routes and pages their own copies of a module, so the runtime is shared through the global object.
 const SLOT = Symbol.for('runvigil.runtime');
 const holder = globalThis as { [SLOT]?: Runtime };
 

@@ -1,4 +1,4 @@
-// The server's variables. docs/configuration.md lists them.
+// Reads the server's environment variables, which docs/configuration.md lists.
 import { z } from 'zod';
 import { USER_ROLES } from '@/lib/access/authorize';
 import type { SsoSettings } from '@/lib/auth/sso';
@@ -75,20 +75,20 @@ const ssoOf = (given: z.output<typeof SSO>): SsoSettings => ({
   trustsEmail: given.RUNVIGIL_OIDC_TRUST_EMAIL,
 });
 
-/** An empty variable is one that is not set. The error names every fault, and quotes no value. */
+/** An empty variable counts as unset. The error lists every problem, and quotes no value because it may be a secret. */
 export function readVariables(env: Record<string, string | undefined>): Variables {
   const set = Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
   const ssoNames = Object.keys(set).filter((name) => name.startsWith('RUNVIGIL_OIDC_'));
   const [server, sso] = [SERVER.safeParse(set), ssoNames.length > 0 ? SSO.safeParse(set) : undefined];
-  const faults = [
+  const problems = [
     ...[server, sso]
       .flatMap((parsed) => parsed?.error?.issues ?? [])
       .map(({ path, message }) => `${String(path[0])} ${message}.`),
     ...ssoNames.filter((name) => !(name in SSO.shape)).map((name) => `${name} is not a variable of Runvigil.`),
   ];
-  if (!server.data || faults.length > 0) throw new ConfigError(faults.join(' '));
+  if (!server.data || problems.length > 0) throw new ConfigError(problems.join(' '));
   return {
     publicUrl: server.data.RUNVIGIL_PUBLIC_URL?.origin,
     adminToken: server.data.RUNVIGIL_ADMIN_TOKEN,

@@ -5,7 +5,7 @@ import { Command } from '@/app/_ui/command';
 import { TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { Loaded } from '@/app/_ui/loaded';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Overview, Section } from '@/lib/views/sessions/overview';
 import { SessionTable } from '../sessions/session-table';
@@ -17,9 +17,9 @@ function Rest({ section, href }: { section: Section; href: string }): ReactNode 
   const rest = section.total - section.items.length;
   return (
     rest > 0 && (
-      <Remark>
+      <PanelNote>
         And {rest} more, in <TextLink href={href}>the session list</TextLink>.
-      </Remark>
+      </PanelNote>
     )
   );
 }
@@ -37,7 +37,9 @@ function Fleet({
         {attention.total > 0 ? (
           <SessionTable sessions={attention.items} summaryTitle="Why" />
         ) : (
-          <Remark>Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.</Remark>
+          <PanelNote>
+            Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
+          </PanelNote>
         )}
         <Rest section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
       </Panel>

@@ -8,13 +8,13 @@ import type { ReactNode } from 'react';
 import { type Connection, useLive } from '@/app/_data/use-live';
 import { ICON_BUTTON, IconButton } from '@/app/_ui/controls';
 import { Logo } from '@/app/_ui/logo';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
 import { usePages } from './pages';
 import { Palette } from './palette';
 import { useFiringCount } from './use-firing-count';
 
-const CONNECTION_LOOKS: Record<Connection, Look> = {
+const CONNECTION_LOOKS: Record<Connection, BadgeProps> = {
   connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
   live: { label: 'Live', tone: 'good', icon: Radio },
   lost: { label: 'Reconnecting', tone: 'bad', icon: WifiOff },

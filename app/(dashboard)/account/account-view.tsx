@@ -8,7 +8,7 @@ import { Form, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { PasswordField } from '@/app/_ui/password-field';
-import { ROLE_WORDS } from '@/app/_ui/roles';
+import { ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { User } from '@/lib/access/users';
 
 const change = (fields: object): Promise<unknown> => send('PATCH', '/account', fields);
@@ -20,7 +20,7 @@ function Profile({ user: { name, email, role } }: { user: User }): ReactNode {
       <Form action={action} submit="Save" onSubmit={(form) => action.mutate({ name: textIn(form, 'name') })}>
         <p className="wrap-anywhere text-soft">
           {email && `${email}. `}
-          {ROLE_WORDS[role].label}. {ROLE_WORDS[role].may}
+          {ROLE_DESCRIPTIONS[role].label}. {ROLE_DESCRIPTIONS[role].may}
         </p>
         <TextField label="Name" name="name" defaultValue={name} maxLength={100} required />
       </Form>

@@ -5,7 +5,7 @@ import { useCatalog } from '@/app/_data/catalog';
 import { Ago } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { useSteadyRows } from '@/app/_ui/use-steady-rows';
+import { useStableRows } from '@/app/_ui/use-stable-rows';
 import type { Alert } from '@/lib/alerts/present';
 import { formatElapsed } from '@/lib/base/format';
 import { alertPath } from '@/lib/base/paths';
@@ -62,7 +62,7 @@ const LASTED: Column<Alert> = {
 };
 
 export function AlertTable({ alerts, isHistory }: { alerts: Alert[]; isHistory?: boolean }): ReactNode {
-  const [rows, handlers] = useSteadyRows(alerts);
+  const [rows, handlers] = useStableRows(alerts);
   return (
     <Table columns={[...COLUMNS, isHistory ? LASTED : ACTIONS]} rows={rows} keyOf={({ id }) => id} {...handlers} />
   );

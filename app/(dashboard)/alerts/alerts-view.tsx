@@ -9,7 +9,7 @@ import { Empty } from '@/app/_ui/empty';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import type { Alert } from '@/lib/alerts/present';
 import { rankOf } from '@/lib/alerts/severity';
 import type { Page } from '@/lib/query/paging';
@@ -45,7 +45,7 @@ function OpenAlerts({
   return (
     <>
       <AlertTable alerts={items.toSorted((a, b) => urgencyOf(b) - urgencyOf(a))} />
-      {nextCursor && <Remark>These are the newest {items.length}. A filter shows others.</Remark>}
+      {nextCursor && <PanelNote>These are the newest {items.length}. A filter shows others.</PanelNote>}
     </>
   );
 }
@@ -54,7 +54,11 @@ export function AlertsView(): ReactNode {
   const kindChoices = useKindChoices();
   const [{ cursor, ...filters }, setView] = useQueryStates(URL_STATE);
   const filter = (change: Partial<typeof filters>): void => void setView({ ...change, cursor: null });
-  const open = useApi<Page<Alert>>('/alerts', { ...filters, state: 'firing,acknowledged', limit: 200 }, { ages: true });
+  const open = useApi<Page<Alert>>(
+    '/alerts',
+    { ...filters, state: 'firing,acknowledged', limit: 200 },
+    { hasRelativeTimes: true },
+  );
   const history = useApi<Page<Alert>>('/alerts', { ...filters, state: 'resolved', limit: 25, cursor });
 
   return (
@@ -88,11 +92,11 @@ export function AlertsView(): ReactNode {
       <Panel title="History">
         <Loaded query={history}>
           {({ items }) =>
-            items.length > 0 ? <AlertTable alerts={items} isHistory /> : <Remark>No alert has ended yet.</Remark>
+            items.length > 0 ? <AlertTable alerts={items} isHistory /> : <PanelNote>No alert has ended yet.</PanelNote>
           }
         </Loaded>
       </Panel>
-      <Pager cursor={cursor} nextCursor={history.data?.nextCursor} onTurn={(next) => setView({ cursor: next })} />
+      <Pager cursor={cursor} nextCursor={history.data?.nextCursor} onChange={(next) => setView({ cursor: next })} />
     </>
   );
 }

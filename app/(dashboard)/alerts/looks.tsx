@@ -1,12 +1,12 @@
 import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Info, Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/app/_data/catalog';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import type { Alert } from '@/lib/alerts/present';
 import type { Kind } from '@/lib/alerts/rules';
 import { SEVERITIES, type Severity } from '@/lib/alerts/severity';
 
-const FIRING: Record<Severity, Look> = {
+const FIRING: Record<Severity, BadgeProps> = {
   critical: { label: 'Critical', tone: 'bad', icon: Siren },
   warning: { label: 'Warning', tone: 'caution', icon: Bell },
   info: { label: 'Info', tone: 'active', icon: Info },
@@ -17,7 +17,7 @@ export const useKindChoices = (): { value: Kind; label: string }[] =>
 
 export const SEVERITY_CHOICES = SEVERITIES.map((value) => ({ value, label: FIRING[value].label }));
 
-function lookOf({ state, severity, silenced, ending }: Alert): Look {
+function lookOf({ state, severity, silenced, ending }: Alert): BadgeProps {
   if (ending === 'recovered') return { label: 'Resolved', tone: 'good', icon: CircleCheck };
   if (state === 'resolved') return { label: 'Closed', tone: 'neutral', icon: CircleDashed };
   if (state === 'acknowledged') return { label: 'Acknowledged', tone: 'neutral', icon: Eye };

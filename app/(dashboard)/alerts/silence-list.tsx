@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useCatalog } from '@/app/_data/catalog';
 import { useMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
-import { Ahead } from '@/app/_ui/figures';
+import { TimeUntil } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
 import { removeColumn } from '@/app/_ui/remove-column';
 import { type Column, Table } from '@/app/_ui/table';
@@ -20,7 +20,7 @@ function nameOf({ kind, project, host }: Silence, rules: Catalog['rules']): stri
 const COLUMNS: Column<Silence & { name: string }>[] = [
   { title: 'Silences', cell: ({ name }) => name },
   { title: 'Why', className: 'text-soft max-md:hidden', cell: ({ comment }) => comment },
-  { title: 'Ends', className: 'w-30 text-faint', numeric: true, cell: ({ until }) => <Ahead at={until} /> },
+  { title: 'Ends', className: 'w-30 text-faint', numeric: true, cell: ({ until }) => <TimeUntil at={until} /> },
 ];
 
 const UNMUTE = removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.');

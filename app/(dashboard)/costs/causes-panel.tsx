@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Money } from '@/app/_ui/figures';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { formatShare } from '@/lib/base/format';
 import type { CostFigures } from '@/lib/costs/figures';
@@ -54,7 +54,7 @@ export function CausesPanel({
       aside={<ExportLinks what="the causes" path="/costs/review" params={{ ...scope, basis: state.basis }} />}
     >
       <Table columns={columns} rows={findingsOf(total, review, state.basis)} keyOf={({ cause }) => cause} />
-      <Remark>These overlap. History, cache and subagents are at list prices.</Remark>
+      <PanelNote>These overlap. History, cache and subagents are at list prices.</PanelNote>
     </Panel>
   );
 }

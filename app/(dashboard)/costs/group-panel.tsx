@@ -5,7 +5,7 @@ import { Swatch } from '@/app/_ui/chart';
 import { Button } from '@/app/_ui/controls';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Money, TokenCount } from '@/app/_ui/figures';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { OTHER_COLOUR, type Series } from '@/app/_ui/series';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
@@ -74,11 +74,11 @@ export function GroupPanel({ view, report: { total, groups }, before, series }: 
     >
       <Table columns={columns} rows={showsAll ? groups : groups.slice(0, GROUPS_SHOWN)} keyOf={({ key }) => key} />
       {groups.length > GROUPS_SHOWN && (
-        <Remark>
+        <PanelNote>
           <Button small onClick={() => setShowsAll(!showsAll)}>
             {showsAll ? 'Show fewer' : `Show all ${groups.length}`}
           </Button>
-        </Remark>
+        </PanelNote>
       )}
     </Panel>
   );

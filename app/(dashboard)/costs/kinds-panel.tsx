@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Money, TokenCount } from '@/app/_ui/figures';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
 import { formatShare } from '@/lib/base/format';
@@ -39,9 +39,9 @@ export function KindsPanel({ view, total }: { view: CostView; total: CostFigures
       }
     >
       <Table columns={columns} rows={spendByKind(total)} keyOf={({ kind }) => kind} />
-      <Remark>
+      <PanelNote>
         Every step sends the whole conversation again, so most tokens are cache reads. They are also the cheapest kind.
-      </Remark>
+      </PanelNote>
     </Panel>
   );
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Money, TokenCount } from '@/app/_ui/figures';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { formatShare } from '@/lib/base/format';
 import { type ResumeOverhead, resumeOverheads } from '@/lib/views/costs/breakdown';
@@ -67,11 +67,11 @@ export function ResumePanel({
       aside={<ExportLinks what="resume overhead" path="/costs/review" params={{ ...view.scope, table: 'resumes' }} />}
     >
       <Table columns={columns} rows={rows.slice(0, PROJECTS_SHOWN)} keyOf={({ key }) => key} />
-      <Remark>
+      <PanelNote>
         Fresh is the median size of a session’s first request, in tokens, and resumed that of a later turn’s. The
         difference is sent again with every step. <code>/clear</code>, or a run without <code>--resume</code>, starts a
         new topic.{rows.length > PROJECTS_SHOWN && ' Other projects show theirs on their own pages.'}
-      </Remark>
+      </PanelNote>
     </Panel>
   );
 }

@@ -11,7 +11,7 @@ import { Segments, Select, TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { HealthReport } from '@/lib/views/health/report';
 import { LostServers } from './lost-servers';
@@ -49,7 +49,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
         {servers.length > 0 ? (
           <ServerMatrix cells={servers} axis={by} />
         ) : (
-          <Remark>No run in this range listed an MCP server.</Remark>
+          <PanelNote>No run in this range listed an MCP server.</PanelNote>
         )}
       </Panel>
       <div className="grid items-start gap-section xl:grid-cols-2">
@@ -69,7 +69,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
             {retries.counts.length > 0 ? (
               <RetryChart report={report} project={project} />
             ) : (
-              <Remark>No request was retried in this range.</Remark>
+              <PanelNote>No request was retried in this range.</PanelNote>
             )}
           </Panel>
         </div>

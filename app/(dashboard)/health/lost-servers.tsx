@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Ago } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
-import { SERVER_LOOKS } from '@/app/_ui/server-looks';
+import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { compoundKey } from '@/lib/base/collections';
@@ -12,7 +12,7 @@ import type { ServerCell } from '@/lib/views/health/servers';
 const DETAIL = 'text-soft max-md:hidden';
 
 const COLUMNS: Column<ServerCell>[] = [
-  { title: 'State', className: 'w-36 max-md:w-34', cell: ({ state }) => <Badge {...SERVER_LOOKS[state]} /> },
+  { title: 'State', className: 'w-36 max-md:w-34', cell: ({ state }) => <Badge {...SERVER_BADGES[state]} /> },
   {
     title: 'Server',
     cell: ({ server, sinceSessionId, project, host, version }) => (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime } from '@/app/_ui/figures';
-import { SERVER_LOOKS } from '@/app/_ui/server-looks';
+import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { byText, groupBy } from '@/lib/base/collections';
 import { sessionPath, withParams } from '@/lib/base/paths';
@@ -9,7 +9,7 @@ import type { ServerCell } from '@/lib/views/health/servers';
 
 export type Axis = 'project' | 'host';
 
-const WORST_FIRST = Object.keys(SERVER_LOOKS);
+const WORST_FIRST = Object.keys(SERVER_BADGES);
 const CELL = 'whitespace-nowrap px-2 py-1.5 text-left font-normal first:pl-gutter last:pr-gutter';
 
 function Crossing({ cells, other }: { cells: ServerCell[]; other: Axis }): ReactNode {
@@ -20,11 +20,11 @@ function Crossing({ cells, other }: { cells: ServerCell[]; other: Axis }): React
   const alike = cells.filter(({ state }) => state === worst.state).length;
   const title = cells.map(
     (cell) =>
-      `${cell[other]}: ${SERVER_LOOKS[cell.state].label} since ${exactTime(cell.since)}, on ${cell.version ?? 'an unknown version'}`,
+      `${cell[other]}: ${SERVER_BADGES[cell.state].label} since ${exactTime(cell.since)}, on ${cell.version ?? 'an unknown version'}`,
   );
   return (
     <TextLink quiet href={sessionPath(worst.sinceSessionId)} title={title.join('\n')}>
-      <Badge {...SERVER_LOOKS[worst.state]} {...(worst.isLost && { tone: 'bad' })} />
+      <Badge {...SERVER_BADGES[worst.state]} {...(worst.isLost && { tone: 'bad' })} />
       <span className="ml-2 text-faint text-small">
         {alike < cells.length && `${alike} of ${cells.length} ${other}s${worst.isLost ? ', ' : ''}`}
         {worst.isLost && <Ago at={worst.since} />}

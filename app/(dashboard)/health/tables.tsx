@@ -4,9 +4,9 @@ import { CircleCheck, CircleDashed, Gauge } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNow } from '@/app/_data/use-now';
 import { Button } from '@/app/_ui/controls';
-import { Ago, Ahead } from '@/app/_ui/figures';
-import { Remark } from '@/app/_ui/panel';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Ago, TimeUntil } from '@/app/_ui/figures';
+import { PanelNote } from '@/app/_ui/panel';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
 import { formatCount, formatElapsed, formatPercent, formatShare } from '@/lib/base/format';
@@ -59,22 +59,22 @@ const TOOL_COLUMNS: Column<ToolUse>[] = [
 
 export function ToolTable({ tools }: { tools: ToolUse[] }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  if (tools.length === 0) return <Remark>No tool was called in this range.</Remark>;
+  if (tools.length === 0) return <PanelNote>No tool was called in this range.</PanelNote>;
   return (
     <>
       <Table columns={TOOL_COLUMNS} rows={showsAll ? tools : tools.slice(0, TOOLS_SHOWN)} keyOf={({ tool }) => tool} />
       {tools.length > TOOLS_SHOWN && (
-        <Remark>
+        <PanelNote>
           <Button small onClick={() => setShowsAll(!showsAll)}>
             {showsAll ? 'Show fewer' : `Show all ${tools.length}`}
           </Button>
-        </Remark>
+        </PanelNote>
       )}
     </>
   );
 }
 
-function lookOf({ blocked, resetsAt }: WindowUse, now: number): Look {
+function lookOf({ blocked, resetsAt }: WindowUse, now: number): BadgeProps {
   if (Date.parse(resetsAt) <= now) return { label: blocked ? 'Was hit' : 'Over', tone: 'neutral', icon: CircleDashed };
   return blocked ? { label: 'Hit', tone: 'bad', icon: Gauge } : { label: 'Open', tone: 'good', icon: CircleCheck };
 }
@@ -92,7 +92,8 @@ function Utilisation({ use: { utilization, blocked } }: { use: WindowUse }): Rea
 
 export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
   const now = useNow();
-  if (windows.length === 0) return <Remark>None was reported. Only runs on a subscription have usage windows.</Remark>;
+  if (windows.length === 0)
+    return <PanelNote>None was reported. Only runs on a subscription have usage windows.</PanelNote>;
   const columns: Column<WindowUse>[] = [
     { title: 'State', className: 'w-26 max-sm:hidden', cell: (use) => <Badge {...lookOf(use, now)} /> },
     { title: 'Window', className: 'first-letter:uppercase', cell: ({ window }) => windowLabel(window) },
@@ -106,7 +107,7 @@ export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
       title: 'Reset',
       className: 'w-30',
       numeric: true,
-      cell: ({ resetsAt }) => (Date.parse(resetsAt) > now ? <Ahead at={resetsAt} /> : <Ago at={resetsAt} />),
+      cell: ({ resetsAt }) => (Date.parse(resetsAt) > now ? <TimeUntil at={resetsAt} /> : <Ago at={resetsAt} />),
     },
   ];
   return <Table columns={columns} rows={windows} keyOf={({ window, resetsAt }) => window + resetsAt} />;

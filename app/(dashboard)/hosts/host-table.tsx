@@ -7,13 +7,13 @@ import { TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
 import { Checkbox } from '@/app/_ui/form';
 import { removeColumn } from '@/app/_ui/remove-column';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { type Column, Table } from '@/app/_ui/table';
 import { formatBytes, formatCount, plural } from '@/lib/base/format';
 import { withParams } from '@/lib/base/paths';
 import type { HostSummary } from '@/lib/views/hosts/list';
 
-const STATE_LOOKS: Record<HostSummary['state'], Look> = {
+const STATE_LOOKS: Record<HostSummary['state'], BadgeProps> = {
   online: { label: 'Online', tone: 'good', icon: Radio },
   quiet: { label: 'Quiet', tone: 'neutral', icon: CircleDashed },
   offline: { label: 'Offline', tone: 'caution', icon: WifiOff },

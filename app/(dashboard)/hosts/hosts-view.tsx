@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { IfMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Loaded } from '@/app/_ui/loaded';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import type { HostSummary } from '@/lib/views/hosts/list';
 import { EnrolPanel, type ServerAddress } from './enrol-panel';
 import { HostTable } from './host-table';
@@ -16,7 +16,7 @@ export function HostsView(address: ServerAddress): ReactNode {
       <PageHeader title="Hosts" />
       <Panel title="Reporting" count={hosts.data?.length}>
         <Loaded query={hosts}>
-          {(all) => (all.length > 0 ? <HostTable hosts={all} /> : <Remark>No host has reported yet.</Remark>)}
+          {(all) => (all.length > 0 ? <HostTable hosts={all} /> : <PanelNote>No host has reported yet.</PanelNote>)}
         </Loaded>
       </Panel>
       <IfMay right="manage">

@@ -15,7 +15,7 @@ import { FilterChip, FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel } from '@/app/_ui/panel';
-import { STATUS_LOOKS } from '@/app/_ui/status';
+import { STATUS_BADGES } from '@/app/_ui/status';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Page } from '@/lib/query/paging';
 import type { FoundSession } from '@/lib/views/sessions/list';
@@ -42,7 +42,7 @@ const STATUS_CHOICES = [
   { value: 'stuck,rate_limited,retrying,failed,lost', label: 'In trouble' },
   { value: 'running,idle', label: 'Running or idle' },
   { value: 'succeeded,failed,lost', label: 'Ran to an end' },
-  ...Object.entries(STATUS_LOOKS).map(([value, { label }]) => ({ value, label })),
+  ...Object.entries(STATUS_BADGES).map(([value, { label }]) => ({ value, label })),
 ];
 
 const SORT_CHOICES = [
@@ -106,7 +106,7 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates(URL_STATE);
   const asked = { ...view, q: useDebounced(view.q ?? '').trim() };
-  const query = useApi<Page<FoundSession>>('/sessions', asked, { ages: true, isCostly: asked.q !== '' });
+  const query = useApi<Page<FoundSession>>('/sessions', asked, { hasRelativeTimes: true, isCostly: asked.q !== '' });
   const filter = (change: Partial<View>): void => void setView({ ...change, cursor: null });
 
   const none = Object.values(view).some(Boolean) ? (
@@ -164,7 +164,7 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
         cursor={view.cursor}
         nextCursor={query.data?.nextCursor}
         labels={view.sort ? ['First', 'Next'] : undefined}
-        onTurn={(cursor) => setView({ cursor }, { scroll: true })}
+        onChange={(cursor) => setView({ cursor }, { scroll: true })}
       />
     </>
   );

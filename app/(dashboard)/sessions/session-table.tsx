@@ -6,7 +6,7 @@ import { Ago, Money } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
-import { useSteadyRows } from '@/app/_ui/use-steady-rows';
+import { useStableRows } from '@/app/_ui/use-stable-rows';
 import { formatElapsed, plural } from '@/lib/base/format';
 import { eventPath } from '@/lib/base/paths';
 import type { FoundSession } from '@/lib/views/sessions/list';
@@ -107,7 +107,7 @@ export function SessionTable({
   compact,
   showsDuration,
 }: Layout & { sessions: SessionSummary[] }): ReactNode {
-  const [rows, handlers] = useSteadyRows(sessions);
+  const [rows, handlers] = useStableRows(sessions);
   const columns = useMemo(
     () => columnsFor({ summaryTitle, compact, showsDuration }),
     [summaryTitle, compact, showsDuration],

@@ -14,7 +14,7 @@ export function ScopeSelect(): ReactNode {
   return <FilterSelect of="Project" any="The whole team" value={project} onChange={setProject} />;
 }
 
-export function Exceptions({ projects, path }: { projects: string[]; path: string }): ReactNode {
+export function ProjectOverrides({ projects, path }: { projects: string[]; path: string }): ReactNode {
   return (
     projects.length > 0 && (
       <p className="wrap-anywhere text-faint text-small">

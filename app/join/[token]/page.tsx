@@ -2,12 +2,12 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { AuthLayout } from '@/app/_ui/auth-layout';
 import { ButtonAnchor, TextLink } from '@/app/_ui/controls';
-import { EntryForm } from '@/app/_ui/entry-form';
 import { TextField } from '@/app/_ui/form';
 import { Notice } from '@/app/_ui/notice';
 import { PasswordField } from '@/app/_ui/password-field';
-import { ROLE_WORDS } from '@/app/_ui/roles';
-import { findInvitation, invitationGone } from '@/lib/access/invitations';
+import { ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
+import { SignInForm } from '@/app/_ui/sign-in-form';
+import { findInvitation, invitationNotFound } from '@/lib/access/invitations';
 import { getRuntime } from '@/lib/server/runtime';
 
 export const metadata: Metadata = { title: 'Join' };
@@ -19,7 +19,7 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
   if (!invitation) {
     return (
       <AuthLayout title="Join">
-        <Notice tone="caution">{invitationGone().message}</Notice>
+        <Notice tone="caution">{invitationNotFound().message}</Notice>
         <TextLink href="/sign-in">Sign in</TextLink>
       </AuthLayout>
     );
@@ -28,14 +28,14 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
   return (
     <AuthLayout title={name === null ? 'Join your team' : 'Choose a new password'}>
       {config.hasSso && name === null && <ButtonAnchor href="/sign-in/sso">Join by single sign-on</ButtonAnchor>}
-      <EntryForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
+      <SignInForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
         <input type="hidden" name="token" value={token} />
         <TextField
           label="Email address"
           autoComplete="username"
           value={email}
           readOnly
-          hint={`${ROLE_WORDS[role].label}. ${ROLE_WORDS[role].may}`}
+          hint={`${ROLE_DESCRIPTIONS[role].label}. ${ROLE_DESCRIPTIONS[role].may}`}
         />
         <TextField
           label="Your name"
@@ -46,7 +46,7 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
           required
         />
         <PasswordField label="Password" name="password" isNew />
-      </EntryForm>
+      </SignInForm>
     </AuthLayout>
   );
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { recordChange } from '@/lib/audit/log';
 import { signInPathFor } from '@/lib/auth/sign-in-errors';
-import { clientOf } from '@/lib/http/client-address';
+import { clientAddressOf } from '@/lib/http/client-address';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
 import { nameParam } from '@/lib/query/params';
@@ -17,7 +17,7 @@ export const GET = openRoute(
         at: runtime.now(),
         actor: 'The first admin',
         action: 'link.use',
-        details: { client: clientOf(request) },
+        details: { client: clientAddressOf(request) },
       });
     return withCookies(cookies, cookies.length > 0 ? '/' : signInPathFor('expired'));
   },

@@ -3,12 +3,12 @@ import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { fields, parseJson } from '@/lib/stream/raw';
 import { defineChannelType } from '../channel-type';
-import { boundedWait, call, httpUrl, outcomeOf } from '../http-client';
+import { boundedWait, httpRequest, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
 
 const MAX_TITLE_LENGTH = 256;
 
-/** With their titles, five embeds of this length stay within the 6,000 characters that all may have together. */
+/** Five embeds of this length and their titles stay within Discord's limit of 6,000 characters for a message. */
 const MAX_LENGTH_AMONG_SEVERAL = 900;
 const RED = 0xc22a2a;
 const GREEN = 0x14753f;
@@ -36,16 +36,16 @@ export const discord = defineChannelType({
   async send(target, notifications, context) {
     const { title, entries, rest } = messageOf(notifications);
     const url = new URL(target.url);
-    // Without it, a message that could not be saved gives no error.
+    // Without `wait`, Discord reports success even if it could not save the message.
     url.searchParams.set('wait', 'true');
     const body = {
       content: entries.length > 1 ? title : undefined,
       embeds: [...entries.map(embedOf), ...(rest ? [{ title: rest.text, url: rest.url }] : [])],
       allowed_mentions: { parse: [] },
     };
-    const reply = await call(url, JSON.stringify(body), context);
+    const reply = await httpRequest(url, JSON.stringify(body), context);
     const waitMs = boundedWait(Number(fields(parseJson(reply.text)).retry_after) * SECOND);
-    // Too many refused requests get the server's address blocked, so a bad token ends the channel too.
+    // Discord blocks an address that makes too many refused requests, so a bad token also switches the channel off.
     return outcomeOf({ ...reply, retryAfterMs: waitMs ?? reply.retryAfterMs }, [401, 403, 404]);
   },
 });

@@ -59,7 +59,7 @@ export const email = defineChannelType({
     const url = new URL(target.url);
     const secure = url.protocol === 'smtps:';
     const [host, port] = [hostOf(url), Number(url.port) || (secure ? 465 : 587)];
-    // Our own socket, so that the address is checked as it is used, and the time limit covers the whole exchange.
+    // We open the socket ourselves, so that its address is checked and the timeout covers the whole exchange.
     const connection = net.connect({ host, port, lookup: guardedLookup(url, allowsPrivate), signal });
     const message = messageOf(notifications);
     try {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { MINUTE } from '@/lib/base/time';
 import { defineChannelType } from '../channel-type';
-import { call, httpUrl, outcomeOf } from '../http-client';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 
-/** It carries no alerts. An outside monitor takes its absence for one. */
+/** Lets an outside monitor notice that Runvigil is down, because the requests then stop. */
 export const heartbeat = defineChannelType({
   name: 'heartbeat',
   label: 'Heartbeat',
@@ -12,5 +12,5 @@ export const heartbeat = defineChannelType({
   minIntervalMs: MINUTE,
   isHeartbeat: true,
 
-  send: async ({ url }, _notifications, context) => outcomeOf(await call(url, undefined, context)),
+  send: async ({ url }, _notifications, context) => outcomeOf(await httpRequest(url, undefined, context)),
 });

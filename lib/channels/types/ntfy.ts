@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
 import { defineChannelType } from '../channel-type';
-import { call, httpUrl, outcomeOf } from '../http-client';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 import { messageOf, plainTextOf } from '../message';
 
-/** A longer message becomes an attachment. */
+/** ntfy turns a longer message into an attachment. */
 const MAX_BYTES = 4096;
 const PRIORITIES = { info: 2, warning: 3, critical: 4 };
 const TOPIC = /\/([\w-]{1,64})\/?$/;
 
-function fitted(text: string): string {
+function truncateToMaxBytes(text: string): string {
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_BYTES));
   return text.slice(0, read);
 }
@@ -35,7 +35,7 @@ export const ntfy = defineChannelType({
   minIntervalMs: 5 * SECOND,
 
   async send({ url, token }, notifications, context) {
-    // JSON goes to the root, and so no text of ours travels in a header.
+    // ntfy takes JSON only at its root URL. Its other format would put session text in headers.
     const root = new URL(url);
     const topic = TOPIC.exec(root.pathname)?.[1];
     root.pathname = root.pathname.replace(TOPIC, '/');
@@ -46,12 +46,12 @@ export const ntfy = defineChannelType({
     const body = {
       topic,
       title: message.title,
-      message: fitted(plainTextOf(message)),
+      message: truncateToMaxBytes(plainTextOf(message)),
       priority,
       click: message.rest?.url ?? message.entries[0]?.url,
     };
     return outcomeOf(
-      await call(root, JSON.stringify(body), context, token ? { authorization: `Bearer ${token}` } : {}),
+      await httpRequest(root, JSON.stringify(body), context, token ? { authorization: `Bearer ${token}` } : {}),
     );
   },
 });

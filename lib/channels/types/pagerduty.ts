@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { ruleOf } from '@/lib/alerts/rules';
 import { MINUTE } from '@/lib/base/time';
 import { defineChannelType, type Notification } from '../channel-type';
-import { call, httpUrl, outcomeOf } from '../http-client';
-import { inert } from '../message';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
+import { toSafeLine } from '../message';
 import type { Outcome } from '../outcome';
 
 const MAX_SUMMARY_LENGTH = 1024;
@@ -14,8 +14,8 @@ function triggerOf({ type, alert }: Notification): object {
   return {
     event_action: 'trigger',
     payload: {
-      summary: inert(`${type === 'test' ? 'Test' : ruleOf(kind).label}: ${summary}`, MAX_SUMMARY_LENGTH),
-      source: inert(where, 255),
+      summary: toSafeLine(`${type === 'test' ? 'Test' : ruleOf(kind).label}: ${summary}`, MAX_SUMMARY_LENGTH),
+      source: toSafeLine(where, 255),
       severity,
       class: type === 'test' ? type : kind,
       timestamp: since,
@@ -48,7 +48,7 @@ export const pagerduty = defineChannelType({
 
   async send({ url, routingKey }, [notification], context) {
     const post = async (event: object): Promise<Outcome> => {
-      const reply = await call(
+      const reply = await httpRequest(
         url,
         JSON.stringify({ routing_key: routingKey, dedup_key: notification.alert.id, ...event }),
         context,

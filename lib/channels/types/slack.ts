@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { defineChannelType } from '../channel-type';
-import { call, httpUrl, outcomeOf } from '../http-client';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
 
 const MAX_HEADER_LENGTH = 150;
@@ -17,7 +17,7 @@ const link = (url: string, label: string): object => ({
   elements: [{ type: 'mrkdwn', text: `<${escaped(url)}|${label}>` }],
 });
 
-/** Plain text needs no escapes to be safe, but Slack still reads the three entities in it. */
+/** Slack decodes `&amp;`, `&lt;` and `&gt;` even in plain text, so those characters are escaped. */
 function blocksOf({ heading, lines, url }: Entry): object[] {
   const body = escaped(lines.join('\n')).slice(0, MAX_SECTION_LENGTH).toWellFormed();
   return [
@@ -38,9 +38,9 @@ export const slack = defineChannelType({
     const { title, entries, rest } = messageOf(notifications);
     const blocks = [...entries.flatMap(blocksOf), ...(rest ? [link(rest.url, rest.text)] : [])];
     const body = { text: escaped(title), mrkdwn: false, unfurl_links: false, unfurl_media: false, blocks };
-    const reply = await call(url, JSON.stringify(body), context);
+    const reply = await httpRequest(url, JSON.stringify(body), context);
     const outcome = outcomeOf(reply, [404, 410]);
-    // Its errors are codes, such as `channel_is_archived`.
+    // Slack's errors are codes such as `channel_is_archived`, which are safe to show.
     const isCode = outcome.kind !== 'sent' && /^[a-z]+(?:_[a-z]+){1,6}$/.test(reply.text);
     return isCode ? { ...outcome, result: `${outcome.result} ${reply.text}` } : outcome;
   },

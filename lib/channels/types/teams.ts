@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
 import { defineChannelType } from '../channel-type';
-import { call, httpUrl, outcomeOf } from '../http-client';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 import { type Entry, messageOf } from '../message';
 
-/** A text run is not read as Markdown, as a text block is. Only `{{…}}` still means something in it. */
+/** Teams reads a `TextBlock` as Markdown but not a `TextRun`, in which only `{{…}}` is special. */
 const text = (words: string, style?: object): object => ({
   type: 'RichTextBlock',
   inlines: [{ type: 'TextRun', text: words.replaceAll('{{', '{\u200b{'), ...style }],
@@ -40,6 +40,6 @@ export const teams = defineChannelType({
       type: 'message',
       attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
     };
-    return outcomeOf(await call(url, JSON.stringify(body), context));
+    return outcomeOf(await httpRequest(url, JSON.stringify(body), context));
   },
 });

@@ -5,7 +5,7 @@ import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { defineChannelType, type Notification } from '../channel-type';
 import { newSigningSecret } from '../defaults';
-import { call, httpUrl, outcomeOf } from '../http-client';
+import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 
 const PAYLOAD_VERSION = 1;
 
@@ -21,7 +21,7 @@ function shortened(names: string[]): string[] {
   });
 }
 
-/** A late attempt still tells the event that it is for, even if the alert has since resolved. */
+/** A late `firing` message describes the alert as firing, even if it has resolved since. */
 function dataOf({ type, alert }: Notification): Alert {
   const { sessionIds, projects, hosts } = alert;
   return {
@@ -65,12 +65,12 @@ export const webhook = defineChannelType({
       timestamp,
       data: dataOf(notification),
     });
-    const reply = await call(url, body, context, {
+    const reply = await httpRequest(url, body, context, {
       'webhook-id': id,
       'webhook-timestamp': String(Math.floor(context.now / SECOND)),
       'webhook-signature': new Webhook(secret).sign(id, new Date(context.now), body),
     });
-    // The standard counts every answer but a 2xx as a failure to be tried again.
+    // Standard Webhooks asks for a retry after any status but a 2xx or a 410.
     const outcome = outcomeOf(reply, [410]);
     return outcome.kind === 'refused' ? { ...outcome, kind: 'retry' } : outcome;
   },

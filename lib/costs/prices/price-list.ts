@@ -1,4 +1,4 @@
-// The built-in prices with the team's own on top.
+// Combines the built-in prices with the team's own prices and aliases.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type Settings, TEAM } from '@/lib/settings/settings';
@@ -62,7 +62,7 @@ export type OwnPrice = OwnPrices['prices'][number];
 
 export interface PriceList {
   prices: Price[];
-  /** Differs whenever the prices do, also after an upgrade that brings new ones. */
+  /** The version changes whenever the prices do, including after an upgrade that brings new built-in ones. */
   version: string;
 }
 
@@ -82,7 +82,7 @@ export const ownPricesOf = (settings: Settings): OwnPrices => ({
 
 export function priceListOf(settings: Settings): PriceList {
   const { prices: own, aliases } = ownPricesOf(settings);
-  // Of two prices from the same day the first counts, so the team's go first.
+  // If two prices start on the same day the first one wins, so the team's come first.
   const prices = [...own.map(({ model, ...price }) => ({ ...price, models: [model] })), ...PRICES].map((price) => ({
     ...price,
     models: [

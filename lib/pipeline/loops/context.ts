@@ -8,7 +8,7 @@ export interface LoopContext {
   log: Log;
   /** Tells open pages that some sessions, or anything else, have changed. */
   bus: { publish(sessionIds: string[]): Promise<void>; publishOther(): Promise<void> };
-  metrics: { noteReview(at: number): void };
+  metrics: { recordReview(at: number): void };
   sender: Sender;
   now(): number;
   /** The time since which the server could hear agents without a break. The review loop moves it after a gap. */

@@ -26,7 +26,7 @@ export async function reviewLoop(context: LoopContext, signal: AbortSignal): Pro
     if (context.now() - lastReviewAt > LONGEST_GAP_MS) context.listeningSince = context.now();
     await review(context, dispatcher);
     lastReviewAt = context.now();
-    context.metrics.noteReview(lastReviewAt);
+    context.metrics.recordReview(lastReviewAt);
   });
   await dispatcher.stop();
 }

@@ -9,10 +9,10 @@ import { advance, FLAPPING_WITHIN_MS } from '@/lib/alerts/lifecycle/advance';
 import type { Incident } from '@/lib/alerts/lifecycle/alert';
 import { rated } from '@/lib/alerts/lifecycle/rating';
 import { loadForReview, storeIncidents } from '@/lib/alerts/lifecycle/store';
-import { silencesInForce } from '@/lib/alerts/silences';
+import { activeSilences } from '@/lib/alerts/silences';
 import { distinctValues } from '@/lib/base/collections';
 import { fillOutbox, loadRoutes } from '@/lib/channels/enqueue';
-import type { Audience } from '@/lib/channels/routing';
+import type { RoutingContext } from '@/lib/channels/routing';
 import type { ServerTime } from '@/lib/hosts/presence';
 import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
@@ -46,8 +46,8 @@ export function reviewAlerts(db: Db, time: ServerTime): Promise<boolean> {
       .where(isAnyOf(sessions.id, sessionsIn(open)));
     const statuses = new Map(evaluated.map(({ id, status }) => [id, status]));
     const names = projectNamesOf(settings);
-    const audience: Audience = {
-      silences: await silencesInForce(tx, names, now),
+    const audience: RoutingContext = {
+      silences: await activeSilences(tx, names, now),
       routes: await loadRoutes(tx, names),
       rulesOf,
       now,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { limitingGuesses } from '@/lib/access/attempts';
+import { withGuessLimit } from '@/lib/access/guess-limit';
 import { acceptInvitation, invite } from '@/lib/access/invitations';
 import { listUsers } from '@/lib/access/users';
 import { onBothDatabases } from '../../support/databases';
@@ -7,7 +7,7 @@ import { DAY, MINUTE, readContextAt, T0 } from '../../support/feed';
 
 onBothDatabases((context) => {
   const guess = (now, isRight, guesser) =>
-    limitingGuesses(
+    withGuessLimit(
       { db: context.db, now: () => now },
       { email: 'a@example.com', client: 'one', ...guesser },
       async () => isRight,

@@ -8,7 +8,7 @@ import { ButtonLink, TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import type { Ending } from '@/lib/alerts/lifecycle/alert';
 import { alertPath, localPath, withParams } from '@/lib/base/paths';
@@ -70,7 +70,7 @@ function Heading({ alert }: { alert: AlertDetail }): ReactNode {
 }
 
 export function AlertView({ id }: { id: string }): ReactNode {
-  const query = useApi<AlertDetail>(alertPath(id), {}, { ages: true });
+  const query = useApi<AlertDetail>(alertPath(id), {}, { hasRelativeTimes: true });
   return (
     <Loaded query={query} list={{ href: '/alerts', label: 'Go to the alerts' }}>
       {(alert) => (
@@ -88,12 +88,12 @@ export function AlertView({ id }: { id: string }): ReactNode {
             {alert.deliveries.length > 0 ? (
               <DeliveryTable deliveries={alert.deliveries} />
             ) : (
-              <Remark>
+              <PanelNote>
                 No channel has been told of this alert.{' '}
                 <IfMay right="manage">
                   <TextLink href="/settings/channels">Channels</TextLink>
                 </IfMay>
-              </Remark>
+              </PanelNote>
             )}
           </Panel>
         </>

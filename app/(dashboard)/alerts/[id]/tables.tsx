@@ -1,8 +1,8 @@
 import { CircleCheck, CircleX, Clock, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Ago, Ahead } from '@/app/_ui/figures';
+import { Ago, TimeUntil } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { plural } from '@/lib/base/format';
 import { eventPath, projectPath } from '@/lib/base/paths';
@@ -43,7 +43,7 @@ export function MemberTable({ members }: { members: MemberSummary[] }): ReactNod
   return <Table columns={MEMBER_COLUMNS} rows={members} keyOf={({ key }) => key} />;
 }
 
-function lookOf({ state, result }: DeliverySummary): Look {
+function lookOf({ state, result }: DeliverySummary): BadgeProps {
   if (state === 'sent') return { label: 'Sent', tone: 'good', icon: CircleCheck };
   if (state === 'failed') return { label: 'Failed', tone: 'bad', icon: CircleX };
   return result
@@ -72,7 +72,7 @@ const DELIVERY_COLUMNS: Column<DeliverySummary>[] = [
     className: 'w-26 text-faint',
     numeric: true,
     cell: ({ nextAttemptAt, attemptedAt }) =>
-      nextAttemptAt ? <Ahead at={nextAttemptAt} /> : attemptedAt && <Ago at={attemptedAt} />,
+      nextAttemptAt ? <TimeUntil at={nextAttemptAt} /> : attemptedAt && <Ago at={attemptedAt} />,
   },
 ];
 

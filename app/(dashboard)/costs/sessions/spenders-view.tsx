@@ -11,7 +11,7 @@ import { Money } from '@/app/_ui/figures';
 import { FilterChip } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { fieldOf, isPart, MEASURES } from '@/lib/views/costs/measures';
 import type { SpenderPage } from '@/lib/views/costs/spenders';
 import { BasisSwitch } from '../cost-controls';
@@ -77,7 +77,7 @@ export function SpendersView(): ReactNode {
               {items.length > 0 ? (
                 <SpenderTable spenders={items} field={field} />
               ) : (
-                <Remark>No session had any such spend.</Remark>
+                <PanelNote>No session had any such spend.</PanelNote>
               )}
             </Panel>
           </>
@@ -87,7 +87,7 @@ export function SpendersView(): ReactNode {
         cursor={cursor}
         nextCursor={query.data?.nextCursor}
         labels={['Dearest', 'Cheaper']}
-        onTurn={(next) => setView({ cursor: next }, { scroll: true })}
+        onChange={(next) => setView({ cursor: next }, { scroll: true })}
       />
     </>
   );

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { Ago } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { formatCompact } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
 import type { CommandSummary } from '@/lib/control/commands';
@@ -20,7 +20,7 @@ export const COMMAND_LABELS: Record<CommandType, string> = {
   new_topic: 'New topic',
 };
 
-export const COMMAND_LOOKS: Record<CommandSummary['state'], Look> = {
+export const COMMAND_LOOKS: Record<CommandSummary['state'], BadgeProps> = {
   pending: { label: 'Waiting for the host', tone: 'active', icon: Clock },
   delivered: { label: 'Sent, no answer yet', tone: 'active', icon: Send },
   unanswered: { label: 'Sent, but no answer', tone: 'caution', icon: Send },
@@ -35,7 +35,7 @@ export function CommandLog({ session: { id, commands: allowed } }: { session: Se
     useApi<Page<CommandSummary>>(
       `${sessionPath(id)}/commands`,
       { limit: 10 },
-      { sessionId: id, ages: allowed.length > 0 },
+      { sessionId: id, hasRelativeTimes: allowed.length > 0 },
     ).data?.items ?? [];
   return (
     commands.length > 0 && (

@@ -84,7 +84,7 @@ function WithoutTranscript({ session }: { session: SessionDetail }): ReactNode {
 }
 
 export function SessionView({ id }: { id: string }): ReactNode {
-  const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, ages: true });
+  const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, hasRelativeTimes: true });
   useFollowRun(id, query.data);
   const Body = useMay('content') ? WithTranscript : WithoutTranscript;
   return (

@@ -3,7 +3,7 @@ import { TextLink } from '@/app/_ui/controls';
 import { CostNotes } from '@/app/_ui/cost-notes';
 import { Ago, Money } from '@/app/_ui/figures';
 import { Fact, Facts, Panel } from '@/app/_ui/panel';
-import { SERVER_LOOKS } from '@/app/_ui/server-looks';
+import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
 import { formatCount, plural } from '@/lib/base/format';
@@ -34,7 +34,7 @@ export function SetUpPanel({ session: { init, servers } }: Props): ReactNode {
         <Fact label="MCP servers">{init && servers.length === 0 && 'None'}</Fact>
         {servers.map(({ name, state }) => (
           <Fact key={name} label={`MCP ${name}`}>
-            <Badge {...SERVER_LOOKS[state]} />
+            <Badge {...SERVER_BADGES[state]} />
           </Fact>
         ))}
         <Fact label="Plugin errors">{init?.pluginErrors.join(', ')}</Fact>

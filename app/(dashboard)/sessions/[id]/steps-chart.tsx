@@ -3,7 +3,7 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { AXIS, ChartTip, formatAxisUsd, Legend } from '@/app/_ui/chart';
+import { AXIS, ChartTooltip, formatAxisUsd, Legend } from '@/app/_ui/chart';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Panel } from '@/app/_ui/panel';
 import { formatCompact, formatUsd, plural } from '@/lib/base/format';
@@ -28,7 +28,7 @@ function TimelineEnd({ step }: { step?: Step }): ReactNode {
   ];
   const name = requests > 1 ? `Steps ${number} to ${number + requests - 1}` : `Step ${number}`;
   return (
-    <ChartTip
+    <ChartTooltip
       title={`${name}${compacted ? ', after a compaction' : ''}`}
       total={`${formatCompact(contextTokens)} tokens`}
       rows={rows}

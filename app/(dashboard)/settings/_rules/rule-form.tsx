@@ -17,7 +17,7 @@ const SWITCH = [
   { value: 'false', label: 'Off' },
 ];
 
-export function layersOf(rule: RuleSummary, project: string | null): { inherited: Fields; own: Fields } {
+export function inheritedAndOwn(rule: RuleSummary, project: string | null): { inherited: Fields; own: Fields } {
   if (project === null) return { inherited: rule.defaults, own: rule.team };
   return {
     inherited: { ...rule.defaults, ...rule.team },
@@ -35,7 +35,7 @@ export function RuleForm({
   onDone(): void;
 }): ReactNode {
   const { rules } = useCatalog();
-  const { inherited, own } = layersOf(rule, project);
+  const { inherited, own } = inheritedAndOwn(rule, project);
   const [enabled, setEnabled] = useState(own.enabled?.toString() ?? null);
   const [severity, setSeverity] = useState(own.severity?.toString() ?? null);
   const action = useAction(

@@ -14,8 +14,8 @@ import type { RuleSummary } from '@/lib/alerts/config-store';
 import { formatDuration } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import type { Page } from '@/lib/query/paging';
-import { Exceptions, ScopeSelect, useScope } from '../scope';
-import { layersOf, RuleForm } from './rule-form';
+import { ProjectOverrides, ScopeSelect, useScope } from '../scope';
+import { inheritedAndOwn, RuleForm } from './rule-form';
 
 function formatThreshold(value: number, unit: string): string {
   if (unit === 's' && value % 60 === 0) return formatDuration(value * SECOND);
@@ -25,8 +25,8 @@ function formatThreshold(value: number, unit: string): string {
 
 function RuleRow({ rule, project, onEdit }: { rule: RuleSummary; project: string | null; onEdit(): void }): ReactNode {
   const { rules } = useCatalog();
-  const { inherited, own } = layersOf(rule, project);
-  const inForce = { ...inherited, ...own };
+  const { inherited, own } = inheritedAndOwn(rule, project);
+  const effective = { ...inherited, ...own };
   const { label, firesWhen } = rules[rule.kind];
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-6 gap-y-1 px-gutter py-2.5 not-first:border-t md:grid-cols-[minmax(0,1fr)_21rem_auto]">
@@ -34,22 +34,22 @@ function RuleRow({ rule, project, onEdit }: { rule: RuleSummary; project: string
         <h3 className="flex gap-3 font-medium">
           {label}
           <span className="text-small leading-5">
-            {inForce.enabled ? (
-              <Badge label={`On, ${inForce.severity}`} tone="neutral" icon={CircleCheck} />
+            {effective.enabled ? (
+              <Badge label={`On, ${effective.severity}`} tone="neutral" icon={CircleCheck} />
             ) : (
               <Badge label="Off" tone="caution" icon={BellOff} />
             )}
           </span>
         </h3>
         <p className="text-soft">{firesWhen}</p>
-        {project === null && <Exceptions path="/settings" projects={rule.projects.map((one) => one.project)} />}
+        {project === null && <ProjectOverrides path="/settings" projects={rule.projects.map((one) => one.project)} />}
       </div>
       <dl className="text-small empty:max-md:hidden max-md:order-last max-md:col-span-2">
         {Object.entries(rules[rule.kind].thresholds).map(([name, { label, unit }]) => (
           <div key={name} className="flex justify-between gap-4 leading-5">
             <dt className="text-faint">{label}</dt>
             <dd className={clsx('whitespace-nowrap tabular-nums', name in own && 'font-semibold')}>
-              {formatThreshold(Number(inForce[name]), unit)}
+              {formatThreshold(Number(effective[name]), unit)}
             </dd>
           </div>
         ))}

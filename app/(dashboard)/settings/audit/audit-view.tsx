@@ -6,27 +6,27 @@ import { useApi } from '@/app/_data/api';
 import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { AUDIT_ACTIONS } from '@/lib/audit/actions';
 import type { AuditEntry } from '@/lib/audit/log';
 import type { Page } from '@/lib/query/paging';
 
-const inWords = (details: AuditEntry['details']): string =>
+const formatDetails = (details: AuditEntry['details']): string =>
   Object.entries(details)
     .flatMap(([field, value]) =>
       value === '' ? [] : `${field}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
     )
     .join(', ');
 
-function What({ entry: { action, subject, details, confirmed, actor } }: { entry: AuditEntry }): ReactNode {
+function ChangeCell({ entry: { action, subject, details, confirmed, actor } }: { entry: AuditEntry }): ReactNode {
   return (
     <div className="wrap-anywhere whitespace-normal">
       <span className="font-medium">{AUDIT_ACTIONS[action] ?? action}</span>
       {subject && <span className="ml-2">{subject}</span>}
       {!confirmed && <span className="ml-2 text-caution text-small">May not have taken effect</span>}
-      <p className="line-clamp-3 text-faint text-small" title={inWords(details)}>
-        {inWords(details)}
+      <p className="line-clamp-3 text-faint text-small" title={formatDetails(details)}>
+        {formatDetails(details)}
       </p>
       <p className="text-faint text-small md:hidden">{actor}</p>
     </div>
@@ -36,7 +36,7 @@ function What({ entry: { action, subject, details, confirmed, actor } }: { entry
 const COLUMNS: Column<AuditEntry>[] = [
   { title: 'When', className: 'w-28 align-top text-soft', cell: ({ at }) => <Ago at={at} /> },
   { title: 'Who', className: 'w-56 align-top max-md:hidden', cell: ({ actor }) => actor },
-  { title: 'What', cell: (entry) => <What entry={entry} /> },
+  { title: 'What', cell: (entry) => <ChangeCell entry={entry} /> },
 ];
 
 export function AuditView(): ReactNode {
@@ -51,12 +51,12 @@ export function AuditView(): ReactNode {
             items.length > 0 ? (
               <Table columns={COLUMNS} rows={items} keyOf={({ id }) => String(id)} />
             ) : (
-              <Remark>Nothing has been changed yet.</Remark>
+              <PanelNote>Nothing has been changed yet.</PanelNote>
             )
           }
         </Loaded>
       </Panel>
-      <Pager cursor={cursor} nextCursor={query.data?.nextCursor} onTurn={setCursor} />
+      <Pager cursor={cursor} nextCursor={query.data?.nextCursor} onChange={setCursor} />
     </>
   );
 }

@@ -37,14 +37,14 @@ function TargetFields({ type, channel }: { type: ChannelTypeInfo; channel?: Chan
   );
 }
 
-interface SubsetProps {
+interface CheckboxGroupProps {
   legend: string;
   name: string;
   choices: { value: string; label: string }[];
   chosen: string[];
 }
 
-function Subset({ legend, name, choices, chosen }: SubsetProps): ReactNode {
+function CheckboxGroup({ legend, name, choices, chosen }: CheckboxGroupProps): ReactNode {
   return (
     <fieldset>
       <legend className="mb-1 font-medium">
@@ -142,9 +142,14 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
               defaultValue={channel?.groupWaitSeconds ?? DEFAULT_GROUP_WAIT_SECONDS}
             />
           </div>
-          <Subset legend="Kinds" name="kinds" choices={kindChoices} chosen={channel?.kinds ?? []} />
+          <CheckboxGroup legend="Kinds" name="kinds" choices={kindChoices} chosen={channel?.kinds ?? []} />
           {projects.length > 0 && (
-            <Subset legend="Projects" name="projects" choices={choicesOf(projects)} chosen={channel?.projects ?? []} />
+            <CheckboxGroup
+              legend="Projects"
+              name="projects"
+              choices={choicesOf(projects)}
+              chosen={channel?.projects ?? []}
+            />
           )}
         </>
       ) : (

@@ -14,13 +14,13 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
-import { Badge, type Look } from '@/app/_ui/status';
+import { Badge, type BadgeProps } from '@/app/_ui/status';
 import type { ChannelSummary } from '@/lib/channels/store';
 import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
 import { ChannelForm } from './channel-form';
 
-function lookOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): Look {
+function badgeOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
   if (!enabled) return { label: 'Off', tone: lastFault ? 'bad' : 'neutral', icon: BellOff };
   if (lastFault) return { label: 'Failing', tone: 'bad', icon: CircleX };
   return lastAttemptAt
@@ -55,7 +55,7 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
         <p className="text-soft">{routingOf(channel, catalog)}</p>
       </div>
       <div role="status" className="wrap-anywhere w-64">
-        <Badge {...lookOf(channel)} />
+        <Badge {...badgeOf(channel)} />
         {lastAttemptAt && (
           <p className="text-faint text-small">
             {test.error?.message ?? lastFault ?? 'Delivered'}, <Ago at={lastAttemptAt} />

@@ -17,7 +17,9 @@ export function draftOf(policy: Policy): Draft {
   return Object.fromEntries(Object.entries(policy).map(([name, value]) => [name, [value].flat().join(', ')]));
 }
 
-/** For the team an empty field is the same as none. For a project it lifts the team's rule. */
+/**
+ * An empty field is left out of the team's policy. In a project's policy it is kept, and switches the team's rule off.
+ */
 export function policyOf(draft: Draft, isTeam: boolean): Policy {
   const entries = Object.entries(draft).flatMap(([name, text]) => {
     if (text === undefined || (isTeam && text.trim() === '')) return [];

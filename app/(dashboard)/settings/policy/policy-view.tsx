@@ -8,7 +8,7 @@ import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { withParams } from '@/lib/base/paths';
 import type { Policies } from '@/lib/health/store/policies';
-import { Exceptions, ScopeSelect, useScope } from '../scope';
+import { ProjectOverrides, ScopeSelect, useScope } from '../scope';
 import { type Draft, draftOf, POLICY_FIELDS, policyOf } from './draft';
 import { Preview } from './preview';
 
@@ -65,7 +65,7 @@ function PolicyEditor({
               </div>
             );
           })}
-          {isTeam && <Exceptions path="/settings/policy" projects={projects.map((one) => one.project)} />}
+          {isTeam && <ProjectOverrides path="/settings/policy" projects={projects.map((one) => one.project)} />}
         </Form>
       </Panel>
       <Preview project={project} policy={policy} />

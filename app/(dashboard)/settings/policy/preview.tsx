@@ -6,7 +6,7 @@ import { send } from '@/app/_data/api';
 import { useDebounced } from '@/app/_data/use-debounced';
 import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { Sentence } from '@/app/_ui/sentence';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { formatCount, plural } from '@/lib/base/format';
@@ -44,10 +44,10 @@ const COLUMNS: Column<PolicyPreview['items'][number]>[] = [
 ];
 
 export function Preview({ project, policy }: { project: string | null; policy: Policy }): ReactNode {
-  const settled = useDebounced(JSON.stringify(policy));
+  const debounced = useDebounced(JSON.stringify(policy));
   const query = useQuery({
-    queryKey: ['policy preview', project, settled],
-    queryFn: () => send<PolicyPreview>('POST', withParams('/policy/preview', { project }), JSON.parse(settled)),
+    queryKey: ['policy preview', project, debounced],
+    queryFn: () => send<PolicyPreview>('POST', withParams('/policy/preview', { project }), JSON.parse(debounced)),
     placeholderData: keepPreviousData,
     meta: { isCostly: true },
   });
@@ -61,11 +61,11 @@ export function Preview({ project, policy }: { project: string | null; policy: P
         {({ items, flagged }) => (
           <>
             {flagged === 0 ? (
-              <Remark>None of the last week’s sessions breaks this policy.</Remark>
+              <PanelNote>None of the last week’s sessions breaks this policy.</PanelNote>
             ) : (
               <Table columns={COLUMNS} rows={items} keyOf={({ session }) => session.id} />
             )}
-            {flagged > items.length && <Remark>And {formatCount(flagged - items.length)} older ones.</Remark>}
+            {flagged > items.length && <PanelNote>And {formatCount(flagged - items.length)} older ones.</PanelNote>}
           </>
         )}
       </Loaded>

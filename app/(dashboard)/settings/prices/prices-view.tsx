@@ -7,7 +7,7 @@ import { DialogButton } from '@/app/_ui/dialog';
 import { Failure } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
-import { PageHeader, Panel, Remark } from '@/app/_ui/panel';
+import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { formatCompact, plural } from '@/lib/base/format';
 import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
@@ -65,11 +65,11 @@ function Prices({ table }: { table: PriceTable }): ReactNode {
   return (
     <Panel title="Dollars for a million tokens" count={rows.length}>
       <Table columns={columns} rows={rows} keyOf={({ model, from }) => `${model} ${from}`} />
-      <Remark>
+      <PanelNote>
         Unless a row says otherwise, US-only inference is ×{US_ONLY_FACTOR} and a web search ${WEB_SEARCH_USD}. Bedrock
         and Vertex names, dates and <code>[1m]</code> are taken off first. A change reprices the list cost of all
         history; what the CLI reported stays.
-      </Remark>
+      </PanelNote>
     </Panel>
   );
 }
@@ -118,7 +118,7 @@ function AddButtons({ table, model }: { table: PriceTable; model?: string }): Re
 }
 
 export function PricesView(): ReactNode {
-  const query = useApi<PriceTable>('/prices', {}, { isCostly: true, ages: true });
+  const query = useApi<PriceTable>('/prices', {}, { isCostly: true, hasRelativeTimes: true });
   return (
     <Loaded query={query}>
       {(table) => (

@@ -9,14 +9,14 @@ import { useFilterChoices } from '@/app/_ui/filter-select';
 import { Form, numberIn, TextField, textIn } from '@/app/_ui/form';
 import type { Budget } from '@/lib/costs/budgets/budget';
 
-interface Budgeted {
+interface ProjectWithBudget {
   name: string;
   budget: Budget | null;
 }
 
 const pathOf = (name: string): string => `/projects/${encodeURIComponent(name)}`;
 
-function BudgetForm({ project: { name, budget }, onDone }: { project: Budgeted; onDone(): void }): ReactNode {
+function BudgetForm({ project: { name, budget }, onDone }: { project: ProjectWithBudget; onDone(): void }): ReactNode {
   const action = useAction(
     (form: FormData) =>
       send('PUT', `${pathOf(name)}/budget`, {
@@ -42,7 +42,7 @@ function BudgetForm({ project: { name, budget }, onDone }: { project: Budgeted; 
   );
 }
 
-export function BudgetButton({ project, small }: { project: Budgeted; small?: boolean }): ReactNode {
+export function BudgetButton({ project, small }: { project: ProjectWithBudget; small?: boolean }): ReactNode {
   return (
     <DialogButton small={small} label="Budget…" title={`Budget of ${project.name}`}>
       {(close) => <BudgetForm project={project} onDone={close} />}

@@ -61,7 +61,7 @@ function RetentionForm({ storage: { contentDays, oldestContentAt } }: { storage:
   );
 }
 
-/** The demo has no `runvigil`: the command would back up the real server. */
+/** The demo passes no `runvigil` command, because it would back up the real server. */
 export function StorageView({ runvigil }: { runvigil: string | undefined }): ReactNode {
   const query = useApi<Storage>('/storage', {}, { isCostly: true });
   return (

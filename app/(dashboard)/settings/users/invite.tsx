@@ -6,13 +6,13 @@ import { useAction } from '@/app/_data/use-action';
 import { Command } from '@/app/_ui/command';
 import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Notice } from '@/app/_ui/notice';
-import { ROLE_CHOICES, ROLE_WORDS } from '@/app/_ui/roles';
+import { ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { UserRole } from '@/lib/access/authorize';
 import type { NewInvitation } from '@/lib/access/invitations';
 import { INVITATION_DAYS } from '@/lib/access/limits';
 import { isLoopback } from '@/lib/wire/address';
 
-/** With a `user`, the link sets a new password for them. */
+/** If a `user` is given, the link resets that user's password. */
 export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
   const [role, setRole] = useState<UserRole>(user?.role ?? 'member');
   const action = useAction((email: string) =>
@@ -48,7 +48,7 @@ export function InviteForm({ user }: { user?: { email: string; role: UserRole } 
           <TextField type="email" label="Email address" name="email" autoComplete="off" required />
           <SelectField
             label="Role"
-            hint={ROLE_WORDS[role].may}
+            hint={ROLE_DESCRIPTIONS[role].may}
             value={role}
             choices={ROLE_CHOICES}
             onChange={(chosen) => setRole(chosen as UserRole)}

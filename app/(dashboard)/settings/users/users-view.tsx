@@ -6,13 +6,13 @@ import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Select, TextLink } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
-import { Ago, Ahead } from '@/app/_ui/figures';
+import { Ago, TimeUntil } from '@/app/_ui/figures';
 import { Failure } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
-import { ROLE_CHOICES, ROLE_WORDS } from '@/app/_ui/roles';
+import { ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import { type Column, Table } from '@/app/_ui/table';
 import type { Invitation } from '@/lib/access/invitations';
 import type { User } from '@/lib/access/users';
@@ -20,7 +20,7 @@ import { InviteForm } from './invite';
 
 type RoleChange = { id: string; role: string | null };
 
-const waysIn = ({ hasPassword, hasSso }: User): string =>
+const signInMethodsOf = ({ hasPassword, hasSso }: User): string =>
   [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
 
 function UserActions({ user: { id, name, email, role, hasPassword } }: { user: User }): ReactNode {
@@ -51,7 +51,7 @@ const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
       </>
     ),
   },
-  { title: 'Signs in by', className: 'w-48 text-soft max-lg:hidden', cell: waysIn },
+  { title: 'Signs in by', className: 'w-48 text-soft max-lg:hidden', cell: signInMethodsOf },
   {
     title: 'Signed in',
     className: 'w-28 text-soft max-md:hidden',
@@ -74,8 +74,12 @@ const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
 
 const INVITATION_COLUMNS: Column<Invitation>[] = [
   { title: 'Address', cell: ({ email }) => email },
-  { title: 'Expires', className: 'w-32 text-soft max-md:hidden', cell: ({ expiresAt }) => <Ahead at={expiresAt} /> },
-  { title: 'Role', className: 'w-20 text-soft sm:w-30', cell: ({ role }) => ROLE_WORDS[role].label },
+  {
+    title: 'Expires',
+    className: 'w-32 text-soft max-md:hidden',
+    cell: ({ expiresAt }) => <TimeUntil at={expiresAt} />,
+  },
+  { title: 'Role', className: 'w-20 text-soft sm:w-30', cell: ({ role }) => ROLE_DESCRIPTIONS[role].label },
   {
     title: 'Actions',
     untitled: true,

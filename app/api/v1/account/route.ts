@@ -1,6 +1,6 @@
 import { userSchema } from '@/lib/access/users';
 import { accountChangeSchema, changeAccount, loadAccount } from '@/lib/auth/account';
-import { clientOf } from '@/lib/http/client-address';
+import { clientAddressOf } from '@/lib/http/client-address';
 import { route } from '@/lib/http/route';
 
 export const GET = route(
@@ -21,7 +21,7 @@ export const PATCH = route(
     }),
   },
   async ({ request, runtime, principal, body }) => {
-    await changeAccount(runtime, principal, body, clientOf(request));
+    await changeAccount(runtime, principal, body, clientAddressOf(request));
     await runtime.bus.publishAccess();
     return loadAccount(runtime, principal);
   },

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
-import { givenName } from '@/lib/query/params';
+import { shareableUrl } from '@/lib/http/shareable-url';
+import { trimmedName } from '@/lib/query/params';
 import { createEnrolment, enrolmentSchema } from '@/lib/server/enrolment';
 
 export const POST = route(
   {
     right: 'manage',
     summary: 'Make an ingest token, with the commands that set a host up',
-    body: z.object({ name: givenName }),
+    body: z.object({ name: trimmedName }),
     response: enrolmentSchema,
     audit: 'token.create',
     auditDetails: ({ body }) => ({ ...body, scope: 'ingest' }),
@@ -17,6 +17,6 @@ export const POST = route(
     createEnrolment(
       runtime,
       { name: body.name, createdBy: principal.name },
-      addressForOthers(runtime.config.publicUrl, request.headers),
+      shareableUrl(runtime.config.publicUrl, request.headers),
     ),
 );

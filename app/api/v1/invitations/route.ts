@@ -5,8 +5,8 @@ import {
   listInvitations,
   newInvitationSchema,
 } from '@/lib/access/invitations';
-import { addressForOthers } from '@/lib/http/public-address';
 import { route } from '@/lib/http/route';
+import { shareableUrl } from '@/lib/http/shareable-url';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 
@@ -28,6 +28,6 @@ export const POST = route(
     invite(
       db,
       { ...body, madeByUserId: principal.signIn?.userId },
-      { publicUrl: addressForOthers(config.publicUrl, request.headers), now: now() },
+      { publicUrl: shareableUrl(config.publicUrl, request.headers), now: now() },
     ),
 );

@@ -3,9 +3,9 @@ import { createToken, listTokens, newTokenSchema, tokenScopeSchema, tokenSummary
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
-import { givenName } from '@/lib/query/params';
+import { trimmedName } from '@/lib/query/params';
 
-const body = z.object({ name: givenName, scope: tokenScopeSchema });
+const body = z.object({ name: trimmedName, scope: tokenScopeSchema });
 
 export const GET = route(
   {

@@ -17,7 +17,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Sentence } from '@/app/_ui/sentence';
-import type { Look } from '@/app/_ui/status';
+import type { BadgeProps } from '@/app/_ui/status';
 import { TONE_TEXT } from '@/app/_ui/tone';
 import { formatBytes, formatCompact, formatElapsed, plural } from '@/lib/base/format';
 import { outcomeOf } from '@/lib/sessions/fold/outcome';
@@ -29,7 +29,7 @@ import { COMMAND_LABELS, COMMAND_LOOKS } from '../command-log';
 import type { MarkerEntry } from './entries';
 import { Block, printable } from './parts';
 
-function resultLook(meta: MetaOf<'result'>): Look {
+function resultLook(meta: MetaOf<'result'>): BadgeProps {
   const { status } = outcomeOf(meta, '');
   const figures = [meta.steps && plural(meta.steps, 'step'), meta.durationMs && formatElapsed(meta.durationMs)]
     .filter(Boolean)
@@ -41,7 +41,7 @@ function resultLook(meta: MetaOf<'result'>): Look {
   return status === 'failed' ? { label, tone: 'bad', icon: CircleX } : { label, tone: 'neutral', icon: CircleStop };
 }
 
-function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): Look {
+function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
   if (action === 'max_silence' || action === 'max_duration')
     return { label: describeStop({ by: action, limitMs }), tone: 'bad', icon: CircleStop };
   const { label, tone } = COMMAND_LOOKS[outcome];
@@ -52,7 +52,7 @@ function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): Look {
   };
 }
 
-function runLook({ number, continuesSessionId }: RunSummary): Look {
+function runLook({ number, continuesSessionId }: RunSummary): BadgeProps {
   if (continuesSessionId)
     return { label: 'A new session, after the context was cleared', tone: 'neutral', icon: Eraser };
   return {
@@ -62,7 +62,7 @@ function runLook({ number, continuesSessionId }: RunSummary): Look {
   };
 }
 
-function lookOf({ meta }: TranscriptEvent): Look | undefined {
+function lookOf({ meta }: TranscriptEvent): BadgeProps | undefined {
   switch (meta.kind) {
     case 'result':
       return resultLook(meta);

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Button } from '@/app/_ui/controls';
 import { Ago, exactTime } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
-import { Panel, Remark } from '@/app/_ui/panel';
+import { Panel, PanelNote } from '@/app/_ui/panel';
 import { sum } from '@/lib/base/collections';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { useSteps } from '../use-summaries';
@@ -41,20 +41,20 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
   return (
     <>
       {events.every(({ content }) => !content) && events.some(({ withheld }) => withheld === 'setting') && (
-        <Remark>
+        <PanelNote>
           The host sent no text for this session. Its agent does with <code>--content full</code>.
-        </Remark>
+        </PanelNote>
       )}
       {session.purgedAt ? (
-        <Remark>
+        <PanelNote>
           An admin purged this session’s content <Ago at={session.purgedAt} />.
-        </Remark>
+        </PanelNote>
       ) : (
         session.expiredUpTo && (
-          <Remark>Content that arrived by {exactTime(session.expiredUpTo)} has been dropped for its age.</Remark>
+          <PanelNote>Content that arrived by {exactTime(session.expiredUpTo)} has been dropped for its age.</PanelNote>
         )
       )}
-      {reader.isLinkBroken && <Remark>The linked event is not one that this transcript shows.</Remark>}
+      {reader.isLinkBroken && <PanelNote>The linked event is not one that this transcript shows.</PanelNote>}
       <div className="relative">
         {rows.length === 0 && !hasLater && (
           <p className="absolute p-gutter text-soft">Nothing has been said{session.live && ' yet'}.</p>
@@ -69,7 +69,9 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
         )}
       </div>
       {unknown.size > 0 && (
-        <Remark>Events of unknown types: {[...unknown].map(([type, count]) => `${type} ×${count}`).join(', ')}</Remark>
+        <PanelNote>
+          Events of unknown types: {[...unknown].map(([type, count]) => `${type} ×${count}`).join(', ')}
+        </PanelNote>
       )}
     </>
   );

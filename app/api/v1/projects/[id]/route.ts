@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { route } from '@/lib/http/route';
 import { renameProject } from '@/lib/pipeline/rename-project';
-import { givenName, idParams, timeZoneParam } from '@/lib/query/params';
+import { idParams, timeZoneParam, trimmedName } from '@/lib/query/params';
 import { loadProject, projectDetailSchema } from '@/lib/views/projects/detail';
 
 const renameSchema = z.strictObject({
-  name: givenName.refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
+  name: trimmedName.refine((text) => text !== '.' && text !== '..', 'cannot be part of an address'),
 });
 
 export const GET = route(

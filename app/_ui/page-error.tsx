@@ -4,8 +4,8 @@ import { type ReactNode, useEffect, useState } from 'react';
 
 const POLL_MS = 3000;
 
-/** Undefined while the server is well. */
-async function askWhatIsWrong(): Promise<string | undefined> {
+/** Returns undefined if the server is healthy. */
+async function fetchHealthError(): Promise<string | undefined> {
   try {
     const response = await fetch('/api/health');
     return response.ok ? undefined : (await response.json()).error.message;
@@ -14,16 +14,19 @@ async function askWhatIsWrong(): Promise<string | undefined> {
   }
 }
 
-/** Most often the database is away. It loads again only once it has seen the server come back, and so cannot loop. */
-export function PageFault(): ReactNode {
+/**
+ * The usual cause is that the database is down. The page reloads only after it has seen the server recover, so it
+ * cannot loop.
+ */
+export function PageError(): ReactNode {
   const [cause, setCause] = useState<string>();
   useEffect(() => {
-    let wasAway = false;
+    let wasDown = false;
     const check = async (): Promise<void> => {
-      const found = await askWhatIsWrong();
+      const found = await fetchHealthError();
       if (found) setCause(found);
-      else if (wasAway) window.location.reload();
-      wasAway = found !== undefined;
+      else if (wasDown) window.location.reload();
+      wasDown = found !== undefined;
     };
     void check();
     const timer = window.setInterval(check, POLL_MS);

@@ -4,16 +4,16 @@ import { type ReactNode, useState } from 'react';
 import { send } from '../_data/api';
 import { Form } from './form';
 
-interface EntryFormProps {
-  /** The route that takes the form's fields, and signs the browser in. */
+interface SignInFormProps {
+  /** The API route that takes the form's fields and signs the user in. */
   path: string;
   submit: string;
   children: ReactNode;
 }
 
-export function EntryForm({ path, submit, children }: EntryFormProps): ReactNode {
+export function SignInForm({ path, submit, children }: SignInFormProps): ReactNode {
   const [action, setAction] = useState({ isPending: false, isSuccess: false, error: null as Error | null });
-  const enter = (fields: FormData): void => {
+  const signIn = (fields: FormData): void => {
     setAction({ ...action, isPending: true, error: null });
     send('POST', path, Object.fromEntries(fields)).then(
       () => window.location.replace('/'),
@@ -21,7 +21,7 @@ export function EntryForm({ path, submit, children }: EntryFormProps): ReactNode
     );
   };
   return (
-    <Form action={action} submit={submit} onSubmit={enter}>
+    <Form action={action} submit={submit} onSubmit={signIn}>
       {children}
     </Form>
   );

@@ -2,15 +2,15 @@ import { type ComponentProps, useState } from 'react';
 
 type Handlers = Pick<ComponentProps<'table'>, 'onPointerEnter' | 'onPointerLeave'>;
 
-/** While the mouse is over a table its rows keep their places, and only what they say changes. */
-export function useSteadyRows<Row extends { id: string }>(rows: Row[]): [Row[], Handlers] {
+/** Keeps the rows in the same order while the mouse is over the table. Their contents still update. */
+export function useStableRows<Row extends { id: string }>(rows: Row[]): [Row[], Handlers] {
   const [held, setHeld] = useState<Row[]>();
   const fresh = new Map(rows.map((row) => [row.id, row]));
-  // A row that has left the list is out of date, and holding on to it would show a wrong status.
+  // The order is released if a row leaves the list, because keeping that row would show an outdated status.
   const isIntact = held?.every((row) => fresh.has(row.id));
-  const newcomers = rows.filter((row) => !held?.some(({ id }) => id === row.id));
+  const added = rows.filter((row) => !held?.some(({ id }) => id === row.id));
   return [
-    held && isIntact ? [...held.map((row) => fresh.get(row.id) ?? row), ...newcomers] : rows,
+    held && isIntact ? [...held.map((row) => fresh.get(row.id) ?? row), ...added] : rows,
     {
       onPointerEnter: ({ pointerType }) => setHeld(pointerType === 'mouse' ? rows : undefined),
       onPointerLeave: () => setHeld(undefined),

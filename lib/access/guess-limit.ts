@@ -9,7 +9,7 @@ import { formatDuration } from '@/lib/base/format';
 import { MINUTE, SECOND, toIso } from '@/lib/base/time';
 import { hashOf } from './tokens';
 
-export interface Guesser {
+export interface PasswordAttempt {
   email: string;
   /** The network address that the request came from. */
   client: string;
@@ -17,17 +17,17 @@ export interface Guesser {
 
 const WINDOW_MS = 15 * MINUTE;
 
-/** The limit on an address alone is the highest, so that one stranger cannot lock its owner out. */
-const limitsOf = ({ email, client }: Guesser): Map<string, number> =>
+/** The limit for an email address alone is the highest, so that one stranger cannot lock its owner out. */
+const limitsOf = ({ email, client }: PasswordAttempt): Map<string, number> =>
   new Map([
     [hashOf(compoundKey('both', email, client)), 10],
     [hashOf(compoundKey('client', client)), 50],
     [hashOf(compoundKey('email', email)), 100],
   ]);
 
-/** A refused guess is rolled back, and so counts for nothing. */
+/** Throws if a limit is reached. The transaction then rolls back, so a refused guess is not counted. */
 function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<void> {
-  const isOver = sql`${failedSignIns.until} <= ${toIso(now)}`;
+  const hasExpired = sql`${failedSignIns.until} <= ${toIso(now)}`;
   return db.transaction(async (tx) => {
     const counts = await tx
       .insert(failedSignIns)
@@ -35,8 +35,8 @@ function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<v
       .onConflictDoUpdate({
         target: failedSignIns.key,
         set: {
-          count: sql`case when ${isOver} then 1 else ${failedSignIns.count} + 1 end`,
-          until: sql`case when ${isOver} then excluded.until else ${failedSignIns.until} end`,
+          count: sql`case when ${hasExpired} then 1 else ${failedSignIns.count} + 1 end`,
+          until: sql`case when ${hasExpired} then excluded.until else ${failedSignIns.until} end`,
         },
       })
       .returning();
@@ -50,15 +50,18 @@ function countGuess(db: Db, limits: Map<string, number>, now: number): Promise<v
   });
 }
 
-/** A guess is counted before it is checked, so that many at once gain nothing, and taken back if it was right. */
-export async function limitingGuesses(
+/**
+ * Counts a guess before checking it, so that parallel guesses cannot get past the limit. A correct guess is subtracted
+ * again.
+ */
+export async function withGuessLimit(
   { db, now }: { db: Db; now(): number },
-  guesser: Guesser,
-  isRight: () => Promise<boolean>,
+  attempt: PasswordAttempt,
+  isCorrect: () => Promise<boolean>,
 ): Promise<boolean> {
-  const limits = limitsOf(guesser);
+  const limits = limitsOf(attempt);
   await countGuess(db, limits, now());
-  if (!(await isRight())) return false;
+  if (!(await isCorrect())) return false;
   for (const key of limits.keys())
     await db
       .update(failedSignIns)
@@ -67,8 +70,8 @@ export async function limitingGuesses(
   return true;
 }
 
-/** For someone who has shown by other means that the address is theirs. The client's own count stays. */
-export async function forgiveGuesses(db: Db, guesser: Guesser): Promise<void> {
-  const [both = '', , email = ''] = limitsOf(guesser).keys();
+/** Clears the counts of an address whose owner has proved who they are in another way. The client's own count stays. */
+export async function resetGuessCounts(db: Db, attempt: PasswordAttempt): Promise<void> {
+  const [both = '', , email = ''] = limitsOf(attempt).keys();
   await db.delete(failedSignIns).where(isAnyOf(failedSignIns.key, [both, email]));
 }

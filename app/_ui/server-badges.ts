@@ -1,9 +1,9 @@
 import { CircleCheck, CircleDashed, CircleOff, CircleX, KeyRound, Unplug } from 'lucide-react';
 import type { ServerState } from '@/lib/health/servers';
-import type { Look } from './status';
+import type { BadgeProps } from './status';
 
-/** Worst first. */
-export const SERVER_LOOKS: Record<ServerState, Look> = {
+/** The states are listed from worst to best. */
+export const SERVER_BADGES: Record<ServerState, BadgeProps> = {
   failed: { label: 'Failed', tone: 'bad', icon: CircleX },
   misconfigured: { label: 'Misconfigured', tone: 'bad', icon: CircleX },
   closed: { label: 'Closed', tone: 'bad', icon: Unplug },
