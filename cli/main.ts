@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { agentProgram, runProgram, untilStopped } from '@/agent/program';
 import { isTimeZone } from '@/lib/base/time';
+import { DIMENSIONS, GROUPINGS } from '@/lib/views/dimensions';
 import type { BackupOptions } from './backup';
 import type { ReportOptions } from './report/report';
 import type { ServeOptions } from './serve';
@@ -75,20 +76,17 @@ program
   .option('--replace', 'discard what the database holds now')
   .action(async (file: string, options: BackupOptions) => (await import('./backup')).restore(file, options, env));
 
-program
+const report = program
   .command('report')
   .description('print the costs, by default of this month and by project')
-  .option('--group-by <what>', 'project, model, host, user, branch, label:KEY, hour, day or month', 'project')
+  .option('--group-by <what>', GROUPINGS, 'project')
   .option('--then-by <what>', 'split each group further')
   .option('--from <time>', 'a date or an ISO time')
   .option('--to <time>', 'the end, which is not included')
-  .option('--time-zone <name>', 'the zone of dates and days (default: this machine’s)', timeZone)
-  .option('--project <name>', 'only this project')
-  .option('--model <name>', 'only this model')
-  .option('--host <name>', 'only this host')
-  .option('--user <name>', 'only this user')
-  .option('--branch <name>', 'only this branch')
-  .option('--label <key=value>', 'only this label')
+  .option('--time-zone <name>', 'the zone of dates and days (default: this machine’s)', timeZone);
+for (const { name, label, hasKeys } of DIMENSIONS)
+  report.option(`--${name} <${hasKeys ? 'key=value' : 'name'}>`, `only this ${label.toLowerCase()}`);
+report
   .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'csv', 'json']).default('table'))
   .action(async (options: ReportOptions) => (await import('./report/report')).report(options, env));
 

@@ -2,22 +2,16 @@
 
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FilterChoices } from '@/lib/views/sessions/choices';
+import type { DimensionName } from '@/lib/views/dimensions';
+import type { FilterChoices } from '@/lib/views/filters/choices';
 import { useApi } from '../_data/api';
+import { useCatalog } from '../_data/catalog';
 import { Button, choicesOf, Select } from './controls';
 
-const LISTS = {
-  Project: 'projects',
-  Host: 'hosts',
-  User: 'users',
-  Model: 'models',
-  Version: 'versions',
-  Branch: 'branches',
-  Label: 'labels',
-} as const;
+const VERSION = { name: 'version', label: 'Version', plural: 'versions' } as const;
 
 interface FilterSelectProps {
-  of: keyof typeof LISTS;
+  of: DimensionName | 'version';
   any?: string;
   id?: string;
   value: string | null;
@@ -27,8 +21,10 @@ interface FilterSelectProps {
 export const useFilterChoices = (): FilterChoices | undefined =>
   useApi<FilterChoices>('/filters', {}, { isCostly: true }).data;
 
-export function FilterSelect({ of, any = `Any ${of.toLowerCase()}`, ...props }: FilterSelectProps): ReactNode {
-  return <Select label={of} any={any} choices={choicesOf(useFilterChoices()?.[LISTS[of]])} {...props} />;
+export function FilterSelect({ of, any, ...props }: FilterSelectProps): ReactNode {
+  const { label, plural } = useCatalog().dimensions.find(({ name }) => name === of) ?? VERSION;
+  const choices = choicesOf(useFilterChoices()?.[plural]);
+  return <Select label={label} any={any ?? `Any ${label.toLowerCase()}`} choices={choices} {...props} />;
 }
 
 /** Shows a filter that is in the URL and has no control of its own. */

@@ -4,10 +4,11 @@ import { type Connection, findConnection, readLocalServer } from '@/agent/host/c
 import { type Env, homeOf } from '@/agent/host/home';
 import { withParams } from '@/lib/base/paths';
 import type { CostReport } from '@/lib/views/costs/report';
+import type { DimensionFilter } from '@/lib/views/filters/params';
 import { describeErrorReply } from '../operator';
 import { tableOf } from './table';
 
-export interface ReportOptions {
+export interface ReportOptions extends DimensionFilter {
   groupBy: string;
   thenBy?: string;
   from?: string;

@@ -71,8 +71,8 @@ export function AlertsView(): ReactNode {
           choices={kindChoices}
           onChange={(kind) => filter({ kind })}
         />
-        <FilterSelect of="Project" value={filters.project} onChange={(project) => filter({ project })} />
-        <FilterSelect of="Host" value={filters.host} onChange={(host) => filter({ host })} />
+        <FilterSelect of="project" value={filters.project} onChange={(project) => filter({ project })} />
+        <FilterSelect of="host" value={filters.host} onChange={(host) => filter({ host })} />
         <SilenceButton suggested={filters} />
       </PageHeader>
       <Panel

@@ -28,11 +28,11 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
       <div className="grid grid-cols-2 gap-4">
         <Field label="Project">
           {({ id }) => (
-            <FilterSelect id={id} of="Project" value={silence.project} onChange={(project) => change({ project })} />
+            <FilterSelect id={id} of="project" value={silence.project} onChange={(project) => change({ project })} />
           )}
         </Field>
         <Field label="Host">
-          {({ id }) => <FilterSelect id={id} of="Host" value={silence.host} onChange={(host) => change({ host })} />}
+          {({ id }) => <FilterSelect id={id} of="host" value={silence.host} onChange={(host) => change({ host })} />}
         </Field>
         <SelectField
           label="Kind"

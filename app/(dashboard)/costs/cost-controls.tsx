@@ -1,12 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useCatalog } from '@/app/_data/catalog';
 import { dayKey, startOfDay } from '@/app/_data/days';
 import { Segments, Select, TextInput } from '@/app/_ui/controls';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import type { Basis } from '@/lib/views/costs/measures';
+import type { DimensionName } from '@/lib/views/dimensions';
 import { PRESETS } from './range';
-import { type CostView, FILTERS, type Filter } from './use-cost-view';
+import type { CostView } from './use-cost-view';
 
 const CUSTOM = { value: 'custom', label: 'Other dates' };
 const BASIS_LABELS: Record<Basis, string> = { reported: 'Reported', list: 'List prices' };
@@ -46,20 +48,13 @@ export function RangeControls({ view: { state, change, range } }: { view: CostVi
   );
 }
 
-export function Filters({ view: { state, change }, without }: { view: CostView; without?: Filter }): ReactNode {
+export function Filters({ view: { state, change }, without }: { view: CostView; without?: DimensionName }): ReactNode {
+  const dimensions = useCatalog().dimensions.filter(({ name }) => name !== without);
   return (
     <div className="-mt-2 flex flex-wrap gap-2">
-      {(Object.keys(FILTERS) as Filter[]).map(
-        (name) =>
-          name !== without && (
-            <FilterSelect
-              key={name}
-              of={FILTERS[name]}
-              value={state[name]}
-              onChange={(value) => change({ [name]: value })}
-            />
-          ),
-      )}
+      {dimensions.map(({ name }) => (
+        <FilterSelect key={name} of={name} value={state[name]} onChange={(value) => change({ [name]: value })} />
+      ))}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { useCatalog } from '@/app/_data/catalog';
 import { Swatch } from '@/app/_ui/chart';
 import { Button } from '@/app/_ui/controls';
 import { ExportLinks } from '@/app/_ui/export-links';
@@ -34,11 +35,13 @@ export function GroupPanel({ view, report: { total, groups }, before, series }: 
     by === 'project'
       ? withParams(projectPath(key), { ...state, project: null, by: null })
       : sessionsHref(filterFor(by, key));
-  const noun = by.replace(':', ' ');
+  const [name, ...labelKey] = by.split(':');
+  const dimensionLabel = useCatalog().dimensions.find((one) => one.name === name)?.label ?? by;
+  const keySuffix = labelKey.length > 0 ? ` ${labelKey.join(':')}` : '';
 
   const columns: Column<CostGroup>[] = [
     {
-      title: noun.replace(/^./, (letter) => letter.toUpperCase()),
+      title: dimensionLabel + keySuffix,
       cell: ({ key }) => (
         <RowLink href={hrefOf(key)}>
           <Swatch colour={series.find((one) => one.key === key)?.colour ?? OTHER_COLOUR} />
@@ -68,7 +71,7 @@ export function GroupPanel({ view, report: { total, groups }, before, series }: 
   ];
   return (
     <Panel
-      title={`By ${noun}`}
+      title={`By ${dimensionLabel.toLowerCase()}${keySuffix}`}
       count={groups.length}
       aside={<ExportLinks what="the table" path="/costs" params={{ ...scope, groupBy: by }} />}
     >

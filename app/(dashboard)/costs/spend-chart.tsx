@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { dayKey, formatDay, formatHour, startOfDay } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
 import { formatAxisUsd } from '@/app/_ui/chart';
@@ -18,7 +19,7 @@ import { HOUR, toIso } from '@/lib/base/time';
 import type { TimeUnit } from '@/lib/costs/days';
 import type { CostReport } from '@/lib/views/costs/report';
 import { dayCountOf, type Range, startOfMonth } from './range';
-import { type CostView, FILTERS, filterFor } from './use-cost-view';
+import { type CostView, filterFor } from './use-cost-view';
 
 interface Unit {
   next(start: Date): Date;
@@ -63,11 +64,13 @@ function bucketsOf({ groups }: CostReport, { range, dollarsOf }: CostView, serie
 }
 
 function StackSelect({ view: { by, change } }: { view: CostView }): ReactNode {
-  const labelKeys = new Set(useFilterChoices()?.labels.map((label) => label.replace(/=.*/s, '')));
-  const choices = [
-    ...Object.keys(FILTERS).flatMap((value) => (value === 'label' ? [] : { value, label: `By ${value}` })),
-    ...[...labelKeys].map((key) => ({ value: `label:${key}`, label: `By label ${key}` })),
-  ];
+  const values = useFilterChoices();
+  const choices = useCatalog().dimensions.flatMap(({ name, label, plural, hasKeys }) => {
+    const title = `By ${label.toLowerCase()}`;
+    if (!hasKeys) return { value: name, label: title };
+    const keys = new Set(values?.[plural].map((pair) => pair.replace(/=.*/s, '')));
+    return [...keys].map((key) => ({ value: `${name}:${key}`, label: `${title} ${key}` }));
+  });
   return <Select label="Stack by" value={by} choices={choices} onChange={(chosen) => change({ by: chosen })} />;
 }
 

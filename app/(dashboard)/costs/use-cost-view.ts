@@ -1,41 +1,23 @@
 import { parseAsString, parseAsStringLiteral, type UseQueryStatesReturn, useQueryStates } from 'nuqs';
 import { viewerTimeZone } from '@/app/_data/days';
+import { type DimensionParsers, useDimensionParsers } from '@/app/_data/use-dimension-parsers';
 import { useNow } from '@/app/_data/use-now';
 import { type Params, withParams } from '@/lib/base/paths';
 import type { CostFigures } from '@/lib/costs/figures';
 import { BASES, type Basis } from '@/lib/views/costs/measures';
 import { type Range, rangeBefore, rangeOf } from './range';
 
-export const FILTERS = {
-  project: 'Project',
-  model: 'Model',
-  host: 'Host',
-  user: 'User',
-  branch: 'Branch',
-  label: 'Label',
-} as const;
-
-export type Filter = keyof typeof FILTERS;
-
-export const FILTER_STATE = {
-  project: parseAsString,
-  model: parseAsString,
-  host: parseAsString,
-  user: parseAsString,
-  branch: parseAsString,
-  label: parseAsString,
-  basis: parseAsStringLiteral<Basis>(['reported', 'list']).withDefault('reported'),
-};
+export const parseAsBasis = parseAsStringLiteral<Basis>(['reported', 'list']).withDefault('reported');
 
 const URL_STATE = {
-  ...FILTER_STATE,
+  basis: parseAsBasis,
   days: parseAsString.withDefault('30'),
   start: parseAsString,
   end: parseAsString,
   by: parseAsString,
 };
 
-type State = UseQueryStatesReturn<typeof URL_STATE>;
+type State = UseQueryStatesReturn<DimensionParsers & typeof URL_STATE>;
 
 export interface CostView {
   state: State[0];
@@ -53,13 +35,15 @@ export interface CostView {
 
 export const paramsOf = ({ from, to }: Range): Params => ({ from: from.toISOString(), to: to.toISOString() });
 
-/** The filter that picks one group of a grouping. */
-export const filterFor = (by: string, key: string): Params =>
-  by.startsWith('label:') ? { label: `${by.slice('label:'.length)}=${key}` } : { [by]: key };
+/** Returns the filter that selects one group of a grouping such as `host` or `label:team`. */
+export function filterFor(by: string, value: string): Params {
+  const [name = by, ...key] = by.split(':');
+  return { [name]: key.length > 0 ? `${key.join(':')}=${value}` : value };
+}
 
 /** All of a cost page's state, which lives in its URL. A project's own page fixes the project. */
 export function useCostView(project?: string): CostView {
-  const [state, change] = useQueryStates(URL_STATE);
+  const [state, change] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const now = useNow();
   const { days, start, end, by, basis, ...filters } = state;
   const range = rangeOf({ days, start, end }, now);

@@ -90,7 +90,7 @@ export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
             Policy
           </TextLink>
         </IfMay>
-        <FilterSelect of="Project" value={project} onChange={(chosen) => setView({ project: chosen })} />
+        <FilterSelect of="project" value={project} onChange={(chosen) => setView({ project: chosen })} />
         <Select
           label="Range"
           value={String(days)}

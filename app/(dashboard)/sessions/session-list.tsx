@@ -3,9 +3,11 @@
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { describeTimes, startOfDay } from '@/app/_data/days';
 import { useMay } from '@/app/_data/rights';
 import { useDebounced } from '@/app/_data/use-debounced';
+import { useDimensionParsers } from '@/app/_data/use-dimension-parsers';
 import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
 import { Button, Select, TextInput } from '@/app/_ui/controls';
@@ -18,25 +20,22 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { STATUS_BADGES } from '@/app/_ui/status';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Page } from '@/lib/query/paging';
+import type { DimensionName } from '@/lib/views/dimensions';
 import type { FoundSession } from '@/lib/views/sessions/list';
 import { SessionTable } from './session-table';
 
-const SELECTS = {
-  project: 'Project',
-  host: 'Host',
-  user: 'User',
-  model: 'Model',
-  version: 'Version',
-  label: 'Label',
-} as const;
-const OTHERS = ['q', 'status', 'branch', 'retried', 'from', 'to', 'sort', 'cursor'] as const;
+const URL_STATE = {
+  q: parseAsString,
+  status: parseAsString,
+  version: parseAsString,
+  retried: parseAsString,
+  from: parseAsString,
+  to: parseAsString,
+  sort: parseAsString,
+  cursor: parseAsString,
+};
 
-type Name = keyof typeof SELECTS | (typeof OTHERS)[number];
-type View = Record<Name, string | null>;
-
-const URL_STATE = Object.fromEntries(
-  [...Object.keys(SELECTS), ...OTHERS].map((name) => [name, parseAsString]),
-) as Record<Name, typeof parseAsString>;
+type View = Record<DimensionName | keyof typeof URL_STATE, string | null>;
 
 const STATUS_CHOICES = [
   { value: 'stuck,rate_limited,retrying,failed,lost', label: 'In trouble' },
@@ -79,6 +78,7 @@ function TimeSelect({
 }
 
 function Filters({ view, onChange }: { view: View; onChange(change: Partial<View>): void }): ReactNode {
+  const names = [...useCatalog().dimensions.map(({ name }) => name), 'version' as const];
   return (
     <div className="-mt-2 flex flex-wrap gap-2">
       <Select
@@ -88,23 +88,17 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
         choices={STATUS_CHOICES}
         onChange={(status) => onChange({ status })}
       />
-      {(Object.keys(SELECTS) as (keyof typeof SELECTS)[]).map((name) => (
-        <FilterSelect
-          key={name}
-          of={SELECTS[name]}
-          value={view[name]}
-          onChange={(value) => onChange({ [name]: value })}
-        />
+      {names.map((name) => (
+        <FilterSelect key={name} of={name} value={view[name]} onChange={(value) => onChange({ [name]: value })} />
       ))}
       <TimeSelect view={view} onChange={onChange} />
-      {view.branch && <FilterChip onRemove={() => onChange({ branch: null })}>Branch {view.branch}</FilterChip>}
       {view.retried && <FilterChip onRemove={() => onChange({ retried: null })}>With retries</FilterChip>}
     </div>
   );
 }
 
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
-  const [view, setView] = useQueryStates(URL_STATE);
+  const [view, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const asked = { ...view, q: useDebounced(view.q ?? '').trim() };
   const query = useApi<Page<FoundSession>>('/sessions', asked, { hasRelativeTimes: true, isCostly: asked.q !== '' });
   const filter = (change: Partial<View>): void => void setView({ ...change, cursor: null });

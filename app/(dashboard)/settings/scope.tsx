@@ -11,7 +11,7 @@ export const useScope = (): string | null => useQueryState('project', parseAsStr
 
 export function ScopeSelect(): ReactNode {
   const [project, setProject] = useQueryState('project', parseAsString);
-  return <FilterSelect of="Project" any="The whole team" value={project} onChange={setProject} />;
+  return <FilterSelect of="project" any="The whole team" value={project} onChange={setProject} />;
 }
 
 export function ProjectOverrides({ projects, path }: { projects: string[]; path: string }): ReactNode {

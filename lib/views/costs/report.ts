@@ -9,16 +9,12 @@ import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
-import { DIMENSIONS, labelValue, ofDimensions } from '../dimensions';
+import { groupingParam, parseGrouping } from '../filters/params';
+import { fitsRollups, groupKeyOf, type SpendTable, widenToRollups } from '../filters/sql';
 import { rollupsCutAt } from './by-days';
 import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
-const GROUPINGS = 'project, model, host, user, branch, label:KEY, hour, day or month';
-const grouping = z
-  .string()
-  .regex(/^(?:project|model|host|user|branch|hour|day|month|label:[^\0]{1,256})$/, `must be ${GROUPINGS}`);
-
-export const groupingSchema = z.object({ groupBy: grouping.default('project'), thenBy: grouping.optional() });
+export const groupingSchema = z.object({ groupBy: groupingParam.default('project'), thenBy: groupingParam.optional() });
 
 export type Grouping = z.output<typeof groupingSchema>;
 
@@ -38,32 +34,31 @@ export const costReportSchema = z.object({
 export type CostReport = z.infer<typeof costReportSchema>;
 
 type Row = Spend & { key: string; subKey: string };
-type Table = typeof spend | typeof spendRollups;
 
 const MAX_ROWS = 50_000;
 const MAX_HOURLY_MS = 100 * DAY;
 
-/** The rollup knows the project, the model and the time. Anything else takes the sessions' own rows. */
-const isInRollup = (by: string): boolean => by === 'project' || by === 'model' || isTimeUnit(by);
+function canGroupRollups(by: string | undefined): boolean {
+  const grouping = by === undefined ? undefined : parseGrouping(by);
+  return !grouping || grouping.dimension.rollupValue !== undefined;
+}
 
 async function periodsWithSpend(db: Db, scope: CostScope, unit = ''): Promise<Period[]> {
   if (!isTimeUnit(unit)) return [];
-  const { from, to, project, model, timeZone } = scope;
   const bound = (aggregate: SQL): SQL<number | null> => aggregate.mapWith(spendRollups.quarter);
   const [range] = await db
     .select({ first: bound(sql`min(${spendRollups.quarter})`), last: bound(sql`max(${spendRollups.quarter})`) })
     .from(spendRollups)
-    .where(inScope(spendRollups, { from, to, project, model, timeZone }));
+    .where(inScope(spendRollups, widenToRollups(scope)));
   const [first, end] = [range?.first ?? 0, (range?.last ?? 0) + QUARTER_MS];
   if (unit === 'hour' && end - first > MAX_HOURLY_MS)
     throw new AppError('invalid_request', 'groupBy: hours can cover 100 days. Give a shorter range.');
-  return periodsIn(first, end, unit, timeZone);
+  return periodsIn(first, end, unit, scope.timeZone);
 }
 
-function keyOf(by: string, table: Table, periods: Period[]): SQL<string> {
-  if (by === 'project' || by === 'model') return sql`${table[by]}`;
-  if (by === 'host' || by === 'user' || by === 'branch') return DIMENSIONS[by];
-  if (!isTimeUnit(by)) return labelValue(by.slice('label:'.length));
+function keyOf(by: string, table: SpendTable, periods: Period[]): SQL<string> {
+  const grouping = parseGrouping(by);
+  if (grouping) return groupKeyOf(table, grouping.dimension, grouping.key);
   const starts = sql.param(periods.map(({ at }) => toIso(at)));
   const keys = sql.param(periods.map(({ key }) => key));
   // Without the subquery, the times would be parsed again for every row.
@@ -79,7 +74,7 @@ function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: str
   return groups.sort((a, b) => (isTimeUnit(by) ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
 }
 
-function sourceOf(table: Table, query: CostScope & Grouping, periods: Period[]): SQL {
+function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Period[]): SQL {
   const { groupBy, thenBy, from, to } = query;
   if (table === spend) return SPEND_WITH_SESSIONS;
   if (groupBy === 'hour' || thenBy === 'hour') return sql`${table}`;
@@ -88,7 +83,7 @@ function sourceOf(table: Table, query: CostScope & Grouping, periods: Period[]):
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
   const { groupBy, thenBy } = query;
-  const table = isInRollup(groupBy) && isInRollup(thenBy ?? groupBy) && !ofDimensions(query) ? spendRollups : spend;
+  const table = canGroupRollups(groupBy) && canGroupRollups(thenBy) && fitsRollups(query) ? spendRollups : spend;
   const [periods, subPeriods] = [await periodsWithSpend(db, query, groupBy), await periodsWithSpend(db, query, thenBy)];
   const key = keyOf(groupBy, table, periods);
   const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);

@@ -10,7 +10,7 @@ import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { NO_SPEND } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
-import { JOIN_HOST_AND_SOURCE } from '../dimensions';
+import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 import { WASTES } from './measures';
 import { SPEND_WITH_RUNS, WASTE } from './outcomes';
 import { type CostScope, inScope, isActiveIn } from './scope';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { runs, sessions } from '@/db/schema/sessions';
 import { costFiguresSchema } from '@/lib/costs/figures';
-import { JOIN_HOST_AND_SOURCE } from '../dimensions';
+import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 import { HAS_ENDED, OUTCOME } from './outcomes';
 import { type CostScope, isActiveIn, overlaps } from './scope';
 import { totalOfSpenders } from './spenders';

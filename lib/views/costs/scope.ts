@@ -1,15 +1,15 @@
 // Which spend a question is about.
 
-import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
+import { and, gte, lt, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { z } from 'zod';
-import { spend, type spendRollups } from '@/db/schema/ledger';
+import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { toIso } from '@/lib/base/time';
 import { startOfDate } from '@/lib/costs/days';
 import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/query/params';
-import { type DimensionFilter, dimensionParams, JOIN_HOST_AND_SOURCE, ofDimensions } from '../dimensions';
-import { ofSessionDimensions } from '../sessions/list';
+import { type DimensionFilter, dimensionParams } from '../filters/params';
+import { JOIN_HOST_AND_SOURCE, type SpendTable, sessionMatches, spendMatches } from '../filters/sql';
 
 export interface CostScope extends DimensionFilter {
   from?: number;
@@ -32,14 +32,12 @@ export const scopeSchema = z
 export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${JOIN_HOST_AND_SOURCE}`;
 
 /** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
-export function inScope(table: typeof spend | typeof spendRollups, scope: CostScope): SQL {
-  const { from, to, project, model } = scope;
+export function inScope(table: SpendTable, scope: CostScope): SQL {
+  const { from, to } = scope;
   const all = and(
     from === undefined ? undefined : gte(table.quarter, from),
     to === undefined ? undefined : lt(table.quarter, to),
-    project === undefined ? undefined : eq(table.project, project),
-    model === undefined ? undefined : eq(table.model, model),
-    ofDimensions(scope),
+    spendMatches(table, scope),
   );
   return all ?? sql`true`;
 }
@@ -53,4 +51,4 @@ export function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to 
 
 /** For `sessions` with `WITH_ORIGINS`. */
 export const isActiveIn = (scope: CostScope): SQL | undefined =>
-  and(ofSessionDimensions(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));
+  and(sessionMatches(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));

@@ -1,15 +1,15 @@
-import { and, eq, gte, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { loadMatches, retryEvents } from '@/lib/events/store';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { isOrderedRange, listParam, nameParam, timeParam } from '@/lib/query/params';
 import type { ReadContext } from '@/lib/query/read-context';
 import { STATUSES } from '@/lib/sessions/status/reason';
-import { type DimensionFilter, dimensionParams, ofDimensions } from '../dimensions';
+import { dimensionParams } from '../filters/params';
+import { sessionMatches } from '../filters/sql';
 import { isAmongMatches, matchesQuery } from './search';
 import { SORTS, sortingOf } from './sorting';
 import { isSelected, loadSummaries, type Selection, type SessionSummary, sessionSummarySchema } from './summary';
@@ -29,25 +29,10 @@ export const sessionFilterSchema = z
 
 export type SessionFilter = z.output<typeof sessionFilterSchema>;
 
-/** A session has a model if it is its main one, or it spent anything on it. */
-export function ofSessionDimensions(filter: DimensionFilter): SQL | undefined {
-  const { project, model } = filter;
-  return and(
-    ofDimensions(filter),
-    project === undefined ? undefined : eq(sessions.project, project),
-    model === undefined
-      ? undefined
-      : or(
-          eq(sessions.model, model),
-          sql`exists (select from ${spend} where ${spend.sessionId} = ${sessions.id} and ${spend.model} = ${model})`,
-        ),
-  );
-}
-
 function conditionOf(filter: SessionFilter): SQL | undefined {
   const { status, version, retried, from, to } = filter;
   return and(
-    ofSessionDimensions(filter),
+    sessionMatches(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select session_id from ${retryEvents({ from, to })} as retry)` : undefined,
     status && isAnyOf(sessions.status, status),

@@ -15,7 +15,7 @@ import type { ReadContext } from '@/lib/query/read-context';
 import { describeActivity, describeReason } from '@/lib/sessions/status/describe';
 import type { Status } from '@/lib/sessions/status/reason';
 import { STATUSES } from '@/lib/sessions/status/reason';
-import { JOIN_HOST_AND_SOURCE } from '../dimensions';
+import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 
 export const sessionSummarySchema = z.object({
   id: z.string(),

@@ -3,7 +3,9 @@
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { describeTimes } from '@/app/_data/days';
+import { useDimensionParsers } from '@/app/_data/use-dimension-parsers';
 import { Select, TextLink } from '@/app/_ui/controls';
 import { CostNotes } from '@/app/_ui/cost-notes';
 import { ExportLinks } from '@/app/_ui/export-links';
@@ -17,10 +19,10 @@ import type { SpenderPage } from '@/lib/views/costs/spenders';
 import { BasisSwitch } from '../cost-controls';
 import { MEASURE_TEXTS } from '../measures';
 import { SpenderTable } from '../spender-table';
-import { FILTER_STATE, FILTERS, type Filter } from '../use-cost-view';
+import { parseAsBasis } from '../use-cost-view';
 
 const URL_STATE = {
-  ...FILTER_STATE,
+  basis: parseAsBasis,
   from: parseAsString,
   to: parseAsString,
   measure: parseAsStringLiteral(MEASURES).withDefault('all'),
@@ -30,7 +32,8 @@ const URL_STATE = {
 const MEASURE_CHOICES = MEASURES.map((value) => ({ value, label: MEASURE_TEXTS[value].title }));
 
 export function SpendersView(): ReactNode {
-  const [{ cursor, ...asked }, setView] = useQueryStates(URL_STATE);
+  const [{ cursor, ...asked }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
+  const { dimensions } = useCatalog();
   const { measure, basis, from, to } = asked;
   const query = useApi<SpenderPage>('/costs/sessions', { ...asked, cursor }, { isCostly: true });
   const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
@@ -42,11 +45,11 @@ export function SpendersView(): ReactNode {
         {(from || to) && (
           <FilterChip onRemove={() => change({ from: null, to: null })}>{describeTimes(from, to)}</FilterChip>
         )}
-        {(Object.keys(FILTERS) as Filter[]).map(
-          (name) =>
+        {dimensions.map(
+          ({ name, label }) =>
             asked[name] && (
               <FilterChip key={name} onRemove={() => change({ [name]: null })}>
-                {FILTERS[name]} {asked[name]}
+                {label} {asked[name]}
               </FilterChip>
             ),
         )}

@@ -3,6 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useCatalog } from '@/app/_data/catalog';
 import { viewerTimeZone } from '@/app/_data/days';
 import { IfMay } from '@/app/_data/rights';
 import { TextLink } from '@/app/_ui/controls';
@@ -18,7 +19,7 @@ import type { ProjectDetail } from '@/lib/views/projects/detail';
 import { BudgetButton, RenameButton } from '../../../settings/projects/project-actions';
 import { Filters, RangeControls } from '../../cost-controls';
 import { CostReportView } from '../../cost-report';
-import { type CostView, FILTERS, type Filter, useCostView } from '../../use-cost-view';
+import { type CostView, useCostView } from '../../use-cost-view';
 
 function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | null; what: string }): ReactNode {
   if (!limit) return `No ${what} budget`;
@@ -32,11 +33,12 @@ function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | 
 
 function ProjectFigures({ view, project }: { view: CostView; project: ProjectDetail }): ReactNode {
   const { name, budget, day, month, forecastUsd, paceDays, timeZone } = project;
+  const { dimensions } = useCatalog();
   const query = useApi<EndedRuns>('/costs/runs', view.scope, { isCostly: true });
   const runs = query.isPlaceholderData ? undefined : query.data;
   const { timeZone: _timeZone, ...filters } = view.scope;
   // These two are held against the budget, which knows no filters.
-  const isNarrowed = view.state.basis === 'list' || Object.keys(FILTERS).some((one) => view.state[one as Filter]);
+  const isNarrowed = view.state.basis === 'list' || dimensions.some((one) => view.state[one.name]);
   const whole = isNarrowed ? ', whole project as reported' : '';
   const spentIn = ({ from, to }: PeriodSpend): string => withParams('/costs/sessions', { project: name, from, to });
   return (

@@ -1,0 +1,11 @@
+import { sql } from 'drizzle-orm';
+import { hosts } from '@/db/schema/hosts';
+import { defineDimension } from '../dimension';
+
+export const host = defineDimension({
+  name: 'host',
+  label: 'Host',
+  plural: 'hosts',
+  value: hosts.name,
+  choices: sql`select name from ${hosts}`,
+});

@@ -1,0 +1,15 @@
+import { branch } from './branch';
+import { host } from './host';
+import { label } from './label';
+import { model } from './model';
+import { project } from './project';
+import { user } from './user';
+
+/** Pages show their controls in this order. */
+export const DIMENSIONS = [project, model, host, user, branch, label];
+
+export type DimensionName = (typeof DIMENSIONS)[number]['name'];
+export type DimensionPlural = (typeof DIMENSIONS)[number]['plural'];
+
+/** What a cost report can be grouped by, in words for help and error messages. */
+export const GROUPINGS = `${DIMENSIONS.map(({ name, hasKeys }) => (hasKeys ? `${name}:KEY` : name)).join(', ')}, hour, day or month`;

@@ -1,0 +1,10 @@
+import { sources } from '@/db/schema/hosts';
+import { defineDimension } from '../dimension';
+
+export const label = defineDimension({
+  name: 'label',
+  label: 'Label',
+  plural: 'labels',
+  value: sources.labels,
+  hasKeys: true,
+});
