@@ -19,7 +19,7 @@ export interface ReportOptions extends DimensionFilter {
 
 const MAX_REPLY_LENGTH = 64 * 2 ** 20;
 
-/** The token that a server leaves for its own machine's agents cannot read, but the operator's key beside it can. */
+/** On the server's own machine this uses the operator's key, because the local agents' token may not read. */
 function connectionOf(env: Env): Connection {
   const home = homeOf(env);
   const local = readLocalServer(home);
@@ -33,7 +33,8 @@ function connectionOf(env: Env): Connection {
     : connection;
 }
 
-function refusalOf(status: number, text: string): UserError {
+/** The server names a bad query parameter, such as `groupBy`, so this puts the matching flag in its place. */
+function errorOf(status: number, text: string): UserError {
   if (status === 401 || status === 403)
     return new UserError('The server refused the token. Set RUNVIGIL_TOKEN to one with the scope "read".');
   const flagFor = (field: string): string => `--${field.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -49,6 +50,6 @@ export async function report({ format, ...options }: ReportOptions, env: Env): P
   const { status, text } = await request(connection, { method: 'GET', path, maxLength: MAX_REPLY_LENGTH }).catch(
     (error: unknown) => Promise.reject(new UserError(`Cannot reach ${connection.url}: ${messageOf(error)}.`)),
   );
-  if (status !== 200) throw refusalOf(status, text);
+  if (status !== 200) throw errorOf(status, text);
   process.stdout.write(format === 'table' ? tableOf(JSON.parse(text) as CostReport, query) : text);
 }

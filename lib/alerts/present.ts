@@ -53,29 +53,29 @@ export async function loadDetails(db: Db, members: Member[], { seesContent }: Re
   return ({ sessionId, eventKey }) => contentOf(sessionId, eventKey);
 }
 
-/** An alert is described by its newest member whose condition still holds. */
-const leadOf = ({ members }: Incident): Member => (members.findLast(isPresent) ?? members.at(-1)) as Member;
+/** An alert is described by its newest member that still has the problem, or else by its newest member. */
+const mainMemberOf = ({ members }: Incident): Member => (members.findLast(isPresent) ?? members.at(-1)) as Member;
 
 function present(
   incident: Incident,
   detailOf: DetailOf,
-  sessionsInAll: number | undefined,
+  countedSessions: number | undefined,
   { publicUrl, now }: ReadContext,
 ): Alert {
   const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
   const { members } = incident;
-  const lead = leadOf(incident);
+  const mainMember = mainMemberOf(incident);
   const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
     distinctValues(members.map((member) => member[field])),
   ) as [string[], string[], string[]];
   const rule = ruleOf(kind);
   const others =
     rule.describeOthers?.(
-      lead.evidence,
+      mainMember.evidence,
       members.map(({ evidence }) => evidence),
     ) ?? '';
-  const what = describeMember(kind, lead, now, detailOf(lead)) + others;
-  const sessionCount = sessionsInAll ?? sessionIds.length;
+  const what = describeMember(kind, mainMember, now, detailOf(mainMember)) + others;
+  const sessionCount = countedSessions ?? sessionIds.length;
   const where = describePlace(sessionCount, projects, hosts);
   return {
     id,
@@ -86,7 +86,7 @@ function present(
     summary: `${what} (${where})`,
     what,
     where,
-    advice: rule.advise(lead.evidence),
+    advice: rule.advise(mainMember.evidence),
     sessionIds,
     sessionCount,
     projects,
@@ -97,10 +97,11 @@ function present(
     resolvedAt: toIsoOrNull(resolvedAt),
     ending,
     url: publicUrl + alertPath(id),
-    eventUrl: lead.sessionId && publicUrl + eventPath(lead.sessionId, lead.eventKey),
+    eventUrl: mainMember.sessionId && publicUrl + eventPath(mainMember.sessionId, mainMember.eventKey),
   };
 }
 
+/** Only an alert's latest members are loaded, so the sessions of a large alert are counted in the database. */
 async function countSessions(db: Db, alertIds: string[]): Promise<Map<string, number>> {
   if (alertIds.length === 0) return new Map();
   const rows = await db
@@ -112,7 +113,7 @@ async function countSessions(db: Db, alertIds: string[]): Promise<Map<string, nu
 }
 
 export async function presentAlerts(db: Db, incidents: Incident[], readContext: ReadContext): Promise<Alert[]> {
-  const detailOf = await loadDetails(db, incidents.map(leadOf), readContext);
+  const detailOf = await loadDetails(db, incidents.map(mainMemberOf), readContext);
   const counts = await countSessions(
     db,
     incidents.flatMap(({ alert, members }) => (members.length >= MEMBERS_READ ? alert.id : [])),

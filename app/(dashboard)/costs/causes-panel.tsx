@@ -7,7 +7,7 @@ import { Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { formatShare } from '@/lib/base/format';
 import type { CostFigures } from '@/lib/costs/figures';
-import { type Finding, findingsOf } from '@/lib/views/costs/breakdown';
+import { type CauseSpend, spendByCause } from '@/lib/views/costs/breakdown';
 import type { CostReview } from '@/lib/views/costs/review';
 import { MEASURE_TEXTS } from './measures';
 import type { CostView } from './use-cost-view';
@@ -22,7 +22,7 @@ export function CausesPanel({
   review: CostReview;
 }): ReactNode {
   const { state, scope, sessionsHref } = view;
-  const columns: Column<Finding>[] = [
+  const columns: Column<CauseSpend>[] = [
     {
       title: 'Cause',
       className: 'whitespace-normal!',
@@ -53,7 +53,7 @@ export function CausesPanel({
       title="Where the money went"
       aside={<ExportLinks what="the causes" path="/costs/review" params={{ ...scope, basis: state.basis }} />}
     >
-      <Table columns={columns} rows={findingsOf(total, review, state.basis)} keyOf={({ cause }) => cause} />
+      <Table columns={columns} rows={spendByCause(total, review, state.basis)} keyOf={({ cause }) => cause} />
       <PanelNote>These overlap. History, cache and subagents are at list prices.</PanelNote>
     </Panel>
   );

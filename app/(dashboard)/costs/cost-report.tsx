@@ -10,7 +10,7 @@ import { seriesOf } from '@/app/_ui/series';
 import { BASES } from '@/lib/views/costs/measures';
 import type { CostReport } from '@/lib/views/costs/report';
 import type { CostReview } from '@/lib/views/costs/review';
-import type { SpenderPage } from '@/lib/views/costs/spenders';
+import type { SessionCostPage } from '@/lib/views/costs/session-costs';
 import { CausesPanel } from './causes-panel';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
@@ -29,7 +29,7 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
   const before = earlier.isPlaceholderData || isStale ? undefined : earlier.data;
   const projects = useApi<CostReport>('/costs', { ...scope, groupBy: 'project' }, COSTLY).data?.groups ?? [];
   const review = useApi<CostReview>('/costs/review', scope, COSTLY);
-  const dearest = useApi<SpenderPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
+  const dearest = useApi<SessionCostPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
   const groups = report.groups.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
   const series = seriesOf(groups.map(({ key }) => key));
 
@@ -58,7 +58,9 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
           </>
         }
       >
-        <Loaded query={dearest}>{({ items }) => <SpenderTable spenders={items} field={BASES[state.basis]} />}</Loaded>
+        <Loaded query={dearest}>
+          {({ items }) => <SpenderTable sessionCosts={items} field={BASES[state.basis]} />}
+        </Loaded>
       </Panel>
     </>
   );

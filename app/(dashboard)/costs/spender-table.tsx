@@ -6,13 +6,13 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { allTokens } from '@/app/_ui/tokens-by-kind';
 import { projectPath, sessionPath } from '@/lib/base/paths';
 import type { DollarField } from '@/lib/views/costs/measures';
-import type { Spender } from '@/lib/views/costs/spenders';
+import type { SessionCost } from '@/lib/views/costs/session-costs';
 import { titleOf } from '../sessions/session-table';
 
 const DETAIL = 'text-soft max-lg:hidden';
 
-export function SpenderTable({ spenders, field }: { spenders: Spender[]; field: DollarField }): ReactNode {
-  const columns: Column<Spender>[] = [
+export function SpenderTable({ sessionCosts, field }: { sessionCosts: SessionCost[]; field: DollarField }): ReactNode {
+  const columns: Column<SessionCost>[] = [
     {
       title: 'Status',
       className: 'w-32 max-lg:hidden',
@@ -45,8 +45,8 @@ export function SpenderTable({ spenders, field }: { spenders: Spender[]; field: 
       title: 'Cost',
       className: 'w-24',
       numeric: true,
-      cell: (spender) => <Money of={spender} dollars={spender[field]} />,
+      cell: (sessionCost) => <Money of={sessionCost} dollars={sessionCost[field]} />,
     },
   ];
-  return <Table columns={columns} rows={spenders} keyOf={({ session }) => session.id} />;
+  return <Table columns={columns} rows={sessionCosts} keyOf={({ session }) => session.id} />;
 }

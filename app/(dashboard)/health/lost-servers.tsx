@@ -7,11 +7,11 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { compoundKey } from '@/lib/base/collections';
 import { formatCount } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
-import type { ServerCell } from '@/lib/views/health/servers';
+import type { ServerStatus } from '@/lib/views/health/servers';
 
 const DETAIL = 'text-soft max-md:hidden';
 
-const COLUMNS: Column<ServerCell>[] = [
+const COLUMNS: Column<ServerStatus>[] = [
   { title: 'State', className: 'w-36 max-md:w-34', cell: ({ state }) => <Badge {...SERVER_BADGES[state]} /> },
   {
     title: 'Server',
@@ -39,7 +39,7 @@ const COLUMNS: Column<ServerCell>[] = [
   },
 ];
 
-export function LostServers({ cells }: { cells: ServerCell[] }): ReactNode {
+export function LostServers({ cells }: { cells: ServerStatus[] }): ReactNode {
   const lost = cells.filter(({ isLost }) => isLost).sort((a, b) => b.since.localeCompare(a.since));
   return (
     lost.length > 0 && (

@@ -5,14 +5,14 @@ import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { byText, groupBy } from '@/lib/base/collections';
 import { sessionPath, withParams } from '@/lib/base/paths';
-import type { ServerCell } from '@/lib/views/health/servers';
+import type { ServerStatus } from '@/lib/views/health/servers';
 
 export type Axis = 'project' | 'host';
 
 const WORST_FIRST = Object.keys(SERVER_BADGES);
 const CELL = 'whitespace-nowrap px-2 py-1.5 text-left font-normal first:pl-gutter last:pr-gutter';
 
-function Crossing({ cells, other }: { cells: ServerCell[]; other: Axis }): ReactNode {
+function Crossing({ cells, other }: { cells: ServerStatus[]; other: Axis }): ReactNode {
   const [worst] = cells.toSorted(
     (a, b) => Number(b.isLost) - Number(a.isLost) || WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state),
   );
@@ -34,7 +34,7 @@ function Crossing({ cells, other }: { cells: ServerCell[]; other: Axis }): React
 }
 
 /** A crossing shows the worst of the hosts, or projects, behind it. */
-export function ServerMatrix({ cells, axis }: { cells: ServerCell[]; axis: Axis }): ReactNode {
+export function ServerMatrix({ cells, axis }: { cells: ServerStatus[]; axis: Axis }): ReactNode {
   const servers = [...new Set(cells.map(({ server }) => server))];
   const rows = [...groupBy(cells, (cell) => cell[axis])].sort(([a], [b]) => byText(a, b));
   return (

@@ -1,23 +1,24 @@
-// The lines of the review's tables, which the page and the exports share.
+// Builds the rows of the cost review's tables. Pages import this file as well as the exports, so both show the same
+// rows.
 import type { CostFigures } from '@/lib/costs/figures';
 import { BASES, type Basis, CAUSES, type Cause, fieldOf, isPart } from './measures';
 import type { CostGroup } from './report';
 import type { ContextSizes, CostReview } from './review';
 
-interface Part {
+interface Amount {
   dollars: number;
-  /** What it is made of, and so takes its marks from. */
+  /** The figures that the amount comes from. They say whether it is estimated or unpriced. */
   figures: CostFigures;
 }
 
-export interface KindSpend extends Part {
+export interface KindSpend extends Amount {
   kind: keyof CostFigures['listUsdByKind'];
   tokens: number | null;
 }
 
-export interface Finding extends Part {
+export interface CauseSpend extends Amount {
   cause: Cause;
-  /** The sum of which it is a share. */
+  /** The total that `dollars` is a share of. */
   whole: number;
 }
 
@@ -27,11 +28,11 @@ export function spendByKind(figures: CostFigures): KindSpend[] {
   const { tokens, listUsdByKind } = figures;
   return (Object.entries(listUsdByKind) as [KindSpend['kind'], number][])
     .map(([kind, dollars]) => ({ kind, tokens: kind === 'webSearches' ? null : tokens[kind], dollars, figures }))
-    .filter((line) => line.tokens !== null || line.dollars > 0);
+    .filter((row) => row.tokens !== null || row.dollars > 0);
 }
 
-/** Dearest first. */
-export function findingsOf(total: CostFigures, { waste }: CostReview, basis: Basis): Finding[] {
+/** Returns the most expensive cause first. */
+export function spendByCause(total: CostFigures, { waste }: CostReview, basis: Basis): CauseSpend[] {
   return CAUSES.map((cause) => {
     const [figures, whole] = isPart(cause) ? [total, total.listCostUsd] : [waste[cause], total[BASES[basis]]];
     return { cause, figures, dollars: figures[fieldOf(cause, basis)], whole };

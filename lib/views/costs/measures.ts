@@ -1,10 +1,10 @@
-// The dollar figures that lead to sessions. The page's code reads this too.
+// A measure is a kind of spend that sessions can be ranked by. Pages import this file, so it must not load zod.
 import type { CostFigures } from '@/lib/costs/figures';
 
 export const BASES = { reported: 'costUsd', list: 'listCostUsd' } as const;
 export type Basis = keyof typeof BASES;
 
-/** Parts of a session's list cost. */
+/** These measures are parts of a session's list cost. */
 const PARTS = {
   carried: 'carriedUsd',
   expired: 'cacheExpiredUsd',
@@ -12,7 +12,7 @@ const PARTS = {
   subagents: 'subagentUsd',
 } as const;
 
-/** Kinds of run, of which all the spend counts. */
+/** These measures count the whole spend of the runs that went wrong in this way. */
 export const WASTES = ['failed', 'lost', 'looped'] as const;
 export type Waste = (typeof WASTES)[number];
 

@@ -1,4 +1,4 @@
-// How the run that spent a row ended. A later run of the same session does not change that.
+// SQL for the outcome of the run that a row of spend belongs to. A later run of the session does not change it.
 import { type SQL, sql } from 'drizzle-orm';
 import { spend } from '@/db/schema/ledger';
 import { mayHaveWaste, runs, sessions } from '@/db/schema/sessions';
@@ -10,8 +10,8 @@ export const SPEND_WITH_RUNS = sql`${SPEND_WITH_SESSIONS}
   left join ${runs} on ${runs.sessionId} = ${spend.sessionId} and ${runs.number} = ${spend.run}`;
 
 /**
- * Null for a person's own work, which is not wasted because its last request failed. A session that only a transcript
- * shows has no row in `runs`, and counts as one run.
+ * This is null for an interactive session, whose work is not wasted just because its last request failed. A session
+ * that is known only from a transcript has no row in `runs`, and counts as one run.
  */
 export const OUTCOME = sql<string | null>`case
   when ${sessions.unattended} and coalesce(${runs.number}, 0) = ${sessions.lastRun} then ${sessions.status}
@@ -25,8 +25,8 @@ export const WASTE = sql<string | null>`case
     and coalesce(${runs.longestStreak}, ${sessions.longestStreak}) >= ${looping.thresholds.calls.default}
   then 'looped' end`;
 
-/** Undefined for a measure that takes in every run. */
-export function ofMeasure(measure: Measure): SQL | undefined {
+/** Selects the runs that a measure counts. It returns undefined if the measure counts every run. */
+export function runsCountedBy(measure: Measure): SQL | undefined {
   if (measure === 'all' || isPart(measure)) return undefined;
   return measure === 'ended' ? HAS_ENDED : sql`${mayHaveWaste(sessions)} and ${WASTE} = ${measure}`;
 }

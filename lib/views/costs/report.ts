@@ -11,7 +11,7 @@ import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/c
 import { spendSums } from '@/lib/costs/store/rollups';
 import { groupingParam, parseGrouping } from '../filters/params';
 import { fitsRollups, groupKeyOf, type SpendTable, widenToRollups } from '../filters/sql';
-import { rollupsCutAt } from './by-days';
+import { dailyRollupsSplitAt } from './daily-rollups';
 import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
 export const groupingSchema = z.object({ groupBy: groupingParam.default('project'), thenBy: groupingParam.optional() });
@@ -78,7 +78,7 @@ function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Perio
   const { groupBy, thenBy, from, to } = query;
   if (table === spend) return SPEND_WITH_SESSIONS;
   if (groupBy === 'hour' || thenBy === 'hour') return sql`${table}`;
-  return rollupsCutAt([from, to, ...periods.map(({ at }) => at)].filter((cut) => cut !== undefined));
+  return dailyRollupsSplitAt([from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined));
 }
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
@@ -95,7 +95,7 @@ export async function costReport(db: Db, query: CostScope & Grouping): Promise<C
     .limit(MAX_ROWS + 1);
   if (found.length > MAX_ROWS)
     throw new AppError('too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
-  // A day's spend may all have been moved to its neighbour.
+  // A daily rollup's row sums to zero if all of its spend belongs to the neighbouring local day.
   const rows = found.filter((row) => !isSameSpend(row, NO_SPEND));
   return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };
 }

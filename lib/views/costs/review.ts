@@ -1,4 +1,4 @@
-// What the sessions' own rows add to a report: waste, and the size of a fresh start.
+// The cost review has the figures that rollups cannot give: wasted spend, and the sizes of fresh and resumed contexts.
 
 import { and, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';

@@ -6,7 +6,7 @@ import { costFiguresSchema } from '@/lib/costs/figures';
 import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 import { HAS_ENDED, OUTCOME } from './outcomes';
 import { type CostScope, isActiveIn, overlaps } from './scope';
-import { totalOfSpenders } from './spenders';
+import { totalOfSessionCosts } from './session-costs';
 
 /** The cost figures are what unattended runs that have ended spent within the range. */
 export const endedRunsSchema = costFiguresSchema.extend({
@@ -16,11 +16,11 @@ export const endedRunsSchema = costFiguresSchema.extend({
 
 export type EndedRuns = z.infer<typeof endedRunsSchema>;
 
-/** They are counted apart from their spend, since a run that fails at once has none. */
+/** Runs are counted in their own query, because a run that fails at once has no row of spend. */
 export async function loadEndedRuns(db: Db, scope: CostScope): Promise<EndedRuns> {
   const endedAt = sql`coalesce(${runs.lastEventAt}, ${sessions.lastEventAt})`;
   const [spent, [counts = { ended: 0, succeeded: 0 }]] = await Promise.all([
-    totalOfSpenders(db, { ...scope, measure: 'ended' }),
+    totalOfSessionCosts(db, { ...scope, measure: 'ended' }),
     db
       .select({
         ended: sql`count(*)`.mapWith(Number),

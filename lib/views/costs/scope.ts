@@ -1,4 +1,4 @@
-// Which spend a question is about.
+// A scope is the time range and the filters of a cost query.
 
 import { and, gte, lt, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
@@ -49,6 +49,6 @@ export function overlaps(start: SQL | PgColumn, end: SQL | PgColumn, { from, to 
   );
 }
 
-/** For `sessions` with `WITH_ORIGINS`. */
+/** Selects the sessions that were active in the scope. The query must read `sessions` with `JOIN_HOST_AND_SOURCE`. */
 export const isActiveIn = (scope: CostScope): SQL | undefined =>
   and(sessionMatches(scope), overlaps(sessions.startedAt, sessions.lastEventAt, scope));

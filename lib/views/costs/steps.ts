@@ -53,6 +53,7 @@ function merged(steps: Step[]): Step {
   };
 }
 
+/** Merges neighbouring steps, so that a long session has no more points than a chart can show. */
 export function forChart(steps: Steps): Steps {
   return { ...steps, items: chunksOf(steps.items, Math.max(1, Math.ceil(steps.requests / MAX_POINTS))).map(merged) };
 }

@@ -1,4 +1,4 @@
-// Where the API pushed back: retries, and usage windows.
+// Reads how often requests to the model's API were retried, and how much of each usage window was used.
 
 import { and, count, desc, eq, gte, isNull, max, or, sql } from 'drizzle-orm';
 import { z } from 'zod';
@@ -60,7 +60,7 @@ export async function loadRetries(db: Db, scope: HealthScope): Promise<Retries> 
   return { bucketMs, counts: rows.map((row) => ({ ...row, at: toIso(row.at) })) };
 }
 
-/** Latest reset first. */
+/** Returns the window with the latest reset first. */
 export async function loadWindows(db: Db, scope: HealthScope): Promise<WindowUse[]> {
   const rows = await db
     .select({

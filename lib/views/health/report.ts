@@ -3,12 +3,12 @@ import type { Db } from '@/db/database';
 import { toIso } from '@/lib/base/time';
 import { loadRetries, loadWindows, retriesSchema, windowUseSchema } from './limits';
 import type { HealthScope } from './scope';
-import { loadServerCells, serverCellSchema } from './servers';
+import { loadServerStatuses, serverStatusSchema } from './servers';
 import { loadTools, loadVersions, toolUseSchema, versionUseSchema } from './usage';
 
 export const healthReportSchema = z.object({
   from: z.iso.datetime(),
-  servers: z.array(serverCellSchema),
+  servers: z.array(serverStatusSchema),
   versions: z.array(versionUseSchema),
   tools: z.array(toolUseSchema),
   retries: retriesSchema,
@@ -20,7 +20,7 @@ export type HealthReport = z.infer<typeof healthReportSchema>;
 export async function healthReport(db: Db, scope: HealthScope): Promise<HealthReport> {
   return {
     from: toIso(scope.from),
-    servers: await loadServerCells(db, scope),
+    servers: await loadServerStatuses(db, scope),
     versions: await loadVersions(db, scope),
     tools: await loadTools(db, scope),
     retries: await loadRetries(db, scope),

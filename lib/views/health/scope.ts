@@ -10,6 +10,6 @@ export interface HealthScope {
 export const inProject = ({ project }: HealthScope): SQL =>
   project === undefined ? sql`true` : eq(sessions.project, project);
 
-/** The sessions that were active in the range. */
+/** Selects the sessions that were active in the range. */
 export const inScope = (scope: HealthScope): SQL =>
   sql`${gte(sessions.lastEventAt, scope.from)} and ${inProject(scope)}`;

@@ -11,7 +11,7 @@ import { SERVER_STATES } from '@/lib/health/servers';
 import { type HealthScope, inProject } from './scope';
 
 /** One MCP server, as one project's sessions on one host last saw it. */
-export const serverCellSchema = z.object({
+export const serverStatusSchema = z.object({
   server: z.string(),
   project: z.string(),
   host: z.string(),
@@ -24,13 +24,16 @@ export const serverCellSchema = z.object({
   lastSeenAt: z.iso.datetime(),
 });
 
-export type ServerCell = z.infer<typeof serverCellSchema>;
+export type ServerStatus = z.infer<typeof serverStatusSchema>;
 
 const LOOK_BACK_MS = 90 * DAY;
 
-/** `pending` proves nothing, so it counts only where nothing else was seen. */
-async function loadCells(db: Db, scope: HealthScope, servers?: string[]): Promise<ServerCell[]> {
-  const rows = await db.execute<Omit<ServerCell, 'since' | 'lastSeenAt'> & { since: number; lastSeenAt: number }>(sql`
+/**
+ * Finds each server's latest state and the unbroken series of sessions that saw it connected, or not connected.
+ * `pending` does not say whether a server works, so it counts only if no other state was seen.
+ */
+async function loadStatuses(db: Db, scope: HealthScope, servers?: string[]): Promise<ServerStatus[]> {
+  const rows = await db.execute<Omit<ServerStatus, 'since' | 'lastSeenAt'> & { since: number; lastSeenAt: number }>(sql`
     with seen as (
       select ${mcpServerStates}.*, ${sessions.project}, ${sessions.version}, ${hosts.name} as host,
         bool_and(${mcpServerStates.state} = 'pending') over cell as only_pending
@@ -54,14 +57,14 @@ async function loadCells(db: Db, scope: HealthScope, servers?: string[]): Promis
   return rows.map((row) => ({ ...row, since: toIso(row.since), lastSeenAt: toIso(row.lastSeenAt) }));
 }
 
-const keyOf = ({ server, project, host }: ServerCell): string => compoundKey(server, project, host);
+const keyOf = ({ server, project, host }: ServerStatus): string => compoundKey(server, project, host);
 
-/** A loss may have begun before the range, so for those that are not connected it looks further back. */
-export async function loadServerCells(db: Db, scope: HealthScope): Promise<ServerCell[]> {
-  const cells = await loadCells(db, scope);
-  const doubtful = cells.filter(({ state }) => state !== 'connected').map(({ server }) => server);
-  if (doubtful.length === 0) return cells;
-  const longer = await loadCells(db, { ...scope, from: Math.max(0, scope.from - LOOK_BACK_MS) }, doubtful);
-  const byKey = new Map(longer.map((cell) => [keyOf(cell), cell]));
-  return cells.map((cell) => byKey.get(keyOf(cell)) ?? cell);
+/** A server may have been lost before the range began, so this looks further back for those that are not connected. */
+export async function loadServerStatuses(db: Db, scope: HealthScope): Promise<ServerStatus[]> {
+  const statuses = await loadStatuses(db, scope);
+  const notConnected = statuses.filter(({ state }) => state !== 'connected').map(({ server }) => server);
+  if (notConnected.length === 0) return statuses;
+  const longer = await loadStatuses(db, { ...scope, from: Math.max(0, scope.from - LOOK_BACK_MS) }, notConnected);
+  const byKey = new Map(longer.map((status) => [keyOf(status), status]));
+  return statuses.map((status) => byKey.get(keyOf(status)) ?? status);
 }

@@ -1,4 +1,4 @@
-// What the fleet runs and calls, and how well that goes.
+// Reads which CLI versions and tools the sessions use, and how often each fails.
 
 import { and, count, countDistinct, desc, eq, gte, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
@@ -36,7 +36,7 @@ const MAX_TOOLS = 200;
 
 const countWhere = (condition: SQL): SQL<number> => sql`count(*) filter (where ${condition})`.mapWith(Number);
 
-/** Newest release first. */
+/** Returns the newest version first. */
 export async function loadVersions(db: Db, scope: HealthScope): Promise<VersionUse[]> {
   const rows = await db
     .select({
@@ -60,7 +60,7 @@ export async function loadVersions(db: Db, scope: HealthScope): Promise<VersionU
     .sort((a, b) => (b.version ?? '').localeCompare(a.version ?? '', 'en', { numeric: true }));
 }
 
-/** Most called first. */
+/** Returns the most called tool first. */
 export function loadTools(db: Db, scope: HealthScope): Promise<ToolUse[]> {
   const duration = sql`(extract(epoch from ${toolCalls.endedAt} - ${toolCalls.startedAt}) * 1000)::float8`;
   return db

@@ -5,6 +5,7 @@ import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { rejectedEvents } from '@/db/schema/rejections';
 import { sessions } from '@/db/schema/sessions';
+import { toIso } from '@/lib/base/time';
 import { OFFLINE_AFTER_MS } from '@/lib/hosts/presence';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 
@@ -70,7 +71,7 @@ export async function listHosts(db: Db, { limit, cursor }: PageQuery, now: numbe
       ...host,
       ...counts,
       state: stateOf({ heardAt, ...host, ...counts }, now),
-      lastContactAt: new Date(heardAt).toISOString(),
+      lastContactAt: toIso(heardAt),
     }),
     ({ host }) => [host.name, host.id],
   );

@@ -13,7 +13,7 @@ export const projectDetailSchema = forecastSchema.extend({ name: z.string(), bud
 
 export type ProjectDetail = z.infer<typeof projectDetailSchema>;
 
-/** A former name leads to the project as it is called now. */
+/** Returns the project's current name, also when it is given a former one. */
 export async function findProject(db: Db, settings: Settings, given: string): Promise<string> {
   const name = projectNamesOf(settings).current(given);
   const [known] = await db.select({ id: sessions.id }).from(sessions).where(eq(sessions.project, name)).limit(1);
@@ -21,7 +21,7 @@ export async function findProject(db: Db, settings: Settings, given: string): Pr
   return name;
 }
 
-/** A budget's own time zone overrules the reader's. */
+/** If the project has a budget, the budget's time zone is used instead of the caller's. */
 export async function loadProject(db: Db, given: string, timeZone: string, now: number): Promise<ProjectDetail> {
   const settings = await loadSettings(db);
   const name = await findProject(db, settings, given);

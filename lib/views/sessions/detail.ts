@@ -90,8 +90,8 @@ async function loadRuns(db: Db, id: string): Promise<RunSummary[]> {
   const rows = await db.select().from(runs).where(eq(runs.sessionId, id)).orderBy(runs.number);
   return rows.map(({ sessionId: _session, sourceId: _source, startedAt, lastEventAt, ...run }) => ({
     ...run,
-    startedAt: new Date(startedAt).toISOString(),
-    lastEventAt: new Date(lastEventAt).toISOString(),
+    startedAt: toIso(startedAt),
+    lastEventAt: toIso(lastEventAt),
   }));
 }
 
@@ -104,6 +104,7 @@ async function loadModels(db: Db, id: string): Promise<SessionDetail['models']> 
   return rows.map((row) => ({ model: row.model, ...figuresOf(row) })).sort((a, b) => b.costUsd - a.costUsd);
 }
 
+/** Finds the session that is charged for the messages which this one copied. */
 async function loadOriginal(db: Db, id: string): Promise<string | null> {
   const original = alias(messages, 'original');
   const [latest] = await db
@@ -116,7 +117,7 @@ async function loadOriginal(db: Db, id: string): Promise<string | null> {
   return latest?.sessionId ?? null;
 }
 
-/** The largest of any one source, since copies of a log repeat its faults. */
+/** Takes the largest count of any one source, because copies of a log would count the same losses again. */
 async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDetail, 'skippedLines' | 'droppedEvents'>> {
   const [losses] = await db
     .select({
@@ -133,7 +134,7 @@ async function loadLosses(db: Db, state: SessionState): Promise<Pick<SessionDeta
   return losses ?? { skippedLines: 0, droppedEvents: 0 };
 }
 
-/** A link to a placeholder leads to the session that took its place. */
+/** A run has a placeholder id until the CLI gives its session id. Links to the placeholder must keep working. */
 async function currentId(db: Db, id: string): Promise<string> {
   const sourceId = sourceOfPlaceholder(id);
   if (sourceId === undefined) return id;

@@ -56,24 +56,25 @@ function present({ event, content }: { event: PlacedEvent; content?: Content }):
   };
 }
 
-/** Where the page ends, if that is what was asked for, and the place after which it begins. */
+/** Returns the `seq` after which the page begins and, for `before`, the `seq` at which it ends. */
 async function boundsOf(
   db: Db,
   sessionId: string,
   { cursor, before, around, tool, limit }: EventQuery,
 ): Promise<{ after: number; upTo?: number }> {
-  const placeBefore = (upTo: number, count: number): Promise<number> => seqBefore(db, { sessionId, tool }, upTo, count);
+  const findSeqBefore = (upTo: number, count: number): Promise<number> =>
+    seqBefore(db, { sessionId, tool }, upTo, count);
   if (before !== undefined) {
     const upTo = before === 'end' ? undefined : decodeCursor(before, cursorSchema)?.[0];
-    return { after: await placeBefore(upTo ?? LAST_SEQ, limit), upTo };
+    return { after: await findSeqBefore(upTo ?? LAST_SEQ, limit), upTo };
   }
   if (around === undefined) return { after: decodeCursor(cursor, cursorSchema)?.[0] ?? 0 };
   const [anchor] = (await loadEventsByKey(db, [{ sessionId, key: around }])).get(sessionId) ?? [];
-  return { after: anchor ? await placeBefore(anchor.seq, Math.ceil(limit / 2)) : 0 };
+  return { after: anchor ? await findSeqBefore(anchor.seq, Math.ceil(limit / 2)) : 0 };
 }
 
 export async function listEvents(db: Db, sessionId: string, query: EventQuery): Promise<EventPage> {
-  // Read first: if the events then move, the reader's next request finds a newer revision.
+  // The revision is read first, so that the caller's next request sees a newer one if the events move meanwhile.
   const [session] = await db.select({ revision: sessions.revision }).from(sessions).where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
   const { after, upTo = LAST_SEQ } = await boundsOf(db, sessionId, query);

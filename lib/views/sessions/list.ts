@@ -50,22 +50,22 @@ export const foundSessionSchema = sessionSummarySchema.extend({
 
 export type FoundSession = z.infer<typeof foundSessionSchema>;
 
-/** How many sessions are read for each that is wanted, before a search turns to the index: as a sample, and in all. */
-const [SAMPLED_FOR_EACH, TRIED_FOR_EACH] = [4, 20];
+/** A search scans this many sessions for each row of the page, in a short and a long pass, before it uses the index. */
+const [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR] = [4, 20];
 
-/** If the first sessions in order fill the page, the word is a common one, and the rest need not be looked at. */
+/** A common word fills the page from the first few sessions, which is faster than collecting all of its matches. */
 async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> {
   const { where, limit } = selection;
-  for (const forEach of [SAMPLED_FOR_EACH, TRIED_FOR_EACH]) {
-    const isFirst = isSelected(db, { ...selection, limit: limit * forEach });
+  for (const factor of [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR]) {
+    const isScanned = isSelected(db, { ...selection, limit: limit * factor });
     const early = await loadSummaries(
       db,
-      { ...selection, where: and(isFirst, matchesQuery(q, readContext)) },
+      { ...selection, where: and(isScanned, matchesQuery(q, readContext)) },
       readContext,
     );
     if (early.length === limit) return early;
-    // At this rate, the longer try would not fill the page either.
-    if (early.length * TRIED_FOR_EACH < limit * forEach) break;
+    // At this rate of matches, the long pass would not fill the page either.
+    if (early.length * LONG_SCAN_FACTOR < limit * factor) break;
   }
   return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, readContext)) }, readContext);
 }
@@ -75,7 +75,7 @@ export async function listSessions(
   query: SessionFilter & PageQuery,
   readContext: ReadContext,
 ): Promise<Page<FoundSession>> {
-  const { after, order, placeOf } = sortingOf(query.sort ?? 'start', query.cursor);
+  const { after, order, sortValueOf } = sortingOf(query.sort ?? 'start', query.cursor);
   const selection = { where: and(conditionOf(query), after), orderBy: order, limit: query.limit + 1 };
   const { q } = query;
   const rows = await (q === undefined
@@ -93,6 +93,6 @@ export async function listSessions(
     rows,
     query.limit,
     (row) => ({ ...row, match: matches?.get(row.id) }),
-    (row) => [placeOf(row), row.id],
+    (row) => [sortValueOf(row), row.id],
   );
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The events of a session that a reader can jump between, such as its errors or the matches of a search. */
+/** Marks are the events that someone can jump between in a transcript, such as errors or the matches of a search. */
 export const marksSchema = z.object({
   items: z.array(z.object({ key: z.string(), seq: z.int() })),
   isCut: z.boolean().describe('There are more. These are the first in the range or, with `before`, the last.'),

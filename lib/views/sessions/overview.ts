@@ -30,9 +30,9 @@ const RECENT_MS = DAY;
 const SECTION_ROWS = 20;
 const FINISHED_ROWS = 5;
 
-/** Most urgent first. */
-const OPEN_TROUBLE: Status[] = ['stuck', 'rate_limited', 'retrying'];
-const BAD_ENDS: Status[] = ['failed', 'lost'];
+/** The overview lists these statuses in this order. */
+const STALLED_STATUSES: Status[] = ['stuck', 'rate_limited', 'retrying'];
+const FAILED_STATUSES: Status[] = ['failed', 'lost'];
 
 const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>
   sql`to_jsonb(array(select ${sessions.id} from ${sessions} where ${where} order by ${sql.join(orderBy, sql`, `)} limit ${limit}))`;
@@ -42,26 +42,26 @@ const sectionOf = (where: SQL | undefined, orderBy: SQL[]): SQL =>
     'items', ${idsOf(where, [...orderBy, desc(sessions.id)], SECTION_ROWS)},
     'total', (select count(*) from ${sessions} where ${where}))`;
 
-/** In one statement, so that a session which moves meanwhile is in exactly one section. */
-async function choose(db: Db, now: number): Promise<Omit<OverviewOf<string>, 'hasSessions'>> {
+/** This is one statement, so that a session whose status changes meanwhile appears in exactly one section. */
+async function selectIds(db: Db, now: number): Promise<Omit<OverviewOf<string>, 'hasSessions'>> {
   const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
   const needsAttention = sql`${or(
-    inArray(sessions.status, OPEN_TROUBLE),
-    and(isRecent, or(inArray(sessions.status, BAD_ENDS), HAS_OPEN_FINDING)),
+    inArray(sessions.status, STALLED_STATUSES),
+    and(isRecent, or(inArray(sessions.status, FAILED_STATUSES), HAS_OPEN_FINDING)),
   )}`;
   const urgency = sql`coalesce(
-    array_position(${sql.param(OPEN_TROUBLE)}::text[], ${sessions.status}),
-    case when ${inArray(sessions.status, BAD_ENDS)} then 10 else 11 end)`;
-  const isCalm = not(needsAttention);
+    array_position(${sql.param(STALLED_STATUSES)}::text[], ${sessions.status}),
+    case when ${inArray(sessions.status, FAILED_STATUSES)} then 10 else 11 end)`;
+  const isHealthy = not(needsAttention);
   const [chosen] = await db.execute(sql`select
     ${sectionOf(needsAttention, [urgency, desc(sessions.startedAt)])} as attention,
-    ${sectionOf(and(sql`${sessions.live}`, isCalm), [desc(sessions.startedAt)])} as live,
-    ${idsOf(and(not(sessions.live), isCalm), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
+    ${sectionOf(and(sql`${sessions.live}`, isHealthy), [desc(sessions.startedAt)])} as live,
+    ${idsOf(and(not(sessions.live), isHealthy), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
   return chosen as Omit<OverviewOf<string>, 'hasSessions'>;
 }
 
 export async function loadOverview(db: Db, readContext: ReadContext): Promise<Overview> {
-  const { attention, live, finished } = await choose(db, readContext.now);
+  const { attention, live, finished } = await selectIds(db, readContext.now);
   const ids = [...attention.items, ...live.items, ...finished];
   const byId = new Map((await loadSummariesOf(db, ids, readContext)).map((session) => [session.id, session]));
   const shown = (some: string[]): SessionSummary[] => some.flatMap((id) => byId.get(id) ?? []);

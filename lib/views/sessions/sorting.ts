@@ -12,29 +12,32 @@ export type Sort = (typeof SORTS)[number];
 interface Sorting {
   after: SQL | undefined;
   order: SQL[];
-  placeOf(session: SessionSummary): number;
+  sortValueOf(session: SessionSummary): number;
 }
 
 const BY_SIZE = {
-  cost: { size: sql`${sessions.costNanos}`, placeOf: ({ costUsd }: SessionSummary) => toNanos(costUsd) },
+  cost: { size: sql`${sessions.costNanos}`, sortValueOf: ({ costUsd }: SessionSummary) => toNanos(costUsd) },
   duration: {
     size: sql`(extract(epoch from ${sessions.lastEventAt} - ${sessions.startedAt}) * 1000)`,
-    placeOf: ({ startedAt, lastEventAt }: SessionSummary) => Date.parse(lastEventAt) - Date.parse(startedAt),
+    sortValueOf: ({ startedAt, lastEventAt }: SessionSummary) => Date.parse(lastEventAt) - Date.parse(startedAt),
   },
 };
 
-/** Largest first. New events do not change a start, so only by that does paging never skip or repeat a live session. */
+/**
+ * Every order is descending. New events change a live session's cost and duration, so only paging by start time never
+ * skips or repeats a session.
+ */
 export function sortingOf(sort: Sort, cursor: string | undefined): Sorting {
   if (sort === 'start')
     return {
       ...newestFirst(cursor, sessions.startedAt, sessions.id),
-      placeOf: ({ startedAt }) => Date.parse(startedAt),
+      sortValueOf: ({ startedAt }) => Date.parse(startedAt),
     };
-  const { size, placeOf } = BY_SIZE[sort];
-  const place = decodeCursor(cursor, z.tuple([z.int(), z.string()]));
+  const { size, sortValueOf } = BY_SIZE[sort];
+  const position = decodeCursor(cursor, z.tuple([z.int(), z.string()]));
   return {
-    after: place && sql`(${size}, ${sessions.id}) < (${place[0]}::numeric, ${place[1]})`,
+    after: position && sql`(${size}, ${sessions.id}) < (${position[0]}::numeric, ${position[1]})`,
     order: [desc(size), desc(sessions.id)],
-    placeOf,
+    sortValueOf,
   };
 }

@@ -30,17 +30,17 @@ export type Span = z.infer<typeof spanSchema>;
 export type Slice = z.infer<typeof sliceSchema>;
 type Timeline = z.infer<typeof timelineSchema>;
 
-export const FOR_A_PROMPT = 'Between turns';
+export const BETWEEN_TURNS = 'Between turns';
 
-const SLOTS = 200;
+const SLICES_PER_WIDTH = 200;
 const LONGEST_SHOWN = 3;
 
-/** A night between two turns would otherwise leave no room for either. */
+/** A pause is drawn no wider than this share of the working time, so that a long one leaves room for the turns. */
 const WIDEST_PAUSE = 0.05;
 
 const lengthOf = ({ from, to }: Span): number => to - from;
 
-/** Where calls overlap, the time goes to the one that began first. What is left over is the model's. */
+/** Where spans overlap, the time goes to the one that began first. Time that no span covers is the model's. */
 function withoutOverlaps(known: Span[], from: number, to: number): Span[] {
   const spans: Span[] = [];
   let at = from;
@@ -55,14 +55,14 @@ function withoutOverlaps(known: Span[], from: number, to: number): Span[] {
 }
 
 function slicesOf(spans: Span[]): Pick<Timeline, 'slices' | 'isShortened'> {
-  const workMs = sum(spans.filter(({ label }) => label !== FOR_A_PROMPT).map(lengthOf));
+  const workMs = sum(spans.filter(({ label }) => label !== BETWEEN_TURNS).map(lengthOf));
   const widthOf = (span: Span): number =>
-    span.label === FOR_A_PROMPT ? Math.min(lengthOf(span), Math.max(1, workMs * WIDEST_PAUSE)) : lengthOf(span);
+    span.label === BETWEEN_TURNS ? Math.min(lengthOf(span), Math.max(1, workMs * WIDEST_PAUSE)) : lengthOf(span);
   const whole = sum(spans.map(widthOf));
   const slices: Slice[] = [];
   for (const span of spans) {
     const share = widthOf(span) / whole;
-    const last = (slices.at(-1)?.share ?? 1) + share <= 1 / SLOTS ? slices.pop() : undefined;
+    const last = (slices.at(-1)?.share ?? 1) + share <= 1 / SLICES_PER_WIDTH ? slices.pop() : undefined;
     const shares = { model: 0, tool: 0, waiting: 0, ...last?.shares };
     shares[span.kind] += share;
     slices.push({
@@ -74,7 +74,7 @@ function slicesOf(spans: Span[]): Pick<Timeline, 'slices' | 'isShortened'> {
   return { slices, isShortened: spans.some((span) => widthOf(span) < lengthOf(span)) };
 }
 
-/** `known` are the calls and the waits. */
+/** `known` holds the spans of the tool calls and the waits. */
 export function timelineOf(known: Span[], from: number, to: number): Timeline {
   const spans = withoutOverlaps(known, from, to);
   const total = (kind: SpanKind): number => sum(spans.filter((span) => span.kind === kind).map(lengthOf));
@@ -82,7 +82,7 @@ export function timelineOf(known: Span[], from: number, to: number): Timeline {
     totalMs: { model: total('model'), tool: total('tool'), waiting: total('waiting') },
     ...slicesOf(spans),
     longest: spans
-      .filter(({ label }) => label !== FOR_A_PROMPT)
+      .filter(({ label }) => label !== BETWEEN_TURNS)
       .sort((a, b) => lengthOf(b) - lengthOf(a))
       .slice(0, LONGEST_SHOWN),
   };

@@ -6,6 +6,7 @@ import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { firstLine } from '@/lib/base/format';
+import { toIso } from '@/lib/base/time';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { mapSpend } from '@/lib/costs/spend';
 import type { EventKey } from '@/lib/events/event';
@@ -88,7 +89,7 @@ export interface Selection {
   limit: number;
 }
 
-/** Worked out by itself, so that whatever else is joined is joined only to those that are shown. */
+/** Selects the ids in a subquery, so that the costly joins are made only for the sessions that are returned. */
 export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
   const chosen = db
     .select({ id: sql`${sessions}.id` })
@@ -124,8 +125,8 @@ async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Re
     status: row.status as Status,
     reason: row.reason ? describeReason(row.reason, now, detailOf(row.id, detailKey)) : null,
     activity: row.activity ? describeActivity(row.activity, now, detailOf(row.id, detailKey)) : null,
-    startedAt: new Date(row.startedAt).toISOString(),
-    lastEventAt: new Date(row.lastEventAt).toISOString(),
+    startedAt: toIso(row.startedAt),
+    lastEventAt: toIso(row.lastEventAt),
     ...figuresOf(spend),
   }));
 }
@@ -133,6 +134,6 @@ async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Re
 export const loadSummaries = (db: Db, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> =>
   load(db, isSelected(db, selection), selection.orderBy, readContext);
 
-/** In no order. */
+/** Returns the sessions in no particular order. */
 export const loadSummariesOf = (db: Db, ids: string[], readContext: ReadContext): Promise<SessionSummary[]> =>
   load(db, isAnyOf(sessions.id, ids), [], readContext);

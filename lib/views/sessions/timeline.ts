@@ -3,9 +3,10 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
+import { distinctValues } from '@/lib/base/collections';
 import { notFound } from '@/lib/base/errors';
 import { loadPauses, type Pause } from '@/lib/events/store';
-import { FOR_A_PROMPT, type Span, timelineOf, timelineSchema } from './spans';
+import { BETWEEN_TURNS, type Span, timelineOf, timelineSchema } from './spans';
 
 export const sessionTimelineSchema = timelineSchema.extend({
   tools: z.array(z.string()).describe('The names of the tools that the session called.'),
@@ -18,7 +19,7 @@ function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, e
   if (kind === 'retry')
     return { ...waiting, label: 'Before a retry', from: at, to: Math.min(at + (delayMs ?? 0), nextAt ?? end) };
   if (kind === 'rate_limit') return { ...waiting, label: 'For a usage limit', from: at, to: nextAt ?? end };
-  return { ...waiting, label: before === 'launch' ? 'Starting' : FOR_A_PROMPT, from: previousAt ?? at, to: at };
+  return { ...waiting, label: before === 'launch' ? 'Starting' : BETWEEN_TURNS, from: previousAt ?? at, to: at };
 }
 
 export async function loadTimeline(db: Db, sessionId: string, now: number): Promise<SessionTimeline> {
@@ -38,14 +39,14 @@ export async function loadTimeline(db: Db, sessionId: string, now: number): Prom
     .from(toolCalls)
     .where(and(eq(toolCalls.sessionId, sessionId), isNotNull(toolCalls.name)));
   const waits = (await loadPauses(db, sessionId)).map((pause) => spanOf(pause, end));
-  // A call that never had a result lasted until its turn did.
+  // A call that never had a result is taken to last until the end of its turn.
   const turnEndAfter = (from: number): number =>
-    waits.find((wait) => wait.label === FOR_A_PROMPT && wait.from >= from)?.from ?? end;
+    waits.find((wait) => wait.label === BETWEEN_TURNS && wait.from >= from)?.from ?? end;
   const tools = calls.flatMap(({ from, to, ...call }): Span[] =>
     from === null ? [] : [{ ...call, kind: 'tool', from, to: to ?? turnEndAfter(from) }],
   );
   return {
     ...timelineOf([...tools, ...waits], session.from, end),
-    tools: [...new Set(calls.map(({ label }) => label))].sort(),
+    tools: distinctValues(calls.map(({ label }) => label)).sort(),
   };
 }

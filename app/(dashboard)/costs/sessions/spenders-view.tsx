@@ -15,7 +15,7 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { fieldOf, isPart, MEASURES } from '@/lib/views/costs/measures';
-import type { SpenderPage } from '@/lib/views/costs/spenders';
+import type { SessionCostPage } from '@/lib/views/costs/session-costs';
 import { BasisSwitch } from '../cost-controls';
 import { MEASURE_TEXTS } from '../measures';
 import { SpenderTable } from '../spender-table';
@@ -35,7 +35,7 @@ export function SpendersView(): ReactNode {
   const [{ cursor, ...asked }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const { dimensions } = useCatalog();
   const { measure, basis, from, to } = asked;
-  const query = useApi<SpenderPage>('/costs/sessions', { ...asked, cursor }, { isCostly: true });
+  const query = useApi<SessionCostPage>('/costs/sessions', { ...asked, cursor }, { isCostly: true });
   const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
   const field = fieldOf(measure, basis);
 
@@ -78,7 +78,7 @@ export function SpendersView(): ReactNode {
               aside={<ExportLinks what="these sessions" path="/costs/sessions" params={asked} />}
             >
               {items.length > 0 ? (
-                <SpenderTable spenders={items} field={field} />
+                <SpenderTable sessionCosts={items} field={field} />
               ) : (
                 <PanelNote>No session had any such spend.</PanelNote>
               )}

@@ -2,7 +2,7 @@ import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { everyPage, pageQuery } from '@/lib/query/paging';
-import { SESSION_COLUMNS } from '@/lib/views/costs/tables';
+import { SESSION_COLUMNS } from '@/lib/views/costs/export-columns';
 import { foundSessionSchema, listSessions, sessionFilterSchema } from '@/lib/views/sessions/list';
 
 const query = sessionFilterSchema.and(formatQuery).and(pageQuery);

@@ -5,7 +5,7 @@ import { costReport } from '@/lib/views/costs/report';
 import { costReview } from '@/lib/views/costs/review';
 import { loadEndedRuns } from '@/lib/views/costs/runs';
 import { scopeSchema } from '@/lib/views/costs/scope';
-import { listSpenders, totalOfSpenders } from '@/lib/views/costs/spenders';
+import { listSessionCosts, totalOfSessionCosts } from '@/lib/views/costs/session-costs';
 import { loadSteps } from '@/lib/views/costs/steps';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { onBothDatabases } from '../../../support/databases';
@@ -214,13 +214,13 @@ onBothDatabases((context) => {
         const query = { ...scopeSchema.parse(filter), measure: 'all', basis: 'reported' };
         const behind = [];
         for await (const page of everyPage(({ cursor }) =>
-          listSpenders(context.db, { ...query, cursor, limit: 1 }, readContextAt(T0)),
+          listSessionCosts(context.db, { ...query, cursor, limit: 1 }, readContextAt(T0)),
         ))
           behind.push(...page.map(({ costUsd }) => costUsd));
         expect([
           (await report('day', filter)).total.costUsd,
           sum(behind),
-          (await totalOfSpenders(context.db, query)).costUsd,
+          (await totalOfSessionCosts(context.db, query)).costUsd,
         ]).toEqual([dollars, dollars, dollars]);
       }
     });

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
-import { findingsOf, resumeOverheads, spendByKind } from '@/lib/views/costs/breakdown';
+import { resumeOverheads, spendByCause, spendByKind } from '@/lib/views/costs/breakdown';
+import { CAUSE_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/views/costs/export-columns';
 import { costReport } from '@/lib/views/costs/report';
 import { costReview, costReviewSchema } from '@/lib/views/costs/review';
 import { scopeSchema } from '@/lib/views/costs/scope';
-import { measureSchema } from '@/lib/views/costs/spenders';
-import { FINDING_COLUMNS, KIND_COLUMNS, RESUME_COLUMNS } from '@/lib/views/costs/tables';
+import { measureSchema } from '@/lib/views/costs/session-costs';
 
 const query = scopeSchema.and(
   formatQuery.extend({
@@ -16,7 +16,12 @@ const query = scopeSchema.and(
 );
 
 export const GET = route(
-  { right: 'read', summary: 'Where the money went', query, response: costReviewSchema },
+  {
+    right: 'read',
+    summary: 'Wasted spend, and the sizes of fresh and resumed contexts',
+    query,
+    response: costReviewSchema,
+  },
   async ({ runtime: { db }, query: { format, table, basis, ...scope } }) => {
     const review = await costReview(db, scope);
     if (!format) return review;
@@ -24,6 +29,6 @@ export const GET = route(
     if (table === 'kinds') return download('costs-by-kind', format, KIND_COLUMNS, [spendByKind(total)]);
     if (table === 'resumes')
       return download('resume-overhead', format, RESUME_COLUMNS, [resumeOverheads(groups, review)]);
-    return download('costs-by-cause', format, FINDING_COLUMNS, [findingsOf(total, review, basis)]);
+    return download('costs-by-cause', format, CAUSE_COLUMNS, [spendByCause(total, review, basis)]);
   },
 );

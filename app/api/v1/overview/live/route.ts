@@ -12,7 +12,7 @@ export const GET = route(
   async ({ runtime: { db, bus, now }, readContext, isStillAllowed }) => {
     const shared = readContext.seesContent ? withContent : withoutContent;
     const read = (): Promise<Overview> => shared.get(() => loadOverview(db, { ...readContext, now: now() }));
-    // What else that page shows is in no hurry.
+    // The rest of the overview page is less urgent, so it hears of changes at most once a second.
     return liveResponse(bus, isStillAllowed, { feed: overviewFeed(bus, read), changeGapMs: SECOND });
   },
 );

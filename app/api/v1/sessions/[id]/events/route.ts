@@ -5,7 +5,7 @@ import { everyPage, pageQuery } from '@/lib/query/paging';
 import { idParams } from '@/lib/query/params';
 import { eventPageSchema, eventQuerySchema, listEvents } from '@/lib/views/sessions/events';
 
-/** Events can be large, so fewer at a time than other lists. */
+/** Events can be large, so an export reads fewer of them at a time than it does of other lists. */
 const EXPORT_STEP = 200;
 
 const query = eventQuerySchema.extend({ ...pageQuery.shape, format: z.literal('jsonl').optional() });

@@ -1,8 +1,8 @@
 import { download, formatQuery } from '@/lib/http/download';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
+import { STEP_COLUMNS } from '@/lib/views/costs/export-columns';
 import { forChart, loadSteps, stepsSchema } from '@/lib/views/costs/steps';
-import { STEP_COLUMNS } from '@/lib/views/costs/tables';
 
 export const GET = route(
   {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { costReport } from '@/lib/views/costs/report';
-import { listSpenders } from '@/lib/views/costs/spenders';
+import { listSessionCosts } from '@/lib/views/costs/session-costs';
 import { onBothDatabases } from '../../../support/databases';
 import { DAY, deliver, fileOf, HOST, MINUTE, readContextAt } from '../../../support/feed';
 import { init, reply } from '../../../support/messages';
@@ -55,7 +55,7 @@ onBothDatabases((context) => {
     const property = fc.asyncProperty(fc.noBias(range), async (range) => {
       const first = async (limit) =>
         (
-          await listSpenders(
+          await listSessionCosts(
             context.db,
             { ...range, timeZone: 'UTC', measure: 'all', basis: 'reported', limit },
             readContextAt(),

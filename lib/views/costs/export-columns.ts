@@ -1,14 +1,14 @@
-// Costs as flat tables, for a spreadsheet.
+// Defines the columns of the CSV and JSON exports.
 
 import type { CostFigures } from '@/lib/costs/figures';
 import { type Columns, columnsVia } from '../columns';
 import type { SessionSummary } from '../sessions/summary';
-import type { Finding, KindSpend, ResumeOverhead } from './breakdown';
+import type { CauseSpend, KindSpend, ResumeOverhead } from './breakdown';
 import type { CostGroup, CostReport, Grouping } from './report';
-import type { Spender } from './spenders';
+import type { SessionCost } from './session-costs';
 import type { Step } from './steps';
 
-const MARKS: Columns<CostFigures> = {
+const FLAGS: Columns<CostFigures> = {
   estimated: (figures) => figures.estimated,
   unpriced: (figures) => figures.unpriced,
 };
@@ -16,7 +16,7 @@ const MARKS: Columns<CostFigures> = {
 const FIGURES: Columns<CostFigures> = {
   cost_usd: (figures) => figures.costUsd,
   list_cost_usd: (figures) => figures.listCostUsd,
-  ...MARKS,
+  ...FLAGS,
   subscription_usd: (figures) => figures.subscriptionUsd,
   input_tokens: ({ tokens }) => tokens.input,
   output_tokens: ({ tokens }) => tokens.output,
@@ -34,14 +34,14 @@ const FIGURES: Columns<CostFigures> = {
   subagent_usd: (figures) => figures.subagentUsd,
 };
 
-type ReportLine = CostGroup & { outerKey: string };
+type ReportRow = CostGroup & { outerKey: string };
 
-export const linesOfReport = ({ groups }: CostReport): ReportLine[] =>
+export const rowsOfReport = ({ groups }: CostReport): ReportRow[] =>
   groups.flatMap((group) => (group.groups ?? [group]).map((part) => ({ ...part, outerKey: group.key })));
 
-export const reportColumns = ({ groupBy, thenBy }: Grouping): Columns<ReportLine> => ({
-  [groupBy]: (line) => line.outerKey,
-  ...(thenBy && { [thenBy]: (line: ReportLine) => line.key }),
+export const reportColumns = ({ groupBy, thenBy }: Grouping): Columns<ReportRow> => ({
+  [groupBy]: (row) => row.outerKey,
+  ...(thenBy && { [thenBy]: (row: ReportRow) => row.key }),
   ...FIGURES,
 });
 
@@ -65,32 +65,32 @@ const ABOUT_SESSION: Columns<SessionSummary> = {
 
 export const SESSION_COLUMNS: Columns<SessionSummary> = { ...ABOUT_SESSION, ...FIGURES };
 
-export const SPENDER_COLUMNS: Columns<Spender> = {
-  ...columnsVia((spender: Spender) => spender.session, ABOUT_SESSION),
+export const SESSION_COST_COLUMNS: Columns<SessionCost> = {
+  ...columnsVia((sessionCost: SessionCost) => sessionCost.session, ABOUT_SESSION),
   ...FIGURES,
 };
 
 export const KIND_COLUMNS: Columns<KindSpend> = {
-  kind: (line) => line.kind,
-  tokens: (line) => line.tokens,
-  list_cost_usd: (line) => line.dollars,
-  ...columnsVia((line: KindSpend) => line.figures, MARKS),
+  kind: (row) => row.kind,
+  tokens: (row) => row.tokens,
+  list_cost_usd: (row) => row.dollars,
+  ...columnsVia((row: KindSpend) => row.figures, FLAGS),
 };
 
-export const FINDING_COLUMNS: Columns<Finding> = {
-  cause: (finding) => finding.cause,
-  cost_usd: (finding) => finding.dollars,
-  of_usd: (finding) => finding.whole,
-  ...columnsVia((finding: Finding) => finding.figures, MARKS),
+export const CAUSE_COLUMNS: Columns<CauseSpend> = {
+  cause: (row) => row.cause,
+  cost_usd: (row) => row.dollars,
+  of_usd: (row) => row.whole,
+  ...columnsVia((row: CauseSpend) => row.figures, FLAGS),
 };
 
 export const RESUME_COLUMNS: Columns<ResumeOverhead> = {
-  project: (line) => line.key,
-  fresh_tokens: (line) => line.freshTokens ?? null,
-  resumed_tokens: (line) => line.resumedTokens ?? null,
-  carried_usd: (line) => line.carriedUsd,
-  list_cost_usd: (line) => line.listCostUsd,
-  ...MARKS,
+  project: (row) => row.key,
+  fresh_tokens: (row) => row.freshTokens ?? null,
+  resumed_tokens: (row) => row.resumedTokens ?? null,
+  carried_usd: (row) => row.carriedUsd,
+  list_cost_usd: (row) => row.listCostUsd,
+  ...FLAGS,
 };
 
 export const STEP_COLUMNS: Columns<Step> = {

@@ -12,7 +12,7 @@ import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/pag
 import type { ReadContext } from '@/lib/query/read-context';
 import { loadSummariesOf, type SessionSummary, sessionSummarySchema } from '../sessions/summary';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
-import { ofMeasure, SPEND_WITH_RUNS } from './outcomes';
+import { runsCountedBy, SPEND_WITH_RUNS } from './outcomes';
 import { costReport } from './report';
 import { type CostScope, inScope } from './scope';
 
@@ -21,18 +21,18 @@ export const measureSchema = z.object({
   basis: z.enum(['reported', 'list']).default('reported'),
 });
 
-export type SpenderQuery = CostScope & z.output<typeof measureSchema>;
+export type SessionCostQuery = CostScope & z.output<typeof measureSchema>;
 
 /** The cost figures count only the part of the session's spend that is within the range and the filters. */
-const spenderSchema = costFiguresSchema.extend({ session: sessionSummarySchema });
+const sessionCostSchema = costFiguresSchema.extend({ session: sessionSummarySchema });
 
-export type Spender = z.infer<typeof spenderSchema>;
+export type SessionCost = z.infer<typeof sessionCostSchema>;
 
-export const spenderPageSchema = pageSchema(spenderSchema).extend({
+export const sessionCostPageSchema = pageSchema(sessionCostSchema).extend({
   total: costFiguresSchema.describe('The sum over all pages.'),
 });
 
-export type SpenderPage = z.infer<typeof spenderPageSchema>;
+export type SessionCostPage = z.infer<typeof sessionCostPageSchema>;
 
 const COLUMNS: Record<DollarField, keyof Spend> = {
   costUsd: 'costNanos',
@@ -43,23 +43,28 @@ const COLUMNS: Record<DollarField, keyof Spend> = {
   subagentUsd: 'subagentNanos',
 };
 
-type Measured = Omit<SpenderQuery, 'basis'>;
+type MeasureQuery = Omit<SessionCostQuery, 'basis'>;
 
-const conditionOf = (query: Measured): SQL | undefined => and(inScope(spend, query), ofMeasure(query.measure));
+const conditionOf = (query: MeasureQuery): SQL | undefined => and(inScope(spend, query), runsCountedBy(query.measure));
 
-export async function totalOfSpenders(db: Db, query: Measured): Promise<CostFigures> {
-  if (!ofMeasure(query.measure)) return (await costReport(db, { ...query, groupBy: 'model' })).total;
+export async function totalOfSessionCosts(db: Db, query: MeasureQuery): Promise<CostFigures> {
+  if (!runsCountedBy(query.measure)) return (await costReport(db, { ...query, groupBy: 'model' })).total;
   const [sums = NO_SPEND] = await db.select(spendSums(spend)).from(SPEND_WITH_RUNS).where(conditionOf(query));
   return figuresOf(sums);
 }
 
 type Ranked = Spend & { id: string };
 
-async function rank(db: Db, query: SpenderQuery & PageQuery, column: keyof Spend, among?: string[]): Promise<Ranked[]> {
+async function rank(
+  db: Db,
+  query: SessionCostQuery & PageQuery,
+  column: keyof Spend,
+  among?: string[],
+): Promise<Ranked[]> {
   const amount = sql`sum(${spend[column]})`;
   const after = decodeCursor(query.cursor, z.tuple([z.int(), z.string()]));
-  // Ranked by one sum, so that the twenty others are made only for the page.
-  const dearest = db
+  // Sessions are ranked by one sum first, so that the other sums are computed only for those on the page.
+  const costliest = db
     .select({ id: sql`${qualified(spend.sessionId)}` })
     .from(SPEND_WITH_RUNS)
     .where(and(conditionOf(query), among && isAnyOf(spend.sessionId, among)))
@@ -75,38 +80,41 @@ async function rank(db: Db, query: SpenderQuery & PageQuery, column: keyof Spend
   return db
     .select({ id: sql<string>`${qualified(spend.sessionId)}`, ...spendSums(spend) })
     .from(SPEND_WITH_RUNS)
-    .where(and(conditionOf(query), sql`${spend.sessionId} = any(array(${dearest}))`))
+    .where(and(conditionOf(query), sql`${spend.sessionId} = any(array(${costliest}))`))
     .groupBy(spend.sessionId)
     .orderBy(desc(amount), desc(spend.sessionId));
 }
 
-/** How many of the dearest sessions of all are tried for each that is wanted. */
-const TRIED_FOR_EACH = 20;
+/** The shortcut below ranks this many sessions for each row of the page. */
+const CANDIDATES_PER_ROW = 20;
 
-/** No part of a session costs more than the whole, so if these fill the page with more than any other has, they are it. */
-async function rankAmongDearest(db: Db, query: SpenderQuery & PageQuery): Promise<Ranked[] | undefined> {
-  const dearest = await db
+/**
+ * Tries a shortcut that ranks only the sessions with the highest total cost. No session can spend more within the scope
+ * than its total, so the result is exact if every row beats the lowest of those totals. Otherwise it returns undefined.
+ */
+async function rankAmongCostliest(db: Db, query: SessionCostQuery & PageQuery): Promise<Ranked[] | undefined> {
+  const costliest = await db
     .select({ id: sessions.id, costNanos: sessions.costNanos })
     .from(sessions)
     .orderBy(desc(sessions.costNanos))
-    .limit(TRIED_FOR_EACH * query.limit);
+    .limit(CANDIDATES_PER_ROW * query.limit);
   const rows = await rank(
     db,
     query,
     'costNanos',
-    dearest.map(({ id }) => id),
+    costliest.map(({ id }) => id),
   );
-  return (rows[query.limit]?.costNanos ?? 0) > (dearest.at(-1)?.costNanos ?? 0) ? rows : undefined;
+  return (rows[query.limit]?.costNanos ?? 0) > (costliest.at(-1)?.costNanos ?? 0) ? rows : undefined;
 }
 
-/** Dearest first. */
-export async function listSpenders(
+/** Returns the most expensive session first. */
+export async function listSessionCosts(
   db: Db,
-  query: SpenderQuery & PageQuery,
+  query: SessionCostQuery & PageQuery,
   readContext: ReadContext,
-): Promise<Page<Spender>> {
+): Promise<Page<SessionCost>> {
   const column = COLUMNS[fieldOf(query.measure, query.basis)];
-  const rows = (column === 'costNanos' && (await rankAmongDearest(db, query))) || (await rank(db, query, column));
+  const rows = (column === 'costNanos' && (await rankAmongCostliest(db, query))) || (await rank(db, query, column));
   const summaries = await loadSummariesOf(
     db,
     rows.map(({ id }) => id),

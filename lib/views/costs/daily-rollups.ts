@@ -1,0 +1,51 @@
+// Lets a report on a long range read daily rollups, which have far fewer rows than quarter-hour ones. Each UTC day's
+// spend is dated at its noon. If a boundary of the report falls inside a UTC day, the spend on the far side of that
+// boundary is read from the quarter hours, subtracted from the noon row and added at its own time.
+import { type SQL, sql } from 'drizzle-orm';
+import { dailyRollups, spendRollups } from '@/db/schema/ledger';
+import { DAY } from '@/lib/base/time';
+import { SPEND_FIELDS } from '@/lib/costs/spend';
+
+/** The part of a UTC day that a boundary separates from that day's noon. */
+interface PartialDay {
+  from: number;
+  to: number;
+  noon: number;
+}
+
+function partialDaysAt(boundaries: number[]): PartialDay[] {
+  const sorted = boundaries.toSorted((a, b) => a - b);
+  return sorted
+    .map((boundary, index) => {
+      const midnight = Math.floor(boundary / DAY) * DAY;
+      const noon = midnight + DAY / 2;
+      return boundary <= noon
+        ? { from: Math.max(midnight, sorted[index - 1] ?? midnight), to: boundary, noon }
+        : { from: boundary, to: Math.min(midnight + DAY, sorted[index + 1] ?? Number.POSITIVE_INFINITY), noon };
+    })
+    .filter(({ from, to }) => from < to);
+}
+
+const eachFigure = (write: (column: string) => string): SQL =>
+  sql.raw(SPEND_FIELDS.map((field) => `${write(spendRollups[field].name)} as ${spendRollups[field].name}`).join());
+
+/** Returns a subquery to use in place of `spend_rollups`. Between any two boundaries, both have the same sums. */
+export function dailyRollupsSplitAt(boundaries: number[]): SQL {
+  const partialDays = partialDaysAt(boundaries);
+  // Times are passed as numbers, because the last day can end in a year whose ISO form Postgres cannot parse.
+  const times = (field: keyof PartialDay): SQL =>
+    sql`array(select to_timestamp(ms / 1000) from unnest(${sql.param(partialDays.map((one) => String(one[field])))}::text[]::float8[]) as ms)`;
+  return sql`(
+    with parts as materialized (
+      select start, noon, part.*
+      from unnest(${times('from')}, ${times('to')}, ${times('noon')}) as partial_day(start, stop, noon), lateral (
+        select project, model, ${eachFigure((column) => `sum(${column})::bigint`)} from ${spendRollups}
+        where quarter >= start and quarter < stop group by project, model
+      ) as part
+    )
+    select day + interval '12 hours' as quarter, project, model, ${eachFigure((column) => column)} from ${dailyRollups}
+    union all
+    select moved.at, project, model, ${eachFigure((column) => `sign * ${column}`)}
+    from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign)
+  ) as ${spendRollups}`;
+}
