@@ -84,7 +84,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
       .poll(textOf(page.getByRole('main')))
       .toMatch(/Success rate\s+\d+%.*Cost per successful run\s+~?\$.*Month-end forecast\s+~\$/s);
     expect(await exported('Export the table as CSV')).toMatch(/^\ufeff"model","cost_usd",.*\r\n"claude-/);
-    await page.getByRole('region', { name: 'Dearest sessions' }).locator('[data-row-link]').first().click();
+    await page.getByRole('region', { name: 'Most expensive sessions' }).locator('[data-row-link]').first().click();
     await expect
       .poll(textOf(page.getByRole('region', { name: 'Context and cost by step' })))
       .toContain('Every step sends the whole context again');

@@ -13,7 +13,7 @@ import { FirstSteps } from './first-steps';
 import { TodaysSpend } from './todays-spend';
 import { useOverview } from './use-overview';
 
-function Rest({ section, href }: { section: Section; href: string }): ReactNode {
+function MoreLink({ section, href }: { section: Section; href: string }): ReactNode {
   const rest = section.total - section.items.length;
   return (
     rest > 0 && (
@@ -24,7 +24,7 @@ function Rest({ section, href }: { section: Section; href: string }): ReactNode 
   );
 }
 
-function Fleet({
+function OverviewPanels({
   overview: { attention, live, finished },
   runvigil,
 }: {
@@ -41,7 +41,7 @@ function Fleet({
             Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
           </PanelNote>
         )}
-        <Rest section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
+        <MoreLink section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
       </Panel>
       <div className="grid items-start gap-section xl:grid-cols-[minmax(0,1fr)_20rem]">
         <Panel title="Live sessions" count={live.total} aside={<TextLink href="/sessions">All sessions</TextLink>}>
@@ -54,7 +54,7 @@ function Fleet({
               <Command>{firstRunCommand(runvigil)}</Command>
             </Empty>
           )}
-          <Rest section={live} href="/sessions?status=running,idle" />
+          <MoreLink section={live} href="/sessions?status=running,idle" />
         </Panel>
         <TodaysSpend />
       </div>
@@ -74,7 +74,11 @@ export function OverviewView({ runvigil }: { runvigil: string }): ReactNode {
       <h1 className="sr-only">Overview</h1>
       <Loaded query={query}>
         {(overview) =>
-          overview.hasSessions ? <Fleet overview={overview} runvigil={runvigil} /> : <FirstSteps runvigil={runvigil} />
+          overview.hasSessions ? (
+            <OverviewPanels overview={overview} runvigil={runvigil} />
+          ) : (
+            <FirstSteps runvigil={runvigil} />
+          )
         }
       </Loaded>
     </>

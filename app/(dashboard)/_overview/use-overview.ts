@@ -7,21 +7,22 @@ import type { Overview } from '@/lib/views/sessions/overview';
 
 const queryKey = ['/overview'];
 
-/** Fetched once, and from then on kept up by the stream. */
+/** Fetches the overview once, and then updates it from the live stream. */
 export function useOverview(): UseQueryResult<Overview> {
   const client = useQueryClient();
   const streamed = useRef<Overview>(undefined);
-  const onNews = (news: OverviewDiff): void => {
-    streamed.current = applyOverviewDiff(streamed.current, news);
-    // A fetch that is still out would put an older one in its place.
+  const onDiff = (diff: OverviewDiff): void => {
+    streamed.current = applyOverviewDiff(streamed.current, diff);
+    // A fetch that is still in flight would overwrite this with older data.
     void client.cancelQueries({ queryKey }).then(() => client.setQueryData(queryKey, streamed.current));
   };
-  // A stream does not say why it failed. A fetch does, and leads to the sign-in page if that is why.
-  useFeed('/overview/live', 'overview', onNews, () => void client.invalidateQueries({ queryKey }));
+  // A stream does not say why it failed, so this fetches again, which leads to the sign-in page if the sign-in has
+  // ended.
+  useFeed('/overview/live', 'overview', onDiff, () => void client.invalidateQueries({ queryKey }));
   return useQuery({
     queryKey,
     queryFn: ({ signal }) => api<Overview>('/overview', { signal }),
-    // The stream keeps each unchanged session as it is, also where it has moved in its list.
+    // Applying a diff already reuses unchanged sessions, even those that have moved in their list.
     structuralSharing: false,
     meta: { hasOwnStream: true },
   });

@@ -9,6 +9,6 @@ const PAGES = {
   '/hosts': 'Hosts',
 };
 
-/** Those that the reader may open. */
+/** Returns the pages that the signed-in user may open. */
 export const usePages = (): [href: string, label: string][] =>
   Object.entries({ ...PAGES, ...(useMay('manage') && { '/settings': 'Settings' }) });

@@ -42,7 +42,7 @@ function optionOf(session: FoundSession): Option {
   return { href: eventPath(id, match?.eventKey ?? null), body };
 }
 
-function Finder({ onDone }: { onDone(): void }): ReactNode {
+function SearchBox({ onDone }: { onDone(): void }): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState(0);
   const q = useDebounced(typed).trim();
@@ -129,6 +129,7 @@ function Finder({ onDone }: { onDone(): void }): ReactNode {
   );
 }
 
+/** The command palette searches sessions and pages. Ctrl K opens it. */
 export function Palette(): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const close = (): void => setIsOpen(false);
@@ -147,7 +148,7 @@ export function Palette(): ReactNode {
       <IconButton icon={Search} label="Search (Ctrl K)" onClick={() => setIsOpen(true)} />
       {isOpen && (
         <Dialog title="Search" onClose={close}>
-          <Finder onDone={close} />
+          <SearchBox onDone={close} />
         </Dialog>
       )}
     </>

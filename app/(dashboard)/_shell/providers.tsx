@@ -8,8 +8,8 @@ import { RoleContext } from '@/app/_data/rights';
 import type { Role } from '@/lib/access/authorize';
 import type { Catalog } from '@/lib/views/catalog';
 
-// The live stream refreshes everything when it comes back, so queries need not retry by themselves.
-// The server may be on this machine, where the browser's idea of being offline means nothing.
+// Queries do not retry, because everything is refreshed when the live stream reconnects. They also run while the
+// browser thinks that it is offline, because the server may be on the same machine.
 const DEFAULTS = {
   queries: { retry: false, refetchOnWindowFocus: false, networkMode: 'always' },
   mutations: { networkMode: 'always' },

@@ -14,7 +14,7 @@ import { usePages } from './pages';
 import { Palette } from './palette';
 import { useFiringCount } from './use-firing-count';
 
-const CONNECTION_LOOKS: Record<Connection, BadgeProps> = {
+const CONNECTION_BADGES: Record<Connection, BadgeProps> = {
   connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
   live: { label: 'Live', tone: 'good', icon: Radio },
   lost: { label: 'Reconnecting', tone: 'bad', icon: WifiOff },
@@ -81,7 +81,7 @@ export function TopBar({ isDemo }: { isDemo: boolean }): ReactNode {
             </span>
           )}
           <span role="status" className="mr-2">
-            <Badge {...CONNECTION_LOOKS[connection]} />
+            <Badge {...CONNECTION_BADGES[connection]} />
           </span>
           <Palette />
           <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />

@@ -3,10 +3,10 @@ import { useEffect } from 'react';
 import { api } from '@/app/_data/api';
 import type { FiringCount } from '@/lib/views/alerts/list';
 
-/** A tab in the background has no live stream, and is just where the title matters. */
+/** The count is polled, because a background tab has no live stream and its title is all that the user sees. */
 const POLL_MS = 10_000;
 
-/** The number of alerts firing, which it also keeps in front of the tab's title. */
+/** Returns the number of firing alerts, and shows it at the start of the tab's title. */
 export function useFiringCount(): number {
   const { data } = useQuery({
     queryKey: ['/alerts/count'],
@@ -18,13 +18,13 @@ export function useFiringCount(): number {
   const firing = data?.firing ?? 0;
 
   useEffect(() => {
-    const mark = (): void => {
+    const updateTitle = (): void => {
       const title = `${firing > 0 ? `(${firing}) ` : ''}${document.title.replace(/^\(\d+\) /, '')}`;
       if (document.title && document.title !== title) document.title = title;
     };
-    mark();
-    // Next.js writes the title anew on every change of page.
-    const observer = new MutationObserver(mark);
+    updateTitle();
+    // Next.js rewrites the title on every navigation.
+    const observer = new MutationObserver(updateTitle);
     observer.observe(document.head, { subtree: true, childList: true, characterData: true });
     return () => observer.disconnect();
   }, [firing]);

@@ -10,7 +10,7 @@ import type { Alert } from '@/lib/alerts/present';
 import { formatElapsed } from '@/lib/base/format';
 import { alertPath } from '@/lib/base/paths';
 import { AcknowledgeButton } from './acknowledge-button';
-import { AlertBadge } from './looks';
+import { AlertBadge } from './labels';
 
 const WIDE = 'max-lg:hidden';
 

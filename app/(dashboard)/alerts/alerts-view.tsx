@@ -14,7 +14,7 @@ import type { Alert } from '@/lib/alerts/present';
 import { rankOf } from '@/lib/alerts/severity';
 import type { Page } from '@/lib/query/paging';
 import { AlertTable } from './alert-table';
-import { useKindChoices } from './looks';
+import { useKindChoices } from './labels';
 import { SilenceButton } from './silence-button';
 import { SilenceList } from './silence-list';
 

@@ -10,7 +10,7 @@ import { Field, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import type { Matcher } from '@/lib/alerts/lifecycle/rating';
 import { formatDuration } from '@/lib/base/format';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/base/time';
-import { useKindChoices } from './looks';
+import { useKindChoices } from './labels';
 
 const DURATIONS = [30 * MINUTE, HOUR, 4 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map((ms) => ({
   value: String(ms / SECOND),

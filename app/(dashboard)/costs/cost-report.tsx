@@ -15,21 +15,23 @@ import { CausesPanel } from './causes-panel';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
 import { ResumePanel } from './resume-panel';
+import { SessionCostTable } from './session-cost-table';
 import { SpendChart } from './spend-chart';
-import { SpenderTable } from './spender-table';
 import { Totals } from './totals';
 import { type CostView, paramsOf } from './use-cost-view';
 
 const COSTLY = { isCostly: true };
 
-/** A stale report is that of the view before, and must not be compared with this one's figures. */
+/**
+ * `isStale` means that `report` is still that of the previous filters, so it must not be compared with another period.
+ */
 function Breakdown({ view, report, isStale }: { view: CostView; report: CostReport; isStale: boolean }): ReactNode {
   const { scope, by, state, dollarsOf, sessionsHref } = view;
   const earlier = useApi<CostReport>('/costs', { ...scope, ...paramsOf(view.before), groupBy: by }, COSTLY);
   const before = earlier.isPlaceholderData || isStale ? undefined : earlier.data;
   const projects = useApi<CostReport>('/costs', { ...scope, groupBy: 'project' }, COSTLY).data?.groups ?? [];
   const review = useApi<CostReview>('/costs/review', scope, COSTLY);
-  const dearest = useApi<SessionCostPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
+  const costliest = useApi<SessionCostPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
   const groups = report.groups.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
   const series = seriesOf(groups.map(({ key }) => key));
 
@@ -50,7 +52,7 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
         )}
       </Loaded>
       <Panel
-        title="Dearest sessions"
+        title="Most expensive sessions"
         aside={
           <>
             <TextLink href={sessionsHref()}>All of them</TextLink>
@@ -58,15 +60,15 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
           </>
         }
       >
-        <Loaded query={dearest}>
-          {({ items }) => <SpenderTable sessionCosts={items} field={BASES[state.basis]} />}
+        <Loaded query={costliest}>
+          {({ items }) => <SessionCostTable sessionCosts={items} field={BASES[state.basis]} />}
         </Loaded>
       </Panel>
     </>
   );
 }
 
-/** What the Costs page and a project's page have in common. */
+/** The Costs page and a project's page both show this report. */
 export function CostReportView({ view, empty }: { view: CostView; empty: ReactNode }): ReactNode {
   const query = useApi<CostReport>('/costs', { ...view.scope, groupBy: view.by }, COSTLY);
   return (

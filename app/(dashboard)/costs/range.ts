@@ -1,4 +1,4 @@
-// The range of the cost pages, in whole days of the viewer's time zone.
+// The cost pages show a range of whole days in the viewer's time zone.
 import { dayOf, startOfDay } from '@/app/_data/days';
 import { DAY } from '@/lib/base/time';
 import { QUARTER_MS, quarterOf } from '@/lib/costs/spend';
@@ -10,7 +10,7 @@ export interface Range {
 
 export interface RangeChoice {
   days: string;
-  /** The first and last day, as YYYY-MM-DD. With both, they overrule `days`. */
+  /** These are the first and last day, as YYYY-MM-DD. If both are set, `days` is ignored. */
   start: string | null;
   end: string | null;
 }
@@ -43,7 +43,10 @@ export function rangeOf({ days, start, end }: RangeChoice, now: number): Range {
   return { from: days === 'month' ? startOfMonth(today) : startOfDay(now, 1 - count), to: startOfDay(now, 1) };
 }
 
-/** Months are held against the months before, and a range that is not over against as much of the one before it. */
+/**
+ * Returns the period to compare a range with. Whole months are compared with the months before them. A range that has
+ * not ended yet is compared with the same elapsed time of the period before.
+ */
 export function rangeBefore(range: Range, isMonthSoFar: boolean, now: number): Range {
   const { from, to } = range;
   const months = isMonthSoFar

@@ -11,7 +11,7 @@ import type { CostGroup } from '@/lib/views/costs/report';
 import type { CostReview } from '@/lib/views/costs/review';
 import type { CostView } from './use-cost-view';
 
-/** Below these, starting afresh would not repay the context that it loses. */
+/** A new topic is suggested only above both limits, since a smaller saving is not worth the lost context. */
 const LARGE_SHARE = 0.15;
 const LARGE_USD = 1;
 const PROJECTS_SHOWN = 8;

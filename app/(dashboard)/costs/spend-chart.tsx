@@ -44,7 +44,7 @@ const UNITS: Record<TimeUnit, Unit> = {
 const unitOf = (range: Range): TimeUnit =>
   dayCountOf(range) === 1 ? 'hour' : dayCountOf(range) <= 125 ? 'day' : 'month';
 
-/** Every period of the range up to now, also those with no spend. */
+/** Returns a bucket for every period of the range up to now, including those with no spend. */
 function bucketsOf({ groups }: CostReport, { range, dollarsOf }: CostView, series: Series[], now: number): Bucket[] {
   const { next, keyOf, labelOf } = UNITS[unitOf(range)];
   const buckets: Bucket[] = [];

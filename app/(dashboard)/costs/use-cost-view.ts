@@ -24,12 +24,12 @@ export interface CostView {
   change: State[1];
   range: Range;
   before: Range;
-  /** What the spend is stacked and listed by. */
+  /** This is the grouping of the chart and the table, such as `project` or `label:team`. */
   by: string;
-  /** The range and the filters, as the API takes them. */
+  /** These are the range and the filters, as query parameters of the API. */
   scope: Params;
   dollarsOf(figures: CostFigures): number;
-  /** The sessions behind a figure of this view. */
+  /** Links to the sessions behind a figure. `narrower` adds filters to those of the page. */
   sessionsHref(narrower?: Params): string;
 }
 
@@ -41,7 +41,7 @@ export function filterFor(by: string, value: string): Params {
   return { [name]: key.length > 0 ? `${key.join(':')}=${value}` : value };
 }
 
-/** All of a cost page's state, which lives in its URL. A project's own page fixes the project. */
+/** Reads and changes a cost page's state, which is kept in its URL. A project's own page passes `project`. */
 export function useCostView(project?: string): CostView {
   const [state, change] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const now = useNow();

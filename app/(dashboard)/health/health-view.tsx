@@ -37,7 +37,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
   const { from, servers, versions, tools, retries, windows } = report;
   return (
     <>
-      <LostServers cells={servers} />
+      <LostServers statuses={servers} />
       <Panel
         title="MCP servers"
         aside={
@@ -47,7 +47,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
         }
       >
         {servers.length > 0 ? (
-          <ServerMatrix cells={servers} axis={by} />
+          <ServerMatrix statuses={servers} axis={by} />
         ) : (
           <PanelNote>No run in this range listed an MCP server.</PanelNote>
         )}

@@ -39,8 +39,8 @@ const COLUMNS: Column<ServerStatus>[] = [
   },
 ];
 
-export function LostServers({ cells }: { cells: ServerStatus[] }): ReactNode {
-  const lost = cells.filter(({ isLost }) => isLost).sort((a, b) => b.since.localeCompare(a.since));
+export function LostServers({ statuses }: { statuses: ServerStatus[] }): ReactNode {
+  const lost = statuses.filter(({ isLost }) => isLost).sort((a, b) => b.since.localeCompare(a.since));
   return (
     lost.length > 0 && (
       <Panel title="Lost servers" count={lost.length}>

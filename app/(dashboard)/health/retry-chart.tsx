@@ -28,7 +28,7 @@ export function RetryChart({ report, project }: { report: HealthReport; project:
 
   const labelOf = (at: Date): string => {
     if (bucketMs === HOUR) return formatHour(at);
-    // Across a change of the clocks, a day's bucket can begin an hour before midnight.
+    // After a daylight saving change, a day's bucket can begin an hour before midnight.
     return bucketMs === DAY ? formatDay(new Date(at.getTime() + HOUR)) : `${formatDay(at)}, ${formatHour(at)}`;
   };
   const buckets = Array.from({ length: Math.floor((now - start) / bucketMs) + 1 }, (_, index): Bucket => {

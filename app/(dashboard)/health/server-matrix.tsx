@@ -12,31 +12,31 @@ export type Axis = 'project' | 'host';
 const WORST_FIRST = Object.keys(SERVER_BADGES);
 const CELL = 'whitespace-nowrap px-2 py-1.5 text-left font-normal first:pl-gutter last:pr-gutter';
 
-function Crossing({ cells, other }: { cells: ServerStatus[]; other: Axis }): ReactNode {
-  const [worst] = cells.toSorted(
+function MatrixCell({ statuses, other }: { statuses: ServerStatus[]; other: Axis }): ReactNode {
+  const [worst] = statuses.toSorted(
     (a, b) => Number(b.isLost) - Number(a.isLost) || WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state),
   );
   if (!worst) return <span className="text-faint">–</span>;
-  const alike = cells.filter(({ state }) => state === worst.state).length;
-  const title = cells.map(
-    (cell) =>
-      `${cell[other]}: ${SERVER_BADGES[cell.state].label} since ${exactTime(cell.since)}, on ${cell.version ?? 'an unknown version'}`,
+  const sameState = statuses.filter(({ state }) => state === worst.state).length;
+  const title = statuses.map(
+    (status) =>
+      `${status[other]}: ${SERVER_BADGES[status.state].label} since ${exactTime(status.since)}, on ${status.version ?? 'an unknown version'}`,
   );
   return (
     <TextLink quiet href={sessionPath(worst.sinceSessionId)} title={title.join('\n')}>
       <Badge {...SERVER_BADGES[worst.state]} {...(worst.isLost && { tone: 'bad' })} />
       <span className="ml-2 text-faint text-small">
-        {alike < cells.length && `${alike} of ${cells.length} ${other}s${worst.isLost ? ', ' : ''}`}
+        {sameState < statuses.length && `${sameState} of ${statuses.length} ${other}s${worst.isLost ? ', ' : ''}`}
         {worst.isLost && <Ago at={worst.since} />}
       </span>
     </TextLink>
   );
 }
 
-/** A crossing shows the worst of the hosts, or projects, behind it. */
-export function ServerMatrix({ cells, axis }: { cells: ServerStatus[]; axis: Axis }): ReactNode {
-  const servers = [...new Set(cells.map(({ server }) => server))];
-  const rows = [...groupBy(cells, (cell) => cell[axis])].sort(([a], [b]) => byText(a, b));
+/** Shows a column for each MCP server and a row for each host or project. A cell has the worst state that it covers. */
+export function ServerMatrix({ statuses, axis }: { statuses: ServerStatus[]; axis: Axis }): ReactNode {
+  const servers = [...new Set(statuses.map(({ server }) => server))];
+  const rows = [...groupBy(statuses, (status) => status[axis])].sort(([a], [b]) => byText(a, b));
   return (
     <div className="overflow-x-auto">
       <table className="w-full">
@@ -62,8 +62,8 @@ export function ServerMatrix({ cells, axis }: { cells: ServerStatus[]; axis: Axi
               </th>
               {servers.map((server) => (
                 <td key={server} className={CELL}>
-                  <Crossing
-                    cells={own.filter((cell) => cell.server === server)}
+                  <MatrixCell
+                    statuses={own.filter((status) => status.server === server)}
                     other={axis === 'host' ? 'project' : 'host'}
                   />
                 </td>

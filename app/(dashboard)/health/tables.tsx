@@ -74,7 +74,7 @@ export function ToolTable({ tools }: { tools: ToolUse[] }): ReactNode {
   );
 }
 
-function lookOf({ blocked, resetsAt }: WindowUse, now: number): BadgeProps {
+function badgeOf({ blocked, resetsAt }: WindowUse, now: number): BadgeProps {
   if (Date.parse(resetsAt) <= now) return { label: blocked ? 'Was hit' : 'Over', tone: 'neutral', icon: CircleDashed };
   return blocked ? { label: 'Hit', tone: 'bad', icon: Gauge } : { label: 'Open', tone: 'good', icon: CircleCheck };
 }
@@ -95,7 +95,7 @@ export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
   if (windows.length === 0)
     return <PanelNote>None was reported. Only runs on a subscription have usage windows.</PanelNote>;
   const columns: Column<WindowUse>[] = [
-    { title: 'State', className: 'w-26 max-sm:hidden', cell: (use) => <Badge {...lookOf(use, now)} /> },
+    { title: 'State', className: 'w-26 max-sm:hidden', cell: (use) => <Badge {...badgeOf(use, now)} /> },
     { title: 'Window', className: 'first-letter:uppercase', cell: ({ window }) => windowLabel(window) },
     {
       title: 'Seen on',

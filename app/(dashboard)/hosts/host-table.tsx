@@ -13,7 +13,7 @@ import { formatBytes, formatCount, plural } from '@/lib/base/format';
 import { withParams } from '@/lib/base/paths';
 import type { HostSummary } from '@/lib/views/hosts/list';
 
-const STATE_LOOKS: Record<HostSummary['state'], BadgeProps> = {
+const STATE_BADGES: Record<HostSummary['state'], BadgeProps> = {
   online: { label: 'Online', tone: 'good', icon: Radio },
   quiet: { label: 'Quiet', tone: 'neutral', icon: CircleDashed },
   offline: { label: 'Offline', tone: 'caution', icon: WifiOff },
@@ -36,7 +36,7 @@ function Name({
       </TextLink>
       {ephemeral && <span className="text-faint text-small max-sm:block sm:ml-2">CI pipeline</span>}
       <p className="text-small sm:hidden">
-        <Badge {...STATE_LOOKS[host.state]} />
+        <Badge {...STATE_BADGES[host.state]} />
       </p>
       <p className="whitespace-normal text-faint text-small lg:hidden">
         <Ago at={host.lastContactAt} />, {plural(host.liveRuns, 'live run')}, agent {host.agentVersion}
@@ -65,7 +65,7 @@ function AlwaysOn({ host: { id, name, alwaysOn } }: { host: HostSummary }): Reac
 const DETAIL = { className: 'w-28 text-soft max-lg:hidden', numeric: true };
 
 const COLUMNS: Column<HostSummary>[] = [
-  { title: 'State', className: 'w-26 max-sm:hidden', cell: (host) => <Badge {...STATE_LOOKS[host.state]} /> },
+  { title: 'State', className: 'w-26 max-sm:hidden', cell: (host) => <Badge {...STATE_BADGES[host.state]} /> },
   { title: 'Host', cell: (host) => <Name host={host} /> },
   { ...DETAIL, title: 'Live runs', cell: (host) => formatCount(host.liveRuns) },
   { ...DETAIL, title: 'Backlog', cell: (host) => formatBytes(host.backlogBytes) },

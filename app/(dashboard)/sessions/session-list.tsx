@@ -45,11 +45,11 @@ const STATUS_CHOICES = [
 ];
 
 const SORT_CHOICES = [
-  { value: 'cost', label: 'Dearest first' },
+  { value: 'cost', label: 'Most expensive first' },
   { value: 'duration', label: 'Longest first' },
 ];
 
-const SPANS = [
+const TIME_RANGES = [
   { label: 'Today', days: [0] },
   { label: 'Yesterday', days: [-1, 0] },
   { label: 'Last 7 days', days: [-6] },
@@ -65,7 +65,7 @@ function TimeSelect({
   onChange(change: Partial<View>): void;
 }): ReactNode {
   const now = useNow();
-  const choices = SPANS.map(({ label, days }) => ({
+  const choices = TIME_RANGES.map(({ label, days }) => ({
     label,
     value: days.map((later) => startOfDay(now, later).toISOString()).join('/'),
   }));
@@ -99,8 +99,8 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
 
 export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
-  const asked = { ...view, q: useDebounced(view.q ?? '').trim() };
-  const query = useApi<Page<FoundSession>>('/sessions', asked, { hasRelativeTimes: true, isCostly: asked.q !== '' });
+  const params = { ...view, q: useDebounced(view.q ?? '').trim() };
+  const query = useApi<Page<FoundSession>>('/sessions', params, { hasRelativeTimes: true, isCostly: params.q !== '' });
   const filter = (change: Partial<View>): void => void setView({ ...change, cursor: null });
 
   const none = Object.values(view).some(Boolean) ? (
@@ -138,14 +138,14 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
       <Filters view={view} onChange={filter} />
       <Panel
         title={view.cursor ? 'Further sessions' : 'All that match'}
-        aside={<ExportLinks what="these sessions" path="/sessions" params={{ ...asked, cursor: null }} />}
+        aside={<ExportLinks what="these sessions" path="/sessions" params={{ ...params, cursor: null }} />}
       >
         <Loaded query={query}>
           {({ items }) =>
             items.length > 0 ? (
               <SessionTable
                 sessions={items}
-                summaryTitle={asked.q ? 'Found in' : 'Activity or outcome'}
+                summaryTitle={params.q ? 'Found in' : 'Activity or outcome'}
                 showsDuration
               />
             ) : (

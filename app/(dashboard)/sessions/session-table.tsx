@@ -20,8 +20,8 @@ const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
 function summaryOf(session: SessionSummary): string {
   const { reason, activity, findings, findingCount, status } = session;
   const finding = findingCount > 1 ? `${findings[0]}, and ${plural(findingCount - 1, 'more finding')}` : findings[0];
-  const said = [reason, activity, finding].filter(Boolean).join('. ');
-  if (said) return said;
+  const text = [reason, activity, finding].filter(Boolean).join('. ');
+  if (text) return text;
   return status === 'idle' && session.live
     ? 'Waiting for the next prompt'
     : session.toolCalls > 0

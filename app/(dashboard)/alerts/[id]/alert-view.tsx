@@ -14,7 +14,7 @@ import type { Ending } from '@/lib/alerts/lifecycle/alert';
 import { alertPath, localPath, withParams } from '@/lib/base/paths';
 import type { AlertDetail } from '@/lib/views/alerts/detail';
 import { AcknowledgeButton } from '../acknowledge-button';
-import { AlertBadge } from '../looks';
+import { AlertBadge } from '../labels';
 import { SilenceButton } from '../silence-button';
 import { DeliveryTable, MemberTable } from './tables';
 

@@ -43,7 +43,7 @@ export function MemberTable({ members }: { members: MemberSummary[] }): ReactNod
   return <Table columns={MEMBER_COLUMNS} rows={members} keyOf={({ key }) => key} />;
 }
 
-function lookOf({ state, result }: DeliverySummary): BadgeProps {
+function badgeOf({ state, result }: DeliverySummary): BadgeProps {
   if (state === 'sent') return { label: 'Sent', tone: 'good', icon: CircleCheck };
   if (state === 'failed') return { label: 'Failed', tone: 'bad', icon: CircleX };
   return result
@@ -55,7 +55,7 @@ const resultOf = ({ result, attempts }: DeliverySummary): string =>
   [result, attempts > 1 && plural(attempts, 'attempt')].filter(Boolean).join(', ');
 
 const DELIVERY_COLUMNS: Column<DeliverySummary>[] = [
-  { title: 'State', className: 'w-28', cell: (delivery) => <Badge {...lookOf(delivery)} /> },
+  { title: 'State', className: 'w-28', cell: (delivery) => <Badge {...badgeOf(delivery)} /> },
   {
     title: 'Channel',
     className: 'md:w-[28%]',

@@ -27,7 +27,7 @@ function useCommand(
   );
 }
 
-/** A form is for the run that it was opened on, though another may begin while it is open. */
+/** A form sends its command to the run that it was opened on, even if another run begins while it is open. */
 function useFormCommand({ session, onDone }: Props, type: CommandType): ReturnType<typeof useCommand> {
   const [whenOpened] = useState(session);
   return useCommand(whenOpened, type, onDone);

@@ -20,7 +20,7 @@ export const COMMAND_LABELS: Record<CommandType, string> = {
   new_topic: 'New topic',
 };
 
-export const COMMAND_LOOKS: Record<CommandSummary['state'], BadgeProps> = {
+export const COMMAND_BADGES: Record<CommandSummary['state'], BadgeProps> = {
   pending: { label: 'Waiting for the host', tone: 'active', icon: Clock },
   delivered: { label: 'Sent, no answer yet', tone: 'active', icon: Send },
   unanswered: { label: 'Sent, but no answer', tone: 'caution', icon: Send },
@@ -44,7 +44,7 @@ export function CommandLog({ session: { id, commands: allowed } }: { session: Se
           {commands.map(({ id, type, state, sentBy, createdAt, savedTokens }) => (
             <li key={id} className="px-gutter py-2 not-first:border-t">
               <p className="flex justify-between gap-2 font-medium">
-                {COMMAND_LABELS[type]} <Badge {...COMMAND_LOOKS[state]} />
+                {COMMAND_LABELS[type]} <Badge {...COMMAND_BADGES[state]} />
               </p>
               <p className="wrap-anywhere text-faint text-small">
                 {sentBy}, <Ago at={createdAt} />

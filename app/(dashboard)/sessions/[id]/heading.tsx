@@ -16,7 +16,7 @@ import { Actions } from './actions';
 
 function Countdown({ reason, serverTime }: { reason: Reason; serverTime: string }): ReactNode {
   const [elapsedMs, setElapsedMs] = useState(0);
-  // From the server's time, since the browser's clock may be wrong by more than the whole delay.
+  // It counts from the server's time, because the browser's clock may be wrong by more than the whole delay.
   useEffect(() => {
     const start = performance.now();
     const timer = window.setInterval(() => setElapsedMs(performance.now() - start), SECOND);
@@ -39,7 +39,7 @@ function Item({ label, children }: { label: string; children: ReactNode }): Reac
   );
 }
 
-function Filtered({ by, value }: { by: string; value: string | null }): ReactNode {
+function FilterLink({ by, value }: { by: string; value: string | null }): ReactNode {
   return (
     value && (
       <Item label={by === 'version' ? 'CLI' : by.replace(/^./, (letter) => letter.toUpperCase())}>
@@ -54,7 +54,7 @@ function Filtered({ by, value }: { by: string; value: string | null }): ReactNod
 export function Heading({ session }: { session: SessionDetail }): ReactNode {
   const { project, status, reason, reasonCode, activity, serverTime, ciUrl, contextTokens } = session;
   const endedAt = session.live && status !== 'idle' ? serverTime : session.lastEventAt;
-  const counts = reasonCode?.code === 'retry' || reasonCode?.code === 'usage_limit';
+  const hasCountdown = reasonCode?.code === 'retry' || reasonCode?.code === 'usage_limit';
   return (
     <div className="flex flex-col gap-1">
       <nav aria-label="Breadcrumb" className="wrap-anywhere text-faint text-small">
@@ -68,7 +68,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
       <p data-testid="session-status" className="wrap-anywhere flex flex-wrap gap-x-3">
         <StatusBadge status={status} />
         <span className={reason ? undefined : 'text-soft'}>
-          {counts ? (
+          {hasCountdown ? (
             <Countdown key={serverTime} reason={reasonCode} serverTime={serverTime} />
           ) : (
             <Sentence>{reason ?? ''}</Sentence>
@@ -86,7 +86,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
         <Item label="Duration">{formatElapsed(Date.parse(endedAt) - Date.parse(session.startedAt))}</Item>
         <Item label="Context">{contextTokens !== null && <TokenCount count={contextTokens} />}</Item>
         {(['host', 'user', 'branch', 'model', 'version'] as const).map((by) => (
-          <Filtered key={by} by={by} value={session[by]} />
+          <FilterLink key={by} by={by} value={session[by]} />
         ))}
         <Item label="Started">
           <Ago at={session.startedAt} />

@@ -11,19 +11,19 @@ import { sessionPath } from '@/lib/base/paths';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { CommandLog } from './command-log';
 import { ContentPanel } from './content-panel';
-import { GoOnPanel } from './go-on-panel';
+import { ContinuePanel } from './continue-panel';
 import { Heading } from './heading';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
 import { TimelinePanel } from './timeline-panel';
 import { Transcript } from './transcript/transcript';
-import { useReader } from './transcript/use-reader';
-import { AwaitsRows } from './use-summaries';
+import { useTranscript } from './transcript/use-transcript';
+import { TranscriptLoadingContext } from './use-summaries';
 import { Warnings } from './warnings';
 
-/** The chart library is a large part of the page's code, and the chart lies below the transcript. */
+/** The chart is loaded later, because its library is large and it sits below the transcript. */
 const StepsChart = dynamic(async () => (await import('./steps-chart')).StepsChart);
 
-/** From a placeholder to its session, and along with a run that is cleared while the reader watches it. */
+/** Redirects a placeholder id to the real session, and follows a run into its new session when it is cleared. */
 function useFollowRun(id: string, session: SessionDetail | undefined): void {
   const router = useRouter();
   const wasCurrent = useRef(false);
@@ -49,7 +49,7 @@ function Sections({ session, children }: { session: SessionDetail; children: Rea
           <CommandLog session={session} />
           <CostPanel session={session} />
           <IfMay right="content">
-            <GoOnPanel session={session} />
+            <ContinuePanel session={session} />
           </IfMay>
           <SetUpPanel session={session} />
           <AboutPanel session={session} />
@@ -63,14 +63,14 @@ function Sections({ session, children }: { session: SessionDetail; children: Rea
 }
 
 function WithTranscript({ session }: { session: SessionDetail }): ReactNode {
-  const reader = useReader(session);
+  const transcript = useTranscript(session);
   return (
-    <AwaitsRows value={reader.query.isPending}>
+    <TranscriptLoadingContext value={transcript.query.isPending}>
       <Sections session={session}>
-        <Transcript session={session} reader={reader} />
-        {!reader.query.isPending && <StepsChart session={session} />}
+        <Transcript session={session} transcript={transcript} />
+        {!transcript.query.isPending && <StepsChart session={session} />}
       </Sections>
-    </AwaitsRows>
+    </TranscriptLoadingContext>
   );
 }
 

@@ -18,7 +18,7 @@ const COST = { label: 'Cost at list prices', colour: 'var(--color-ink)' };
 
 const unreadOf = (step: Step): number => step.contextTokens - step.cacheReadTokens;
 
-function TimelineEnd({ step }: { step?: Step }): ReactNode {
+function StepTooltip({ step }: { step?: Step }): ReactNode {
   if (!step) return null;
   const { number, requests, compacted, contextTokens, cacheReadTokens, listCostUsd } = step;
   const rows = [
@@ -82,7 +82,7 @@ export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
         <YAxis {...AXIS} yAxisId="cost" orientation="right" width="auto" tickFormatter={formatAxisUsd} />
         <Tooltip
           isAnimationActive={false}
-          content={({ label }) => <TimelineEnd step={items.find(({ number }) => number === label)} />}
+          content={({ label }) => <StepTooltip step={items.find(({ number }) => number === label)} />}
         />
         <Bar {...bar} dataKey="cacheReadTokens" fill={READ.colour} />
         <Bar {...bar} dataKey={unreadOf} fill={UNREAD.colour} />

@@ -16,8 +16,8 @@ const KINDS: Record<SpanKind, { label: string; colour: string }> = {
 
 const describe = ({ label, from, to }: Span): string => `${label} ${formatElapsed(to - from)}`;
 
-/** A slice of a long session holds many short spans, so it stacks their kinds. */
-function paintOf({ shares, share }: Slice): string {
+/** In a long session a slice holds many short spans, so its background has a band for each kind. */
+function backgroundOf({ shares, share }: Slice): string {
   let from = 0;
   const stops = (Object.keys(KINDS) as SpanKind[]).map((kind) => {
     const start = from;
@@ -35,7 +35,7 @@ export function TimelinePanel({ session }: { session: SessionDetail }): ReactNod
   const wholeMs = totalMs.model + totalMs.tool + totalMs.waiting;
   return (
     <section aria-label="Timeline" className="flex flex-col gap-2 rounded-panel border bg-panel px-gutter py-3">
-      {/* The same is said in words below, where the keyboard reaches it. */}
+      {/* Screen readers and the keyboard skip this bar, because the text below gives the same figures. */}
       <div aria-hidden className="flex h-4 overflow-clip rounded-sm bg-sunken">
         {slices.map((slice) => (
           <button
@@ -45,7 +45,7 @@ export function TimelinePanel({ session }: { session: SessionDetail }): ReactNod
             title={describe(slice)}
             onClick={() => slice.eventKey && linkTo(slice.eventKey)}
             className="min-w-0 hover:opacity-70"
-            style={{ flex: `${slice.share * 1000} 0 0`, background: paintOf(slice) }}
+            style={{ flex: `${slice.share * 1000} 0 0`, background: backgroundOf(slice) }}
           />
         ))}
       </div>

@@ -1,4 +1,4 @@
-// What is worked out from a whole session. In a long one that takes a while, so the transcript's rows go first.
+// These queries read a whole session. That is slow for a long one, so they wait until the transcript has loaded.
 import type { UseQueryResult } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { useApi } from '@/app/_data/api';
@@ -8,10 +8,14 @@ import type { SessionDetail } from '@/lib/views/sessions/detail';
 import type { Marks } from '@/lib/views/sessions/marks';
 import type { SessionTimeline } from '@/lib/views/sessions/timeline';
 
-export const AwaitsRows = createContext(false);
+export const TranscriptLoadingContext = createContext(false);
 
 function useSummary<Result>(sessionId: string, name: string, isCostly: boolean): UseQueryResult<Result> {
-  return useApi(`${sessionPath(sessionId)}/${name}`, {}, { sessionId, isCostly, isPaused: use(AwaitsRows) });
+  return useApi(
+    `${sessionPath(sessionId)}/${name}`,
+    {},
+    { sessionId, isCostly, isPaused: use(TranscriptLoadingContext) },
+  );
 }
 
 export const useSteps = ({ id, live }: SessionDetail): UseQueryResult<Steps> => useSummary(id, 'steps', live);

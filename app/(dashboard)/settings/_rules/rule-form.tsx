@@ -7,7 +7,7 @@ import { useAction } from '@/app/_data/use-action';
 import { Form, numberIn, SelectField, TextField } from '@/app/_ui/form';
 import type { RuleSummary } from '@/lib/alerts/config-store';
 import { withParams } from '@/lib/base/paths';
-import { SEVERITY_CHOICES } from '../../alerts/looks';
+import { SEVERITY_CHOICES } from '../../alerts/labels';
 
 /** A rule's settings by name. The names of its thresholds depend on its kind. */
 type Fields = Record<string, boolean | string | number | null | undefined>;

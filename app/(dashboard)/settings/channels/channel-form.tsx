@@ -11,7 +11,7 @@ import type { ChannelTypeInfo } from '@/lib/channels/channel-type';
 import { DEFAULT_GROUP_WAIT_SECONDS, newSigningSecret } from '@/lib/channels/defaults';
 import type { ChannelSummary } from '@/lib/channels/store';
 import type { ChannelTypeName } from '@/lib/channels/types';
-import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/looks';
+import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/labels';
 
 function TargetFields({ type, channel }: { type: ChannelTypeInfo; channel?: ChannelSummary }): ReactNode {
   const [signingSecret] = useState(newSigningSecret);

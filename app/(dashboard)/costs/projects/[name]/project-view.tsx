@@ -21,7 +21,7 @@ import { Filters, RangeControls } from '../../cost-controls';
 import { CostReportView } from '../../cost-report';
 import { type CostView, useCostView } from '../../use-cost-view';
 
-function OfBudget({ dollars, limit, what }: { dollars: number; limit?: number | null; what: string }): ReactNode {
+function BudgetShare({ dollars, limit, what }: { dollars: number; limit?: number | null; what: string }): ReactNode {
   if (!limit) return `No ${what} budget`;
   return (
     <span className={dollars >= limit ? 'text-bad' : undefined}>
@@ -37,7 +37,7 @@ function ProjectFigures({ view, project }: { view: CostView; project: ProjectDet
   const query = useApi<EndedRuns>('/costs/runs', view.scope, { isCostly: true });
   const runs = query.isPlaceholderData ? undefined : query.data;
   const { timeZone: _timeZone, ...filters } = view.scope;
-  // These two are held against the budget, which knows no filters.
+  // Today's spend and the forecast are compared with the budget, so they ignore the filters and their labels say so.
   const isNarrowed = view.state.basis === 'list' || dimensions.some((one) => view.state[one.name]);
   const whole = isNarrowed ? ', whole project as reported' : '';
   const spentIn = ({ from, to }: PeriodSpend): string => withParams('/costs/sessions', { project: name, from, to });
@@ -58,7 +58,7 @@ function ProjectFigures({ view, project }: { view: CostView; project: ProjectDet
       </Stat>
       <Stat
         label={`Today, ${timeZone}${whole}`}
-        note={<OfBudget dollars={day.costUsd} limit={budget?.dailyUsd} what="daily" />}
+        note={<BudgetShare dollars={day.costUsd} limit={budget?.dailyUsd} what="daily" />}
       >
         <TextLink quiet href={spentIn(day)}>
           <Money of={day} />
@@ -72,7 +72,7 @@ function ProjectFigures({ view, project }: { view: CostView; project: ProjectDet
               <Money of={month} />
             </TextLink>{' '}
             so far, then the pace of the last {plural(Math.round(paceDays), 'day')}.{' '}
-            <OfBudget dollars={forecastUsd} limit={budget?.monthlyUsd} what="monthly" />
+            <BudgetShare dollars={forecastUsd} limit={budget?.monthlyUsd} what="monthly" />
           </>
         }
       >

@@ -8,11 +8,11 @@ import { subjectOfCall } from '@/lib/stream/tool-input';
 import { type ToolView, viewOfCall } from '@/lib/stream/tool-view';
 import type { CallEntry } from './entries';
 import { Markdown } from './markdown';
-import { Block, Fold, type FoldProps, printable, Withheld } from './parts';
+import { Block, Collapsible, type CollapsibleProps, printable, Withheld } from './parts';
 import { ToolInput } from './tool-input';
 
 export interface CallContext {
-  /** What a call that has no result in hand is doing, as far as is known. */
+  /** This is the state to show for a call whose result is not among the loaded events. */
   unanswered: 'running' | 'lost' | 'unknown';
   subagentUsd(call: CallEntry): number;
 }
@@ -34,7 +34,7 @@ function Outcome({
   );
 }
 
-/** Only where it changes nothing but the spacing: a long number would lose digits. */
+/** Indents JSON, unless parsing would change more than its spacing, as when a long number loses digits. */
 function indented(text: string): string {
   const value = /^[[{]/.test(text) ? parseJson(text) : undefined;
   return value !== undefined && JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
@@ -55,15 +55,15 @@ export function Output({ call: { name, result } }: { call: CallEntry }): ReactNo
 
 function Body({ call, view }: { call: CallEntry; view?: ToolView }): ReactNode {
   const { result, event, children } = call;
-  // These only confirm what the input shows.
-  const isMereReceipt = (view?.view === 'edits' || view?.view === 'todos') && result?.isError === false;
+  // The result of a successful edit or to-do update only confirms its input, so it is not shown.
+  const isOnlyConfirmation = (view?.view === 'edits' || view?.view === 'todos') && result?.isError === false;
   const isTaskShownBelow = view?.view === 'task' && children[0]?.type === 'prompt';
   return (
     <>
       {view
         ? !isTaskShownBelow && <ToolInput of={view} />
         : (!result || result.text !== undefined) && <Withheld event={event} />}
-      {!isMereReceipt && children.length === 0 && <Output call={call} />}
+      {!isOnlyConfirmation && children.length === 0 && <Output call={call} />}
     </>
   );
 }
@@ -76,7 +76,11 @@ function subjectOf(input: unknown, view: ToolView | undefined): string {
     .join('; ');
 }
 
-export function Call({ call, context, ...fold }: FoldProps & { call: CallEntry; context: CallContext }): ReactNode {
+export function Call({
+  call,
+  context,
+  ...collapsible
+}: CollapsibleProps & { call: CallEntry; context: CallContext }): ReactNode {
   const { name, input } = call;
   const view = input === undefined ? undefined : viewOfCall(name, input);
   const dollars = context.subagentUsd(call);
@@ -97,8 +101,8 @@ export function Call({ call, context, ...fold }: FoldProps & { call: CallEntry; 
     </>
   );
   return (
-    <Fold summary={summary} {...fold}>
+    <Collapsible summary={summary} {...collapsible}>
       <Body call={call} view={view} />
-    </Fold>
+    </Collapsible>
   );
 }

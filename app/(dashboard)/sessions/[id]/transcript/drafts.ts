@@ -1,8 +1,9 @@
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { TextChunk } from '@/lib/wire/typing';
 
+/** A draft is the text of an answer or a thought that the model is still writing. */
 export interface Draft extends Omit<TextChunk, 'sessionId'> {
-  /** The final text gets the same, and so takes its place in the same element. */
+  /** The final text gets the same key, so React reuses the element. */
   key: string;
 }
 
@@ -11,19 +12,21 @@ const DRAFTS_KEPT = 6;
 export const keyOfBlock = (messageId: string, kind: TextChunk['kind'], ordinal: number): string =>
   `${messageId} ${kind} ${ordinal}`;
 
-/** A piece that does not meet what is in hand, as for a reader who came late, begins the draft anew. */
-export function withPiece(drafts: Draft[], { sessionId: _session, ...piece }: TextChunk): Draft[] {
-  const key = keyOfBlock(piece.messageId, piece.kind, piece.ordinal);
+/**
+ * Adds a chunk to its draft. If text is missing between them, as for a page that opened late, the draft starts again.
+ */
+export function withChunk(drafts: Draft[], { sessionId: _session, ...chunk }: TextChunk): Draft[] {
+  const key = keyOfBlock(chunk.messageId, chunk.kind, chunk.ordinal);
   const known = drafts.find((draft) => draft.key === key);
-  if (!known) return [...drafts, { ...piece, key }].slice(-DRAFTS_KEPT);
-  const kept = piece.offset - known.offset;
-  const meets = kept >= 0 && kept <= known.text.length;
-  const next = meets ? { ...known, text: known.text.slice(0, kept) + piece.text } : { ...piece, key };
+  if (!known) return [...drafts, { ...chunk, key }].slice(-DRAFTS_KEPT);
+  const kept = chunk.offset - known.offset;
+  const isContiguous = kept >= 0 && kept <= known.text.length;
+  const next = isContiguous ? { ...known, text: known.text.slice(0, kept) + chunk.text } : { ...chunk, key };
   return drafts.map((draft) => (draft === known ? next : draft));
 }
 
-/** Those whose final text has not come, and still may: the session has not gone on to another message, or ended its turn. */
-export function unfinished(drafts: Draft[], shownKeys: Set<string>, events: TranscriptEvent[]): Draft[] {
+/** Keeps the drafts whose final text may still arrive, because the session has neither moved on nor ended its turn. */
+export function unfinishedDrafts(drafts: Draft[], shownKeys: Set<string>, events: TranscriptEvent[]): Draft[] {
   const idOf = ({ meta }: TranscriptEvent): string | undefined =>
     meta.kind === 'assistant' ? meta.messageId : undefined;
   const main = events.slice(-200).filter((event) => !event.subagent);

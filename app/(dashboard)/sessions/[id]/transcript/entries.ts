@@ -10,9 +10,9 @@ export interface CallEntry {
   input?: unknown;
   event: TranscriptEvent;
   result?: { isError: boolean; text?: string; agentId?: string; event: TranscriptEvent };
-  /** The turn ended, or the run did, with no result for it. */
+  /** The turn or the run ended before the call had a result. */
   abandoned?: boolean;
-  /** What the subagent that it started did. */
+  /** These are the entries of the subagent that the call started. */
   children: Entry[];
 }
 
@@ -27,33 +27,32 @@ export interface MarkerEntry {
   type: 'marker';
   key: string;
   event: TranscriptEvent;
-  /** The event's text, unless the message before it has said the same. */
+  /** This is the event's text, unless the assistant's last message had the same text. */
   text?: string;
-  /** It marks the start of this run, and not the event itself. */
+  /** If this is set, the marker shows the start of this run instead of the event. */
   run?: RunSummary;
 }
 
 export type Entry = CallEntry | TextEntry | MarkerEntry;
 
-export interface Arranged {
+export interface EntryTree {
   entries: Entry[];
-  /** How often each type that Runvigil does not know came up. */
+  /** Counts the events of each type that Runvigil does not know. */
   unknown: Map<string, number>;
 }
 
-/** What the events so far have shown. */
-interface Memory {
+interface BuildState {
   blockKeys: Set<string>;
-  lastSaid?: string;
+  lastAssistantText?: string;
 }
 
-function isMarked({ meta }: TranscriptEvent): boolean {
+function needsMarker({ meta }: TranscriptEvent): boolean {
   if (meta.kind === 'hook') return meta.outcome !== undefined;
   if (meta.kind === 'rate_limit') return meta.blocked;
   return ['result', 'exit', 'retry', 'compaction', 'denial', 'notice', 'gap', 'control'].includes(meta.kind);
 }
 
-function blockOf(event: TranscriptEvent, type: 'answer' | 'thinking', { blockKeys }: Memory): TextEntry {
+function blockOf(event: TranscriptEvent, type: 'answer' | 'thinking', { blockKeys }: BuildState): TextEntry {
   const id = (event.meta.kind === 'assistant' && event.meta.messageId) || event.key;
   let ordinal = 0;
   while (blockKeys.has(keyOfBlock(id, type, ordinal))) ordinal++;
@@ -62,14 +61,14 @@ function blockOf(event: TranscriptEvent, type: 'answer' | 'thinking', { blockKey
   return { type, key, text: type === 'answer' ? event.content?.text : event.content?.thinking, event };
 }
 
-function entriesOf(event: TranscriptEvent, memory: Memory): Entry[] {
+function entriesOf(event: TranscriptEvent, state: BuildState): Entry[] {
   const { key, meta, content } = event;
   const text = (type: 'prompt' | 'note'): TextEntry => ({ type, key: `${key} ${type}`, text: content?.text, event });
   const marker: MarkerEntry = {
     type: 'marker',
     key,
     event,
-    text: content?.text === memory.lastSaid ? undefined : content?.text,
+    text: content?.text === state.lastAssistantText ? undefined : content?.text,
   };
 
   if (meta.kind === 'launch') return meta.hasPrompt ? [text('prompt')] : [];
@@ -79,8 +78,8 @@ function entriesOf(event: TranscriptEvent, memory: Memory): Entry[] {
     if (meta.role === 'prompt') return [text('prompt')];
     return content?.text ? [text('note')] : [];
   }
-  if (meta.kind !== 'assistant') return isMarked(event) ? [marker] : [];
-  memory.lastSaid = content?.text ?? memory.lastSaid;
+  if (meta.kind !== 'assistant') return needsMarker(event) ? [marker] : [];
+  state.lastAssistantText = content?.text ?? state.lastAssistantText;
   if (meta.error) return [marker];
   if (meta.synthetic) return content?.text ? [text('note')] : [];
   const calls = meta.calls.map(
@@ -95,28 +94,28 @@ function entriesOf(event: TranscriptEvent, memory: Memory): Entry[] {
   );
   const hasAnswer = content?.text || (event.withheld && calls.length === 0);
   return [
-    ...(content?.thinking ? [blockOf(event, 'thinking', memory)] : []),
-    ...(hasAnswer ? [blockOf(event, 'answer', memory)] : []),
+    ...(content?.thinking ? [blockOf(event, 'thinking', state)] : []),
+    ...(hasAnswer ? [blockOf(event, 'answer', state)] : []),
     ...calls,
   ];
 }
 
-const isEchoOf = (first: Entry | undefined, { text, event }: TextEntry): boolean =>
+const isRepeatOf = (first: Entry | undefined, { text, event }: TextEntry): boolean =>
   first?.type === 'prompt' &&
   first.event.meta.kind !== 'user' &&
   event.meta.kind === 'user' &&
   (text === undefined || text === first.text);
 
 /**
- * The agent and the CLI can each record one prompt. One that had to wait is shown where the CLI took it up, and so
- * leaves its earlier place. Blocks of an answer whose text was withheld are shown as one.
+ * Both the agent and the CLI can record the same prompt, and it is shown once. A prompt that was queued is moved to
+ * where the CLI read it. Consecutive answer blocks whose text was withheld are shown as one.
  */
 function addUnlessRepeated(siblings: Entry[], entry: Entry): void {
   const previous = siblings.findLast(({ type }) => type !== 'marker');
   if (entry.type === 'answer' && previous?.type === 'answer' && (entry.text ?? previous.text) === undefined) return;
   if (entry.type === 'prompt') {
-    if (isEchoOf(previous, entry)) return;
-    const sent = siblings.findIndex((one) => isEchoOf(one, entry) && one.event.meta.kind === 'control');
+    if (isRepeatOf(previous, entry)) return;
+    const sent = siblings.findIndex((one) => isRepeatOf(one, entry) && one.event.meta.kind === 'control');
     if (sent !== -1 && entry.text !== undefined) siblings.splice(sent, 1);
   }
   siblings.push(entry);
@@ -135,7 +134,8 @@ function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry
   return new Map(entries);
 }
 
-function worthReading(events: TranscriptEvent[]): TranscriptEvent[] {
+/** Drops the events of warm-up subagents, and a transcript's retries if the stream reports them too. */
+function withoutNoise(events: TranscriptEvent[]): TranscriptEvent[] {
   const retriesFrom = events.some(({ meta, origin }) => meta.kind === 'retry' && origin === 'stream')
     ? 'stream'
     : 'transcript';
@@ -148,35 +148,35 @@ function worthReading(events: TranscriptEvent[]): TranscriptEvent[] {
   );
 }
 
-/** A transcript's copy of the run's prompt can be older than the run's first event. */
+/** A transcript can date a run's prompt before the run's first event, so the marker goes in front of such a prompt. */
 function markRun(entries: Entry[], marker: MarkerEntry): void {
   const last = entries.at(-1);
   entries.splice(entries.length - Number(last?.type === 'prompt' && last.event.origin === 'transcript'), 0, marker);
 }
 
 /** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
-export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
-  const events = worthReading(all);
+export function buildEntryTree(all: TranscriptEvent[], runs: RunSummary[]): EntryTree {
+  const events = withoutNoise(all);
   const results = resultsIn(events);
   const callOfAgent = new Map([...results].map(([id, { agentId }]) => [agentId, id]));
   const runAt = new Map(runs.filter((run) => run.resumed || run.continuesSessionId).map((run) => [run.firstKey, run]));
   const calls = new Map<string, CallEntry>();
-  const memory: Memory = { blockKeys: new Set() };
-  const arranged: Arranged = { entries: [], unknown: new Map() };
+  const state: BuildState = { blockKeys: new Set() };
+  const tree: EntryTree = { entries: [], unknown: new Map() };
   let open: CallEntry[] = [];
 
   for (const event of events) {
     const { key, meta, subagent } = event;
-    if (meta.kind === 'unknown') arranged.unknown.set(meta.type, (arranged.unknown.get(meta.type) ?? 0) + 1);
+    if (meta.kind === 'unknown') tree.unknown.set(meta.type, (tree.unknown.get(meta.type) ?? 0) + 1);
     if (meta.kind === 'launch' || meta.kind === 'exit' || meta.kind === 'result') {
       for (const call of open) call.abandoned = meta.kind !== 'result' || !call.event.subagent;
       open = open.filter((call) => !call.abandoned);
     }
-    if (runAt.has(key)) markRun(arranged.entries, { type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
+    if (runAt.has(key)) markRun(tree.entries, { type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
     const parentId = subagent?.callId ?? (subagent?.agentId && callOfAgent.get(subagent.agentId));
-    const siblings = calls.get(parentId ?? '')?.children ?? arranged.entries;
+    const siblings = calls.get(parentId ?? '')?.children ?? tree.entries;
 
-    for (const entry of entriesOf(event, memory)) {
+    for (const entry of entriesOf(event, state)) {
       if (calls.has(entry.key)) continue;
       addUnlessRepeated(siblings, entry);
       if (entry.type !== 'call') continue;
@@ -185,5 +185,5 @@ export function arrange(all: TranscriptEvent[], runs: RunSummary[]): Arranged {
       if (!entry.result) open.push(entry);
     }
   }
-  return arranged;
+  return tree;
 }

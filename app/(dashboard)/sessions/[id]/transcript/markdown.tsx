@@ -1,16 +1,17 @@
-import { Component, memo, type ReactNode } from 'react';
+import { catchError } from 'next/error';
+import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { printable, Scroller, Verbatim } from './parts';
 
 const PLUGINS = [remarkGfm];
 
-/** Parsing takes long on marks that nest very deeply, and no answer needs that. */
-const TOO_INTRICATE = /(?:^|\n)(?:[ \t>*+-]|\d+[.)]){80}(?=[^\n]*\w)|(?:[[*_~][^\s\]]{0,3}){400}/;
+/** Markdown that nests very deeply is slow to parse, so such text is shown plain. */
+const DEEPLY_NESTED = /(?:^|\n)(?:[ \t>*+-]|\d+[.)]){80}(?=[^\n]*\w)|(?:[[*_~][^\s\]]{0,3}){400}/;
 
 const heading = ({ children }: { children?: ReactNode }): ReactNode => <p className="font-semibold">{children}</p>;
 
-/** HTML is shown as the text that it is. An image is never fetched, and only a web address is a link. */
+/** HTML is shown as text, images are never fetched, and only http and https addresses become links. */
 const COMPONENTS: Components = {
   ...Object.fromEntries(['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((level) => [level, heading])),
   a: ({ href = '', children }) =>
@@ -30,17 +31,7 @@ const COMPONENTS: Components = {
   ),
 };
 
-class OrElse extends Component<{ fallback: ReactNode; children: ReactNode }, { hasFailed: boolean }> {
-  override state = { hasFailed: false };
-
-  static getDerivedStateFromError(): { hasFailed: boolean } {
-    return { hasFailed: true };
-  }
-
-  override render(): ReactNode {
-    return this.state.hasFailed ? this.props.fallback : this.props.children;
-  }
-}
+const ErrorBoundary = catchError(({ fallback }: { fallback: ReactNode }) => fallback);
 
 export const Markdown = memo(function Markdown({ children }: { children: string }): ReactNode {
   const plain = (
@@ -50,14 +41,14 @@ export const Markdown = memo(function Markdown({ children }: { children: string 
   );
   return (
     <div className="prose">
-      {TOO_INTRICATE.test(children) ? (
+      {DEEPLY_NESTED.test(children) ? (
         plain
       ) : (
-        <OrElse fallback={plain}>
+        <ErrorBoundary fallback={plain}>
           <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
             {printable(children)}
           </ReactMarkdown>
-        </OrElse>
+        </ErrorBoundary>
       )}
     </div>
   );

@@ -25,11 +25,11 @@ import { describeApiError, describeStop, describeUsageLimit } from '@/lib/sessio
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { MetaOf } from '@/lib/wire/meta';
-import { COMMAND_LABELS, COMMAND_LOOKS } from '../command-log';
+import { COMMAND_BADGES, COMMAND_LABELS } from '../command-log';
 import type { MarkerEntry } from './entries';
 import { Block, printable } from './parts';
 
-function resultLook(meta: MetaOf<'result'>): BadgeProps {
+function resultBadge(meta: MetaOf<'result'>): BadgeProps {
   const { status } = outcomeOf(meta, '');
   const figures = [meta.steps && plural(meta.steps, 'step'), meta.durationMs && formatElapsed(meta.durationMs)]
     .filter(Boolean)
@@ -41,10 +41,10 @@ function resultLook(meta: MetaOf<'result'>): BadgeProps {
   return status === 'failed' ? { label, tone: 'bad', icon: CircleX } : { label, tone: 'neutral', icon: CircleStop };
 }
 
-function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
+function controlBadge({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
   if (action === 'max_silence' || action === 'max_duration')
     return { label: describeStop({ by: action, limitMs }), tone: 'bad', icon: CircleStop };
-  const { label, tone } = COMMAND_LOOKS[outcome];
+  const { label, tone } = COMMAND_BADGES[outcome];
   return {
     label: `${COMMAND_LABELS[action]}, from the dashboard: ${label.toLowerCase()}`,
     tone: outcome === 'done' ? 'neutral' : tone,
@@ -52,7 +52,7 @@ function controlLook({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProp
   };
 }
 
-function runLook({ number, continuesSessionId }: RunSummary): BadgeProps {
+function runBadge({ number, continuesSessionId }: RunSummary): BadgeProps {
   if (continuesSessionId)
     return { label: 'A new session, after the context was cleared', tone: 'neutral', icon: Eraser };
   return {
@@ -62,10 +62,10 @@ function runLook({ number, continuesSessionId }: RunSummary): BadgeProps {
   };
 }
 
-function lookOf({ meta }: TranscriptEvent): BadgeProps | undefined {
+function badgeOf({ meta }: TranscriptEvent): BadgeProps | undefined {
   switch (meta.kind) {
     case 'result':
-      return resultLook(meta);
+      return resultBadge(meta);
     case 'exit':
       return {
         label: meta.signal ? `Killed by ${meta.signal}` : `Exited with status ${meta.code}`,
@@ -99,7 +99,7 @@ function lookOf({ meta }: TranscriptEvent): BadgeProps | undefined {
         icon: Webhook,
       };
     case 'control':
-      return controlLook(meta);
+      return controlBadge(meta);
     case 'notice':
       if (meta.name === 'conversation_reset') return { label: 'Context cleared', tone: 'neutral', icon: Eraser };
       return { label: meta.name.replaceAll('_', ' '), tone: 'neutral', icon: Info };
@@ -110,12 +110,12 @@ function lookOf({ meta }: TranscriptEvent): BadgeProps | undefined {
   }
 }
 
-/** Something that happened between the messages. */
+/** A marker is a line for something that happened between messages, such as a retry or the end of a turn. */
 export function Marker({ entry: { event, text, run } }: { entry: MarkerEntry }): ReactNode {
-  const look = run ? runLook(run) : lookOf(event);
-  if (!look) return null;
-  const { label, tone, icon: Icon } = look;
-  const isWorthReading = text && (event.meta.kind !== 'hook' || tone === 'caution');
+  const badge = run ? runBadge(run) : badgeOf(event);
+  if (!badge) return null;
+  const { label, tone, icon: Icon } = badge;
+  const showsDetail = text && (event.meta.kind !== 'hook' || tone === 'caution');
   return (
     <div className="flex gap-2 px-2 py-1">
       <Icon className={clsx('mt-0.75 size-3.5 shrink-0', TONE_TEXT[tone])} aria-hidden />
@@ -123,7 +123,7 @@ export function Marker({ entry: { event, text, run } }: { entry: MarkerEntry }):
         <p className="wrap-anywhere text-soft first-letter:uppercase">
           <Sentence>{printable(label)}</Sentence>
         </p>
-        {isWorthReading && <Block label="Detail">{text}</Block>}
+        {showsDetail && <Block label="Detail">{text}</Block>}
       </div>
     </div>
   );

@@ -4,16 +4,19 @@ import { Fragment, type ReactNode } from 'react';
 import { withoutEscapes } from '@/lib/stream/wrappers';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 
-const LEFT_OUT = /(\[redacted\]|\[… (?:\d+ characters )?cut …\])/;
+const OMISSION = /(\[redacted\]|\[… (?:\d+ characters )?cut …\])/;
 
-/** Our agent takes escapes out, but any sender may have left them in. Marks that turn the text's direction could hide a command. */
+/**
+ * Removes terminal escapes, which a sender other than our agent may have left in. It also replaces control characters,
+ * since those that change the text's direction could hide a command.
+ */
 export const printable = (text: string): string =>
   withoutEscapes(text).replace(/(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
-/** The session's own text, with what the host took out of it marked. */
+/** Shows a session's text, and highlights the places where the agent redacted or cut it. */
 export function Verbatim({ children }: { children: string }): ReactNode {
   return printable(children)
-    .split(LEFT_OUT)
+    .split(OMISSION)
     .map((part, index) => (
       <Fragment key={index}>
         {index % 2 === 0 ? (
@@ -75,17 +78,17 @@ export function Block({ children, ...box }: { label: string; opensAtEnd?: boolea
   );
 }
 
-export interface FoldProps {
+export interface CollapsibleProps {
   isOpen: boolean;
   onToggle(): void;
 }
 
-export function Fold({
+export function Collapsible({
   summary,
   isOpen,
   onToggle,
   children,
-}: FoldProps & { summary: ReactNode; children: ReactNode }): ReactNode {
+}: CollapsibleProps & { summary: ReactNode; children: ReactNode }): ReactNode {
   return (
     <>
       <button

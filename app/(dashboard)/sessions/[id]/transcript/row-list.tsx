@@ -3,22 +3,22 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, type RefObject, useCallback, useEffect, useLayoutEffect, useRef } from 'react';
 import type { Row } from './rows';
-import type { Edge } from './use-window';
+import type { Edge } from './use-event-window';
 
-/** A new object asks for the move again. */
-export type Move = { index: number; align: 'start' | 'center' };
+/** The list scrolls whenever it gets a new object, even one with the same values. */
+export type ScrollRequest = { index: number; align: 'start' | 'center' };
 
 interface RowListProps {
   rows: Row[];
   currentKey?: string;
-  move?: Move;
+  scrollRequest?: ScrollRequest;
   isFollowing: boolean;
   /** The list keeps this up to date with the first row that is in view. */
   topRow: RefObject<Row | undefined>;
-  /** The ends at which there is more to load. */
+  /** These are the ends of the list at which more events can be loaded. */
   edges: Edge[];
   onNear(edge: Edge): void;
-  onReaderScroll(isAtEnd: boolean): void;
+  onUserScroll(isAtEnd: boolean): void;
   children(row: Row): ReactNode;
 }
 
@@ -29,17 +29,17 @@ const AT_END_PIXELS = 8;
 export function RowList({
   rows,
   currentKey,
-  move,
+  scrollRequest,
   isFollowing,
   topRow,
   edges,
   onNear,
-  onReaderScroll,
+  onUserScroll,
   children,
 }: RowListProps): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const last = useRef({ top: 0, height: 0 });
-  // Until the reader touches the list, it is only we who move it.
+  // Until the user touches the list, every scroll event comes from this code.
   const isTouched = useRef(false);
   const noteTouch = (): void => {
     isTouched.current = true;
@@ -52,7 +52,7 @@ export function RowList({
     overscan: 8,
     paddingStart: 8,
     paddingEnd: 8,
-    // Keeps the reader's row in place when earlier ones arrive. Following the end is done below.
+    // This keeps the visible rows in place when earlier ones are loaded. An effect below follows the end of the list.
     anchorTo: 'end',
     scrollEndThreshold: -1,
   });
@@ -61,8 +61,8 @@ export function RowList({
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
 
   useLayoutEffect(() => {
-    if (move) virtualizer.scrollToIndex(move.index, { align: move.align });
-  }, [move, virtualizer]);
+    if (scrollRequest) virtualizer.scrollToIndex(scrollRequest.index, { align: scrollRequest.align });
+  }, [scrollRequest, virtualizer]);
 
   useLayoutEffect(() => {
     if (isFollowing) isTouched.current = false;
@@ -74,7 +74,7 @@ export function RowList({
 
   useEffect(() => {
     topRow.current = rows[startIndex];
-    // The range is that of the last frame, so the position itself says whether a move has taken the reader away.
+    // The virtualizer's range is a frame old, so the scroll position is checked too in case the list has just jumped.
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
     if (edges.includes('earlier') && startIndex < NEAR_ROWS && scrollTop < 2 * clientHeight) onNear('earlier');
     if (edges.includes('later') && endIndex >= rows.length - NEAR_ROWS && scrollHeight - scrollTop < 3 * clientHeight)
@@ -87,11 +87,11 @@ export function RowList({
     currentTarget: HTMLElement;
   }): void => {
     const isAtEnd = scrollHeight - scrollTop - clientHeight <= AT_END_PIXELS;
-    // Rows that turn out shorter than was guessed also move the position up.
+    // Rows that are shorter than estimated also move the position up, which is not the user scrolling.
     const wentUp = last.current.top - scrollTop > Math.max(0, last.current.height - scrollHeight);
     if (!isTouched.current) {
       if (isFollowing && !isAtEnd) scroller.current?.scrollTo(0, scrollHeight);
-    } else if (isAtEnd ? scrollTop > last.current.top : wentUp) onReaderScroll(isAtEnd);
+    } else if (isAtEnd ? scrollTop > last.current.top : wentUp) onUserScroll(isAtEnd);
     last.current = { top: scrollTop, height: scrollHeight };
   };
 

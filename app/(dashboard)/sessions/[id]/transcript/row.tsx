@@ -7,7 +7,7 @@ import { Call, type CallContext, Output } from './call';
 import type { TextEntry } from './entries';
 import { Markdown } from './markdown';
 import { Marker } from './marker';
-import { Block, Fold, type FoldProps, printable, Verbatim, Withheld } from './parts';
+import { Block, Collapsible, type CollapsibleProps, printable, Verbatim, Withheld } from './parts';
 import type { Row } from './rows';
 
 interface RowProps {
@@ -38,24 +38,24 @@ function Prompt({ entry: { text, event } }: { entry: TextEntry }): ReactNode {
 }
 
 /** A draft and its final text are drawn by the same component, so that nothing flickers when one becomes the other. */
-function Words({
+function TextRow({
   type,
   text,
-  instead,
-  ...fold
-}: FoldProps & { type: 'answer' | 'thinking' | 'note'; text?: string; instead?: ReactNode }): ReactNode {
+  fallback,
+  ...collapsible
+}: CollapsibleProps & { type: 'answer' | 'thinking' | 'note'; text?: string; fallback?: ReactNode }): ReactNode {
   if (type === 'answer')
     return (
-      <div className="max-w-[52rem] px-2 py-1.5">{text === undefined ? instead : <Markdown>{text}</Markdown>}</div>
+      <div className="max-w-[52rem] px-2 py-1.5">{text === undefined ? fallback : <Markdown>{text}</Markdown>}</div>
     );
   const label = type === 'thinking' ? 'Thinking' : 'Note from the CLI';
   return (
-    <Fold
+    <Collapsible
       summary={<span className="truncate text-faint">{`${label}: ${printable(firstLine(text ?? '', 200))}`}</span>}
-      {...fold}
+      {...collapsible}
     >
       <Block label={label}>{text ?? ''}</Block>
-    </Fold>
+    </Collapsible>
   );
 }
 
@@ -68,14 +68,16 @@ function bodyOf({ row, context, onToggle }: RowProps): ReactNode {
       </div>
     );
   }
-  const fold = { isOpen: row.isOpen, onToggle: () => onToggle(row.key, !row.isOpen) };
+  const collapsible = { isOpen: row.isOpen, onToggle: () => onToggle(row.key, !row.isOpen) };
   if (row.type === 'draft')
-    return <Words type={row.draft.kind} text={`${row.draft.offset > 0 ? '…' : ''}${row.draft.text}`} {...fold} />;
+    return (
+      <TextRow type={row.draft.kind} text={`${row.draft.offset > 0 ? '…' : ''}${row.draft.text}`} {...collapsible} />
+    );
   const { entry } = row;
-  if (entry.type === 'call') return <Call call={entry} context={context} {...fold} />;
+  if (entry.type === 'call') return <Call call={entry} context={context} {...collapsible} />;
   if (entry.type === 'marker') return <Marker entry={entry} />;
   if (entry.type === 'prompt') return <Prompt entry={entry} />;
-  return <Words type={entry.type} text={entry.text} instead={<Withheld event={entry.event} />} {...fold} />;
+  return <TextRow type={entry.type} text={entry.text} fallback={<Withheld event={entry.event} />} {...collapsible} />;
 }
 
 export function RowView(props: RowProps): ReactNode {

@@ -1,4 +1,4 @@
-// The tree of entries as the flat list that is drawn, of which only a screenful exists at a time.
+// Flattens the tree of entries into rows, so that the list can render only those that are on screen.
 
 import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
 import type { Draft } from './drafts';
@@ -6,26 +6,26 @@ import type { CallEntry, Entry } from './entries';
 
 export type Row =
   | { type: 'entry'; key: string; depth: number; entry: Entry; isOpen: boolean }
-  /** A subagent's answer, which follows its work. */
+  /** A report is a subagent's answer, which is shown after its work. */
   | { type: 'report'; key: string; depth: number; entry: Entry & { type: 'call' } }
   | { type: 'draft'; key: string; depth: number; draft: Draft; isOpen: boolean };
 
-export interface Folding {
-  /** What the reader has opened or closed. */
-  choices: Map<string, boolean>;
+export interface OpenState {
+  /** Holds whether the user has opened (true) or closed (false) an entry, by its key. */
+  toggled: Map<string, boolean>;
   linkedKey: string | null;
   isLive: boolean;
 }
 
-const isOf = (entry: Entry, key: string | null): boolean =>
+const showsEvent = (entry: Entry, key: string | null): boolean =>
   entry.event.key === key || (entry.type === 'call' && entry.result?.event.key === key);
 
-const holds = (entry: Entry, key: string | null): boolean =>
-  isOf(entry, key) || (entry.type === 'call' && entry.children.some((child) => holds(child, key)));
+const containsEvent = (entry: Entry, key: string | null): boolean =>
+  showsEvent(entry, key) || (entry.type === 'call' && entry.children.some((child) => containsEvent(child, key)));
 
-function isOpen(entry: Entry, { choices, linkedKey, isLive }: Folding): boolean {
-  const chosen = choices.get(entry.key);
-  if (chosen !== undefined || (linkedKey !== null && holds(entry, linkedKey))) return chosen ?? true;
+function isOpen(entry: Entry, { toggled, linkedKey, isLive }: OpenState): boolean {
+  const chosen = toggled.get(entry.key);
+  if (chosen !== undefined || (linkedKey !== null && containsEvent(entry, linkedKey))) return chosen ?? true;
   if (entry.type !== 'call') return false;
   const { result, children, abandoned } = entry;
   return result ? result.isError && result.text !== undefined : isLive && !abandoned && children.length > 0;
@@ -39,27 +39,27 @@ function hasMoreToReport({ result, children }: CallEntry): boolean {
   );
 }
 
-export function rowsOf(entries: Entry[], folding: Folding, depth = 0): Row[] {
+export function rowsOf(entries: Entry[], openState: OpenState, depth = 0): Row[] {
   return entries.flatMap((entry): Row[] => {
-    // A subagent whose call lies before the loaded stretch is still set in.
+    // A subagent's entry is indented even if the call that started it is not loaded.
     const own = {
       type: 'entry',
       key: entry.key,
       depth: depth || Number(entry.event.subagent !== undefined),
       entry,
-      isOpen: isOpen(entry, folding),
+      isOpen: isOpen(entry, openState),
     } as const;
     if (entry.type !== 'call' || !own.isOpen || entry.children.length === 0) return [own];
     const report: Row[] = hasMoreToReport(entry)
       ? [{ type: 'report', key: `${entry.key} report`, depth: own.depth + 1, entry }]
       : [];
-    return [own, ...rowsOf(entry.children, folding, own.depth + 1), ...report];
+    return [own, ...rowsOf(entry.children, openState, own.depth + 1), ...report];
   });
 }
 
-/** An event that has no row of its own, such as an `init`, is shown by the next that has. */
+/** An event with no row of its own, such as an `init`, leads to the next row. */
 export function indexOfEvent(rows: Row[], key: string, seq: number): number {
-  const own = rows.findIndex((row) => row.type === 'entry' && isOf(row.entry, key));
+  const own = rows.findIndex((row) => row.type === 'entry' && showsEvent(row.entry, key));
   const next = own !== -1 ? own : rows.findIndex((row) => row.type === 'entry' && row.entry.event.seq >= seq);
   return next !== -1 ? next : rows.length - 1;
 }

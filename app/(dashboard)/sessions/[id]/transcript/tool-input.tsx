@@ -5,7 +5,7 @@ import type { Todo, ToolView } from '@/lib/stream/tool-view';
 import { Diff } from './diff';
 import { Block, Verbatim } from './parts';
 
-const TODO_LOOKS = {
+const TODO_STYLES = {
   done: { icon: CircleCheck, label: 'Done', className: 'text-faint line-through' },
   doing: { icon: CircleDot, label: 'In progress', className: 'font-medium' },
   open: { icon: Circle, label: 'To do', className: 'text-soft' },
@@ -28,7 +28,7 @@ function Todos({ todos }: { todos: Todo[] }): ReactNode {
   return (
     <ul>
       {todos.map(({ text, state }, index) => {
-        const { icon: Icon, label, className } = TODO_LOOKS[state];
+        const { icon: Icon, label, className } = TODO_STYLES[state];
         return (
           <li key={index} className={clsx('wrap-anywhere flex gap-2', className)}>
             <Icon role="img" aria-label={label} className="mt-0.75 size-3.5 shrink-0" />

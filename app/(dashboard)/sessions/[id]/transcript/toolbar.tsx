@@ -12,7 +12,7 @@ import type { SessionDetail } from '@/lib/views/sessions/detail';
 import type { Mark, Marks } from '@/lib/views/sessions/marks';
 import { useErrors, useTimeline } from '../use-summaries';
 import { useHighlight } from './use-highlight';
-import type { Reader } from './use-reader';
+import type { TranscriptState } from './use-transcript';
 
 type Search = (params?: Params) => Promise<Marks>;
 
@@ -21,9 +21,14 @@ const searchIn =
   (params) =>
     api(withParams(`${sessionPath(sessionId)}/marks`, { q, ...params }));
 
-/** Past the last it begins again. Where `known` holds only the first marks, the server finds the next. */
-async function step({ seqNow, goTo }: Reader, known: Marks, search: Search, isBack: boolean): Promise<void> {
-  const seq = seqNow();
+/** Goes to the next or previous mark, and wraps around. If `known` is incomplete, it asks the server. */
+async function goToMark(
+  { currentSeq, goTo }: TranscriptState,
+  known: Marks,
+  search: Search,
+  isBack: boolean,
+): Promise<void> {
+  const seq = currentSeq();
   const marks = async (params: Params): Promise<Mark[]> => (known.isCut ? await search(params) : known).items;
   const mark = isBack
     ? ((await marks({ before: seq })).findLast((one) => one.seq < seq) ??
@@ -33,11 +38,19 @@ async function step({ seqNow, goTo }: Reader, known: Marks, search: Search, isBa
 }
 
 function countOf({ items, isCut }: Marks, seq: number): string {
-  const place = items.findIndex((mark) => mark.seq === seq) + 1;
-  return `${place > 0 ? `${formatCount(place)} of ` : ''}${formatCount(items.length)}${isCut ? '+' : ''}`;
+  const position = items.findIndex((mark) => mark.seq === seq) + 1;
+  return `${position > 0 ? `${formatCount(position)} of ` : ''}${formatCount(items.length)}${isCut ? '+' : ''}`;
 }
 
-function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; root: Element | null }): ReactNode {
+function Find({
+  sessionId,
+  transcript,
+  root,
+}: {
+  sessionId: string;
+  transcript: TranscriptState;
+  root: Element | null;
+}): ReactNode {
   const [typed, setTyped] = useState('');
   const text = useDebounced(typed);
   const { data: found } = useQuery({
@@ -49,7 +62,7 @@ function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; 
   useHighlight(root, text);
   const next = async (isBack: boolean): Promise<void> => {
     const search = searchIn(sessionId, typed);
-    if (typed) await step(reader, (typed === text && found) || (await search()), search, isBack);
+    if (typed) await goToMark(transcript, (typed === text && found) || (await search()), search, isBack);
   };
   return (
     <search className="flex items-center gap-1">
@@ -64,7 +77,7 @@ function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; 
         onKeyDown={({ key, shiftKey }) => key === 'Enter' && next(shiftKey)}
       />
       <span role="status" className="px-1 text-faint text-small tabular-nums empty:hidden">
-        {found && (found.items.length > 0 ? countOf(found, reader.seqNow()) : 'None')}
+        {found && (found.items.length > 0 ? countOf(found, transcript.currentSeq()) : 'None')}
       </span>
       {found && found.items.length > 0 && (
         <>
@@ -78,11 +91,11 @@ function Find({ sessionId, reader, root }: { sessionId: string; reader: Reader; 
 
 export function Toolbar({
   session,
-  reader,
+  transcript,
   root,
 }: {
   session: SessionDetail;
-  reader: Reader;
+  transcript: TranscriptState;
   root: Element | null;
 }): ReactNode {
   const { id } = session;
@@ -90,25 +103,25 @@ export function Toolbar({
   const tools = useTimeline(session).data?.tools ?? [];
   return (
     <div className="flex flex-wrap items-center gap-2 text-body text-ink">
-      <Find sessionId={id} reader={reader} root={root} />
+      <Find sessionId={id} transcript={transcript} root={root} />
       {tools.length > 0 && (
         <Select
           label="Tool"
           any="Everything"
           choices={choicesOf(tools)}
-          value={reader.tool}
-          onChange={reader.setTool}
+          value={transcript.tool}
+          onChange={transcript.setTool}
         />
       )}
       {errors && errors.items.length > 0 && (
-        <Button onClick={({ shiftKey }) => step(reader, errors, searchIn(id), shiftKey)}>
+        <Button onClick={({ shiftKey }) => goToMark(transcript, errors, searchIn(id), shiftKey)}>
           <CircleX className="size-3.5 text-bad" aria-hidden /> Next error{' '}
-          <span className="font-normal text-faint tabular-nums">{countOf(errors, reader.seqNow())}</span>
+          <span className="font-normal text-faint tabular-nums">{countOf(errors, transcript.currentSeq())}</span>
         </Button>
       )}
       <span className="flex">
-        <IconButton icon={ArrowUpToLine} label="Go to the start" onClick={() => reader.goTo('start')} />
-        <IconButton icon={ArrowDownToLine} label="Go to the end" onClick={() => reader.goTo('end')} />
+        <IconButton icon={ArrowUpToLine} label="Go to the start" onClick={() => transcript.goTo('start')} />
+        <IconButton icon={ArrowDownToLine} label="Go to the end" onClick={() => transcript.goTo('end')} />
         <a
           download
           href={`/api/v1${sessionPath(id)}/events?format=jsonl`}

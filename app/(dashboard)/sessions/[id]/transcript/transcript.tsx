@@ -13,11 +13,11 @@ import type { CallContext } from './call';
 import { RowView } from './row';
 import { RowList } from './row-list';
 import { Toolbar } from './toolbar';
-import type { Reader } from './use-reader';
-import type { Edge } from './use-window';
+import type { Edge } from './use-event-window';
+import type { TranscriptState } from './use-transcript';
 
-function Conversation({ session, reader }: { session: SessionDetail; reader: Reader }): ReactNode {
-  const { query, rows, events, unknown, isFollowing, goTo } = reader;
+function Conversation({ session, transcript }: { session: SessionDetail; transcript: TranscriptState }): ReactNode {
+  const { query, rows, events, unknown, isFollowing, goTo } = transcript;
   const subagents = useSteps(session).data?.subagents ?? [];
   const [hasEarlier, hasLater] = [query.data?.previousCursor != null, query.data?.nextCursor != null];
   const isIdle = !query.isFetching && !query.isError;
@@ -26,9 +26,9 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
       isIdle ? [...(hasEarlier ? (['earlier'] as const) : []), ...(hasLater ? (['later'] as const) : [])] : [],
     [isIdle, hasEarlier, hasLater],
   );
-  const onReaderScroll = (isAtEnd: boolean): void => {
-    // The end of what is loaded says nothing while there is more, or while a jump is still on its way.
-    if (!query.isPlaceholderData && !(isAtEnd && hasLater)) reader.setFollowing(isAtEnd);
+  const onUserScroll = (isAtEnd: boolean): void => {
+    // The end of the list is not the end of the session while more can be loaded or a jump is loading.
+    if (!query.isPlaceholderData && !(isAtEnd && hasLater)) transcript.setFollowing(isAtEnd);
   };
   const context: CallContext = {
     unanswered: hasLater ? 'unknown' : session.live ? 'running' : 'lost',
@@ -54,13 +54,15 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
           <PanelNote>Content that arrived by {exactTime(session.expiredUpTo)} has been dropped for its age.</PanelNote>
         )
       )}
-      {reader.isLinkBroken && <PanelNote>The linked event is not one that this transcript shows.</PanelNote>}
+      {transcript.isLinkBroken && <PanelNote>The linked event is not one that this transcript shows.</PanelNote>}
       <div className="relative">
         {rows.length === 0 && !hasLater && (
           <p className="absolute p-gutter text-soft">Nothing has been said{session.live && ' yet'}.</p>
         )}
-        <RowList {...reader} edges={edges} onNear={reader.extend} onReaderScroll={onReaderScroll}>
-          {(row) => <RowView row={row} context={context} onToggle={reader.toggle} onLink={(key) => goTo({ key })} />}
+        <RowList {...transcript} edges={edges} onNear={transcript.extend} onUserScroll={onUserScroll}>
+          {(row) => (
+            <RowView row={row} context={context} onToggle={transcript.toggle} onLink={(key) => goTo({ key })} />
+          )}
         </RowList>
         {session.live && !isFollowing && (
           <Button className="absolute right-8 bottom-3 shadow-md" onClick={() => goTo('end')}>
@@ -77,17 +79,23 @@ function Conversation({ session, reader }: { session: SessionDetail; reader: Rea
   );
 }
 
-export function Transcript({ session, reader }: { session: SessionDetail; reader: Reader }): ReactNode {
+export function Transcript({
+  session,
+  transcript,
+}: {
+  session: SessionDetail;
+  transcript: TranscriptState;
+}): ReactNode {
   const [root, setRoot] = useState<HTMLElement | null>(null);
-  const { move } = reader;
+  const { scrollRequest } = transcript;
   useEffect(() => {
-    if (move?.align === 'center') root?.scrollIntoView({ block: 'nearest' });
-  }, [move, root]);
+    if (scrollRequest?.align === 'center') root?.scrollIntoView({ block: 'nearest' });
+  }, [scrollRequest, root]);
 
   return (
-    <Panel title="Transcript" aside={<Toolbar session={session} reader={reader} root={root} />}>
+    <Panel title="Transcript" aside={<Toolbar session={session} transcript={transcript} root={root} />}>
       <div ref={setRoot} className="scroll-mt-28 scroll-mb-4">
-        <Loaded query={reader.query}>{() => <Conversation session={session} reader={reader} />}</Loaded>
+        <Loaded query={transcript.query}>{() => <Conversation session={session} transcript={transcript} />}</Loaded>
       </div>
     </Panel>
   );

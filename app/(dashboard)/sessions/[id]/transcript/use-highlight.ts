@@ -17,18 +17,18 @@ function rangesIn(root: Element, text: string): Range[] {
   return ranges;
 }
 
-/** Long output scrolls within its own box. */
+/** Long output has a scroll box of its own, so this scrolls that box to the match. */
 function scrollWithinBox(range: Range): void {
   const box = range.startContainer.parentElement?.closest('pre');
   if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
 }
 
-/** Marks `text` wherever the element shows it, without touching the elements. An old browser marks nothing. */
+/** Highlights `text` within `root` without changing the DOM. A browser without `CSS.highlights` shows nothing. */
 export function useHighlight(root: Element | null, text: string): void {
   useEffect(() => {
     if (!root || !text || !CSS.highlights) return;
     let shown: Node | undefined;
-    const mark = (): void => {
+    const highlight = (): void => {
       const ranges = rangesIn(root, text);
       CSS.highlights.set(NAME, new Highlight(...ranges.slice(0, 1000)));
       const current = root.querySelector('[aria-current]');
@@ -38,9 +38,9 @@ export function useHighlight(root: Element | null, text: string): void {
       if (match && match.startContainer !== shown) scrollWithinBox(match);
       shown = match?.startContainer;
     };
-    const observer = new MutationObserver(mark);
+    const observer = new MutationObserver(highlight);
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-current'] });
-    mark();
+    highlight();
     return () => {
       observer.disconnect();
       CSS.highlights.delete(NAME);

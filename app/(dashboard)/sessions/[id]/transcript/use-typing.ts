@@ -2,13 +2,13 @@ import { useState } from 'react';
 import { useFeed } from '@/app/_data/use-feed';
 import { sessionPath } from '@/lib/base/paths';
 import type { TextChunk } from '@/lib/wire/typing';
-import { type Draft, withPiece } from './drafts';
+import { type Draft, withChunk } from './drafts';
 
-/** The text that the session is writing just now. */
+/** Returns the text that the model is writing now, from the live stream. */
 export function useTyping(sessionId: string, isLive: boolean): Draft[] {
   const [drafts, setDrafts] = useState<Draft[]>([]);
-  useFeed<TextChunk>(isLive ? `${sessionPath(sessionId)}/live` : undefined, 'piece', (piece) =>
-    setDrafts((known) => withPiece(known, piece)),
+  useFeed<TextChunk>(isLive ? `${sessionPath(sessionId)}/live` : undefined, 'piece', (chunk) =>
+    setDrafts((known) => withChunk(known, chunk)),
   );
   return drafts;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { arrange } from '@/app/(dashboard)/sessions/[id]/transcript/entries';
+import { buildEntryTree } from '@/app/(dashboard)/sessions/[id]/transcript/entries';
 
 const event = (meta, text, fields) => ({
   key: `${meta.kind} ${text}`,
@@ -11,7 +11,8 @@ const event = (meta, text, fields) => ({
 const sent = (text) => event({ kind: 'control', action: 'message', outcome: 'done' }, text);
 const asked = (text, fields) => event({ kind: 'user', role: 'prompt', results: [] }, text, fields);
 const said = (text, fields) => event({ kind: 'assistant', calls: [] }, text, fields);
-const shown = (events, runs = []) => arrange(events, runs).entries.map(({ text, run }) => (run ? 'resumed' : text));
+const shown = (events, runs = []) =>
+  buildEntryTree(events, runs).entries.map(({ text, run }) => (run ? 'resumed' : text));
 
 test('a prompt that waited is shown once, where the CLI took it up', () => {
   expect(shown([sent('One'), asked('One'), sent('Two'), said('A'), asked('Two'), said('B')])).toEqual([

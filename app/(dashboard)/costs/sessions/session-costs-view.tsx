@@ -18,7 +18,7 @@ import { fieldOf, isPart, MEASURES } from '@/lib/views/costs/measures';
 import type { SessionCostPage } from '@/lib/views/costs/session-costs';
 import { BasisSwitch } from '../cost-controls';
 import { MEASURE_TEXTS } from '../measures';
-import { SpenderTable } from '../spender-table';
+import { SessionCostTable } from '../session-cost-table';
 import { parseAsBasis } from '../use-cost-view';
 
 const URL_STATE = {
@@ -31,11 +31,11 @@ const URL_STATE = {
 
 const MEASURE_CHOICES = MEASURES.map((value) => ({ value, label: MEASURE_TEXTS[value].title }));
 
-export function SpendersView(): ReactNode {
-  const [{ cursor, ...asked }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
+export function SessionCostsView(): ReactNode {
+  const [{ cursor, ...params }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const { dimensions } = useCatalog();
-  const { measure, basis, from, to } = asked;
-  const query = useApi<SessionCostPage>('/costs/sessions', { ...asked, cursor }, { isCostly: true });
+  const { measure, basis, from, to } = params;
+  const query = useApi<SessionCostPage>('/costs/sessions', { ...params, cursor }, { isCostly: true });
   const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
   const field = fieldOf(measure, basis);
 
@@ -47,9 +47,9 @@ export function SpendersView(): ReactNode {
         )}
         {dimensions.map(
           ({ name, label }) =>
-            asked[name] && (
+            params[name] && (
               <FilterChip key={name} onRemove={() => change({ [name]: null })}>
-                {label} {asked[name]}
+                {label} {params[name]}
               </FilterChip>
             ),
         )}
@@ -74,11 +74,11 @@ export function SpendersView(): ReactNode {
               <CostNotes of={total} />
             </div>
             <Panel
-              title="Dearest first"
-              aside={<ExportLinks what="these sessions" path="/costs/sessions" params={asked} />}
+              title="Most expensive first"
+              aside={<ExportLinks what="these sessions" path="/costs/sessions" params={params} />}
             >
               {items.length > 0 ? (
-                <SpenderTable sessionCosts={items} field={field} />
+                <SessionCostTable sessionCosts={items} field={field} />
               ) : (
                 <PanelNote>No session had any such spend.</PanelNote>
               )}
@@ -89,7 +89,7 @@ export function SpendersView(): ReactNode {
       <Pager
         cursor={cursor}
         nextCursor={query.data?.nextCursor}
-        labels={['Dearest', 'Cheaper']}
+        labels={['Most expensive', 'Cheaper']}
         onChange={(next) => setView({ cursor: next }, { scroll: true })}
       />
     </>

@@ -17,7 +17,7 @@ export const useKindChoices = (): { value: Kind; label: string }[] =>
 
 export const SEVERITY_CHOICES = SEVERITIES.map((value) => ({ value, label: FIRING[value].label }));
 
-function lookOf({ state, severity, silenced, ending }: Alert): BadgeProps {
+function badgeOf({ state, severity, silenced, ending }: Alert): BadgeProps {
   if (ending === 'recovered') return { label: 'Resolved', tone: 'good', icon: CircleCheck };
   if (state === 'resolved') return { label: 'Closed', tone: 'neutral', icon: CircleDashed };
   if (state === 'acknowledged') return { label: 'Acknowledged', tone: 'neutral', icon: Eye };
@@ -25,5 +25,5 @@ function lookOf({ state, severity, silenced, ending }: Alert): BadgeProps {
 }
 
 export function AlertBadge({ alert }: { alert: Alert }): ReactNode {
-  return <Badge {...lookOf(alert)} />;
+  return <Badge {...badgeOf(alert)} />;
 }

@@ -11,7 +11,13 @@ import { titleOf } from '../sessions/session-table';
 
 const DETAIL = 'text-soft max-lg:hidden';
 
-export function SpenderTable({ sessionCosts, field }: { sessionCosts: SessionCost[]; field: DollarField }): ReactNode {
+export function SessionCostTable({
+  sessionCosts,
+  field,
+}: {
+  sessionCosts: SessionCost[];
+  field: DollarField;
+}): ReactNode {
   const columns: Column<SessionCost>[] = [
     {
       title: 'Status',

@@ -6,7 +6,7 @@ import { claudeCommand } from '@/lib/stream/resume';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
-export function GoOnPanel({
+export function ContinuePanel({
   session: { id, host, init, contextTokens, savedAfreshTokens },
 }: {
   session: SessionDetail;
