@@ -39,14 +39,8 @@ export class FoldedSession {
     this.sources.set(part.source.id, sources[0]);
     this.received.push(...received.filter(({ sessionId }) => sessionId === this.id));
     if (this.received.length === 0) return this;
-    this.state = changesOf(
-      this.id,
-      NEW_STATE,
-      rebuild(
-        [],
-        this.received.map(({ event }) => event),
-      ),
-    ).state;
+    const events = this.received.map(({ event }) => event);
+    this.state = changesOf(this.id, NEW_STATE, rebuild([], events)).state;
     this.evaluate(T0 + elapsed);
     return this;
   }
@@ -81,9 +75,9 @@ export class FoldedSession {
     this.conditions = conditionsOf(input, configs, this.conditions);
   }
 
-  /** Like the server, it evaluates again only when the last result asked for a review, so a wrong `rereadContextAt` fails. */
+  /** As on the server, time alone causes an evaluation only once `reviewAt` has come, so a wrong one fails the test. */
   moveTo(elapsed) {
-    if (this.derived.rereadContextAt <= T0 + elapsed) this.evaluate(T0 + elapsed);
+    if (this.derived.reviewAt <= T0 + elapsed) this.evaluate(T0 + elapsed);
     return T0 + elapsed;
   }
 

@@ -1,0 +1,151 @@
+import { verifyPassword } from 'better-auth/crypto';
+import { sql } from 'drizzle-orm';
+import { Webhook } from 'standardwebhooks';
+import { expect, test } from 'vitest';
+import { restore } from '@/db/backup/restore';
+import { migrate } from '@/db/migrate';
+import { passwordHashOf } from '@/lib/access/passwords';
+import { findToken } from '@/lib/access/tokens';
+import { listUsers } from '@/lib/access/users';
+import { sendNext } from '@/lib/channels/outbox';
+import { ingest } from '@/lib/pipeline/ingest/ingest';
+import { validateBatch } from '@/lib/pipeline/ingest/validate';
+import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
+import { reviewDueSessions } from '@/lib/pipeline/stages/status';
+import { listAlerts } from '@/lib/views/alerts/list';
+import { costReport } from '@/lib/views/costs/report';
+import { loadSession } from '@/lib/views/sessions/detail';
+import { listEvents } from '@/lib/views/sessions/events';
+import { onBothDatabases } from '../support/databases';
+import {
+  deliver,
+  fileOf,
+  HOST,
+  HOUR,
+  MINUTE,
+  newReader,
+  PUBLIC_URL,
+  readContextAt,
+  SECOND,
+  serverTimeAt,
+  sourceOf,
+} from '../support/feed';
+import { prompt, row } from '../support/messages';
+import { MIGRATIONS } from '../support/paths';
+import { PASSWORD } from '../support/people';
+import { startEndpoint } from '../support/receiver';
+import { ndjson } from '../support/recordings';
+import { restOfJob, SAVED_AT, sampleIn, sampleJson, samplePath, sampleText } from '../support/released';
+
+/** Builds the released schema alone, fills it, and then migrates it as an upgrade does. */
+async function openDatabase(db) {
+  for (const statement of ['drop schema public, drizzle cascade', 'create schema public'])
+    await db.execute(sql.raw(statement));
+  await migrate(db, MIGRATIONS.slice(0, 1));
+  for (const statement of sampleText('database.sql').trim().split(';\n')) await db.execute(sql.raw(statement));
+  await migrate(db, MIGRATIONS);
+}
+
+const openBackup = (db) => restore(db, MIGRATIONS, samplePath('backup.gz'), true);
+
+onBothDatabases((context) => {
+  const session = (id, now = SAVED_AT) => loadSession(context.db, id, readContextAt(now));
+  const totalUsd = async () => (await costReport(context.db, { groupBy: 'project', timeZone: 'UTC' })).total.costUsd;
+
+  async function alertsAt(now) {
+    await reviewAlerts(context.db, serverTimeAt(now));
+    return (await listAlerts(context.db, { limit: 10 }, readContextAt(now))).items;
+  }
+
+  /** Sends more lines of the live session's log, from the released offset. */
+  function appendToJob(messages, now) {
+    const { sourceId, checkpoint } = sampleIn('offsets');
+    const events = newReader({}, checkpoint).push(Buffer.from(ndjson(messages)), now);
+    const source = sourceOf({ id: sourceId, history: false, ended: false, currentAt: now });
+    return deliver(context.db, [{ source, events }], now, now, { ...HOST, id: sampleJson('home/host.json').id });
+  }
+
+  test.each([
+    ['database', openDatabase],
+    ['backup', openBackup],
+  ])('the released %s keeps its sessions, content, costs, open alerts, users and tokens', async (_what, open) => {
+    const { db } = context;
+    await open(db);
+    expect([await session('failed'), await session('live'), await totalUsd()]).toMatchObject([
+      { status: 'failed', title: 'Fix the build', reason: expect.stringContaining('limit of turns'), costUsd: 1 },
+      { status: 'running', activity: 'Bash `npm test`, for 5 s', costUsd: 2, estimated: true },
+      3,
+    ]);
+    expect((await listEvents(db, 'failed', { limit: 10 })).items[2].content).toEqual({ text: 'Looking.' });
+
+    // A review matches the alerts with their stored conditions. If it could not read those, the alerts would recover.
+    await alertsAt(SAVED_AT);
+    expect(await alertsAt(SAVED_AT + MINUTE)).toMatchObject([
+      { kind: 'budget', state: 'firing', what: '150% of the monthly budget of $2.00 is used: about $3.00' },
+      { kind: 'failed', state: 'firing', sessionIds: ['failed'] },
+    ]);
+    expect((await alertsAt(SAVED_AT + HOUR))[1]).toMatchObject({ kind: 'failed', ending: 'expired' });
+
+    const member = (await listUsers(db, { limit: 10 })).items.find(({ role }) => role === 'member');
+    expect(await verifyPassword({ password: PASSWORD, hash: await passwordHashOf(db, member.id) })).toBe(true);
+    expect(await findToken(db, sampleJson('home/login.json').token)).toMatchObject({ scope: 'ingest' });
+  });
+
+  test('a live session in the released database keeps its project’s deadline, and takes further and late events', async () => {
+    await openDatabase(context.db);
+    const deadline = Date.parse('2026-12-29T03:53:50.788Z');
+    const statuses = [];
+    for (const now of [deadline - SECOND, deadline]) {
+      await appendToJob([], now);
+      await reviewDueSessions(context.db, serverTimeAt(now));
+      statuses.push((await session('live', now)).status);
+    }
+    expect(statuses).toEqual(['running', 'stuck']);
+
+    const finished = { status: 'succeeded', costUsd: 2, estimated: false, toolCalls: 1, runs: [{ turns: 2 }] };
+    await appendToJob(restOfJob(), deadline);
+    expect([await session('live'), await totalUsd()]).toMatchObject([finished, 3]);
+
+    // A late event makes the session be folded again from its stored events.
+    const late = row(prompt('Run the tests', { session_id: 'live', timestamp: '2026-12-29T03:43:00Z' }), 'sdk-cli');
+    await deliver(context.db, [fileOf([late])], deadline);
+    expect([await session('live'), await totalUsd()]).toMatchObject([{ ...finished, title: 'Run the tests' }, 3]);
+  });
+
+  test('a webhook still carries every field of the released payload, signed with the stored secret', async () => {
+    const { db } = context;
+    const released = sampleJson('webhook.json');
+    const { url, requests } = await startEndpoint();
+    await openDatabase(db);
+    const [{ id }] = await db.execute(
+      sql`update channels set target = target || jsonb_build_object('url', ${url}::text) returning id`,
+    );
+    await db.execute(sql`update deliveries set state = 'pending'`);
+    await sendNext(db, id, { publicUrl: PUBLIC_URL, allowsPrivate: true, now: () => SAVED_AT });
+
+    const [{ headers, body, text }] = requests;
+    expect(body).toMatchObject(JSON.parse(released.body));
+    expect(headers).toMatchObject({
+      ...released.headers,
+      'webhook-timestamp': String(Math.floor(SAVED_AT / SECOND)),
+      'webhook-signature': new Webhook(released.secret).sign(released.headers['webhook-id'], new Date(SAVED_AT), text),
+    });
+  });
+
+  test('a released agent’s batch is accepted whole', async () => {
+    const batch = sampleJson('batch.json');
+    const { receipts } = await ingest(context.db, [validateBatch(batch)], serverTimeAt(batch.sentAt));
+    expect(receipts).toMatchObject([{ accepted: batch.parts[0].events.length, rejected: [] }]);
+    expect(await session('sent')).toMatchObject({
+      status: 'succeeded',
+      title: 'Run the tests',
+      host: 'build-01',
+      user: 'builder',
+      labels: { job: 'nightly' },
+      toolCalls: 1,
+      failedServers: ['db'],
+      costUsd: 1,
+      runs: [{ exitCode: 0 }],
+    });
+  });
+});
