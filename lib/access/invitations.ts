@@ -1,5 +1,4 @@
-// An invitation is a link that lets its holder set the password for one address. For an existing user it is a password
-// reset.
+// An invitation is a link that lets its holder set the password for one address. For an existing user it is a reset.
 import { randomUUID } from 'node:crypto';
 import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { z } from 'zod';

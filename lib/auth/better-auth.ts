@@ -1,5 +1,4 @@
-// Configures better-auth. Our own routes call it and its routes are not served, so that every route declares its
-// access.
+// Configures better-auth. Only our own routes are served, so that every route declares who may call it.
 import { createHash } from 'node:crypto';
 import { type Auth, type BetterAuthOptions, betterAuth } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';

@@ -26,8 +26,7 @@ const cookiesOf = (response: Response): string[] => response.headers.getSetCooki
 
 export async function createSignIn(db: Db, settings: AuthSettings): Promise<SignIn> {
   const { api } = await createAuth(db, { ...settings, sso: undefined });
-  // Single sign-on is set up on first use, so that a slow provider delays neither the server's start nor password
-  // users.
+  // Single sign-on is set up on first use, so that a slow provider cannot delay the start or password sign-ins.
   let withSso: ReturnType<typeof createAuth> | undefined;
   const sso = (): ReturnType<typeof createAuth> => {
     withSso ??= createAuth(db, settings).catch((error: unknown) => {
@@ -37,8 +36,7 @@ export async function createSignIn(db: Db, settings: AuthSettings): Promise<Sign
     return withSso;
   };
 
-  // A cookie always names the same sign-in, so that is cached. Whether the sign-in is still valid is checked on every
-  // request.
+  // A cookie always names the same sign-in, so that is cached. Its validity is checked on every request.
   const signInIds = new Map<string, string>();
 
   return {

@@ -3,7 +3,7 @@ import type { TextChunk } from '@/lib/wire/typing';
 import { type Change, EVERYTHING } from './change';
 import { PING_MS } from './intervals';
 
-/** Servers of different releases may share a database, so these keys must not change. */
+/** The payload of one notification. Its key tells which kind it is. */
 type BusMessage = Change | { piece: TextChunk } | { commandFor: string } | { watched: string } | { access: true };
 
 export interface Subscriber {

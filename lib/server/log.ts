@@ -1,5 +1,4 @@
-// Writes one JSON object per line. Callers never pass a body, a header or a query, so the log has no content or
-// secrets.
+// Writes one JSON object per line. Callers never pass a body, a header or a query, which may hold content or secrets.
 
 import { type DestinationStream, pino } from 'pino';
 import { rootCause } from '@/db/database';
