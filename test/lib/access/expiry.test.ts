@@ -11,17 +11,20 @@ onBothDatabases((context) => {
       { db: context.db, now: () => now },
       { email: 'a@example.com', client: 'one', ...guesser },
       async () => isRight,
-    ).catch(({ status }) => status);
+    ).catch(({ code }) => code);
 
   test('right passwords do not count, and the limit on wrong ones ends after a quarter of an hour', async () => {
     for (let count = 0; count < 10; count++)
       expect([await guess(T0, true), await guess(T0, false)]).toEqual([true, false]);
-    expect([await guess(T0 + 14 * MINUTE, true), await guess(T0 + 15 * MINUTE, true)]).toEqual([429, true]);
+    expect([await guess(T0 + 14 * MINUTE, true), await guess(T0 + 15 * MINUTE, true)]).toEqual([
+      'too_many_attempts',
+      true,
+    ]);
   });
 
   test('one client cannot try a password on address after address', async () => {
     for (let count = 0; count < 50; count++) await guess(T0, false, { email: `${count}@example.com` });
-    expect([await guess(T0, true), await guess(T0, true, { client: 'two' })]).toEqual([429, true]);
+    expect([await guess(T0, true), await guess(T0, true, { client: 'two' })]).toEqual(['too_many_attempts', true]);
   });
 
   test('an invitation expires after a week', async () => {
