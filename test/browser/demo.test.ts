@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import axe from 'axe-core';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { sum } from '@/lib/base/collections';
 import { formatUsd } from '@/lib/base/format';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { signIn, textOf } from '../support/browser';
 import { ADMIN_TOKEN, connectTo, runvigil } from '../support/processes';
-import { found, scratch } from '../support/scope';
+import { found, later, scratch } from '../support/scope';
 
 const TMPDIR = scratch();
 const HOME = scratch();
@@ -14,15 +14,16 @@ let demo;
 beforeAll(async () => {
   const env = { HOME, TMPDIR, RUNVIGIL_ADMIN_TOKEN: ADMIN_TOKEN, DATABASE_URL: 'postgres://never-used' };
   demo = await connectTo(runvigil(['demo', '--port', '0'], env));
+  later(expectCleanStop);
   await vi.waitUntil(async () => (await demo.api('/alerts')).items.length > 0, 30_000);
 });
 
 // A demo is slow to fill, so the one that the tests share also shows that it stops cleanly and leaves no data behind.
-afterAll(async () => {
+async function expectCleanStop() {
   demo.process.child.kill('SIGINT');
   expect(await demo.process.exited).toMatchObject({ code: 0, stderr: '' });
   expect(fs.readdirSync(TMPDIR)).toEqual([]);
-});
+}
 
 test('the demo draws no real runs to itself', () => {
   expect(fs.readdirSync(`${HOME}/.runvigil`)).toEqual(['local-demo.json']);

@@ -7,9 +7,16 @@ export const found = inject('found') ?? { tools: [] };
 
 const cleanUps = [];
 
-afterAll(async () => {
-  while (cleanUps.length > 0) await cleanUps.pop()();
-});
+// A clean-up that fails must not skip the rest, or processes would be left running.
+async function cleanUpAll() {
+  if (cleanUps.length === 0) return;
+  try {
+    await cleanUps.pop()();
+  } finally {
+    await cleanUpAll();
+  }
+}
+afterAll(cleanUpAll);
 
 /** Runs when the test file is done, last in first out. */
 export const later = (cleanUp) => cleanUps.push(cleanUp);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withPiece } from '@/app/(dashboard)/sessions/[id]/transcript/drafts';
+import { withChunk } from '@/app/(dashboard)/sessions/[id]/transcript/drafts';
 import { PartialTextBuffer } from '@/lib/stream/partial-text';
 import { partial, typed, typingBegins } from '../../support/messages';
 import { recording } from '../../support/recordings';
@@ -17,7 +17,7 @@ test('the chunks of a recording add up to its final texts', () => {
   );
   expect(
     chunksOf(stream)
-      .reduce(withPiece, [])
+      .reduce(withChunk, [])
       .map(({ text }) => text),
   ).toEqual(final.slice(-6));
 });
@@ -45,9 +45,9 @@ test('no part of a secret is shown, however it is typed', () => {
 test('a long text comes in overlapping chunks, and a reader who joins late gets its end', () => {
   const words = Array.from({ length: 900 }, (_, index) => `😀${index} `);
   const chunks = chunksOf([...typingBegins('m'), ...words.map(typed)]);
-  expect(chunks.filter((_, index) => index % 50 === 49).reduce(withPiece, [])).toMatchObject([
+  expect(chunks.filter((_, index) => index % 50 === 49).reduce(withChunk, [])).toMatchObject([
     { offset: 0, text: words.join('') },
   ]);
-  expect(words.join('').endsWith(withPiece([], chunks.at(-1))[0].text)).toBe(true);
+  expect(words.join('').endsWith(withChunk([], chunks.at(-1))[0].text)).toBe(true);
   expect(chunks.every(({ text }) => text.length <= 1500 && text.isWellFormed())).toBe(true);
 });

@@ -4,7 +4,7 @@ import { DIMENSIONS } from '@/lib/views/dimensions';
 import { filterChoices } from '@/lib/views/filters/choices';
 import { listSessions } from '@/lib/views/sessions/list';
 import { onOneDatabase } from '../../../support/databases';
-import { deliver, fileOf, sourceOf, viewAt } from '../../../support/feed';
+import { deliver, fileOf, readContextAt, sourceOf } from '../../../support/feed';
 import { init, reply, result } from '../../../support/messages';
 
 const sessionOf = (session_id, source) => ({
@@ -19,7 +19,7 @@ onOneDatabase((context) => {
 
   const report = (query) => costReport(context.db, { timeZone: 'UTC', groupBy: 'day', ...query });
   const sessionIds = async (filter) =>
-    (await listSessions(context.db, { limit: 10, ...filter }, viewAt())).items.map(({ id }) => id);
+    (await listSessions(context.db, { limit: 10, ...filter }, readContextAt())).items.map(({ id }) => id);
 
   test.each(DIMENSIONS)(
     'each group by $name is what its filter selects, in costs and in sessions',
