@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { Backdater } from '@/lib/stream/backdate';
+import { DECODER_REVISION } from '@/lib/stream/decoder';
 import { StreamReader } from '@/lib/stream/reader';
 import type { WireEvent } from '@/lib/wire/event';
 import type { Agent } from '../agent';
@@ -48,8 +49,9 @@ export async function importFile(agent: Agent, file: string, batcher: Batcher): 
     try {
       modifiedAt = modifiedAtOf(await handle.stat(), Date.now());
       for await (const chunk of contentOf(chunksOf(handle, null))) {
-        // The id is the same each time for the same file, so that importing it again adds nothing.
-        id ??= stableId(agent.host.id, file, chunk.subarray(0, IDENTIFYING_BYTES));
+        // The id is the same each time for the same file, so that importing it again adds nothing. A newer
+        // decoder reads it as a new source, because its positions differ. The server merges the events by their keys.
+        id ??= stableId(agent.host.id, file, String(DECODER_REVISION), chunk.subarray(0, IDENTIFYING_BYTES));
         await ship(reader.push(chunk, modifiedAt), chunk.length, false);
       }
     } finally {

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { boolean, doublePrecision, index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 import { sessionId } from './sessions';
 
@@ -52,4 +52,16 @@ export const usageWindows = pgTable(
     at: instant('at').notNull(),
   },
   (table) => [primaryKey({ columns: [table.resetsAt, table.name, table.sessionId] })],
+);
+
+/** The message types and turn endings that each session showed and that Runvigil does not know. */
+export const protocolUnknowns = pgTable(
+  'protocol_unknowns',
+  {
+    sessionId: sessionId(),
+    kind: text('kind', { enum: ['message', 'ending'] }).notNull(),
+    name: text('name').notNull(),
+    count: integer('count').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.kind, table.name] })],
 );

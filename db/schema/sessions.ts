@@ -45,6 +45,9 @@ export const sessions = pgTable(
     status: text('status').notNull().default('running'),
     reason: jsonb('reason').$type<JsonTypes['reason']>(),
     activity: jsonb('activity').$type<JsonTypes['activity']>(),
+    doubts: jsonb('doubts').$type<JsonTypes['doubts']>(),
+    /** The `STATE_VERSION` of the rules that all this was derived with. */
+    stateVersion: integer('state_version').notNull().default(1),
     live: boolean('live').notNull().default(false),
     /** This is the next time that the status could change without a new event. */
     reviewAt: instant('review_at'),
@@ -54,6 +57,7 @@ export const sessions = pgTable(
     startedAt: instant('started_at').notNull(),
     lastEventAt: instant('last_event_at').notNull(),
     model: text('model'),
+    provider: text('provider'),
     version: text('version'),
     branch: text('branch'),
     initKey: text('init_key'),
@@ -92,6 +96,7 @@ export const sessions = pgTable(
     index('sessions_by_last_event').on(table.lastEventAt),
     index('sessions_by_project_and_last_event').on(table.project, table.lastEventAt),
     index('sessions_that_may_have_waste').on(table.id).where(mayHaveWaste(table)),
+    index('sessions_by_state_version').on(table.stateVersion),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
     index('sessions_by_edition').on(table.priceVersion),

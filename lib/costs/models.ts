@@ -1,10 +1,21 @@
+const PROVIDER_PREFIX = /^(?:.*[./]|anthropic--?|databricks-)(?=claude-)/;
+const RELEASE_SUFFIX =
+  /(?:-v\d+)?(?:[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest|default))?(?:-v\d+)?(?::(?:\d+|beta|thinking))?$/;
+
+/** From Claude 4 the family comes before the version, and until then it came after. Gateways use both orders. */
+function inOfficialOrder(name: string): string {
+  const [, family, version] = /^claude-([a-z]+)-(3(?:-\d)?)$/.exec(name) ?? [];
+  return family ? `claude-${version}-${family}` : name.replace(/^claude-([4-9](?:-\d)?)-([a-z]+)$/, 'claude-$2-$1');
+}
+
 /**
- * Returns the name under which a model is priced and totalled, without a provider's prefix, a date or a context size.
+ * Returns the name under which a model is priced and totalled. It removes a provider's prefix, a date and a context
+ * size, and undoes gateways' spellings such as `claude-sonnet-4.5`. It never turns one model into another.
  */
 export function canonicalModel(id: string): string {
-  const unwrapped = id
-    .replace(/\[\w+\]$/, '')
-    .replace(/^(?:.*[./])?(?=claude-)/, '')
-    .replace(/^(claude-.+?)(?:-v\d+)?(?:[-@]\d{8})?(?:-v\d+)?(?::\d+)?$/, '$1');
-  return unwrapped || id;
+  const sized = id.replace(/\[\w+\]$/, '') || id;
+  const bare = sized.toLowerCase().replace(PROVIDER_PREFIX, '');
+  if (!bare.startsWith('claude-')) return sized;
+  const dashed = bare.replace(RELEASE_SUFFIX, '').replace(/(?<=\d)\.(?=\d)/, '-');
+  return inOfficialOrder(dashed).replace(/^(claude-[a-z]+-\d)-0$/, '$1');
 }

@@ -2,7 +2,6 @@
 
 import { mergeBy } from '@/lib/base/collections';
 import { isSameData } from '@/lib/base/json';
-import type { Meta } from '@/lib/wire/meta';
 import { capabilitiesOfEvent } from './capabilities';
 import { type PlacedEvent, placedAt, type SessionEvent } from './event';
 import { mergeEvents } from './merge';
@@ -17,12 +16,12 @@ export interface Extension {
   toStore: PlacedEvent[];
 }
 
-/** Returns what the fold reads of an event. It ignores the final counts and stop reason that a transcript adds later. */
+/** Returns what the fold reads of an event. It ignores the final counts and stop reason that a transcript adds to a stream. */
 function foldedPart(event: SessionEvent): unknown {
   const { origin, meta, context, clock, subagent, history } = event;
-  const read: Meta =
+  const read =
     meta.kind === 'assistant' && capabilitiesOfEvent(event).hasResults
-      ? { ...meta, usage: undefined, stopReason: undefined }
+      ? { ...meta, usage: meta.usage?.sideRequests, stopReason: undefined }
       : meta;
   return [origin, read, context, clock === 'guess', subagent?.callId, history];
 }

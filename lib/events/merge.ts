@@ -2,7 +2,7 @@
 
 import { mergeBy } from '@/lib/base/collections';
 import type { Content, Context } from '@/lib/wire/event';
-import type { Meta, Usage } from '@/lib/wire/meta';
+import type { Meta, ModelTotal, Usage } from '@/lib/wire/meta';
 import { larger } from '@/lib/wire/tokens';
 import { capabilitiesOfEvent } from './capabilities';
 import type { SessionEvent, SourcePosition } from './event';
@@ -26,14 +26,27 @@ function union<Item extends { id: string }>(a: Item[], b: Item[]): Item[] {
 
 const mergeUsage = (a: Usage, b: Usage): Usage => ({ ...filled(a, b), tokens: larger(a.tokens, b.tokens) });
 
+const mergeTotals = (a: ModelTotal[], b: ModelTotal[]): ModelTotal[] =>
+  a.map((total, index) => (b[index]?.model === total.model ? filled(total, b[index]) : total));
+
+/** A newer agent reads more from the same message, so a file that is imported again fills in fields. */
 function mergeMeta(a: Meta, b: Meta): Meta {
   if (a.kind === 'assistant' && b.kind === 'assistant') {
     return { ...filled(a, b), calls: union(a.calls, b.calls), usage: either(a.usage, b.usage, mergeUsage) };
   }
   if (a.kind === 'user' && b.kind === 'user') {
     const results = union(a.results, b.results);
-    return { ...a, results, role: results.length > 0 ? 'results' : a.role };
+    return { ...filled(a, b), results, role: results.length > 0 ? 'results' : a.role };
   }
+  if (a.kind === 'result' && b.kind === 'result') {
+    const [totals, sinceLast] = [
+      either(a.totals, b.totals, mergeTotals),
+      either(a.sinceLast, b.sinceLast, mergeTotals),
+    ];
+    return { ...filled(a, b), totals, sinceLast, usage: either(a.usage, b.usage, filled) };
+  }
+  if (a.kind === 'saved_total' && b.kind === 'saved_total') return { ...a, totals: mergeTotals(a.totals, b.totals) };
+  if (a.kind === 'task' || a.kind === 'notice') return a.kind === b.kind ? filled<Meta>(a, b) : a;
   return a.kind === 'unknown' ? b : a;
 }
 
@@ -46,7 +59,8 @@ function mergeContext(stored: Context, incoming: Context): Context {
   const isBetter =
     incoming.projectFrom === 'flag' || projectRank(incoming.projectFrom) > projectRank(stored.projectFrom);
   const { project, projectFrom } = isBetter ? incoming : stored;
-  return { ...filled(stored, incoming), project, projectFrom };
+  const unattended = incoming.unattended ?? stored.unattended;
+  return { ...filled(stored, incoming), project, projectFrom, unattended: stored.unattended || unattended };
 }
 
 function betterTime(a: SessionEvent, b: SessionEvent): Pick<SessionEvent, 'at' | 'clock'> {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { AllKeys } from '@/lib/base/all-keys';
 import type { Context, WireEvent } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
+import { derivedKey, isChained } from './derived-key';
 import { type Envelope, envelopeOf } from './messages/envelope';
 import { type OpenResponse, responseOpenedBy } from './messages/partial';
 import { translate } from './messages/translate';
@@ -50,6 +50,9 @@ const INITIAL_STATE: AllKeys<DecoderState> = {
   response: undefined,
 };
 
+/** Raise this when a file would give more or fewer events than before, because that moves their positions. */
+export const DECODER_REVISION = 2;
+
 const MAX_HELD = 100;
 const PROGRESS_INTERVAL_MS = 15_000;
 
@@ -95,7 +98,7 @@ export class Decoder {
   private emit(translation: Translation, envelope: Envelope, readAt: number): WireEvent[] {
     const event: Unplaced = {
       sessionId: envelope.sessionId,
-      key: envelope.uuid ?? this.derivedKey(translation),
+      key: envelope.uuid ?? derivedKey(translation, this.state.previousKey),
       position: this.state.position,
       origin: envelope.origin,
       at: envelope.stamp ?? readAt,
@@ -106,7 +109,7 @@ export class Decoder {
       ...protect(this.linked(translation, envelope), envelope.origin, this.options.privacy),
     };
     this.update({ position: event.position + 1 });
-    if (!['progress', 'launch', 'control'].includes(translation.meta.kind)) this.update({ previousKey: event.key });
+    if (isChained(translation.meta)) this.update({ previousKey: event.key });
 
     const sessionId = envelope.sessionId ?? this.state.sessionId;
     if (sessionId === undefined || this.precedesItsSession(event)) {
@@ -130,15 +133,6 @@ export class Decoder {
     const { held } = this.state;
     if (held.length > 0) this.update({ held: [] });
     return held.map((event) => ({ ...event, sessionId }));
-  }
-
-  /** The key is a hash of the message and the one before it, so that two copies of a log give the same key. */
-  private derivedKey({ meta, content }: Translation): string {
-    const hash = createHash('sha256').update(this.state.previousKey ?? '');
-    return hash
-      .update(JSON.stringify([meta, content?.text?.length]))
-      .digest('base64url')
-      .slice(0, 22);
   }
 
   private linked(translation: Translation, { sessionId }: Envelope): Translation {

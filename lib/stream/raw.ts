@@ -42,9 +42,12 @@ export function count(value: unknown): number | undefined {
 
 export const isoTime = (value: unknown): number | undefined => amount(Date.parse(text(value) ?? ''), YEAR_2100);
 
-export function epochSeconds(value: unknown): number | undefined {
-  return typeof value === 'number' ? amount(Math.round(value * 1000), YEAR_2100) : undefined;
+export function epochMs(value: unknown): number | undefined {
+  return typeof value === 'number' ? amount(Math.round(value), YEAR_2100) : undefined;
 }
+
+export const epochSeconds = (value: unknown): number | undefined =>
+  typeof value === 'number' ? epochMs(value * 1000) : undefined;
 
 export function parseJson(json: string): unknown {
   try {

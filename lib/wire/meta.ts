@@ -12,9 +12,27 @@ const tokens = z.object({
   webSearches: count,
 });
 
-const usage = z.object({ tokens, fast: z.boolean().optional(), usOnly: z.boolean().optional() });
+const usage = z.object({
+  tokens,
+  fast: z.boolean().optional(),
+  usOnly: z.boolean().optional(),
+  /** Requests that the API made while it answered, such as to an advisor. They are billed on top of `tokens`. */
+  sideRequests: listOf(z.object({ model: name.optional(), tokens })).optional(),
+});
 
-const modelTotal = z.object({ model: name, tokens, costUsd: dollars.optional() });
+const modelTotal = z.object({
+  model: name,
+  tokens,
+  costUsd: dollars.optional(),
+  /** The id that the CLI asked for, where it differs from `model`. It can name a provider and a region. */
+  requestedModel: name.optional(),
+  provider: name.optional(),
+  /** The CLI had no price for the model, and used another model's. */
+  isGuess: z.boolean().optional(),
+});
+
+/** How the message shows that a turn ended. `lib/sessions/status/endings.ts` lists the names that the server knows. */
+const ending = name.optional();
 
 const toolCall = z.object({ id: name, name, timeoutMs: count.optional(), inputHash: name.optional() });
 
@@ -23,6 +41,8 @@ const toolResult = z.object({
   isError: z.boolean(),
   cause: z.enum(['hook', 'connection_closed']).optional(),
   agentId: name.optional(),
+  /** When the wake-up that this call scheduled is due. It is 0 if the call cancelled the wake-up. */
+  wakesAt: instant.optional(),
 });
 
 const usageWindow = z.object({ name, utilization: z.number().min(0).optional(), resetsAt: instant.optional() });
@@ -63,11 +83,14 @@ export const metaSchema = z.discriminatedUnion('kind', [
     synthetic: z.boolean().optional(),
     error: name.optional(),
     httpStatus: count.optional(),
+    requestedModel: name.optional(),
+    ending,
   }),
   z.object({
     kind: z.literal('user'),
     role: z.enum(['prompt', 'results', 'interruption', 'note']),
     results: listOf(toolResult),
+    ending,
   }),
   z.object({ kind: z.literal('usage'), messageId: name, model: name, usage }),
   z.object({ kind: z.literal('progress') }),
@@ -76,6 +99,9 @@ export const metaSchema = z.discriminatedUnion('kind', [
     subtype: name.optional(),
     isError: z.boolean(),
     terminalReason: name.optional(),
+    ending,
+    /** A background task began the turn, and not a prompt or a wake-up. */
+    isFromTask: z.boolean().optional(),
     error: name.optional(),
     httpStatus: count.optional(),
     index: count.optional(),
@@ -111,7 +137,10 @@ export const metaSchema = z.discriminatedUnion('kind', [
     change: z.enum(['started', 'ended', 'listed']),
     taskIds: listOf(name),
     callId: name.optional(),
+    /** The task is a subagent or a workflow, and is therefore expected to show progress. */
     isSubagent: z.boolean().optional(),
+    /** The tasks among these that are the CLI's own housekeeping. */
+    ambientIds: listOf(name).optional(),
   }),
   z.object({
     kind: z.literal('compaction'),
@@ -121,7 +150,7 @@ export const metaSchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('denial'), tool: name, callId: name.optional() }),
   z.object({ kind: z.literal('hook'), name, outcome: name.optional() }),
-  z.object({ kind: z.literal('notice'), name }),
+  z.object({ kind: z.literal('notice'), name, ending }),
   z.object({
     kind: z.literal('control'),
     action: z.enum([...COMMAND_TYPES, ...RUN_LIMITS]),

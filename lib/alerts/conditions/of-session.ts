@@ -15,12 +15,14 @@ function keyOf({ kind, cause, eventKey }: Condition, hasEnd: boolean): string {
 
 /** Runs every rule's `checkSession`. A session with a person at the keyboard raises nothing. */
 export function conditionsOf(
-  session: Omit<SessionInput, 'configOf'>,
+  session: Omit<SessionInput, 'configOf'> & { isCorrection?: boolean },
   configs: RuleConfigs,
   before: SessionCondition[],
 ): SessionCondition[] {
   const { state, now } = session;
   if (!isUnattended(state)) return [];
+  // A condition that a correction finds is stored as long expired, so that a later review does not raise it either.
+  const foundAt = session.isCorrection ? 0 : now;
   const input: SessionInput = { configOf: (rule) => configOf(configs, rule), ...session };
   const rules = currentWork(state).isHistory ? RULES.filter((rule) => rule.checksAfterHistory) : RULES;
   const known = new Map(before.map((condition) => [keyOf(condition, condition.until != null), condition]));
@@ -28,7 +30,7 @@ export function conditionsOf(
   const conditions = rules.flatMap((rule) =>
     (rule.checkSession?.(input, configOf(configs, rule)) ?? []).map(({ lastsMs, ...found }): SessionCondition => {
       const condition = { kind: rule.kind, ...found };
-      const raisedAt = known.get(keyOf(condition, lastsMs !== undefined))?.raisedAt ?? now;
+      const raisedAt = known.get(keyOf(condition, lastsMs !== undefined))?.raisedAt ?? foundAt;
       return { ...condition, raisedAt, until: lastsMs === undefined ? found.until : raisedAt + lastsMs };
     }),
   );

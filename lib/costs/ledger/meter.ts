@@ -3,6 +3,7 @@ import type { AllKeys } from '@/lib/base/all-keys';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
+import { isRegionalId } from '../providers';
 import type { Share } from './shares';
 
 /** What the stream has shown since the last result. */
@@ -27,6 +28,7 @@ export interface Meter {
   segment: number;
   initModel?: string;
   version?: string;
+  isRegional?: boolean;
   seen: Seen;
   last?: {
     totals: Share[];
@@ -56,6 +58,7 @@ const NOTHING_SEEN: AllKeys<Seen> = {
 export const NEW_METER: AllKeys<Meter> = {
   initModel: undefined,
   version: undefined,
+  isRegional: undefined,
   last: undefined,
   segment: 0,
   seen: NOTHING_SEEN,
@@ -90,7 +93,12 @@ function withMessage(
 export function observe(meter: Meter, meta: Meta, isSubagent: boolean): Meter {
   switch (meta.kind) {
     case 'init':
-      return { ...meter, initModel: meta.model && canonicalModel(meta.model), version: meta.version };
+      return {
+        ...meter,
+        initModel: meta.model && canonicalModel(meta.model),
+        version: meta.version,
+        isRegional: isRegionalId(meta.model),
+      };
     case 'assistant': {
       const searched = meter.seen.searched || meta.calls.some(({ name }) => name === 'WebSearch');
       return { ...meter, seen: { ...withMessage(meter.seen, meta, isSubagent), searched } };

@@ -60,7 +60,7 @@ function modelOfTurn(meter: Meter, totals: Share[]): string {
 }
 
 const hadHiddenRequests = ({ seen }: Meter, result: Result): boolean =>
-  seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0;
+  seen.compacted || seen.hadSubagent || (result.subagents ?? 0) > 0 || result.usage?.sideRequests !== undefined;
 
 /**
  * Checks that the total rose by this turn alone. Runs that were killed, or that we never saw, may have come in between.
@@ -113,7 +113,13 @@ function withLongWrites(shares: Share[], meter: Meter, result: Result): Share[] 
 function readItemised(meter: Meter, result: Result, totals: Share[], run: RunFacts): Reading {
   const last = continuesTotal(meter, result, totals, run) ? meter.last : undefined;
   const inherited = !last && !result.sinceLast && isInherited(meter, result, totals, run);
-  const own: Share = { model: modelOfTurn(meter, totals), tokens: ownUsage(meter, result), costNanos: null };
+  const model = modelOfTurn(meter, totals);
+  const own: Share = {
+    ...totals.find((total) => total.model === model),
+    model,
+    tokens: ownUsage(meter, result),
+    costNanos: null,
+  };
   const added = inherited ? [own] : riseOf(last?.totals ?? [], totals);
   const shares = withLongWrites(result.sinceLast ? sharesOf(result.sinceLast) : added, meter, result);
   const floor = smaller(plus(last?.floor ?? NO_TOKENS, certainUsage(meter, result)), tokensOf(totals));

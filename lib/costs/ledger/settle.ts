@@ -4,6 +4,7 @@ import { apportion } from '@/lib/base/money';
 import { beyond, isEmpty, tokenCount } from '@/lib/wire/tokens';
 import type { Price } from '../prices/built-in';
 import { type Bill, billFor, billTotal, CHARGES } from '../prices/pricing';
+import { hasRegionalPremium } from '../providers';
 import { isSameSpend, mergeSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
 import { type Account, accountsOf, type Entry } from './accounts';
 import { underAnsweringModels } from './aliases';
@@ -26,6 +27,17 @@ function settledCost(shares: DatedShare[], entries: Entry[], bills: (Bill | unde
     (charge) => sum(bills.map((bill) => bill?.[charge] ?? 0)) * (unreported[charge] / (all[charge] || 1)),
   );
   return sum(priced.map((share) => share.costNanos ?? 0)) + Math.round(sum(ours));
+}
+
+/** A transcript has no row for compaction, searches or titles, so its sum is an estimate until the CLI reports a total. */
+function withEstimates({ shares, entries }: Account): Entry[] {
+  if (isEmpty(beyond(tokensOf(entries), tokensOf(shares)))) return entries;
+  return entries.map((entry) => (entry.run === 0 && !isEmpty(entry.tokens) ? { ...entry, estimated: true } : entry));
+}
+
+/** Only the CLI's totals may show that a model was reached through a regional endpoint. */
+function atRegionalPrice<Item>(items: Item[], isRegional: boolean): Item[] {
+  return isRegional ? items.map((item) => ({ ...item, usOnly: true })) : items;
 }
 
 function settleModel(
@@ -53,8 +65,11 @@ function settleModel(
     };
   };
 
-  const rowsOf = ({ shares, entries }: Account): SpendRow[] => {
+  const rowsOf = (account: Account): SpendRow[] => {
+    const entries = withEstimates(account);
     const bills = entries.map(billOf);
+    const hasOurPrice = bills.every((bill) => bill !== undefined);
+    const shares = account.shares.filter((share) => !(share.isGuess && hasOurPrice));
     const weights = entries.map((entry, index) => (bills[index] ? billTotal(bills[index]) : tokenCount(entry.tokens)));
     const costs = apportion(settledCost(shares, entries, bills), weights);
     return entries.map((entry, index) => rowOf(entry, bills[index], costs[index]));
@@ -84,9 +99,11 @@ export function settle(ledger: Ledger, prices: Price[]): SpendRow[] {
 
   return [...new Set([...shares.keys(), ...messages.keys()])]
     .flatMap((model) => {
-      const own = messages.get(model) ?? [];
+      const reported = shares.get(model) ?? [];
+      const isRegional = hasRegionalPremium(model) && reported.some((share) => share.isRegional);
+      const own = atRegionalPrice(messages.get(model) ?? [], isRegional);
       const pending = own.filter((group) => !isSettled(group));
-      return settleModel(model, shares.get(model) ?? [], own.filter(isSettled), pending, prices);
+      return settleModel(model, atRegionalPrice(reported, isRegional), own.filter(isSettled), pending, prices);
     })
     .filter((row) => !isSameSpend(row, NO_SPEND));
 }

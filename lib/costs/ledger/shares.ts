@@ -3,12 +3,16 @@ import { toNanos } from '@/lib/base/money';
 import type { ModelTotal } from '@/lib/wire/meta';
 import { beyond, NO_TOKENS, plus, sumTokens, type Tokens } from '@/lib/wire/tokens';
 import { canonicalModel } from '../models';
+import { isRegionalId } from '../providers';
 
 /** An amount of one model's spend. `costNanos` is the CLI's own figure, or null where it gave none. */
 export interface Share {
   model: string;
   tokens: Tokens;
   costNanos: number | null;
+  /** The CLI had no price for the model, so `costNanos` counts only until we have one. */
+  isGuess?: boolean;
+  isRegional?: boolean;
 }
 
 /** What one result added to the running total. It settles the messages of its segment. */
@@ -44,16 +48,20 @@ function mergeShares(shares: Share[]): Share[] {
       model: a.model,
       tokens: plus(a.tokens, b.tokens),
       costNanos: a.costNanos === null || b.costNanos === null ? null : a.costNanos + b.costNanos,
+      isGuess: a.isGuess || b.isGuess,
+      isRegional: a.isRegional || b.isRegional,
     }),
   );
 }
 
 export function sharesOf(totals: ModelTotal[]): Share[] {
   return mergeShares(
-    totals.map(({ model, tokens, costUsd }) => ({
+    totals.map(({ model, tokens, costUsd, isGuess, requestedModel }) => ({
       model: canonicalModel(model),
       tokens,
       costNanos: costUsd === undefined ? null : toNanos(costUsd),
+      isGuess,
+      isRegional: isRegionalId(requestedModel ?? model) || undefined,
     })),
   );
 }
@@ -73,9 +81,10 @@ export function hasFallen(before: Share[], after: Share[]): boolean {
 }
 
 export function riseOf(before: Share[], after: Share[]): Share[] {
-  return after.map(({ model, tokens, costNanos }) => {
+  return after.map(({ model, tokens, costNanos, ...marks }) => {
     const earlier = before.find((share) => share.model === model);
     return {
+      ...marks,
       model,
       tokens: beyond(tokens, earlier?.tokens ?? NO_TOKENS),
       costNanos: costNanos === null ? null : Math.max(0, costNanos - (earlier?.costNanos ?? 0)),

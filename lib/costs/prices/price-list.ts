@@ -1,6 +1,7 @@
 // Combines the built-in prices with the team's own prices and aliases.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { mergeBy } from '@/lib/base/collections';
 import { type Settings, TEAM } from '@/lib/settings/settings';
 import { name } from '@/lib/wire/fields';
 import { canonicalModel } from '../models';
@@ -74,11 +75,21 @@ declare module '@/lib/settings/settings' {
   }
 }
 
-export const ownPricesOf = (settings: Settings): OwnPrices => ({
-  prices: [],
-  aliases: [],
-  ...settings.own(OWN_PRICES, TEAM),
-});
+/** Names are made canonical again, because a later release may know more spellings than the one that stored them. */
+export function ownPricesOf(settings: Settings): OwnPrices {
+  const { prices = [], aliases = [] }: Partial<OwnPrices> = settings.own(OWN_PRICES, TEAM);
+  const keepFirst = <Item>(first: Item): Item => first;
+  const named = prices.map((price) => ({ ...price, model: canonicalModel(price.model) }));
+  const pairs = aliases.map(({ alias, model }) => ({ alias: canonicalModel(alias), model: canonicalModel(model) }));
+  return {
+    prices: mergeBy(named, ({ model, from }) => `${model} ${from}`, keepFirst),
+    aliases: mergeBy(
+      pairs.filter(({ alias, model }) => alias !== model),
+      ({ alias }) => alias,
+      keepFirst,
+    ),
+  };
+}
 
 export function priceListOf(settings: Settings): PriceList {
   const { prices: own, aliases } = ownPricesOf(settings);

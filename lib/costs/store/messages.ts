@@ -50,7 +50,10 @@ export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: S
       on: ['sessionId', 'id'],
       merge: {
         ...GROWING,
-        ...mergeEach(['segment', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])], replace),
+        ...mergeEach(
+          ['model', 'segment', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])],
+          replace,
+        ),
       },
     },
   );
@@ -64,4 +67,9 @@ export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: S
     },
   );
   return { conflicting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
+}
+
+/** Deletes the sessions' rows, for when a new fold may give their messages other ids. */
+export async function deleteMessageUsage(tx: Db, sessionIds: string[]): Promise<void> {
+  if (sessionIds.length > 0) await tx.delete(messages).where(isAnyOf(messages.sessionId, sessionIds));
 }

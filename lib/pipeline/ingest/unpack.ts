@@ -2,10 +2,12 @@
 
 import type { AllKeys } from '@/lib/base/all-keys';
 import { mergeBy } from '@/lib/base/collections';
+import { MINUTE } from '@/lib/base/time';
 import { sourceKindOf } from '@/lib/events/capabilities';
 import type { ReceivedEvent, SessionEvent, SourcePosition } from '@/lib/events/event';
 import type { SourceRow } from '@/lib/hosts/sources';
 import type { Batch, Part } from '@/lib/wire/batch';
+import type { Meta } from '@/lib/wire/meta';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 
 type OnServerClock = (hostTime: number) => number;
@@ -43,7 +45,19 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
   };
 }
 
-function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock): ReceivedEvent[] {
+/** A smaller difference between the clocks may be only the time that the request took. */
+const TOLERATED_SKEW_MS = MINUTE;
+
+/** A wake-up is a deadline, so it must be on the server's clock. */
+function withSkew(meta: Meta, skewMs: number): Meta {
+  if (meta.kind !== 'user' || Math.abs(skewMs) < TOLERATED_SKEW_MS) return meta;
+  return {
+    ...meta,
+    results: meta.results.map((result) => (result.wakesAt ? { ...result, wakesAt: result.wakesAt + skewMs } : result)),
+  };
+}
+
+function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock, skewMs: number): ReceivedEvent[] {
   return events.map(
     ({ sessionId, position, readAt, content, key, origin, at, clock, meta, subagent, context, withheld }) => {
       const via = sourceKindOf(source.kind, origin);
@@ -55,7 +69,7 @@ function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock
         origin,
         at,
         clock,
-        meta,
+        meta: withSkew(meta, skewMs),
         subagent,
         context,
         withheld,
@@ -73,7 +87,7 @@ export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; r
     const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
     return parts.map((part) => ({
       source: sourceOf(part, host.id, now, onServerClock),
-      received: receivedEventsOf(part, onServerClock),
+      received: receivedEventsOf(part, onServerClock, now - sentAt),
     }));
   });
   return {

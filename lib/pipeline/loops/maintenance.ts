@@ -5,16 +5,26 @@ import { HOUR, MINUTE, SECOND } from '@/lib/base/time';
 import { clearExpiredTexts } from '@/lib/control/delivery';
 import { repriceStep } from '@/lib/costs/store/reprice';
 import { expireStep } from '@/lib/retention/expire';
+import { rederiveStep } from '../rederive';
 import type { LoopContext } from './context';
 import { repeat } from './repeat';
 
 const BETWEEN_STEPS_MS = 20;
 
 /** Runs the slow background work until `signal` aborts. It is separate from the review so that it delays no alert. */
-export async function maintenanceLoop({ db, bus, now, log }: LoopContext, signal: AbortSignal): Promise<void> {
+export async function maintenanceLoop(context: LoopContext, signal: AbortSignal): Promise<void> {
+  const { db, bus, now, log } = context;
   const reprice = async (): Promise<void> => {
     for (let ids = await repriceStep(db); ids.length > 0; ids = signal.aborted ? [] : await repriceStep(db))
       await bus.publish(ids);
+  };
+  const rederive = async (): Promise<void> => {
+    while (!signal.aborted) {
+      const ids = await rederiveStep(db, { now: now(), listeningSince: context.listeningSince });
+      if (ids.length === 0) return;
+      await bus.publish(ids);
+      await sleep(BETWEEN_STEPS_MS);
+    }
   };
   const expire = async (): Promise<void> => {
     while (!signal.aborted) {
@@ -27,6 +37,7 @@ export async function maintenanceLoop({ db, bus, now, log }: LoopContext, signal
   const loop = { signal, log };
   await Promise.all([
     repeat('Repricing sessions', SECOND, loop, reprice),
+    repeat('Updating old sessions', MINUTE, loop, rederive),
     repeat('Dropping old content', MINUTE, loop, expire),
     repeat('Clearing commands', MINUTE, loop, () => clearExpiredTexts(db, now())),
     repeat('Clearing old sign-ins', HOUR, loop, () => deleteExpiredAccess(db, now())),

@@ -1,14 +1,16 @@
 import type { Db } from '@/db/database';
 import { compoundKey } from '@/lib/base/collections';
 import { RESUMED_CONVERSATION } from '@/lib/costs/ledger/context';
-import type { ReceivedEvent } from '@/lib/events/event';
+import type { PlacedEvent, ReceivedEvent, SessionEvent } from '@/lib/events/event';
 import { append, type Extension, rebuild } from '@/lib/events/extend';
 import { loadAllEvents, loadEventsByKey } from '@/lib/events/store';
 import { projectNamesOf } from '@/lib/projects/names';
 import { changesOf, type SessionChanges } from '@/lib/sessions/fold/changes';
+import { UNTRUSTED_MESSAGE_IDS } from '@/lib/sessions/fold/message-ids';
 import { currentSourceId, NEW_STATE, type SessionState, STATE_VERSION } from '@/lib/sessions/fold/state';
-import type { LockedSession, StatusRow } from '@/lib/sessions/store/sessions';
+import type { LockedSession } from '@/lib/sessions/store/sessions';
 import type { Settings } from '@/lib/settings/settings';
+import type { SessionToEvaluate } from './status';
 
 /** A session as it was, what the batch changes, and the project and source that it then has. */
 export interface SessionUpdate {
@@ -21,18 +23,41 @@ export interface SessionUpdate {
 export interface Folded {
   updates: SessionUpdate[];
   /** Every locked session that has a state, as it is after the fold. */
-  current: (StatusRow & { state: SessionState })[];
+  current: SessionToEvaluate[];
   /** None of the events to store is stored already. */
   areAllNew: boolean;
   /** Returns true if the event was stored before this batch. */
   wasKnown(sessionId: string, key: string): boolean;
 }
 
-function foldWhole(id: string, timeline: Extension): SessionChanges {
-  const changes = changesOf(id, NEW_STATE, timeline);
-  return changes.state.conversation.wasMisread
-    ? changesOf(id, { ...NEW_STATE, conversation: RESUMED_CONVERSATION }, timeline)
-    : changes;
+/** Returns the state to start from again, if a later event showed that earlier ones were read wrongly. */
+function correctedStart(start: SessionState, { conversation, messageIds }: SessionState): SessionState | undefined {
+  if (messageIds.hasRepeat && !start.messageIds.hasRepeat) return { ...start, messageIds: UNTRUSTED_MESSAGE_IDS };
+  return conversation.wasMisread && start.conversation !== RESUMED_CONVERSATION
+    ? { ...start, conversation: RESUMED_CONVERSATION }
+    : undefined;
+}
+
+function foldWhole(id: string, timeline: Extension, start: SessionState = NEW_STATE): SessionChanges {
+  const changes = changesOf(id, start, timeline);
+  const corrected = correctedStart(start, changes.state);
+  return corrected ? foldWhole(id, timeline, corrected) : changes;
+}
+
+/** Returns undefined if the events cannot be folded onto the state as it is. */
+function foldAtEnd(
+  id: string,
+  state: SessionState,
+  known: PlacedEvent[],
+  received: SessionEvent[],
+): SessionChanges | undefined {
+  const extension = state.version === STATE_VERSION && append(state.timelineEnd, known, received);
+  if (!extension) return undefined;
+  // Only the fold knows which response an earlier event with an untrusted message id belongs to.
+  if (state.messageIds.hasUntrusted && extension.toStore.length > extension.toFold.length) return undefined;
+  const changes = changesOf(id, state, extension);
+  const { conversation, messageIds } = changes.state;
+  return conversation.wasMisread || messageIds.hasRepeat !== state.messageIds.hasRepeat ? undefined : changes;
 }
 
 /** Events that arrive in order are folded onto the session's state. A late event makes the whole session be folded again. */
@@ -41,7 +66,7 @@ async function foldEvents(
   sessions: LockedSession[],
   received: Map<string, ReceivedEvent[]>,
 ): Promise<Pick<Folded, 'areAllNew' | 'wasKnown'> & { changes: SessionChanges[] }> {
-  const eventsOf = (id: string): ReceivedEvent['event'][] => received.get(id)?.map((item) => item.event) ?? [];
+  const eventsOf = (id: string): SessionEvent[] => received.get(id)?.map((item) => item.event) ?? [];
   const keys = sessions.flatMap(({ id, state }) =>
     state ? eventsOf(id).map(({ key }) => ({ sessionId: id, key })) : [],
   );
@@ -51,9 +76,8 @@ async function foldEvents(
   const late: LockedSession[] = [];
   for (const session of sessions) {
     const { id, state } = session;
-    const extension = state?.version === STATE_VERSION && append(state.timelineEnd, known.get(id) ?? [], eventsOf(id));
-    const change = state && extension && changesOf(id, state, extension);
-    if (!change || change.state.conversation.wasMisread) late.push(session);
+    const change = state && foldAtEnd(id, state, known.get(id) ?? [], eventsOf(id));
+    if (!change) late.push(session);
     else if (change.events.length > 0) changes.push(change);
   }
 
@@ -61,7 +85,13 @@ async function foldEvents(
     tx,
     late.filter(({ state }) => state).map(({ id }) => id),
   );
-  for (const { id } of late) changes.push(foldWhole(id, rebuild(stored.get(id) ?? [], eventsOf(id))));
+  for (const { id, state } of late) {
+    const timeline = rebuild(stored.get(id) ?? [], eventsOf(id));
+    // Newer rules may mark other results as errors, so those are stored again.
+    const outdated =
+      state && state.version !== STATE_VERSION ? timeline.toFold.filter(({ meta }) => meta.kind === 'result') : [];
+    changes.push(foldWhole(id, { ...timeline, toStore: [...new Set([...timeline.toStore, ...outdated])] }));
+  }
 
   const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
   return {
@@ -70,6 +100,10 @@ async function foldEvents(
     wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)),
   };
 }
+
+/** Applying newer rules to a session that has ended, or importing its file again, is not news. */
+const isCorrection = ({ state, shown }: LockedSession, received: ReceivedEvent[]): boolean =>
+  state !== undefined && !shown.live && received.every(({ event }) => event.history);
 
 /** Works out what the received events change in each session. It only reads from the database. */
 export async function foldSessions(
@@ -97,7 +131,13 @@ export async function foldSessions(
     };
   });
   const current = [
-    ...updates.map(({ before, change: { state }, project, sourceId }) => ({ ...before, state, project, sourceId })),
+    ...updates.map(({ before, change: { state }, project, sourceId }) => ({
+      ...before,
+      state,
+      project,
+      sourceId,
+      isCorrection: isCorrection(before, received.get(before.id) ?? []),
+    })),
     ...sessions.flatMap(({ state, ...row }) => (state && !changeOf.has(row.id) ? { state, ...row } : [])),
   ];
   return { updates, current, ...known };

@@ -3,7 +3,7 @@ import { pipelined } from '@/db/transaction';
 import { distinctValues } from '@/lib/base/collections';
 import type { PriceList } from '@/lib/costs/prices/price-list';
 import { extendSpend, priceTails, type Tail } from '@/lib/costs/store/extend';
-import { type StoredMessages, storeMessageUsage } from '@/lib/costs/store/messages';
+import { deleteMessageUsage, type StoredMessages, storeMessageUsage } from '@/lib/costs/store/messages';
 import { reassignOwners } from '@/lib/costs/store/owners';
 import { storeReports } from '@/lib/costs/store/reports';
 import { resettle } from '@/lib/costs/store/resettle';
@@ -27,6 +27,12 @@ export async function storeUsage(tx: Db, updates: SessionUpdate[], prices: Price
   const candidates = touched.flatMap((update) => tailOf(update, prices) ?? []);
   const earlier = await priceTails(tx, candidates, prices);
 
+  await deleteMessageUsage(
+    tx,
+    touched.flatMap(({ before, change }) =>
+      before.state && change.refolded && change.state.messageIds.hasUntrusted ? change.id : [],
+    ),
+  );
   const refolded = new Set(changes.flatMap(({ id, refolded }) => (refolded ? id : [])));
   const [messages] = await pipelined(
     storeMessageUsage(

@@ -29,6 +29,12 @@ function conditionColumns(
   };
 }
 
+export interface SessionToEvaluate extends StatusRow {
+  state: SessionState;
+  /** Only the session's past has been revised, so nothing that is found now may open an alert. */
+  isCorrection?: boolean;
+}
+
 export interface Evaluation {
   columns: Partial<typeof sessions.$inferSelect> & { id: string };
   /** The status, reason or activity differs from what was stored. */
@@ -38,7 +44,7 @@ export interface Evaluation {
 /** Derives each session's status and conditions, and stores nothing. The caller must have locked the sessions. */
 export async function evaluateSessions(
   tx: Db,
-  evaluated: (StatusRow & { state: SessionState })[],
+  evaluated: SessionToEvaluate[],
   settings: Settings,
   time: ServerTime,
 ): Promise<Evaluation[]> {
@@ -55,7 +61,7 @@ export async function evaluateSessions(
   const sourceOf = new Map(found.map((source) => [source.id, source]));
   const rulesOf = rulesFrom(settings);
 
-  return evaluated.map(({ id, project, sourceId, state, shown, conditions: earlier }) => {
+  return evaluated.map(({ id, project, sourceId, state, shown, conditions: earlier, isCorrection }) => {
     const stored = sourceOf.get(sourceId) as (typeof found)[number];
     const { hostId, takesInput, lastSessionId } = stored;
     const source = {
@@ -66,13 +72,24 @@ export async function evaluateSessions(
     const rules = rulesOf(project);
     const derived = deriveStatus(state, source, { ...time, limits: rules.stuck });
     const conditions = conditionsOf(
-      { id, hostId, state, source, derived, now: time.now },
+      { id, hostId, state, source, derived, now: time.now, isCorrection },
       rules,
       earlier?.map(fromStored) ?? [],
     );
-    const { status, reason = null, activity = null, live, reviewAt, detailKey } = derived;
+    const { status, reason = null, activity = null, live, reviewAt, detailKey, doubts = null } = derived;
     return {
-      columns: { id, hostId, status, reason, activity, live, reviewAt, detailKey, ...conditionColumns(conditions) },
+      columns: {
+        id,
+        hostId,
+        status,
+        reason,
+        activity,
+        live,
+        reviewAt,
+        detailKey,
+        doubts,
+        ...conditionColumns(conditions),
+      },
       hasChanged: !isSameData(shown, { status, reason, activity, live }),
     };
   });

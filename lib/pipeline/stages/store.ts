@@ -1,6 +1,7 @@
 import type { Db } from '@/db/database';
 import { pipelined } from '@/db/transaction';
 import { compoundKey, mergeBy } from '@/lib/base/collections';
+import { isSameData } from '@/lib/base/json';
 import type { ReceivedEvent } from '@/lib/events/event';
 import { storeContent, storeEvents } from '@/lib/events/store';
 import { countShedEvents } from '@/lib/hosts/sources';
@@ -9,6 +10,7 @@ import { storeRuns } from '@/lib/sessions/store/runs';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
 import { storeStates } from '@/lib/sessions/store/states';
 import { type CallCounts, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { storeUnknowns } from '@/lib/sessions/store/unknowns';
 import type { Folded } from './fold';
 
 export interface Stored {
@@ -50,6 +52,12 @@ export async function storeFolded(
     storeEvents(tx, toStore, folded.areAllNew),
     storeStates(tx, changes),
     storeRuns(tx, changes),
+    storeUnknowns(
+      tx,
+      folded.updates.flatMap(({ before, change }) =>
+        isSameData(before.state?.unknowns ?? [], change.state.unknowns) ? [] : change,
+      ),
+    ),
     countShedEvents(tx, sourcesOfShedEvents(received, folded)),
   );
   return { addedCalls, filledIn };

@@ -1,5 +1,6 @@
 import type { AllKeys } from '@/lib/base/all-keys';
 import { canonicalModel } from '@/lib/costs/models';
+import { providerIn } from '@/lib/costs/providers';
 import type { SessionEvent } from '@/lib/events/event';
 import { projectRank } from '@/lib/events/merge';
 import type { Context } from '@/lib/wire/event';
@@ -9,6 +10,7 @@ import { foldTimes, type Times } from './times';
 export interface Facts extends Context {
   times: Times;
   model?: string;
+  provider?: string;
   initKey?: string;
   /** The event whose text names the session: a title that the CLI gave it, else its first prompt. */
   titleKey?: string;
@@ -24,6 +26,7 @@ const NO_FACTS: AllKeys<Facts> = {
   version: undefined,
   unattended: undefined,
   model: undefined,
+  provider: undefined,
   initKey: undefined,
   titleKey: undefined,
   lastMessageId: undefined,
@@ -62,7 +65,11 @@ function isPrompt({ meta }: SessionEvent): boolean {
 }
 
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
-  const timed = { ...(before ?? NO_FACTS), times: foldTimes(before?.times, event) };
+  const timed = {
+    ...(before ?? NO_FACTS),
+    times: foldTimes(before?.times, event),
+    provider: providerIn(event.meta) ?? before?.provider,
+  };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;
   return !facts.titleKey && isPrompt(event) ? { ...facts, titleKey: event.key } : withMeta(facts, event);

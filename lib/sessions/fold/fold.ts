@@ -13,6 +13,7 @@ import { currentRun, type SessionState } from './state';
 import { foldSymptoms } from './symptoms';
 import { withTakeOver } from './take-over';
 import { foldTranscriptWork } from './transcript-work';
+import { foldUnknowns } from './unknowns';
 import { foldWork, NO_WORK, type Work, withLastEvent } from './work';
 
 export interface Step {
@@ -67,7 +68,7 @@ function foldStream(before: SessionState, event: SessionEvent): Step {
   return {
     state: {
       ...state,
-      run: foldRun(state.run, event, symptoms.streaks),
+      run: foldRun(state.run, event, symptoms.streaks, state.work),
       work: withLastEvent(foldWork(state.work, event), event),
       health: foldHealth(state.health, event, state.work.calls, state.run.number),
       symptoms,
@@ -83,7 +84,7 @@ function foldTranscript(before: SessionState, event: SessionEvent): Step {
   const { meta, at, subagent, positions } = event;
   const { work, sourceId, hasSavedTotal } = state.transcript;
   const transcript = {
-    work: withLastEvent(foldTranscriptWork(work, event), event),
+    work: withLastEvent(foldTranscriptWork(work, event, state.facts?.unattended === true), event),
     sourceId: subagent && sourceId ? sourceId : positions[0]?.sourceId,
     hasSavedTotal: hasSavedTotal || meta.kind === 'saved_total',
   };
@@ -108,13 +109,24 @@ function showsProgress({ meta }: SessionEvent, { turnOpen }: Work): boolean {
   return meta.kind !== 'unknown' && meta.kind !== 'rate_limit';
 }
 
+/**
+ * An unknown row with no session id looks like a stream's, and must not open a run beside a transcript. Older agents also
+ * send a workflow's journal, whose rows look like results.
+ */
+function saysNothingOfWork({ run }: SessionState, event: SessionEvent): boolean {
+  const { hasResults } = capabilitiesOfEvent(event);
+  return hasResults ? event.meta.kind === 'unknown' && !run : event.meta.kind === 'result';
+}
+
 export function fold(before: SessionState, event: SessionEvent): Step {
   const isProgress = before.progressAt === 0 || showsProgress(event, before.work);
   const state = {
     ...before,
     facts: foldFacts(before.facts, event),
+    unknowns: foldUnknowns(before.unknowns, event.meta),
     progressAt: isProgress ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
   };
+  if (saysNothingOfWork(state, event)) return { state };
   const step = capabilitiesOfEvent(event).hasResults ? foldStream(state, event) : foldTranscript(state, event);
   const { turnOpen, mayHoldResult } = step.state.work;
   const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);

@@ -1,9 +1,10 @@
 import type { AllKeys } from '@/lib/base/all-keys';
+import { FIRST_PARTY, providerIn } from '@/lib/costs/providers';
 import { capabilitiesAt } from '@/lib/events/capabilities';
 import type { SessionEvent, SourcePosition } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Status } from '../status/reason';
-import { outcomeOf } from './outcome';
+import { outcomeOf, type TurnFacts } from './outcome';
 import type { Work } from './work';
 
 /** What the cost review needs to know about a run, even after later runs. */
@@ -30,6 +31,8 @@ export interface Run extends RunSummary {
   startedAt: number;
   turns: number;
   hasBegun: boolean;
+  /** The run has shown that it uses a cloud provider or a gateway, so it is not on a subscription. */
+  isBilledByProvider?: boolean;
   resumed: boolean;
   turnStartedAt: number;
   turnKey?: string;
@@ -75,6 +78,7 @@ export function newRun(previous: Run | undefined, event: SessionEvent): AllKeys<
     subscription: false,
     longestStreak: 0,
     hasBegun: false,
+    isBilledByProvider: false,
     resumed: previous !== undefined,
     version: undefined,
     outcome: undefined,
@@ -111,16 +115,19 @@ function withSources(run: Run, event: SessionEvent): Run {
   };
 }
 
-/** Bedrock and Vertex also use no API key, and can be recognised by the model's name. */
+/** Cloud providers also use no API key. One that has not been named yet may show in the model's name. */
 const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
   keySource === 'none' && /^claude-[^@:]*$/.test(model);
 
 /** `streaks` are the calls that are failing in a row, with this event counted. */
-export function foldRun(before: Run, event: SessionEvent, streaks: { count: number }[]): Run {
+export function foldRun(before: Run, event: SessionEvent, streaks: { count: number }[], turn: TurnFacts): Run {
   const { meta, at } = event;
+  const isBilledByProvider = before.isBilledByProvider || (providerIn(meta) ?? FIRST_PARTY) !== FIRST_PARTY;
   const run = {
     ...(KINDS_THAT_IDENTIFY_A_RUN.has(meta.kind) ? withSources(before, event) : before),
     lastEventAt: Math.max(before.lastEventAt, at),
+    isBilledByProvider,
+    subscription: before.subscription && !isBilledByProvider,
     longestStreak: Math.max(before.longestStreak, ...streaks.map(({ count }) => count)),
   };
   switch (meta.kind) {
@@ -133,7 +140,7 @@ export function foldRun(before: Run, event: SessionEvent, streaks: { count: numb
         turnStartedAt: at,
         turnKey: event.key,
         version: meta.version,
-        subscription: isOnSubscription(meta),
+        subscription: isOnSubscription(meta) && !isBilledByProvider,
         previousSessionId: run.previousSessionId ?? meta.previousSessionId,
       };
     case 'result': {
@@ -141,7 +148,7 @@ export function foldRun(before: Run, event: SessionEvent, streaks: { count: numb
       const followsClear = run.turns === 0 && meta.steps === 0 && !meta.isError && meta.index !== 0;
       const continuesSessionId = followsClear ? run.previousSessionId : run.continuesSessionId;
       const { version, subscription, longestStreak } = run;
-      const outcome = outcomeOf(meta, event.key).status;
+      const outcome = outcomeOf(meta, event.key, turn).status;
       const atLastResult = { version, subscription, longestStreak, lastEventAt: at, outcome };
       return { ...run, hasBegun: true, turns: run.turns + 1, atLastResult, continuesSessionId };
     }

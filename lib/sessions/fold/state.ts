@@ -4,12 +4,17 @@ import { type Meter, NEW_METER } from '@/lib/costs/ledger/meter';
 import { EMPTY_TIMELINE, type TimelineEnd } from '@/lib/events/timeline-end';
 import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import type { Facts } from './facts';
+import { type MessageIds, NO_MESSAGE_IDS } from './message-ids';
 import type { Run } from './run';
 import { NO_SYMPTOMS, type Symptoms } from './symptoms';
+import type { Unknown } from './unknowns';
 import { NO_WORK, type Work } from './work';
 
-/** Raise this when the shape below changes: a state of another version is folded again from its events. */
-export const STATE_VERSION = 1;
+/**
+ * Raise this when the fold gives other results, or the shape below changes. The server then folds every older session
+ * again. Until it has, a status is still derived from the old state, so a new field that the status needs must be optional.
+ */
+export const STATE_VERSION = 2;
 
 export interface SessionState {
   version: number;
@@ -23,10 +28,12 @@ export interface SessionState {
   transcript: { work: Work; sourceId?: string; hasSavedTotal?: boolean };
   /** A person resumed the session after its latest run, which only the transcript shows. */
   isTakenOver: boolean;
+  messageIds: MessageIds;
   meter: Meter;
   conversation: Conversation;
   health: SessionHealth;
   symptoms: Symptoms;
+  unknowns: Unknown[];
 }
 
 export const NEW_STATE: AllKeys<SessionState> = {
@@ -38,10 +45,12 @@ export const NEW_STATE: AllKeys<SessionState> = {
   work: NO_WORK,
   transcript: { work: NO_WORK },
   isTakenOver: false,
+  messageIds: NO_MESSAGE_IDS,
   meter: NEW_METER,
   conversation: NEW_CONVERSATION,
   health: NO_HEALTH,
   symptoms: NO_SYMPTOMS,
+  unknowns: [],
 };
 
 export const currentRun = ({ run, isTakenOver }: SessionState): Run | undefined => (isTakenOver ? undefined : run);

@@ -1,15 +1,21 @@
 import type { SessionEvent } from '@/lib/events/event';
-import type { Outcome } from './outcome';
-import { closeTurn, foldWork, type Work } from './work';
+import { type Outcome, outcomeOfEnding } from './outcome';
+import { closeTurn, foldWork, openTurn, type Work } from './work';
 
 const CONTINUING_STOP_REASONS = new Set(['tool_use', 'pause_turn']);
 
-function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work): Outcome | undefined {
+function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work, isUnattended: boolean): Outcome | undefined {
   if (subagent) return undefined;
   if (meta.kind === 'user' && meta.role === 'interruption') {
     return { status: 'interrupted', reason: { code: 'interrupted', duringTool: work.calls.length > 0 } };
   }
+  if ('ending' in meta && meta.ending) {
+    // A person can run a slash command while a turn goes on, and sees for themselves if it or their prompt is refused.
+    if (!isUnattended && (meta.ending.startsWith('command_') || meta.ending.startsWith('prompt_'))) return undefined;
+    return outcomeOfEnding(meta.ending, key);
+  }
   if (meta.kind !== 'assistant') return undefined;
+  if (meta.stopReason === 'refusal') return outcomeOfEnding('refusal', key);
   if (meta.error) {
     return {
       status: 'failed',
@@ -24,9 +30,11 @@ function outcomeIn({ meta, key, subagent }: SessionEvent, work: Work): Outcome |
 }
 
 /** A transcript has no `init` or `result`, so its turns are read from the conversation itself. */
-export function foldTranscriptWork(work: Work, event: SessionEvent): Work {
-  const outcome = outcomeIn(event, work);
-  if (outcome) return closeTurn(work, outcome);
+export function foldTranscriptWork(work: Work, event: SessionEvent, isUnattended: boolean): Work {
+  const outcome = outcomeIn(event, work, isUnattended);
+  if (outcome) return closeTurn(event.meta.kind === 'user' ? foldWork(work, event) : work, outcome);
+  // A wake-up or a finished task begins a turn with a note and no prompt.
+  if (work.wakeUp && event.meta.kind === 'user' && event.meta.role === 'note' && !event.subagent) return openTurn(work);
   const isPrompt = event.meta.kind === 'user' && event.meta.role === 'prompt' && !event.subagent;
   // The CLI saves its total as it exits. A last tool result can still follow that.
   const hasExited =

@@ -4,6 +4,7 @@ import type { SessionEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { Reason } from '../status/reason';
 import { type ApiError, type Outcome, outcomeOf, type UsageLimit } from './outcome';
+import { afterTask, type Task } from './tasks';
 
 export interface OpenCall {
   id: string;
@@ -21,10 +22,11 @@ export interface OpenCall {
   delegates: boolean;
 }
 
-export interface Task {
-  id: string;
-  callId?: string;
-  isSubagent?: boolean;
+/** The time at which the CLI will begin a turn by itself. */
+interface WakeUp {
+  at: number;
+  /** Another turn has begun since it was scheduled. */
+  isFromEarlierTurn?: boolean;
 }
 
 export interface Work {
@@ -37,6 +39,10 @@ export interface Work {
   retry?: MetaOf<'retry'> & { at: number; since: number; key: string };
   limit?: UsageLimit;
   apiError?: ApiError;
+  announcedEnding?: string;
+  /** The hooks that have started and not finished. A stream shows them only with `--include-hook-events`. */
+  hooks?: { name: string; since: number }[];
+  wakeUp?: WakeUp;
   outcome?: Outcome;
   exit?: MetaOf<'exit'> & { key: string };
   /** Runvigil is stopping the run, or has. */
@@ -56,6 +62,9 @@ export const NO_WORK: AllKeys<Work> = {
   retry: undefined,
   limit: undefined,
   apiError: undefined,
+  announcedEnding: undefined,
+  hooks: undefined,
+  wakeUp: undefined,
   outcome: undefined,
   exit: undefined,
   stop: undefined,
@@ -71,9 +80,16 @@ const laneOf = ({ subagent }: SessionEvent): string =>
 
 const progressed = (work: Work): Work => ({ ...work, retry: undefined });
 
-export function closeTurn(work: Work, outcome: Outcome): Work {
+/** A turn uses up an earlier wake-up, unless `keepsWakeUp` says that something else began it. */
+export function closeTurn(work: Work, outcome: Outcome, keepsWakeUp = false): Work {
   const calls = work.tasks.length > 0 ? work.calls.filter((call) => call.lane !== '') : [];
-  return { ...NO_WORK, tasks: work.tasks, calls, outcome, stop: work.stop };
+  const isDue = outcome.status === 'succeeded' && (keepsWakeUp || !work.wakeUp?.isFromEarlierTurn);
+  return { ...NO_WORK, tasks: work.tasks, calls, outcome, stop: work.stop, wakeUp: isDue ? work.wakeUp : undefined };
+}
+
+export function openTurn(work: Work): Work {
+  if (work.turnOpen) return work;
+  return { ...work, turnOpen: true, wakeUp: work.wakeUp && { ...work.wakeUp, isFromEarlierTurn: true } };
 }
 
 function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant'>): Work {
@@ -97,42 +113,42 @@ function afterAssistant(work: Work, event: SessionEvent, meta: MetaOf<'assistant
     }));
   const calls = [...work.calls, ...opened].slice(-MAX_OPEN_CALLS);
   return {
-    ...progressed(work),
+    ...progressed(event.subagent ? work : openTurn(work)),
     calls,
     limit: undefined,
     apiError: undefined,
-    turnOpen: work.turnOpen || !event.subagent,
+    // The model is answering, so a hook that is still open runs in the background.
+    hooks: work.calls.length > 0 ? work.hooks : undefined,
   };
 }
 
 function afterUser(work: Work, event: SessionEvent, meta: MetaOf<'user'>): Work {
-  if (meta.role === 'prompt' && !event.subagent) return { ...work, turnOpen: true };
+  if (meta.role === 'prompt' && !event.subagent) return openTurn(work);
   if (meta.role !== 'results') return work;
   const ended = new Set(meta.results.flatMap(({ id, agentId }) => [id, agentId]));
   const calls = work.calls
     .filter((call) => !ended.has(call.id) && !ended.has(call.lane))
     .map((call) => (call.lane === laneOf(event) ? { ...call, waitingSince: event.seenAt } : call));
-  return { ...progressed(work), calls };
+  const wakesAt = event.subagent ? undefined : meta.results.findLast((result) => result.wakesAt !== undefined)?.wakesAt;
+  const wakeUp = wakesAt === undefined ? work.wakeUp : wakesAt > 0 ? { at: wakesAt } : undefined;
+  return { ...progressed(work), calls, wakeUp };
 }
 
-function afterTask(work: Work, { change, taskIds, callId, isSubagent }: MetaOf<'task'>): Work {
-  const known = (id: string): Task | undefined => work.tasks.find((task) => task.id === id);
-  if (change === 'listed') return { ...work, tasks: taskIds.map((id) => known(id) ?? { id }) };
-  const others = work.tasks.filter(({ id }) => !taskIds.includes(id));
-  if (change === 'started')
-    return { ...work, tasks: [...others, ...taskIds.map((id) => ({ id, callId, isSubagent }))] };
-
-  const starter = callId ?? known(taskIds[0] ?? '')?.callId;
-  // A task in the foreground ends before the call that started it.
-  const wasInBackground = !work.calls.some(({ id }) => id === starter);
-  const calls = work.calls.filter((call) => call.lane !== starter);
-  return { ...work, tasks: others, calls, mayHoldResult: work.turnOpen && (work.mayHoldResult || wasInBackground) };
+function afterHook(work: Work, { name, outcome }: MetaOf<'hook'>, seenAt: number): Work {
+  const { hooks = [] } = work;
+  if (!outcome) return { ...work, hooks: [...hooks, { name, since: seenAt }].slice(-MAX_OPEN_CALLS) };
+  const finished = hooks.find((hook) => hook.name === name);
+  // A tool starts only after its `PreToolUse` hooks, so the time that they took is not the tool's.
+  const calls = work.calls.map((call) =>
+    name === `PreToolUse:${call.name}` ? { ...call, waitingSince: seenAt } : call,
+  );
+  return { ...work, calls, hooks: hooks.filter((hook) => hook !== finished) };
 }
 
 /** If a run limit only kills a process that lingers after its result, that result still decides the status. */
 function afterControl(work: Work, { action, outcome, limitMs }: MetaOf<'control'>): Work {
   const isRunLimit = action === 'max_silence' || action === 'max_duration';
-  const isFinished = work.outcome !== undefined && !work.turnOpen && work.tasks.length === 0;
+  const isFinished = work.outcome !== undefined && !work.turnOpen && work.tasks.length === 0 && !work.wakeUp;
   if (outcome !== 'done' || !(action === 'stop' || (isRunLimit && !isFinished))) return work;
   return { ...work, stop: work.stop ?? { code: 'stopped', by: action, limitMs } };
 }
@@ -146,11 +162,15 @@ function withDelegation(work: Work, { subagent }: SessionEvent): Work {
 }
 
 export function foldWork(before: Work, event: SessionEvent): Work {
-  const work = withDelegation(before, event);
   const { meta } = event;
+  const announcedEnding = 'ending' in meta && !event.subagent ? meta.ending : undefined;
+  const work = withDelegation(
+    announcedEnding && meta.kind !== 'result' ? { ...before, announcedEnding } : before,
+    event,
+  );
   switch (meta.kind) {
     case 'init':
-      return { ...progressed(work), turnOpen: true };
+      return progressed(openTurn(work));
     case 'assistant':
       return afterAssistant(work, event, meta);
     case 'user':
@@ -161,7 +181,9 @@ export function foldWork(before: Work, event: SessionEvent): Work {
     case 'compaction':
       return progressed(work);
     case 'task':
-      return afterTask(work, meta);
+      return { ...work, ...afterTask(work, meta) };
+    case 'hook':
+      return afterHook(work, meta, event.seenAt);
     case 'retry':
       return {
         ...work,
@@ -170,7 +192,7 @@ export function foldWork(before: Work, event: SessionEvent): Work {
     case 'rate_limit':
       return { ...work, limit: meta.blocked ? { window: meta.window, resetsAt: meta.resetsAt } : undefined };
     case 'result':
-      return closeTurn(work, outcomeOf(meta, event.key, work.apiError, work.limit));
+      return closeTurn(work, outcomeOf(meta, event.key, work), meta.isFromTask && event.at < (work.wakeUp?.at ?? 0));
     case 'control':
       return afterControl(work, meta);
     case 'exit':

@@ -62,5 +62,8 @@ export function deadlineOf(work: Work, progressAt: number, limits: Limits): Dead
       .sort(byTime)
       .slice(-1),
   );
-  return latestOfEach.sort(byTime)[0] ?? silenceDeadline(work, progressAt, limits);
+  const deadline = latestOfEach.sort(byTime)[0] ?? silenceDeadline(work, progressAt, limits);
+  // Neither the tool nor the model can go on until an open hook has finished.
+  const [hook] = work.hooks ?? [];
+  return hook ? { at: deadline.at, reason: { code: 'hook_overdue', hook: hook.name, since: hook.since } } : deadline;
 }

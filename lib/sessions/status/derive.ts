@@ -4,6 +4,7 @@ import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentRun, currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
 import { deadlineOf, type Limits } from './deadline';
+import type { Doubt } from './doubts';
 import type { Activity, Reason, Status } from './reason';
 
 export interface SourceFacts {
@@ -22,6 +23,7 @@ export interface DerivedStatus {
   reason?: Reason;
   activity?: Activity;
   detailKey?: string;
+  doubts?: Doubt[];
   live: boolean;
   /** When the status could next change without a new event. */
   reviewAt?: number;
@@ -40,13 +42,15 @@ export const isUnattended = (state: SessionState): boolean =>
 
 /** The status of work that is over. */
 export function finalStatus(work: Work, why?: Reason): DerivedStatus {
-  const { exit, outcome, turnOpen, stop } = work;
+  const { exit, outcome, turnOpen, stop, wakeUp } = work;
   if (stop) return { status: 'interrupted', reason: stop, live: false };
-  if (outcome && !turnOpen) return { ...outcome, live: false };
+  if (outcome && !turnOpen && !wakeUp) return { ...outcome, live: false };
   const ending = { exitCode: exit?.code, signal: exit?.signal };
   const base = { detailKey: exit?.key, live: false };
   if (turnOpen)
     return { ...base, status: 'lost', reason: why ?? { code: 'cut_short', ...ending, tool: work.calls[0]?.name } };
+  if (wakeUp)
+    return { ...base, status: 'lost', reason: why ?? { code: 'wake_up_missed', wakesAt: wakeUp.at, ...ending } };
   const status = exit && exit.code !== 0 ? 'failed' : 'lost';
   return { ...base, status, reason: why ?? { code: 'no_turn', ...ending, fault: exit?.fault } };
 }
@@ -64,11 +68,15 @@ function activeStatus(work: Work, progressAt: number): DerivedStatus {
       live: true,
     };
   }
+  const [hook] = work.hooks ?? [];
+  if (hook) return { status: 'running', activity: { code: 'hook', hook: hook.name, since: hook.since }, live: true };
   const call = work.calls.find((open) => !open.delegates) ?? work.calls[0];
   if (call) {
     const activity: Activity = { code: 'tool', tool: call.name, callId: call.id, since: call.openedAt };
     return { status: 'running', activity, detailKey: call.key, live: true };
   }
+  if (work.wakeUp && !work.turnOpen)
+    return { status: 'running', activity: { code: 'wake_up', wakesAt: work.wakeUp.at }, live: true };
   const activity: Activity =
     work.turnOpen || !work.outcome
       ? { code: work.turnOpen ? 'model' : 'starting', since: progressAt }
@@ -84,14 +92,18 @@ function interactiveStatus(work: Work, progressAt: number, source: SourceFacts, 
   return work.turnOpen ? { ...activeStatus(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
 }
 
+/** A run that waits for its limit to reset, or for its wake-up, is not expected to write anything before then. */
+function silentSince({ limit, wakeUp, turnOpen }: Work, progressAt: number): number {
+  return Math.max(progressAt, limit?.resetsAt ?? 0, turnOpen ? 0 : (wakeUp?.at ?? 0));
+}
+
 function statusAgainstDeadline(
   work: Work,
   progressAt: number,
   source: SourceFacts,
   { now, limits }: StatusInput,
 ): DerivedStatus {
-  // A run that waits for its limit to reset is silent for a reason.
-  const deadline = deadlineOf(work, Math.max(progressAt, work.limit?.resetsAt ?? 0), limits);
+  const deadline = deadlineOf(work, silentSince(work, progressAt), limits);
   if (now < deadline.at) return { ...activeStatus(work, progressAt), reviewAt: deadline.at };
 
   const wasSeenLate = source.currentAt !== null && source.currentAt >= deadline.at;
@@ -110,7 +122,7 @@ function betweenTurns({ outcome }: Work, now: number): DerivedStatus {
 
 function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time: StatusInput): DerivedStatus {
   // A background shell may be silent for any length of time, but a background subagent may not.
-  const isBusy = work.turnOpen || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
+  const isBusy = work.turnOpen || work.wakeUp || work.calls.length > 0 || work.tasks.some((task) => task.isSubagent);
   if (isBusy) return statusAgainstDeadline(work, progressAt, source, time);
   if (work.tasks.length > 0) {
     if (source.endsWithProcess) return activeStatus(work, progressAt);
@@ -136,7 +148,7 @@ export function deriveStatus(state: SessionState, source: SourceFacts, time: Sta
   const heardAt = Math.max(source.heardAt, time.listeningSince);
   const lostAt = source.endsWithProcess
     ? heardAt + PROCESS_LOST_AFTER_MS
-    : Math.max(progressAt, work.limit?.resetsAt ?? 0) + FILE_LOST_AFTER_MS;
+    : silentSince(work, progressAt) + FILE_LOST_AFTER_MS;
   if (now >= lostAt) {
     return finalStatus(
       work,

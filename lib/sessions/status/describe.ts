@@ -1,6 +1,7 @@
-import { firstLine, formatDuration, plural } from '@/lib/base/format';
+import { firstLine, formatDuration, formatUtc, plural } from '@/lib/base/format';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import type { Content } from '@/lib/wire/event';
+import { endingOf } from './endings';
 import type { Activity, Reason, ToolWait } from './reason';
 
 type ReasonOf<Code extends Reason['code']> = Extract<Reason, { code: Code }>;
@@ -46,7 +47,7 @@ export function toolLabel({ tool, callId }: Omit<ToolWait, 'since'>, detail?: Co
   return subject ? `${tool} \`${firstLine(subject, 80).replaceAll('`', "'")}\`` : tool;
 }
 
-function ending({ exitCode, signal }: { exitCode?: number; signal?: string }): string {
+function describeExit({ exitCode, signal }: { exitCode?: number; signal?: string }): string {
   if (signal) return `The command was killed by ${signal}`;
   return exitCode === undefined ? 'The output ended' : `The command exited with status ${exitCode}`;
 }
@@ -55,12 +56,24 @@ function withText(sentence: string, text: string | undefined): string {
   return text?.trim() ? `${sentence}: ${firstLine(text, 200)}` : sentence;
 }
 
+/** The CLI's own words, where there are any, say more than our advice. */
+export function describeEnding(name: string, text?: string): string {
+  const ending = endingOf(name);
+  if (!ending || ending.status === 'succeeded') return `The turn ended (${words(name)})`;
+  return text?.trim() ? withText(ending.what, text) : `${ending.what}; ${ending.advice}`;
+}
+
+function describeWakeUp(wakesAt: number, now: number): string {
+  const when = wakesAt > now ? `in ${formatDuration(wakesAt - now)}` : `due ${formatDuration(now - wakesAt)} ago`;
+  return `Waiting for its wake-up at ${formatUtc(wakesAt)}, ${when}`;
+}
+
 function noTurn(reason: ReasonOf<'no_turn'>, stderr?: string): string {
   if (reason.fault === 'verbose_missing') return 'Claude Code refused to start: stream-json output needs `--verbose`';
   if (reason.fault === 'not_stream_json')
     return 'The command wrote no stream-json; give claude `--output-format stream-json --verbose`';
   const sentence =
-    reason.fault === 'not_started' ? 'The command could not be started' : `${ending(reason)} before any turn`;
+    reason.fault === 'not_started' ? 'The command could not be started' : `${describeExit(reason)} before any turn`;
   return withText(sentence, stderr?.trimEnd().split('\n').at(-1));
 }
 
@@ -94,14 +107,20 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
       return `${SILENT[reason.who]} for ${formatDuration(now - reason.since)}; its limit is ${formatDuration(reason.limitMs)}`;
     case 'tool_overdue':
       return `${toolLabel(reason, detail)} has run ${formatDuration(now - reason.since)}; its limit is ${formatDuration(reason.limitMs)}`;
+    case 'hook_overdue':
+      return `The hook ${reason.hook} has run ${formatDuration(now - reason.since)} and has not finished`;
     case 'interrupted':
       return `Interrupted while ${reason.duringTool ? 'a tool was running' : 'the model was answering'}`;
     case 'stopped':
       return describeStop(reason);
+    case 'ending':
+      return describeEnding(reason.name, detail?.text);
     case 'max_turns':
-      return 'Stopped at its limit of turns; raise `--max-turns` or narrow the task';
+      return describeEnding('max_turns');
     case 'max_budget':
-      return 'Stopped at its budget; raise `--max-budget-usd` or narrow the task';
+      return describeEnding('budget_exhausted');
+    case 'wake_up_missed':
+      return `${describeExit(reason)} before the wake-up that it had scheduled for ${formatUtc(reason.wakesAt)}`;
     case 'api_error':
       return withText(describeApiError(reason).replace(/;.*/, detail?.text ? '' : '$&'), detail?.text);
     case 'denied':
@@ -111,7 +130,7 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
     case 'no_turn':
       return noTurn(reason, detail?.text);
     case 'cut_short':
-      return `${ending(reason)} ${reason.tool ? `while ${reason.tool} was running` : 'in the middle of a turn'}, with no result`;
+      return `${describeExit(reason)} ${reason.tool ? `while ${reason.tool} was running` : 'in the middle of a turn'}, with no result`;
     case 'unheard':
       return `Its agent fell silent ${formatDuration(now - reason.since)} ago, with no result; the machine may be gone`;
     case 'abandoned':
@@ -121,6 +140,7 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
 
 export function describeActivity(activity: Activity, now: number, detail?: Content): string {
   if (activity.code === 'background') return `Waiting for ${plural(activity.tasks, 'background task')}`;
+  if (activity.code === 'wake_up') return describeWakeUp(activity.wakesAt, now);
   const age = formatDuration(now - activity.since);
   switch (activity.code) {
     case 'starting':
@@ -129,6 +149,8 @@ export function describeActivity(activity: Activity, now: number, detail?: Conte
       return `Waiting for the model, for ${age}`;
     case 'tool':
       return `${toolLabel(activity, detail)}, for ${age}`;
+    case 'hook':
+      return `Running the hook ${activity.hook}, for ${age}`;
     case 'host_offline':
       return `Its host has been offline for ${age}`;
   }

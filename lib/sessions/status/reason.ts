@@ -27,7 +27,9 @@ export type Reason = z.infer<typeof reasonSchema>;
 export type Activity =
   | { code: 'starting' | 'model'; since: number }
   | ({ code: 'tool' } & ToolWait)
+  | { code: 'hook'; hook: string; since: number }
   | { code: 'background'; tasks: number }
+  | { code: 'wake_up'; wakesAt: number }
   | { code: 'host_offline'; since: number };
 
 declare module '@/db/json' {

@@ -1,4 +1,4 @@
-import { and, sql } from 'drizzle-orm';
+import { and, isNull, lt, lte, not, or, type SQL, sql } from 'drizzle-orm';
 import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -6,7 +6,7 @@ import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
 import { deleteEvents } from '@/lib/events/store';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
-import { currentRun, numberOf, type SessionState } from '../fold/state';
+import { currentRun, numberOf, type SessionState, STATE_VERSION } from '../fold/state';
 import { spanOf } from '../fold/times';
 import { isUnattended } from '../status/derive';
 
@@ -57,12 +57,34 @@ export async function lockSessions(
     .for('no key update');
 }
 
+/** A session that is live or alerting is left for later, so that newer rules neither open nor resolve an alert for it. */
+const isOutdated = (now: number): SQL | undefined =>
+  and(
+    lt(sessions.stateVersion, STATE_VERSION),
+    not(sessions.live),
+    or(isNull(sessions.conditionsUntil), lte(sessions.conditionsUntil, now)),
+  );
+
+export const countOutdated = (db: Db, now: number): Promise<number> => db.$count(sessions, isOutdated(now));
+
+/** Locks some of the sessions that older rules derived. Several servers may do so at once. */
+export function lockOutdated(tx: Db, limit: number, now: number): Promise<LockedRow[]> {
+  return tx
+    .select(LOCKED_COLUMNS)
+    .from(sessions)
+    .where(isOutdated(now))
+    .limit(limit)
+    .for('no key update', { skipLocked: true });
+}
+
 /** Returns the parts of a state that lists, filters and sums read from the session's row. */
 export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSelect> {
   const { facts, conversation } = state;
   return {
     reportedProject: facts?.project,
     model: facts?.model,
+    provider: facts?.provider,
+    stateVersion: state.version,
     version: facts?.version,
     branch: facts?.branch,
     initKey: facts?.initKey,

@@ -62,7 +62,7 @@ export async function storeToolCalls(
   changes: SessionChanges[],
   isNew: (sessionId: string) => boolean,
 ): Promise<Map<string, CallCounts>> {
-  const parts = changes.flatMap(({ id, events }) => events.flatMap((event) => rowsIn(id, event)));
+  const parts = changes.flatMap(({ id, callEvents }) => callEvents.flatMap((event) => rowsIn(id, event)));
   const rows = mergeBy(parts, keyOf, mergeRows);
   const keys = rows.flatMap(({ sessionId, id }) => (isNew(sessionId) ? [] : { sessionId, id }));
   const stored = keys.length === 0 ? [] : await tx.select().from(toolCalls).where(hasKeyIn(toolCalls, keys));

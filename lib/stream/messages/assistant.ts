@@ -1,5 +1,6 @@
 import { count, fields, type Message, name, text } from '../raw';
 import { blocksOf, textOf } from './blocks';
+import { commandEnding } from './ending';
 import type { Translation } from './translation';
 import { usageOf } from './usage';
 
@@ -25,6 +26,8 @@ export function assistant(row: Message): Translation {
       synthetic: synthetic || undefined,
       error: name(row.error) ?? (failed ? 'unknown' : undefined),
       httpStatus: count(row.api_error_status ?? row.apiErrorStatus),
+      requestedModel: row.requestedModel === message.model ? undefined : name(row.requestedModel),
+      ending: synthetic ? commandEnding(row, text(row.local_command_source)) : undefined,
     },
     content: {
       text: textOf(blocks),

@@ -14,6 +14,9 @@ export interface Envelope {
   unattended?: boolean;
 }
 
+/** `claude -p` and the SDKs begin with `sdk`. */
+const UNATTENDED_ENTRYPOINT = /^sdk|github-action/;
+
 export function envelopeOf(message: Message): Envelope {
   const callId = name(message.parent_tool_use_id);
   const agentId = name(message.agent_id ?? message.agentId);
@@ -22,11 +25,11 @@ export function envelopeOf(message: Message): Envelope {
     origin: 'sessionId' in message || 'parentUuid' in message ? 'transcript' : 'stream',
     sessionId: sessionIdOf(message),
     uuid: name(message.uuid),
-    stamp: isoTime(message.timestamp) ?? isoTime(message.written_at),
+    stamp: isoTime(message.timestamp) ?? isoTime(message.written_at) ?? isoTime(message._audit_timestamp),
     subagent: callId || message.isSidechain === true ? { callId, agentId } : undefined,
     cwd: text(message.cwd),
     branch: name(message.gitBranch),
     version: name(message.version),
-    unattended: entrypoint?.startsWith('sdk'),
+    unattended: entrypoint === undefined ? undefined : UNATTENDED_ENTRYPOINT.test(entrypoint),
   };
 }

@@ -1,4 +1,5 @@
 import { count, dollars, fields, list, type Message, name, text } from '../raw';
+import { resultEnding } from './ending';
 import type { Translation } from './translation';
 import { totalsOf, usageOf } from './usage';
 
@@ -15,6 +16,8 @@ export function result(message: Message): Translation {
       subtype: name(message.subtype),
       isError: message.is_error === true,
       terminalReason: name(message.terminal_reason),
+      ending: resultEnding(message),
+      isFromTask: fields(message.origin).kind === 'task-notification' || undefined,
       error: name(message.startup_failure_reason ?? message.api_error),
       httpStatus: count(message.api_error_status),
       index: count(message.result_index),
@@ -36,5 +39,7 @@ export function result(message: Message): Translation {
 /** A transcript's `cost-state` row. Its start time stays the same for as long as the total keeps counting. */
 export function savedTotal(row: Message): Translation {
   const counterId = typeof row.startTime === 'number' ? String(row.startTime) : name(row.startTime);
-  return { meta: { kind: 'saved_total', counterId, totals: totalsOf(row.modelUsage) ?? [] } };
+  return {
+    meta: { kind: 'saved_total', counterId, totals: totalsOf(row.modelUsage, row.hasUnknownModelCost === true) ?? [] },
+  };
 }

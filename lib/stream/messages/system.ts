@@ -1,9 +1,17 @@
-import { count, fields, list, type Message, name, names, text } from '../raw';
+import { count, type Fields, fields, list, type Message, name, names, text } from '../raw';
+import { commandEnding, noticeEnding } from './ending';
 import { init } from './init';
 import { retry } from './limits';
 import { PROGRESS, type Translation } from './translation';
 
 const FINISHED_TASK = new Set(['completed', 'failed', 'killed', 'stopped']);
+
+function ambientIdsOf(tasks: Fields[]): string[] | undefined {
+  const ids = names(
+    tasks.flatMap((entry) => (entry.ambient === true || entry.skip_transcript === true ? entry.task_id : [])),
+  );
+  return ids.length > 0 ? ids : undefined;
+}
 
 function task(message: Message, change: 'started' | 'ended'): Translation {
   return {
@@ -12,7 +20,8 @@ function task(message: Message, change: 'started' | 'ended'): Translation {
       change,
       taskIds: names([message.task_id]),
       callId: name(message.tool_use_id),
-      isSubagent: /agent/.test(text(message.task_type) ?? '') || undefined,
+      isSubagent: /agent|workflow/.test(text(message.task_type) ?? '') || undefined,
+      ambientIds: ambientIdsOf([message]),
     },
   };
 }
@@ -39,8 +48,18 @@ function hook(message: Message): Translation {
 
 export function notice(message: Message): Translation {
   return {
-    meta: { kind: 'notice', name: name(message.subtype) ?? message.type },
+    meta: { kind: 'notice', name: name(message.subtype) ?? message.type, ending: noticeEnding(message) },
     content: { text: text(message.content) ?? text(message.text) },
+  };
+}
+
+function localCommand(row: Message): Translation | null {
+  const output = text(row.content);
+  const ending = commandEnding(row, output);
+  if (!ending) return null;
+  return {
+    meta: { kind: 'notice', name: 'local_command', ending },
+    content: { text: text(output?.replace(/<\/?local-command-\w+>/g, '')) },
   };
 }
 
@@ -59,8 +78,9 @@ export function system(message: Message): Translation | null | undefined {
     case 'task_updated':
       return FINISHED_TASK.has(text(fields(message.patch).status) ?? '') ? task(message, 'ended') : null;
     case 'background_tasks_changed': {
-      const taskIds = names(list(message.tasks).map((entry) => fields(entry).task_id));
-      return { meta: { kind: 'task', change: 'listed', taskIds } };
+      const tasks = list(message.tasks).map(fields);
+      const taskIds = names(tasks.map((entry) => entry.task_id));
+      return { meta: { kind: 'task', change: 'listed', taskIds, ambientIds: ambientIdsOf(tasks) } };
     }
     case 'compact_boundary':
       return compaction(message);
@@ -79,6 +99,8 @@ export function system(message: Message): Translation | null | undefined {
     case 'model_refusal_no_fallback':
     case 'session_writes_lost':
       return notice(message);
+    case 'local_command':
+      return localCommand(message);
     case 'thinking_tokens':
     case 'task_progress':
       return PROGRESS;
@@ -86,7 +108,6 @@ export function system(message: Message): Translation | null | undefined {
       return message.status === 'compacting' ? PROGRESS : null;
     case 'commands_changed':
     case 'hook_progress':
-    case 'local_command':
     case 'post_turn_summary':
     case 'session_state_changed':
     case 'stop_hook_summary':

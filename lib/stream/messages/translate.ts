@@ -1,5 +1,6 @@
-import { isFields, type Message, name, text } from '../raw';
+import { fields, isFields, type Message, name, text } from '../raw';
 import { assistant } from './assistant';
+import { attachmentEnding } from './ending';
 import { rateLimit, retry } from './limits';
 import { type OpenResponse, partial } from './partial';
 import { result, savedTotal } from './result';
@@ -14,7 +15,6 @@ const INTERNAL_TYPES = new Set([
   'api-request-route',
   'api-request-shape',
   'atis-latch',
-  'attachment',
   'call-started',
   'command_lifecycle',
   'control_response',
@@ -29,7 +29,20 @@ const INTERNAL_TYPES = new Set([
   'tools-used',
 ]);
 
+/** Only an attachment that ends a turn is kept. */
+function attachment(row: Message): Translation | null {
+  const ending = attachmentEnding(row);
+  return ending
+    ? { meta: { kind: 'notice', name: 'attachment', ending }, content: { text: text(fields(row.attachment).message) } }
+    : null;
+}
+
+/** A workflow keeps a journal beside its agents' transcripts. Its rows name a session, but are not its messages. */
+const isJournalRow = (row: Message): boolean =>
+  row.uuid === undefined && ('inputSha256' in row || ('key' in row && 'agentId' in row));
+
 function known(message: Message, open: OpenResponse | undefined): Translation | null | undefined {
+  if (isJournalRow(message)) return null;
   switch (message.type) {
     case 'assistant':
       return assistant(message);
@@ -48,6 +61,8 @@ function known(message: Message, open: OpenResponse | undefined): Translation | 
       return isFields(message.subagent_retry) ? retry(message.subagent_retry) : null;
     case 'conversation_reset':
       return notice(message);
+    case 'attachment':
+      return attachment(message);
     case 'cost-state':
       return savedTotal(message);
     case 'ai-title':

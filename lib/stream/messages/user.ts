@@ -1,6 +1,7 @@
 import type { MetaOf, ToolResult } from '@/lib/wire/meta';
-import { fields, type Message, name } from '../raw';
+import { epochMs, fields, type Message, name } from '../raw';
 import { blocksOf, textOf } from './blocks';
+import { commandEnding, toolEnding } from './ending';
 import type { Translation } from './translation';
 
 const WRITTEN_BY_CLI =
@@ -20,7 +21,8 @@ function causeOf(errorText: string): ToolResult['cause'] {
 export function user(row: Message): Translation {
   const blocks = blocksOf(fields(row.message).content);
   const text = textOf(blocks);
-  const agentId = name(fields(row.tool_use_result ?? row.toolUseResult).agentId);
+  const { agentId, scheduledFor, stopped } = fields(row.tool_use_result ?? row.toolUseResult);
+  const wakesAt = stopped === true && scheduledFor !== undefined ? 0 : epochMs(scheduledFor);
   const results = blocks.flatMap((block) => {
     const id = block.type === 'tool_result' && name(block.tool_use_id);
     return id ? [{ id, isError: block.is_error === true, text: textOf(blocksOf(block.content)) ?? '' }] : [];
@@ -34,8 +36,10 @@ export function user(row: Message): Translation {
         id,
         isError,
         cause: isError ? causeOf(text) : undefined,
-        agentId,
+        agentId: name(agentId),
+        wakesAt,
       })),
+      ending: results.length > 0 ? toolEnding(row) : commandEnding(row, text),
     },
     content: { text, outputs: results.length > 0 ? results.map(({ id, text }) => ({ id, text })) : undefined },
   };

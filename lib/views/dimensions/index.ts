@@ -3,10 +3,11 @@ import { host } from './host';
 import { label } from './label';
 import { model } from './model';
 import { project } from './project';
+import { provider } from './provider';
 import { user } from './user';
 
 /** Pages show their controls in this order. */
-export const DIMENSIONS = [project, model, host, user, branch, label];
+export const DIMENSIONS = [project, model, provider, host, user, branch, label];
 
 export type DimensionName = (typeof DIMENSIONS)[number]['name'];
 export type DimensionPlural = (typeof DIMENSIONS)[number]['plural'];

@@ -14,6 +14,7 @@ import { loadContents, loadTextStarts } from '@/lib/events/store';
 import { checkOf, describeFault, type Fault } from '@/lib/health/finding';
 import type { ReadContext } from '@/lib/query/read-context';
 import { describeActivity, describeReason } from '@/lib/sessions/status/describe';
+import { describeDoubt } from '@/lib/sessions/status/doubts';
 import type { Status } from '@/lib/sessions/status/reason';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
@@ -26,7 +27,14 @@ export const sessionSummarySchema = z.object({
   status: z.enum(STATUSES),
   reason: z.string().nullable().describe('Why the session has this status, in words.'),
   activity: z.string().nullable().describe('What the session is doing now, in words.'),
+  doubts: z
+    .array(z.object({ code: z.string(), message: z.string(), eventKey: z.string() }))
+    .describe('Signs that a session which succeeded may not have done its work.'),
   live: z.boolean(),
+  provider: z
+    .string()
+    .nullable()
+    .describe('Who served the requests, in the CLI’s words: firstParty, bedrock, vertex and others.'),
   model: z.string().nullable(),
   version: z.string().nullable().describe('The version of the CLI.'),
   branch: z.string().nullable(),
@@ -62,7 +70,9 @@ const COLUMNS = {
   status: sessions.status,
   reason: sessions.reason,
   activity: sessions.activity,
+  doubts: sessions.doubts,
   live: sessions.live,
+  provider: sessions.provider,
   model: sessions.model,
   version: sessions.version,
   branch: sessions.branch,
@@ -123,6 +133,11 @@ async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Re
     findingCount: faults.length,
     title: shortTitle(titleOf(row.id, titleKey)),
     status: row.status as Status,
+    doubts: (row.doubts ?? []).map((doubt) => ({
+      code: doubt.code,
+      message: describeDoubt(doubt),
+      eventKey: doubt.eventKey,
+    })),
     reason: row.reason ? describeReason(row.reason, now, detailOf(row.id, detailKey)) : null,
     activity: row.activity ? describeActivity(row.activity, now, detailOf(row.id, detailKey)) : null,
     startedAt: toIso(row.startedAt),

@@ -6,6 +6,7 @@ import { type StatusEvidence, statusEvidence } from './status-evidence';
 
 function causeOf(reason: Reason): string {
   if (reason.code === 'api_error') return `${reason.code} ${reason.httpStatus ?? reason.error}`;
+  if (reason.code === 'ending') return `${reason.code} ${reason.name}`;
   if (reason.code === 'error_result') return `${reason.code} ${reason.kind}`;
   return reason.code === 'no_turn' ? `${reason.code} ${reason.fault}` : reason.code;
 }

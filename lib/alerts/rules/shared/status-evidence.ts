@@ -1,6 +1,7 @@
 // Several rules fire on a session's status, and use its reason as their evidence.
 import { formatUtc } from '@/lib/base/format';
 import { describeReason } from '@/lib/sessions/status/describe';
+import { endingOf } from '@/lib/sessions/status/endings';
 import type { Reason } from '@/lib/sessions/status/reason';
 import type { DescribeInput } from '../../rule';
 
@@ -32,6 +33,12 @@ function adviseOnApiError({ error, httpStatus }: { error?: string; httpStatus?: 
     : 'Read the error in the session: the same request will fail again.';
 }
 
+function adviseOnEnding(name: string): string {
+  const ending = endingOf(name);
+  const advice = ending && 'advice' in ending ? ending.advice : 'read the session’s last events for the cause';
+  return `${advice.charAt(0).toUpperCase()}${advice.slice(1)}.`;
+}
+
 export function adviseOnStatus({ reason }: StatusEvidence): string {
   switch (reason.code) {
     case 'retry':
@@ -45,6 +52,10 @@ export function adviseOnStatus({ reason }: StatusEvidence): string {
         : 'Check that the host can reach the API. If it can, stop the run and resume it.';
     case 'tool_overdue':
       return 'See whether the call waits for input or the network. If it is only slow, give it a longer timeout.';
+    case 'hook_overdue':
+      return 'Run the hook’s command by hand on the host, and give it a shorter `timeout` in the CLI’s settings.';
+    case 'ending':
+      return adviseOnEnding(reason.name);
     case 'max_turns':
     case 'max_budget':
       return 'See where the turns went, then resume the session or narrow the task.';
@@ -52,6 +63,7 @@ export function adviseOnStatus({ reason }: StatusEvidence): string {
       return 'Grant the tool with `--allowedTools`, or change the task so that it is not needed.';
     case 'no_turn':
       return 'Run the same command by hand on the host, and read its stderr.';
+    case 'wake_up_missed':
     case 'cut_short':
     case 'abandoned':
       return 'Look on the host for a job timeout, a lack of memory or a restart, then resume the session.';
