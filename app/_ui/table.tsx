@@ -65,14 +65,14 @@ export function Table<Row>({ columns, rows, keyOf, ...props }: TableProps<Row>):
   );
 }
 
+const COVERS_ROW =
+  'outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2 focus-visible:after:outline-solid';
+
 /** Makes its whole row clickable. An element with its own tooltip needs `relative` to stay above the link. */
 export function RowLink(props: ComponentProps<typeof Link>): ReactNode {
-  return (
-    <Link
-      prefetch={false}
-      data-row-link
-      {...props}
-      className="outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-active focus-visible:after:outline-2 focus-visible:after:outline-solid"
-    />
-  );
+  return <Link prefetch={false} data-row-link {...props} className={COVERS_ROW} />;
+}
+
+export function RowButton(props: ComponentProps<'button'>): ReactNode {
+  return <button type="button" data-row-link {...props} className={clsx(COVERS_ROW, 'cursor-pointer')} />;
 }

@@ -27,6 +27,8 @@ const INITIAL_RUNS: LiveRun[] = [
   { project: PIPELINE, scenario: 'silent_model', minutesAgo: 9, staysOpen: 'hung' },
   { project: MOBILE, scenario: 'usage_limit', minutesAgo: 6, staysOpen: 'hung' },
   { project: SEARCH, scenario: 'overloaded', minutesAgo: 2 },
+  { project: PIPELINE, scenario: 'overloaded', minutesAgo: 3 },
+  { project: DOCS, scenario: 'overloaded', minutesAgo: 2 },
   { project: DOCS, scenario: 'success', minutesAgo: 11, staysOpen: 'for_input' },
   { project: DOCS, scenario: 'no_credit', minutesAgo: 24 },
   { project: SEARCH, scenario: 'killed', minutesAgo: 47 },

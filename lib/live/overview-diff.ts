@@ -9,7 +9,7 @@ function mapSessions<From, To>(
   map: (session: From) => To,
 ): OverviewOf<To> {
   return {
-    attention: { total: attention.total, items: attention.items.map(map) },
+    attention: { ...attention, items: attention.items.map(map) },
     live: { total: live.total, items: live.items.map(map) },
     finished: finished.map(map),
     hasSessions,

@@ -50,6 +50,18 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     expect(await textOf(page.getByRole('banner'))()).toContain('Simulated data');
   });
 
+  test('sessions with one cause are one row, which opens and is still open after Back', async () => {
+    const page = await signIn(demo);
+    const retrying = page.getByRole('region').first().getByRole('row').filter({ hasText: 'Retrying' });
+    await retrying.getByRole('button', { name: '3 sessions in 3 projects' }).click();
+    await expect.poll(() => retrying.count()).toBe(4);
+    await page.waitForURL(/open=/);
+    await retrying.getByRole('link').first().click();
+    await page.waitForURL(/sessions/);
+    await page.goBack();
+    await expect.poll(() => retrying.count()).toBe(4);
+  });
+
   test('filters and pages live in the URL, so Back works', async () => {
     const page = await signIn(demo);
     await page.goto('/sessions');

@@ -6,15 +6,16 @@ import { TextLink } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel, PanelNote } from '@/app/_ui/panel';
+import { sum } from '@/lib/base/collections';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
-import type { Overview, Section } from '@/lib/views/sessions/overview';
+import type { Overview } from '@/lib/views/sessions/overview';
 import { SessionTable } from '../sessions/session-table';
+import { AttentionTable } from './attention-table';
 import { FirstSteps } from './first-steps';
 import { TodaysSpend } from './todays-spend';
 import { useOverview } from './use-overview';
 
-function MoreLink({ section, href }: { section: Section; href: string }): ReactNode {
-  const rest = section.total - section.items.length;
+function MoreLink({ rest, href }: { rest: number; href: string }): ReactNode {
   return (
     rest > 0 && (
       <PanelNote>
@@ -35,13 +36,16 @@ function OverviewPanels({
     <>
       <Panel title="Needs attention" count={attention.total} aside="Now, and in the last 24 hours">
         {attention.total > 0 ? (
-          <SessionTable sessions={attention.items} summaryTitle="Why" />
+          <AttentionTable attention={attention} />
         ) : (
           <PanelNote>
             Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
           </PanelNote>
         )}
-        <MoreLink section={attention} href="/sessions?status=stuck,rate_limited,retrying,failed,lost" />
+        <MoreLink
+          rest={attention.total - sum(attention.groups.map(({ total }) => total))}
+          href="/sessions?status=stuck,rate_limited,retrying,failed,lost"
+        />
       </Panel>
       <div className="grid items-start gap-section xl:grid-cols-[minmax(0,1fr)_20rem]">
         <Panel title="Live sessions" count={live.total} aside={<TextLink href="/sessions">All sessions</TextLink>}>
@@ -54,7 +58,7 @@ function OverviewPanels({
               <Command>{firstRunCommand(runvigil)}</Command>
             </Empty>
           )}
-          <MoreLink section={live} href="/sessions?status=running,idle" />
+          <MoreLink rest={live.total - live.items.length} href="/sessions?status=running,idle" />
         </Panel>
         <TodaysSpend />
       </div>

@@ -29,7 +29,7 @@ function summaryOf(session: SessionSummary): string {
       : 'No tool calls';
 }
 
-function Summary({ session }: { session: FoundSession }): ReactNode {
+export function Summary({ session }: { session: FoundSession }): ReactNode {
   if (session.match) return <code className="text-soft">{session.match.text}</code>;
   const summary = summaryOf(session);
   return (
@@ -73,7 +73,7 @@ interface Layout {
   showsDuration?: boolean;
 }
 
-function columnsFor({ summaryTitle, compact, showsDuration }: Layout): Column<SessionSummary>[] {
+export function columnsFor({ summaryTitle, compact, showsDuration }: Layout): Column<SessionSummary>[] {
   const host: Column<SessionSummary> = {
     title: 'Host',
     className: 'w-32 max-xl:hidden',

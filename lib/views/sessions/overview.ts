@@ -5,16 +5,17 @@ import { sessions } from '@/db/schema/sessions';
 import { DAY } from '@/lib/base/time';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { Status } from '@/lib/sessions/status/reason';
+import { causeGroupSchema, causeGroupsOf } from './cause-groups';
 import { HAS_OPEN_FINDING, loadSummariesOf, type SessionSummary, sessionSummarySchema } from './summary';
 
 const sectionSchema = z.object({ items: z.array(sessionSummarySchema), total: z.int() });
 
-export type Section = z.infer<typeof sectionSchema>;
-
 export const overviewSchema = z.object({
-  attention: sectionSchema.describe(
-    'Sessions that are stuck, rate-limited or retrying, or that failed, were lost or had an error finding in the last day.',
-  ),
+  attention: sectionSchema
+    .extend({ groups: z.array(causeGroupSchema).describe('The sessions in `items`, grouped by their cause.') })
+    .describe(
+      'Sessions that are stuck, rate-limited or retrying, or that failed, were lost or had an error finding in the last day.',
+    ),
   live: sectionSchema.describe('The other live sessions.'),
   finished: z.array(sessionSummarySchema).describe('The latest of the remaining sessions.'),
   hasSessions: z.boolean(),
@@ -23,8 +24,9 @@ export const overviewSchema = z.object({
 export type Overview = z.infer<typeof overviewSchema>;
 
 /** An overview that holds something else, such as an id, in place of each session. */
-export type OverviewOf<Session> = Omit<Overview, 'attention' | 'live' | 'finished'> &
-  Record<'attention' | 'live', { items: Session[]; total: number }> & { finished: Session[] };
+export type OverviewOf<Session> = Omit<Overview, 'attention' | 'live' | 'finished'> & {
+  [Name in 'attention' | 'live']: Omit<Overview[Name], 'items'> & { items: Session[] };
+} & { finished: Session[] };
 
 const RECENT_MS = DAY;
 const SECTION_ROWS = 20;
@@ -37,13 +39,14 @@ const FAILED_STATUSES: Status[] = ['failed', 'lost'];
 const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>
   sql`to_jsonb(array(select ${sessions.id} from ${sessions} where ${where} order by ${sql.join(orderBy, sql`, `)} limit ${limit}))`;
 
-const sectionOf = (where: SQL | undefined, orderBy: SQL[]): SQL =>
-  sql`jsonb_build_object(
-    'items', ${idsOf(where, [...orderBy, desc(sessions.id)], SECTION_ROWS)},
-    'total', (select count(*) from ${sessions} where ${where}))`;
+const countOf = (where: SQL | undefined): SQL => sql`(select count(*) from ${sessions} where ${where})`;
+
+interface Chosen extends Pick<OverviewOf<string>, 'live' | 'finished'> {
+  attention: Omit<Overview['attention'], 'items'>;
+}
 
 /** This is one statement, so that a session whose status changes meanwhile appears in exactly one section. */
-async function selectIds(db: Db, now: number): Promise<Omit<OverviewOf<string>, 'hasSessions'>> {
+async function selectIds(db: Db, now: number): Promise<Chosen> {
   const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
   const needsAttention = sql`${or(
     inArray(sessions.status, STALLED_STATUSES),
@@ -53,20 +56,25 @@ async function selectIds(db: Db, now: number): Promise<Omit<OverviewOf<string>, 
     array_position(${sql.param(STALLED_STATUSES)}::text[], ${sessions.status}),
     case when ${inArray(sessions.status, FAILED_STATUSES)} then 10 else 11 end)`;
   const isHealthy = not(needsAttention);
+  const isLive = and(sql`${sessions.live}`, isHealthy);
+  const newestFirst = [desc(sessions.startedAt), desc(sessions.id)];
   const [chosen] = await db.execute(sql`select
-    ${sectionOf(needsAttention, [urgency, desc(sessions.startedAt)])} as attention,
-    ${sectionOf(and(sql`${sessions.live}`, isHealthy), [desc(sessions.startedAt)])} as live,
+    jsonb_build_object(
+      'groups', ${causeGroupsOf(needsAttention, [urgency, ...newestFirst], SECTION_ROWS)},
+      'total', ${countOf(needsAttention)}) as attention,
+    jsonb_build_object('items', ${idsOf(isLive, newestFirst, SECTION_ROWS)}, 'total', ${countOf(isLive)}) as live,
     ${idsOf(and(not(sessions.live), isHealthy), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
-  return chosen as Omit<OverviewOf<string>, 'hasSessions'>;
+  return chosen as unknown as Chosen;
 }
 
 export async function loadOverview(db: Db, readContext: ReadContext): Promise<Overview> {
   const { attention, live, finished } = await selectIds(db, readContext.now);
-  const ids = [...attention.items, ...live.items, ...finished];
+  const attentionIds = attention.groups.flatMap(({ sessionIds }) => sessionIds);
+  const ids = [...attentionIds, ...live.items, ...finished];
   const byId = new Map((await loadSummariesOf(db, ids, readContext)).map((session) => [session.id, session]));
   const shown = (some: string[]): SessionSummary[] => some.flatMap((id) => byId.get(id) ?? []);
   return {
-    attention: { items: shown(attention.items), total: attention.total },
+    attention: { ...attention, items: shown(attentionIds) },
     live: { items: shown(live.items), total: live.total },
     finished: shown(finished),
     hasSessions: ids.length > 0,
