@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '@/lib/wire/version';
 import type { AgentOptions } from './agent';
+import type { HooksOptions } from './commands/hooks';
 import type { LoginOptions } from './commands/login';
 import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
@@ -79,9 +80,28 @@ export function agentProgram(): Command {
       (await import('./commands/service')).service(paths, options, env),
     );
 
+  const hooks = program.command('hooks').description('let the dashboard answer Claude Code’s requests on this machine');
+  const hooksCommand = (name: string): Command =>
+    hooks
+      .command(name)
+      .option('--settings <file>', 'the settings file to change (default: your own)')
+      .option('--dry-run', 'show the change, and write nothing');
+  hooksCommand('install')
+    .description('add the hook to Claude Code’s settings')
+    .option('--status-line', 'also report usage limits and live cost, beside your own status line')
+    .action(async (options: HooksOptions) => (await import('./commands/hooks')).installHooks(options, env));
+  hooksCommand('uninstall')
+    .description('remove the hook, and restore your own status line')
+    .action(async (options: HooksOptions) => (await import('./commands/hooks')).uninstallHooks(options, env));
+
+  program
+    .command('statusline')
+    .description('report the usage limits and live cost that Claude Code gives its status line')
+    .action(async () => (await import('./commands/statusline')).statusline(env));
+
   program
     .command('doctor')
-    .description('check the address, token, clock, spool and paths')
+    .description('check the address, token, clock, spool, paths and hook')
     .argument('[paths...]', 'the paths given to `watch`')
     .action(async (paths: string[]) => {
       if (!(await (await import('./commands/doctor')).doctor(paths, env))) process.exitCode = 1;

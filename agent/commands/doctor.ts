@@ -1,4 +1,5 @@
 import type { Diagnosis } from '../doctor/diagnosis';
+import { checkHook } from '../doctor/hook';
 import { checkPath, checkPatterns, checkSpool } from '../doctor/local';
 import { checkServer } from '../doctor/server';
 import { messageOf } from '../errors';
@@ -25,6 +26,7 @@ export async function doctor(paths: string[], env: Env): Promise<boolean> {
       ? paths.map((given) => checkPath(given, home, false))
       : [checkPath(transcriptsFolder(env), home, true)]),
     checkPatterns(home),
+    checkHook(env),
   ];
   for (const { state, subject, found, fix } of diagnoses) {
     console.log(`${(state === 'fault' ? 'FAULT' : state).padEnd(6)}${subject.padEnd(11)}${withOwnCommand(found)}`);

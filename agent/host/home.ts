@@ -11,8 +11,9 @@ export const userHomeOf = (env: Env): string => env.HOME || os.homedir();
 
 export const homeOf = (env: Env): string => path.resolve(env.RUNVIGIL_HOME || path.join(userHomeOf(env), '.runvigil'));
 
-export const transcriptsFolder = (env: Env): string =>
-  path.join(env.CLAUDE_CONFIG_DIR || path.join(userHomeOf(env), '.claude'), 'projects');
+export const claudeFolder = (env: Env): string => env.CLAUDE_CONFIG_DIR || path.join(userHomeOf(env), '.claude');
+
+export const transcriptsFolder = (env: Env): string => path.join(claudeFolder(env), 'projects');
 
 export const randomId = (): string => randomBytes(12).toString('hex');
 

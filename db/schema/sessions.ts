@@ -86,6 +86,8 @@ export const sessions = pgTable(
     purgedAt: instant('purged_at'),
     /** Retention has deleted the content that arrived up to this time. */
     expiredUpTo: instant('expired_up_to'),
+    /** The CLI's own running total, as the status line last reported it. */
+    runningTotalNanos: bigint('running_total_nanos', { mode: 'number' }),
     ...spendColumns(),
   },
   (table) => [

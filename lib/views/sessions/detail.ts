@@ -7,6 +7,7 @@ import { sources } from '@/db/schema/hosts';
 import { messages, spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { notFound } from '@/lib/base/errors';
+import { toDollars } from '@/lib/base/money';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import { allowedCommands, continuedIn } from '@/lib/control/allowed';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
@@ -56,6 +57,7 @@ export const sessionDetailSchema = sessionSummarySchema.extend({
   serverTime: z.iso.datetime(),
   purgedAt: z.iso.datetime().nullable(),
   expiredUpTo: z.iso.datetime().nullable().describe('Retention has dropped the content that arrived by this time.'),
+  runningTotalUsd: z.number().nullable().describe('The CLI’s own total, as `runvigil statusline` last reported it.'),
   contextTokens: z.int().nullable().describe('The size of the latest request.'),
   savedAfreshTokens: z.int().describe('The part of `contextTokens` that a new session would not send.'),
   commands: z.array(z.enum(COMMAND_TYPES)).describe('The commands that can be sent to the session now.'),
@@ -154,6 +156,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
       purgedAt,
       expiredUpTo,
       sharesMessages,
+      runningTotalNanos: sessions.runningTotalNanos,
       source: sources,
     })
     .from(sessions)
@@ -169,6 +172,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
     purgedAt: toIsoOrNull(row.purgedAt),
     expiredUpTo: toIsoOrNull(row.expiredUpTo),
     reasonCode: row.reason,
+    runningTotalUsd: row.runningTotalNanos === null ? null : toDollars(row.runningTotalNanos),
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),
     commands: await allowedCommands(db, row.source, id),

@@ -198,3 +198,55 @@ describe('service', () => {
     });
   });
 });
+
+describe('runvigil hooks', () => {
+  function laptop(text) {
+    const host = server.host();
+    const file = path.join(host.home, '.claude/settings.json');
+    fs.mkdirSync(path.dirname(file));
+    fs.writeFileSync(path.join(host.home, 'dotfile.json'), text, { mode: 0o640 });
+    fs.symlinkSync('../dotfile.json', file);
+    return { host, file, read: () => fs.readFileSync(file, 'utf8') };
+  }
+
+  test('install shows its change and can be run twice, doctor checks it, and uninstall restores the file', async () => {
+    const text = '{\r\n\t"model": "opus"\r\n}\r\n';
+    const { host, file, read } = laptop(`\ufeff${text}`);
+    const { stdout } = await host('hooks', 'install').exited;
+    expect(stdout).toMatch(/\+ PermissionRequest hook: .* hook\n.*leaves this machine/s);
+    expect((await host('hooks', 'install').exited).stdout).toContain('needs no change');
+    expect((await host('doctor').exited).stdout).toMatch(/^ok +hook/m);
+
+    fs.writeFileSync(file, read().replace(process.execPath, '/gone/node'));
+    expect(await host('doctor').exited).toMatchObject({ code: 1, stdout: expect.stringMatching(/^FAULT +hook/m) });
+    await host('hooks', 'uninstall').exited;
+    expect([read(), modeOf(file), fs.lstatSync(file).isSymbolicLink()]).toEqual([text, 0o640, true]);
+  });
+
+  test.each(['{"model": "opus",}', '{"hooks": []}'])(
+    'install leaves the settings %s alone, and says why',
+    async (text) => {
+      const { host, read } = laptop(text);
+      expect(await host('hooks', 'install').exited).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('left alone'),
+      });
+      expect(read()).toBe(text);
+    },
+  );
+});
+
+test('statusline prints a line, and reports the running total and the usage windows', async () => {
+  const host = server.host();
+  const { stream, id } = replay('2.1.358/tools');
+  await host('pipe').finish(stream);
+  const resets_at = Math.round(Date.now() / 1000) + 3600;
+  const input = {
+    session_id: id,
+    cost: { total_cost_usd: 1.25 },
+    rate_limits: { five_hour: { used_percentage: 93, resets_at } },
+  };
+  expect(await host('statusline').finish([input])).toMatchObject({ code: 0, stdout: '$1.25 · 5 h 93%\n', stderr: '' });
+  expect((await server.api(`/sessions/${id}`)).runningTotalUsd).toBe(1.25);
+  expect((await server.api('/fleet-health')).windows).toMatchObject([{ window: 'five_hour', utilization: 0.93 }]);
+});

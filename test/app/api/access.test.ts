@@ -149,6 +149,7 @@ test('an ingest token can do an agent’s work, and nothing else', async () => {
     'POST /api/v1/control',
     'POST /api/v1/ingest',
     'POST /api/v1/typing',
+    'POST /api/v1/usage',
   ]);
 });
 

@@ -6,7 +6,7 @@ import { Fact, Facts, Panel } from '@/app/_ui/panel';
 import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
-import { formatCount, plural } from '@/lib/base/format';
+import { formatCount, formatUsd, plural } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/describe';
 import type { RunSummary, SessionDetail } from '@/lib/views/sessions/detail';
@@ -68,6 +68,11 @@ export function CostPanel({ session }: Props): ReactNode {
           </Fact>
         </Facts>
         <CostNotes of={session} />
+        {session.estimated && session.runningTotalUsd !== null && (
+          <p className="text-faint text-small">
+            Claude Code’s own running total is {formatUsd(session.runningTotalUsd)}.
+          </p>
+        )}
       </div>
     </Panel>
   );

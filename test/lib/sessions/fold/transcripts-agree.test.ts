@@ -9,6 +9,8 @@ const CANNOT_KNOW = {
   '2.1.358/max-turns': { statuses: ['lost'] },
   // This release does not say whether a person started the session.
   '2.0.77/subagent': { statuses: ['idle'] },
+  // On a resume, only the transcript gets an error result for the call that was killed.
+  '2.1.358/resume-after-kill': { toolErrors: 1 },
   // A stream does not show the calls of a workflow's agents, so here the transcript knows more.
   '2.1.358/workflow': { toolCalls: 4 },
 };

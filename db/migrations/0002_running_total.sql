@@ -1,0 +1,1 @@
+ALTER TABLE "sessions" ADD COLUMN "running_total_nanos" bigint;
