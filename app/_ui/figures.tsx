@@ -17,7 +17,7 @@ interface MoneyProps {
 export function Money({ of: cost, dollars = cost.costUsd }: MoneyProps): ReactNode {
   const notes = [
     `$${dollars.toFixed(6)}`,
-    cost.estimated && 'Estimated: some requests have had no result from the CLI.',
+    cost.estimated && 'Estimated: the CLI has reported no total for some requests.',
     cost.unpriced && 'A model here has no price, so the true sum may differ.',
     cost.subscriptionUsd > 0 && 'Includes subscription use, at what the API would have charged.',
   ];

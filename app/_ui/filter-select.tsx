@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import type { DimensionName } from '@/lib/views/dimensions';
 import type { FilterChoices } from '@/lib/views/filters/choices';
 import { useApi } from '../_data/api';
-import { useCatalog } from '../_data/catalog';
-import { Button, choicesOf, Select } from './controls';
+import { useCatalog, useValueLabel } from '../_data/catalog';
+import { Button, Select } from './controls';
 
 const VERSION = { name: 'version', label: 'Version', plural: 'versions' } as const;
 
@@ -23,7 +23,8 @@ export const useFilterChoices = (): FilterChoices | undefined =>
 
 export function FilterSelect({ of, any, ...props }: FilterSelectProps): ReactNode {
   const { label, plural } = useCatalog().dimensions.find(({ name }) => name === of) ?? VERSION;
-  const choices = choicesOf(useFilterChoices()?.[plural]);
+  const labelOf = useValueLabel(of);
+  const choices = (useFilterChoices()?.[plural] ?? []).map((value) => ({ value, label: labelOf(value) }));
   return <Select label={label} any={any ?? `Any ${label.toLowerCase()}`} choices={choices} {...props} />;
 }
 

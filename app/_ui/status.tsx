@@ -3,6 +3,7 @@ import {
   CircleCheck,
   CircleDot,
   CirclePause,
+  CircleQuestionMark,
   CircleStop,
   CircleX,
   Gauge,
@@ -13,6 +14,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '@/lib/sessions/status/reason';
+import type { SessionSummary } from '@/lib/views/sessions/summary';
 import { TONE_TEXT, type Tone } from './tone';
 
 export interface BadgeProps {
@@ -42,6 +44,8 @@ export function Badge({ label, tone, icon: Icon }: BadgeProps): ReactNode {
   );
 }
 
-export function StatusBadge({ status }: { status: Status }): ReactNode {
-  return <Badge {...STATUS_BADGES[status]} />;
+const DOUBTED_SUCCESS: BadgeProps = { label: 'Succeeded?', tone: 'caution', icon: CircleQuestionMark };
+
+export function StatusBadge({ of: { status, doubts } }: { of: Pick<SessionSummary, 'status' | 'doubts'> }): ReactNode {
+  return <Badge {...(status === 'succeeded' && doubts.length > 0 ? DOUBTED_SUCCESS : STATUS_BADGES[status])} />;
 }

@@ -4,6 +4,8 @@ import { DAY } from '@/lib/base/time';
 export interface Project {
   name: string;
   model: string;
+  /** The default is Anthropic's own API. */
+  provider?: 'bedrock' | 'vertex';
   hosts: string[];
   runsPerDay: number;
   mcpServers: string[];
@@ -29,6 +31,7 @@ export const CHECKOUT: Project = {
 export const SEARCH: Project = {
   name: 'search-api',
   model: 'claude-sonnet-5-6',
+  provider: 'vertex',
   hosts: ['build-02', 'build-03'],
   runsPerDay: 6,
   mcpServers: ['tickets'],
@@ -43,6 +46,7 @@ export const SEARCH: Project = {
 export const PIPELINE: Project = {
   name: 'data-pipeline',
   model: 'claude-opus-5-6',
+  provider: 'bedrock',
   hosts: ['batch-01'],
   runsPerDay: 3,
   mcpServers: ['warehouse'],

@@ -35,6 +35,9 @@ const INITIAL_RUNS: LiveRun[] = [
   { project: MOBILE, scenario: 'interrupted', minutesAgo: 33 },
   { project: PIPELINE, scenario: 'denied', minutesAgo: 58 },
   { project: CHECKOUT, scenario: 'loop', minutesAgo: 3, staysOpen: 'hung' },
+  { project: CHECKOUT, scenario: 'wake_up', minutesAgo: 5, staysOpen: 'hung' },
+  { project: PIPELINE, scenario: 'hook_stopped', minutesAgo: 19 },
+  { project: DOCS, scenario: 'newer_cli', minutesAgo: 7 },
 ];
 
 /** Feeds a run to the recorder of `runvigil run`. Its past is written at once, and the rest in real time. */

@@ -2,7 +2,7 @@
 import { HOUR, MINUTE } from '@/lib/base/time';
 import type { Random } from './random';
 import type { SimulatedCli } from './simulated-cli';
-import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, type ToolUse, workOn } from './work';
+import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, scheduleWakeUp, type ToolUse, workOn } from './work';
 
 /** Yields lines of output as strings, and the milliseconds that pass between them as numbers. */
 export type SimulatedOutput = Generator<string | number, void>;
@@ -20,7 +20,13 @@ export type Scenario =
   | 'hung_tool'
   | 'silent_model'
   | 'overloaded'
-  | 'usage_limit';
+  | 'usage_limit'
+  | 'wake_up'
+  | 'hook_stopped'
+  | 'newer_cli';
+
+/** This release of the CLI is made up, as are the message type and the ending that `newer_cli` shows with it. */
+const NEWER_VERSION = '9.0.0';
 
 function* useTools(cli: SimulatedCli, random: Random, uses: ToolUse[]): SimulatedOutput {
   for (const use of uses) {
@@ -121,6 +127,17 @@ function* finish(scenario: Scenario, cli: SimulatedCli, random: Random, now: () 
     case 'usage_limit':
       yield cli.usageLimit(now() + 110 * MINUTE);
       return;
+    case 'wake_up':
+      yield* useTools(cli, random, [scheduleWakeUp(now())]);
+      yield cli.answer('I’ll check CI again in an hour.');
+      yield cli.result({ result: 'I’ll check CI again in an hour.' });
+      return;
+    case 'hook_stopped':
+      yield cli.result({ terminal_reason: 'hook_stopped' });
+      return;
+    case 'newer_cli':
+      yield cli.system('review_requested');
+      return yield* succeed(cli, { terminal_reason: 'awaiting_review' });
     case 'silent_model':
       return;
   }
@@ -132,7 +149,7 @@ export function* simulateRun(
   random: Random,
   now: () => number,
 ): SimulatedOutput {
-  yield cli.init();
+  yield cli.init(scenario === 'newer_cli' ? NEWER_VERSION : undefined);
   yield cli.prompt(random.pick(cli.project.prompts));
   yield* useTools(cli, random, toolUsesFor(scenario, cli, random));
   yield random.between(2000, 6000);

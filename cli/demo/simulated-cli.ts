@@ -4,6 +4,7 @@ import { toDollars } from '@/lib/base/money';
 import { MINUTE, toIso } from '@/lib/base/time';
 import { PRICES } from '@/lib/costs/prices/built-in';
 import { billFor, billTotal } from '@/lib/costs/prices/pricing';
+import { FIRST_PARTY } from '@/lib/costs/providers';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { BRANCHES, folderOf, hostSetupOf, type Project } from './fleet';
 import type { Random } from './random';
@@ -18,6 +19,7 @@ const apiUsage = (tokens: Tokens): object => ({
   cache_creation_input_tokens: tokens.cacheWrite,
 });
 
+const MESSAGE_ID_PREFIXES = { [FIRST_PARTY]: 'msg_', bedrock: 'msg_bdrk_', vertex: 'msg_vrtx_' };
 const SUBAGENT_MODEL = 'claude-haiku-4-5';
 const CACHE_LIFETIME_MS = 5 * MINUTE;
 
@@ -57,7 +59,7 @@ export class SimulatedCli {
     return this.conversation.callId;
   }
 
-  init(): string {
+  init(version = this.hostSetup.version): string {
     const { model, mcpServers } = this.project;
     this.turn = { startedAt: this.now(), steps: 0, used: new Map() };
     return this.line({
@@ -70,7 +72,7 @@ export class SimulatedCli {
       mcp_servers: mcpServers.map((name) => ({ name, status: this.servers.includes(name) ? 'connected' : 'failed' })),
       permissionMode: 'acceptEdits',
       apiKeySource: 'ANTHROPIC_API_KEY',
-      claude_code_version: this.hostSetup.version,
+      claude_code_version: version,
     });
   }
 
@@ -106,9 +108,9 @@ export class SimulatedCli {
     ]);
   }
 
-  toolResult({ output, isError = false }: ToolUse): string {
+  toolResult({ output, isError = false, details }: ToolUse): string {
     const block = { type: 'tool_result', tool_use_id: this.conversation.callId, content: output, is_error: isError };
-    return this.line({ type: 'user', message: { role: 'user', content: [block] } });
+    return this.line({ type: 'user', message: { role: 'user', content: [block] }, tool_use_result: details });
   }
 
   answer(text: string): string {
@@ -125,6 +127,10 @@ export class SimulatedCli {
       error_status: status,
       error: status === 529 ? 'overloaded' : status === 429 ? 'rate_limit' : 'server_error',
     });
+  }
+
+  system(subtype: string): string {
+    return this.line({ type: 'system', subtype });
   }
 
   usageLimit(resetsAt: number): string {
@@ -179,7 +185,10 @@ export class SimulatedCli {
         cacheReadInputTokens: cacheRead,
         cacheCreationInputTokens: cacheWrite,
       };
-      return [model, { ...counts, costUSD: toDollars(bill ? billTotal(bill) : 0) }] as const;
+      return [
+        model,
+        { ...counts, provider: this.project.provider ?? FIRST_PARTY, costUSD: toDollars(bill ? billTotal(bill) : 0) },
+      ] as const;
     });
     return Object.fromEntries(entries);
   }
@@ -205,7 +214,13 @@ export class SimulatedCli {
     const usage = apiUsage({ ...tokens, output: 1 });
     return this.line({
       type: 'assistant',
-      message: { id: `msg_${random.hex(24)}`, model: conversation.model, role: 'assistant', content, usage },
+      message: {
+        id: MESSAGE_ID_PREFIXES[this.project.provider ?? FIRST_PARTY] + random.hex(24),
+        model: conversation.model,
+        role: 'assistant',
+        content,
+        usage,
+      },
     });
   }
 

@@ -1,10 +1,14 @@
 // These are the tool calls and answers that the simulated sessions use.
+import { HOUR, SECOND } from '@/lib/base/time';
+
 export interface ToolUse {
   say?: string;
   name: string;
   input: Record<string, unknown>;
   output: string;
   isError?: boolean;
+  /** The structured result that the CLI sends beside the output. */
+  details?: object;
   seconds: number;
 }
 
@@ -72,6 +76,15 @@ export const planOf = (file: string): ToolUse => ({
   },
   output: 'Todos have been modified successfully.',
   seconds: 0.05,
+});
+
+export const scheduleWakeUp = (now: number): ToolUse => ({
+  say: 'The fix is in CI, which takes most of an hour.',
+  name: 'ScheduleWakeup',
+  input: { delaySeconds: HOUR / SECOND, reason: 'Wait for CI', prompt: 'Check the CI run' },
+  output: 'Next wakeup scheduled in 3600s.',
+  details: { scheduledFor: now + HOUR },
+  seconds: 0.1,
 });
 
 export const SURVEY: ToolUse = {

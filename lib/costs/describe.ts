@@ -16,12 +16,13 @@ export const hitRateOf = ({ input, cacheRead, cacheWrite }: CostFigures['tokens'
 export function notesOn(cost: CostFigures): string[] {
   const { costUsd, listCostUsd, unpricedUsd, subscriptionUsd, estimated, unpriced } = cost;
   const notes = [
-    estimated && '~ Estimated: includes requests that have had no result from the CLI.',
+    estimated &&
+      '~ Estimated: the CLI has reported no total for some requests. An open interactive session may have cost more, as its transcript leaves some out.',
     unpriced && '* Includes a model with no price. It counts what the CLI reported for it, and nothing at list prices.',
     subscriptionUsd > 0 &&
       `${subscriptionUsd < costUsd ? `${formatUsd(subscriptionUsd)} of this` : 'This'} was on a subscription: it is what the API would have charged, not a bill.`,
     pricesDisagree(cost) &&
-      `The CLI reported ${formatUsd(costUsd - unpricedUsd)}${unpriced ? ' for the priced models' : ''}, but at list prices it is ${formatUsd(listCostUsd)}. Old releases misprice, and the CLI’s settings or this price table may have been changed.`,
+      `The CLI reported ${formatUsd(costUsd - unpricedUsd)}${unpriced ? ' for the priced models' : ''}, but at list prices it is ${formatUsd(listCostUsd)}. The CLI leaves out the premium for regional endpoints of Bedrock and Vertex, old releases misprice, and its settings or this price table may have been changed.`,
   ];
   return notes.filter((note) => note !== false);
 }

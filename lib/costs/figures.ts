@@ -9,7 +9,7 @@ export const costFiguresSchema = z.object({
   listCostUsd: z.number().describe('Every token at list prices. Models with no price add nothing.'),
   unpricedUsd: z.number().describe('The part of `costUsd` that is for models with no price.'),
   subscriptionUsd: z.number().describe('The part of `costUsd` that was on a subscription, and so was not billed.'),
-  estimated: z.boolean().describe('Includes requests that have had no result from the CLI.'),
+  estimated: z.boolean().describe('The CLI has reported no total for some of the requests.'),
   unpriced: z.boolean().describe('Includes a model with no price.'),
   tokens: z.object({ input: z.int(), output: z.int(), cacheRead: z.int(), cacheWrite: z.int() }),
   // The CLI reports only totals, so the remaining figures are all at list prices.

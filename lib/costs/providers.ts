@@ -4,6 +4,18 @@ import type { Meta } from '@/lib/wire/meta';
 /** The CLI's name for Anthropic's own API, which is the only provider that a subscription can use. */
 export const FIRST_PARTY = 'firstParty';
 
+/** Names the providers that the CLI's types list. Pages show any other as the CLI spells it. */
+export const PROVIDER_LABELS = {
+  [FIRST_PARTY]: 'Anthropic API',
+  bedrock: 'Amazon Bedrock',
+  mantle: 'Amazon Bedrock (Mantle)',
+  anthropicAws: 'Anthropic on AWS',
+  vertex: 'Google Vertex AI',
+  anthropicGoogleCloud: 'Anthropic on Google Cloud',
+  foundry: 'Microsoft Foundry',
+  gateway: 'Cloud gateway',
+};
+
 const BEDROCK_MODEL = /(?:^|[./])anthropic\.claude-|^arn:aws[\w-]*:bedrock:/;
 const VERTEX_MODEL = /claude-.*@\d{8}|publishers\/anthropic\//;
 const REGIONAL_MODEL = /(?:^|\/)(?!global\.)[a-z-]+\.anthropic\.claude-|(?:^|\/)locations\/(?!global\/)/;

@@ -13,7 +13,13 @@ export interface Catalog {
 }
 
 export const CATALOG: Catalog = {
-  dimensions: DIMENSIONS.map(({ name, label, plural, hasKeys }) => ({ name, label, plural, hasKeys })),
+  dimensions: DIMENSIONS.map(({ name, label, plural, hasKeys, valueLabels }) => ({
+    name,
+    label,
+    plural,
+    hasKeys,
+    valueLabels,
+  })),
   rules: Object.fromEntries(
     RULES.map(({ kind, label, firesWhen, severity, thresholds }) => [
       kind,

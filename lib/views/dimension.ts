@@ -9,6 +9,8 @@ export interface DimensionInfo<Name extends string = string, Plural extends stri
   plural: Plural;
   /** The value is a JSON object, so a filter is written `key=value` and a grouping `name:key`. */
   hasKeys?: boolean;
+  /** Pages show these words in place of the values that are codes. URLs and the API keep the codes. */
+  valueLabels?: Record<string, string>;
 }
 
 /** Something that costs can be grouped by, and that costs and sessions can be filtered by. */

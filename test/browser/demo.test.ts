@@ -39,6 +39,15 @@ test('the demo has 30 days of history', async () => {
   expect((await demo.api('/costs?groupBy=day')).groups.length).toBeGreaterThanOrEqual(30);
 });
 
+test('the demo has a run that waits for its wake-up, one that a hook stopped, and spend at three providers', async () => {
+  const described = async (status) => JSON.stringify((await demo.api(`/sessions?status=${status}`)).items);
+  await expect.poll(() => described('running')).toContain('Waiting for its wake-up');
+  await expect.poll(() => described('interrupted')).toContain('A hook stopped the turn');
+  expect((await demo.api('/costs?groupBy=provider')).groups.map(({ key }) => key)).toEqual(
+    expect.arrayContaining(['firstParty', 'bedrock', 'vertex']),
+  );
+});
+
 describe.skipIf(!found.chromium)('in the browser', () => {
   const rows = (page) => page.getByRole('main').locator('tbody tr');
 
@@ -60,6 +69,21 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await page.waitForURL(/sessions/);
     await page.goBack();
     await expect.poll(() => retrying.count()).toBe(4);
+  });
+
+  test('an unknown ending leads from Health to its session, which is doubted there and in the list', async () => {
+    const page = await signIn(demo);
+    await page.goto('/health');
+    await expect
+      .poll(textOf(page.getByRole('region', { name: 'Unknown to Runvigil' })))
+      .toMatch(/Terminal reason\s+awaiting_review.*Message type\s+system\/review_requested.*CLI version\s+9\.0\.0/s);
+    await page.getByRole('link', { name: 'awaiting_review' }).click();
+    await expect.poll(textOf(page.getByTestId('session-status'))).toContain('Succeeded?');
+    expect(await textOf(page.getByTestId('session-facts'))()).toMatch(/Provider\s+Anthropic API/);
+    await page.getByRole('link', { name: 'Show the event' }).click();
+    await page.waitForURL(/\?event=/);
+    await page.getByRole('link', { name: '9.0.0' }).click();
+    await expect.poll(textOf(rows(page))).toMatch(/^Succeeded\?.*The turn ended with awaiting_review/s);
   });
 
   test('filters and pages live in the URL, so Back works', async () => {

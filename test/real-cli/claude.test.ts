@@ -3,13 +3,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { CHECKED_CLI_VERSION } from '@/lib/stream/known';
 import { npm } from '@/scripts/npm.js';
 import { CLI, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
 import { scratch } from '../support/scope';
 import { say, scriptedApi, use } from './scripted-api';
 
-const VERSION = process.env.RUNVIGIL_TEST_CLI_VERSION ?? '2.1.358';
+const VERSION = process.env.RUNVIGIL_TEST_CLI_VERSION ?? CHECKED_CLI_VERSION;
 const INSTALLED = path.join(ROOT, 'node_modules/.cache', `claude-code-${VERSION}`);
 const CLAUDE = path.join(INSTALLED, 'node_modules/.bin/claude');
 const STREAM = ['--output-format', 'stream-json', '--verbose'];

@@ -45,7 +45,7 @@ function GroupName({ group: { total, projectCount }, first, isOpen, onToggle }: 
   return (
     <>
       <div className="text-small lg:hidden">
-        <StatusBadge status={first.status} />
+        <StatusBadge of={first} />
       </div>
       <RowButton aria-expanded={isOpen} onClick={onToggle}>
         <ChevronRight

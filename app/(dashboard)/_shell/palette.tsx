@@ -25,7 +25,7 @@ interface Option {
 const SESSIONS_SHOWN = 7;
 
 function optionOf(session: FoundSession): Option {
-  const { id, project, status, match } = session;
+  const { id, project, match } = session;
   const body = (
     <>
       <span className="flex justify-between gap-3">
@@ -33,7 +33,7 @@ function optionOf(session: FoundSession): Option {
           <span className="mr-2 font-medium">{project}</span> {titleOf(session)}
         </span>
         <span className="text-small">
-          <StatusBadge status={status} />
+          <StatusBadge of={session} />
         </span>
       </span>
       {match && match.text !== session.title && <code className="block truncate text-soft">{match.text}</code>}

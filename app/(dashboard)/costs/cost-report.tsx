@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
+import { useValueLabel } from '@/app/_data/catalog';
 import { TextLink } from '@/app/_ui/controls';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Loaded } from '@/app/_ui/loaded';
@@ -33,7 +34,10 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
   const review = useApi<CostReview>('/costs/review', scope, COSTLY);
   const costliest = useApi<SessionCostPage>('/costs/sessions', { ...scope, basis: state.basis, limit: 10 }, COSTLY);
   const groups = report.groups.toSorted((a, b) => dollarsOf(b) - dollarsOf(a));
-  const series = seriesOf(groups.map(({ key }) => key));
+  const series = seriesOf(
+    groups.map(({ key }) => key),
+    useValueLabel(by),
+  );
 
   return (
     <>

@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { useCatalog } from '@/app/_data/catalog';
+import { useCatalog, useValueLabel } from '@/app/_data/catalog';
 import { Swatch } from '@/app/_ui/chart';
 import { Button } from '@/app/_ui/controls';
 import { ExportLinks } from '@/app/_ui/export-links';
@@ -37,6 +37,7 @@ export function GroupPanel({ view, report: { total, groups }, before, series }: 
       : sessionsHref(filterFor(by, key));
   const [name, ...labelKey] = by.split(':');
   const dimensionLabel = useCatalog().dimensions.find((one) => one.name === name)?.label ?? by;
+  const labelOf = useValueLabel(by);
   const keySuffix = labelKey.length > 0 ? ` ${labelKey.join(':')}` : '';
 
   const columns: Column<CostGroup>[] = [
@@ -45,7 +46,7 @@ export function GroupPanel({ view, report: { total, groups }, before, series }: 
       cell: ({ key }) => (
         <RowLink href={hrefOf(key)}>
           <Swatch colour={series.find((one) => one.key === key)?.colour ?? OTHER_COLOUR} />
-          {key}
+          {labelOf(key)}
         </RowLink>
       ),
     },

@@ -22,7 +22,7 @@ export function SessionCostTable({
     {
       title: 'Status',
       className: 'w-32 max-lg:hidden',
-      cell: ({ session }) => <StatusBadge status={session.status} />,
+      cell: ({ session }) => <StatusBadge of={session} />,
     },
     {
       title: 'Project',

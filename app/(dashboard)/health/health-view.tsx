@@ -18,6 +18,7 @@ import { LostServers } from './lost-servers';
 import { RetryChart } from './retry-chart';
 import { type Axis, ServerMatrix } from './server-matrix';
 import { ToolTable, VersionTable, WindowTable } from './tables';
+import { Unknowns } from './unknowns';
 
 const RANGES = [1, 7, 30] as const;
 const RANGE_CHOICES = RANGES.map((days) => ({
@@ -52,6 +53,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
           <PanelNote>No run in this range listed an MCP server.</PanelNote>
         )}
       </Panel>
+      <Unknowns report={report} />
       <div className="grid items-start gap-section xl:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-section">
           <Panel title="CLI versions" count={versions.length}>

@@ -18,9 +18,9 @@ const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
   formatElapsed(Date.parse(lastEventAt) - Date.parse(startedAt));
 
 function summaryOf(session: SessionSummary): string {
-  const { reason, activity, findings, findingCount, status } = session;
+  const { reason, activity, doubts, findings, findingCount, status } = session;
   const finding = findingCount > 1 ? `${findings[0]}, and ${plural(findingCount - 1, 'more finding')}` : findings[0];
-  const text = [reason, activity, finding].filter(Boolean).join('. ');
+  const text = [reason, activity, ...doubts.map(({ message }) => message), finding].filter(Boolean).join('. ');
   if (text) return text;
   return status === 'idle' && session.live
     ? 'Waiting for the next prompt'
@@ -35,7 +35,9 @@ export function Summary({ session }: { session: FoundSession }): ReactNode {
   return (
     <span
       title={summary}
-      className={clsx(!session.reason && (session.findingCount > 0 ? 'text-caution' : 'text-soft'))}
+      className={clsx(
+        !session.reason && (session.findingCount + session.doubts.length > 0 ? 'text-caution' : 'text-soft'),
+      )}
     >
       <Sentence>{summary}</Sentence>
     </span>
@@ -46,7 +48,7 @@ function Name({ session }: { session: FoundSession }): ReactNode {
   return (
     <>
       <div className="flex justify-between text-small lg:hidden">
-        <StatusBadge status={session.status} />
+        <StatusBadge of={session} />
         <span className="text-faint">
           <Money of={session} /> · <Ago at={session.startedAt} />
         </span>
@@ -80,7 +82,7 @@ export function columnsFor({ summaryTitle, compact, showsDuration }: Layout): Co
     cell: (row) => <span className="text-soft">{row.host}</span>,
   };
   return [
-    { title: 'Status', className: `w-32 ${WIDE}`, cell: (row) => <StatusBadge status={row.status} /> },
+    { title: 'Status', className: `w-32 ${WIDE}`, cell: (row) => <StatusBadge of={row} /> },
     {
       title: 'Session',
       className: `max-lg:px-gutter ${compact ? '' : 'lg:w-[31%]'}`,

@@ -1,4 +1,5 @@
 import { sessions } from '@/db/schema/sessions';
+import { PROVIDER_LABELS } from '@/lib/costs/providers';
 import { defineDimension } from '../dimension';
 
 export const provider = defineDimension({
@@ -6,4 +7,5 @@ export const provider = defineDimension({
   label: 'Provider',
   plural: 'providers',
   value: sessions.provider,
+  valueLabels: PROVIDER_LABELS,
 });

@@ -5,6 +5,7 @@ import { rederiveStep } from '@/lib/pipeline/rederive';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { countOutdated } from '@/lib/sessions/store/sessions';
+import { loadStorage } from '@/lib/views/storage';
 import { onBothDatabases } from '../../support/databases';
 import {
   allSessions,
@@ -57,6 +58,19 @@ onBothDatabases((context) => {
     await rederive(T0 + MINUTE);
     expect(await allSessions(context.db)).toMatchObject([{ status: 'failed' }]);
     expect([await countOutdated(context.db, T0), await alertsAt(T0 + 2 * MINUTE)]).toEqual([0, []]);
+  });
+
+  test('the Storage page counts down the sessions that are left', async () => {
+    await importFiles(
+      context.db,
+      [...'abcdefg'].map((session_id) => [init({ session_id }), result({ session_id })]),
+    );
+    await makeOutdated();
+    expect(await loadStorage(context.db, T0)).toMatchObject({ sessions: 7, outdatedSessions: 7 });
+    const step = await rederiveStep(context.db, serverTimeAt(T0));
+    expect(await loadStorage(context.db, T0)).toMatchObject({ sessions: 7, outdatedSessions: 7 - new Set(step).size });
+    await rederive(T0);
+    expect(await loadStorage(context.db, T0)).toMatchObject({ sessions: 7, outdatedSessions: 0 });
   });
 
   test('a session that is live or alerting waits its turn', async () => {

@@ -59,7 +59,7 @@ onBothDatabases((context) => {
     await importFiles(context.db, [[init(), prompt('Fix it')]]);
     await keep(null);
     expect(await expire(T0 + 5000 * DAY)).toEqual([]);
-    expect(await loadStorage(context.db)).toMatchObject({
+    expect(await loadStorage(context.db, T0)).toMatchObject({
       contentDays: null,
       oldestContentAt: new Date(T0).toISOString(),
       totalBytes: expect.any(Number),

@@ -61,6 +61,6 @@ onOneDatabase((context) => {
     expectToMatch(pageSchema(hostSummarySchema), await listHosts(db, page, T0));
     expectToMatch(pageSchema(projectSummarySchema), await listProjects(db, page));
     expectToMatch(projectDetailSchema, await loadProject(db, 'api', 'UTC', T0));
-    expectToMatch(storageSchema, await loadStorage(db));
+    expectToMatch(storageSchema, await loadStorage(db, T0));
   });
 });

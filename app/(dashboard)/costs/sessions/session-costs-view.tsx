@@ -3,7 +3,7 @@
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
-import { useCatalog } from '@/app/_data/catalog';
+import { labelOfValue, useCatalog } from '@/app/_data/catalog';
 import { describeTimes } from '@/app/_data/days';
 import { useDimensionParsers } from '@/app/_data/use-dimension-parsers';
 import { Select, TextLink } from '@/app/_ui/controls';
@@ -45,14 +45,16 @@ export function SessionCostsView(): ReactNode {
         {(from || to) && (
           <FilterChip onRemove={() => change({ from: null, to: null })}>{describeTimes(from, to)}</FilterChip>
         )}
-        {dimensions.map(
-          ({ name, label }) =>
-            params[name] && (
-              <FilterChip key={name} onRemove={() => change({ [name]: null })}>
-                {label} {params[name]}
+        {dimensions.map((dimension) => {
+          const value = params[dimension.name];
+          return (
+            value && (
+              <FilterChip key={dimension.name} onRemove={() => change({ [dimension.name]: null })}>
+                {dimension.label} {labelOfValue(dimension, value)}
               </FilterChip>
-            ),
-        )}
+            )
+          );
+        })}
         {!isPart(measure) && <BasisSwitch value={basis} onChange={(chosen) => change({ basis: chosen })} />}
         <Select
           label="Spend on"

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect, useState } from 'react';
+import { useValueLabel } from '@/app/_data/catalog';
 import { TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime, Money, TokenCount } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
@@ -40,11 +41,12 @@ function Item({ label, children }: { label: string; children: ReactNode }): Reac
 }
 
 function FilterLink({ by, value }: { by: string; value: string | null }): ReactNode {
+  const labelOf = useValueLabel(by);
   return (
     value && (
       <Item label={by === 'version' ? 'CLI' : by.replace(/^./, (letter) => letter.toUpperCase())}>
         <TextLink quiet href={withParams('/sessions', { [by]: value })}>
-          {value}
+          {labelOf(value)}
         </TextLink>
       </Item>
     )
@@ -66,7 +68,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
         <Actions session={session} />
       </div>
       <p data-testid="session-status" className="wrap-anywhere flex flex-wrap gap-x-3">
-        <StatusBadge status={status} />
+        <StatusBadge of={session} />
         <span className={reason ? undefined : 'text-soft'}>
           {hasCountdown ? (
             <Countdown key={serverTime} reason={reasonCode} serverTime={serverTime} />
@@ -85,7 +87,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
         </Item>
         <Item label="Duration">{formatElapsed(Date.parse(endedAt) - Date.parse(session.startedAt))}</Item>
         <Item label="Context">{contextTokens !== null && <TokenCount count={contextTokens} />}</Item>
-        {(['host', 'user', 'branch', 'model', 'version'] as const).map((by) => (
+        {(['host', 'user', 'branch', 'model', 'provider', 'version'] as const).map((by) => (
           <FilterLink key={by} by={by} value={session[by]} />
         ))}
         <Item label="Started">

@@ -3,12 +3,13 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
+import { IfMay } from '@/app/_data/rights';
 import { TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Sentence } from '@/app/_ui/sentence';
 import type { Alert } from '@/lib/alerts/present';
 import { plural } from '@/lib/base/format';
-import { alertPath, sessionPath } from '@/lib/base/paths';
+import { alertPath, eventPath, sessionPath } from '@/lib/base/paths';
 import type { Page } from '@/lib/query/paging';
 import type { Finding } from '@/lib/views/health/findings';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
@@ -30,7 +31,7 @@ function Findings({ findings, tone }: { findings: Finding[]; tone: 'caution' | '
 }
 
 export function Warnings({
-  session: { id, droppedEvents, copiedFrom, continuedIn },
+  session: { id, doubts, droppedEvents, copiedFrom, continuedIn },
 }: {
   session: SessionDetail;
 }): ReactNode {
@@ -52,6 +53,16 @@ export function Warnings({
           </p>
         </Notice>
       )}
+      {doubts.map(({ code, message, eventKey }) => (
+        <Notice key={code + eventKey} tone="caution">
+          <p>
+            <Sentence>{message}</Sentence>. Check that the work was done.{' '}
+            <IfMay right="content">
+              <TextLink href={eventPath(id, eventKey)}>Show the event</TextLink>
+            </IfMay>
+          </p>
+        </Notice>
+      ))}
       <Findings tone="caution" findings={findings.filter(({ severity }) => severity === 'error')} />
       <Findings tone="neutral" findings={findings.filter(({ severity }) => severity === 'info')} />
       {continuedIn && (

@@ -8,7 +8,8 @@ import { Ago } from '@/app/_ui/figures';
 import { Form, numberIn, TextField } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, Stat, Stats } from '@/app/_ui/panel';
-import { formatBytes, plural } from '@/lib/base/format';
+import { ShareBar } from '@/app/_ui/tokens-by-kind';
+import { formatBytes, formatCount, plural } from '@/lib/base/format';
 import { DAY } from '@/lib/base/time';
 import type { Storage } from '@/lib/views/storage';
 
@@ -31,6 +32,25 @@ function Sizes({ storage: { totalBytes, bytes, oldestContentAt } }: { storage: S
       <Stat label="Events, without content">{formatBytes(bytes.events)}</Stat>
       <Stat label="Usage and costs">{formatBytes(bytes.costs)}</Stat>
     </Stats>
+  );
+}
+
+function UpdateProgress({ storage: { sessions, outdatedSessions } }: { storage: Storage }): ReactNode {
+  if (outdatedSessions === 0)
+    return <p className="text-faint text-small">No session is waiting to be updated after an upgrade.</p>;
+  return (
+    <Panel title="Updating old sessions" padded>
+      <div className="flex flex-col gap-2">
+        <p className="tabular-nums">
+          {formatCount(outdatedSessions)} of {plural(sessions, 'session')} left
+        </p>
+        <ShareBar share={1 - outdatedSessions / sessions} />
+        <p className="text-soft">
+          Runvigil is deriving their status and cost again by this release’s rules, so some figures may change. This
+          opens no alert, and continues after a restart.
+        </p>
+      </div>
+    </Panel>
   );
 }
 
@@ -71,6 +91,7 @@ export function StorageView({ runvigil }: { runvigil: string | undefined }): Rea
         {(storage) => (
           <>
             <Sizes storage={storage} />
+            <UpdateProgress storage={storage} />
             <Panel title="Retention" padded>
               <RetentionForm storage={storage} />
             </Panel>

@@ -5,8 +5,12 @@ import { replaceSetting } from '@/lib/settings/store';
 import { loadStorage, storageSchema } from '@/lib/views/storage';
 
 export const GET = route(
-  { right: 'manage', summary: 'The database’s size, and how long content is kept', response: storageSchema },
-  ({ runtime }) => loadStorage(runtime.db),
+  {
+    right: 'manage',
+    summary: 'The database’s size, how long content is kept, and how many sessions are outdated',
+    response: storageSchema,
+  },
+  ({ runtime }) => loadStorage(runtime.db, runtime.now()),
 );
 
 export const PUT = route(
@@ -17,8 +21,8 @@ export const PUT = route(
     audit: 'retention.set',
     response: storageSchema,
   },
-  async ({ runtime: { db }, body }) => {
+  async ({ runtime: { db, now }, body }) => {
     await db.transaction((tx) => replaceSetting(tx, { name: RETENTION, project: TEAM, value: storedForm(body) }));
-    return loadStorage(db);
+    return loadStorage(db, now());
   },
 );

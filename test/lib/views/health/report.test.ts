@@ -44,6 +44,26 @@ onBothDatabases((context) => {
     ]);
   });
 
+  test('lists unknown endings, message types and versions, with counts and the latest session', async () => {
+    const on = (claude_code_version) => init({ claude_code_version });
+    await timeline.finishedRun([on('2.1.359'), system('novel'), system('novel'), result()]);
+    timeline.now += HOUR;
+    await timeline.finishedRun([on('nightly'), system('novel'), result({ terminal_reason: 'odd' })], {
+      project: 'web',
+    });
+    await timeline.finishedRun([on('2.1.358'), system('memory_recall'), result()]);
+    await timeline.finishedRun([on('2.1.40'), result()]);
+    const latest = { exampleSessionId: 's2', lastSeenAt: iso(T0 + HOUR) };
+    expect((await report()).unknowns).toEqual([
+      { kind: 'ending', name: 'odd', events: 1, sessions: 1, ...latest },
+      { kind: 'message', name: 'system/novel', events: 3, sessions: 2, ...latest },
+      { kind: 'version', name: '2.1.359', events: null, sessions: 1, exampleSessionId: 's1', lastSeenAt: iso(T0) },
+      { kind: 'version', name: 'nightly', events: null, sessions: 1, ...latest },
+    ]);
+    expect((await report(T0, 'api')).unknowns.map(({ name }) => name)).toEqual(['system/novel', '2.1.359']);
+    expect((await report(T0 + DAY)).unknowns).toEqual([]);
+  });
+
   test('versions have their failures among the runs that ended, and their tokens', async () => {
     const on = (claude_code_version) => init({ claude_code_version });
     await timeline.finishedRun([on('2.1.9'), reply({ used: { read: 90 } }), result()]);

@@ -1,3 +1,4 @@
+import { isKnownType } from '@/lib/stream/known';
 import { isWarmUp } from '@/lib/stream/subagent-text';
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
@@ -167,7 +168,8 @@ export function buildEntryTree(all: TranscriptEvent[], runs: RunSummary[]): Entr
 
   for (const event of events) {
     const { key, meta, subagent } = event;
-    if (meta.kind === 'unknown') tree.unknown.set(meta.type, (tree.unknown.get(meta.type) ?? 0) + 1);
+    if (meta.kind === 'unknown' && !isKnownType(meta.type))
+      tree.unknown.set(meta.type, (tree.unknown.get(meta.type) ?? 0) + 1);
     if (meta.kind === 'launch' || meta.kind === 'exit' || meta.kind === 'result') {
       for (const call of open) call.abandoned = meta.kind !== 'result' || !call.event.subagent;
       open = open.filter((call) => !call.abandoned);

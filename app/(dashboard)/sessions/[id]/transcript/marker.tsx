@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import {
-  CircleCheck,
   CircleStop,
   CircleX,
   Eraser,
@@ -19,27 +18,15 @@ import type { ReactNode } from 'react';
 import { Sentence } from '@/app/_ui/sentence';
 import type { BadgeProps } from '@/app/_ui/status';
 import { TONE_TEXT } from '@/app/_ui/tone';
-import { formatBytes, formatCompact, formatElapsed, plural } from '@/lib/base/format';
-import { outcomeOf } from '@/lib/sessions/fold/outcome';
+import { formatBytes, formatCompact, formatElapsed } from '@/lib/base/format';
 import { describeApiError, describeStop, describeUsageLimit } from '@/lib/sessions/status/describe';
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { MetaOf } from '@/lib/wire/meta';
 import { COMMAND_BADGES, COMMAND_LABELS } from '../command-log';
+import { announcedEndingBadge, resultBadge } from './ending-badges';
 import type { MarkerEntry } from './entries';
 import { Block, printable } from './parts';
-
-function resultBadge(meta: MetaOf<'result'>): BadgeProps {
-  const { status } = outcomeOf(meta, '');
-  const figures = [meta.steps && plural(meta.steps, 'step'), meta.durationMs && formatElapsed(meta.durationMs)]
-    .filter(Boolean)
-    .join(', ');
-  const label = `Turn ${status}${figures && `: ${figures}`}`;
-  if (status === 'succeeded' && meta.steps === 0)
-    return { label: 'The CLI answered by itself, as it does for /clear', tone: 'neutral', icon: Info };
-  if (status === 'succeeded') return { label, tone: 'good', icon: CircleCheck };
-  return status === 'failed' ? { label, tone: 'bad', icon: CircleX } : { label, tone: 'neutral', icon: CircleStop };
-}
 
 function controlBadge({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
   if (action === 'max_silence' || action === 'max_duration')
@@ -101,6 +88,7 @@ function badgeOf({ meta }: TranscriptEvent): BadgeProps | undefined {
     case 'control':
       return controlBadge(meta);
     case 'notice':
+      if (meta.ending) return announcedEndingBadge(meta.ending);
       if (meta.name === 'conversation_reset') return { label: 'Context cleared', tone: 'neutral', icon: Eraser };
       return { label: meta.name.replaceAll('_', ' '), tone: 'neutral', icon: Info };
     case 'gap':
