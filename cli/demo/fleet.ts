@@ -84,15 +84,22 @@ export const USERS: Record<string, string> = { 'batch-01': 'etl', 'mac-mini-01':
 
 export const BRANCHES = ['main', 'main', 'main', 'fix/rounding', 'chore/upgrade', 'feature/gift-cards'];
 
+interface HostSetup {
+  version: string;
+  brokenServer?: string;
+  removedServer?: string;
+}
+
 /**
  * Simulates a CLI release four days ago that one host has not installed. On another, an MCP server has failed since the
- * upgrade.
+ * upgrade. A third stopped listing a server twelve days ago.
  */
-export function hostSetupOf(host: string, ageMs: number): { version: string; brokenServer?: string } {
+export function hostSetupOf(host: string, ageMs: number): HostSetup {
   const isUpgraded = ageMs < 4 * DAY && host !== 'mac-mini-01';
   return {
     version: isUpgraded ? '2.1.358' : '2.1.341',
     brokenServer: isUpgraded && host === 'build-03' ? 'tickets' : undefined,
+    removedServer: ageMs < 12 * DAY && host === 'mac-mini-01' ? 'error-tracker' : undefined,
   };
 }
 

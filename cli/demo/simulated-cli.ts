@@ -36,6 +36,7 @@ interface Conversation {
 export class SimulatedCli {
   readonly sessionId: string;
   readonly servers: string[];
+  private readonly listedServers: string[];
   private readonly hostSetup: ReturnType<typeof hostSetupOf>;
   private readonly main: Conversation;
   private conversation: Conversation;
@@ -50,7 +51,8 @@ export class SimulatedCli {
   ) {
     this.sessionId = random.uuid();
     this.hostSetup = hostSetupOf(host, Date.now() - now());
-    this.servers = project.mcpServers.filter((server) => server !== this.hostSetup.brokenServer);
+    this.listedServers = project.mcpServers.filter((server) => server !== this.hostSetup.removedServer);
+    this.servers = this.listedServers.filter((server) => server !== this.hostSetup.brokenServer);
     this.main = { model: project.model, context: 0, cachedAt: 0, callId: '' };
     this.conversation = this.main;
   }
@@ -60,16 +62,18 @@ export class SimulatedCli {
   }
 
   init(version = this.hostSetup.version): string {
-    const { model, mcpServers } = this.project;
     this.turn = { startedAt: this.now(), steps: 0, used: new Map() };
     return this.line({
       type: 'system',
       subtype: 'init',
       cwd: folderOf(this.project),
       gitBranch: this.used.size === 0 ? this.random.pick(BRANCHES) : undefined,
-      model,
+      model: this.project.model,
       tools: [...TOOLS, ...this.servers.map((server) => `mcp__${server}__search`)],
-      mcp_servers: mcpServers.map((name) => ({ name, status: this.servers.includes(name) ? 'connected' : 'failed' })),
+      mcp_servers: this.listedServers.map((name) => ({
+        name,
+        status: this.servers.includes(name) ? 'connected' : 'failed',
+      })),
       permissionMode: 'acceptEdits',
       apiKeySource: 'ANTHROPIC_API_KEY',
       claude_code_version: version,

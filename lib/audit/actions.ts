@@ -21,6 +21,8 @@ export const AUDIT_ACTIONS = {
   'prices.set': 'Set prices',
   'project.rename': 'Renamed a project',
   'project.split': 'Split off a project',
+  'removal.accept': 'Accepted an MCP server’s removal',
+  'removal.undo': 'Expected a removed MCP server again',
   'retention.set': 'Set the retention',
   'rule.change': 'Changed an alert rule',
   'silence.create': 'Silenced alerts',

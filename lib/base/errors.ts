@@ -15,6 +15,7 @@ export type ErrorCode =
   | 'last_admin'
   | 'not_controllable'
   | 'renamed'
+  | 'required_by_policy'
   | 'still_starting'
   | 'too_large'
   | 'unsupported_encoding'

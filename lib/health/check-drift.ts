@@ -3,7 +3,7 @@ import { type DetectedFault, found, type Setup, stateOf } from './setup';
 
 export const BASELINE_SESSIONS = 10;
 const FEWEST_SESSIONS = 3;
-const USUAL_SHARE = 0.8;
+export const USUAL_SHARE = 0.8;
 
 /** These tools appear only with MCP servers, whose loss has a finding of its own. */
 const FOLLOWS_SERVERS = /^ToolSearch$|^[A-Z]\w*Mcp/;

@@ -3,7 +3,7 @@ import { canonicalModel } from '@/lib/costs/models';
 import type { FindingCode } from './finding';
 import { matchesGlob, mayMatchFrom } from './glob';
 import type { Policy } from './policy';
-import { prefixOf } from './servers';
+import { isUsable, prefixOf } from './servers';
 import { type DetectedFault, found, type SeenInit, type Setup, stateOf } from './setup';
 
 /** `init` lists as `Task` the tool that is called as `Agent`. */
@@ -35,19 +35,25 @@ function checkAllowed(init: SeenInit, policy: Policy): DetectedFault[] {
   ];
 }
 
+/**
+ * One usable server meets a glob. Otherwise the findings name the servers that match, so that each joins the alert for
+ * its own failure.
+ */
+function checkRequiredServer({ latest, servers }: Setup, glob: string): DetectedFault[] {
+  const matching = servers.filter(({ name }) => matchesGlob(glob, name));
+  if (matching.length === 0) return [found({ code: 'server_required', subject: glob }, latest)];
+  if (matching.some(({ state }) => isUsable(state))) return [];
+  return matching.map((server) => found({ code: 'server_required', subject: server.name }, server));
+}
+
 /** A pending server and its tools count as present. A failed one also gets a finding for its failure. */
 function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] }: Policy): DetectedFault[] {
-  const { latest, servers } = setup;
-  const isUsable = (name: string): boolean => ['connected', 'pending'].includes(stateOf(setup, name));
+  const { latest } = setup;
   const startingLate = latest.mcpServers.flatMap(({ name, status }) =>
-    status !== 'connected' && isUsable(name) ? name : [],
+    status !== 'connected' && isUsable(stateOf(setup, name)) ? name : [],
   );
   return [
-    ...requiredServers
-      .filter((name) => !isUsable(name))
-      .map((subject) =>
-        found({ code: 'server_required', subject }, servers.find(({ name }) => name === subject) ?? latest),
-      ),
+    ...requiredServers.flatMap((glob) => checkRequiredServer(setup, glob)),
     ...requiredTools
       .filter(
         (glob) =>

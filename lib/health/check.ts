@@ -3,8 +3,9 @@ import { checkDrift } from './check-drift';
 import { checkPolicy, matchesTool } from './check-policy';
 import { checkOf, type Fault, type FindingCode } from './finding';
 import type { ServerStatus } from './fold';
+import { matchesGlob } from './glob';
 import type { Policy } from './policy';
-import type { Init, ServerState } from './servers';
+import { type Init, isUsable, type ServerState } from './servers';
 import { type DetectedFault, found, type Setup, stateOf } from './setup';
 
 const CODE_OF_STATE: Partial<Record<ServerState, FindingCode>> = {
@@ -42,11 +43,10 @@ export function check(setup: Setup, policy: Policy, baseline: Init[]): DetectedF
 export function fixedAt(fault: Fault, setup: Setup, own: DetectedFault[]): number | undefined {
   const { code, subject } = fault;
   const { latest } = setup;
-  if (code.startsWith('server_')) {
-    const isGood =
-      stateOf(setup, subject) === 'connected' || (code === 'server_required' && stateOf(setup, subject) === 'pending');
-    return isGood ? setup.servers.find(({ name }) => name === subject)?.at : undefined;
-  }
+  if (code === 'server_required')
+    return setup.servers.find(({ name, state }) => matchesGlob(subject, name) && isUsable(state))?.at;
+  if (code.startsWith('server_'))
+    return setup.servers.find(({ name, state }) => name === subject && state === 'connected')?.at;
   if (own.some((finding) => keyOfFault(finding) === keyOfFault(fault))) return undefined;
   if (code === 'plugin_failed') return latest.plugins.includes(subject.replace(/@.*/, '')) ? latest.at : undefined;
   const isAboutMissingTool = code === 'tool_gone' || code === 'tool_required';

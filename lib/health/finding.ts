@@ -26,6 +26,7 @@ const CODES = {
     (name, expected) => `CLI version ${name} is not allowed; the policy asks for ${expected}`,
   ],
   server_gone: ['drift', (name) => `MCP server ${name} is usually connected in this project, and now is not`],
+  server_removed: ['drift', (name) => `MCP server ${name} was removed on purpose`],
   tool_gone: ['drift', (name) => `Tool \`${name}\` is usually there in this project, and now is missing`],
 } satisfies Record<string, [string, (subject: string, expected: string) => string]>;
 
@@ -38,7 +39,7 @@ export interface Fault {
   expected?: string | null;
 }
 
-const NOTES: FindingCode[] = ['server_recovered', 'server_pending', 'server_needs_auth'];
+const NOTES: FindingCode[] = ['server_recovered', 'server_pending', 'server_needs_auth', 'server_removed'];
 
 export const isNote = ({ code }: Fault): boolean => NOTES.includes(code);
 

@@ -19,3 +19,12 @@ export function mayMatchFrom(glob: string, prefix: string): boolean {
   const [literal = ''] = glob.split(/[*?]/, 1);
   return literal.startsWith(prefix) || (literal !== glob && prefix.startsWith(literal));
 }
+
+export const hasWildcard = (glob: string): boolean => /[*?]/.test(glob);
+
+/** Returns the SQL `like` pattern that matches the same names. */
+export const toLikePattern = (glob: string): string =>
+  glob
+    .replace(/[\\%_]/g, '\\$&')
+    .replaceAll('*', '%')
+    .replaceAll('?', '_');

@@ -1,6 +1,6 @@
 import type { MetaOf } from '@/lib/wire/meta';
 
-/** `missing` is our own state, for a required or usual server that `init` does not list. */
+/** `missing` is our own state, for a server that is required, usual or was listed earlier, and that `init` does not list. */
 export const SERVER_STATES = [
   'connected',
   'pending',
@@ -14,12 +14,22 @@ export const SERVER_STATES = [
 
 export type ServerState = (typeof SERVER_STATES)[number];
 
+/** Names an MCP server as one project's sessions on one host have it. Hosts that share a name count as one. */
+export interface ServerPlace {
+  server: string;
+  project: string;
+  host: string;
+}
+
 export type Init = MetaOf<'init'>;
 
 const BROKEN_STATES: ServerState[] = ['failed', 'misconfigured', 'closed'];
 
 export const isBroken = (state: ServerState | undefined): boolean =>
   state !== undefined && BROKEN_STATES.includes(state);
+
+/** A pending server may still come up, so it is not counted as lost. */
+export const isUsable = (state: ServerState): boolean => state === 'connected' || state === 'pending';
 
 const REPORTED = new Map<string, ServerState>([
   ['connected', 'connected'],

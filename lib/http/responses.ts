@@ -19,6 +19,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   last_admin: 409,
   not_controllable: 409,
   renamed: 409,
+  required_by_policy: 409,
   still_starting: 409,
   too_large: 413,
   unsupported_encoding: 415,

@@ -86,6 +86,27 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect.poll(textOf(rows(page))).toMatch(/^Succeeded\?.*The turn ended with awaiting_review/s);
   });
 
+  test('a person accepts that a server was removed, which is audited, and undoes it', async () => {
+    const page = await signIn(demo);
+    const [lost, removed] = ['Lost servers', 'Removed on purpose'].map((name) =>
+      textOf(page.getByRole('region', { name })),
+    );
+    await page.goto('/health?project=mobile-app');
+    await expect.poll(lost).toMatch(/Missing\s+error-tracker\s+mac-mini-01.*\b1[012] d ago/s);
+    await page.getByRole('button', { name: 'Accept…' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Accept' }).click();
+    await expect.poll(removed).toMatch(/Removed\s+error-tracker/);
+    expect(await lost()).toBe('');
+    expect((await demo.api('/audit')).items.find(({ action }) => action === 'removal.accept').details).toEqual({
+      server: 'error-tracker',
+      project: 'mobile-app',
+      hosts: ['mac-mini-01'],
+    });
+    page.once('dialog', (dialog) => dialog.accept());
+    await page.getByRole('button', { name: /^Undo/ }).click();
+    await expect.poll(lost).toContain('error-tracker');
+  });
+
   test('filters and pages live in the URL, so Back works', async () => {
     const page = await signIn(demo);
     await page.goto('/sessions');

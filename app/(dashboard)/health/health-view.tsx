@@ -14,7 +14,7 @@ import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { HealthReport } from '@/lib/views/health/report';
-import { LostServers } from './lost-servers';
+import { LostServers, RemovedServers } from './lost-servers';
 import { RetryChart } from './retry-chart';
 import { type Axis, ServerMatrix } from './server-matrix';
 import { ToolTable, VersionTable, WindowTable } from './tables';
@@ -76,6 +76,7 @@ function Report({ report }: { report: HealthReport }): ReactNode {
           </Panel>
         </div>
       </div>
+      <RemovedServers statuses={servers} />
     </>
   );
 }

@@ -6,25 +6,34 @@ import { Badge } from '@/app/_ui/status';
 import { byText, groupBy } from '@/lib/base/collections';
 import { sessionPath, withParams } from '@/lib/base/paths';
 import type { ServerStatus } from '@/lib/views/health/servers';
+import { badgeOf } from './server-badge';
 
 export type Axis = 'project' | 'host';
 
 const WORST_FIRST = Object.keys(SERVER_BADGES);
 const CELL = 'whitespace-nowrap px-2 py-1.5 text-left font-normal first:pl-gutter last:pr-gutter';
 
+function rankOf({ state, isLost, acceptedAt }: ServerStatus): number {
+  if (acceptedAt) return WORST_FIRST.length;
+  return WORST_FIRST.indexOf(state) - (isLost ? WORST_FIRST.length : 0);
+}
+
+/** A connected server has no date, because only the selected range is searched for it. */
+function describe(status: ServerStatus): string {
+  const { label } = badgeOf(status);
+  return status.state === 'connected'
+    ? label
+    : `${label} since ${exactTime(status.since)}, on ${status.version ?? 'an unknown version'}`;
+}
+
 function MatrixCell({ statuses, other }: { statuses: ServerStatus[]; other: Axis }): ReactNode {
-  const [worst] = statuses.toSorted(
-    (a, b) => Number(b.isLost) - Number(a.isLost) || WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state),
-  );
+  const [worst] = statuses.toSorted((a, b) => rankOf(a) - rankOf(b));
   if (!worst) return <span className="text-faint">–</span>;
-  const sameState = statuses.filter(({ state }) => state === worst.state).length;
-  const title = statuses.map(
-    (status) =>
-      `${status[other]}: ${SERVER_BADGES[status.state].label} since ${exactTime(status.since)}, on ${status.version ?? 'an unknown version'}`,
-  );
+  const sameState = statuses.filter((status) => rankOf(status) === rankOf(worst)).length;
+  const title = statuses.map((status) => `${status[other]}: ${describe(status)}`);
   return (
     <TextLink quiet href={sessionPath(worst.sinceSessionId)} title={title.join('\n')}>
-      <Badge {...SERVER_BADGES[worst.state]} {...(worst.isLost && { tone: 'bad' })} />
+      <Badge {...badgeOf(worst)} />
       <span className="ml-2 text-faint text-small">
         {sameState < statuses.length && `${sameState} of ${statuses.length} ${other}s${worst.isLost ? ', ' : ''}`}
         {worst.isLost && <Ago at={worst.since} />}

@@ -23,7 +23,7 @@ export interface Checked {
 /**
  * An alert expires after this long, because the host may never run the project again to show that the fault is fixed.
  */
-const ALERT_FOR_MS = DAY;
+export const ALERT_FOR_MS = DAY;
 
 /**
  * When another host works, or a job runs without the server, the alert stays this long in case its own host fails

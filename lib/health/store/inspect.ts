@@ -9,8 +9,10 @@ import type { Settings } from '@/lib/settings/settings';
 import { check } from '../check';
 import { isNote } from '../finding';
 import { policyOf } from '../policy';
+import { removalOf, withRemoval } from '../removal';
 import { stateOf } from '../setup';
 import { type Checked, endFixedAlerts, storeFindings } from './findings';
+import { endRemovals } from './removals';
 import { loadBaselines, loadSetups, type SessionWithHealth } from './setups';
 
 async function storeServerStates(tx: Db, checked: Checked[]): Promise<void> {
@@ -59,12 +61,18 @@ export async function inspect(
   );
   const alerting = new Set(subjects.flatMap(({ id, mayAlert }) => (mayAlert ? id : [])));
 
-  const checked = places.flatMap((place): Checked[] => {
+  const detected = places.flatMap((place): Checked[] => {
     const setup = setups.get(place.id);
     if (!setup) return [];
     const found = check(setup, policyOf(settings, place.project), baselineOf(place.id));
     return [{ ...place, setup, found, mayAlert: alerting.has(place.id) }];
   });
-  await pipelined(storeFindings(tx, checked, now), storeServerStates(tx, checked));
+  const current = await endRemovals(tx, detected, settings);
+  const checked = detected.map(({ found, ...session }) => ({
+    ...session,
+    found: found.map((fault) => withRemoval(fault, removalOf(current, { ...session, server: fault.subject }))),
+  }));
+  // The servers' states keep an accepted loss as a fault, so that it shows again if the acceptance is undone.
+  await pipelined(storeFindings(tx, checked, now), storeServerStates(tx, detected));
   await endFixedAlerts(tx, checked, now);
 }

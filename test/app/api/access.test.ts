@@ -122,11 +122,13 @@ test('a viewer changes only their own account; a member also reads content, answ
     'PATCH /api/v1/account',
   ]);
   expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
+    'DELETE /api/v1/removed-servers',
     'DELETE /api/v1/silences/any',
     'GET /api/v1/sessions/any/events',
     'GET /api/v1/sessions/any/live',
     'GET /api/v1/sessions/any/marks',
     'PATCH /api/v1/alerts/any',
+    'POST /api/v1/removed-servers',
     'POST /api/v1/sessions/any/commands',
     'POST /api/v1/silences',
   ]);

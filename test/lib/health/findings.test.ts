@@ -114,6 +114,9 @@ onBothDatabases((context) => {
         ['server_pending db'],
       ],
       [{ requiredServers: ['db'] }, withoutDb('needs-auth'), ['server_needs_auth db', 'server_required db']],
+      [{ requiredServers: ['d?', 'mail-*'] }, {}, ['server_required mail-*']],
+      [{ requiredServers: ['d*'] }, withoutDb('failed'), ['server_failed db', 'server_required db']],
+      [{ requiredServers: ['d*'] }, { mcp_servers: servers({ db: 'disabled', docs: 'connected' }) }, []],
       [{ requiredTools: ['Agent', 'Re?d', 'Web*'] }, {}, ['tool_required Web*']],
       [{ forbiddenTools: ['mcp__*__drop', 'Ba'] }, {}, ['tool_forbidden mcp__db__drop']],
       [{ permissionModes: ['default'] }, { permissionMode: 'bypassPermissions' }, ['mode_forbidden bypassPermissions']],
@@ -126,6 +129,15 @@ onBothDatabases((context) => {
     ])('%j against %j finds %j', async (policy, fields, expected) => {
       await savePolicy(context.db, '', policy, timeline.now);
       expect(await findings(await session(fields))).toEqual(expected);
+    });
+
+    test('the alert for a required glob ends when any server meets it', async () => {
+      await savePolicy(context.db, '', { requiredServers: ['d*'] }, timeline.now);
+      await session(withoutDb());
+      expect(await look()).toMatchObject([{ what: expect.stringContaining('d* is required') }]);
+      await session();
+      await look();
+      expect(await look(10 * SECOND)).toEqual([]);
     });
 
     test('what is forbidden counts in any turn', async () => {
