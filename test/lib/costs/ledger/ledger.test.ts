@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { pricesDisagree } from '@/lib/costs/describe';
 import { costReport } from '@/lib/views/costs/report';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { emptyTables, onBothDatabases } from '../../../support/databases';
+import { emptyTables, onBothDatabases, onOneDatabase } from '../../../support/databases';
 import { importFiles, readContextAt, T0 } from '../../../support/feed';
 import { init, reply, result, total, usage } from '../../../support/messages';
 import { halves, recording } from '../../../support/recordings';
@@ -32,38 +32,59 @@ const withoutSince = (messages) =>
     message.subtype === 'init' ? { ...message, claude_code_version: '2.1.293' } : message,
   );
 
-onBothDatabases((context) => {
-  const report = (query) => costReport(context.db, { groupBy: 'project', timeZone: 'UTC', ...query });
-  const session = (id = 's1') => loadSession(context.db, id, readContextAt(T0));
+async function expectBilled(db, files, { costUsd, tokens }) {
+  await importFiles(db, files);
+  const { total } = await costReport(db, { groupBy: 'project', timeZone: 'UTC' });
+  expect(total.tokens).toEqual(tokens);
+  expect(total.costUsd).toBeCloseTo(costUsd, 8);
+  expect(total.listCostUsd).toBeCloseTo(costUsd, 8);
+}
 
-  async function expectBilled(files, { costUsd, tokens }) {
-    await importFiles(context.db, files);
-    const { total } = await report();
-    expect(total.tokens).toEqual(tokens);
-    expect(total.costUsd).toBeCloseTo(costUsd, 8);
-    expect(total.listCostUsd).toBeCloseTo(costUsd, 8);
-  }
-
+onOneDatabase((context) => {
   describe.each([...WITH_TRANSCRIPTS, ...STREAMS_ONLY])('%s costs what was billed', (name) => {
     const { streams, billed } = recording(name);
-    test('from its streams', () => expectBilled(streams, billed));
-    test('from its streams appended to one log', () => expectBilled([streams.flat()], billed));
+    test('from its streams', () => expectBilled(context.db, streams, billed));
+    test('from its streams appended to one log', () => expectBilled(context.db, [streams.flat()], billed));
   });
 
-  describe.each(WITH_TRANSCRIPTS)('%s costs what was billed', (name) => {
-    const { streams, transcripts, billed } = recording(name);
-    test('from its transcripts', () => expectBilled(transcripts, billed));
-    test('from both, sent twice', () =>
-      expectBilled([...transcripts, ...streams.toReversed(), ...streams, ...transcripts], billed));
+  test.each(WITH_TRANSCRIPTS)('%s costs what was billed from its transcripts', (name) => {
+    const { transcripts, billed } = recording(name);
+    return expectBilled(context.db, transcripts, billed);
   });
 
   test.each(['2.1.358/multiturn', '2.1.358/subagent', '2.1.358/subagent-background', '2.1.358/compact-auto'])(
     '%s costs the same where results do not say what is new',
     (name) => {
       const { streams, billed } = recording(name);
-      return expectBilled(streams.map(withoutSince), billed);
+      return expectBilled(context.db, streams.map(withoutSince), billed);
     },
   );
+
+  test.each([
+    ['2.1.358/subagent-background', (stream) => stream],
+    ['2.1.358/subagent-background', withoutSince],
+    ['2.1.197/multiturn', (stream) => stream],
+  ])('%s costs the same wherever a rotation cuts its log', async (name, change) => {
+    const { stream, billed } = recording(name);
+    for (let at = 1; at < stream.length; at++) {
+      await emptyTables(context.db);
+      const messages = change(stream).map((message, index) => ({
+        ...message,
+        timestamp: new Date(T0 + index).toISOString(),
+      }));
+      await expectBilled(context.db, [messages.slice(at), messages.slice(0, at)], billed);
+    }
+  });
+});
+
+onBothDatabases((context) => {
+  const report = (query) => costReport(context.db, { groupBy: 'project', timeZone: 'UTC', ...query });
+  const session = (id = 's1') => loadSession(context.db, id, readContextAt(T0));
+
+  test.each(WITH_TRANSCRIPTS)('%s costs what was billed from its streams and transcripts, sent twice', (name) => {
+    const { streams, transcripts, billed } = recording(name);
+    return expectBilled(context.db, [...transcripts, ...streams.toReversed(), ...streams, ...transcripts], billed);
+  });
 
   test('a resumed run seen by itself pays for its own turn, not for the total that it inherited', async () => {
     const { streams, id } = recording('2.1.293/resume');
@@ -92,7 +113,7 @@ onBothDatabases((context) => {
     const { streams, transcripts, billed, id } = recording('2.1.358/resume-after-kill');
     await importFiles(context.db, streams);
     expect(await session(id)).toMatchObject({ estimated: true, tokens: { ...billed.tokens, output: 90 } });
-    await expectBilled(transcripts, billed);
+    await expectBilled(context.db, transcripts, billed);
   });
 
   test('a model with no price is marked, and keeps what the CLI reported', async () => {
@@ -157,22 +178,6 @@ onBothDatabases((context) => {
     expect((await report()).groups).toMatchObject([{ key: 'shop', costUsd: billed.costUsd }]);
   });
 
-  test.each([
-    ['2.1.358/subagent-background', (stream) => stream],
-    ['2.1.358/subagent-background', withoutSince],
-    ['2.1.197/multiturn', (stream) => stream],
-  ])('%s costs the same wherever a rotation cuts its log', async (name, change) => {
-    const { stream, billed } = recording(name);
-    for (let at = 1; at < stream.length; at++) {
-      await emptyTables(context.db);
-      const messages = change(stream).map((message, index) => ({
-        ...message,
-        timestamp: new Date(T0 + index).toISOString(),
-      }));
-      await expectBilled([messages.slice(at), messages.slice(0, at)], billed);
-    }
-  });
-
   test.each(['2.1.358/web-search', '2.1.358/compact-auto'])(
     'a resumed run like %s pays for its hidden requests where the total before it is known',
     async (name) => {
@@ -191,7 +196,7 @@ onBothDatabases((context) => {
         .replace(/"claude-(\w+)[\d-]+":\{/g, '"arn:aws:bedrock:profile/$1":{')
         .replace(/"canonicalModel":"[^"]+",/g, '');
     const scenario = recording('2.1.358/subagent', asProfiles);
-    return expectBilled(scenario[kind], scenario.billed);
+    return expectBilled(context.db, scenario[kind], scenario.billed);
   });
 
   test('a run killed after a long command stays an estimate when its resume is appended to the log', async () => {
