@@ -1,6 +1,6 @@
-const PROVIDER_PREFIX = /^(?:.*[./]|anthropic--?|databricks-)(?=claude-)/;
+const PROVIDER_PREFIX = /^(?:.*[./]|anthropic(?:--?|:)|databricks-)(?=claude-)/;
 const RELEASE_SUFFIX =
-  /(?:-v\d+)?(?:[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest|default))?(?:-v\d+)?(?::(?:\d+|beta|thinking))?$/;
+  /(?:-v\d+)?(?:[-@](?:\d{8}|\d{4}-\d\d-\d\d|latest|default))?(?:-v\d+)?(?::(?:\d+k?|beta|thinking|nitro|floor))*$/;
 
 /** From Claude 4 the family comes before the version, and until then it came after. Gateways use both orders. */
 function inOfficialOrder(name: string): string {

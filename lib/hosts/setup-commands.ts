@@ -1,7 +1,6 @@
 // Commands that the dashboard and the terminal offer for pasting into a POSIX shell.
+import { AGENT_PATH } from '@/lib/wire/limits';
 import { shellQuote } from '@/lib/wire/shell';
-
-const AGENT_PATH = '/api/v1/agent';
 
 export const firstRunCommand = (runvigil: string): string =>
   `${runvigil} run -- claude -p "Say hello" --output-format stream-json --verbose`;

@@ -16,7 +16,7 @@ export const retentionSchema = z.strictObject({ contentDays: z.int().min(1).max(
 
 export type Retention = z.output<typeof retentionSchema>;
 
-/** A null setting means the default, so "forever" is stored as 0. */
+/** The settings store removes a null field, which would restore the default, so "forever" is stored as 0. */
 export const storedForm = ({ contentDays }: Retention): { days: number } => ({ days: contentDays ?? 0 });
 
 export function retentionOf(settings: Settings): Retention {

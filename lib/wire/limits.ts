@@ -1,6 +1,7 @@
 /** The version of the batch format. A server accepts every version up to its own. */
 export const WIRE_VERSION = 1;
 
+export const AGENT_PATH = '/api/v1/agent';
 export const INGEST_PATH = '/api/v1/ingest';
 
 export const MAX_BODY_BYTES = 8 * 2 ** 20;

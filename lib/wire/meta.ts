@@ -90,6 +90,8 @@ export const metaSchema = z.discriminatedUnion('kind', [
     kind: z.literal('user'),
     role: z.enum(['prompt', 'results', 'interruption', 'note']),
     results: listOf(toolResult),
+    /** The message tells the model of a background task, and so begins a turn. */
+    isFromTask: z.boolean().optional(),
     ending,
   }),
   z.object({ kind: z.literal('usage'), messageId: name, model: name, usage }),

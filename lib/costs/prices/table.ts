@@ -35,7 +35,7 @@ export async function loadPriceTable(db: Db): Promise<PriceTable> {
   };
 }
 
-/** History follows in the background, since every session now has another edition than the one in force. */
+/** Old sessions are repriced in the background, because their price version no longer matches. */
 export async function saveOwnPrices(db: Db, own: OwnPrices): Promise<void> {
   await db.transaction((tx) => replaceSetting(tx, { name: OWN_PRICES, project: TEAM, value: own }));
 }

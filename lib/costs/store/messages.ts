@@ -7,6 +7,7 @@ import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { NOTHING_RESENT, type Resent } from '../ledger/context';
 import { type MessageUsage, mergeMessageUsage } from '../ledger/message-usage';
 import { quarterOf } from '../spend';
+import { sessionsSharingMessages } from './owners';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
@@ -69,7 +70,13 @@ export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: S
   return { conflicting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
 }
 
-/** Deletes the sessions' rows, for when a new fold may give their messages other ids. */
-export async function deleteMessageUsage(tx: Db, sessionIds: string[]): Promise<void> {
-  if (sessionIds.length > 0) await tx.delete(messages).where(isAnyOf(messages.sessionId, sessionIds));
+/**
+ * Deletes the sessions' rows, for when a new fold may give their messages other ids. Returns the other sessions that held
+ * one of those messages, and may now have to own it.
+ */
+export async function deleteMessageUsage(tx: Db, sessionIds: string[]): Promise<string[]> {
+  if (sessionIds.length === 0) return [];
+  const sharingIds = await sessionsSharingMessages(tx, sessionIds);
+  await tx.delete(messages).where(isAnyOf(messages.sessionId, sessionIds));
+  return sharingIds.filter((id) => !sessionIds.includes(id));
 }

@@ -37,7 +37,7 @@ export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<stri
   const winners: (Tokens & { sessionId: string; id: string; owned: true })[] = [];
   for (const [id, holders] of groupBy(usages, (usage) => usage.id)) {
     // Every holder of a message has been loaded only if one of the given sessions holds it.
-    if (holders.length < 2 || !holders.some((holder) => sessionIds.includes(holder.sessionId))) continue;
+    if (!holders.some((holder) => sessionIds.includes(holder.sessionId))) continue;
     const owner = ownership.ownerOf(holders);
     const tokens = holders.reduce<Tokens>(larger, owner);
     if (!owner.owned || !isEmpty(beyond(tokens, owner)))

@@ -18,7 +18,7 @@ export interface SessionSpend {
   startedAt: number;
   lastEventAt: number;
   costUsd: number;
-  /** What it had spent before that run, or before its person's last long break. */
+  /** What it had spent before that run. For an interactive session, it is the spend from over 12 hours before its last event. */
   earlierUsd: number;
   /** What it has spent since `recentFrom`. */
   recentUsd: number;

@@ -27,7 +27,7 @@ export async function storeUsage(tx: Db, updates: SessionUpdate[], prices: Price
   const candidates = touched.flatMap((update) => tailOf(update, prices) ?? []);
   const earlier = await priceTails(tx, candidates, prices);
 
-  await deleteMessageUsage(
+  const formerSharers = await deleteMessageUsage(
     tx,
     touched.flatMap(({ before, change }) =>
       before.state && change.refolded && change.state.messageIds.hasUntrusted ? change.id : [],
@@ -45,7 +45,7 @@ export async function storeUsage(tx: Db, updates: SessionUpdate[], prices: Price
       changes.flatMap(({ reports }) => reports),
     ),
   );
-  return { ...messages, touched, candidates, earlier };
+  return { ...messages, conflicting: [...messages.conflicting, ...formerSharers], touched, candidates, earlier };
 }
 
 /** Turns stored usage into spend. Returns the sessions that it settled, and those of them that share messages. */

@@ -70,7 +70,9 @@ export async function evaluateSessions(
       ...stored,
     };
     const rules = rulesOf(project);
-    const derived = deriveStatus(state, source, { ...time, limits: rules.stuck });
+    // A restart gives agents time to reconnect, but must not revive a run that was already lost.
+    const listeningSince = shown.live ? time.listeningSince : 0;
+    const derived = deriveStatus(state, source, { now: time.now, listeningSince, limits: rules.stuck });
     const conditions = conditionsOf(
       { id, hostId, state, source, derived, now: time.now, isCorrection },
       rules,

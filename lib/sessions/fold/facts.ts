@@ -1,6 +1,6 @@
 import type { AllKeys } from '@/lib/base/all-keys';
 import { canonicalModel } from '@/lib/costs/models';
-import { providerIn } from '@/lib/costs/providers';
+import { FIRST_PARTY, providerIn } from '@/lib/costs/providers';
 import type { SessionEvent } from '@/lib/events/event';
 import { projectRank } from '@/lib/events/merge';
 import type { Context } from '@/lib/wire/event';
@@ -64,11 +64,17 @@ function isPrompt({ meta }: SessionEvent): boolean {
   return meta.kind === 'user' ? meta.role === 'prompt' : meta.kind === 'launch' && meta.hasPrompt;
 }
 
+/** The CLI calls any gateway first party, so that does not replace a provider that an id has shown. */
+function providerAfter(before: string | undefined, { meta }: SessionEvent): string | undefined {
+  const shown = providerIn(meta);
+  return shown === FIRST_PARTY ? (before ?? shown) : (shown ?? before);
+}
+
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
   const timed = {
     ...(before ?? NO_FACTS),
     times: foldTimes(before?.times, event),
-    provider: providerIn(event.meta) ?? before?.provider,
+    provider: providerAfter(before?.provider, event),
   };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;

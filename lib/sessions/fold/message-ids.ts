@@ -6,12 +6,13 @@ import { promptSize } from '@/lib/wire/tokens';
 
 /** The latest response in the main loop or in one subagent. */
 interface LatestResponse {
-  lane: string;
+  agent: string;
   id: string;
   firstKey: string;
   prompt: number;
-  /** A prompt or a tool result has come since its last block. */
-  isAnswered: boolean;
+  stopReason?: string;
+  /** What has come since its last block. */
+  followedBy?: 'tool result' | 'new turn';
 }
 
 export interface MessageIds {
@@ -26,12 +27,13 @@ export const NO_MESSAGE_IDS: MessageIds = { latest: [] };
 
 export const UNTRUSTED_MESSAGE_IDS: MessageIds = { latest: [], hasRepeat: true };
 
-const MAX_LANES = 32;
+const MAX_AGENTS = 32;
 
 /** Real ids are long and random, unlike `relay-1` or a row of zeros. */
 const looksUnique = (id: string): boolean => id.length >= 16 && new Set(id.slice(-16)).size >= 5 && /\d|[A-Z]/.test(id);
 
-const laneOf = ({ subagent }: PlacedEvent): string =>
+/** The agent's id comes first, because a row that only a transcript shows has no call id. */
+const agentOf = ({ subagent }: PlacedEvent): string =>
   subagent ? (subagent.agentId ?? subagent.callId ?? 'subagent') : '';
 
 /** A tool can finish while the model is still writing, so a block after a result may belong to the same response. */
@@ -41,7 +43,11 @@ function continues(
   prompt: number,
   isTrusted: boolean,
 ): boolean {
-  if (!latest.isAnswered) return true;
+  if (!latest.followedBy) return true;
+  const stopReason = meta.kind === 'assistant' ? meta.stopReason : undefined;
+  const stopsDifferently = stopReason && latest.stopReason && stopReason !== latest.stopReason;
+  // A relay may also report the same usage for every response.
+  if (!isTrusted && (latest.followedBy === 'new turn' || stopsDifferently)) return false;
   if (prompt > 0 && latest.prompt > 0) return prompt === latest.prompt;
   return isTrusted || (meta.kind === 'usage' && prompt === 0);
 }
@@ -49,14 +55,17 @@ function continues(
 /** Returns the event with a message id that no other response has. */
 export function withUniqueMessageId(ids: MessageIds, event: PlacedEvent): [MessageIds, PlacedEvent] {
   const { meta } = event;
-  const lane = laneOf(event);
-  const before = ids.latest.find((response) => response.lane === lane);
+  const agent = agentOf(event);
+  const before = ids.latest.find((response) => response.agent === agent);
   const withLatest = (response: LatestResponse): MessageIds => ({
     ...ids,
-    latest: [...ids.latest.filter((other) => other !== before), response].slice(-MAX_LANES),
+    latest: [...ids.latest.filter((other) => other !== before), response].slice(-MAX_AGENTS),
   });
-  if (meta.kind === 'user' || meta.kind === 'result')
-    return [before && !before.isAnswered ? withLatest({ ...before, isAnswered: true }) : ids, event];
+  if (meta.kind === 'user' || meta.kind === 'result') {
+    if (!before || before.followedBy === 'new turn') return [ids, event];
+    const followedBy = meta.kind === 'result' || meta.role === 'prompt' ? 'new turn' : 'tool result';
+    return [withLatest({ ...before, followedBy }), event];
+  }
   if ((meta.kind !== 'assistant' && meta.kind !== 'usage') || meta.messageId === undefined) return [ids, event];
 
   const id = meta.messageId;
@@ -67,8 +76,8 @@ export function withUniqueMessageId(ids: MessageIds, event: PlacedEvent): [Messa
   if (!isTrusted && !same && meta.kind === 'usage') return [ids, { ...event, meta: { kind: 'progress' } }];
 
   const firstKey = same?.firstKey ?? event.key;
-  const isAnswered = meta.kind === 'usage' && (same?.isAnswered ?? false);
-  const after = withLatest({ lane, id, firstKey, prompt: prompt || (same?.prompt ?? 0), isAnswered });
+  const { stopReason, followedBy } = meta.kind === 'usage' ? (same ?? {}) : { ...meta, followedBy: undefined };
+  const after = withLatest({ agent, id, firstKey, prompt: prompt || (same?.prompt ?? 0), stopReason, followedBy });
   if (isTrusted) return [before?.id === id && !same ? { ...after, hasRepeat: true } : after, event];
   return [
     { ...after, hasUntrusted: true },

@@ -115,7 +115,7 @@ function withSources(run: Run, event: SessionEvent): Run {
   };
 }
 
-/** Cloud providers also use no API key. One that has not been named yet may show in the model's name. */
+/** Bedrock and Vertex use no API key either, so the model must also have a plain name. */
 const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
   keySource === 'none' && /^claude-[^@:]*$/.test(model);
 

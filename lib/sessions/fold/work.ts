@@ -170,7 +170,8 @@ export function foldWork(before: Work, event: SessionEvent): Work {
   );
   switch (meta.kind) {
     case 'init':
-      return progressed(openTurn(work));
+      // The CLI may hold back a result, so a turn that begins when the wake-up is due need not follow one.
+      return progressed(openTurn(work.wakeUp && event.at >= work.wakeUp.at ? { ...work, wakeUp: undefined } : work));
     case 'assistant':
       return afterAssistant(work, event, meta);
     case 'user':

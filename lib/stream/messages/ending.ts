@@ -12,6 +12,9 @@ const ATTACHMENT_ENDINGS = new Map<unknown, string>([
   ['max_turns_reached', 'max_turns'],
 ]);
 
+/** A command that simply ran has no outcome at all, so any other kind is passed on by name. */
+const FAILED_COMMAND = /^(?:failed|unknown|cancelled|unavailable)/;
+
 const UNKNOWN_COMMAND = /^Unknown (?:slash command|command|skill): /;
 
 /** A kind that we do not know is passed on by name, so that the server can show it. */
@@ -22,9 +25,9 @@ function promptEnding(value: unknown): string | undefined {
 
 /** Reads how a slash command that the CLI runs by itself ended. Older releases show it only in the output's tag. */
 export function commandEnding(message: Message, output = ''): string | undefined {
-  const { kind } = fields(message.local_command_outcome ?? message.commandOutcome);
-  if (kind === 'failed' || output.startsWith('<local-command-stderr>') || UNKNOWN_COMMAND.test(output))
-    return 'command_failed';
+  const kind = name(fields(message.local_command_outcome ?? message.commandOutcome).kind);
+  if (kind && !FAILED_COMMAND.test(kind)) return name(`command_${kind}`);
+  if (kind || output.startsWith('<local-command-stderr>') || UNKNOWN_COMMAND.test(output)) return 'command_failed';
   return output.startsWith('<local-command-stdout>') ? 'command_done' : undefined;
 }
 
@@ -40,11 +43,20 @@ export const toolEnding = (row: Message): string | undefined =>
     ? 'completed'
     : undefined;
 
+const STOP_REASON_ENDINGS = new Map([
+  ['refusal', 'refusal'],
+  ['max_tokens', 'answer_cut'],
+  ['model_context_window_exceeded', 'blocking_limit'],
+]);
+
+/** Returns the ending of a turn whose last response stopped for this reason, if that is a bad one. */
+export const endingOfStopReason = (stopReason = ''): string | undefined => STOP_REASON_ENDINGS.get(stopReason);
+
 export function resultEnding(message: Message): string | undefined {
   const answer = text(message.result)?.trim();
   const refused = promptEnding(message.prompt_ending) ?? commandEnding(message, message.num_turns === 0 ? answer : '');
   if (refused) return refused;
-  if (message.stop_reason === 'refusal') return 'refusal';
-  if (message.stop_reason === 'max_tokens') return 'answer_cut';
+  const stopped = endingOfStopReason(text(message.stop_reason));
+  if (stopped) return stopped;
   return message.stop_reason === 'tool_use' && !answer && message.structured_output == null ? 'no_answer' : undefined;
 }

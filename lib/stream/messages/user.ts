@@ -39,6 +39,7 @@ export function user(row: Message): Translation {
         agentId: name(agentId),
         wakesAt,
       })),
+      isFromTask: (fields(row.origin).kind === 'task-notification' && row.shouldQuery !== false) || undefined,
       ending: results.length > 0 ? toolEnding(row) : commandEnding(row, text),
     },
     content: { text, outputs: results.length > 0 ? results.map(({ id, text }) => ({ id, text })) : undefined },

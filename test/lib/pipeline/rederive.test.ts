@@ -73,6 +73,15 @@ onBothDatabases((context) => {
     expect(await loadStorage(context.db, T0)).toMatchObject({ sessions: 7, outdatedSessions: 0 });
   });
 
+  test('a run that was lost long ago stays lost when a restarted server derives it again', async () => {
+    await liveSource(context.db).write([init()]);
+    await reviewDueSessions(context.db, serverTimeAt(T0 + HOUR));
+    await makeOutdated();
+    const restart = T0 + 10 * HOUR;
+    expect(await rederiveStep(context.db, serverTimeAt(restart, restart))).toContain('s1');
+    expect(await allSessions(context.db)).toMatchObject([{ status: 'lost', live: false }]);
+  });
+
   test('a session that is live or alerting waits its turn', async () => {
     await liveSource(context.db).write([init()]);
     await liveSource(context.db).write([init({ session_id: 's2' }), result({ session_id: 's2', is_error: true })]);

@@ -23,7 +23,7 @@ export function describeStatus({ reason }: StatusEvidence, { now, detail }: Desc
 function adviseOnApiError({ error, httpStatus }: { error?: string; httpStatus?: number }): string {
   if (error === 'billing_error') return 'Add credit to the account, or move the job to another key.';
   if (httpStatus === 401 || error === 'authentication_failed' || error === 'oauth_org_not_allowed') {
-    return 'Renew the API key or the sign-in on the host. Retries will not mend it.';
+    return 'Renew the API key or the sign-in on the host. Retries will not fix it.';
   }
   if (httpStatus === 429) return 'Run fewer sessions at once, or ask for a higher rate limit.';
   if (httpStatus === undefined)

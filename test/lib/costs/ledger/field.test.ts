@@ -35,6 +35,8 @@ test.each([
   ['anthropic--claude-4.5-sonnet', 'claude-sonnet-4-5'],
   ['databricks-claude-opus-4-1', 'claude-opus-4-1'],
   ['Claude-Sonnet-3.7', 'claude-3-7-sonnet'],
+  ['anthropic:claude-sonnet-4-5', 'claude-sonnet-4-5'],
+  ['anthropic.claude-3-5-sonnet-20241022-v2:0:200k', 'claude-3-5-sonnet'],
   ['claude-sonnet-4-0', 'claude-sonnet-4'],
   ['claude-3-5-haiku-latest', 'claude-3-5-haiku'],
   ['claude-sonnet-4.9', 'claude-sonnet-4-9'],
@@ -103,6 +105,21 @@ onOneDatabase((context) => {
     for (const message of stream.slice(0, -1)) await run.write([message]);
     for (const one of rows) await file.write([one]);
     expect(await allSessions(context.db)).toMatchObject([{ costUsd: stream.at(-1).total_cost_usd, toolCalls: 2 }]);
+  });
+
+  test('a relay that also repeats its usage is told apart by turns', async () => {
+    const turn = () => [row(prompt('Go')), row(reply({ id: 'relay-1', used: { input: 1000 }, stop: 'end_turn' }))];
+    expect(await imported([[...turn(), ...turn()]])).toMatchObject([{ tokens: { input: 2000 } }]);
+  });
+
+  test('a session that was taken for a copy gets its cost once the other’s ids prove to be shared', async () => {
+    const id = 'msg_01G4M5KLHFgTTq4VfDGSEsEF';
+    const turn = (input) => [row(prompt('Go')), row(reply({ id, used: { input }, stop: 'end_turn' }))];
+    const file = liveSource(context.db, { kind: 'file' });
+    await file.write(turn(1000));
+    await imported([inSession('s2', turn(30))]);
+    await file.write(turn(2000));
+    expect((await allSessions(context.db)).find((session) => session.id === 's2').costUsd).toBeGreaterThan(0);
   });
 
   test('a response that goes on after a tool has finished counts once', async () => {

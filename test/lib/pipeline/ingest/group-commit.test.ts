@@ -25,7 +25,7 @@ test('an item that hangs holds the others up only briefly', async () => {
   expect([await next, await queue.add('later')]).toEqual(['next', 'later']);
 });
 
-test('items that hang when they are done alone leave room for new ones', async () => {
+test('items that hang when they are retried alone leave a slot for new ones', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const queue = new GroupCommitQueue(async (items) => {

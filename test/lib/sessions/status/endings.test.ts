@@ -49,6 +49,8 @@ test.each([
   [{ num_turns: 0, result: 'Unknown skill: nightly' }, 'failed'],
   [{ num_turns: 3, result: 'Unknown command: that is what the shell said' }, 'succeeded'],
   [{ num_turns: 0, local_command_outcome: { kind: 'failed' } }, 'failed'],
+  [{ num_turns: 0, local_command_outcome: { kind: 'unavailable_headless' } }, 'failed'],
+  [{ stop_reason: 'model_context_window_exceeded', result: 'Half' }, 'failed'],
 ])('a success with %j is %s', (fields, status) => {
   expect(ended(fields).statusAt(0)).toBe(status);
 });
@@ -128,6 +130,31 @@ describe('a wake-up', () => {
     expect(run.statusAt(0)).toBe('running');
     run.write([savedTotal({})], SECOND);
     expect(run.statusAt(SECOND)).toBe('lost');
+  });
+});
+
+describe('an unattended transcript', () => {
+  const rows = (...messages) => messages.map((one) => row(one, 'sdk-cli'));
+  const notified = () => prompt('<task-notification>', { origin: { kind: 'task-notification' } });
+  const answer = () => reply({ stop: 'end_turn' });
+
+  test('that ends in a turn which a task began is lost', () => {
+    expect(importOf([rows(prompt('Watch'), answer(), notified())]).statusAt(0)).toBe('lost');
+  });
+
+  test('keeps a wake-up through a turn that a task began', () => {
+    const scheduled = [
+      call('t1', 'ScheduleWakeup'),
+      toolResult('t1', 'ok', { toolUseResult: { scheduledFor: T0 + MINUTE } }),
+    ];
+    expect(importOf([rows(prompt('Wait'), ...scheduled, answer(), notified(), answer())]).statusAt(0)).toBe('lost');
+  });
+
+  test('with an answer that was cut off fails only if the CLI does not go on', () => {
+    const cut = () => rows(prompt('Write'), reply({ stop: 'max_tokens' }));
+    expect(runOf(cut(), { kind: 'file' }).statusAt(0)).toBe('running');
+    expect(importOf([[...cut(), savedTotal({})]]).statusAt(0)).toBe('failed');
+    expect(importOf([[...cut(), ...rows(answer()), savedTotal({})]]).statusAt(0)).toBe('succeeded');
   });
 });
 

@@ -163,7 +163,7 @@ onBothDatabases((context) => {
       expect(sum(items.map((one) => one.listCostUsd)) + unplacedUsd).toBeCloseTo(listCostUsd, 9);
     });
 
-    test('failed, lost and looped runs count once each, and all spend bears on the cost of a success', async () => {
+    test('failed, lost and looped runs count once each, and the cost of a success includes what the failures spent', async () => {
       const loop = () =>
         [1, 2, 3, 4, 5].flatMap((n) => [
           call(`t${n}`, 'Bash', {}, { used: { input: 0, output: 0 } }),

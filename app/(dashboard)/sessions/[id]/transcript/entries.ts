@@ -1,3 +1,4 @@
+import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import { isKnownType } from '@/lib/stream/known';
 import { isWarmUp } from '@/lib/stream/subagent-text';
 import type { RunSummary } from '@/lib/views/sessions/detail';
@@ -137,22 +138,26 @@ function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry
 
 /** Drops the events of warm-up subagents, and a transcript's retries if the stream reports them too. */
 function withoutNoise(events: TranscriptEvent[]): TranscriptEvent[] {
-  const retriesFrom = events.some(({ meta, origin }) => meta.kind === 'retry' && origin === 'stream')
-    ? 'stream'
-    : 'transcript';
+  const isReported = (event: TranscriptEvent): boolean => capabilitiesOfEvent(event).reportsRetries;
+  const hasReported = events.some((event) => event.meta.kind === 'retry' && isReported(event));
   const warmedUp = new Set(
     events.flatMap(({ subagent, content }) => (isWarmUp(content?.text) && subagent?.agentId) || []),
   );
   return events.filter(
-    ({ meta, origin, subagent }) =>
-      (meta.kind !== 'retry' || origin === retriesFrom) && !warmedUp.has(subagent?.agentId ?? ''),
+    (event) =>
+      (event.meta.kind !== 'retry' || isReported(event) === hasReported) &&
+      !warmedUp.has(event.subagent?.agentId ?? ''),
   );
 }
 
 /** A transcript can date a run's prompt before the run's first event, so the marker goes in front of such a prompt. */
 function markRun(entries: Entry[], marker: MarkerEntry): void {
   const last = entries.at(-1);
-  entries.splice(entries.length - Number(last?.type === 'prompt' && last.event.origin === 'transcript'), 0, marker);
+  entries.splice(
+    entries.length - Number(last?.type === 'prompt' && !capabilitiesOfEvent(last.event).isAuthoritative),
+    0,
+    marker,
+  );
 }
 
 /** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
