@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { VERSION } from '@/lib/wire/version';
 import type { AgentOptions } from './agent';
 import type { HooksOptions } from './commands/hooks';
+import type { HookOptions } from './commands/hook';
 import type { LoginOptions } from './commands/login';
 import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
@@ -53,6 +54,14 @@ export function agentProgram(): Command {
     .action(async (paths: string[], options: AgentOptions) => {
       if (!(await (await import('./commands/import')).importPaths(paths, options, env))) process.exitCode = 1;
     });
+
+  program
+    .command('hook')
+    .description('as a Claude Code hook, let the dashboard answer a permission request (sends the request’s text)')
+    .option('--project <name>', 'the project of a session that no other command reports')
+    .option('--redact <regex>', 'also redact this; may be repeated', (pattern, all: string[] = []) => [...all, pattern])
+    .option('--max-wait <time>', 'how long to hold up a CLI that shows no prompt of its own (default: 10m)', duration)
+    .action(async (options: HookOptions) => (await import('./commands/hook')).hook(options, env));
 
   program
     .command('flush')

@@ -9,19 +9,23 @@ export interface Process {
   startedAt: string;
 }
 
+function readFromProc(pid: number): Process | undefined {
+  try {
+    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+    // The fields are counted from the last bracket, because the process's name can hold brackets and spaces.
+    const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return state === 'Z' ? undefined : { pid, parent: Number(parent), startedAt: rest[17] ?? '' };
+  } catch {
+    // The process has ended.
+    return undefined;
+  }
+}
+
+/** Returns undefined if there is no such process. It works only on Linux. */
+export const startTimeOf = (pid: number): string | undefined => readFromProc(pid)?.startedAt;
+
 function listFromProc(): Process[] {
-  return fs.readdirSync('/proc').flatMap((name) => {
-    try {
-      if (!/^\d+$/.test(name)) return [];
-      const stat = fs.readFileSync(`/proc/${name}/stat`, 'utf8');
-      // The fields are counted from the last bracket, because the process's name can hold brackets and spaces.
-      const [state, parent, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      return state === 'Z' ? [] : { pid: Number(name), parent: Number(parent), startedAt: rest[17] ?? '' };
-    } catch {
-      // The process ended after it was listed.
-      return [];
-    }
-  });
+  return fs.readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readFromProc(Number(name))) || []);
 }
 
 function listFromPs(): Process[] {

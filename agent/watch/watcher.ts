@@ -8,6 +8,7 @@ import { codeOf, messageOf, warnOnce } from '../errors';
 import { statOf } from '../files/targets';
 import type { ChangedFile, Finder } from './finder';
 import type { FileOffset, OffsetStore } from './offsets';
+import { SessionTracker } from './session-tracker';
 import { reportOf, Tailer } from './tailer';
 
 const PRUNE_AFTER_MS = 7 * DAY;
@@ -35,6 +36,7 @@ export class Watcher {
   /** These sources may have an open session, so the server expects heartbeats for them. */
   private readonly openSources = new Map<string, FileOffset>();
   private readonly sourceIdByPath = new Map<string, string>();
+  private readonly sessions: SessionTracker;
   private caughtUpAt = 0;
   private polledAt = 0;
   private heartbeatAt = 0;
@@ -48,7 +50,9 @@ export class Watcher {
     private readonly finder: Finder,
     private readonly offsets: OffsetStore,
     private readonly send: (parts: Part[]) => Promise<Receipt>,
-  ) {}
+  ) {
+    this.sessions = new SessionTracker(agent);
+  }
 
   /** If this throws, nothing is lost: the next round reads the same files from their saved offsets. */
   async round(now: () => number): Promise<void> {
@@ -57,6 +61,7 @@ export class Watcher {
     const startedAt = now();
     const isPollDue = Math.abs(startedAt - this.polledAt) >= POLL_MS;
     if (isPollDue) this.polledAt = startedAt;
+    this.sessions.look(startedAt);
     const changed = this.finder.changed(
       startedAt,
       isPollDue ? [...this.openSources.values()].map(({ path }) => path) : [],
@@ -69,6 +74,7 @@ export class Watcher {
     }
     await batcher.flush();
     this.caughtUpAt = startedAt;
+    await this.sessions.deliver(this.send, startedAt);
     if (isPollDue) await this.heartbeat(startedAt);
     await this.pruneOffsets(startedAt);
   }
@@ -93,6 +99,7 @@ export class Watcher {
     this.finder.markRead(found);
     if (!fileOffset) return;
     this.sourceIdByPath.set(found.path, fileOffset.sourceId);
+    if (fileOffset.hasEvents) this.sessions.follow(found.path);
     if (fileOffset.hasEvents && now - found.modifiedAt < DAY)
       this.openSources.set(fileOffset.sourceId, { ...fileOffset, path: found.path });
   }

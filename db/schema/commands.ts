@@ -1,4 +1,5 @@
-import { bigint, index, pgTable, text } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import { bigint, index, jsonb, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 import { sources } from './hosts';
 
@@ -14,13 +15,20 @@ export const commands = pgTable(
       .notNull()
       .references(() => sources.id),
     type: text('type').notNull(),
-    /** The text is kept only until the command is delivered or has expired. */
+    /** The text and the answers are kept only until the command is delivered or has expired. */
     text: text('text'),
+    answers: jsonb('answers').$type<string[]>(),
+    /** An answer names its session, because its source is the hook that asked and not the session's run. */
+    sessionId: text('session_id'),
+    requestId: text('request_id'),
     sentBy: text('sent_by').notNull(),
     savedTokens: bigint('saved_tokens', { mode: 'number' }),
     createdAt: instant('created_at').notNull(),
     deliveredAt: instant('delivered_at'),
     outcome: text('outcome'),
   },
-  (table) => [index('commands_by_source').on(table.sourceId, table.createdAt)],
+  (table) => [
+    index('commands_by_source').on(table.sourceId, table.createdAt),
+    uniqueIndex('commands_by_request').on(table.sessionId, table.requestId).where(sql`${table.sessionId} is not null`),
+  ],
 );

@@ -12,7 +12,7 @@ export const hosts = pgTable('hosts', {
   retiredAt: instant('retired_at'),
 });
 
-/** A source is one stream of events: a command's output, a pipe or a file. Its times are on the server's clock. */
+/** A source is one stream of events: a command's output, a pipe, a file or a hook. Its times are on the server's clock. */
 export const sources = pgTable(
   'sources',
   {
@@ -20,7 +20,7 @@ export const sources = pgTable(
     hostId: text('host_id')
       .notNull()
       .references(() => hosts.id),
-    kind: text('kind', { enum: ['child', 'pipe', 'file'] }).notNull(),
+    kind: text('kind', { enum: ['child', 'pipe', 'file', 'observer'] }).notNull(),
     history: boolean('history').notNull(),
     takesInput: boolean('takes_input').notNull(),
     /**

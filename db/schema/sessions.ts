@@ -45,6 +45,8 @@ export const sessions = pgTable(
     status: text('status').notNull().default('running'),
     reason: jsonb('reason').$type<JsonTypes['reason']>(),
     activity: jsonb('activity').$type<JsonTypes['activity']>(),
+    /** These are the waits for a person that are open now. The first is the one that is shown. */
+    openWaits: jsonb('open_waits').$type<JsonTypes['openWaits']>(),
     doubts: jsonb('doubts').$type<JsonTypes['doubts']>(),
     /** The `STATE_VERSION` of the rules that all this was derived with. */
     stateVersion: integer('state_version').notNull().default(1),

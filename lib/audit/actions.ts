@@ -9,7 +9,7 @@ export const AUDIT_ACTIONS = {
   'channel.create': 'Added a channel',
   'channel.remove': 'Removed a channel',
   'channel.test': 'Tested a channel',
-  'command.send': 'Sent a run a command',
+  'command.send': 'Sent a run a command or an answer',
   'content.purge': 'Purged a session’s content',
   'host.change': 'Changed a host',
   'host.retire': 'Retired a host',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq } from 'drizzle-orm';
+import { and, eq, or } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
@@ -10,20 +10,15 @@ import { MINUTE, toIso } from '@/lib/base/time';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import {
-  COMMAND_TYPES,
-  CONTROL_OUTCOMES,
-  type CommandType,
-  type ControlOutcome,
-  MAX_MESSAGE_LENGTH,
-} from '@/lib/wire/control';
+import { COMMAND_TYPES, CONTROL_OUTCOMES, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import { ANSWER_TYPES } from '@/lib/wire/waits';
 import { allowedCommands, explainRefusal } from './allowed';
 
 export const COMMAND_TTL_MS = MINUTE;
 
 export const commandSummarySchema = z.object({
   id: z.string(),
-  type: z.enum(COMMAND_TYPES),
+  type: z.enum([...COMMAND_TYPES, ...ANSWER_TYPES]),
   state: z
     .enum(['pending', 'delivered', 'unanswered', ...CONTROL_OUTCOMES])
     .describe(
@@ -48,7 +43,7 @@ export const commandRequestSchema = z
   })
   .refine(({ type, text }) => type !== 'message' || text?.trim(), { path: ['text'], error: 'a message needs one' });
 
-function present(
+export function presentCommand(
   { id, type, outcome, sentBy, createdAt, deliveredAt, savedTokens }: typeof commands.$inferSelect,
   now: number,
 ): CommandSummary {
@@ -57,7 +52,7 @@ function present(
   const waiting = now < (deliveredAt ?? createdAt) + COMMAND_TTL_MS ? early : late;
   return {
     id,
-    type: type as CommandType,
+    type: type as CommandSummary['type'],
     state: (outcome as ControlOutcome | null) ?? waiting,
     sentBy,
     createdAt: toIso(createdAt),
@@ -99,6 +94,9 @@ export async function sendCommand(
     sourceId: source.id,
     type,
     text: (type === 'message' || type === 'new_topic') && text?.trim() ? text : null,
+    answers: null,
+    sessionId: null,
+    requestId: null,
     sentBy,
     savedTokens: type === 'new_topic' ? savedTokens : null,
     createdAt: now,
@@ -106,10 +104,10 @@ export async function sendCommand(
     outcome: null,
   };
   await db.insert(commands).values(row);
-  return { command: present(row, now), sourceId: source.id };
+  return { command: presentCommand(row, now), sourceId: source.id };
 }
 
-/** Lists the commands that were sent to the session's latest run. */
+/** Lists the commands that were sent to the session's latest run, and the answers to its requests. */
 export async function listCommands(
   db: Db,
   sessionId: string,
@@ -121,13 +119,13 @@ export async function listCommands(
   const rows = await db
     .select()
     .from(commands)
-    .where(and(eq(commands.sourceId, source.id), after))
+    .where(and(or(eq(commands.sourceId, source.id), eq(commands.sessionId, sessionId)), after))
     .orderBy(...order)
     .limit(limit + 1);
   return pageOf(
     rows,
     limit,
-    (row) => present(row, now),
+    (row) => presentCommand(row, now),
     (row) => [row.createdAt, row.id],
   );
 }

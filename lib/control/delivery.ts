@@ -1,13 +1,13 @@
 // Hands commands to the agent that polls for them, and stores their outcomes.
 import { createHash } from 'node:crypto';
-import { and, eq, gt, isNotNull, isNull, lte } from 'drizzle-orm';
+import { and, eq, gt, isNotNull, isNull, lte, or } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
-import type { CommandType } from '@/lib/wire/control';
 import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Meta } from '@/lib/wire/meta';
+import { isAnswerType } from '@/lib/wire/waits';
 import { COMMAND_TTL_MS } from './commands';
 
 /**
@@ -33,17 +33,19 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
     if (waiting.length === 0) return [];
     await tx
       .update(commands)
-      .set({ deliveredAt: now, text: null })
+      .set({ deliveredAt: now, text: null, answers: null })
       .where(
         isAnyOf(
           commands.id,
           waiting.map(({ command }) => command.id),
         ),
       );
-    return waiting.map(({ command: { id, type, text, createdAt } }) => ({
+    return waiting.map(({ command: { id, type, text, requestId, answers, createdAt } }) => ({
       id,
-      type: type as CommandType,
+      type: type as Command['type'],
       text: text ?? undefined,
+      request: requestId ?? undefined,
+      answers: answers ?? undefined,
       validForMs: createdAt + COMMAND_TTL_MS - now,
     }));
   });
@@ -51,15 +53,19 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
 
 /** An agent reports a command's outcome as an event, so that it is spooled and retried like any other. */
 export async function storeOutcomes(tx: Db, received: { sourceId: string; event: { meta: Meta } }[]): Promise<void> {
-  const rows = received.flatMap(({ sourceId, event: { meta } }) =>
-    meta.kind === 'control' && meta.commandId ? { id: meta.commandId, sourceId, outcome: meta.outcome } : [],
-  );
+  const rows = received.flatMap(({ sourceId, event: { meta } }) => {
+    if ((meta.kind !== 'control' && meta.kind !== 'wait_end') || !meta.commandId) return [];
+    const outcome = meta.kind === 'control' ? meta.outcome : isAnswerType(meta.outcome) ? 'done' : 'refused';
+    return { id: meta.commandId, sourceId, outcome };
+  });
   await updateRows(tx, commands, rows, ['id', 'sourceId']);
 }
 
 export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
   await db
     .update(commands)
-    .set({ text: null })
-    .where(and(isNotNull(commands.text), lte(commands.createdAt, now - COMMAND_TTL_MS)));
+    .set({ text: null, answers: null })
+    .where(
+      and(or(isNotNull(commands.text), isNotNull(commands.answers)), lte(commands.createdAt, now - COMMAND_TTL_MS)),
+    );
 }

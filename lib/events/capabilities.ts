@@ -2,8 +2,11 @@
 import type { SourceReport } from '@/lib/wire/batch';
 import type { WireEvent } from '@/lib/wire/event';
 
-/** `process` is a child's output or a pipe, `file` is a stream-json log, and `transcript` is the CLI's own session file. */
-export type SourceKind = 'process' | 'file' | 'transcript';
+/**
+ * `process` is a child's output or a pipe, `file` is a stream-json log, and `transcript` is the CLI's own record. An
+ * `observer` is a hook, or a watcher of the CLI's session files.
+ */
+export type SourceKind = 'process' | 'file' | 'transcript' | 'observer';
 
 export interface Capabilities {
   /** It has an `init` and a `result` for each turn. Without them, turns are inferred from the conversation. */
@@ -18,6 +21,8 @@ export interface Capabilities {
   mayBeAttended: boolean;
   /** Its order is the order in which things happened, so it wins where two sources disagree. */
   isAuthoritative: boolean;
+  /** It holds the conversation. Other sources only report on it from outside, and their events are ordered by time. */
+  hasConversation: boolean;
 }
 
 export const CAPABILITIES: Record<SourceKind, Capabilities> = {
@@ -28,6 +33,7 @@ export const CAPABILITIES: Record<SourceKind, Capabilities> = {
     reportsRetries: true,
     mayBeAttended: false,
     isAuthoritative: true,
+    hasConversation: true,
   },
   file: {
     hasResults: true,
@@ -36,6 +42,7 @@ export const CAPABILITIES: Record<SourceKind, Capabilities> = {
     reportsRetries: true,
     mayBeAttended: false,
     isAuthoritative: true,
+    hasConversation: true,
   },
   transcript: {
     hasResults: false,
@@ -44,13 +51,23 @@ export const CAPABILITIES: Record<SourceKind, Capabilities> = {
     reportsRetries: false,
     mayBeAttended: true,
     isAuthoritative: false,
+    hasConversation: true,
+  },
+  observer: {
+    hasResults: false,
+    endsWithProcess: false,
+    mayRotate: false,
+    reportsRetries: false,
+    mayBeAttended: true,
+    isAuthoritative: false,
+    hasConversation: false,
   },
 };
 
 /** The agent reports how it reads a source, and each event says which format it was in. */
 export function sourceKindOf(reader: SourceReport['kind'], format: WireEvent['origin']): SourceKind {
-  if (format === 'transcript') return 'transcript';
-  return reader === 'file' ? 'file' : 'process';
+  if (format !== 'stream') return format;
+  return reader === 'child' || reader === 'pipe' ? 'process' : 'file';
 }
 
 /** An event can come from several sources, so only the capabilities that its format decides are known for it. */
@@ -59,6 +76,7 @@ type FormatCapabilities = Omit<Capabilities, 'endsWithProcess' | 'mayRotate'>;
 const BY_FORMAT: Record<WireEvent['origin'], FormatCapabilities> = {
   stream: CAPABILITIES.file,
   transcript: CAPABILITIES.transcript,
+  observer: CAPABILITIES.observer,
 };
 
 export const capabilitiesOfEvent = ({ origin }: Pick<WireEvent, 'origin'>): FormatCapabilities => BY_FORMAT[origin];
@@ -71,6 +89,9 @@ export const endsWithProcess = ({ kind }: Pick<SourceReport, 'kind'>): boolean =
 
 /** The agent starts a child itself, so all of its sessions belong to one command. A pipe or a file may mix several. */
 export const isOneCommand = ({ kind }: Pick<SourceReport, 'kind'>): boolean => kind === 'child';
+
+/** An observer lasts for one wait, and its session has a source of its own. */
+export const isObserver = ({ kind }: Pick<SourceReport, 'kind'>): boolean => kind === 'observer';
 
 /** The formats that have a capability, for use in SQL. */
 export const formatsWith = (capability: keyof FormatCapabilities): string[] =>

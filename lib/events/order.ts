@@ -1,6 +1,6 @@
 // Puts a session's events in order when they come from several sources.
 import { byText, groupBy } from '@/lib/base/collections';
-import { capabilitiesAt } from './capabilities';
+import { capabilitiesAt, capabilitiesOfEvent } from './capabilities';
 import type { SessionEvent } from './event';
 
 type Sequence = SessionEvent[];
@@ -10,6 +10,11 @@ const opensRun = ({ meta }: SessionEvent): number => Number(meta.kind === 'init'
 function byTime(a: SessionEvent, b: SessionEvent): number {
   return a.at - b.at || a.seenAt - b.seenAt || opensRun(b) - opensRun(a) || byText(a.key, b.key);
 }
+
+const firstPosition = ({ positions }: SessionEvent): number => positions[0]?.position ?? 0;
+
+const byTimeThenPosition = (a: SessionEvent, b: SessionEvent): number =>
+  a.at - b.at || firstPosition(a) - firstPosition(b) || byTime(a, b);
 
 /** Returns one sequence for each source, in that source's own order. */
 function sequencesOf(events: SessionEvent[], { isAuthoritative }: { isAuthoritative: boolean }): Sequence[] {
@@ -56,7 +61,12 @@ function mergeSequences(sequences: Sequence[], { keepRuns }: { keepRuns: boolean
 }
 
 /** Orders events by their position within a source, and by time only where no source relates them. */
-export function inOrder(events: SessionEvent[]): SessionEvent[] {
+export function inOrder(all: SessionEvent[]): SessionEvent[] {
+  const events = all.filter((event) => capabilitiesOfEvent(event).hasConversation);
+  const observed = all.filter((event) => !capabilitiesOfEvent(event).hasConversation).sort(byTimeThenPosition);
   const authoritative = mergeSequences(sequencesOf(events, { isAuthoritative: true }), { keepRuns: true });
-  return mergeSequences([authoritative, ...sequencesOf(events, { isAuthoritative: false })], { keepRuns: false });
+  const conversation = mergeSequences([authoritative, ...sequencesOf(events, { isAuthoritative: false })], {
+    keepRuns: false,
+  });
+  return observed.length === 0 ? conversation : mergeSequences([conversation, observed], { keepRuns: false });
 }

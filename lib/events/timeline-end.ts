@@ -21,7 +21,7 @@ export const EMPTY_TIMELINE: TimelineEnd = { seq: 0, streamSeq: 0, at: 0, cursor
 
 export function advance(end: TimelineEnd, event: PlacedEvent, positions: SourcePosition[]): TimelineEnd {
   let { cursors } = end;
-  for (const { sourceId, position } of positions) {
+  for (const { sourceId, position } of capabilitiesOfEvent(event).hasConversation ? positions : []) {
     const cursor = cursors.find((known) => known.sourceId === sourceId);
     if (cursor && cursor.position > position) continue;
     cursors = [...cursors.filter((known) => known !== cursor), { sourceId, position, seq: event.seq }];
@@ -37,6 +37,7 @@ function cursorBefore(end: TimelineEnd, { sourceId, position }: SourcePosition):
 
 /** Returns true if a new event belongs at the very end of the timeline. */
 export function comesNext(end: TimelineEnd, event: SessionEvent, position: SourcePosition): boolean {
+  if (!capabilitiesOfEvent(event).hasConversation) return event.at > end.at;
   const cursor = cursorBefore(end, position);
   if (!cursor) return false;
   if (capabilitiesOfEvent(event).isAuthoritative) return cursor.seq === end.streamSeq;

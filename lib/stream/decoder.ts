@@ -35,6 +35,7 @@ export interface DecoderState {
   previousKey?: string;
   progressAt?: number;
   response?: OpenResponse;
+  isWaiting?: boolean;
 }
 
 const INITIAL_STATE: AllKeys<DecoderState> = {
@@ -48,10 +49,11 @@ const INITIAL_STATE: AllKeys<DecoderState> = {
   previousKey: undefined,
   progressAt: undefined,
   response: undefined,
+  isWaiting: undefined,
 };
 
 /** Raise this when a file would give more or fewer events than before, because that moves their positions. */
-export const DECODER_REVISION = 2;
+export const DECODER_REVISION = 3;
 
 const MAX_HELD = 100;
 const PROGRESS_INTERVAL_MS = 15_000;
@@ -71,7 +73,7 @@ export class Decoder {
     const response = responseOpenedBy(message);
     if (response) this.update({ response });
     const translation = translate(message, this.state.response);
-    if (!translation || this.repeatsProgress(translation.meta, readAt)) return [];
+    if (!translation || this.endsNoWait(translation.meta) || this.repeatsProgress(translation.meta, readAt)) return [];
     return this.emit(translation, envelopeOf(message), readAt);
   }
 
@@ -84,6 +86,15 @@ export class Decoder {
   end(fallbackId?: string): WireEvent[] {
     const sessionId = this.state.held.find((event) => event.sessionId)?.sessionId ?? this.state.sessionId ?? fallbackId;
     return sessionId ? this.release(sessionId) : [];
+  }
+
+  /** The CLI reports its state twice in every turn, which matters only after a wait. */
+  private endsNoWait(meta: Meta): boolean {
+    if (meta.kind === 'wait') this.update({ isWaiting: true });
+    if (meta.kind !== 'wait_end' || meta.id !== undefined) return false;
+    const { isWaiting } = this.state;
+    this.update({ isWaiting: undefined });
+    return !isWaiting;
   }
 
   /** A response sends many deltas a second, and an occasional one is enough to show progress. */

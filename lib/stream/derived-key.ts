@@ -22,12 +22,20 @@ const UNCHAINED_NOTICES = new Set(['attachment', 'local_command']);
 const UNCHAINED_KINDS = new Set<Meta['kind']>(['progress', 'launch', 'control']);
 
 /** Returns true if the key of the next message depends on this one's. */
-export const isChained = (meta: Meta): boolean =>
-  meta.kind === 'notice' ? !UNCHAINED_NOTICES.has(meta.name) : !UNCHAINED_KINDS.has(meta.kind);
+export function isChained(meta: Meta): boolean {
+  if (meta.kind === 'wait' || meta.kind === 'wait_end') return meta.id !== undefined;
+  return meta.kind === 'notice' ? !UNCHAINED_NOTICES.has(meta.name) : !UNCHAINED_KINDS.has(meta.kind);
+}
+
+/** Earlier agents sent these messages as unknown, and hashed them as that. */
+function hashedForm(meta: Meta): Meta {
+  if ((meta.kind !== 'wait' && meta.kind !== 'wait_end') || meta.id === undefined) return meta;
+  return { kind: 'unknown', type: meta.kind === 'wait' ? 'control_request' : 'control_cancel_request' };
+}
 
 /** Hashes the message with the key before it, so that two copies of a log give the same keys. */
 export function derivedKey({ meta, content }: Translation, previousKey = ''): string {
-  const json = JSON.stringify([meta, content?.text?.length], (field, value) =>
+  const json = JSON.stringify([hashedForm(meta), content?.text?.length], (field, value) =>
     UNHASHED_FIELDS.has(field) ? undefined : value,
   );
   return createHash('sha256').update(previousKey).update(json).digest('base64url').slice(0, 22);

@@ -6,12 +6,17 @@ import { storableName } from '@/lib/wire/text';
 import type { Translation } from './messages/translation';
 import { redact } from './redact';
 import { Scrubber } from './scrub';
+import { scrubRequest } from './scrub-request';
 import { commandOfCall } from './tool-input';
 
 export type ContentMode = 'full' | 'none';
 
 /** Transcripts are people's own conversations, so their text stays on the host unless it is asked for. */
-const DEFAULT_CONTENT: Record<WireEvent['origin'], ContentMode> = { stream: 'full', transcript: 'none' };
+const DEFAULT_CONTENT: Record<WireEvent['origin'], ContentMode> = {
+  stream: 'full',
+  transcript: 'none',
+  observer: 'full',
+};
 
 export interface Privacy {
   content?: ContentMode;
@@ -63,6 +68,14 @@ function protectMeta({ meta, content }: Translation, privacy: Privacy): Meta {
       return { ...meta, denials: meta.denials.map((denial) => ({ ...denial, tool: safe(denial.tool) })) };
     case 'denial':
       return { ...meta, tool: safe(meta.tool) };
+    case 'wait':
+      return meta.tool === undefined
+        ? meta
+        : {
+            ...meta,
+            tool: safe(meta.tool),
+            inputHash: hashOf(meta.tool, content?.inputs?.[0]?.input, privacy.hashKey),
+          };
     case 'hook':
       return { ...meta, name: safe(meta.name) };
     default:
@@ -88,7 +101,8 @@ export function protect(
   const { content } = translation;
   if (!content || Object.values(content).every((value) => value === undefined)) return { meta };
   const mode = privacy.content ?? DEFAULT_CONTENT[origin];
-  return mode === 'none'
-    ? { meta, withheld: 'setting' }
-    : { meta, content: new Scrubber(privacy.patterns).content(content) };
+  if (mode === 'none') return { meta, withheld: 'setting' };
+  if (meta.kind !== 'wait') return { meta, content: new Scrubber(privacy.patterns).content(content) };
+  const { isPartial, ...scrubbed } = scrubRequest(content, privacy.patterns);
+  return { meta: { ...meta, isPartial: isPartial || undefined }, ...scrubbed };
 }

@@ -82,3 +82,23 @@ function knownView(tool: string, input: unknown): ToolView | undefined | '' {
 
 /** An input that does not have its tool's usual shape is shown as it is. */
 export const viewOfCall = (tool: string, input: unknown): ToolView => knownView(tool, input) || { view: 'json', input };
+
+/** The fields of an input that each view draws. */
+const DRAWN_FIELDS: Record<string, string[]> = {
+  Bash: ['command', 'description'],
+  Edit: ['file_path', 'old_string', 'new_string'],
+  Write: ['file_path', 'content'],
+};
+
+/** Unlike `viewOfCall` this leaves no field out, because any of them can change what the tool does. */
+export function viewsOfRequest(tool: string, input: unknown): ToolView[] {
+  const given = fields(input);
+  const rest = (drawn: string[]): ToolView => ({
+    view: 'arguments',
+    entries: Object.entries(given).filter(([field]) => !drawn.includes(field) || !text(given[field])),
+  });
+  const plan = tool === 'ExitPlanMode' && text(given.plan);
+  if (plan) return [{ view: 'task', prompt: plan }, rest(['plan'])];
+  const view = Object.hasOwn(DRAWN_FIELDS, tool) && knownView(tool, input);
+  return view ? [view, rest(DRAWN_FIELDS[tool] ?? [])] : [rest([])];
+}

@@ -14,7 +14,8 @@ const hostSchema = z.object({
 
 const sourceSchema = z.object({
   id: name,
-  kind: z.enum(['child', 'pipe', 'file']),
+  /** An `observer` reports one wait or one process's end. Its wait counts only for as long as it sends heartbeats. */
+  kind: z.enum(['child', 'pipe', 'file', 'observer']),
   /** The whole source was already old when it was read, so its events open no alert. */
   history: z.boolean(),
   /**
@@ -23,7 +24,7 @@ const sourceSchema = z.object({
   historyBefore: instant.optional(),
   /** The command takes further turns on its standard input. */
   takesInput: z.boolean().optional(),
-  /** The run allows control. This is the SHA-256 of the secret with which it fetches its commands. */
+  /** The source takes commands or an answer. This is the SHA-256 of the secret with which it fetches them. */
   controlHash: name.optional(),
   user: name.optional(),
   ciUrl: z
@@ -75,7 +76,7 @@ export const receiptSchema = z.object({
   atRest: z
     .array(z.string())
     .describe(
-      'The sources in this batch that have no open session. They need no heartbeat until they have new events.',
+      'The sources in this batch that have no open session or wait. They need no heartbeat until they have new events.',
     ),
 });
 

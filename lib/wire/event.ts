@@ -37,7 +37,8 @@ export const eventSchema = z.object({
   key: name,
   /** Counts up within the source. */
   position: z.int().min(0),
-  origin: z.enum(['stream', 'transcript']),
+  /** An `observer` event is not the CLI's output. The agent learnt it from a hook or from the CLI's session files. */
+  origin: z.enum(['stream', 'transcript', 'observer']),
   at: instant,
   /** Where `at` comes from: the CLI's own stamp, the moment it was read live, or a guess for an older file. */
   clock: z.enum(['cli', 'read', 'guess']),

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { COMMAND_TYPES, CONTROL_OUTCOMES, RUN_LIMITS } from './control';
 import { count, dollars, instant, listOf, name } from './fields';
+import { WAIT_KINDS, WAIT_OUTCOMES } from './waits';
 
 const tokens = z.object({
   input: count,
@@ -160,6 +161,29 @@ export const metaSchema = z.discriminatedUnion('kind', [
     commandId: name.optional(),
     limitMs: count.optional(),
   }),
+  z.object({
+    kind: z.literal('wait'),
+    /** It is absent if the stream says only that the CLI is waiting. A request's content has its input under this id. */
+    id: name.optional(),
+    waitsFor: z.enum(WAIT_KINDS),
+    /** Only a request names its tool. Other waits say nothing but that there is one. */
+    tool: name.optional(),
+    callId: name.optional(),
+    inputHash: name.optional(),
+    /** The source of this event takes an answer from the dashboard. */
+    isAnswerable: z.boolean().optional(),
+    /** Some of the input was redacted or cut on the host. */
+    isPartial: z.boolean().optional(),
+  }),
+  z.object({
+    kind: z.literal('wait_end'),
+    /** Without an id, it ends every wait that the stream reported. */
+    id: name.optional(),
+    outcome: z.enum(WAIT_OUTCOMES),
+    commandId: name.optional(),
+  }),
+  /** The CLI's process has gone, or has moved on to another session. */
+  z.object({ kind: z.literal('process_end') }),
   z.object({ kind: z.literal('title') }),
   z.object({ kind: z.literal('gap'), bytes: count }),
   z.object({ kind: z.literal('unknown'), type: name }),

@@ -15,7 +15,7 @@ interface EventFilter {
 }
 
 /** These kinds feed status and cost, and hold nothing to read. */
-const UNLISTED: Meta['kind'][] = ['progress', 'usage', 'saved_total'];
+const UNLISTED: Meta['kind'][] = ['progress', 'usage', 'saved_total', 'process_end'];
 
 export const JOIN_CONTENT = and(eq(eventContents.sessionId, events.sessionId), eq(eventContents.key, events.key));
 
@@ -77,7 +77,7 @@ export function loadPauses(db: Db, sessionId: string): Promise<Pause[]> {
       ${milliseconds(sql`next_at`)} as "nextAt", (record -> 'meta' ->> 'delayMs')::float8 as "delayMs"
     from (
       select key, kind, at, pauses, lag(kind) over in_order as before, lag(at) over in_order as previous_at, lead(at) over in_order as next_at
-      from ${events} where session_id = ${sessionId} and kind not in ('saved_total', 'title', 'unknown', 'hook', 'control')
+      from ${events} where session_id = ${sessionId} and kind not in ('saved_total', 'title', 'unknown', 'hook', 'control', 'wait', 'wait_end', 'process_end')
       window in_order as (order by seq)
     ) as near join ${events} on ${events.sessionId} = ${sessionId} and ${events.key} = near.key
     where near.pauses`);

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { pipelined, retryingTransaction } from '@/db/transaction';
 import { distinctValues, groupBy } from '@/lib/base/collections';
+import { isObserver } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
 import { storeSources } from '@/lib/hosts/sources';
 import { storeHosts } from '@/lib/hosts/store';
@@ -12,6 +13,7 @@ import {
   sourcesWithLiveSessions,
 } from '@/lib/sessions/store/sessions';
 import { loadStates } from '@/lib/sessions/store/states';
+import { observersWithOpenWaits } from '@/lib/sessions/store/waits';
 import { loadSettings } from '@/lib/settings/store';
 import type { Receipt } from '@/lib/wire/batch';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
@@ -70,6 +72,10 @@ export async function ingest(
   const sessionIds = await retryingTransaction(db, (tx) => store(tx, batches, time));
   const sourcesOf = ({ parts }: CheckedBatch): string[] => distinctValues(parts.map(({ source }) => source.id));
   const open = await sourcesWithLiveSessions(db, batches.flatMap(sourcesOf));
+  const observers = batches.flatMap(({ parts }) =>
+    parts.flatMap(({ source }) => (isObserver(source) ? source.id : [])),
+  );
+  for (const id of await observersWithOpenWaits(db, observers)) open.add(id);
   const receipts = batches.map((batch) => ({
     atRest: sourcesOf(batch).filter((id) => !open.has(id)),
     accepted: batch.parts.reduce((count, part) => count + part.events.length, 0),

@@ -12,6 +12,7 @@ import { endsWithProcess } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
 import type { SessionState } from '@/lib/sessions/fold/state';
 import { deriveStatus } from '@/lib/sessions/status/derive';
+import { observersOf } from '@/lib/sessions/status/waiting';
 import { STATUS_COLUMNS, type StatusRow } from '@/lib/sessions/store/sessions';
 import { withStates } from '@/lib/sessions/store/states';
 import type { Settings } from '@/lib/settings/settings';
@@ -55,10 +56,11 @@ export async function evaluateSessions(
     .where(
       isAnyOf(
         sources.id,
-        evaluated.map(({ sourceId }) => sourceId),
+        evaluated.flatMap(({ sourceId, state }) => [sourceId, ...observersOf(state)]),
       ),
     );
   const sourceOf = new Map(found.map((source) => [source.id, source]));
+  const observersHeardAt = new Map(found.map(({ id, heardAt }) => [id, heardAt]));
   const rulesOf = rulesFrom(settings);
 
   return evaluated.map(({ id, project, sourceId, state, shown, conditions: earlier, isCorrection }) => {
@@ -67,6 +69,7 @@ export async function evaluateSessions(
     const source = {
       endsWithProcess: endsWithProcess(stored),
       awaitsInput: takesInput && (lastSessionId ?? id) === id,
+      observersHeardAt,
       ...stored,
     };
     const rules = rulesOf(project);
@@ -78,7 +81,16 @@ export async function evaluateSessions(
       rules,
       earlier?.map(fromStored) ?? [],
     );
-    const { status, reason = null, activity = null, live, reviewAt, detailKey, doubts = null } = derived;
+    const {
+      status,
+      reason = null,
+      activity = null,
+      live,
+      reviewAt,
+      detailKey,
+      doubts = null,
+      openWaits = null,
+    } = derived;
     return {
       columns: {
         id,
@@ -90,9 +102,10 @@ export async function evaluateSessions(
         reviewAt,
         detailKey,
         doubts,
+        openWaits,
         ...conditionColumns(conditions),
       },
-      hasChanged: !isSameData(shown, { status, reason, activity, live }),
+      hasChanged: !isSameData(shown, { status, reason, activity, live, openWaits }),
     };
   });
 }

@@ -11,6 +11,7 @@ import type { LockedSession } from '@/lib/sessions/store/sessions';
 import { storeStates } from '@/lib/sessions/store/states';
 import { type CallCounts, storeToolCalls } from '@/lib/sessions/store/tool-calls';
 import { storeUnknowns } from '@/lib/sessions/store/unknowns';
+import { storeWaits } from '@/lib/sessions/store/waits';
 import type { Folded } from './fold';
 
 export interface Stored {
@@ -52,6 +53,7 @@ export async function storeFolded(
     storeEvents(tx, toStore, folded.areAllNew),
     storeStates(tx, changes),
     storeRuns(tx, changes),
+    storeWaits(tx, changes),
     storeUnknowns(
       tx,
       folded.updates.flatMap(({ before, change }) =>

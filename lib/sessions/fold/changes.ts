@@ -8,6 +8,7 @@ import { fold } from './fold';
 import { withUniqueMessageId } from './message-ids';
 import type { Run } from './run';
 import { currentRun, numberOf, type SessionState } from './state';
+import type { FinishedWait } from './waits';
 
 /** Everything that one batch changes in one session. */
 export interface SessionChanges {
@@ -20,6 +21,7 @@ export interface SessionChanges {
   /** The events to take tool calls from, with their message ids made unique. */
   callEvents: PlacedEvent[];
   runs: Run[];
+  waits: FinishedWait[];
   usages: MessageUsage[];
   reports: ReportRow[];
 }
@@ -35,6 +37,7 @@ export function changesOf(
   { timelineEnd, toFold, toStore }: Extension,
 ): SessionChanges {
   const runs: Run[] = [];
+  const waits: FinishedWait[] = [];
   const usages: MessageUsage[] = [];
   const identified: PlacedEvent[] = [];
   const reports: ReportRow[] = [];
@@ -46,6 +49,7 @@ export function changesOf(
     const step = fold(messageIds === state.messageIds ? state : { ...state, messageIds }, event);
     state = step.state;
     if (step.finishedRun) runs.push(step.finishedRun);
+    if (step.finishedWait) waits.push(step.finishedWait);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
     const segment = capabilitiesOfEvent(event).hasResults ? state.meter.segment : null;
     usages.push(...messageUsagesOf(id, event, placeIn(state, segment), step.resent));
@@ -61,6 +65,7 @@ export function changesOf(
     refolded: start.timelineEnd.seq === 0,
     events: toStore,
     runs,
+    waits,
     callEvents: state.messageIds.hasUntrusted ? identified : toStore,
     usages,
     reports,

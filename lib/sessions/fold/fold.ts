@@ -9,11 +9,12 @@ import type { MetaOf } from '@/lib/wire/meta';
 import { finalStatus } from '../status/derive';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
-import { currentRun, type SessionState } from './state';
+import { currentRun, currentWork, type SessionState } from './state';
 import { foldSymptoms } from './symptoms';
 import { withTakeOver } from './take-over';
 import { foldTranscriptWork } from './transcript-work';
 import { foldUnknowns } from './unknowns';
+import { type FinishedWait, foldWaits } from './waits';
 import { foldWork, NO_WORK, type Work, withLastEvent } from './work';
 
 export interface Step {
@@ -22,6 +23,7 @@ export interface Step {
   finishedRun?: Run;
   report?: Report;
   resent?: Resent;
+  finishedWait?: FinishedWait;
 }
 
 type Running = SessionState & { run: Run };
@@ -115,10 +117,11 @@ function showsProgress({ meta }: SessionEvent, { turnOpen }: Work): boolean {
  */
 function saysNothingOfWork({ run }: SessionState, event: SessionEvent): boolean {
   const { hasResults } = capabilitiesOfEvent(event);
+  if (event.meta.kind === 'wait' || event.meta.kind === 'wait_end') return true;
   return hasResults ? event.meta.kind === 'unknown' && !run : event.meta.kind === 'result';
 }
 
-export function fold(before: SessionState, event: SessionEvent): Step {
+function foldOutput(before: SessionState, event: SessionEvent): Step {
   const isProgress = before.progressAt === 0 || showsProgress(event, before.work);
   const state = {
     ...before,
@@ -131,4 +134,18 @@ export function fold(before: SessionState, event: SessionEvent): Step {
   const { turnOpen, mayHoldResult } = step.state.work;
   const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);
   return { state: { ...step.state, conversation }, finishedRun: step.finishedRun, report: step.report, resent };
+}
+
+/** An observer's event describes a session only until the CLI's own output does. */
+function foldObservation(state: SessionState, event: SessionEvent): Step {
+  const facts = state.progressAt === 0 ? foldFacts(state.facts, event) : state.facts;
+  const { transcript } = state;
+  const work = event.meta.kind === 'process_end' ? { ...transcript.work, hasExited: true } : transcript.work;
+  return { state: { ...state, facts, transcript: { ...transcript, work } } };
+}
+
+export function fold(before: SessionState, event: SessionEvent): Step {
+  const step = capabilitiesOfEvent(event).hasConversation ? foldOutput(before, event) : foldObservation(before, event);
+  const [waits, finishedWait] = foldWaits(before.waits, event, currentWork(before), currentWork(step.state));
+  return waits === before.waits ? step : { ...step, state: { ...step.state, waits }, finishedWait };
 }

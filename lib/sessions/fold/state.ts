@@ -8,6 +8,7 @@ import { type MessageIds, NO_MESSAGE_IDS } from './message-ids';
 import type { Run } from './run';
 import { NO_SYMPTOMS, type Symptoms } from './symptoms';
 import type { Unknown } from './unknowns';
+import type { Waits } from './waits';
 import { NO_WORK, type Work } from './work';
 
 /**
@@ -34,11 +35,13 @@ export interface SessionState {
   health: SessionHealth;
   symptoms: Symptoms;
   unknowns: Unknown[];
+  waits?: Waits;
 }
 
 export const NEW_STATE: AllKeys<SessionState> = {
   facts: undefined,
   run: undefined,
+  waits: undefined,
   version: STATE_VERSION,
   timelineEnd: EMPTY_TIMELINE,
   progressAt: 0,

@@ -6,6 +6,7 @@ import type { Work } from '../fold/work';
 import { deadlineOf, type Limits } from './deadline';
 import type { Doubt } from './doubts';
 import type { Activity, Reason, Status } from './reason';
+import { type ObserversHeardAt, type OpenWait, waitingStatus } from './waiting';
 
 export interface SourceFacts {
   endsWithProcess: boolean;
@@ -14,6 +15,7 @@ export interface SourceFacts {
   awaitsInput: boolean;
   heardAt: number;
   currentAt: number | null;
+  observersHeardAt?: ObserversHeardAt;
 }
 
 type StatusInput = ServerTime & { limits: Limits };
@@ -24,6 +26,7 @@ export interface DerivedStatus {
   activity?: Activity;
   detailKey?: string;
   doubts?: Doubt[];
+  openWaits?: OpenWait[];
   live: boolean;
   /** When the status could next change without a new event. */
   reviewAt?: number;
@@ -88,7 +91,7 @@ function activeStatus(work: Work, progressAt: number): DerivedStatus {
 function interactiveStatus(work: Work, progressAt: number, source: SourceFacts, now: number): DerivedStatus {
   if (!work.turnOpen && work.outcome?.status === 'failed') return finalStatus(work);
   const reviewAt = progressAt + AT_REST_AFTER_MS;
-  if (source.ended || now >= reviewAt) return { status: 'idle', live: false };
+  if (source.ended || work.hasExited || now >= reviewAt) return { status: 'idle', live: false };
   return work.turnOpen ? { ...activeStatus(work, progressAt), reviewAt } : { status: 'idle', live: true, reviewAt };
 }
 
@@ -134,15 +137,28 @@ function openRunStatus(work: Work, progressAt: number, source: SourceFacts, time
   return work.outcome ? finalStatus(work) : statusAgainstDeadline(work, progressAt, source, time);
 }
 
+/** The time that a person took to answer does not count against a call's deadline. */
+function withClocksFrom(work: Work, resumedAt: number | undefined): Work {
+  if (resumedAt === undefined) return work;
+  return {
+    ...work,
+    calls: work.calls.map((call) => ({ ...call, waitingSince: Math.max(call.waitingSince, resumedAt) })),
+  };
+}
+
 /** The status of a session at one moment. */
 export function deriveStatus(state: SessionState, source: SourceFacts, time: StatusInput): DerivedStatus {
   const { now } = time;
-  const { progressAt } = state;
-  const work = currentWork(state);
-  if (!isUnattended(state)) return interactiveStatus(work, progressAt, source, now);
+  const resumedAt = state.waits?.resumedAt;
+  const progressAt = Math.max(state.progressAt, resumedAt ?? 0);
+  const work = withClocksFrom(currentWork(state), resumedAt);
+  const waiting = waitingStatus(state, source.observersHeardAt, now);
+  // Only a hook has reported this session, so nothing is known of it between requests.
+  if (state.progressAt === 0) return waiting ?? { status: 'idle', live: false };
+  if (!isUnattended(state)) return waiting ?? interactiveStatus(work, progressAt, source, now);
   if (source.ended || work.hasExited || work.stop) return finalStatus(work);
 
-  const derived = openRunStatus(work, progressAt, source, time);
+  const derived: DerivedStatus = waiting ?? openRunStatus(work, progressAt, source, time);
   if (!derived.live) return derived;
 
   const heardAt = Math.max(source.heardAt, time.listeningSince);
@@ -158,5 +174,9 @@ export function deriveStatus(state: SessionState, source: SourceFacts, time: Sta
   const offlineAt = heardAt + OFFLINE_AFTER_MS;
   if (now < offlineAt) return { ...derived, reviewAt: Math.min(derived.reviewAt ?? lostAt, offlineAt, lostAt) };
   const lastKnown = derived.status === 'stuck' ? activeStatus(work, progressAt) : derived;
-  return { ...lastKnown, activity: { code: 'host_offline', since: source.heardAt }, reviewAt: lostAt };
+  return {
+    ...lastKnown,
+    activity: { code: 'host_offline', since: source.heardAt },
+    reviewAt: Math.min(waiting?.reviewAt ?? lostAt, lostAt),
+  };
 }

@@ -1,6 +1,8 @@
 import { firstLine, formatDuration, formatUtc, plural } from '@/lib/base/format';
+import { questionsIn } from '@/lib/stream/requests';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import type { Content } from '@/lib/wire/event';
+import { revealHidden } from '@/lib/wire/text';
 import { endingOf } from './endings';
 import type { Activity, Reason, ToolWait } from './reason';
 
@@ -45,6 +47,17 @@ export function describeUsageLimit({ window, resetsAt }: Omit<ReasonOf<'usage_li
 export function toolLabel({ tool, callId }: Omit<ToolWait, 'since'>, detail?: Content): string {
   const subject = subjectOfCall(detail?.inputs?.find(({ id }) => id === callId)?.input);
   return subject ? `${tool} \`${firstLine(subject, 80).replaceAll('`', "'")}\`` : tool;
+}
+
+export function describeRequest(
+  { kind, tool, callId = '' }: Pick<ReasonOf<'waiting'>, 'kind' | 'tool' | 'callId'>,
+  detail?: Content,
+): string {
+  if (kind === 'plan') return 'Asks for approval of its plan';
+  if (kind === 'permission')
+    return `Asks for permission${tool ? ` to use ${revealHidden(toolLabel({ tool, callId }, detail))}` : ''}`;
+  const [question] = questionsIn(detail?.inputs?.find(({ id }) => id === callId)?.input);
+  return question ? `Asks “${revealHidden(firstLine(question.text, 120))}”` : 'Asks a question';
 }
 
 function describeExit({ exitCode, signal }: { exitCode?: number; signal?: string }): string {
@@ -107,6 +120,8 @@ export function describeReason(reason: Reason, now: number, detail?: Content): s
       return `${SILENT[reason.who]} for ${formatDuration(now - reason.since)}; its limit is ${formatDuration(reason.limitMs)}`;
     case 'tool_overdue':
       return `${toolLabel(reason, detail)} has run ${formatDuration(now - reason.since)}; its limit is ${formatDuration(reason.limitMs)}`;
+    case 'waiting':
+      return `${describeRequest(reason, detail)}, for ${formatDuration(now - reason.since)}`;
     case 'hook_overdue':
       return `The hook ${reason.hook} has run ${formatDuration(now - reason.since)} and has not finished`;
     case 'interrupted':

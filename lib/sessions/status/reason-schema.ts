@@ -1,5 +1,6 @@
 // This is apart from `reason.ts` so that pages, which import that file, do not load zod.
 import { z } from 'zod';
+import { WAIT_KINDS } from '@/lib/wire/waits';
 
 const time = z.number().describe('Milliseconds since 1970.');
 const exit = { exitCode: z.int().optional(), signal: z.string().optional() };
@@ -16,6 +17,13 @@ export const reasonSchema = z.discriminatedUnion('code', [
     limitMs: z.number(),
   }),
   z.object({ code: z.literal('tool_overdue'), tool: z.string(), callId: z.string(), since: time, limitMs: z.number() }),
+  z.object({
+    code: z.literal('waiting'),
+    kind: z.enum(WAIT_KINDS),
+    tool: z.string().optional(),
+    since: time,
+    callId: z.string().optional(),
+  }),
   z.object({ code: z.literal('interrupted'), duringTool: z.boolean() }),
   z.object({
     code: z.literal('stopped'),

@@ -6,6 +6,7 @@ export const STATUSES = [
   'running',
   'retrying',
   'rate_limited',
+  'waiting',
   'stuck',
   'idle',
   'succeeded',

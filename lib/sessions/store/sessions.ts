@@ -2,6 +2,7 @@ import { and, isNull, lt, lte, not, or, type SQL, sql } from 'drizzle-orm';
 import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { byText } from '@/lib/base/collections';
 import { deleteEvents } from '@/lib/events/store';
@@ -16,7 +17,13 @@ export const STATUS_COLUMNS = {
   project: sessions.project,
   sourceId: sessions.sourceId,
   conditions: sessions.conditions,
-  shown: { status: sessions.status, reason: sessions.reason, activity: sessions.activity, live: sessions.live },
+  shown: {
+    status: sessions.status,
+    reason: sessions.reason,
+    activity: sessions.activity,
+    live: sessions.live,
+    openWaits: sessions.openWaits,
+  },
 };
 
 export type StatusRow = SelectResultFields<typeof STATUS_COLUMNS>;
@@ -117,10 +124,15 @@ export async function markRevised(tx: Db, ids: string[]): Promise<void> {
       .where(isAnyOf(sessions.id, ids));
 }
 
+/** An observer is not its session's source, so the session that it last reported on is included. */
 export async function sessionsOfSources(tx: Db, sourceIds: string[]): Promise<string[]> {
   if (sourceIds.length === 0) return [];
-  const found = await tx.select({ id: sessions.id }).from(sessions).where(isAnyOf(sessions.sourceId, sourceIds));
-  return found.map(({ id }) => id);
+  const found = await tx
+    .select({ id: sql<string | null>`${sessions.id}` })
+    .from(sessions)
+    .where(isAnyOf(sessions.sourceId, sourceIds))
+    .union(tx.select({ id: sources.lastSessionId }).from(sources).where(isAnyOf(sources.id, sourceIds)));
+  return found.flatMap(({ id }) => id ?? []);
 }
 
 export async function sourcesWithLiveSessions(db: Db, sourceIds: string[]): Promise<Set<string>> {

@@ -3,6 +3,7 @@ import { commandEnding, noticeEnding } from './ending';
 import { init } from './init';
 import { retry } from './limits';
 import { PROGRESS, type Translation } from './translation';
+import { sessionState } from './waits';
 
 const FINISHED_TASK = new Set(['completed', 'failed', 'killed', 'stopped']);
 
@@ -101,6 +102,8 @@ export function system(message: Message): Translation | null | undefined {
       return notice(message);
     case 'local_command':
       return localCommand(message);
+    case 'session_state_changed':
+      return sessionState(message);
     case 'thinking_tokens':
     case 'task_progress':
       return PROGRESS;
@@ -109,7 +112,6 @@ export function system(message: Message): Translation | null | undefined {
     case 'commands_changed':
     case 'hook_progress':
     case 'post_turn_summary':
-    case 'session_state_changed':
     case 'stop_hook_summary':
     case 'turn_duration':
       return null;

@@ -7,6 +7,7 @@ import { result, savedTotal } from './result';
 import { notice, system } from './system';
 import type { Translation } from './translation';
 import { user } from './user';
+import { controlMessage } from './waits';
 
 /** These rows are the CLI's internal records, and are dropped. Some of them embed its whole system prompt. */
 const INTERNAL_TYPES = new Set([
@@ -59,6 +60,9 @@ function known(message: Message, open: OpenResponse | undefined): Translation | 
     case 'tool_progress':
       // A tool's heartbeat is not progress, because a hung call sends them too.
       return isFields(message.subagent_retry) ? retry(message.subagent_retry) : null;
+    case 'control_request':
+    case 'control_cancel_request':
+      return controlMessage(message);
     case 'conversation_reset':
       return notice(message);
     case 'attachment':

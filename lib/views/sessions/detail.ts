@@ -23,7 +23,9 @@ import { loadStates } from '@/lib/sessions/store/states';
 import { COMMAND_TYPES } from '@/lib/wire/control';
 import { initSchema } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
+import { loadRequest, requestSchema } from './request';
 import { loadSummariesOf, sessionSummarySchema } from './summary';
+import { loadWaitedMs } from './waits';
 
 const runSchema = z.object({
   number: z.int(),
@@ -54,6 +56,12 @@ export const sessionDetailSchema = sessionSummarySchema.extend({
     .describe('The state that `init` gave each MCP server, corrected by later calls to it.'),
   runs: z.array(runSchema),
   reasonCode: reasonSchema.nullable().describe('`reason` as a code with parameters.'),
+  request: requestSchema
+    .nullable()
+    .describe('What a waiting session asks. Null if its text was not sent, or the caller may not see content.'),
+  waitedMs: z
+    .number()
+    .describe('The time that the session has waited for a person, without a wait that is still open.'),
   serverTime: z.iso.datetime(),
   purgedAt: z.iso.datetime().nullable(),
   expiredUpTo: z.iso.datetime().nullable().describe('Retention has dropped the content that arrived by this time.'),
@@ -173,6 +181,8 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
     expiredUpTo: toIsoOrNull(row.expiredUpTo),
     reasonCode: row.reason,
     runningTotalUsd: row.runningTotalNanos === null ? null : toDollars(row.runningTotalNanos),
+    request: summary.waiting && (await loadRequest(db, id, readContext)),
+    waitedMs: state.waits ? await loadWaitedMs(db, id) : 0,
     contextTokens: row.contextTokens,
     savedAfreshTokens: savedByStartingAfresh(row),
     commands: await allowedCommands(db, row.source, id),

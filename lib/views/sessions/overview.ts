@@ -14,7 +14,7 @@ export const overviewSchema = z.object({
   attention: sectionSchema
     .extend({ groups: z.array(causeGroupSchema).describe('The sessions in `items`, grouped by their cause.') })
     .describe(
-      'Sessions that are stuck, rate-limited or retrying, or that failed, were lost or had an error finding in the last day.',
+      'Sessions that are waiting, stuck, rate-limited or retrying, or that failed, were lost or had an error finding in the last day.',
     ),
   live: sectionSchema.describe('The other live sessions.'),
   finished: z.array(sessionSummarySchema).describe('The latest of the remaining sessions.'),
@@ -33,7 +33,7 @@ const SECTION_ROWS = 20;
 const FINISHED_ROWS = 5;
 
 /** The overview lists these statuses in this order. */
-const STALLED_STATUSES: Status[] = ['stuck', 'rate_limited', 'retrying'];
+const STALLED_STATUSES: Status[] = ['waiting', 'stuck', 'rate_limited', 'retrying'];
 const FAILED_STATUSES: Status[] = ['failed', 'lost'];
 
 const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>

@@ -17,6 +17,8 @@ import { describeActivity, describeReason } from '@/lib/sessions/status/describe
 import { describeDoubt } from '@/lib/sessions/status/doubts';
 import type { Status } from '@/lib/sessions/status/reason';
 import { STATUSES } from '@/lib/sessions/status/reason';
+import type { OpenWait } from '@/lib/sessions/status/waiting';
+import { WAIT_KINDS } from '@/lib/wire/waits';
 import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 
 export const sessionSummarySchema = z.object({
@@ -30,6 +32,16 @@ export const sessionSummarySchema = z.object({
   doubts: z
     .array(z.object({ code: z.string(), message: z.string(), eventKey: z.string() }))
     .describe('Signs that a session which succeeded may not have done its work.'),
+  waiting: z
+    .object({
+      id: z.string().describe('Pass it as `request` to answer.'),
+      kind: z.enum(WAIT_KINDS),
+      tool: z.string().nullable(),
+      since: z.iso.datetime(),
+      answerable: z.boolean().describe('The host takes an answer from the dashboard.'),
+    })
+    .nullable()
+    .describe('What the session is waiting for, while its status is `waiting`.'),
   live: z.boolean(),
   provider: z
     .string()
@@ -59,6 +71,11 @@ const FINDINGS_SHOWN = 3;
 
 const shortTitle = (text: string | null | undefined): string | null => (text ? firstLine(text, TITLE_LENGTH) : null);
 
+/** A purged session stores no request's text, and nobody may allow what they cannot read. */
+function presentWait({ id, kind, tool, since, isAnswerable }: OpenWait, isPurged: boolean): SessionSummary['waiting'] {
+  return { id, kind, tool: tool ?? null, since: toIso(since), answerable: isAnswerable === true && !isPurged };
+}
+
 const OPEN_FINDINGS = sql`from ${findings} where ${findings.sessionId} = ${sessions.id} and ${findings.isError}`;
 
 export const HAS_OPEN_FINDING = sql`exists (select ${OPEN_FINDINGS})`;
@@ -71,6 +88,8 @@ const COLUMNS = {
   reason: sessions.reason,
   activity: sessions.activity,
   doubts: sessions.doubts,
+  openWaits: sessions.openWaits,
+  purgedAt: sessions.purgedAt,
   live: sessions.live,
   provider: sessions.provider,
   model: sessions.model,
@@ -126,8 +145,9 @@ async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Re
     loadContents(db, keysOf('detailKey')),
   ]);
 
-  return rows.map(({ spend, titleKey, detailKey, faults, ...row }) => ({
+  return rows.map(({ spend, titleKey, detailKey, faults, openWaits, purgedAt, ...row }) => ({
     ...row,
+    waiting: openWaits?.[0] ? presentWait(openWaits[0], purgedAt !== null) : null,
     failedServers: faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
     findings: faults.slice(0, FINDINGS_SHOWN).map(describeFault),
     findingCount: faults.length,

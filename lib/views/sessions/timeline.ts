@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
+import { waits } from '@/db/schema/waits';
 import { distinctValues } from '@/lib/base/collections';
 import { notFound } from '@/lib/base/errors';
 import { loadPauses, type Pause } from '@/lib/events/store';
@@ -22,9 +23,38 @@ function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, e
   return { ...waiting, label: before === 'launch' ? 'Starting' : BETWEEN_TURNS, from: previousAt ?? at, to: at };
 }
 
+async function loadWaitsForPeople(
+  db: Db,
+  sessionId: string,
+  openSince: number | undefined,
+  end: number,
+): Promise<Span[]> {
+  const ended = await db
+    .select({ from: waits.startedAt, to: waits.endedAt })
+    .from(waits)
+    .where(eq(waits.sessionId, sessionId))
+    .orderBy(waits.startedAt);
+  const all = openSince === undefined ? ended : [...ended, { from: openSince, to: end }];
+  return all.map((span) => ({ ...span, kind: 'waiting', label: 'For a person', eventKey: null }));
+}
+
+/** A call is open while it waits for its permission, but that time is not the tool's. `gaps` must be in order. */
+function without(span: Span, gaps: Span[]): Span[] {
+  const inside = gaps.filter(({ from, to }) => from < span.to && to > span.from);
+  return [span.from, ...inside.map(({ to }) => to)]
+    .map((from, index) => ({ ...span, from, to: inside[index]?.from ?? span.to }))
+    .filter(({ from, to }) => to > from);
+}
+
 export async function loadTimeline(db: Db, sessionId: string, now: number): Promise<SessionTimeline> {
   const [session] = await db
-    .select({ from: sessions.startedAt, lastAt: sessions.lastEventAt, live: sessions.live, status: sessions.status })
+    .select({
+      from: sessions.startedAt,
+      lastAt: sessions.lastEventAt,
+      live: sessions.live,
+      status: sessions.status,
+      openWaits: sessions.openWaits,
+    })
     .from(sessions)
     .where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
@@ -38,15 +68,16 @@ export async function loadTimeline(db: Db, sessionId: string, now: number): Prom
     })
     .from(toolCalls)
     .where(and(eq(toolCalls.sessionId, sessionId), isNotNull(toolCalls.name)));
-  const waits = (await loadPauses(db, sessionId)).map((pause) => spanOf(pause, end));
+  const pauses = (await loadPauses(db, sessionId)).map((pause) => spanOf(pause, end));
   // A call that never had a result is taken to last until the end of its turn.
   const turnEndAfter = (from: number): number =>
-    waits.find((wait) => wait.label === BETWEEN_TURNS && wait.from >= from)?.from ?? end;
+    pauses.find((pause) => pause.label === BETWEEN_TURNS && pause.from >= from)?.from ?? end;
   const tools = calls.flatMap(({ from, to, ...call }): Span[] =>
     from === null ? [] : [{ ...call, kind: 'tool', from, to: to ?? turnEndAfter(from) }],
   );
+  const forPeople = await loadWaitsForPeople(db, sessionId, session.openWaits?.[0]?.since, end);
   return {
-    ...timelineOf([...tools, ...waits], session.from, end),
+    ...timelineOf([...tools.flatMap((tool) => without(tool, forPeople)), ...forPeople, ...pauses], session.from, end),
     tools: distinctValues(calls.map(({ label }) => label)).sort(),
   };
 }

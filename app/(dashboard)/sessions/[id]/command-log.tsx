@@ -11,13 +11,15 @@ import { sessionPath } from '@/lib/base/paths';
 import type { CommandSummary } from '@/lib/control/commands';
 import type { Page } from '@/lib/query/paging';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
-import type { CommandType } from '@/lib/wire/control';
 
-export const COMMAND_LABELS: Record<CommandType, string> = {
+export const COMMAND_LABELS: Record<CommandSummary['type'], string> = {
   stop: 'Stop',
   interrupt: 'Interrupt',
   message: 'Message',
   new_topic: 'New topic',
+  allow: 'Allow',
+  deny: 'Deny',
+  answer: 'Answer',
 };
 
 export const COMMAND_BADGES: Record<CommandSummary['state'], BadgeProps> = {

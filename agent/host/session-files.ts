@@ -1,0 +1,52 @@
+// Reads the files in which running CLI processes keep their status, and checks whether those processes are still there.
+import fs from 'node:fs';
+import path from 'node:path';
+import { readSessionFile, type SessionFile } from '@/lib/stream/session-file';
+import { startTimeOf } from '../control/processes';
+import { codeOf } from '../errors';
+
+/** A process in another container or on another machine cannot be checked from here, and is `unknown`. */
+export type ProcessState = 'running' | 'gone' | 'unknown';
+
+/** The folder also holds key files, which must never be read. */
+const FILE_NAME = /^\d+\.json$/;
+
+function orElse<Value>(read: () => Value, fallback: Value): Value {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}
+
+/** `projects` is the folder of the CLI's transcripts. A file that is missing, half written or strange is left out. */
+export function sessionFilesBeside(projects: string): SessionFile[] {
+  const folder = path.join(path.dirname(projects), 'sessions');
+  return orElse(() => fs.readdirSync(folder), [])
+    .filter((name) => FILE_NAME.test(name))
+    .flatMap((name) => readSessionFile(orElse(() => fs.readFileSync(path.join(folder, name), 'utf8'), '')) ?? []);
+}
+
+/** On Linux the CLI writes its domain as `linux:MACHINE_ID:pid:[NAMESPACE]`. */
+function isOwnDomain(pidDomain: string): boolean {
+  if (process.platform !== 'linux') return !pidDomain.startsWith('linux:');
+  const machineId = orElse(() => fs.readFileSync('/etc/machine-id', 'utf8').trim(), '');
+  return pidDomain === `linux:${machineId}:${orElse(() => fs.readlinkSync('/proc/self/ns/pid'), '')}`;
+}
+
+function exists(pid: number): boolean {
+  try {
+    // Signal 0 only tests whether the process exists.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+export function processStateOf({ pid, processStart, pidDomain }: SessionFile): ProcessState {
+  if (pidDomain !== undefined && !isOwnDomain(pidDomain)) return 'unknown';
+  if (process.platform !== 'linux') return exists(pid) ? 'running' : 'gone';
+  const startedAt = startTimeOf(pid);
+  if (startedAt === undefined) return 'gone';
+  return processStart === undefined || !/^\d+$/.test(processStart) || processStart === startedAt ? 'running' : 'gone';
+}
