@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '@/lib/wire/version';
 import type { AgentOptions } from './agent';
-import type { HooksOptions } from './commands/hooks';
 import type { HookOptions } from './commands/hook';
+import type { HooksOptions } from './commands/hooks';
 import type { LoginOptions } from './commands/login';
 import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';

@@ -18,7 +18,7 @@ export const APPROVALS_NOTICE =
   'People who may control runs on the dashboard can now allow commands on this host. The text of each request is sent to the server, even with `--content none`.';
 
 const HEARTBEAT_MS = 2000;
-const GIVE_UP_AFTER_MS = 6000;
+const GIVE_UP_AFTER_MS = 5000;
 
 /** The CLI goes on only when a hook has exited, so the report of the outcome gets little time. */
 const REPORT_TIMEOUT_MS = 1000;

@@ -6,7 +6,7 @@ import type { Agent } from '../agent';
 import { DeliveryError } from '../delivery/failure';
 import { Observer } from '../delivery/observer';
 import { stableId } from '../host/identity';
-import { type ProcessState, processStateOf, sessionFilesBeside } from '../host/session-files';
+import { processStateOf, sessionFilesBeside } from '../host/session-files';
 
 /** One CLI process in one session. */
 interface Tracked {
@@ -31,10 +31,7 @@ export class SessionTracker {
   private unsent: Part[] = [];
   private heartbeatAt = 0;
 
-  constructor(
-    private readonly agent: Pick<Agent, 'privacy' | 'tags'>,
-    private readonly stateOf: (file: SessionFile) => ProcessState = processStateOf,
-  ) {}
+  constructor(private readonly agent: Pick<Agent, 'privacy' | 'tags'>) {}
 
   /** A session's transcript is `projects/FOLDER/SESSION.jsonl`. Any other file is ignored. */
   follow(file: string): void {
@@ -72,7 +69,7 @@ export class SessionTracker {
 
   private update(key: string, tracked: Tracked, isFound: boolean, files: SessionFile[], now: number): void {
     const { file } = tracked;
-    const state = this.stateOf(file);
+    const state = processStateOf(file);
     if (state === 'unknown') {
       tracked.hasEnded = !isFound;
       return;
@@ -83,7 +80,7 @@ export class SessionTracker {
     if (state === 'gone' || hasMovedOn) {
       this.setWait(tracked, undefined, now);
       tracked.hasEnded = true;
-      const isResumed = files.some((other) => other.sessionId === file.sessionId && this.stateOf(other) !== 'gone');
+      const isResumed = files.some((other) => other.sessionId === file.sessionId && processStateOf(other) !== 'gone');
       if (!isResumed)
         this.unsent.push(new Observer(this.agent, key, file.sessionId).end({ meta: { kind: 'process_end' } }, now));
     } else if (isFound || tracked.wasMissing) {

@@ -25,6 +25,8 @@ export const rulesWith = (changes = {}, project = TEAM) =>
 export class FoldedSession {
   listeningSince = 0;
   silentSince;
+  /** Maps an observer's id to when it was last heard. The others are heard all the time. */
+  silentObservers = new Map();
   sources = new Map();
   received = [];
   conditions = [];
@@ -40,7 +42,7 @@ export class FoldedSession {
     this.received.push(...received.filter(({ sessionId }) => sessionId === this.id));
     if (this.received.length === 0) return this;
     const events = this.received.map(({ event }) => event);
-    this.state = changesOf(this.id, NEW_STATE, rebuild([], events)).state;
+    ({ state: this.state, waits: this.waits } = changesOf(this.id, NEW_STATE, rebuild([], events)));
     this.evaluate(T0 + elapsed);
     return this;
   }
@@ -61,7 +63,7 @@ export class FoldedSession {
 
   evaluate(now) {
     const { id, state, configs, listeningSince } = this;
-    const row = this.sources.get(currentSourceId(state));
+    const row = this.sources.get(currentSourceId(state)) ?? [...this.sources.values()][0];
     const heardAt = this.silentSince === undefined ? now : T0 + this.silentSince;
     const source = {
       ended: row.ended,
@@ -69,6 +71,7 @@ export class FoldedSession {
       endsWithProcess: endsWithProcess(row),
       heardAt,
       currentAt: heardAt,
+      observersHeardAt: new Map([...this.silentObservers].map(([id, elapsed]) => [id, T0 + elapsed])),
     };
     this.derived = deriveStatus(state, source, { now, listeningSince, limits: configs.stuck });
     const input = { id, hostId: HOST.id, state, source, derived: this.derived, now };

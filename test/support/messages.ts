@@ -63,6 +63,17 @@ export const typingBegins = (id) => [
 
 export const typed = (text) => partial({ type: 'content_block_delta', delta: { type: 'text_delta', text } });
 
+export const canUseTool = (id, tool_name, input, tool_use_id) => ({
+  type: 'control_request',
+  request_id: id,
+  request: { subtype: 'can_use_tool', tool_name, input, tool_use_id },
+});
+
+export const sessionState = (state) => system('session_state_changed', { state });
+
+export const hookInput = (session_id, tool_name, tool_input) =>
+  JSON.stringify({ hook_event_name: 'PermissionRequest', cwd: '/srv/acme/api', session_id, tool_name, tool_input });
+
 export const savedTotal = (modelUsage) => ({ type: 'cost-state', sessionId: 's1', modelUsage });
 
 export const rateLimit = (info) => message({ type: 'rate_limit_event', rate_limit_info: info });

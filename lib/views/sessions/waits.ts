@@ -1,6 +1,7 @@
 // The time that sessions have spent waiting for a person.
 import { and, count, eq, gte, lt, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { waits } from '@/db/schema/waits';
@@ -37,9 +38,10 @@ export type WaitReport = z.infer<typeof waitReportSchema>;
 
 const TOOLS_SHOWN = 10;
 
-const WAITED_MS = sql`coalesce(sum(extract(epoch from ${waits.endedAt} - ${waits.startedAt}) * 1000), 0)`.mapWith(
-  Number,
-);
+const WAITED_MS =
+  sql`coalesce(sum(extract(epoch from ${qualified(waits.endedAt)} - ${qualified(waits.startedAt)}) * 1000), 0)`.mapWith(
+    Number,
+  );
 
 export async function loadWaitedMs(db: Db, sessionId: string): Promise<number> {
   const [row] = await db.select({ waitedMs: WAITED_MS }).from(waits).where(eq(waits.sessionId, sessionId));
