@@ -94,6 +94,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
     takeInput: takesInput && (poller !== undefined || options.maxSilence !== undefined),
     marker: isStoppable ? newMarker() : undefined,
   });
+  recorder.pid = child.pid;
   const controller = new Controller(child, recorder, { ...options, takesInput, poller });
   recorder.onMessage = (message) => controller.limits.read(message);
   const graceExpired = Promise.all([stop, child.ended]).then(([signal]) => sleep(STOP_GRACE_MS, signal));

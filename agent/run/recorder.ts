@@ -40,6 +40,8 @@ function currentFolder(): string {
 export class Recorder {
   readonly sourceId = randomId();
   onMessage?: (message: Message) => void;
+  /** The command's process id, once it has started. */
+  pid?: number;
   private readonly reader: StreamReader;
   private readonly shipper: Shipper;
   private readonly closeTimeoutMs: number;
@@ -68,6 +70,7 @@ export class Recorder {
       kind,
       takesInput,
       controlHash,
+      pid: this.pid,
       history: false,
       ciUrl: ci?.url,
       skippedLines: this.reader.skippedLines,

@@ -53,6 +53,7 @@ async function simulateLiveRun(
     {},
     { kind: 'child', takesInput: staysOpen === 'for_input', cwd: folderOf(project), now },
   );
+  recorder.pid = random.between(2000, 60_000);
 
   for (const step of simulateRun(scenario, new SimulatedCli(project, host, random, now), random, now)) {
     if (signal.aborted) return;

@@ -18,6 +18,10 @@ export const alerts = pgTable(
     flapping: boolean('flapping').notNull(),
     silenced: boolean('silenced').notNull(),
     acknowledgedAt: instant('acknowledged_at'),
+    /** Since this time the alert has been neither acknowledged nor silenced. */
+    unacknowledgedSince: instant('unacknowledged_since'),
+    /** The problem has gone, and the alert resolves at this time unless it returns. */
+    clearsAt: instant('clears_at'),
     resolvedAt: instant('resolved_at'),
     ending: text('ending', { enum: ['recovered', 'expired', 'superseded', 'switched_off'] }),
   },
@@ -35,6 +39,7 @@ export const alertMembers = pgTable(
     sessionId: text('session_id'),
     project: text('project'),
     host: text('host'),
+    pid: integer('pid'),
     evidence: jsonb('sign').$type<JsonTypes['evidence']>().notNull(),
     eventKey: text('event_key'),
     since: instant('since').notNull(),
@@ -75,7 +80,12 @@ export const channels = pgTable('channels', {
   kinds: jsonb('kinds').$type<JsonTypes['alertKinds']>().notNull(),
   minSeverity: text('min_severity').notNull(),
   groupWaitSeconds: integer('group_wait_seconds').notNull(),
+  remindAfterSeconds: integer('remind_after_seconds').notNull().default(14_400),
+  escalateAfterSeconds: integer('escalate_after_seconds').notNull().default(0),
   enabled: boolean('enabled').notNull(),
+  /** These are set when the receiver's answer, and not a person, switched the channel off. */
+  switchedOffAt: instant('switched_off_at'),
+  switchedOffBy: text('switched_off_by'),
   createdAt: instant('created_at').notNull(),
   /**
    * Nothing is sent before this time, because a server is already sending or the service's rate limit requires a pause.
@@ -95,7 +105,12 @@ export const deliveries = pgTable(
     channelId: text('channel_id').references(() => channels.id, { onDelete: 'set null' }),
     channelName: text('channel_name').notNull(),
     type: text('type', { enum: ['firing', 'resolved'] }).notNull(),
-    state: text('state', { enum: ['pending', 'sent', 'failed'] }).notNull(),
+    /** Why a `firing` message is sent. It is null for a resolution. */
+    reason: text('reason', { enum: ['new', 'update', 'reminder'] }),
+    state: text('state', { enum: ['pending', 'sent', 'failed', 'cancelled'] }).notNull(),
+    /** These are what the latest attempt said of the alert, so that a later review can tell what is new. */
+    projects: jsonb('projects').$type<string[]>(),
+    severity: text('severity'),
     createdAt: instant('created_at').notNull(),
     dueAt: instant('due_at').notNull(),
     attempts: integer('attempts').notNull().default(0),

@@ -1,4 +1,4 @@
-import { bigint, boolean, index, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { bigint, boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { amount, instant } from '../columns';
 
 export const hosts = pgTable('hosts', {
@@ -27,6 +27,8 @@ export const sources = pgTable(
      * This is the hash of the secret that fetches the run's commands. It is set at the first report and never changed.
      */
     controlHash: text('control_hash'),
+    /** This is the process id of the command that `runvigil run` started. */
+    pid: integer('pid'),
     user: text('user_name'),
     ciUrl: text('ci_url'),
     labels: jsonb('labels').$type<Record<string, string>>().notNull(),

@@ -14,8 +14,10 @@ function named(names: string[], noun: string): string {
   return names.length > NAMES_SHOWN ? plural(names.length, noun) : names.join(', ');
 }
 
-export function describePlace(sessionCount: number, projects: string[], hosts: string[]): string {
+/** An alert with no project and no host is about the server itself. */
+export function describePlace(sessionCount: number, projects: string[], hosts: string[], pid: number | null): string {
   const inProjects = named(projects, 'project');
   const what = sessionCount > 1 ? `${plural(sessionCount, 'session')} in ${inProjects}` : inProjects;
-  return [what, named(hosts, 'host')].filter(Boolean).join(' on ');
+  const place = [what, named(hosts, 'host')].filter(Boolean).join(' on ') || 'Runvigil';
+  return pid === null ? place : `${place}, pid ${pid}`;
 }

@@ -32,9 +32,14 @@ export const alertSchema = z.object({
   sessionCount: z.int().describe('The number of sessions among all of its members.'),
   projects: z.array(z.string()),
   hosts: z.array(z.string()),
+  pid: z.int().nullable().describe('The process id on the host, if the alert is about one session of `runvigil run`.'),
   since: z.iso.datetime().describe('When the problem began.'),
   firedAt: z.iso.datetime(),
   acknowledgedAt: z.iso.datetime().nullable(),
+  clearsAt: z.iso
+    .datetime()
+    .nullable()
+    .describe('Set while the problem is gone: when the alert resolves unless it returns.'),
   resolvedAt: z.iso.datetime().nullable(),
   ending: z.enum(alerts.ending.enumValues).nullable().describe('Why it was resolved. Null while it is open.'),
   url: z.string().describe('The page of the alert.'),
@@ -62,7 +67,7 @@ function present(
   countedSessions: number | undefined,
   { publicUrl, now }: ReadContext,
 ): Alert {
-  const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, resolvedAt, ending } = incident.alert;
+  const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, clearsAt, resolvedAt, ending } = incident.alert;
   const { members } = incident;
   const mainMember = mainMemberOf(incident);
   const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
@@ -76,7 +81,8 @@ function present(
     ) ?? '';
   const what = describeMember(kind, mainMember, now, detailOf(mainMember)) + others;
   const sessionCount = countedSessions ?? sessionIds.length;
-  const where = describePlace(sessionCount, projects, hosts);
+  const pid = sessionCount === 1 ? mainMember.pid : null;
+  const where = describePlace(sessionCount, projects, hosts, pid);
   return {
     id,
     kind,
@@ -91,9 +97,11 @@ function present(
     sessionCount,
     projects,
     hosts,
+    pid,
     since: toIso(since),
     firedAt: toIso(firedAt),
     acknowledgedAt: toIsoOrNull(acknowledgedAt),
+    clearsAt: toIsoOrNull(clearsAt),
     resolvedAt: toIsoOrNull(resolvedAt),
     ending,
     url: publicUrl + alertPath(id),

@@ -84,6 +84,9 @@ export interface Rule<Kind extends string = string, Name extends string = string
   /** Returns true if another of the session's conditions already says the same. */
   isCoveredBy?(evidence: Seen, other: SessionCondition): boolean;
 
+  /** Returns the kind of alert that led to this condition, if one did. A silence of that kind covers this one too. */
+  resultsFrom?(evidence: Seen): string | undefined;
+
   /** Runs every second, so it must be cheap. */
   query?(input: QueryInput<Name>): Promise<(Detection<Seen> & Location)[]>;
   /** Runs every 15 seconds, so it may read weeks of a project. */

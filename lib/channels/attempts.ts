@@ -1,6 +1,6 @@
 // Records the result of each attempt to send, and schedules retries.
-import { and, eq, or, sql } from 'drizzle-orm';
-import { updateRows } from '@/db/bulk';
+import { and, eq, gt, sql } from 'drizzle-orm';
+import { type Merge, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alerts, channels, deliveries } from '@/db/schema/alerts';
 import { DAY, MINUTE, SECOND } from '@/lib/base/time';
@@ -15,8 +15,12 @@ const EARLY_DELAYS_MS = [FIRST_DELAY_MS, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LATER_DELAY_MS = 10 * MINUTE;
 const GIVE_UP_AFTER_MS = DAY;
 
-function afterAttempt({ id, attempts, createdAt }: DeliveryRow, outcome: Outcome, now: number): Partial<DeliveryRow> {
-  const tried = { id, attemptedAt: now, dueAt: now, result: outcome.result };
+function afterAttempt(
+  { id, attempts, createdAt, projects, severity }: DeliveryRow,
+  outcome: Outcome,
+  now: number,
+): Partial<DeliveryRow> {
+  const tried = { id, projects, severity, attemptedAt: now, dueAt: now, result: outcome.result };
   if (outcome.kind !== 'retry') return { ...tried, state: outcome.kind === 'sent' ? 'sent' : 'failed' };
   if (now - createdAt >= GIVE_UP_AFTER_MS)
     return { ...tried, state: 'failed', result: `${outcome.result}; given up after a day` };
@@ -32,22 +36,35 @@ export async function failPending(tx: Db, channelId: string, result: string): Pr
 }
 
 /**
- * Queues a fixed channel's failed deliveries again, if the alert is still open or the channel was sent that it fired.
+ * Sends at once what a channel that has been fixed is waiting to retry. Of what failed, it queues again the latest message
+ * of each open alert, and the resolution of each alert that the channel knows.
  */
-export async function retryFailed(tx: Db, channelId: string, now: number): Promise<void> {
+export async function resumeDeliveries(tx: Db, channelId: string, now: number): Promise<void> {
+  const others = sql`select from ${deliveries} as other
+    where other.alert_id = ${deliveries.alertId} and other.channel_id = ${channelId}`;
   const isOpen = sql`exists (select from ${alerts} where ${alerts.id} = ${deliveries.alertId} and ${alerts.resolvedAt} is null)`;
-  const wasAnnounced = sql`exists (select from ${deliveries} as sent
-    where sent.alert_id = ${deliveries.alertId} and sent.channel_id = ${channelId} and sent.state = 'sent')`;
+  const isStillNeeded = sql`case ${deliveries.type}
+    when 'firing' then ${isOpen} and not exists (${others} and other.seq > ${deliveries.seq})
+    else exists (${others} and other.state in ('sent', 'cancelled')) end`;
+  const isOfChannel = eq(deliveries.channelId, channelId);
   await tx
     .update(deliveries)
     .set({ state: 'pending', createdAt: now, dueAt: now })
-    .where(and(eq(deliveries.channelId, channelId), eq(deliveries.state, 'failed'), or(isOpen, wasAnnounced)));
+    .where(and(isOfChannel, eq(deliveries.state, 'failed'), isStillNeeded));
+  await tx
+    .update(deliveries)
+    .set({ dueAt: now })
+    .where(and(isOfChannel, eq(deliveries.state, 'pending'), gt(deliveries.attempts, 0)));
 }
 
 export const lastAttemptOf = (outcome: Outcome, now: number): Pick<ChannelRow, 'lastAttemptAt' | 'lastFault'> => ({
   lastAttemptAt: now,
-  lastFault: outcome.kind === 'sent' ? null : outcome.result,
+  lastFault: outcome.kind === 'sent' ? (outcome.fault ?? null) : outcome.result,
 });
+
+/** A delivery that was stopped during its attempt stays stopped, unless it arrived. */
+const unlessStopped: Merge = (stored, incoming) =>
+  `case when deliveries.state = 'pending' or incoming.state = 'sent' then ${incoming} else ${stored} end`;
 
 /** A delivery is marked as sent only here. If the server crashes before this, it is sent again with the same id. */
 export async function recordAttempt(
@@ -65,7 +82,11 @@ export async function recordAttempt(
   await db.transaction(async (tx) => {
     const updated = await tx
       .update(channels)
-      .set({ ...lastAttemptOf(outcome, now), busyUntil: now + pauseMs, ...(isGone && { enabled: false }) })
+      .set({
+        ...lastAttemptOf(outcome, now),
+        busyUntil: now + pauseMs,
+        ...(isGone && { enabled: false, switchedOffAt: now, switchedOffBy: outcome.result }),
+      })
       .where(and(eq(channels.id, channel.id), eq(channels.busyUntil, channel.busyUntil)))
       .returning();
     // The lease has expired, and the server that now holds it will record its own attempt.
@@ -75,6 +96,7 @@ export async function recordAttempt(
       deliveries,
       batch.map((delivery) => afterAttempt(delivery, outcome, now)),
       ['id'],
+      { state: unlessStopped, result: unlessStopped },
     );
     if (isGone) await failPending(tx, channel.id, `The channel was switched off after ${outcome.result}`);
   });

@@ -7,6 +7,8 @@ export interface Notification {
   /** The id stays the same on every attempt, so that a receiver can drop repeats. */
   id: string;
   type: 'firing' | 'resolved' | 'test';
+  /** Why a `firing` notification is sent. */
+  reason?: 'new' | 'update' | 'reminder';
   alert: Alert;
 }
 
@@ -30,6 +32,7 @@ export interface TargetField {
   secret?: boolean;
   /** The form hides what is typed, and does not trim it. */
   isPassword?: boolean;
+  isMultiline?: boolean;
   /** The form generates the value. It only signs messages, and is never sent to the receiver. */
   isSigningSecret?: boolean;
 }

@@ -7,7 +7,8 @@ import { channels, deliveries } from '@/db/schema/alerts';
 import type { Incident } from '@/lib/alerts/lifecycle/alert';
 import { groupBy } from '@/lib/base/collections';
 import type { ProjectNames } from '@/lib/projects/names';
-import { outboxActionsFor, type Route, type RoutingContext, withCurrentProjectNames } from './routing';
+import { outboxActionsFor } from './outbox-actions';
+import { type Route, type RoutingContext, withCurrentProjectNames } from './routing';
 import { HEARTBEAT_TYPE_NAMES } from './types';
 
 /** Loads the channels that carry alerts. */
@@ -16,7 +17,7 @@ export async function loadRoutes(tx: Db, names: ProjectNames): Promise<Route[]> 
   return rows.map((route) => withCurrentProjectNames(route, names));
 }
 
-/** Queues and withdraws the deliveries for these alerts. Returns true if the outbox changed. */
+/** Queues, withdraws and cancels the deliveries for these alerts. Returns true if the outbox changed. */
 export async function fillOutbox(tx: Db, incidents: Incident[], context: RoutingContext): Promise<boolean> {
   if (context.routes.length === 0) return false;
   const ids = incidents.map(({ alert }) => alert.id);
@@ -24,7 +25,8 @@ export async function fillOutbox(tx: Db, incidents: Incident[], context: Routing
     await tx
       .select()
       .from(deliveries)
-      .where(and(isAnyOf(deliveries.alertId, ids), eq(deliveries.type, 'firing'))),
+      .where(and(isAnyOf(deliveries.alertId, ids), eq(deliveries.type, 'firing')))
+      .orderBy(deliveries.seq),
     (delivery) => delivery.alertId,
   );
   const actions = incidents.flatMap((incident) =>
@@ -35,14 +37,28 @@ export async function fillOutbox(tx: Db, incidents: Incident[], context: Routing
   // A delivery that has been attempted must stay. It can be sent before it is due, in one message with others.
   if (withdrawn.length > 0)
     await tx.delete(deliveries).where(and(isAnyOf(deliveries.id, withdrawn), eq(deliveries.attempts, 0)));
+  for (const [result, cancelled] of groupBy(
+    actions.filter((action) => action.verb === 'cancel'),
+    ({ result }) => result,
+  )) {
+    const isCancelled = isAnyOf(
+      deliveries.id,
+      cancelled.map(({ deliveryId }) => deliveryId),
+    );
+    await tx
+      .update(deliveries)
+      .set({ state: 'cancelled', result })
+      .where(and(isCancelled, eq(deliveries.state, 'pending')));
+  }
   const rows = actions
     .filter((action) => action.verb === 'send')
-    .map(({ alertId, route, type, dueAt }) => ({
+    .map(({ alertId, route, type, reason, dueAt }) => ({
       id: randomUUID(),
       alertId,
       channelId: route.id,
       channelName: route.name,
       type,
+      reason,
       state: 'pending' as const,
       createdAt: context.now,
       dueAt,

@@ -34,19 +34,19 @@ export function toSafeLine(text: string, limit: number): string {
   return firstLine(safe, limit);
 }
 
-function entryOf({ type, alert }: Notification, isAlone: boolean): Entry {
+const PREFIXES = { new: '', update: 'Update: ', reminder: 'Still firing: ' };
+
+function entryOf({ type, reason = 'new', alert }: Notification, isAlone: boolean): Entry {
   const label = type === 'test' ? 'Test' : ruleOf(alert.kind).label;
   const isGoodNews = type !== 'firing' && alert.ending !== 'superseded';
+  const ending = isGoodNews ? 'Resolved: ' : 'Ended without recovering: ';
   const since = `Since ${formatUtc(Date.parse(alert.since))}.`;
   const lines =
     type === 'resolved'
       ? [`Was: ${alert.what}`]
       : [alert.what, isAlone && type === 'firing' ? `${since} ${alert.advice}` : since];
   return {
-    heading: toSafeLine(
-      `${type === 'resolved' ? (isGoodNews ? 'Resolved: ' : 'Ended without recovering: ') : ''}${label}: ${alert.where}`,
-      HEADING_LENGTH,
-    ),
+    heading: toSafeLine(`${type === 'resolved' ? ending : PREFIXES[reason]}${label}: ${alert.where}`, HEADING_LENGTH),
     lines: lines.map((line) => toSafeLine(line, LINE_LENGTH)),
     url: (alert.sessionIds.length === 1 && type === 'firing' && alert.eventUrl) || alert.url,
     isGoodNews,

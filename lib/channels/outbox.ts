@@ -104,8 +104,10 @@ async function notificationsOf(
     return { ...incident, members: members ?? incident.members };
   });
   const presented = await presentAlerts(db, incidents, { publicUrl, now: now(), seesContent: true });
-  return batch.flatMap(({ id, type, alertId }) =>
-    presented.filter((alert) => alert.id === alertId).map((alert) => ({ id, type, alert })),
+  return batch.flatMap(({ id, type, reason, alertId }) =>
+    presented
+      .filter((alert) => alert.id === alertId)
+      .map((alert) => ({ id, type, reason: reason ?? undefined, alert })),
   );
 }
 
@@ -118,6 +120,11 @@ export async function sendNext(db: Db, channelId: string, sender: Sender): Promi
     ? [testNotification(sender)]
     : await notificationsOf(db, channel, batch, sender);
   if (notifications.length === 0) return false;
-  await recordAttempt(db, channel, batch, await send(channel, notifications as Notifications, sender), sender.now());
+  const outcome = await send(channel, notifications as Notifications, sender);
+  const attempted = batch.map((delivery) => {
+    const alert = notifications.find(({ id }) => id === delivery.id)?.alert;
+    return { ...delivery, projects: alert?.projects ?? null, severity: alert?.severity ?? null };
+  });
+  await recordAttempt(db, channel, attempted, outcome, sender.now());
   return true;
 }

@@ -3,7 +3,8 @@ import { PrivateAddressError } from './address';
 
 /** `result` is stored and shown, so it must not contain the target's address or any free text from the receiver. */
 export type Outcome =
-  | { kind: 'sent'; result: string }
+  /** `fault` says who was left out. It is shown only with the channel's settings, so it may name recipients. */
+  | { kind: 'sent'; result: string; fault?: string }
   | { kind: 'retry'; result: string; waitMs?: number }
   | { kind: 'refused'; result: string }
   /** The destination no longer exists, so the channel is switched off. */

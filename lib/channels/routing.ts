@@ -1,14 +1,9 @@
-// Decides which channels are notified of an alert, and when.
-
-import type { deliveries } from '@/db/schema/alerts';
-import type { RulesOf } from '@/lib/alerts/config';
-import { type AlertRow, type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
-import { isSilenced, type Matcher, severityOf } from '@/lib/alerts/lifecycle/rating';
-import { lifecycleOf } from '@/lib/alerts/rules';
+// Decides which of an alert's members a channel may be told of.
+import { type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
+import { isSilenced, type Matcher, type RatingContext, severityOf } from '@/lib/alerts/lifecycle/rating';
 import { rankOf } from '@/lib/alerts/severity';
 import { SECOND } from '@/lib/base/time';
 import type { ProjectNames } from '@/lib/projects/names';
-import { channelTypeOf } from './types';
 
 export interface Route {
   id: string;
@@ -20,20 +15,14 @@ export interface Route {
   kinds: string[];
   minSeverity: string;
   groupWaitSeconds: number;
+  remindAfterSeconds: number;
+  escalateAfterSeconds: number;
 }
 
-export interface RoutingContext {
-  silences: Matcher[];
+export interface RoutingContext extends RatingContext {
   routes: Route[];
-  rulesOf: RulesOf;
-  now: number;
+  names: ProjectNames;
 }
-
-type Delivery = typeof deliveries.$inferSelect;
-
-export type OutboxAction =
-  | { verb: 'send'; alertId: string; route: Route; type: Delivery['type']; dueAt: number }
-  | { verb: 'withdraw'; deliveryId: string };
 
 /** Returns the alert's members that are in the channel's projects and are not silenced. */
 export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
@@ -44,50 +33,25 @@ export function membersFor(route: Route, { alert, members }: Incident, silences:
   );
 }
 
-function shouldNotify(route: Route, incident: Incident, { silences, rulesOf }: RoutingContext): boolean {
+/** Returns the members that the channel should know of now. */
+export function dueMembersFor(route: Route, incident: Incident, { silences, rulesOf, now }: RatingContext): Member[] {
   const { alert } = incident;
-  if (!route.enabled || alert.acknowledgedAt !== null || (route.kinds.length > 0 && !route.kinds.includes(alert.kind)))
-    return false;
-  return membersFor(route, incident, silences).some(
+  const isOfKind = route.kinds.length === 0 || route.kinds.includes(alert.kind);
+  const isDue =
+    alert.unacknowledgedSince !== null &&
+    // Another server's clock may be ahead, which must not delay a channel that has no escalation delay.
+    Math.max(0, now - alert.unacknowledgedSince) >= route.escalateAfterSeconds * SECOND;
+  if (!route.enabled || !isOfKind || !isDue) return [];
+  return membersFor(route, incident, silences).filter(
     (member) => isPresent(member) && rankOf(severityOf(member, alert, rulesOf)) >= rankOf(route.minSeverity),
   );
 }
 
-/**
- * People are notified only of an ending that they are waiting for. A receiver that tracks alerts must get every ending,
- * so its delivery is queued even while the channel is switched off.
- */
-function shouldSendResolution(route: Route, { kind, ending }: AlertRow): boolean {
-  const isAwaited =
-    ending === 'recovered' ||
-    (ending === 'expired' && lifecycleOf(kind).notifiesOnExpiry) ||
-    (ending === 'superseded' && lifecycleOf(kind).endsWithRun);
-  return (isAwaited && route.enabled) || channelTypeOf(route.type).tracksAlerts === true;
-}
-
-/** `announcements` are the alert's `firing` deliveries. A channel gets only one, even if the alert gains members. */
-export function outboxActionsFor(
-  incident: Incident,
-  announcements: Delivery[],
-  context: RoutingContext,
-): OutboxAction[] {
-  const { alert } = incident;
-  const { routes, now } = context;
-  return routes.flatMap((route): OutboxAction[] => {
-    const send = { verb: 'send', alertId: alert.id, route } as const;
-    const announcement = announcements.find(({ channelId }) => channelId === route.id);
-    const isWanted = shouldNotify(route, incident, context);
-    if (!announcement)
-      return isWanted ? [{ ...send, type: 'firing', dueAt: now + route.groupWaitSeconds * SECOND }] : [];
-    const isWaiting =
-      announcement.state === 'pending' &&
-      announcement.attempts === 0 &&
-      (announcement.dueAt > now || alert.acknowledgedAt !== null || alert.silenced);
-    if (isWaiting) return isWanted ? [] : [{ verb: 'withdraw', deliveryId: announcement.id }];
-    const needsResolution =
-      alert.resolvedAt !== null && announcement.state !== 'failed' && shouldSendResolution(route, alert);
-    return needsResolution ? [{ ...send, type: 'resolved', dueAt: now }] : [];
-  });
+/** Returns true if silences cover all that the channel would be told of. */
+export function isSilencedFor(route: Route, incident: Incident, silences: Matcher[]): boolean {
+  const all = membersFor(route, incident, []);
+  const members = all.some(isPresent) ? all.filter(isPresent) : all;
+  return members.length > 0 && members.every((member) => isSilenced(member, incident.alert, silences));
 }
 
 /**

@@ -40,6 +40,7 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     on: ['id'],
     merge: {
       history: (stored, incoming) => `${stored} and ${incoming}`,
+      pid: preferIncoming,
       ciUrl: preferIncoming,
       heardAt: greatest,
       currentAt: greatest,

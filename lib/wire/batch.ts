@@ -26,6 +26,8 @@ const sourceSchema = z.object({
   takesInput: z.boolean().optional(),
   /** The source takes commands or an answer. This is the SHA-256 of the secret with which it fetches them. */
   controlHash: name.optional(),
+  /** The command's process id on its host. */
+  pid: z.int32().positive().optional(),
   user: name.optional(),
   ciUrl: z
     .url({ protocol: /^https?$/ })

@@ -54,6 +54,22 @@ describe.skipIf(!found.chromium)('whoever is on call', () => {
     expect(page.errors).toEqual([]);
   });
 
+  test('edits a channel without undoing another edit, and is told that a new port cleared its token', async () => {
+    const [first, second] = [await startEndpoint(), await startEndpoint()];
+    const json = { name: 'Phones', type: 'ntfy', url: first.url, token: 'tk', kinds: ['quota'] };
+    const { id } = await server.api('/channels', { method: 'POST', json });
+    const page = await signIn(server);
+    await page.goto('/settings/channels');
+    await press(page, 'Edit Phones');
+    await server.api(`/channels/${id}`, { method: 'PATCH', json: { minSeverity: 'critical' } });
+    await page.getByLabel('Topic').fill(second.url);
+    await page.getByLabel('Escalate after').fill('15');
+    await press(page, 'Save');
+    await expect
+      .poll(textOf(page.getByRole('main')))
+      .toMatch(/access token was cleared.*from critical up, once unacknowledged for 15 min/s);
+  });
+
   test('sees whom a policy would flag, saves it, finds the lost server, and silences its alert', async () => {
     const run = (session_id) =>
       server

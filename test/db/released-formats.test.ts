@@ -38,11 +38,12 @@ import { ndjson } from '../support/recordings';
 import { restOfJob, SAVED_AT, sampleIn, sampleJson, samplePath, sampleText } from '../support/released';
 
 /** Builds the released schema alone, fills it, and then migrates it as an upgrade does. */
-async function openDatabase(db) {
+async function openDatabase(db, ...changes) {
   for (const statement of ['drop schema public, drizzle cascade', 'create schema public'])
     await db.execute(sql.raw(statement));
   await migrate(db, MIGRATIONS.slice(0, 1));
-  for (const statement of sampleText('database.sql').trim().split(';\n')) await db.execute(sql.raw(statement));
+  for (const statement of [...sampleText('database.sql').trim().split(';\n'), ...changes])
+    await db.execute(sql.raw(statement));
   await migrate(db, MIGRATIONS);
 }
 
@@ -130,6 +131,18 @@ onBothDatabases((context) => {
       'webhook-timestamp': String(Math.floor(SAVED_AT / SECOND)),
       'webhook-signature': new Webhook(released.secret).sign(released.headers['webhook-id'], new Date(SAVED_AT), text),
     });
+  });
+
+  test('an alert that the release has sent is not sent again, and a channel that a 410 switched off raises one', async () => {
+    const { db } = context;
+    const countDeliveries = async () => (await db.execute(sql`select from deliveries`)).length;
+    await openDatabase(db);
+    const before = await countDeliveries();
+    await alertsAt(SAVED_AT + 10 * MINUTE);
+    expect(await countDeliveries()).toBe(before);
+
+    await openDatabase(db, `update channels set enabled = false, last_fault = 'HTTP 410'`);
+    expect((await alertsAt(SAVED_AT)).map(({ kind }) => kind)).toContain('channel_off');
   });
 
   test('a released agent’s batch is accepted whole', async () => {

@@ -20,8 +20,8 @@ import { SilenceList } from './silence-list';
 
 const URL_STATE = { kind: parseAsString, project: parseAsString, host: parseAsString, cursor: parseAsString };
 
-const urgencyOf = ({ state, silenced, severity }: Alert): number =>
-  state === 'firing' && !silenced ? rankOf(severity) : -1;
+const urgencyOf = ({ state, silenced, clearsAt, severity }: Alert): number =>
+  state === 'firing' && !silenced && !clearsAt ? rankOf(severity) : -1;
 
 function OpenAlerts({
   page: { items, nextCursor },

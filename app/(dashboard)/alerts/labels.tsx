@@ -1,4 +1,4 @@
-import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Info, Siren } from 'lucide-react';
+import { Bell, BellOff, CircleCheck, CircleDashed, Eye, Hourglass, Info, Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/app/_data/catalog';
 import { Badge, type BadgeProps } from '@/app/_ui/status';
@@ -17,9 +17,10 @@ export const useKindChoices = (): { value: Kind; label: string }[] =>
 
 export const SEVERITY_CHOICES = SEVERITIES.map((value) => ({ value, label: FIRING[value].label }));
 
-function badgeOf({ state, severity, silenced, ending }: Alert): BadgeProps {
+function badgeOf({ state, severity, silenced, clearsAt, ending }: Alert): BadgeProps {
   if (ending === 'recovered') return { label: 'Resolved', tone: 'good', icon: CircleCheck };
   if (state === 'resolved') return { label: 'Closed', tone: 'neutral', icon: CircleDashed };
+  if (clearsAt) return { label: 'Clearing', tone: 'good', icon: Hourglass };
   if (state === 'acknowledged') return { label: 'Acknowledged', tone: 'neutral', icon: Eye };
   return silenced ? { label: 'Silenced', tone: 'neutral', icon: BellOff } : FIRING[severity];
 }

@@ -1,7 +1,9 @@
 import { eq, gt } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { distinctValues } from '@/lib/base/collections';
 import { endsWithProcess } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
 import type { Settings } from '@/lib/settings/settings';
@@ -15,7 +17,7 @@ import { type MutedSessions, muteSilentSessions, type SessionWithConditions } fr
 import { fromStored } from './stored';
 
 /** A condition of a rule that is switched on in its project. */
-export type ActiveCondition = LocatedCondition & { kind: Kind; severity: Severity };
+export type ActiveCondition = LocatedCondition & { kind: Kind; severity: Severity; pid?: number | null };
 
 export interface Gathered {
   conditions: ActiveCondition[];
@@ -37,6 +39,17 @@ async function loadSessionsWithConditions(tx: Db, now: number): Promise<SessionW
   }));
 }
 
+async function loadPids(tx: Db, conditions: LocatedCondition[]): Promise<Map<string | null, number | null>> {
+  const ids = distinctValues(conditions.map(({ sessionId }) => sessionId));
+  if (ids.length === 0) return new Map();
+  const rows = await tx
+    .select({ id: sessions.id, pid: sources.pid })
+    .from(sessions)
+    .innerJoin(sources, eq(sources.id, sessions.sourceId))
+    .where(isAnyOf(sessions.id, ids));
+  return new Map(rows.map(({ id, pid }) => [id, pid]));
+}
+
 /** Collects every condition that holds now: those stored for sessions and projects, and those that rules query for. */
 export async function gatherConditions(
   tx: Db,
@@ -54,11 +67,12 @@ export async function gatherConditions(
     if (rule.filter) all = await rule.filter(all, inputOf(rule));
   }
 
+  const pids = await loadPids(tx, all);
   const conditions = all.flatMap((found) => {
     const { kind } = ruleOf(found.kind);
     const { enabled, severity } = rulesOf(found.project)[kind];
     const cause = found.isByProject ? inProject(found.cause, found.project ?? '') : found.cause;
-    return enabled ? { ...found, kind, cause, severity } : [];
+    return enabled ? { ...found, kind, cause, severity, pid: pids.get(found.sessionId) } : [];
   });
   return { conditions, muted: ofSessions.muted };
 }

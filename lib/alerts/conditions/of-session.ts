@@ -1,4 +1,5 @@
 import { compoundKey } from '@/lib/base/collections';
+import { isSameData } from '@/lib/base/json';
 import { currentWork } from '@/lib/sessions/fold/state';
 import { isUnattended } from '@/lib/sessions/status/derive';
 import type { Condition, SessionCondition } from '../condition';
@@ -11,6 +12,15 @@ function keyOf({ kind, cause, eventKey }: Condition, hasEnd: boolean): string {
   return lifecycleOf(kind).spansEvents
     ? compoundKey(kind, cause)
     : compoundKey(kind, cause, eventKey ?? '', String(hasEnd));
+}
+
+/** An upgrade may group the same evidence differently, and that must not look as if its open alert had recovered. */
+function withEarlierCause(condition: Condition, before: SessionCondition[]): Condition {
+  const { kind, eventKey, evidence } = condition;
+  const earlier = before.find(
+    (old) => old.kind === kind && old.eventKey === eventKey && isSameData(old.evidence, evidence),
+  );
+  return earlier ? { ...condition, cause: earlier.cause, isByProject: earlier.isByProject } : condition;
 }
 
 /** Runs every rule's `checkSession`. A session with a person at the keyboard raises nothing. */
@@ -29,7 +39,7 @@ export function conditionsOf(
 
   const conditions = rules.flatMap((rule) =>
     (rule.checkSession?.(input, configOf(configs, rule)) ?? []).map(({ lastsMs, ...found }): SessionCondition => {
-      const condition = { kind: rule.kind, ...found };
+      const condition = withEarlierCause({ kind: rule.kind, ...found }, before);
       const raisedAt = known.get(keyOf(condition, lastsMs !== undefined))?.raisedAt ?? foundAt;
       return { ...condition, raisedAt, until: lastsMs === undefined ? found.until : raisedAt + lastsMs };
     }),

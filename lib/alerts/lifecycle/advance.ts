@@ -37,12 +37,13 @@ function memberOf({
   sessionId,
   project,
   host,
+  pid = null,
   evidence,
   eventKey = null,
   since,
   until = null,
 }: ActiveCondition): Member {
-  return { subject, sessionId, project, host, evidence, eventKey, since, until, leftAt: null };
+  return { subject, sessionId, project, host, pid, evidence, eventKey, since, until, leftAt: null };
 }
 
 /** Updates each member from its condition, and removes that condition from `unmatched`. */
@@ -72,10 +73,24 @@ function withMembersUpdated(
   return { alert, members: updated };
 }
 
-function mayJoin({ alert, members }: Incident, { kind, host }: ActiveCondition, now: number): boolean {
-  if (!lifecycleOf(kind).groupsOnlyAtStart) return true;
+const hasProjectOf = ({ members }: Incident, { project }: ActiveCondition): boolean =>
+  members.some((member) => member.project === project);
+
+/**
+ * An acknowledgement covers only the projects that the person saw. Another project gets a new alert, because PagerDuty
+ * notifies nobody of a change to an incident that is acknowledged there.
+ */
+function mayJoin(incident: Incident, condition: ActiveCondition, now: number): boolean {
+  const { alert, members } = incident;
+  const { kind, host } = condition;
+  if (!lifecycleOf(kind).groupsOnlyAtStart) return alert.acknowledgedAt === null || hasProjectOf(incident, condition);
   if (now - alert.firedAt <= GROUP_AT_START_MS && alert.acknowledgedAt === null) return true;
   return kind === 'host_offline' && members.some((member) => isPresent(member) && member.host === host);
+}
+
+function incidentToJoin(ofCause: Incident[], condition: ActiveCondition, now: number): Incident | undefined {
+  const joinable = ofCause.filter((incident) => mayJoin(incident, condition, now));
+  return joinable.findLast((incident) => hasProjectOf(incident, condition)) ?? joinable.at(-1);
 }
 
 function newIncident(
@@ -88,7 +103,14 @@ function newIncident(
       alert.cause === cause &&
       (lifecycleOf(kind).flapsByCause || members.some((member) => member.subject === subject)),
   );
-  const untouched = { silenced: false, acknowledgedAt: null, resolvedAt: null, ending: null };
+  const untouched = {
+    silenced: false,
+    acknowledgedAt: null,
+    unacknowledgedSince: now,
+    clearsAt: null,
+    resolvedAt: null,
+    ending: null,
+  };
   return {
     alert: { id: randomUUID(), kind, cause, severity, firedAt: now, since, flapping, ...untouched },
     members: [],
@@ -101,7 +123,7 @@ function withNewMembers(open: Incident[], fresh: ActiveCondition[], situation: S
   for (const sharing of groupBy(fresh, (condition) => keyOf(condition, '')).values()) {
     const [first] = sharing as [ActiveCondition];
     const ofCause = incidents.filter(({ alert }) => alert.kind === first.kind && alert.cause === first.cause);
-    const targets = groupBy(sharing, (condition) => ofCause.findLast((incident) => mayJoin(incident, condition, now)));
+    const targets = groupBy(sharing, (condition) => incidentToJoin(ofCause, condition, now));
     for (const [target, joining] of targets) {
       const { alert, members } = target ?? newIncident(first, situation);
       const subjects = new Set(joining.map(({ subject }) => subject));
@@ -115,10 +137,13 @@ function withNewMembers(open: Incident[], fresh: ActiveCondition[], situation: S
   return incidents;
 }
 
+const lastLeftAt = (members: Member[]): number =>
+  members.reduce((latest, member) => Math.max(latest, member.leftAt ?? 0), 0);
+
 function endingOf({ alert, members }: Incident, { conditions, statuses, rulesOf, now }: Situation): Ending | undefined {
   if (members.some(isPresent)) return undefined;
   const { endsWithRun, supersededBy } = lifecycleOf(alert.kind);
-  const leftAt = members.reduce((latest, member) => Math.max(latest, member.leftAt ?? 0), 0);
+  const leftAt = lastLeftAt(members);
   const last = members.filter((member) => member.leftAt === leftAt);
   if (last.every(({ project }) => !rulesOf(project)[alert.kind].enabled)) return 'switched_off';
   if (last.every(({ until }) => until !== null && until <= leftAt)) return 'expired';
@@ -142,7 +167,9 @@ export function advance(open: Incident[], situation: Situation): Incident[] {
   const updated = open.map((incident) => withMembersUpdated(incident, unmatched, situation));
   const fresh = [...unmatched.values()].filter(({ dueAt = now, isMuted }) => dueAt <= now && !isMuted);
   return withNewMembers(updated, fresh, situation).map((incident) => {
+    const { alert, members } = incident;
     const ending = endingOf(incident, situation);
-    return ending ? { ...incident, alert: { ...incident.alert, ending, resolvedAt: now } } : incident;
+    const clearsAt = ending || members.some(isPresent) ? null : lastLeftAt(members) + recoveryMsOf(alert);
+    return { members, alert: { ...alert, clearsAt, ...(ending && { ending, resolvedAt: now }) } };
   });
 }

@@ -9,6 +9,8 @@ export type Ending = NonNullable<AlertRow['ending']>;
 
 /** A session, host or project that an alert is about, with its condition as it was last seen. */
 export interface Member extends Location {
+  /** The process id of the session's command, if the agent started it. */
+  pid: number | null;
   evidence: Evidence;
   eventKey: string | null;
   since: number;

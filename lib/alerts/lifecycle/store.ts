@@ -54,7 +54,14 @@ function changedRows<Row>(before: Row[], after: Row[], keyOf: (row: Row) => stri
   return after.filter((row) => !isSameData(known.get(keyOf(row)), row));
 }
 
-/** Writes what changed, and returns true if anything did. It never overwrites a person's acknowledgement. */
+/** A review writes this column only to clear it, so that it cannot overwrite an acknowledgement that is made meanwhile. */
+async function clearAcknowledgements(tx: Db, before: AlertRow[], after: AlertRow[]): Promise<void> {
+  const acknowledged = new Set(before.flatMap(({ id, acknowledgedAt }) => (acknowledgedAt === null ? [] : id)));
+  const ids = after.flatMap(({ id, acknowledgedAt }) => (acknowledgedAt === null && acknowledged.has(id) ? id : []));
+  if (ids.length > 0) await tx.update(alerts).set({ acknowledgedAt: null }).where(isAnyOf(alerts.id, ids));
+}
+
+/** Writes what changed, and returns true if anything did. */
 export async function storeIncidents(tx: Db, before: Incident[], after: Incident[]): Promise<boolean> {
   const alertsOf = (all: Incident[]): AlertRow[] => all.map(({ alert }) => alert);
   const membersOf = (all: Incident[]): (Member & { alertId: string })[] =>
@@ -63,11 +70,15 @@ export async function storeIncidents(tx: Db, before: Incident[], after: Incident
   const memberRows = changedRows(membersOf(before), membersOf(after), (row) => compoundKey(row.alertId, row.subject));
   await insertRows(tx, alerts, alertRows, {
     on: ['id'],
-    merge: mergeEach(['severity', 'since', 'silenced', 'resolvedAt', 'ending'], replace),
+    merge: mergeEach(
+      ['severity', 'since', 'silenced', 'unacknowledgedSince', 'clearsAt', 'resolvedAt', 'ending'],
+      replace,
+    ),
   });
+  await clearAcknowledgements(tx, alertsOf(before), alertRows);
   await insertRows(tx, alertMembers, memberRows, {
     on: ['alertId', 'subject'],
-    merge: mergeEach(['project', 'host', 'evidence', 'eventKey', 'since', 'until', 'leftAt'], replace),
+    merge: mergeEach(['project', 'host', 'pid', 'evidence', 'eventKey', 'since', 'until', 'leftAt'], replace),
   });
   return alertRows.length + memberRows.length > 0;
 }

@@ -1,6 +1,6 @@
 import { defineRule } from '../rule';
 import { closeAfterSeconds } from '../thresholds';
-import { badEnd } from './shared/bad-end';
+import { badEnd, followsRetries } from './shared/bad-end';
 import { adviseOnStatus, describeStatus } from './shared/status-evidence';
 
 export const failed = defineRule({
@@ -12,6 +12,8 @@ export const failed = defineRule({
   lifecycle: { staysWhileResumed: true },
 
   checkSession: (session, config) => badEnd('failed', session, config),
+
+  resultsFrom: ({ reason }) => (followsRetries(reason) ? 'retrying' : undefined),
 
   // A usage limit has an alert of its own, unless it had already reset when the server heard of it.
   isCoveredBy: ({ reason }, other) =>

@@ -1,6 +1,7 @@
 import type { Lifecycle, Rule } from '../rule';
 import { budget } from './budget';
 import { cacheDrop } from './cache-drop';
+import { channelOff } from './channel-off';
 import { denied } from './denied';
 import { failed } from './failed';
 import { hostOffline } from './host-offline';
@@ -28,6 +29,7 @@ const LIST = [
   runaway,
   budget,
   cacheDrop,
+  channelOff,
 ];
 
 export type AnyRule = (typeof LIST)[number];

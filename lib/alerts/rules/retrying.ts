@@ -3,10 +3,10 @@ import { currentWork } from '@/lib/sessions/fold/state';
 import { isCaughtUp } from '@/lib/sessions/status/derive';
 import { defineRule } from '../rule';
 import { seconds } from '../thresholds';
+import { causeOfRetries, isPermanent } from './shared/api-error';
 import { adviseOnStatus, describeStatus, statusEvidence } from './shared/status-evidence';
 
 const CATCH_UP_MS = 10 * SECOND;
-const PERMANENT_ERRORS = new Set(['authentication_failed', 'oauth_org_not_allowed', 'billing_error']);
 
 export const retrying = defineRule({
   kind: 'retrying',
@@ -19,12 +19,10 @@ export const retrying = defineRule({
   checkSession({ state, derived: { reason }, source, now }, { afterSeconds }) {
     const { retry } = currentWork(state);
     if (!retry || reason?.code !== 'retry') return [];
-    const isPermanent = PERMANENT_ERRORS.has(retry.error ?? '') || retry.httpStatus === 401;
-    const dueAt = retry.since + (isPermanent ? 0 : afterSeconds * SECOND);
+    const dueAt = retry.since + (isPermanent(retry) ? 0 : afterSeconds * SECOND);
     return [
       {
-        // The status code varies from one attempt to the next in an outage, so all temporary errors are one cause.
-        cause: isPermanent ? (retry.error ?? 'authentication_failed') : 'api',
+        cause: causeOfRetries(retry),
         evidence: statusEvidence(reason),
         since: retry.since,
         eventKey: retry.key,

@@ -4,9 +4,10 @@ import { SECOND } from '@/lib/base/time';
 import { fields, parseJson } from '@/lib/stream/raw';
 import { defineChannelType } from '../channel-type';
 import { boundedWait, httpRequest, httpUrl, outcomeOf } from '../http-client';
-import { type Entry, messageOf } from '../message';
+import { type Entry, type Message, messageOf } from '../message';
 
 const MAX_TITLE_LENGTH = 256;
+const MAX_LENGTH_ALONE = 4096;
 
 /** Five embeds of this length and their titles stay within Discord's limit of 6,000 characters for a message. */
 const MAX_LENGTH_AMONG_SEVERAL = 900;
@@ -16,15 +17,28 @@ const GREEN = 0x14753f;
 const escaped = (text: string): string =>
   text.replace(/[\\*_~`|<>[\]#]|^[-+]|^\d+\./gm, (mark) => mark.replace(/\D/, '\\$&'));
 
-function embedOf({ heading, lines, url, isGoodNews }: Entry, _index: number, all: Entry[]): object {
-  const description = escaped(lines.join('\n'));
+/** Discord refuses a message with a link to a host that has no dot, and shows only the first of embeds that share a link. */
+const canLink = (url: string, earlier: Entry[]): boolean =>
+  /\.\w/.test(new URL(url).hostname) && !earlier.some((entry) => entry.url === url);
+
+/** An address that cannot be the title's link ends the description instead. */
+function embedOf({ heading, lines, url, isGoodNews }: Entry, index: number, all: Entry[]): object {
+  const isLinked = canLink(url, all.slice(0, index));
+  const limit = all.length > 1 ? MAX_LENGTH_AMONG_SEVERAL : MAX_LENGTH_ALONE;
+  const address = isLinked ? '' : `\n${url}`.slice(0, limit);
   return {
     title: firstLine(escaped(heading), MAX_TITLE_LENGTH),
-    description: all.length > 1 ? description.slice(0, MAX_LENGTH_AMONG_SEVERAL).toWellFormed() : description,
-    url,
+    description:
+      escaped(lines.join('\n'))
+        .slice(0, limit - address.length)
+        .toWellFormed() + address,
+    url: isLinked ? url : undefined,
     color: isGoodNews ? GREEN : RED,
   };
 }
+
+const restEmbedOf = ({ text, url }: NonNullable<Message['rest']>): object =>
+  canLink(url, []) ? { title: text, url } : { title: text, description: url };
 
 export const discord = defineChannelType({
   name: 'discord',
@@ -40,7 +54,7 @@ export const discord = defineChannelType({
     url.searchParams.set('wait', 'true');
     const body = {
       content: entries.length > 1 ? title : undefined,
-      embeds: [...entries.map(embedOf), ...(rest ? [{ title: rest.text, url: rest.url }] : [])],
+      embeds: [...entries.map(embedOf), ...(rest ? [restEmbedOf(rest)] : [])],
       allowed_mentions: { parse: [] },
     };
     const reply = await httpRequest(url, JSON.stringify(body), context);

@@ -4,8 +4,8 @@ import { defineChannelType } from '../channel-type';
 import { httpRequest, httpUrl, outcomeOf } from '../http-client';
 import { messageOf, plainTextOf } from '../message';
 
-/** ntfy turns a longer message into an attachment. */
-const MAX_BYTES = 4096;
+/** ntfy turns a message that reaches its limit of 4,096 bytes into an attachment. */
+const MAX_BYTES = 4095;
 const PRIORITIES = { info: 2, warning: 3, critical: 4 };
 const TOPIC = /\/([\w-]{1,64})\/?$/;
 

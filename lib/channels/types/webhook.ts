@@ -57,11 +57,12 @@ export const webhook = defineChannelType({
   tracksAlerts: true,
 
   async send({ url, secret }, [notification], context) {
-    const { id, type, alert } = notification;
+    const { id, type, reason, alert } = notification;
     const timestamp = (type === 'resolved' && alert.resolvedAt) || alert.firedAt;
     const body = JSON.stringify({
       version: PAYLOAD_VERSION,
       type: `alert.${type}`,
+      reason,
       timestamp,
       data: dataOf(notification),
     });

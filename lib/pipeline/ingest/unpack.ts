@@ -21,6 +21,7 @@ function sourceOf({ source, events }: Part, hostId: string, now: number, onServe
     history: source.history,
     takesInput: source.takesInput ?? false,
     controlHash: source.controlHash ?? null,
+    pid: source.pid ?? null,
     user: source.user ?? null,
     ciUrl: source.ciUrl ?? null,
     labels: source.labels ?? {},
@@ -38,6 +39,7 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
   return {
     ...(b.lastPosition > a.lastPosition ? b : a),
     history: a.history && b.history,
+    pid: a.pid ?? b.pid,
     currentAt: Math.max(a.currentAt ?? 0, b.currentAt ?? 0) || null,
     ended: a.ended || b.ended,
     skippedLines: Math.max(a.skippedLines, b.skippedLines),

@@ -49,11 +49,12 @@ export function reviewAlerts(db: Db, time: ServerTime): Promise<boolean> {
     const audience: RoutingContext = {
       silences: await activeSilences(tx, names, now),
       routes: await loadRoutes(tx, names),
+      names,
       rulesOf,
       now,
     };
     const incidents = advance(open, { ...gathered, recovered, statuses, rulesOf, now }).map((incident) =>
-      rated(incident, audience.silences, rulesOf),
+      rated(incident, audience),
     );
     const hasChanged = await storeIncidents(tx, open, incidents);
     return (await fillOutbox(tx, incidents, audience)) || hasChanged;

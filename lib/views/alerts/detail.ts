@@ -15,6 +15,7 @@ const memberSchema = z.object({
   eventKey: z.string().nullable(),
   project: z.string().nullable(),
   host: z.string().nullable(),
+  pid: z.int().nullable(),
   what: z.string(),
   since: z.iso.datetime(),
   endedAt: z.iso.datetime().nullable(),
@@ -26,6 +27,7 @@ const deliverySchema = z.object({
   id: z.string(),
   channel: z.string(),
   type: z.enum(deliveries.type.enumValues),
+  reason: z.enum(deliveries.reason.enumValues).nullable().describe('Why a `firing` message was sent.'),
   state: z.enum(deliveries.state.enumValues),
   attempts: z.int(),
   result: z.string().nullable().describe('The outcome of the latest attempt.'),
@@ -46,10 +48,11 @@ const MEMBERS_SHOWN = 100;
 
 async function loadDeliveries(db: Db, alertId: string): Promise<DeliverySummary[]> {
   const rows = await db.select().from(deliveries).where(eq(deliveries.alertId, alertId)).orderBy(deliveries.seq);
-  return rows.map(({ id, channelName, type, state, attempts, result, attemptedAt, dueAt }) => ({
+  return rows.map(({ id, channelName, type, reason, state, attempts, result, attemptedAt, dueAt }) => ({
     id,
     channel: channelName,
     type,
+    reason,
     state,
     attempts,
     result,
@@ -70,6 +73,7 @@ export async function loadAlert(db: Db, id: string, readContext: ReadContext): P
     eventKey: member.eventKey,
     project: member.project,
     host: member.host,
+    pid: member.pid,
     what: describeMember(alert.kind, member, readContext.now, detailOf(member)),
     since: toIso(member.since),
     endedAt: toIsoOrNull(member.leftAt),

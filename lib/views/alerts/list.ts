@@ -58,7 +58,7 @@ export async function listAlerts(
 }
 
 export const firingCountSchema = z.object({
-  firing: z.int().describe('The open alerts that nobody has acknowledged or silenced.'),
+  firing: z.int().describe('The open alerts that nobody has acknowledged or silenced, and that are not clearing.'),
 });
 
 export type FiringCount = z.infer<typeof firingCountSchema>;
@@ -67,6 +67,6 @@ export async function countFiring(db: Db): Promise<FiringCount> {
   const [row] = await db
     .select({ firing: count() })
     .from(alerts)
-    .where(and(IN_STATE.firing, not(alerts.silenced)));
+    .where(and(IN_STATE.firing, not(alerts.silenced), isNull(alerts.clearsAt)));
   return { firing: row?.firing ?? 0 };
 }

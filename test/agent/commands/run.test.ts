@@ -38,6 +38,17 @@ test('a run shows as running and then as succeeded, with its cost', async () => 
   });
 });
 
+test('an alert about the run names the command’s process id', async () => {
+  const { stream, id } = replay('2.1.358/max-turns');
+  const { stderr } = await server
+    .host()('run', '--project', 'pids', '--', 'sh', '-c', 'echo $$ >&2; cat')
+    .finish(stream);
+  const pid = Number(stderr);
+  await expect
+    .poll(async () => (await server.api(`/alerts?session=${id}`)).items)
+    .toMatchObject([{ pid, where: expect.stringContaining(`, pid ${pid}`) }]);
+});
+
 test('any bytes pass through untouched, with stderr and the exit status', async () => {
   const bytes = randomBytes(3_000_000);
   const result = await server.host()('run', '--', 'sh', '-c', 'cat; echo oops > /dev/stderr; exit 7').finish(bytes);

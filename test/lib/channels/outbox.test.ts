@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import { beforeEach, expect, test } from 'vitest';
+import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { newSigningSecret } from '@/lib/channels/defaults';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
@@ -78,6 +79,7 @@ onBothDatabases((context) => {
       ...(type === 'pagerduty' && { routingKey: 'key' }),
     });
     await fail();
+    await timeline.setRule('channel_off', { enabled: false });
     for (const at of [0, 10 * MINUTE, DAY]) await timeline.at(at);
     expect([requests.length, await deliveries(), await channels()]).toMatchObject([
       1,
@@ -145,6 +147,96 @@ onBothDatabases((context) => {
     expect(channel.received()).toEqual(['firing failed', 'firing failed', 'resolved failed']);
   });
 
+  test('a channel that its service switches off is an alert on the others, until it is switched on', async () => {
+    const gone = await timeline.channel({ type: 'slack', name: 'Ops', answers: [{ status: 404 }] });
+    const other = await timeline.channel();
+    const paused = await timeline.channel();
+    await changeChannel(context.db, paused.id, { enabled: false }, timeline.sender);
+    await fail();
+    for (const seconds of [0, 1]) await timeline.at(seconds * SECOND);
+    expect(other.requests[1].body.data.summary).toBe(
+      'The channel “Ops” was switched off after HTTP 404, and gets no alerts (Runvigil)',
+    );
+    await changeChannel(context.db, gone.id, { enabled: true }, timeline.sender);
+    for (const seconds of [2, 12]) await timeline.at(seconds * SECOND);
+    expect(other.received()).toEqual(['firing failed', 'firing channel_off', 'resolved channel_off']);
+    expect(gone.requests.map(({ body }) => body.text)).toEqual(Array(2).fill('Failed: api on build-01'));
+  });
+
+  test('an acknowledgement stops a delivery, even during an attempt', async () => {
+    const channel = await timeline.channel({ groupWaitSeconds: 1, answers: [{ hangs: true }] });
+    await fail();
+    const [{ id }] = await timeline.at(0);
+    timeline.now += SECOND;
+    const timeout = new AbortController();
+    const attempt = sendNext(context.db, channel.id, { ...timeline.sender, signal: timeout.signal });
+    await expect.poll(() => channel.requests).toHaveLength(1);
+    await setAcknowledged(context.db, id, true, timeline.now);
+    await timeline.at(2 * SECOND);
+    timeout.abort();
+    await attempt;
+    expect(await deliveries()).toMatchObject([{ state: 'cancelled', result: 'The alert was acknowledged' }]);
+    await timeline.at(MINUTE);
+    expect(channel.requests).toHaveLength(1);
+  });
+
+  test.each([
+    [
+      'is given another address',
+      ({ id, url }) => changeChannel(context.db, id, { url: `${url}-2` }, timeline.sender),
+      'sent',
+    ],
+    ['passes a test', ({ id }) => testChannel(context.db, id, timeline.sender), 'sent'],
+    ['is only renamed', ({ id }) => changeChannel(context.db, id, { name: 'Other' }, timeline.sender), 'pending'],
+  ])('a channel that was told to wait for an hour %s', async (_what, fix, state) => {
+    const channel = await timeline.channel({ answers: [{ status: 429, headers: { 'retry-after': '3600' } }] });
+    await fail();
+    await timeline.at(0);
+    await fix(channel);
+    await timeline.at(SECOND);
+    expect(await deliveries()).toMatchObject([{ state }]);
+  });
+
+  test('a channel that refused an alert and its reminders gets one message when it is fixed', async () => {
+    const refusals = Array(3).fill({ status: 400 });
+    const { id, requests } = await timeline.channel({ type: 'slack', remindAfterSeconds: 60, answers: refusals });
+    await timeline.setRule('failed', { severity: 'critical' });
+    await fail();
+    for (const seconds of [0, 30, 60, 120]) await timeline.at(seconds * SECOND);
+    await testChannel(context.db, id, timeline.sender);
+    for (const seconds of [130, 140, 150]) await timeline.at(seconds * SECOND);
+    expect([requests.length, (await deliveries()).map(({ state }) => state)]).toEqual([
+      5,
+      ['failed', 'failed', 'sent'],
+    ]);
+  });
+
+  test('edits of different fields that are made at once are all kept', async () => {
+    const { id } = await timeline.channel({ type: 'ntfy' });
+    const edits = {
+      name: 'Phones',
+      projects: ['api'],
+      kinds: ['lost'],
+      minSeverity: 'critical',
+      groupWaitSeconds: 7,
+      enabled: false,
+    };
+    await Promise.all(
+      Object.entries({ ...edits, token: 'tk' }).map(([field, value]) =>
+        changeChannel(context.db, id, { [field]: value }, timeline.sender),
+      ),
+    );
+    expect(await channels()).toMatchObject([{ ...edits, secrets: ['url', 'token'] }]);
+  });
+
+  test('a key that the channel cannot do without must be given again for a new host', async () => {
+    const { id } = await timeline.channel({ type: 'pagerduty', routingKey: 'key' });
+    const { url } = await startEndpoint();
+    await expect(changeChannel(context.db, id, { url }, timeline.sender)).rejects.toThrow(
+      'routingKey: must be given again when the host or port changes',
+    );
+  });
+
   test('a heartbeat goes out every minute, and carries no alert', async () => {
     const { requests } = await timeline.channel({ type: 'heartbeat' });
     await fail();
@@ -168,7 +260,10 @@ onBothDatabases((context) => {
     await testChannel(context.db, id, timeline.sender);
     expect(JSON.stringify([changed, await channels()])).not.toMatch(/tk_private|hook-secret/);
     const elsewhere = await startEndpoint();
-    await changeChannel(context.db, id, { url: elsewhere.url }, timeline.sender);
+    expect([changed, await changeChannel(context.db, id, { url: elsewhere.url }, timeline.sender)]).toMatchObject([
+      { secrets: ['url', 'token'], droppedSecrets: [] },
+      { secrets: ['url'], droppedSecrets: ['token'], lastAttemptAt: null },
+    ]);
     await testChannel(context.db, id, timeline.sender);
     expect([...requests, ...elsewhere.requests].map(({ headers }) => headers.authorization)).toEqual([
       'Bearer tk_private',
@@ -190,6 +285,7 @@ onBothDatabases((context) => {
           /RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS/,
         );
         const { id } = await createChannel(context.db, { name: 'own', ...target }, timeline.sender);
+        await expect(changeChannel(context.db, id, { url: target.url }, strict)).rejects.toThrow(/private/);
         expect(await testChannel(context.db, id, strict)).toEqual({
           ok: false,
           result: expect.stringContaining('private'),

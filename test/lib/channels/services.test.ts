@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { lastAttemptOf } from '@/lib/channels/attempts';
 import { send, testNotification } from '@/lib/channels/send';
 import { channelTypeOf } from '@/lib/channels/types';
 import { T0 } from '../../support/feed';
 import { startEndpoint } from '../../support/receiver';
+import { makePrivateCertificate } from '../../support/tls';
 
 const sender = { publicUrl: 'https://runvigil.example', allowsPrivate: true, now: () => T0 };
 const HOSTILE =
@@ -82,7 +84,7 @@ describe.each([
     ).toBeLessThanOrEqual(6000);
     expect(Buffer.byteLength(teams.text)).toBeLessThan(28_000);
     expect(pagerduty.body.payload.summary.length).toBeLessThanOrEqual(1024);
-    expect(Buffer.byteLength(ntfy.body.message)).toBeLessThanOrEqual(4096);
+    expect(Buffer.byteLength(ntfy.body.message)).toBeLessThanOrEqual(4095);
     expect(Buffer.byteLength(webhook.text)).toBeLessThan(20_000);
   });
 });
@@ -103,6 +105,33 @@ test('PagerDuty is triggered and resolved under one key, and a test leaves nothi
   ]);
 });
 
+describe('Discord', () => {
+  const linkedTo = (url, words = 'Broken') => {
+    const notice = noticeOf(words);
+    return { ...notice, alert: { ...notice.alert, url } };
+  };
+
+  test.each(['http://localhost:3000/alerts/1', 'http://[::1]/alerts/1'])(
+    'gets %s as text, because it would refuse it as a link',
+    async (url) => {
+      const [{ body }] = await sent('discord', Array(6).fill(linkedTo(url, '*'.repeat(5000))));
+      expect(body.embeds.map((embed) => [embed.url, embed.description.includes(new URL(url).origin)])).toEqual(
+        Array(6).fill([undefined, true]),
+      );
+      expect(body.embeds.map(({ title, description }) => title + description).join('').length).toBeLessThanOrEqual(
+        6000,
+      );
+    },
+  );
+
+  test('gets each link once, because it would hide the embeds that repeat it', async () => {
+    const url = 'https://runvigil.example/sessions/s1';
+    const [{ body }] = await sent('discord', [linkedTo(url), linkedTo(url)]);
+    expect(body.embeds.map((embed) => embed.url)).toEqual([url, undefined]);
+    expect(body.embeds[1].description).toContain(url);
+  });
+});
+
 test('ntfy gets JSON at its root, with the topic inside', async () => {
   expect(await sent('ntfy', [noticeOf('Größe')])).toMatchObject([
     { url: '/', body: { topic: 'hook-secret', title: 'Failed: Größe' } },
@@ -118,13 +147,13 @@ describe('email', () => {
       disableReverseLookup: true,
       onAuth: ({ username, password }, _session, done) =>
         password === 'right' ? done(null, { user: username }) : done(new Error(`Not ${password}`)),
-      onData: async (stream, { envelope }, done) =>
-        done(void mails.push({ to: envelope.rcptTo.map(({ address }) => address), raw: await text(stream) })),
+      onData: async (stream, { envelope, secure }, done) =>
+        done(void mails.push({ secure, to: envelope.rcptTo.map(({ address }) => address), raw: await text(stream) })),
       ...options,
     }).on('error', () => {});
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => server.close());
-    const url = `smtp://127.0.0.1:${server.server.address().port}`;
+    const url = `${options?.secure ? 'smtps' : 'smtp'}://127.0.0.1:${server.server.address().port}`;
     const target = {
       url,
       user: 'runvigil',
@@ -155,8 +184,59 @@ describe('email', () => {
     expect((await mailTo({ onMailFrom })).outcome.kind).toBe('retry');
   });
 
-  test('a certificate that cannot be trusted gets no mail', async () => {
-    const { outcome, mails } = await mailTo({ disabledCommands: [], logger: false });
-    expect([outcome, mails]).toEqual([{ kind: 'retry', result: expect.stringMatching(/certificate/) }, []]);
+  test('a recipient that is refused is a fault of the channel, and the others get the mail', async () => {
+    const onRcptTo = ({ address }, _session, done) =>
+      done(address === 'b@example.com' ? new Error('Unknown') : undefined);
+    const { outcome, mails } = await mailTo({ onRcptTo });
+    expect([outcome.kind, mails[0].to]).toEqual(['sent', ['a@example.com']]);
+    expect(lastAttemptOf(outcome, T0).lastFault).toBe('Sent to the others, but refused for b@example.com (SMTP 550)');
+  });
+
+  describe('with a private CA', () => {
+    let [ca, cert, key] = [];
+    beforeAll(() => {
+      ({ ca, cert, key } = makePrivateCertificate());
+    });
+    const NOT_TRUSTED = { outcome: { kind: 'retry', result: 'Its TLS certificate is not trusted' }, mails: [] };
+
+    describe.each([
+      ['STARTTLS', { disabledCommands: [] }],
+      ['TLS from the start', { secure: true }],
+    ])('and %s', (_what, tls) => {
+      test('is sent encrypted if the channel has that CA', async () => {
+        expect(await mailTo({ ...tls, cert, key }, { ca })).toMatchObject({
+          outcome: { kind: 'sent' },
+          mails: [{ secure: true }],
+        });
+      });
+
+      test('is not sent if the channel has no CA, or another one', async () => {
+        expect(await mailTo({ ...tls, cert, key })).toEqual(NOT_TRUSTED);
+        expect(await mailTo({ ...tls, cert, key }, { ca: makePrivateCertificate().ca })).toEqual(NOT_TRUSTED);
+      });
+
+      test('is not sent if the certificate is for another host', async () => {
+        const { ca, ...served } = makePrivateCertificate('DNS:mail.example');
+        expect(await mailTo({ ...tls, ...served }, { ca })).toEqual(NOT_TRUSTED);
+      });
+    });
+
+    test('is not sent to a server that offers no TLS', async () => {
+      expect(await mailTo({}, { ca })).toMatchObject({
+        outcome: { result: expect.stringContaining('TLS could not be started') },
+        mails: [],
+      });
+    });
+
+    test('the channel takes one or more certificates, and nothing else', () => {
+      const isValid = (text) => channelTypeOf('email').target.shape.ca.safeParse(text).success;
+      expect([ca, ca + cert, 'hello', ca + key, ca.slice(0, 200)].map(isValid)).toEqual([
+        true,
+        true,
+        false,
+        false,
+        false,
+      ]);
+    });
   });
 });

@@ -5,7 +5,7 @@ import { useApi } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
 import { IfMay } from '@/app/_data/rights';
 import { ButtonLink, TextLink } from '@/app/_ui/controls';
-import { Ago } from '@/app/_ui/figures';
+import { Ago, TimeUntil } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { Panel, PanelNote } from '@/app/_ui/panel';
@@ -29,7 +29,7 @@ const onlyOne = (names: string[]): string | null => (names.length === 1 ? (names
 
 function Heading({ alert }: { alert: AlertDetail }): ReactNode {
   const { rules } = useCatalog();
-  const { kind, what, where, since, acknowledgedAt, resolvedAt, ending, eventUrl, projects, hosts } = alert;
+  const { kind, what, where, since, acknowledgedAt, clearsAt, resolvedAt, ending, eventUrl, projects, hosts } = alert;
   return (
     <div className="flex flex-wrap items-end justify-between gap-3">
       <div className="flex min-w-0 flex-col gap-1">
@@ -47,6 +47,11 @@ function Heading({ alert }: { alert: AlertDetail }): ReactNode {
             {acknowledgedAt && (
               <>
                 ; acknowledged <Ago at={acknowledgedAt} />
+              </>
+            )}
+            {clearsAt && (
+              <>
+                ; the problem has gone, and unless it returns the alert resolves <TimeUntil at={clearsAt} />
               </>
             )}
             {resolvedAt && ending && (

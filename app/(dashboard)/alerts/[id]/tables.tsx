@@ -1,4 +1,4 @@
-import { CircleCheck, CircleX, Clock, RefreshCw } from 'lucide-react';
+import { CircleCheck, CircleSlash, CircleX, Clock, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Ago, TimeUntil } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
@@ -8,9 +8,15 @@ import { plural } from '@/lib/base/format';
 import { eventPath, projectPath } from '@/lib/base/paths';
 import type { DeliverySummary, MemberSummary } from '@/lib/views/alerts/detail';
 
-function hrefOf({ sessionId, eventKey, project }: MemberSummary): string {
+function hrefOf({ sessionId, eventKey, project, host }: MemberSummary): string {
   if (sessionId) return eventPath(sessionId, eventKey);
-  return project ? projectPath(project) : '/hosts';
+  if (project) return projectPath(project);
+  return host ? '/hosts' : '/settings/channels';
+}
+
+function hostOf({ project, host, pid }: MemberSummary): string | null {
+  if (host === null) return project ? null : 'Runvigil';
+  return pid === null ? host : `${host}, pid ${pid}`;
 }
 
 const MEMBER_COLUMNS: Column<MemberSummary>[] = [
@@ -21,7 +27,7 @@ const MEMBER_COLUMNS: Column<MemberSummary>[] = [
       <>
         <RowLink href={hrefOf(member)}>
           <span className="mr-2 font-medium empty:hidden">{member.project}</span>{' '}
-          <span className="text-soft">{member.host}</span>
+          <span className="text-soft">{hostOf(member)}</span>
         </RowLink>
         <p className="whitespace-normal text-small md:hidden">
           <Sentence>{member.what}</Sentence>
@@ -46,6 +52,7 @@ export function MemberTable({ members }: { members: MemberSummary[] }): ReactNod
 function badgeOf({ state, result }: DeliverySummary): BadgeProps {
   if (state === 'sent') return { label: 'Sent', tone: 'good', icon: CircleCheck };
   if (state === 'failed') return { label: 'Failed', tone: 'bad', icon: CircleX };
+  if (state === 'cancelled') return { label: 'Cancelled', tone: 'neutral', icon: CircleSlash };
   return result
     ? { label: 'Retrying', tone: 'caution', icon: RefreshCw }
     : { label: 'Waiting', tone: 'neutral', icon: Clock };
@@ -54,6 +61,8 @@ function badgeOf({ state, result }: DeliverySummary): BadgeProps {
 const resultOf = ({ result, attempts }: DeliverySummary): string =>
   [result, attempts > 1 && plural(attempts, 'attempt')].filter(Boolean).join(', ');
 
+const purposeOf = ({ type, reason }: DeliverySummary): string => (reason && reason !== 'new' ? reason : type);
+
 const DELIVERY_COLUMNS: Column<DeliverySummary>[] = [
   { title: 'State', className: 'w-28', cell: (delivery) => <Badge {...badgeOf(delivery)} /> },
   {
@@ -61,7 +70,8 @@ const DELIVERY_COLUMNS: Column<DeliverySummary>[] = [
     className: 'md:w-[28%]',
     cell: (delivery) => (
       <>
-        <span className="mr-2 font-medium">{delivery.channel}</span> <span className="text-soft">{delivery.type}</span>
+        <span className="mr-2 font-medium">{delivery.channel}</span>{' '}
+        <span className="text-soft">{purposeOf(delivery)}</span>
         <p className="whitespace-normal text-small text-soft md:hidden">{resultOf(delivery)}</p>
       </>
     ),

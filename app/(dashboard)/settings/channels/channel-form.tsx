@@ -7,35 +7,12 @@ import { useAction } from '@/app/_data/use-action';
 import { choicesOf } from '@/app/_ui/controls';
 import { useFilterChoices } from '@/app/_ui/filter-select';
 import { Checkbox, Form, SelectField, TextField, textIn } from '@/app/_ui/form';
-import type { ChannelTypeInfo } from '@/lib/channels/channel-type';
-import { DEFAULT_GROUP_WAIT_SECONDS, newSigningSecret } from '@/lib/channels/defaults';
-import type { ChannelSummary } from '@/lib/channels/store';
+import { isSameData } from '@/lib/base/json';
+import { DEFAULT_GROUP_WAIT_SECONDS, DEFAULT_REMIND_AFTER_SECONDS, MAX_DELAY_SECONDS } from '@/lib/channels/defaults';
+import type { ChangedChannel, ChannelSummary } from '@/lib/channels/summary';
 import type { ChannelTypeName } from '@/lib/channels/types';
 import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/labels';
-
-function TargetFields({ type, channel }: { type: ChannelTypeInfo; channel?: ChannelSummary }): ReactNode {
-  const [signingSecret] = useState(newSigningSecret);
-  return Object.entries(type.fields).map(
-    ([name, { label, example, secret, optional, isPassword, isSigningSecret }]) => {
-      const isKept = channel !== undefined && secret;
-      const isNewSecret = !channel && isSigningSecret;
-      return (
-        <TextField
-          key={type.name + name}
-          name={name}
-          label={label}
-          type={isPassword ? 'password' : 'text'}
-          autoComplete={isPassword ? 'new-password' : 'off'}
-          spellCheck={false}
-          required={!optional && !isKept}
-          defaultValue={isNewSecret ? signingSecret : channel?.fields[name]}
-          placeholder={isKept ? 'Unchanged' : (example ?? (optional ? 'Optional' : undefined))}
-          hint={isNewSecret && 'Copy it for the receiver now. It is not shown again.'}
-        />
-      );
-    },
-  );
-}
+import { TargetFields, targetIn } from './target-fields';
 
 interface CheckboxGroupProps {
   legend: string;
@@ -61,16 +38,55 @@ function CheckboxGroup({ legend, name, choices, chosen }: CheckboxGroupProps): R
   );
 }
 
-/** An empty secret is left as it is, and any other empty field is cleared. */
-function targetIn(form: FormData, type: ChannelTypeInfo): object {
-  const given = Object.entries(type.fields).map(([name, { secret, isPassword }]) => {
-    const text = isPassword ? form.get(name) : textIn(form, name);
-    return [name, text || (secret ? undefined : null)];
-  });
-  return Object.fromEntries(given);
+const MINUTES = { type: 'number', min: 0, max: MAX_DELAY_SECONDS / 60, step: 'any', required: true };
+
+const secondsIn = (form: FormData, minutes: string): number => Math.round(Number(form.get(minutes)) * 60);
+
+/** Only what the person changed is sent, so that saving does not undo what someone else changed meanwhile. */
+function changesTo(channel: ChannelSummary, body: object): object {
+  const shown: Record<string, unknown> = { ...channel, ...channel.fields };
+  const sorted = (value: unknown): unknown => (Array.isArray(value) ? value.toSorted() : (value ?? null));
+  return Object.fromEntries(
+    Object.entries(body).filter(([name, value]) => !isSameData(sorted(shown[name]), sorted(value))),
+  );
 }
 
-export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onDone(): void }): ReactNode {
+function TimingFields({ channel }: { channel?: ChannelSummary }): ReactNode {
+  return (
+    <>
+      <TextField
+        label="Wait for more (s)"
+        name="wait"
+        type="number"
+        min={0}
+        max={3600}
+        required
+        defaultValue={channel?.groupWaitSeconds ?? DEFAULT_GROUP_WAIT_SECONDS}
+      />
+      <TextField
+        label="Remind every (min)"
+        name="remind"
+        hint="While a critical alert is not acknowledged. 0 for never."
+        {...MINUTES}
+        defaultValue={(channel?.remindAfterSeconds ?? DEFAULT_REMIND_AFTER_SECONDS) / 60}
+      />
+      <TextField
+        label="Escalate after (min)"
+        name="escalate"
+        hint="Send only what has gone unacknowledged for this long."
+        {...MINUTES}
+        defaultValue={(channel?.escalateAfterSeconds ?? 0) / 60}
+      />
+    </>
+  );
+}
+
+interface ChannelFormProps {
+  channel?: ChannelSummary;
+  onDone(saved: ChannelSummary | ChangedChannel): void;
+}
+
+export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
   const kindChoices = useKindChoices();
   const { channelTypes } = useCatalog();
   const [typeName, setTypeName] = useState<ChannelTypeName>(channel?.type ?? 'slack');
@@ -78,7 +94,10 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
   const [minSeverity, setMinSeverity] = useState<string | null>(channel?.minSeverity ?? 'info');
   const projects = [...new Set([...(useFilterChoices()?.projects ?? []), ...(channel?.projects ?? [])])];
   const action = useAction(
-    (body: object) => (channel ? send('PATCH', `/channels/${channel.id}`, body) : send('POST', '/channels', body)),
+    (body: object) =>
+      channel
+        ? send<ChangedChannel>('PATCH', `/channels/${channel.id}`, changesTo(channel, body))
+        : send<ChannelSummary>('POST', '/channels', body),
     onDone,
   );
   const isRouted = !type.isHeartbeat;
@@ -87,6 +106,8 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
     const routing = {
       minSeverity,
       groupWaitSeconds: Number(form.get('wait')),
+      remindAfterSeconds: secondsIn(form, 'remind'),
+      escalateAfterSeconds: secondsIn(form, 'escalate'),
       kinds: form.getAll('kinds'),
       projects: form.getAll('projects'),
     };
@@ -106,7 +127,7 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
       submit="Save"
       onSubmit={save}
       more={
-        <Checkbox name="enabled" defaultChecked={channel?.enabled ?? true}>
+        <Checkbox name="enabled" defaultChecked={!channel || channel.enabled || channel.switchedOffBy !== null}>
           Switched on
         </Checkbox>
       }
@@ -132,15 +153,7 @@ export function ChannelForm({ channel, onDone }: { channel?: ChannelSummary; onD
               value={minSeverity}
               onChange={setMinSeverity}
             />
-            <TextField
-              label="Wait for more (s)"
-              name="wait"
-              type="number"
-              min={0}
-              max={3600}
-              required
-              defaultValue={channel?.groupWaitSeconds ?? DEFAULT_GROUP_WAIT_SECONDS}
-            />
+            <TimingFields channel={channel} />
           </div>
           <CheckboxGroup legend="Kinds" name="kinds" choices={kindChoices} chosen={channel?.kinds ?? []} />
           {projects.length > 0 && (

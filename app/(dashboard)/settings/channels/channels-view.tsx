@@ -15,25 +15,36 @@ import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
 import { Badge, type BadgeProps } from '@/app/_ui/status';
-import type { ChannelSummary } from '@/lib/channels/store';
+import { formatDuration } from '@/lib/base/format';
+import { SECOND } from '@/lib/base/time';
+import type { ChangedChannel, ChannelSummary } from '@/lib/channels/summary';
 import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
 import { ChannelForm } from './channel-form';
 
-function badgeOf({ enabled, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
-  if (!enabled) return { label: 'Off', tone: lastFault ? 'bad' : 'neutral', icon: BellOff };
+function badgeOf({ enabled, switchedOffBy, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
+  if (!enabled)
+    return {
+      label: switchedOffBy ? 'Switched off by Runvigil' : 'Off',
+      tone: switchedOffBy ? 'bad' : 'neutral',
+      icon: BellOff,
+    };
   if (lastFault) return { label: 'Failing', tone: 'bad', icon: CircleX };
   return lastAttemptAt
     ? { label: 'Working', tone: 'good', icon: CircleCheck }
     : { label: 'Not tried', tone: 'neutral', icon: CircleDashed };
 }
 
-function routingOf({ type, kinds, projects, minSeverity }: ChannelSummary, { rules, channelTypes }: Catalog): string {
+function routingOf(
+  { type, kinds, projects, minSeverity, escalateAfterSeconds }: ChannelSummary,
+  { rules, channelTypes }: Catalog,
+): string {
   if (channelTypes[type].isHeartbeat) return 'A request every minute';
   return [
     kinds.length > 0 ? kinds.map((kind) => rules[kind].label).join(', ') : 'All alerts',
     projects.length > 0 && ` in ${projects.join(', ')}`,
     minSeverity !== 'info' && `, from ${minSeverity} up`,
+    escalateAfterSeconds > 0 && `, once unacknowledged for ${formatDuration(escalateAfterSeconds * SECOND)}`,
   ]
     .filter(Boolean)
     .join('');
@@ -80,9 +91,24 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
   );
 }
 
+function DroppedSecrets({ channel: { name, type, droppedSecrets } }: { channel: ChangedChannel }): ReactNode {
+  const { fields } = useCatalog().channelTypes[type];
+  const labels = droppedSecrets.map((field) => fields[field]?.label.toLowerCase()).join(' and ');
+  return (
+    droppedSecrets.length > 0 && (
+      <div role="alert">
+        <Notice tone="caution">
+          {name} has a new host or port, so its {labels} was cleared. Edit the channel to enter it again.
+        </Notice>
+      </div>
+    )
+  );
+}
+
 export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
   const query = useWholeList<ChannelSummary>('/channels');
   const [editing, setEditing] = useState<{ channel?: ChannelSummary }>();
+  const [saved, setSaved] = useState<ChannelSummary | ChangedChannel>();
   const close = (): void => setEditing(undefined);
   return (
     <>
@@ -99,6 +125,7 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
           </p>
         </Notice>
       )}
+      {saved && 'droppedSecrets' in saved && <DroppedSecrets channel={saved} />}
       <Panel title="Where alerts go" count={query.data?.length}>
         <Loaded query={query}>
           {(channels) =>
@@ -121,7 +148,13 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
       </Panel>
       {editing && (
         <Dialog title={editing.channel?.name ?? 'Add a channel'} onClose={close}>
-          <ChannelForm channel={editing.channel} onDone={close} />
+          <ChannelForm
+            channel={editing.channel}
+            onDone={(channel) => {
+              setSaved(channel);
+              close();
+            }}
+          />
         </Dialog>
       )}
     </>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { channelSchemas, routingSchema, withoutTarget } from '@/lib/channels/schema';
-import { channelSummarySchema, createChannel, listChannels } from '@/lib/channels/store';
+import { createChannel, listChannels } from '@/lib/channels/store';
+import { channelSummarySchema } from '@/lib/channels/summary';
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';

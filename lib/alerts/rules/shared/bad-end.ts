@@ -2,10 +2,14 @@ import { SECOND } from '@/lib/base/time';
 import { currentWork } from '@/lib/sessions/fold/state';
 import type { Reason } from '@/lib/sessions/status/reason';
 import type { RuleConfig, SessionDetection, SessionInput } from '../../rule';
+import { causeOfRetries, isRetried } from './api-error';
 import { type StatusEvidence, statusEvidence } from './status-evidence';
 
+export const followsRetries = (reason: Reason): boolean => reason.code === 'api_error' && isRetried(reason);
+
 function causeOf(reason: Reason): string {
-  if (reason.code === 'api_error') return `${reason.code} ${reason.httpStatus ?? reason.error}`;
+  if (reason.code === 'api_error')
+    return isRetried(reason) ? causeOfRetries(reason) : `${reason.code} ${reason.httpStatus ?? reason.error}`;
   if (reason.code === 'ending') return `${reason.code} ${reason.name}`;
   if (reason.code === 'error_result') return `${reason.code} ${reason.kind}`;
   return reason.code === 'no_turn' ? `${reason.code} ${reason.fault}` : reason.code;
@@ -26,7 +30,7 @@ export function badEnd(
   return [
     {
       cause: causeOf(reason),
-      isByProject: true,
+      isByProject: !followsRetries(reason),
       evidence: statusEvidence(reason),
       since: 'since' in reason ? reason.since : state.progressAt,
       eventKey: detailKey ?? work.lastKey,

@@ -4,6 +4,7 @@ import { describeReason } from '@/lib/sessions/status/describe';
 import { endingOf } from '@/lib/sessions/status/endings';
 import type { Reason } from '@/lib/sessions/status/reason';
 import type { DescribeInput } from '../../rule';
+import type { ApiError } from './api-error';
 
 export interface StatusEvidence {
   code: 'status';
@@ -20,7 +21,7 @@ export function describeStatus({ reason }: StatusEvidence, { now, detail }: Desc
   return describeReason(reason, now, detail) + (reason.code === 'usage_limit' ? atTime(reason.resetsAt) : '');
 }
 
-function adviseOnApiError({ error, httpStatus }: { error?: string; httpStatus?: number }): string {
+function adviseOnApiError({ error, httpStatus }: ApiError): string {
   if (error === 'billing_error') return 'Add credit to the account, or move the job to another key.';
   if (httpStatus === 401 || error === 'authentication_failed' || error === 'oauth_org_not_allowed') {
     return 'Renew the API key or the sign-in on the host. Retries will not fix it.';

@@ -77,6 +77,18 @@ describe('opening', () => {
     expect(review(30 * SECOND, hung)).toEqual(['stuck s1: open', 'stuck s2: open']);
   });
 
+  test('an acknowledged alert takes in more of the projects that it had, and a new project gets an alert of its own', () => {
+    const refused = [
+      condition('retrying', 's1'),
+      condition('retrying', 's2', { project: 'web' }),
+      condition('retrying', 's3'),
+    ];
+    review(0, refused.slice(0, 1));
+    incidents[0].alert.acknowledgedAt = T0;
+    review(SECOND, refused.slice(0, 2));
+    expect(review(MINUTE, refused)).toEqual(['retrying s1 s3: open', 'retrying s2: open']);
+  });
+
   test('an offline host’s alert takes in that host’s sessions at any time, and no other host’s', () => {
     const silent = [
       condition('host_offline', 's1'),
@@ -117,6 +129,12 @@ describe('ending', () => {
       `${kind} ${subject}: open`,
       `${kind} ${subject}: recovered`,
     ]);
+  });
+
+  test('an alert whose problem has gone says when it will resolve, until the problem returns', () => {
+    const clearsAt = (elapsed, conditions) => review(elapsed, conditions) && incidents[0].alert.clearsAt;
+    const hung = [condition('stuck', 's1')];
+    expect([clearsAt(0, hung), clearsAt(SECOND), clearsAt(2 * SECOND, hung)]).toEqual([null, T0 + 11 * SECOND, null]);
   });
 
   test('a condition that runs out has expired, and not recovered', () => {

@@ -82,6 +82,25 @@ describe('failed', () => {
     expect([run.kindsAt(0), ...around(HOUR, run.kindsAt)]).toEqual([['failed'], ['failed'], []]);
   });
 
+  test.each([
+    [529, 'api', false],
+    [500, 'api', false],
+    [429, 'api', false],
+    [401, 'authentication_failed', false],
+    [400, 'api_error 400', true],
+  ])('an HTTP %i has the cause %j; grouped by project: %s', (api_error_status, cause, isByProject) => {
+    const run = runOf([init(), result({ is_error: true, api_error_status })]);
+    expect(run.conditionsAt(0)).toMatchObject([{ kind: 'failed', cause, isByProject }]);
+  });
+
+  test('a failure keeps the cause under which an earlier release raised it', () => {
+    const run = runOf([init(), result({ is_error: true, api_error_status: 529 })]);
+    const released = { cause: 'api_error 529', isByProject: true, raisedAt: T0 };
+    Object.assign(run.conditions[0], released);
+    run.evaluate(T0 + MINUTE);
+    expect(run.conditions).toMatchObject([released]);
+  });
+
   test('a failed turn of a run that takes input fires, and ends only when a turn succeeds', () => {
     const run = runOf([init(), maxTurns()], { takesInput: true });
     run.write([init()], SECOND);

@@ -36,6 +36,16 @@ onBothDatabases((context) => {
       expect(channel.received()).toEqual(['firing retrying', 'resolved retrying']);
     });
 
+    test('the runs that a storm fails are one alert, under the silence that was made for the storm', async () => {
+      const runs = [];
+      for (const project of ['a', 'b', 'c']) runs.push(await timeline.run([init(), overloaded()], { project }));
+      await timeline.at(MINUTE);
+      await createSilence(context.db, { kind: 'retrying', seconds: 600 }, timeline.now);
+      for (const run of runs) await run.end([result({ is_error: true, api_error_status: 529 })]);
+      expect(await timeline.at(2 * MINUTE)).toMatchObject([{ kind: 'failed', silenced: true, sessionCount: 3 }]);
+      expect(channel.received()).toEqual(['firing retrying', 'resolved retrying']);
+    });
+
     test('a run that keeps hanging and waking fires twice, and then resolves only once it has stayed well', async () => {
       await timeline.setRule('stuck', { modelSilenceSeconds: 30 });
       const run = await timeline.run([init()]);
@@ -46,7 +56,10 @@ onBothDatabases((context) => {
         await timeline.at(at + 15 * SECOND);
       }
       await run.end([result()]);
-      await timeline.at(15 * MINUTE - SECOND);
+      expect([await timeline.at(15 * MINUTE - SECOND), await countFiring(context.db)]).toMatchObject([
+        [{ clearsAt: new Date(timeline.start + 15 * MINUTE).toISOString() }],
+        { firing: 0 },
+      ]);
       expect(channel.received()).toEqual(['firing stuck', 'resolved stuck', 'firing stuck']);
       await timeline.at(15 * MINUTE);
       expect(channel.received()).toHaveLength(4);
@@ -205,6 +218,43 @@ onBothDatabases((context) => {
       await timeline.at(2 * MINUTE);
       expect([channel.received(), own.received()]).toEqual([['firing retrying'], ['firing retrying']]);
       expect(own.requests[0].body.data.projects).toEqual(['late']);
+    });
+
+    test('an acknowledged alert fires again when it becomes worse than the person saw', async () => {
+      await timeline.finishedRun(failure());
+      const [{ id }] = await timeline.at(0);
+      await setAcknowledged(context.db, id, true, timeline.now);
+      const states = [];
+      for (const [index, severity] of ['info', 'warning', 'critical', 'critical'].entries()) {
+        await timeline.setRule('failed', { severity });
+        states.push((await timeline.at((index + 1) * SECOND))[0].state);
+      }
+      expect(states).toEqual(['acknowledged', 'acknowledged', 'firing', 'firing']);
+      expect(channel.requests.map(({ body }) => `${body.reason} ${body.data.severity}`)).toEqual([
+        'new warning',
+        'update critical',
+      ]);
+    });
+
+    test('an ignored alert is escalated and repeated as `alert.firing`, until it is acknowledged', async () => {
+      const lead = await timeline.channel({ type: 'slack', escalateAfterSeconds: 900, remindAfterSeconds: 3600 });
+      await timeline.run([init()]);
+      const [{ id }] = await timeline.at(6 * MINUTE);
+      await timeline.at(21 * MINUTE - SECOND);
+      expect(lead.requests).toEqual([]);
+      for (const minutes of [21, 81, 246]) await timeline.at(minutes * MINUTE);
+      await setAcknowledged(context.db, id, true, timeline.now);
+      await timeline.at(12 * HOUR);
+      expect(lead.requests.map(({ body }) => body.text.split(':')[0])).toEqual([
+        'Stuck',
+        'Still firing',
+        'Still firing',
+      ]);
+      expect(channel.requests.map(({ body }) => [body.type, body.reason, body.data.id])).toEqual([
+        ['alert.firing', 'new', id],
+        ['alert.firing', 'reminder', id],
+      ]);
+      expect(new Set(channel.requests.map(({ headers }) => headers['webhook-id'])).size).toBe(2);
     });
 
     test('a silence holds an alert back until it ends', async () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { channelSchemas, withoutTarget } from '@/lib/channels/schema';
-import { changeChannel, channelSummarySchema, removeChannel } from '@/lib/channels/store';
+import { changeChannel, removeChannel } from '@/lib/channels/store';
+import { changedChannelSchema } from '@/lib/channels/summary';
 import { route } from '@/lib/http/route';
 import { idParams } from '@/lib/query/params';
 
@@ -11,7 +12,7 @@ export const PATCH = route(
     params: idParams,
     body: z.looseObject({}),
     documentedBody: z.union(channelSchemas.map((schema) => schema.partial())),
-    response: channelSummarySchema,
+    response: changedChannelSchema,
     audit: 'channel.change',
     auditDetails: ({ body }) => withoutTarget(body),
   },
