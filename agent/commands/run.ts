@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { complainsOfVerbose, readCommandLine } from '@/lib/stream/command-line';
@@ -16,6 +17,7 @@ import { Recorder } from '../run/recorder';
 import { Relay } from '../run/relay';
 import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run/signals';
 import { StderrTail } from '../run/stderr-tail';
+import { TranscriptRecorder } from '../run/transcript-recorder';
 
 const PLACEHOLDER_AFTER_MS = 3000;
 /** Output is still recorded for this long after the command exits, in case a background process holds it open. */
@@ -26,6 +28,9 @@ const HAND_OVER_AFTER_MS = 500;
  * a stopped job look successful.
  */
 const LIMIT_EXIT_CODE = 124;
+
+const NOTHING_RECORDED =
+  'No Claude Code session was found, so nothing is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
 
 export type RunOptions = AgentOptions & ControlOptions;
 
@@ -63,9 +68,7 @@ async function relayOutput(
       }),
     child.stderr && new Relay(child.stderr, stderr, { onChunk: (chunk) => void tail.push(chunk) }),
   ].filter((relay) => relay instanceof Relay);
-  const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
   await child.ended;
-  clearTimeout(placeholder);
   for (const relay of relays) relay.handOverAfter(HAND_OVER_AFTER_MS);
   await Promise.all(relays.map((relay) => relay.done));
   if (plain) stdout.write(plain.end());
@@ -73,9 +76,12 @@ async function relayOutput(
 
 /** Runs the command, passes its output through and records its session. Returns how this process should exit. */
 export async function run(command: string, args: string[], options: RunOptions, env: Env): Promise<ExitStatus> {
-  const { prompt, resumed, ...invocation } = readCommandLine(command, args);
+  const { prompt, resumed, writesMessages, ...invocation } = readCommandLine(command, args, {
+    stdoutIsTerminal: isatty(1),
+    stdinHasData: !fs.fstatSync(0).isCharacterDevice(),
+  });
   const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
-  if (invocation.isInteractive && isatty(1)) {
+  if (invocation.isInteractive) {
     if (isStoppable)
       throw new UserError('An interactive session cannot be controlled or given a time limit. Give claude `-p`.');
     warn(
@@ -96,7 +102,18 @@ export async function run(command: string, args: string[], options: RunOptions, 
   });
   recorder.pid = child.pid;
   const controller = new Controller(child, recorder, { ...options, takesInput, poller });
-  recorder.onMessage = (message) => controller.limits.read(message);
+  const transcripts =
+    writesMessages || takesInput || child.pid === undefined ? undefined : new TranscriptRecorder(agent, env, child.pid);
+  if (transcripts) transcripts.onMessage = (message) => controller.limits.read(message);
+  recorder.onMessage = (message) => {
+    controller.limits.read(message);
+    transcripts?.noteStreamed(message);
+  };
+  // A script may never start a session, and its placeholder would then end as a lost one.
+  if (writesMessages) {
+    const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
+    void child.ended.then(() => clearTimeout(placeholder));
+  }
   const graceExpired = Promise.all([stop, child.ended]).then(([signal]) => sleep(STOP_GRACE_MS, signal));
   recorder.note({ meta: { kind: 'launch', resumed, hasPrompt: prompt !== undefined }, content: { text: prompt } });
 
@@ -109,18 +126,29 @@ export async function run(command: string, args: string[], options: RunOptions, 
     plain: invocation.isPlainPrint ? new PlainOutput() : undefined,
   });
   await Promise.race([relaying, graceExpired]);
-  onSignals(() => recorder.stopWaiting());
+  onSignals(() => {
+    recorder.stopWaiting();
+    transcripts?.stopWaiting();
+  });
   recorder.endOutput();
   const ended = await child.ended;
   await controller.finish();
+  await transcripts?.finish();
   const text = ended.fault ?? tail.scrubbed(agent.privacy.patterns);
   recorder.note({
     meta: { kind: 'exit', ...ended, fault: startFaultOf(ended, recorder, text ?? '') },
     content: { text },
   });
+  const hasFailed = controller.hasHitLimit || !('code' in ended) || ended.code !== 0;
+  const usePlaceholder = writesMessages || (hasFailed && !transcripts?.sawSession);
+  if (!usePlaceholder && !recorder.sawSession && !transcripts?.sawSession) warn(NOTHING_RECORDED);
 
   const written = relaying.then(() => Promise.all([stdout.release(), stderr.flushed()])).then(() => undefined);
-  const [signalDuringWrite] = await Promise.all([Promise.race([written, graceExpired]), recorder.close()]);
+  const [signalDuringWrite] = await Promise.all([
+    Promise.race([written, graceExpired]),
+    recorder.close({ usePlaceholder }),
+    transcripts?.close(),
+  ]);
   // Only a signal can end a process that is blocked in a write.
   if (signalDuringWrite) return { signal: signalDuringWrite };
   if (controller.hasHitLimit) return { code: LIMIT_EXIT_CODE };

@@ -1,4 +1,4 @@
-import { isAtWorkAfter, showsProgress } from '@/lib/stream/pace';
+import { isAtWorkAfter, showsProgress, wakeUpIn } from '@/lib/stream/pace';
 import type { Message } from '@/lib/stream/raw';
 import type { RunLimit } from '@/lib/wire/control';
 
@@ -8,11 +8,15 @@ export interface RunLimitOptions {
   maxDuration?: number;
 }
 
+/** Node fires a timer at once if its delay is longer than this. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Times a run against `--max-silence` and `--max-duration`, and calls `onExceeded` when it passes either. */
 export class RunLimits {
   private silenceTimer?: NodeJS.Timeout;
   private readonly durationTimer?: NodeJS.Timeout;
   private isWorking: boolean;
+  private wakesAt = 0;
   private isCancelled = false;
 
   /** A run that `takesInput` is not counted as silent while it waits for its next prompt. */
@@ -29,7 +33,9 @@ export class RunLimits {
   }
 
   read(message: Message): void {
-    if (this.takesInput) this.isWorking = isAtWorkAfter(message) ?? this.isWorking;
+    if (this.options.maxSilence === undefined) return;
+    this.isWorking = isAtWorkAfter(message) ?? this.isWorking;
+    this.wakesAt = wakeUpIn(message) ?? this.wakesAt;
     if (showsProgress(message)) this.noteProgress();
   }
 
@@ -43,8 +49,11 @@ export class RunLimits {
   noteProgress(): void {
     const { maxSilence } = this.options;
     clearTimeout(this.silenceTimer);
-    if (maxSilence !== undefined && this.isWorking && !this.isCancelled)
-      this.silenceTimer = setTimeout(() => this.onExceeded('max_silence', maxSilence), maxSilence);
+    if (maxSilence === undefined || this.isCancelled || (this.takesInput && !this.isWorking)) return;
+    // Between turns, the CLI writes nothing until the wake-up that it has scheduled.
+    const asleepMs = this.isWorking ? 0 : Math.max(0, this.wakesAt - Date.now());
+    const delayMs = Math.min(asleepMs + maxSilence, MAX_TIMER_MS);
+    this.silenceTimer = setTimeout(() => this.onExceeded('max_silence', maxSilence), delayMs);
   }
 
   cancel(): void {

@@ -7,6 +7,9 @@ import { GroupSignalDetector } from './group-signals';
 import { makePipes } from './pipes';
 import { type ExitStatus, onSignals } from './signals';
 
+/** This variable tells which `run` is recording a process, when one `run` is started inside another. */
+export const RUN_PID_VARIABLE = 'RUNVIGIL_RUN_PID';
+
 export interface Child {
   pid?: number;
   /** This names an environment variable that the command was given and that all of its descendants inherit. */
@@ -52,7 +55,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
-      env: marker ? { ...process.env, [marker]: '1' } : process.env,
+      env: { ...process.env, [RUN_PID_VARIABLE]: String(process.pid), ...(marker && { [marker]: '1' }) },
       stdio: [
         takeInput ? 'pipe' : 'inherit',
         pipes?.[0].writeEnd ?? fallback,

@@ -16,6 +16,8 @@ const CLOSE_TIMEOUT_MS = 5000;
 /** The agent waits longer for the server in CI, because the spool is destroyed with the machine. */
 const CI_CLOSE_TIMEOUT_MS = 60_000;
 
+export const closeTimeoutOf = (env: Env): number => (detectCi(env) ? CI_CLOSE_TIMEOUT_MS : CLOSE_TIMEOUT_MS);
+
 export interface RecorderOptions {
   kind: 'child' | 'pipe';
   takesInput?: boolean;
@@ -56,7 +58,7 @@ export class Recorder {
     this.now = now;
     const ci = detectCi(env);
     const locate = locator({ project: agent.project, live: { cwd, branch: ci?.branch } });
-    this.closeTimeoutMs = ci ? CI_CLOSE_TIMEOUT_MS : CLOSE_TIMEOUT_MS;
+    this.closeTimeoutMs = closeTimeoutOf(env);
     this.reader = new StreamReader({ privacy: agent.privacy, locate });
     const { post, privacy } = agent;
     const typing = post && privacy.content !== 'none' ? new LiveTyping(post, privacy.patterns) : undefined;
@@ -111,8 +113,9 @@ export class Recorder {
     this.ship(() => this.reader.held.map((event) => ({ ...event, sessionId })));
   }
 
-  async close(): Promise<void> {
-    this.ship(() => this.reader.end(this.now(), placeholderSessionId(this.sourceId)));
+  /** If the command named no session, its events are sent under a placeholder, or else dropped. */
+  async close({ usePlaceholder = true } = {}): Promise<void> {
+    this.ship(() => this.reader.end(this.now(), usePlaceholder ? placeholderSessionId(this.sourceId) : undefined));
     await this.shipper.close(this.closeTimeoutMs);
   }
 

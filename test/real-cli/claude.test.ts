@@ -2,13 +2,15 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { arityOf } from '@/lib/stream/cli-arguments';
 import { CHECKED_CLI_VERSION } from '@/lib/stream/known';
 import { npm } from '@/scripts/npm.js';
 import { CLI, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
 import { scratch } from '../support/scope';
 import { say, scriptedApi, use } from './scripted-api';
+import { unknownsIn } from './unknowns';
 
 const VERSION = process.env.RUNVIGIL_TEST_CLI_VERSION ?? CHECKED_CLI_VERSION;
 const INSTALLED = path.join(ROOT, 'node_modules/.cache', `claude-code-${VERSION}`);
@@ -24,6 +26,15 @@ beforeAll(async () => {
   server = await startServer();
 });
 
+/** Every test ends with this check of all that the CLI wrote to its transcripts, and to a stream that `run` read. */
+async function expectKnownProtocol(sessions, configFolder) {
+  const events = [];
+  for (const { id } of sessions) events.push(...(await server.api(`/sessions/${id}/events?limit=200`)).items);
+  const unknowns = unknownsIn(events, configFolder);
+  if (unknowns.length > 0)
+    throw new Error(`Claude Code ${VERSION} wrote what Runvigil does not know:\n${unknowns.join('\n')}`);
+}
+
 /** A machine whose whole environment is made here. */
 async function machine(script) {
   const api = await scriptedApi(script);
@@ -38,15 +49,109 @@ async function machine(script) {
     DISABLE_AUTOUPDATER: '1',
   };
   const runvigil = (...args) => start(process.execPath, [CLI, ...args], env);
+  const sessions = async () => (await server.api(`/sessions?project=${project}`)).items;
+  onTestFinished(async () => expectKnownProtocol(await sessions(), env.CLAUDE_CONFIG_DIR));
   return {
     api,
     env,
     runvigil,
+    sessions,
+    script: (text, ...flags) => runvigil('run', ...flags, '--', 'sh', '-c', text, CLAUDE),
     bare: (...args) => start(CLAUDE, args, env),
     wrapped: (...args) => runvigil('run', '--', CLAUDE, ...args),
-    sessions: async () => (await server.api(`/sessions?project=${project}`)).items,
   };
 }
+
+test('the installed CLI is the version that was asked for', async () => {
+  const { stdout } = await (await machine([])).bare('--version').finish();
+  expect(stdout).toMatch(/^\d+\.\d+\.\d+$/.test(VERSION) ? `${VERSION} ` : /^\d/);
+});
+
+test('the agent knows which of the flags in the CLI’s help take a value', async () => {
+  const { stdout } = await (await machine([])).bare('--help').finish();
+  const options = stdout.slice(0, stdout.indexOf('\nCommands:'));
+  const listed = [...options.matchAll(/^ {2}(-[\w-]+(?:, -[\w-]+)*)(?: ([<[]\S+))?/gm)].flatMap(
+    ([, names, value = '']) => {
+      const arity = value.includes('...') ? 'list' : ({ '<': 'one', '[': 'optional' }[value[0]] ?? 'none');
+      return names.split(', ').map((name) => ({ name, arity }));
+    },
+  );
+  expect(listed).toContainEqual({ name: '--model', arity: 'one' });
+  const wrong = listed.filter(({ name, arity }) => arityOf(name) !== arity);
+  expect(wrong, 'Add these flags to lib/stream/cli-arguments.ts').toEqual([]);
+});
+
+test.each([[['-p', '--safe-mode', 'Go']], [['-p', '--restricted', 'Go']], [['--brief', 'Go']], [['Go']]])(
+  'claude %j with piped output prints what it does without the agent, and is recorded with its prompt',
+  async (args) => {
+    const [wrapped, bare] = [await machine([[say('Done.')]]), await machine([[say('Done.')]])];
+    const { stdout, stderr, code } = await bare.bare(...args).finish();
+    expect(await wrapped.wrapped(...args).finish()).toMatchObject({ stdout, stderr, code });
+    expect(await wrapped.sessions()).toMatchObject([{ status: 'succeeded', title: 'Go', tokens: wrapped.api.billed }]);
+  },
+);
+
+test('a subcommand is left as it is, and leaves no session', async () => {
+  const { wrapped, bare, sessions } = await machine([]);
+  const { stdout, code } = await bare('mcp', 'list').finish();
+  expect([await wrapped('mcp', 'list').finish(), await sessions()]).toMatchObject([{ stdout, code }, []]);
+});
+
+test('a script’s plain runs are recorded from their transcripts, with their subagents and all that was billed', async () => {
+  const { api, script, sessions } = await machine([
+    [use('Agent', { description: 'Look', prompt: 'Look', run_in_background: false })],
+    [say('Found.')],
+    [say('One.')],
+    [say('Two.')],
+    [say('Three.')],
+    { status: 400, type: 'invalid_request_error', message: 'Your credit balance is too low to access the Anthropic API.' },
+  ]);
+  const text = 'set -e; "$0" -p First; "$0" -p Second --continue; "$0" -p Third > /dev/null; "$0" -p Fourth || true';
+  expect(await script(text, '--content', 'full').finish()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^One\.\nTwo\.\n.*balance/),
+    stderr: '',
+  });
+  const all = await sessions();
+  expect(Object.fromEntries(all.map(({ title, status }) => [title, status]))).toEqual({
+    First: 'succeeded',
+    Third: 'succeeded',
+    Fourth: 'failed',
+  });
+  for (const [kind, billed] of Object.entries(api.billed))
+    expect(all.reduce((sum, { tokens }) => sum + tokens[kind], 0)).toBe(billed);
+});
+
+test('a script’s run shows while it runs, is lost if it is killed, and another process’s run is not sent', async () => {
+  const { api, script, bare, sessions } = await machine(['hang', 'hang', [say('Mine.')]]);
+  const agent = script(
+    '"$0" -p One < /dev/null & a=$!; read l; CLAUDE_CONFIG_DIR=own "$0" -p Two < /dev/null & read l; kill -9 $a $!',
+  );
+  await expect.poll(sessions, { timeout: 60_000 }).toMatchObject([{ status: 'running' }]);
+  await expect.poll(api.stepsLeft, { timeout: 60_000 }).toBe(2);
+  agent.child.stdin.write('\n');
+  await expect.poll(api.stepsLeft, { timeout: 60_000 }).toBe(1);
+  expect((await bare('-p', 'Not the script’s').finish()).stdout).toBe('Mine.\n');
+  await expect.poll(sessions, { timeout: 60_000 }).toHaveLength(2);
+  await agent.finish('\n');
+  expect(await sessions()).toMatchObject([{ status: 'lost' }, { status: 'lost' }]);
+});
+
+test('a script that resumes a session sends none of its earlier text', async () => {
+  const { api, script, bare, sessions } = await machine([[say('Private answer.')], [say('Public answer.')]]);
+  await bare('-p', 'Private prompt').finish();
+  await script('"$0" -p "Public prompt" --continue', '--content', 'full').finish();
+  const all = await sessions();
+  expect(all).toMatchObject([{ status: 'succeeded', tokens: api.billed }]);
+  const sent = JSON.stringify(await server.api(`/sessions/${all[0].id}/events`));
+  expect([sent.includes('Private'), sent.includes('Public answer.')]).toEqual([false, true]);
+});
+
+test('a script that mixes plain and stream runs of one session counts each once', async () => {
+  const { api, script, sessions } = await machine([[say('One.')], [say('Two.')]]);
+  await script(`"$0" -p First; "$0" -p Second --continue ${STREAM.join(' ')}`).finish();
+  expect(await sessions()).toMatchObject([{ status: 'succeeded', tokens: api.billed }]);
+});
 
 test('a run with a tool costs what the API billed, and its transcript is the same session', async () => {
   const { api, wrapped, runvigil, sessions, env } = await machine([
@@ -66,7 +171,6 @@ test('a run with a tool costs what the API billed, and its transcript is the sam
   expect(all[0].listCostUsd).toBeCloseTo(reported, 8);
   const { items } = await server.api(`/sessions/${all[0].id}/events`);
   expect(items.flatMap(({ content }) => content?.outputs ?? [])).toMatchObject([{ text: 'from-the-tool' }]);
-  expect(items.filter(({ meta }) => meta.kind === 'unknown').map(({ meta }) => meta.type)).toEqual([]);
 });
 
 test.each([

@@ -81,7 +81,7 @@ test.skipIf(process.platform !== 'linux').each([
   ],
   [
     'a pipe that others write to stays blocking',
-    '("$@" grep flags /proc/self/fdinfo/3 3>&1 2>&1; grep flags /proc/self/fdinfo/1) | cat',
+    '("$@" grep flags /proc/self/fdinfo/3 3>&1 2>&1; grep flags /proc/self/fdinfo/1) | grep ^flags',
     { stdout: 'flags:\t01\n'.repeat(2) },
   ],
   [
@@ -121,7 +121,8 @@ test('a process that the command leaves behind does not hold the agent, and its 
 
 test('in the middle of a pipeline each run is passed on and recorded', async () => {
   const [first, second] = [replay('2.1.358/tools'), replay('2.1.358/retries')];
-  const script = '"$0" "$1" run -- "$2" | "$0" "$1" run -- sh -c \'wc -l >&2; "$0"\' "$3" | "$0" "$1" pipe';
+  const script =
+    '"$0" "$1" run -- "$2" --output-format stream-json | "$0" "$1" run -- sh -c \'wc -l >&2; "$0"\' "$3" | "$0" "$1" pipe';
   const result = await start(
     'sh',
     ['-c', script, process.execPath, CLI, fakeClaude(first.stream), fakeClaude(second.stream)],
@@ -160,7 +161,7 @@ test.each([
     'failed',
     /status 4 before any turn: no licence$/,
   ],
-  ['chatty', ['echo', 'plain text'], 0, 'lost', /wrote no stream-json/],
+  ['chatty', ['echo', 'claude', '--output-format', 'stream-json'], 0, 'lost', /wrote no stream-json/],
 ])('a %s command that yields no events still appears, and says why', async (project, command, code, status, reason) => {
   expect(
     (
@@ -172,9 +173,57 @@ test.each([
   expect(await onlySessionOf(project)).toMatchObject([{ status, reason: expect.stringMatching(reason) }]);
 });
 
-test('a command that is slow to start shows as starting, until its session takes that place', async () => {
+test('a claude with a prompt and piped output is recorded, and prints only its answer', async () => {
   const { stream, id } = replay('2.1.358/retries');
-  const agent = server.host()('run', '--project', 'slow', '--', 'cat');
+  const { stdout } = await server.host()('run', '--', fakeClaude(stream), '--brief', 'Try again').finish();
+  expect([stdout, await server.api(`/sessions/${id}`)]).toMatchObject(['Recovered.\n', { title: 'Try again' }]);
+});
+
+test('a script that succeeds with no session leaves none, and the agent says what to do', async () => {
+  expect(await server.host()('run', '--project', 'no-session', '--', 'echo', 'text').finish()).toMatchObject({
+    code: 0,
+    stdout: 'text\n',
+    stderr: expect.stringContaining('--output-format stream-json --verbose'),
+  });
+  expect(await onlySessionOf('no-session')).toEqual([]);
+});
+
+describe.skipIf(process.platform !== 'linux')('a script that calls a plain claude -p', () => {
+  /** Leaves a process file and a transcript as the CLI does, prints `ready`, and exits at the next line of input. */
+  function transcriptWriter({ id, transcripts }, processStart = '$(cut -d" " -f22 /proc/$$/stat)') {
+    const rows = executable('rows', ndjson(transcripts[0]));
+    const script = `#!/bin/sh
+      folder="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}"
+      mkdir -p "$folder/sessions" "$folder/projects/work" && cd "$folder"
+      printf '{"sessionId":"${id}","startedAt":%s,"procStart":"%s"}' "$(date +%s%3N)" "${processStart}" > sessions/$$.json
+      cp ${rows} projects/work/${id}.jsonl
+      echo ready; read line; rm sessions/$$.json`;
+    return executable('cli', script);
+  }
+
+  test('has each of its runs recorded, in any config folder, and nobody else’s', async () => {
+    const [first, second, other, stale, nested] = Array.from({ length: 5 }, () => replay('2.1.358/tools'));
+    const host = server.host();
+    const script = `exec 3<&0
+      ${transcriptWriter(stale, '1')} <&3 &
+      "$0" "$1" run --dry-run -- ${transcriptWriter(nested)} <&3 2> /dev/null &
+      CLAUDE_CONFIG_DIR=${scratch()} ${transcriptWriter(second)} <&3 &
+      ${transcriptWriter(first)}; wait; exit 3`;
+    const agent = host('run', '--project', 'script', '--', 'sh', '-c', script, process.execPath, CLI);
+    start(transcriptWriter(other), [], host.env);
+    await expect.poll(agent.stdout).toBe('ready\n'.repeat(4));
+    for (const { id } of [first, second]) await server.becomes(id, 'succeeded');
+
+    expect(await agent.finish()).toMatchObject({ code: 3, stderr: '' });
+    const sessions = await onlySessionOf('script');
+    expect(sessions.map(({ id }) => id).sort()).toEqual([first.id, second.id].sort());
+    expect(sessions.map(({ costUsd }) => costUsd)).toEqual([first.billed.costUsd, second.billed.costUsd]);
+  });
+});
+
+test('a claude that is slow to start shows as starting, until its session takes that place', async () => {
+  const { stream, id } = replay('2.1.358/retries');
+  const agent = server.host()('run', '--project', 'slow', '--', executable('claude', '#!/bin/sh\ncat\n'), '-p');
   await expect
     .poll(() => onlySessionOf('slow'))
     .toMatchObject([{ status: 'running', activity: expect.stringMatching(/^Starting/) }]);

@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type ProcessFile, parseProcessFile } from '@/lib/stream/process-file';
+import { listProcesses, type Process, processTreeOf } from '../control/processes';
+import { type Env, transcriptsFolder } from '../host/home';
+import { RUN_PID_VARIABLE } from './child';
+
+export interface RunningSession extends ProcessFile {
+  pid: number;
+  configFolder: string;
+}
+
+const IS_LINUX = process.platform === 'linux';
+
+/** Scans of the process table are spaced so that they use about this share of a core. */
+const SCAN_SHARE = 1 / 100;
+const MIN_SCAN_INTERVAL_MS = 250;
+const MAX_SCAN_INTERVAL_MS = 5000;
+
+/** This many config folders are still checked after their process has ended, because a loop uses them again. */
+const REMEMBERED_FOLDERS = 16;
+
+/** Returns undefined if the read fails, as it does when a process has just ended or belongs to another user. */
+export function tryRead<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+const configFolderOf = (env: Env): string => path.dirname(transcriptsFolder(env));
+
+/** Only Linux shows another process's environment. */
+function settingsOf({ pid }: Process): { configFolder: string; runPid?: string } | undefined {
+  return tryRead(() => {
+    const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+    const env: Env = Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s, 2)));
+    const configFolder = path.resolve(fs.readlinkSync(`/proc/${pid}/cwd`), configFolderOf(env));
+    return { configFolder, runPid: env[RUN_PID_VARIABLE] };
+  });
+}
+
+/**
+ * Finds the sessions of the Claude Code processes that descend from a command. Other people and jobs may share its
+ * config folder, so a session counts only if the process that names it is in the command's process tree.
+ */
+export class SessionFinder {
+  private tree: Process[] = [];
+  /** This is the tree without the commands of nested `runvigil run`s, which record them with their own settings. */
+  private own: Process[] = [];
+  private readonly defaultFolder: string;
+  private folders: string[];
+  private files = new Set<string>();
+  private nextScanAt = 0;
+
+  constructor(
+    private readonly commandPid: number,
+    env: Env,
+    private readonly startedAt: number,
+  ) {
+    this.defaultFolder = configFolderOf(env);
+    this.folders = [this.defaultFolder];
+  }
+
+  /** Returns the sessions that are running now. */
+  find(): RunningSession[] {
+    const before = this.files;
+    this.files = new Set(
+      this.folders.flatMap((folder) =>
+        (tryRead(() => fs.readdirSync(path.join(folder, 'sessions'))) ?? []).map((name) =>
+          path.join(folder, 'sessions', name),
+        ),
+      ),
+    );
+    // The periodic scan finds the config folders that a script sets for itself.
+    const isDue = IS_LINUX && performance.now() >= this.nextScanAt;
+    if (isDue || [...this.files].some((file) => !before.has(file))) this.scan();
+    return this.folders.flatMap((folder) => this.own.flatMap((member) => this.sessionOf(member, folder) ?? []));
+  }
+
+  private sessionOf({ pid, startedAt }: Process, configFolder: string): RunningSession | undefined {
+    const file = path.join(configFolder, 'sessions', `${pid}.json`);
+    const found = this.files.has(file) ? tryRead(() => parseProcessFile(fs.readFileSync(file, 'utf8'))) : undefined;
+    // A killed process leaves its file behind, and a process in a container can have the same id as ours.
+    if (!found || found.startedAt < this.startedAt) return undefined;
+    return IS_LINUX && found.processStart !== startedAt ? undefined : { ...found, pid, configFolder };
+  }
+
+  private scan(): void {
+    const cpuBefore = process.cpuUsage();
+    const all = listProcesses();
+    const command = all.filter(({ pid, parent }) => pid === this.commandPid && parent === process.pid);
+    this.tree = processTreeOf([...this.tree, ...command], all);
+
+    const members = this.tree.map((member) => ({ ...member, ...settingsOf(member) }));
+    const nested = processTreeOf(
+      members.filter(({ runPid }) => runPid && runPid !== String(process.pid)),
+      all,
+    );
+    this.own = this.tree.filter((member) => !nested.includes(member));
+    const inUse = new Set([this.defaultFolder, ...members.flatMap(({ configFolder }) => configFolder ?? [])]);
+    this.folders = [...new Set([...inUse, ...this.folders])].slice(0, inUse.size + REMEMBERED_FOLDERS);
+
+    const { user, system } = process.cpuUsage(cpuBefore);
+    const intervalMs = (user + system) / 1000 / SCAN_SHARE;
+    this.nextScanAt = performance.now() + Math.min(MAX_SCAN_INTERVAL_MS, Math.max(MIN_SCAN_INTERVAL_MS, intervalMs));
+  }
+}
