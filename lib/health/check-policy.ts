@@ -66,5 +66,8 @@ function checkRequired(setup: Setup, { requiredServers = [], requiredTools = [] 
 
 /** Something forbidden counts in any turn. Something required is checked only in the latest, as it may start late. */
 export function checkPolicy(setup: Setup, policy: Policy): DetectedFault[] {
-  return [...checkRequired(setup, policy), ...setup.inits.flatMap((init) => checkAllowed(init, policy))];
+  return [
+    ...(setup.isPartial ? [] : checkRequired(setup, policy)),
+    ...setup.inits.flatMap((init) => checkAllowed(init, policy)),
+  ];
 }

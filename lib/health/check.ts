@@ -32,7 +32,7 @@ export function check(setup: Setup, policy: Policy, baseline: Init[]): DetectedF
     ...setup.servers.flatMap(checkServer),
     ...setup.latest.pluginErrors.map((subject) => found({ code: 'plugin_failed', subject }, setup.latest)),
     ...checkPolicy(setup, policy),
-    ...checkDrift(setup, baseline),
+    ...(setup.isPartial ? [] : checkDrift(setup, baseline)),
   ]);
 }
 

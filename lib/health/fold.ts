@@ -22,17 +22,26 @@ export interface SessionHealth {
   /** Each `init` that differs from the one before, oldest first. Their lists are too long to keep here. */
   inits: (EventRef & { hash: string })[];
   servers: ServerStatus[];
+  /** What the transcript has shown, until there is an `init`. */
+  transcript?: TranscriptHealth;
+}
+
+export interface TranscriptHealth {
+  /** Each prompt whose version or mode differs from the one before, oldest first. */
+  prompts: (EventRef & { version?: string; permissionMode?: string })[];
+  servers: ServerStatus[];
+  isUnattended?: boolean;
 }
 
 export const NO_HEALTH: SessionHealth = { inits: [], servers: [] };
 
 type ToolCall = { id: string; name: string };
 
-const MAX_INITS = 20;
+export const MAX_INITS = 20;
 
-const eventRefOf = ({ key, at, history }: SessionEvent): EventRef => ({ eventKey: key, at, history });
+export const eventRefOf = ({ key, at, history }: SessionEvent): EventRef => ({ eventKey: key, at, history });
 
-function changed(known: ServerStatus | undefined, next: ServerStatus): ServerStatus {
+export function changed(known: ServerStatus | undefined, next: ServerStatus): ServerStatus {
   if (known?.state === next.state && known.run === next.run) return known;
   return { ...next, wasBroken: known?.wasBroken || isBroken(known?.state) || undefined };
 }

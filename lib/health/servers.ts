@@ -39,7 +39,7 @@ const REPORTED = new Map<string, ServerState>([
 ]);
 
 /** A status that we do not know is treated as `pending`. */
-export function statesIn({ mcpServers, mcpErrors }: Init): Map<string, ServerState> {
+export function statesIn({ mcpServers, mcpErrors }: Pick<Init, 'mcpServers' | 'mcpErrors'>): Map<string, ServerState> {
   return new Map([
     ...mcpServers.map(({ name, status }) => [name, REPORTED.get(status) ?? 'pending'] as const),
     ...mcpErrors.map((name) => [name, 'misconfigured'] as const),

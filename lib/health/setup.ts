@@ -10,6 +10,10 @@ export interface Setup {
   inits: SeenInit[];
   latest: SeenInit;
   servers: ServerStatus[];
+  /** It comes from a transcript, which lists neither every tool nor every server, so nothing can be called missing. */
+  isPartial?: boolean;
+  /** A person is at the keyboard and sees the fault, so it raises no alert. */
+  isAttended?: boolean;
 }
 
 export type DetectedFault = Fault & EventRef;

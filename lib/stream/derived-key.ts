@@ -10,14 +10,16 @@ const UNHASHED_FIELDS = new Set([
   'ending',
   'isFromTask',
   'isGuess',
+  'mode',
   'provider',
   'requestedModel',
+  'servers',
   'sideRequests',
   'wakesAt',
 ]);
 
 /** Add here every message that earlier agents dropped, to keep it out of the next message's hash. */
-const UNCHAINED_NOTICES = new Set(['attachment', 'local_command']);
+const UNCHAINED_NOTICES = new Set(['attachment', 'mcp_servers', 'local_command']);
 
 const UNCHAINED_KINDS = new Set<Meta['kind']>(['progress', 'launch', 'control']);
 

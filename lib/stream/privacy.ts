@@ -66,6 +66,8 @@ function protectMeta({ meta, content }: Translation, privacy: Privacy): Meta {
       };
     case 'result':
       return { ...meta, denials: meta.denials.map((denial) => ({ ...denial, tool: safe(denial.tool) })) };
+    case 'notice':
+      return { ...meta, servers: meta.servers?.map((server) => ({ ...server, name: safe(server.name) })) };
     case 'denial':
       return { ...meta, tool: safe(meta.tool) };
     case 'wait':

@@ -91,6 +91,8 @@ export const metaSchema = z.discriminatedUnion('kind', [
     kind: z.literal('user'),
     role: z.enum(['prompt', 'results', 'interruption', 'note']),
     results: listOf(toolResult),
+    /** The permission mode, which a transcript gives with each prompt. */
+    mode: name.optional(),
     /** The message tells the model of a background task, and so begins a turn. */
     isFromTask: z.boolean().optional(),
     ending,
@@ -153,7 +155,13 @@ export const metaSchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('denial'), tool: name, callId: name.optional() }),
   z.object({ kind: z.literal('hook'), name, outcome: name.optional() }),
-  z.object({ kind: z.literal('notice'), name, ending }),
+  z.object({
+    kind: z.literal('notice'),
+    name,
+    ending,
+    /** The MCP servers whose state a transcript reports, in the words of `init`. */
+    servers: listOf(z.object({ name, status: name })).optional(),
+  }),
   z.object({
     kind: z.literal('control'),
     action: z.enum([...COMMAND_TYPES, ...RUN_LIMITS]),

@@ -104,7 +104,11 @@ test('a script’s plain runs are recorded from their transcripts, with their su
     [say('One.')],
     [say('Two.')],
     [say('Three.')],
-    { status: 400, type: 'invalid_request_error', message: 'Your credit balance is too low to access the Anthropic API.' },
+    {
+      status: 400,
+      type: 'invalid_request_error',
+      message: 'Your credit balance is too low to access the Anthropic API.',
+    },
   ]);
   const text = 'set -e; "$0" -p First; "$0" -p Second --continue; "$0" -p Third > /dev/null; "$0" -p Fourth || true';
   expect(await script(text, '--content', 'full').finish()).toMatchObject({

@@ -90,6 +90,9 @@ function Utilisation({ use: { utilization, blocked } }: { use: WindowUse }): Rea
   );
 }
 
+const ownersOf = ({ users, hosts }: WindowUse): string =>
+  [users.join(', '), hosts.join(', ')].filter(Boolean).join(' on ');
+
 export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
   const now = useNow();
   if (windows.length === 0)
@@ -98,9 +101,9 @@ export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
     { title: 'State', className: 'w-26 max-sm:hidden', cell: (use) => <Badge {...badgeOf(use, now)} /> },
     { title: 'Window', className: 'first-letter:uppercase', cell: ({ window }) => windowLabel(window) },
     {
-      title: 'Seen on',
-      className: 'text-soft max-sm:hidden',
-      cell: ({ hosts }) => <span title={hosts.join(', ')}>{hosts.join(', ')}</span>,
+      title: 'Account of',
+      className: 'text-soft',
+      cell: (use) => <span title={ownersOf(use)}>{ownersOf(use)}</span>,
     },
     { title: 'Used', className: 'w-28', numeric: true, cell: (use) => <Utilisation use={use} /> },
     {
@@ -110,5 +113,11 @@ export function WindowTable({ windows }: { windows: WindowUse[] }): ReactNode {
       cell: ({ resetsAt }) => (Date.parse(resetsAt) > now ? <TimeUntil at={resetsAt} /> : <Ago at={resetsAt} />),
     },
   ];
-  return <Table columns={columns} rows={windows} keyOf={({ window, resetsAt }) => window + resetsAt} />;
+  return (
+    <Table
+      columns={columns}
+      rows={windows}
+      keyOf={(use) => `${use.window} ${use.resetsAt} ${use.lastSeenAt} ${ownersOf(use)}`}
+    />
+  );
 }

@@ -65,7 +65,7 @@ export async function inspect(
     const setup = setups.get(place.id);
     if (!setup) return [];
     const found = check(setup, policyOf(settings, place.project), baselineOf(place.id));
-    return [{ ...place, setup, found, mayAlert: alerting.has(place.id) }];
+    return [{ ...place, setup, found, mayAlert: alerting.has(place.id) && !setup.isAttended }];
   });
   const current = await endRemovals(tx, detected, settings);
   const checked = detected.map(({ found, ...session }) => ({
@@ -74,5 +74,9 @@ export async function inspect(
   }));
   // The servers' states keep an accepted loss as a fault, so that it shows again if the acceptance is undone.
   await pipelined(storeFindings(tx, checked, now), storeServerStates(tx, detected));
-  await endFixedAlerts(tx, checked, now);
+  await endFixedAlerts(
+    tx,
+    checked.filter(({ setup }) => !setup.isPartial),
+    now,
+  );
 }

@@ -32,7 +32,7 @@ export function recentSessions(db: Db, project: string, now: number): Promise<{ 
     .from(sessions)
     .where(
       and(
-        isNotNull(sessions.initKey),
+        or(isNotNull(sessions.initKey), isNotNull(sessions.version)),
         or(sessions.live, gte(sessions.lastEventAt, now - RECENT_MS)),
         project === TEAM ? undefined : eq(sessions.project, project),
       ),

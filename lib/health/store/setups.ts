@@ -6,6 +6,7 @@ import { compoundKey, groupBy } from '@/lib/base/collections';
 import { loadEventsByKey } from '@/lib/events/store';
 import { BASELINE_SESSIONS } from '../check-drift';
 import type { SessionHealth } from '../fold';
+import { setupFromTranscript } from '../fold-transcript';
 import type { Init } from '../servers';
 import type { Setup } from '../setup';
 
@@ -27,7 +28,7 @@ async function loadInits(tx: Db, keys: InitKey[]): Promise<(key: InitKey) => Ini
   };
 }
 
-/** Leaves out the sessions that have no `init`. */
+/** Leaves out the sessions that have shown nothing of their setup. */
 export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise<Map<string, Setup>> {
   const initOf = await loadInits(
     tx,
@@ -39,7 +40,9 @@ export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise
       initOf({ sessionId: id, key: seen.eventKey }).map((init) => ({ ...init, ...seen })),
     );
     const latest = inits.at(-1);
-    if (latest) setups.set(id, { inits, latest, servers: state.health.servers });
+    const { servers, transcript } = state.health;
+    const setup = latest ? { inits, latest, servers } : transcript && setupFromTranscript(transcript);
+    if (setup) setups.set(id, setup);
   }
   return setups;
 }

@@ -7,8 +7,10 @@ import type { SessionUpdate } from './fold';
 
 /** Runs the health checks on sessions whose setup or project changed, and records the usage windows that they reported. */
 export async function storeFindings(tx: Db, updates: SessionUpdate[], settings: Settings, now: number): Promise<void> {
-  const toInspect = updates.flatMap(({ before, change: { id, state }, project }) =>
-    isSameData(before.state?.health, state.health) && before.project === project ? [] : { id, state, mayAlert: true },
+  const toInspect = updates.flatMap(({ before, change: { id, state }, project, isCorrection }) =>
+    isSameData(before.state?.health, state.health) && before.project === project
+      ? []
+      : { id, state, mayAlert: !isCorrection },
   );
   await inspect(tx, toInspect, settings, now);
 

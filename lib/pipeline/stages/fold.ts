@@ -18,6 +18,7 @@ export interface SessionUpdate {
   change: SessionChanges;
   project: string;
   sourceId: string;
+  isCorrection: boolean;
 }
 
 export interface Folded {
@@ -128,15 +129,16 @@ export async function foldSessions(
       change,
       project: names.current(state.facts?.project),
       sourceId: currentSourceId(state) ?? before.sourceId,
+      isCorrection: isCorrection(before, received.get(before.id) ?? []),
     };
   });
   const current = [
-    ...updates.map(({ before, change: { state }, project, sourceId }) => ({
+    ...updates.map(({ before, change: { state }, project, sourceId, isCorrection }) => ({
       ...before,
       state,
       project,
       sourceId,
-      isCorrection: isCorrection(before, received.get(before.id) ?? []),
+      isCorrection,
     })),
     ...sessions.flatMap(({ state, ...row }) => (state && !changeOf.has(row.id) ? { state, ...row } : [])),
   ];

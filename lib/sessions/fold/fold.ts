@@ -5,6 +5,7 @@ import { type Report, sharesOf } from '@/lib/costs/ledger/shares';
 import { capabilitiesAt, capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import { foldHealth } from '@/lib/health/fold';
+import { foldTranscriptHealth } from '@/lib/health/fold-transcript';
 import type { MetaOf } from '@/lib/wire/meta';
 import { finalStatus } from '../status/derive';
 import { foldFacts } from './facts';
@@ -102,7 +103,8 @@ function foldTranscript(before: SessionState, event: SessionEvent): Step {
         }
       : undefined;
   const symptoms = currentRun(state) ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
-  return { state: { ...state, transcript, symptoms }, report };
+  const health = state.run ? state.health : foldTranscriptHealth(state.health, event, state.facts);
+  return { state: { ...state, transcript, symptoms, health }, report };
 }
 
 /** Unknown messages, rate limit notices and commands sent to a busy run are not signs of progress. */

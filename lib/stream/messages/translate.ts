@@ -1,6 +1,6 @@
-import { fields, isFields, type Message, name, text } from '../raw';
+import { isFields, type Message, name, text } from '../raw';
 import { assistant } from './assistant';
-import { attachmentEnding } from './ending';
+import { attachment } from './attachment';
 import { rateLimit, retry } from './limits';
 import { type OpenResponse, partial } from './partial';
 import { result, savedTotal } from './result';
@@ -29,14 +29,6 @@ const INTERNAL_TYPES = new Set([
   'summary',
   'tools-used',
 ]);
-
-/** Only an attachment that ends a turn is kept. */
-function attachment(row: Message): Translation | null {
-  const ending = attachmentEnding(row);
-  return ending
-    ? { meta: { kind: 'notice', name: 'attachment', ending }, content: { text: text(fields(row.attachment).message) } }
-    : null;
-}
 
 /** A workflow keeps a journal beside its agents' transcripts. Its rows name a session, but are not its messages. */
 const isJournalRow = (row: Message): boolean =>

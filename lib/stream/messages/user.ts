@@ -39,6 +39,7 @@ export function user(row: Message): Translation {
         agentId: name(agentId),
         wakesAt,
       })),
+      mode: name(row.permissionMode),
       isFromTask: (fields(row.origin).kind === 'task-notification' && row.shouldQuery !== false) || undefined,
       ending: results.length > 0 ? toolEnding(row) : commandEnding(row, text),
     },

@@ -4,7 +4,7 @@ import { and, count, desc, eq, gte, isNull, max, or, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { usageWindows } from '@/db/schema/health';
-import { hosts } from '@/db/schema/hosts';
+import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { DAY, HOUR, toIso } from '@/lib/base/time';
 import { formatsWith } from '@/lib/events/capabilities';
@@ -30,6 +30,7 @@ export const windowUseSchema = z.object({
   utilization: z.number().nullable().describe('The highest share of the limit that any host reported, where 1 is all.'),
   blocked: z.boolean(),
   hosts: z.array(z.string()),
+  users: z.array(z.string()).describe('The users whose sessions reported it.'),
   lastSeenAt: z.iso.datetime(),
 });
 
@@ -60,6 +61,10 @@ export async function loadRetries(db: Db, scope: HealthScope): Promise<Retries> 
   return { bucketMs, counts: rows.map((row) => ({ ...row, at: toIso(row.at) })) };
 }
 
+/** The CLI names no account. Two accounts can share a 5-hour reset, but seldom a weekly one too, so that tells them apart. */
+const ACCOUNT = sql`(select min(weekly.resets_at) from ${usageWindows} as weekly
+  where weekly.session_id = ${usageWindows.sessionId} and weekly.name = 'seven_day' and weekly.resets_at >= ${usageWindows.resetsAt})`;
+
 /** Returns the window with the latest reset first. */
 export async function loadWindows(db: Db, scope: HealthScope): Promise<WindowUse[]> {
   const rows = await db
@@ -69,13 +74,17 @@ export async function loadWindows(db: Db, scope: HealthScope): Promise<WindowUse
       utilization: max(usageWindows.utilization),
       blocked: sql<boolean>`bool_or(${usageWindows.blocked})`,
       hosts: sql<string[]>`jsonb_agg(distinct ${hosts.name})`,
+      users: sql<
+        string[]
+      >`coalesce(jsonb_agg(distinct ${sources.user}) filter (where ${sources.user} is not null), '[]')`,
       lastSeenAt: sql`max(${usageWindows.at})`.mapWith(usageWindows.at),
     })
     .from(usageWindows)
     .innerJoin(sessions, eq(sessions.id, usageWindows.sessionId))
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
+    .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(and(gte(usageWindows.resetsAt, scope.from), inProject(scope)))
-    .groupBy(usageWindows.resetsAt, usageWindows.name)
+    .groupBy(usageWindows.resetsAt, usageWindows.name, ACCOUNT)
     .orderBy(desc(usageWindows.resetsAt))
     .limit(MAX_WINDOWS);
   return rows.map((row) => ({ ...row, resetsAt: toIso(row.resetsAt), lastSeenAt: toIso(row.lastSeenAt) }));

@@ -175,7 +175,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
   return {
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey, readContext),
-    servers: state.health.servers.map(({ name, state }) => ({ name, state })),
+    servers: (state.health.transcript ?? state.health).servers.map(({ name, state }) => ({ name, state })),
     serverTime: toIso(readContext.now),
     purgedAt: toIsoOrNull(row.purgedAt),
     expiredUpTo: toIsoOrNull(row.expiredUpTo),

@@ -28,6 +28,11 @@ import { announcedEndingBadge, resultBadge } from './ending-badges';
 import type { MarkerEntry } from './entries';
 import { Block, printable } from './parts';
 
+function serversBadge(servers: { name: string; status: string }[]): BadgeProps {
+  const label = `MCP servers: ${servers.map(({ name, status }) => `${name} ${status}`).join(', ')}`;
+  return { label, tone: servers.some(({ status }) => status === 'failed') ? 'caution' : 'neutral', icon: Info };
+}
+
 function controlBadge({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
   if (action === 'max_silence' || action === 'max_duration')
     return { label: describeStop({ by: action, limitMs }), tone: 'bad', icon: CircleStop };
@@ -89,6 +94,7 @@ function badgeOf({ meta }: TranscriptEvent): BadgeProps | undefined {
       return controlBadge(meta);
     case 'notice':
       if (meta.ending) return announcedEndingBadge(meta.ending);
+      if (meta.servers) return serversBadge(meta.servers);
       if (meta.name === 'conversation_reset') return { label: 'Context cleared', tone: 'neutral', icon: Eraser };
       return { label: meta.name.replaceAll('_', ' '), tone: 'neutral', icon: Info };
     case 'gap':
