@@ -5,7 +5,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, messageOf, UserError, warn } from '@/agent/errors';
+import { codeOf, messageOf, UserError } from '@/agent/errors';
 import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
 import { STOP_SIGNALS } from '@/agent/run/signals';
@@ -29,11 +29,7 @@ export interface BackupOptions {
  * description.
  */
 async function withDatabase(location: DatabaseLocation, use: (database: Database) => Promise<void>): Promise<string> {
-  const database = await openDatabase(
-    location,
-    async () => undefined,
-    (error) => warn(rootCause(error).message),
-  );
+  const database = await openDatabase(location, async () => undefined);
   try {
     await use(database);
     return database.description;

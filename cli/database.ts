@@ -31,16 +31,15 @@ function exitOnCrash(error: Error): never {
 export async function openDatabase(
   { databaseUrl, dataDir }: DatabaseLocation,
   prepare: Prepare,
-  onMaintenanceError: (error: unknown) => void,
+  timeoutSeconds?: number,
 ): Promise<Database> {
   try {
-    if (databaseUrl) return await openPostgres(databaseUrl, prepare);
+    if (databaseUrl) return await openPostgres(databaseUrl, prepare, timeoutSeconds);
     return await openEmbedded({
       dataDir,
       prepare,
       workerFile: LAYOUT.databaseWorker,
       onCrash: exitOnCrash,
-      onMaintenanceError,
     });
   } catch (error) {
     throw error instanceof DatabaseSetupError ? new UserError(error.message) : error;

@@ -3,12 +3,10 @@ import { type Env, homeOf } from '@/agent/host/home';
 import { DatabaseSetupError } from '@/db/database';
 import { migrate, newestMigration } from '@/db/migrate';
 import { createSignIn } from '@/lib/auth/sign-in';
-import { SECOND } from '@/lib/base/time';
 import { Bus } from '@/lib/live/bus';
+import { Availability } from '@/lib/pipeline/availability';
 import { AdmissionController } from '@/lib/pipeline/ingest/admission';
-import { maintenanceLoop } from '@/lib/pipeline/loops/maintenance';
-import { repeat } from '@/lib/pipeline/loops/repeat';
-import { reviewLoop } from '@/lib/pipeline/loops/review';
+import { startLoops } from '@/lib/pipeline/loops/start';
 import { createLog } from '@/lib/server/log';
 import { createMetrics } from '@/lib/server/metrics';
 import { provideRuntime, type Runtime } from '@/lib/server/runtime';
@@ -18,6 +16,7 @@ import { configOf, type ServerOptions, variablesOf } from './config';
 import { openDatabase, ownMigrations } from './database';
 import { listen } from './listen';
 import { writeLocalServerFile } from './local-server';
+import { withOutagePage } from './outage-page';
 import { withRequestLog } from './request-log';
 import { loadWeb } from './web';
 
@@ -46,11 +45,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   const listener = await listen(options.host, options.ports);
   const config = configOf(options, variables, env, listener.localUrl);
   const migrations = ownMigrations();
-  const database = await openDatabase(
-    options,
-    (db) => migrate(db, migrations),
-    (error) => log.failure('Database maintenance', error),
-  );
+  const database = await openDatabase(options, (db) => migrate(db, migrations), variables.databaseTimeoutSeconds);
   const { db } = database;
   const runtime: Runtime = {
     db,
@@ -67,7 +62,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     metrics: createMetrics(),
     sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now: Date.now },
     now: Date.now,
-    listeningSince: Date.now(),
+    availability: new Availability(database.ping, Date.now),
   };
   provideRuntime(runtime);
   const web = await loadWeb(listener.server, options.isDev, log);
@@ -75,13 +70,12 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     url: listener.localUrl,
     dataDir: options.databaseUrl ? undefined : options.dataDir,
   });
-  listener.handleWith(withRequestLog(web, runtime, variables.proxies));
+  listener.handleWith(withRequestLog(withOutagePage(web, runtime.availability), runtime, variables.proxies));
   log.info(
     { version: VERSION, listening: listener.localUrl, publicUrl: config.publicUrl, database: database.description },
     'Started',
   );
 
-  const stopping = new AbortController();
   const outdated = new AbortController();
   const checkSchema = (): Promise<void> =>
     newestMigration(db, migrations).then(
@@ -91,12 +85,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
         throw error;
       },
     );
-  const { signal } = stopping;
-  const loops = Promise.all([
-    reviewLoop(runtime, signal),
-    maintenanceLoop(runtime, signal),
-    repeat('Checking the schema', SECOND, { signal, log }, checkSchema),
-  ]);
+  const stopLoops = startLoops(runtime, { database_upkeep: database.upkeep, schema: checkSchema });
   return {
     runtime,
     localToken,
@@ -104,9 +93,8 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     databaseDescription: database.description,
     outdated: outdated.signal,
     async stop() {
-      stopping.abort();
       runtime.bus.close();
-      await Promise.all([listener.close(), loops]);
+      await Promise.all([listener.close(), stopLoops()]);
       await database.close();
       log.info({}, 'Stopped');
     },

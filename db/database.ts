@@ -19,6 +19,10 @@ export interface Database {
   channel: Channel;
   /** This says where the data is. It holds no password, so it is safe to print. */
   description: string;
+  /** Rejects if the database is down or has stopped answering. */
+  ping(): Promise<void>;
+  /** Does the work that this kind of database needs every few seconds. */
+  upkeep(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -37,7 +41,3 @@ export function rootCause(error: unknown): Error & { code?: string } {
   if (error instanceof AggregateError && error.errors.length > 0) return rootCause(error.errors[0]);
   return error.cause instanceof Error ? rootCause(error.cause) : error;
 }
-
-/** Returns true if the connection or the database failed, and not the query itself. */
-export const isDatabaseUnavailable = (error: unknown): boolean =>
-  /^(?:ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN|CONNECT|08|53|57P)/.test(rootCause(error).code ?? '');

@@ -1,10 +1,14 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
-import postgres from 'postgres';
+import postgres, { type Sql } from 'postgres';
 import { createDb } from './connect';
 import { type Database, DatabaseSetupError, type Prepare, rootCause } from './database';
 
 const CHANNEL = 'runvigil';
 const MIN_VERSION = 15;
+
+/** How long a transaction may wait for its server, and how long any query may take, in multiples of a ping's timeout. */
+const STALL_TIMEOUTS = 2;
+const QUERY_TIMEOUTS = 8;
 
 const OPTIONS = {
   onnotice: false,
@@ -46,7 +50,21 @@ async function checkAndPrepare(url: string, prepare: Prepare): Promise<string> {
   }
 }
 
-export async function openPostgres(url: string, prepare: Prepare): Promise<Database> {
+/**
+ * Ends the transactions of any server that has stalled while it holds locks, so that the others can take over its work.
+ * `idle_in_transaction_session_timeout` would miss a server that stalled in the middle of a statement. A backup takes
+ * no such locks, and is left alone.
+ */
+async function endStalledTransactions(client: Sql, afterSeconds: number): Promise<void> {
+  await client`select pg_terminate_backend(pid) from pg_stat_activity
+    where datname = current_database() and usename = current_user
+      and application_name = current_setting('application_name')
+      and wait_event_type = 'Client' and state_change < now() - make_interval(secs => ${afterSeconds})
+      and (backend_xid is not null or pid in (select pid from pg_locks where locktype = 'advisory'))`;
+}
+
+/** Without `timeoutSeconds` a query may take any time, as those of a restore must. */
+export async function openPostgres(url: string, prepare: Prepare, timeoutSeconds = 0): Promise<Database> {
   const description = describe(url);
   const compression = await checkAndPrepare(url, prepare).catch((error: unknown) => {
     if (error instanceof DatabaseSetupError) throw error;
@@ -58,6 +76,16 @@ export async function openPostgres(url: string, prepare: Prepare): Promise<Datab
   const client = postgres(url, {
     ...OPTIONS,
     connection: { ...OPTIONS.connection, default_toast_compression: compression },
+    query_timeout: QUERY_TIMEOUTS * timeoutSeconds,
+    queue_timeout: QUERY_TIMEOUTS * timeoutSeconds,
+  });
+  // This connection is apart from the pool, which may be full of queries that wait for a stalled server's locks.
+  const monitor = postgres(url, {
+    ...OPTIONS,
+    max: 1,
+    max_lifetime: null,
+    query_timeout: timeoutSeconds,
+    cancel_timeout: 1,
   });
   return {
     db: createDb(client),
@@ -66,6 +94,8 @@ export async function openPostgres(url: string, prepare: Prepare): Promise<Datab
       send: async (payload) => void (await client.notify(CHANNEL, payload)),
       listen: async (onMessage, onGap) => void (await client.listen(CHANNEL, onMessage, onGap)),
     },
-    close: () => client.end({ timeout: 5 }),
+    ping: async () => void (await monitor`select 1`),
+    upkeep: () => endStalledTransactions(monitor, STALL_TIMEOUTS * timeoutSeconds),
+    close: async () => void (await Promise.all([client.end({ timeout: 5 }), monitor.end({ timeout: 1 })])),
   };
 }

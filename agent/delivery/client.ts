@@ -3,10 +3,11 @@ import { gzip } from 'node:zlib';
 import { fields, parseJson } from '@/lib/stream/raw';
 import type { Batch, HostReport, Part, Receipt } from '@/lib/wire/batch';
 import { INGEST_PATH, MAX_BATCH_EVENTS, MAX_BATCH_PARTS, MAX_BODY_BYTES, WIRE_VERSION } from '@/lib/wire/limits';
+import { halve } from '@/lib/wire/parts';
 import { codeOf, messageOf } from '../errors';
 import type { Connection } from '../host/connection';
 import { DeliveryError, failureOf } from './failure';
-import { countEvents, halve, partWithoutContent } from './parts';
+import { countEvents, partWithoutContent } from './parts';
 import { request } from './request';
 
 /** Delivers one batch, already serialised, or throws a `DeliveryError`. */

@@ -27,17 +27,3 @@ export const outcomesOf = (events: WireEvent[]): WireEvent[] =>
   events.filter(({ meta }) => meta.kind === 'result' || meta.kind === 'exit').map(withoutContent);
 
 export const partWithoutContent = (part: Part): Part => ({ ...part, events: part.events.map(withoutContent) });
-
-/** Splits the parts into two halves to send in order. Returns undefined if there is only one event. */
-export function halve(parts: Part[]): [Part[], Part[]] | undefined {
-  const [only] = parts;
-  if (parts.length > 1) return [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)];
-  if (!only || only.events.length < 2) return undefined;
-  const { source, events } = only;
-  // The first half alone neither ends the source nor brings it up to date.
-  const unfinished = { ...source, ended: false, currentAt: undefined };
-  return [
-    [{ source: unfinished, events: events.slice(0, events.length >> 1) }],
-    [{ source, events: events.slice(events.length >> 1) }],
-  ];
-}

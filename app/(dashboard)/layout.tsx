@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { CATALOG } from '@/lib/views/catalog';
 import { guardPage } from '../_data/guard';
+import { ProblemBanner } from './_shell/problem-banner';
 import { Providers } from './_shell/providers';
 import { TopBar } from './_shell/top-bar';
 
@@ -13,6 +14,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       </a>
       <TopBar isDemo={isDemo} />
       <main id="content" className="mx-auto flex max-w-page flex-col gap-section px-3 pt-section pb-12 sm:px-6">
+        <ProblemBanner />
         {children}
       </main>
     </Providers>

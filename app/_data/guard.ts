@@ -13,7 +13,7 @@ export interface PageContext
 export async function guardPage(right: Right): Promise<PageContext> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
-  const principal = await identify(runtime, requestHeaders);
+  const principal = await runtime.availability.guard(() => identify(runtime, requestHeaders));
   if (!principal || !may(principal, right)) redirect(may(principal, 'read') ? '/' : '/sign-in');
   const { command, serveCommand, isDemo, isLocalOnly, publicUrl } = runtime.config;
   return { command, serveCommand, isDemo, isLocalOnly, publicUrl, role: principal.role };

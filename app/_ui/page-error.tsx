@@ -4,10 +4,10 @@ import { type ReactNode, useEffect, useState } from 'react';
 
 const POLL_MS = 3000;
 
-/** Returns undefined if the server is healthy. */
+/** Returns undefined if the server and its database answer. */
 async function fetchHealthError(): Promise<string | undefined> {
   try {
-    const response = await fetch('/api/health');
+    const response = await fetch('/api/health/database');
     return response.ok ? undefined : (await response.json()).error.message;
   } catch {
     return 'The server cannot be reached.';

@@ -2,8 +2,6 @@
 // forever and dead rows would never be reclaimed.
 import type { Sql } from 'postgres';
 
-const INTERVAL_MS = 5000;
-
 const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
 
 async function checkpointIfDue(client: Sql, afterBytes: number): Promise<void> {
@@ -24,16 +22,4 @@ async function vacuumMostChangedTable(client: Sql): Promise<void> {
 export async function runMaintenance(client: Sql, checkpointAfterBytes = CHECKPOINT_AFTER_BYTES): Promise<void> {
   await vacuumMostChangedTable(client);
   await checkpointIfDue(client, checkpointAfterBytes);
-}
-
-/** Returns a function that stops the timer and waits for a running round, which still needs the connection. */
-export function startMaintenance(client: Sql, onError: (error: unknown) => void): () => Promise<void> {
-  let round = Promise.resolve();
-  const timer = setInterval(() => {
-    round = round.then(() => runMaintenance(client)).catch(onError);
-  }, INTERVAL_MS).unref();
-  return () => {
-    clearInterval(timer);
-    return round;
-  };
 }

@@ -5,7 +5,7 @@ import postgres, { type Sql } from 'postgres';
 import { createDb } from '../connect';
 import { type Channel, type Database, DatabaseSetupError, type Prepare, rootCause } from '../database';
 import { lockDataDir } from './lock';
-import { startMaintenance } from './maintenance';
+import { runMaintenance } from './maintenance';
 import { WorkerSocket } from './worker-socket';
 
 export interface EmbeddedOptions {
@@ -15,7 +15,6 @@ export interface EmbeddedOptions {
   workerFile: string;
   /** This is called if the engine dies. Nothing more can be stored until a restart. */
   onCrash(error: Error): void;
-  onMaintenanceError(error: unknown): void;
 }
 
 /** Only one server can use an embedded database, so messages stay within this process. */
@@ -60,14 +59,14 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     throw error;
   });
 
-  const stopMaintenance = startMaintenance(client, options.onMaintenanceError);
   return {
     client,
     db,
     channel: localChannel(),
     description: `embedded, in ${options.dataDir}`,
+    ping: async () => void (await client`select 1`),
+    upkeep: () => runMaintenance(client),
     async close() {
-      await stopMaintenance();
       await stop();
       await unlock();
     },

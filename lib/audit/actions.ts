@@ -25,6 +25,8 @@ export const AUDIT_ACTIONS = {
   'removal.undo': 'Expected a removed MCP server again',
   'retention.set': 'Set the retention',
   'rule.change': 'Changed an alert rule',
+  'set_aside.discard': 'Discarded what was set aside',
+  'set_aside.retry': 'Retried what was set aside',
   'silence.create': 'Silenced alerts',
   'silence.end': 'Ended a silence',
   'token.create': 'Made a token',

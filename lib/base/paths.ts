@@ -25,3 +25,6 @@ export const alertPath = (id: string): string => `/alerts/${encodeURIComponent(i
 export const localPath = (url: string): string => url.slice(new URL(url).origin.length);
 
 export const projectPath = (name: string): string => `/costs/projects/${encodeURIComponent(name)}`;
+
+/** The page that shows the background loops and what was set aside. */
+export const SERVER_PAGE = '/settings/server';

@@ -3,6 +3,7 @@ import { gunzip } from 'node:zlib';
 import { AppError } from '@/lib/base/errors';
 import { formatBytes } from '@/lib/base/format';
 import { storable } from '@/lib/wire/text';
+import { limitValues } from './json-limits';
 
 const SMALL_BODY_BYTES = 256 * 1024;
 const MAX_DEPTH = 64;
@@ -49,7 +50,9 @@ function toStorable(value: unknown, depth = 0): unknown {
 
 /** Parses the body as JSON, and replaces the characters that Postgres cannot store. */
 export async function jsonOf({ headers }: Request, bytes: Buffer, inflatedLimit: number): Promise<unknown> {
-  const text = (await inflate(bytes, headers.get('content-encoding') ?? 'identity', inflatedLimit)).toString();
+  const inflated = await inflate(bytes, headers.get('content-encoding') ?? 'identity', inflatedLimit);
+  limitValues(inflated);
+  const text = inflated.toString();
   try {
     const value: unknown = JSON.parse(text);
     return UNSTORABLE_ESCAPE.test(text) ? toStorable(value) : value;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { isDatabaseUnavailable } from '@/db/database';
+import { describeOutage } from '@/db/failure';
 import { AppError, type ErrorCode, isAppError } from '@/lib/base/errors';
 import type { Log } from '@/lib/base/log';
+import { unavailable } from '@/lib/pipeline/availability';
 
 const NO_STORE = { 'cache-control': 'no-store' };
 
@@ -46,9 +47,8 @@ export function responseOf(result: unknown, status = 200): Response {
 function asAppError(error: unknown, log: Log): AppError {
   if (isAppError(error)) return error;
   log.failure('A request', error);
-  return isDatabaseUnavailable(error)
-    ? new AppError('unavailable', 'The database is not available. Try again shortly.', 2)
-    : new AppError('internal', 'The server failed. Its log has the cause.');
+  const outage = describeOutage(error);
+  return outage ? unavailable(outage) : new AppError('internal', 'The server failed. Its log has the cause.');
 }
 
 export function errorResponse(error: unknown, log: Log): Response {

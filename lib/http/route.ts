@@ -48,7 +48,8 @@ function createRoute(
   async function handle(request: Request, context: Context): Promise<Response> {
     const runtime = getRuntime();
     try {
-      return responseOf(await handler(request, runtime, context), spec.status);
+      const work = (): HandlerResult => handler(request, runtime, context);
+      return responseOf(await (spec.isProbe ? work() : runtime.availability.guard(work)), spec.status);
     } catch (error) {
       return errorResponse(error, runtime.log);
     }

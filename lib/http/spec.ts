@@ -16,6 +16,8 @@ interface RequestSpec<Params, Query, Body> {
   body?: z.ZodType<Body>;
   /** The body as the OpenAPI document shows it, for a handler that validates its body itself. */
   documentedBody?: z.ZodType;
+  /** The handler runs even while the database is known to be down, when any other request is refused at once. */
+  isProbe?: boolean;
 }
 
 /** A route must either describe its response's body or have a status that has none. */

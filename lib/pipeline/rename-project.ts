@@ -6,7 +6,7 @@ import { settings } from '@/db/schema/settings';
 import { retryingTransaction } from '@/db/transaction';
 import { inProject } from '@/lib/alerts/condition';
 import { AppError } from '@/lib/base/errors';
-import { repriceSome } from '@/lib/costs/store/reprice';
+import { repriceNewest } from '@/lib/costs/store/reprice';
 import { PROJECT_NAMES, projectNamesOf, type Rename, UNKNOWN_PROJECT, withRename } from '@/lib/projects/names';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
@@ -74,7 +74,7 @@ export function renameProject(db: Db, rename: Rename): Promise<string[]> {
     await storeRenames(tx, withRename(renames, { ...rename, isPlain }));
     if (isOwnFormerName) await dropSettings(tx, to);
     await (isPlain ? moveSetup(tx, rename, false) : moveAlerts(tx, rename));
-    const moved = await repriceSome(tx, from);
+    const moved = await repriceNewest(tx, from);
     if (moved.length === 0) throw new AppError('not_found', 'There is no project of this name.');
     return moved;
   });

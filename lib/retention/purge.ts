@@ -3,6 +3,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { rejectedEvents } from '@/db/schema/rejections';
 import { sessions } from '@/db/schema/sessions';
+import { setAside } from '@/db/schema/set-aside';
 import { retryingTransaction } from '@/db/transaction';
 import { AppError, notFound } from '@/lib/base/errors';
 import { deleteContent } from '@/lib/events/store';
@@ -28,6 +29,7 @@ export function purgeContent(db: Db, id: string, now: number): Promise<void> {
     if (marked.count === 0) throw notFound('session');
     await deleteContent(tx, id);
     await tx.delete(rejectedEvents).where(eq(rejectedEvents.sessionId, id));
+    await tx.update(setAside).set({ contents: null }).where(eq(setAside.sessionId, id));
   });
 }
 

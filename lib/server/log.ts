@@ -2,13 +2,10 @@
 
 import { type DestinationStream, pino } from 'pino';
 import { rootCause } from '@/db/database';
-import type { Log } from '@/lib/base/log';
+import { type Log, withoutValues } from '@/lib/base/log';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
-
-/** Postgres and JSON.parse quote the bad value in their errors, and it may be content. */
-const withoutValues = (message: string): string => message.replace(/["'`].*["'`]/s, '…').slice(0, 300);
 
 function describe(error: unknown): object {
   const cause: Error & { code?: string; table_name?: string; constraint_name?: string } = rootCause(error);

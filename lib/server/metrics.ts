@@ -1,14 +1,13 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { SECOND } from '@/lib/base/time';
 import type { Receipt } from '@/lib/wire/batch';
 import { VERSION } from '@/lib/wire/version';
 import { fleetMetrics } from './fleet-metrics';
+import { problemMetrics } from './problem-metrics';
 import type { Runtime } from './runtime';
 
 export interface Metrics {
   recordRequest(area: string, status: number, seconds: number): void;
   recordBatch(receipt: Receipt): void;
-  recordReview(now: number): void;
   /** Returns all metrics in Prometheus's text format. */
   render(runtime: Runtime): Promise<string>;
 }
@@ -23,7 +22,6 @@ export function createMetrics(): Metrics {
   gauge('build_info', 'The release that runs.', ['version']).set({ version: VERSION }, 1);
   const batches = gauge('batches_in_progress', 'Batches that this server is receiving or storing.');
   const listeners = gauge('open_streams', 'Live streams and polls for commands that this server holds open.');
-  const reviewedAt = gauge('last_review_timestamp_seconds', 'When this server last checked deadlines and alerts.');
   const events = new Counter({
     name: 'runvigil_events_total',
     help: 'Events that this server received, repeats included.',
@@ -43,11 +41,11 @@ export function createMetrics(): Metrics {
       events.inc({ outcome: 'accepted' }, accepted);
       events.inc({ outcome: 'rejected' }, rejected.length);
     },
-    recordReview: (now) => reviewedAt.set(now / SECOND),
-    async render({ db, now, admission, bus }) {
+    async render(runtime) {
+      const { db, now, admission, bus } = runtime;
       batches.set(admission.load);
       listeners.set(bus.connectionCount);
-      return `${await registry.metrics()}\n${await fleetMetrics(db, now())}`;
+      return [await registry.metrics(), await fleetMetrics(db, now()), await problemMetrics(runtime)].join('\n');
     },
   };
 }

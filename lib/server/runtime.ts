@@ -1,6 +1,5 @@
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import type { SignIn } from '@/lib/auth/sign-in';
-import type { ServerTime } from '@/lib/hosts/presence';
 import type { Bus } from '@/lib/live/bus';
 import type { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import type { LoopContext } from '@/lib/pipeline/loops/context';
@@ -47,8 +46,4 @@ export function getRuntime(): Runtime {
   const runtime = holder[SLOT];
   if (!runtime) throw new Error('Start the server with `runvigil serve` or `npm run dev`, not with `next`.');
   return runtime;
-}
-
-export function serverTimeOf(runtime: Runtime): ServerTime {
-  return { now: runtime.now(), listeningSince: runtime.listeningSince };
 }

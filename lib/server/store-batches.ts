@@ -1,11 +1,19 @@
-import { ingest } from '@/lib/pipeline/ingest/ingest';
+import { isDatabaseUnavailable } from '@/db/failure';
 import type { CheckedBatch } from '@/lib/pipeline/ingest/validate';
+import { serverTimeOf } from '@/lib/pipeline/loops/context';
+import { ingestOrSetAside } from '@/lib/pipeline/set-aside/batches';
 import type { Receipt } from '@/lib/wire/batch';
-import { type Runtime, serverTimeOf } from './runtime';
+import type { Runtime } from './runtime';
 
 /** Stores batches, updates the metrics, and notifies open pages. */
 export async function storeBatches(runtime: Runtime, batches: CheckedBatch[]): Promise<Receipt[]> {
-  const { receipts, sessionIds } = await ingest(runtime.db, batches, serverTimeOf(runtime));
+  const { receipts, sessionIds } = await ingestOrSetAside(runtime.db, batches, serverTimeOf(runtime)).catch(
+    (error: unknown) => {
+      // A group may fail for a reason that does not hold when its batches are then tried alone.
+      if (batches.length === 1 || isDatabaseUnavailable(error)) runtime.availability.noteStoreFailure(error);
+      throw error;
+    },
+  );
   for (const receipt of receipts) runtime.metrics.recordBatch(receipt);
   // This is not awaited, so that it does not delay the next batches. If it fails, pages refresh everything when the
   // database is back.

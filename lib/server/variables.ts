@@ -11,6 +11,7 @@ export interface Variables {
   allowsPrivateChannels: boolean;
   proxies: number;
   maxBatches: number;
+  databaseTimeoutSeconds: number;
   logLevel?: LogLevel;
   sso?: SsoSettings;
 }
@@ -44,6 +45,7 @@ const SERVER = z.object({
   RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: flag,
   RUNVIGIL_PROXIES: wholeNumber(0, 10).default(0),
   RUNVIGIL_MAX_BATCHES: wholeNumber(1, 10_000).default(128),
+  RUNVIGIL_DATABASE_TIMEOUT_SECONDS: wholeNumber(1, 600).default(4),
   RUNVIGIL_LOG_LEVEL: oneOf(LOG_LEVELS).optional(),
 });
 
@@ -95,6 +97,7 @@ export function readVariables(env: Record<string, string | undefined>): Variable
     allowsPrivateChannels: server.data.RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS,
     proxies: server.data.RUNVIGIL_PROXIES,
     maxBatches: server.data.RUNVIGIL_MAX_BATCHES,
+    databaseTimeoutSeconds: server.data.RUNVIGIL_DATABASE_TIMEOUT_SECONDS,
     logLevel: server.data.RUNVIGIL_LOG_LEVEL,
     sso: sso?.data && ssoOf(sso.data),
   };

@@ -12,7 +12,7 @@ const hostSchema = z.object({
   backlogBytes: count.optional(),
 });
 
-const sourceSchema = z.object({
+export const sourceSchema = z.object({
   id: name,
   /** An `observer` reports one wait or one process's end. Its wait counts only for as long as it sends heartbeats. */
   kind: z.enum(['child', 'pipe', 'file', 'observer']),
@@ -74,7 +74,9 @@ export const receiptSchema = z.object({
   accepted: z.int().describe('The number of valid events, including those that were already stored.'),
   rejected: z
     .array(z.object({ sourceId: z.string(), position: z.int(), reason: z.string() }))
-    .describe('The events that failed validation. Sending them again does not help.'),
+    .describe(
+      'The events that the server set aside, because they are invalid or could not be stored. Do not send them again.',
+    ),
   atRest: z
     .array(z.string())
     .describe(

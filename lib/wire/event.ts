@@ -4,7 +4,7 @@ import { metaSchema } from './meta';
 
 const MAX_INPUT_DEPTH = 40;
 
-function isShallow(value: unknown, depth = 0): boolean {
+export function isShallow(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return depth < MAX_INPUT_DEPTH && Object.values(value).every((item) => isShallow(item, depth + 1));
 }

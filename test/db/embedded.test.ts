@@ -45,16 +45,6 @@ test('maintenance reclaims dead rows and moves the checkpoint on', async () => {
   expect(after.redo_lsn).not.toBe(before.redo_lsn);
 });
 
-test('closing waits for maintenance that is under way', async () => {
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  const onMaintenanceError = vi.fn();
-  const { close } = await openEmbedded({ ...embeddedOptions(newDataDir()), onMaintenanceError });
-  vi.advanceTimersByTime(5000);
-  await close();
-  vi.useRealTimers();
-  expect(onMaintenanceError).not.toHaveBeenCalled();
-});
-
 test('a database from a newer release is refused', async () => {
   const options = embeddedOptions(newDataDir());
   const { client, close } = await openEmbedded(options);

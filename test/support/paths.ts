@@ -22,5 +22,5 @@ export function embeddedOptions(dataDir) {
     throw error;
   };
   const workerFile = path.join(ROOT, 'dist/database-worker.mjs');
-  return { dataDir, workerFile, prepare: migrateFully, onCrash: fail, onMaintenanceError: fail };
+  return { dataDir, workerFile, prepare: migrateFully, onCrash: fail };
 }

@@ -14,6 +14,7 @@ const SECTIONS = {
   '/settings/users': 'Users',
   '/settings/tokens': 'Tokens',
   '/settings/storage': 'Storage',
+  '/settings/server': 'Server',
   '/settings/audit': 'Audit log',
 };
 

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { openRoute } from '@/lib/http/route';
-import { requireReady } from '@/lib/server/readiness';
+import { problemSchema } from '@/lib/pipeline/problems';
+import { requireReady } from '@/lib/server/health';
 
 export const GET = openRoute(
-  { summary: 'Whether the server can do its work', response: z.object({ status: z.literal('ready') }) },
-  async ({ runtime }) => {
-    await requireReady(runtime.db);
-    return { status: 'ready' as const };
+  {
+    summary: 'Whether the server can store events and send alerts',
+    isProbe: true,
+    response: z.object({ status: z.literal('ready'), problems: z.array(problemSchema) }),
   },
+  async ({ runtime }) => ({ status: 'ready' as const, problems: await requireReady(runtime) }),
 );

@@ -1,11 +1,11 @@
 // Recomputes spend after a change of prices or of a project's name. Each row shows whether it is done, so a crash loses
 // nothing.
 
-import { count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
+import { and, count, desc, gt, lt, or, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { retryingTransaction } from '@/db/transaction';
+import { isNotSetAsideBy } from '@/db/schema/set-aside';
 import { projectNamesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
@@ -18,11 +18,12 @@ const STEP = 100;
 function isStale(settings: Settings): SQL | undefined {
   const { version } = priceListOf(settings);
   // An index can answer two ranges, but not `<>`.
-  return or(
+  const needsRepricing = or(
     lt(sessions.priceVersion, version),
     gt(sessions.priceVersion, version),
     isAnyOf(sessions.project, projectNamesOf(settings).former),
   );
+  return and(needsRepricing, isNotSetAsideBy('reprice'));
 }
 
 export async function countStale(db: Db, settings: Settings): Promise<number> {
@@ -30,16 +31,26 @@ export async function countStale(db: Db, settings: Settings): Promise<number> {
   return row?.stale ?? 0;
 }
 
-/** Reprices some stale sessions and returns their ids. With `newestOf`, it takes that project's latest sessions. */
-export async function repriceSome(tx: Db, newestOf?: string): Promise<string[]> {
-  const settings = await loadSettings(tx);
-  const stale = await tx
-    .select({ id: sessions.id, reported: sessions.reportedProject })
+interface StaleRow {
+  id: string;
+  reported: string | null;
+}
+
+const STALE_COLUMNS = { id: sessions.id, reported: sessions.reportedProject };
+
+/** Locks some of the stale sessions that match `among`. Several servers may do so at once. */
+export async function lockStale(tx: Db, among?: SQL): Promise<StaleRow[]> {
+  return tx
+    .select(STALE_COLUMNS)
     .from(sessions)
-    .where(newestOf === undefined ? isStale(settings) : isAnyOf(sessions.project, [newestOf]))
-    .orderBy(...(newestOf === undefined ? [] : [desc(sessions.live), desc(sessions.lastEventAt)]))
+    .where(and(isStale(await loadSettings(tx)), among))
     .limit(STEP)
-    .for('no key update', newestOf === undefined ? { skipLocked: true } : {});
+    .for('no key update', { skipLocked: true });
+}
+
+/** Reprices sessions that the caller has locked, and returns their ids. */
+export async function repriceSessions(tx: Db, stale: StaleRow[]): Promise<string[]> {
+  const settings = await loadSettings(tx);
   const { current } = projectNamesOf(settings);
   await updateRows(
     tx,
@@ -53,5 +64,14 @@ export async function repriceSome(tx: Db, newestOf?: string): Promise<string[]> 
   return ids;
 }
 
-/** Each step is short, so that ingest and pages can run in between. It returns no ids when nothing is left. */
-export const repriceStep = (db: Db): Promise<string[]> => retryingTransaction(db, (tx) => repriceSome(tx));
+/** Reprices a project's latest sessions, and returns their ids. */
+export async function repriceNewest(tx: Db, project: string): Promise<string[]> {
+  const newest = await tx
+    .select(STALE_COLUMNS)
+    .from(sessions)
+    .where(isAnyOf(sessions.project, [project]))
+    .orderBy(desc(sessions.live), desc(sessions.lastEventAt))
+    .limit(STEP)
+    .for('no key update');
+  return repriceSessions(tx, newest);
+}

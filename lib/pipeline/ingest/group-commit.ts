@@ -1,5 +1,5 @@
 // A transaction costs about thirty statements however little it holds, and live runs send many small batches.
-import { isDatabaseUnavailable } from '@/db/database';
+import { isDatabaseUnavailable } from '@/db/failure';
 
 const MAX_GROUP = 64;
 const MAX_AT_ONCE = 3;

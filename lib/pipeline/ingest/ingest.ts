@@ -17,13 +17,26 @@ import { observersWithOpenWaits } from '@/lib/sessions/store/waits';
 import { loadSettings } from '@/lib/settings/store';
 import type { Receipt } from '@/lib/wire/batch';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
+import { setAsideParts } from '../set-aside/store';
 import { runIngestStages } from '../stages';
 import { storeRejections } from './rejections';
 import { unpack } from './unpack';
 import type { CheckedBatch } from './validate';
 
-async function store(tx: Db, batches: CheckedBatch[], time: ServerTime): Promise<string[]> {
-  const { sources, received: allReceived } = unpack(batches, time.now);
+export interface Ingested {
+  receipts: Receipt[];
+  /** The sessions that changed. */
+  sessionIds: string[];
+}
+
+/** Stores batches whose hosts are already stored. `receivedAt` is earlier than now for a batch that was set aside. */
+export async function storeInTransaction(
+  tx: Db,
+  batches: CheckedBatch[],
+  time: ServerTime,
+  receivedAt = time.now,
+): Promise<string[]> {
+  const { sources, received: allReceived } = unpack(batches, receivedAt);
   // A group of batches gives up on a lock quickly, because probably only one of them needs it.
   if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
   const { needingReview, named, newlyNamed } = await storeSources(tx, sources);
@@ -53,33 +66,38 @@ async function store(tx: Db, batches: CheckedBatch[], time: ServerTime): Promise
       time.now,
     ),
   );
+  for (const batch of batches) await setAsideParts(tx, batch, batch.failedParts, time.now);
   const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
   return [...new Set([...deleted, ...(await runIngestStages(tx, sessions, received, settings, time))])];
 }
 
-/** Stores the batches in one transaction. Sending any again, in part or out of order, leads to the same data. */
-export async function ingest(
-  db: Db,
-  batches: CheckedBatch[],
-  time: ServerTime,
-): Promise<{ receipts: Receipt[]; sessionIds: string[] }> {
-  // This is outside the transaction, or all of a host's agents would wait for the lock on its row.
-  await storeHosts(
-    db,
-    batches.map(({ host }) => host),
-    time.now,
-  );
-  const sessionIds = await retryingTransaction(db, (tx) => store(tx, batches, time));
+export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Receipt[]> {
   const sourcesOf = ({ parts }: CheckedBatch): string[] => distinctValues(parts.map(({ source }) => source.id));
   const open = await sourcesWithLiveSessions(db, batches.flatMap(sourcesOf));
   const observers = batches.flatMap(({ parts }) =>
     parts.flatMap(({ source }) => (isObserver(source) ? source.id : [])),
   );
   for (const id of await observersWithOpenWaits(db, observers)) open.add(id);
-  const receipts = batches.map((batch) => ({
+  return batches.map((batch) => ({
     atRest: sourcesOf(batch).filter((id) => !open.has(id)),
     accepted: batch.parts.reduce((count, part) => count + part.events.length, 0),
-    rejected: batch.rejected.map(({ sourceId, position, reason }) => ({ sourceId, position, reason })),
+    rejected: [
+      ...batch.rejected.map(({ sourceId, position, reason }) => ({ sourceId, position, reason })),
+      ...batch.failedParts.flatMap(({ part: { source, events }, reason }) =>
+        events.map(({ position }) => ({ sourceId: source.id, position, reason })),
+      ),
+    ],
   }));
-  return { receipts, sessionIds };
+}
+
+/** Stores the batches in one transaction. Sending any again, in part or out of order, leads to the same data. */
+export async function ingest(db: Db, batches: CheckedBatch[], time: ServerTime): Promise<Ingested> {
+  // This is outside the transaction, or all of a host's agents would wait for the lock on its row.
+  await storeHosts(
+    db,
+    batches.map(({ host }) => host),
+    time.now,
+  );
+  const sessionIds = await retryingTransaction(db, (tx) => storeInTransaction(tx, batches, time));
+  return { receipts: await receiptsFor(db, batches), sessionIds };
 }

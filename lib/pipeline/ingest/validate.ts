@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { groupBy, sum } from '@/lib/base/collections';
 import { AppError, describeIssues, parseInput } from '@/lib/base/errors';
-import { type Batch, envelopeSchema } from '@/lib/wire/batch';
-import { eventSchema } from '@/lib/wire/event';
+import { type Batch, envelopeSchema, type SourceReport, sourceSchema } from '@/lib/wire/batch';
+import { eventSchema, isShallow, type WireEvent } from '@/lib/wire/event';
 import { name } from '@/lib/wire/fields';
 import { MAX_BATCH_EVENTS, MAX_BATCH_PARTS, WIRE_VERSION } from '@/lib/wire/limits';
+import type { FailedPart } from '../set-aside/store';
 
 export interface Rejection {
   sourceId: string;
@@ -15,15 +17,40 @@ export interface Rejection {
 
 export interface CheckedBatch extends Batch {
   rejected: Rejection[];
+  /** These parts are set aside, and are not among `parts`. */
+  failedParts: FailedPart[];
 }
 
+/** Each fault takes time and memory to describe, and a small request can hold millions. */
+const MAX_FAULTS = 100_000;
+
 const outline = z.object({ version: z.number(), parts: z.array(z.unknown()).catch([]) });
+
+/** A source is checked afterwards, as an event is, so that a bad one does not block the rest of its host's batch. */
+const looseEnvelope = envelopeSchema.extend({
+  parts: z.array(
+    z.object({
+      source: z.looseObject({ id: name }).refine((source) => isShallow(source), 'is nested too deeply'),
+      events: z.array(z.unknown()),
+    }),
+  ),
+});
+
 const eventLocation = z
   .object({ position: z.int().catch(-1), sessionId: name.nullable().catch(null) })
   .catch({ position: -1, sessionId: null });
 
 const tooMany = (limit: number, what: string): AppError =>
   new AppError('too_large', `A batch may hold ${limit} ${what}.`);
+
+/** The source is kept as it came, and is checked again when its events are tried again. */
+function failedPartsOf(source: object, all: WireEvent[], reason: string): FailedPart[] {
+  return [...groupBy(all, ({ sessionId }) => sessionId)].map(([sessionId, events]) => ({
+    sessionId,
+    reason,
+    part: { source: source as SourceReport, events },
+  }));
+}
 
 export function validateBatch(body: unknown): CheckedBatch {
   const { version, parts: rawParts } = parseInput(outline, body);
@@ -34,24 +61,33 @@ export function validateBatch(body: unknown): CheckedBatch {
     );
   }
   if (rawParts.length > MAX_BATCH_PARTS) throw tooMany(MAX_BATCH_PARTS, 'parts');
-  const envelope = parseInput(envelopeSchema, body);
-  if (envelope.parts.reduce((count, part) => count + part.events.length, 0) > MAX_BATCH_EVENTS)
+  const envelope = parseInput(looseEnvelope, body);
+  if (sum(envelope.parts.map(({ events }) => events.length)) > MAX_BATCH_EVENTS)
     throw tooMany(MAX_BATCH_EVENTS, 'events');
 
-  const rejected: Rejection[] = [];
-  const parts = envelope.parts.map(({ source, events }) => ({
-    source,
-    events: events.flatMap((payload) => {
+  const batch: CheckedBatch = { ...envelope, parts: [], rejected: [], failedParts: [] };
+  let faults = 0;
+  const describe = (error: z.ZodError): string => {
+    faults += error.issues.length;
+    if (faults > MAX_FAULTS) throw tooMany(MAX_FAULTS, 'invalid values');
+    return describeIssues(error);
+  };
+
+  for (const { source, events: payloads } of envelope.parts) {
+    const events = payloads.flatMap((payload) => {
       const parsed = eventSchema.safeParse(payload);
       if (parsed.success) return parsed.data;
-      rejected.push({
+      batch.rejected.push({
         sourceId: source.id,
         ...eventLocation.parse(payload),
-        reason: describeIssues(parsed.error),
+        reason: describe(parsed.error),
         payload,
       });
       return [];
-    }),
-  }));
-  return { ...envelope, parts, rejected };
+    });
+    const parsed = sourceSchema.safeParse(source);
+    if (parsed.success) batch.parts.push({ source: parsed.data, events });
+    else batch.failedParts.push(...failedPartsOf(source, events, `The source is invalid: ${describe(parsed.error)}`));
+  }
+  return batch;
 }

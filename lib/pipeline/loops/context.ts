@@ -1,6 +1,8 @@
 import type { Db } from '@/db/database';
 import type { Log } from '@/lib/base/log';
 import type { Sender } from '@/lib/channels/send';
+import type { ServerTime } from '@/lib/hosts/presence';
+import type { Availability } from '../availability';
 
 /** What the background loops need from the server. */
 export interface LoopContext {
@@ -8,9 +10,11 @@ export interface LoopContext {
   log: Log;
   /** Tells open pages that some sessions, or anything else, have changed. */
   bus: { publish(sessionIds: string[]): Promise<void>; publishOther(): Promise<void> };
-  metrics: { recordReview(at: number): void };
   sender: Sender;
+  availability: Availability;
   now(): number;
-  /** The time since which the server could hear agents without a break. The review loop moves it after a gap. */
-  listeningSince: number;
+}
+
+export function serverTimeOf({ now, availability }: Pick<LoopContext, 'now' | 'availability'>): ServerTime {
+  return { now: now(), listeningSince: availability.listeningSince };
 }

@@ -1,32 +1,30 @@
+import { isCausedByData } from '@/db/failure';
+import { setAsideUnreadableConditions } from '../set-aside/conditions';
 import { reviewAlerts } from '../stages/alerts';
 import { reviewDueSessions } from '../stages/status';
-import type { LoopContext } from './context';
-import { Dispatcher } from './dispatcher';
-import { repeat } from './repeat';
+import { type LoopContext, serverTimeOf } from './context';
+import type { Dispatcher } from './dispatcher';
+import type { Progress, Step } from './runner';
 
-const INTERVAL_MS = 1000;
-
-/** A gap this long means that the machine slept or the database was away, and agents could not be heard. */
-const LONGEST_GAP_MS = 30_000;
-
-/** The stages that depend on time: status, then alerts and the outbox, then sending. A failure also stops the heartbeat. */
-async function review(context: LoopContext, dispatcher: Dispatcher): Promise<void> {
-  const { db, bus } = context;
-  const time = { now: context.now(), listeningSince: context.listeningSince };
-  await bus.publish(await reviewDueSessions(db, time));
-  if (await reviewAlerts(db, time)) await bus.publishOther();
-  await dispatcher.dispatchDue();
+async function alertsStep(context: LoopContext): Promise<Progress> {
+  const { db, bus, now } = context;
+  const outcome = await reviewAlerts(db, serverTimeOf(context)).catch(async (error: unknown) => {
+    if (isCausedByData(error)) await setAsideUnreadableConditions(db, now());
+    throw error;
+  });
+  if (outcome === 'changed') await bus.publishOther();
+  // The server that holds the lock may have stalled, so only that server can call the review a success.
+  return outcome === 'locked' ? 'skipped' : undefined;
 }
 
-/** Applies deadlines and alert rules, and sends what follows from them, until `signal` aborts. */
-export async function reviewLoop(context: LoopContext, signal: AbortSignal): Promise<void> {
-  const dispatcher = new Dispatcher(context);
-  let lastReviewAt = context.now();
-  await repeat('Checking deadlines and alerts', INTERVAL_MS, { signal, log: context.log }, async () => {
-    if (context.now() - lastReviewAt > LONGEST_GAP_MS) context.listeningSince = context.now();
-    await review(context, dispatcher);
-    lastReviewAt = context.now();
-    context.metrics.recordReview(lastReviewAt);
-  });
-  await dispatcher.stop();
+/** The stages that depend on time, in order: status, then alerts and the outbox, then sending. */
+export function reviewSteps(
+  context: LoopContext,
+  dispatcher: Dispatcher,
+): Record<'deadlines' | 'alerts' | 'delivery', Step> {
+  return {
+    deadlines: async () => context.bus.publish(await reviewDueSessions(context.db, serverTimeOf(context))),
+    alerts: () => alertsStep(context),
+    delivery: () => dispatcher.dispatchDue(),
+  };
 }

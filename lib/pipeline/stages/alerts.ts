@@ -19,13 +19,16 @@ import { loadSettings } from '@/lib/settings/store';
 
 export const REVIEW_LOCK = 0x616c7274;
 
-/** Opens, updates and resolves alerts, and fills the outbox in the same transaction. Returns true if anything changed. */
-export function reviewAlerts(db: Db, time: ServerTime): Promise<boolean> {
+/** `locked` means that another server is doing the review. */
+export type ReviewOutcome = 'changed' | 'unchanged' | 'locked';
+
+/** Opens, updates and resolves alerts, and fills the outbox in the same transaction. */
+export function reviewAlerts(db: Db, time: ServerTime): Promise<ReviewOutcome> {
   const { now } = time;
   return db.transaction(async (tx) => {
     // Grouping needs to see all conditions together, so only one server at a time does this.
     const [lock] = await tx.execute(sql`select pg_try_advisory_xact_lock(${REVIEW_LOCK}) as taken`);
-    if (!lock?.taken) return false;
+    if (!lock?.taken) return 'locked';
 
     const settings = await loadSettings(tx);
     const rulesOf = rulesFrom(settings);
@@ -34,7 +37,7 @@ export function reviewAlerts(db: Db, time: ServerTime): Promise<boolean> {
       distinctValues(incidents.flatMap(({ members }) => members.map(({ sessionId }) => sessionId)));
     const knownOffline = new Set(sessionsIn(open.filter(({ alert }) => alert.kind === 'host_offline')));
     const gathered = await gatherConditions(tx, settings, knownOffline, time);
-    if (open.length + gathered.conditions.length === 0) return false;
+    if (open.length + gathered.conditions.length === 0) return 'unchanged';
 
     const recovered = await loadForReview(
       tx,
@@ -57,6 +60,6 @@ export function reviewAlerts(db: Db, time: ServerTime): Promise<boolean> {
       rated(incident, audience),
     );
     const hasChanged = await storeIncidents(tx, open, incidents);
-    return (await fillOutbox(tx, incidents, audience)) || hasChanged;
+    return (await fillOutbox(tx, incidents, audience)) || hasChanged ? 'changed' : 'unchanged';
   });
 }

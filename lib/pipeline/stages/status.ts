@@ -1,8 +1,9 @@
-import { lte } from 'drizzle-orm';
+import { and, lte, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { isNotSetAsideBy } from '@/db/schema/set-aside';
 import { NEVER, type SessionCondition } from '@/lib/alerts/condition';
 import { conditionsOf } from '@/lib/alerts/conditions/of-session';
 import { fromStored, toStored } from '@/lib/alerts/conditions/stored';
@@ -14,9 +15,10 @@ import type { SessionState } from '@/lib/sessions/fold/state';
 import { deriveStatus } from '@/lib/sessions/status/derive';
 import { observersOf } from '@/lib/sessions/status/waiting';
 import { STATUS_COLUMNS, type StatusRow } from '@/lib/sessions/store/sessions';
-import { withStates } from '@/lib/sessions/store/states';
+import { requireStates } from '@/lib/sessions/store/states';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
+import { workOnSessions } from '../set-aside/sessions';
 
 const REVIEW_BATCH = 500;
 
@@ -115,27 +117,29 @@ export const changedAmong = (evaluations: Evaluation[]): string[] =>
 
 /** Evaluates the sessions that have reached a deadline, and returns those that changed. Several servers may run it at once. */
 export async function reviewDueSessions(db: Db, time: ServerTime): Promise<string[]> {
-  const changed: string[] = [];
-  for (let count = REVIEW_BATCH; count === REVIEW_BATCH; ) {
-    count = await db.transaction(async (tx) => {
-      const due = await tx
-        .select(STATUS_COLUMNS)
-        .from(sessions)
-        .where(lte(sessions.reviewAt, time.now))
-        .orderBy(sessions.reviewAt)
-        .limit(REVIEW_BATCH)
-        .for('no key update', { skipLocked: true });
-      if (due.length === 0) return 0;
-      const evaluations = await evaluateSessions(tx, await withStates(tx, due), await loadSettings(tx), time);
-      await updateRows(
-        tx,
-        sessions,
-        evaluations.map(({ columns }) => columns),
-        ['id'],
-      );
-      changed.push(...changedAmong(evaluations));
-      return due.length;
-    });
+  const lock = (tx: Db, among?: SQL): Promise<StatusRow[]> =>
+    tx
+      .select(STATUS_COLUMNS)
+      .from(sessions)
+      .where(and(lte(sessions.reviewAt, time.now), isNotSetAsideBy('deadlines'), among))
+      .orderBy(sessions.reviewAt)
+      .limit(REVIEW_BATCH)
+      .for('no key update', { skipLocked: true });
+  const apply = async (tx: Db, due: StatusRow[]): Promise<string[]> => {
+    const evaluations = await evaluateSessions(tx, await requireStates(tx, due), await loadSettings(tx), time);
+    await updateRows(
+      tx,
+      sessions,
+      evaluations.map(({ columns }) => columns),
+      ['id'],
+    );
+    return changedAmong(evaluations);
+  };
+
+  const all: string[] = [];
+  for (;;) {
+    const { locked, changed } = await workOnSessions(db, { step: 'deadlines', lock, apply }, time.now);
+    all.push(...changed);
+    if (locked < REVIEW_BATCH) return all;
   }
-  return changed;
 }

@@ -4,6 +4,7 @@ import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { isNotSetAsideBy } from '@/db/schema/set-aside';
 import { byText } from '@/lib/base/collections';
 import { deleteEvents } from '@/lib/events/store';
 import { UNKNOWN_PROJECT } from '@/lib/projects/names';
@@ -69,17 +70,18 @@ const isOutdated = (now: number): SQL | undefined =>
   and(
     lt(sessions.stateVersion, STATE_VERSION),
     not(sessions.live),
+    isNotSetAsideBy('rederive'),
     or(isNull(sessions.conditionsUntil), lte(sessions.conditionsUntil, now)),
   );
 
 export const countOutdated = (db: Db, now: number): Promise<number> => db.$count(sessions, isOutdated(now));
 
 /** Locks some of the sessions that older rules derived. Several servers may do so at once. */
-export function lockOutdated(tx: Db, limit: number, now: number): Promise<LockedRow[]> {
+export function lockOutdated(tx: Db, limit: number, now: number, among?: SQL): Promise<LockedRow[]> {
   return tx
     .select(LOCKED_COLUMNS)
     .from(sessions)
-    .where(isOutdated(now))
+    .where(and(isOutdated(now), among))
     .limit(limit)
     .for('no key update', { skipLocked: true });
 }

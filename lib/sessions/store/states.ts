@@ -48,6 +48,16 @@ export async function withStates<Row extends { id: string }>(
   });
 }
 
+/** Adds the state of each session that the caller has locked, all of which must have one. */
+export async function requireStates<Row extends { id: string }>(
+  tx: Db,
+  rows: Row[],
+): Promise<(Row & { state: SessionState })[]> {
+  const found = await withStates(tx, rows);
+  if (found.length < rows.length) throw new Error('The stored state is missing.');
+  return found;
+}
+
 export function storeStates(tx: Db, changed: { id: string; state: SessionState }[]): Promise<void> {
   const rows = changed.map(({ id, state }) => ({ sessionId: id, state: toStored(state) }));
   return insertRows(tx, sessionStates, rows, { on: ['sessionId'], merge: { state: replace } });

@@ -18,6 +18,7 @@ const OPEN = [
   '/api/[...unknown]',
   '/api/auth/callback/oidc',
   '/api/health',
+  '/api/health/database',
   '/api/health/live',
   '/api/openapi.json',
   '/api/v1/join',
@@ -37,7 +38,7 @@ const ROUTES = filesNamed('route.ts')
   )
   .filter(([, url]) => !OPEN.includes(url));
 
-const SETTINGS = /tokens|rules|channels|policy|prices|users|invitations|audit|storage/;
+const SETTINGS = /tokens|rules|channels|policy|prices|users|invitations|audit|storage|loops|set-aside/;
 
 const statusOf = async (route, init) => {
   const response = await server.request(route, init);

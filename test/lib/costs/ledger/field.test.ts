@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { canonicalModel } from '@/lib/costs/models';
 import { saveOwnPrices } from '@/lib/costs/prices/table';
-import { repriceStep } from '@/lib/costs/store/reprice';
+import { repriceStep } from '@/lib/pipeline/reprice';
 import { onOneDatabase } from '../../../support/databases';
-import { allSessions, importFiles, liveSource } from '../../../support/feed';
+import { allSessions, importFiles, liveSource, T0 } from '../../../support/feed';
 import {
   call,
   init,
@@ -81,7 +81,7 @@ onOneDatabase((context) => {
         { costUsd: 0.101828, unpriced: true },
       ]);
       await saveOwnPrices(context.db, { prices: [{ model: 'acme-large', rates: [1, 2, 0, 1, 1] }], aliases: [] });
-      await repriceStep(context.db);
+      await repriceStep(context.db, T0);
       expect(await allSessions(context.db)).toMatchObject([
         { costUsd: 0.020187, listCostUsd: 0.020187, unpriced: false },
       ]);

@@ -2,8 +2,8 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { BUDGET } from '@/lib/costs/budgets/budget';
 import { ownPricesSchema } from '@/lib/costs/prices/price-list';
 import { loadPriceTable, saveOwnPrices } from '@/lib/costs/prices/table';
-import { repriceStep } from '@/lib/costs/store/reprice';
 import { renameProject, undoRename } from '@/lib/pipeline/rename-project';
+import { repriceStep } from '@/lib/pipeline/reprice';
 import { replaceSetting } from '@/lib/settings/store';
 import { costReport } from '@/lib/views/costs/report';
 import { loadProject } from '@/lib/views/projects/detail';
@@ -21,7 +21,7 @@ onBothDatabases((context) => {
   });
 
   async function settled(groupBy = 'project') {
-    while ((await repriceStep(context.db)).length > 0);
+    while ((await repriceStep(context.db, T0)).length > 0);
     const report = await costReport(context.db, { groupBy, timeZone: 'UTC' });
     // By host it is summed from the sessions' own rows, and otherwise from the rollups.
     expect(report.total).toEqual((await costReport(context.db, { groupBy: 'host', timeZone: 'UTC' })).total);
@@ -66,11 +66,11 @@ onBothDatabases((context) => {
         Array.from({ length: 250 }, (_, index) => fileOf([{ ...million(), session_id: `s${index}` }])),
       );
       await setPrices({ prices: [{ model: 'claude-opus-5-6', rates: [1, 0, 0, 0, 0] }] });
-      await repriceStep(context.db);
+      await repriceStep(context.db, T0);
       expect((await loadPriceTable(context.db)).pendingSessions).toBe(150);
       await Promise.all([
-        repriceStep(context.db),
-        repriceStep(context.db),
+        repriceStep(context.db, T0),
+        repriceStep(context.db, T0),
         timeline.finishedRun([million()], { id: 's249' }),
       ]);
       expect((await settled()).total.listCostUsd).toBe(251);
