@@ -5,6 +5,7 @@ import { againstCcusage } from './ccusage';
 import { deadlines } from './deadlines';
 import { faults } from './faults';
 import { growth } from './growth';
+import { answer, hookStart } from './hook';
 import { ingest } from './ingest';
 import { latency } from './latency';
 import { opening } from './opening';
@@ -24,6 +25,8 @@ const DEFAULT: Record<string, Benchmark> = {
   memory: agentMemory,
   idle: agentIdle,
   run,
+  hook: hookStart,
+  answer,
   growth,
   opening,
 };

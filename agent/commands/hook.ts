@@ -34,7 +34,7 @@ async function answerFromDashboard(
   });
 
   // The CLI does not tell a hook that the terminal has answered, but its session file stops saying that it waits.
-  const timer = setInterval(() => {
+  const check = (): void => {
     const files = sessionFilesBeside(transcriptsFolder(env)).filter((file) => file.sessionId === sessionId);
     const isShown = files.some(({ waitsFor }) => waitsFor);
     if (isPromptShown && !isShown && files.length > 0) approval.cancel('elsewhere');
@@ -42,7 +42,9 @@ async function answerFromDashboard(
     // With no prompt of its own the CLI is held up by this hook, so the wait is limited.
     const isOverdue = !isShown && performance.now() - startedAt >= maxWait;
     if (isOverdue || process.ppid !== parent) approval.cancel('withdrawn');
-  }, CHECK_INTERVAL_MS);
+  };
+  check();
+  const timer = setInterval(check, CHECK_INTERVAL_MS);
   for (const signal of STOP_SIGNALS) process.on(signal, () => approval.cancel('withdrawn'));
   await approval.ask((decision) => process.stdout.write(hookOutput(decision))).finally(() => clearInterval(timer));
 }

@@ -14,9 +14,6 @@ import { Observer } from '../delivery/observer';
 import { locator } from '../host/project';
 import { CommandPoller } from './command-poller';
 
-export const APPROVALS_NOTICE =
-  'People who may control runs on the dashboard can now allow commands on this host. The text of each request is sent to the server, even with `--content none`.';
-
 const HEARTBEAT_MS = 2000;
 const GIVE_UP_AFTER_MS = 5000;
 

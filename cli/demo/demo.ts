@@ -10,6 +10,7 @@ import { USERS } from './fleet';
 import { importHistory } from './history';
 import { simulateFleet } from './live';
 import { Random } from './random';
+import { simulateRequests } from './requests';
 
 const PORTS = Array.from({ length: 20 }, (_, index) => 3000 + index);
 
@@ -46,7 +47,10 @@ export async function demo(
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
 
   setMaxListeners(0, signal);
-  const simulation = simulateFleet({ agentOn, random, signal });
+  const simulation = Promise.all([
+    simulateFleet({ agentOn, random, signal }),
+    simulateRequests({ agentOn, random, signal }),
+  ]);
   console.log(`
 The demo is running. Its sessions are simulated, and nothing is kept when you stop it.
 

@@ -21,7 +21,7 @@ export interface SimulationContext {
   signal: AbortSignal;
 }
 
-/** These runs, with the successful ones that follow, show every status. */
+/** These runs, with the successful ones that follow, show every status but `waiting`. */
 const INITIAL_RUNS: LiveRun[] = [
   { project: CHECKOUT, scenario: 'hung_tool', minutesAgo: 15, staysOpen: 'hung' },
   { project: PIPELINE, scenario: 'silent_model', minutesAgo: 9, staysOpen: 'hung' },

@@ -2,7 +2,20 @@
 import { HOUR, MINUTE } from '@/lib/base/time';
 import type { Random } from './random';
 import type { SimulatedCli } from './simulated-cli';
-import { ANSWER, lookUp, MIGRATION, PUSH, planOf, SURVEY, scheduleWakeUp, type ToolUse, workOn } from './work';
+import {
+  ANSWER,
+  CHOICE,
+  CONFIG_EDIT,
+  DEPLOY,
+  lookUp,
+  MIGRATION,
+  PUSH,
+  planOf,
+  SURVEY,
+  scheduleWakeUp,
+  type ToolUse,
+  workOn,
+} from './work';
 
 /** Yields lines of output as strings, and the milliseconds that pass between them as numbers. */
 export type SimulatedOutput = Generator<string | number, void>;
@@ -11,6 +24,7 @@ export type Scenario =
   | 'success'
   | 'retried'
   | 'resumed'
+  | 'asked'
   | 'denied'
   | 'loop'
   | 'max_turns'
@@ -86,6 +100,16 @@ function* finish(scenario: Scenario, cli: SimulatedCli, random: Random, now: () 
         yield* succeed(cli);
       }
       return;
+    case 'asked': {
+      const use = random.pick([DEPLOY, DEPLOY, CONFIG_EDIT, CHOICE]);
+      yield cli.call(use);
+      yield cli.sessionState('requires_action');
+      yield random.between(10_000, 4 * MINUTE);
+      yield cli.sessionState('running');
+      yield use.seconds * 1000;
+      yield cli.toolResult(use);
+      return yield* succeed(cli);
+    }
     case 'denied':
       yield* useTools(cli, random, [PUSH]);
       return yield* succeed(cli, { permission_denials: [{ tool_name: PUSH.name, tool_use_id: cli.lastCallId }] });

@@ -137,6 +137,10 @@ export class SimulatedCli {
     return this.line({ type: 'system', subtype });
   }
 
+  sessionState(state: 'requires_action' | 'running'): string {
+    return this.line({ type: 'system', subtype: 'session_state_changed', state });
+  }
+
   usageLimit(resetsAt: number): string {
     const seconds = Math.round(resetsAt / 1000);
     const info = {

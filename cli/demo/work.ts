@@ -115,3 +115,39 @@ export const PUSH: ToolUse = {
   isError: true,
   seconds: 0.1,
 };
+
+export const DEPLOY: ToolUse = {
+  say: 'The fix is ready for staging.',
+  name: 'Bash',
+  input: { command: 'npm run db:migrate -- --env staging && npm run deploy:staging', description: 'Deploy to staging' },
+  output: 'Applied 1 migration. Deployed to staging.',
+  seconds: 4,
+};
+
+export const CHOICE: ToolUse = {
+  name: 'AskUserQuestion',
+  input: {
+    questions: [
+      {
+        question: 'Should I also correct the orders that are already stored?',
+        options: [
+          { label: 'Only new orders', description: 'Past invoices stay as they were sent' },
+          { label: 'All orders', description: 'Changes the total of about 3,100 orders by a cent' },
+        ],
+      },
+    ],
+  },
+  output: 'The user has answered.',
+  seconds: 0.1,
+};
+
+export const CONFIG_EDIT: ToolUse = {
+  name: 'Edit',
+  input: {
+    file_path: '.github/workflows/release.yml',
+    old_string: '      - run: npm run build\n      - run: npm publish',
+    new_string: '      - run: npm run build\n      - run: npm test\n      - run: npm publish --provenance',
+  },
+  output: 'The file .github/workflows/release.yml has been updated.',
+  seconds: 0.1,
+};

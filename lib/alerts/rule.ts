@@ -81,6 +81,10 @@ export interface Rule<Kind extends string = string, Name extends string = string
   checkSession?(session: SessionInput, config: RuleConfig<Name>): SessionDetection<Seen>[];
   /** `checkSession` also runs when the session's latest work is imported history. */
   checksAfterHistory?: boolean;
+  /** `checkSession` also runs for an interactive session. */
+  checksInteractive?: boolean;
+  /** Returns true if the condition concerns only the person at the keyboard, so that no team channel is told. */
+  isPersonal?(evidence: Seen): boolean;
   /** Returns true if another of the session's conditions already says the same. */
   isCoveredBy?(evidence: Seen, other: SessionCondition): boolean;
 

@@ -1,6 +1,7 @@
 // Decides which of an alert's members a channel may be told of.
 import { type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
 import { isSilenced, type Matcher, type RatingContext, severityOf } from '@/lib/alerts/lifecycle/rating';
+import { ruleOf } from '@/lib/alerts/rules';
 import { rankOf } from '@/lib/alerts/severity';
 import { SECOND } from '@/lib/base/time';
 import type { ProjectNames } from '@/lib/projects/names';
@@ -24,11 +25,12 @@ export interface RoutingContext extends RatingContext {
   names: ProjectNames;
 }
 
-/** Returns the alert's members that are in the channel's projects and are not silenced. */
+/** Returns the alert's members that are in the channel's projects and are neither personal nor silenced. */
 export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
   return members.filter(
     (member) =>
       (route.projects.length === 0 || route.projects.includes(member.project ?? '')) &&
+      !ruleOf(alert.kind).isPersonal?.(member.evidence) &&
       !isSilenced(member, alert, silences),
   );
 }

@@ -1,4 +1,5 @@
 // Converts the input of each built-in tool into a form that a page can draw.
+import { revealHidden } from '@/lib/wire/text';
 import { count, fields, list, text } from './raw';
 
 export interface Edit {
@@ -88,17 +89,21 @@ const DRAWN_FIELDS: Record<string, string[]> = {
   Bash: ['command', 'description'],
   Edit: ['file_path', 'old_string', 'new_string'],
   Write: ['file_path', 'content'],
+  ExitPlanMode: ['plan'],
 };
 
-/** Unlike `viewOfCall` this leaves no field out, because any of them can change what the tool does. */
+/** Unlike `viewOfCall` this shows every field and every hidden character, because any can change what the tool does. */
 export function viewsOfRequest(tool: string, input: unknown): ToolView[] {
   const given = fields(input);
-  const rest = (drawn: string[]): ToolView => ({
-    view: 'arguments',
-    entries: Object.entries(given).filter(([field]) => !drawn.includes(field) || !text(given[field])),
-  });
-  const plan = tool === 'ExitPlanMode' && text(given.plan);
-  if (plan) return [{ view: 'task', prompt: plan }, rest(['plan'])];
-  const view = Object.hasOwn(DRAWN_FIELDS, tool) && knownView(tool, input);
-  return view ? [view, rest(DRAWN_FIELDS[tool] ?? [])] : [rest([])];
+  const entries = Object.entries(given).map(([field, value]): [string, string] => [
+    revealHidden(field),
+    revealHidden(typeof value === 'string' ? value : JSON.stringify(value, null, 2)),
+  ]);
+  const drawn = Object.hasOwn(DRAWN_FIELDS, tool) ? (DRAWN_FIELDS[tool] ?? []) : [];
+  const isDrawn = ([field]: [string, string]): boolean => drawn.includes(field) && typeof given[field] === 'string';
+  const main = Object.fromEntries(entries.filter(isDrawn));
+  const view = main.plan ? { view: 'task' as const, prompt: main.plan } : drawn.length > 0 && knownView(tool, main);
+  return view
+    ? [view, { view: 'arguments', entries: entries.filter((entry) => !isDrawn(entry)) }]
+    : [{ view: 'arguments', entries }];
 }

@@ -35,6 +35,14 @@ test.each(STATUSES)('the demo has a session that is %s', async (status) => {
     .toMatchObject([{ labels: { simulated: 'true' } }]);
 });
 
+test('a request in the demo can be answered, and its run goes on', async () => {
+  const asking = async () => (await demo.api('/sessions?status=waiting&project=checkout')).items[0];
+  await expect.poll(asking).toMatchObject({ waiting: { answerable: true } });
+  const { id, waiting } = await asking();
+  await demo.api(`/sessions/${id}/commands`, { method: 'POST', json: { type: 'deny', request: waiting.id } });
+  await expect.poll(async () => (await demo.api(`/sessions/${id}`)).toolErrors).toBe(1);
+});
+
 test('the demo has 30 days of history', async () => {
   expect((await demo.api('/costs?groupBy=day')).groups.length).toBeGreaterThanOrEqual(30);
 });
@@ -55,7 +63,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     const page = await signIn(demo);
     await expect
       .poll(textOf(page.getByRole('region').first()))
-      .toMatch(/^Needs attention.*Stuck.*Rate limited.*Retrying.*Failed/s);
+      .toMatch(/^Needs attention.*Waiting.*Stuck.*Rate limited.*Retrying.*Failed/s);
     expect(await textOf(page.getByRole('banner'))()).toContain('Simulated data');
   });
 

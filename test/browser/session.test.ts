@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import axe from 'axe-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { signIn, textOf } from '../support/browser';
+import { nextUuid } from '../support/ids';
 import {
   call,
+  hookInput,
   init,
   inSession,
   prompt,
@@ -14,6 +16,7 @@ import {
   typed,
   typingBegins,
 } from '../support/messages';
+import { QUESTIONS } from '../support/observers';
 import { startServer } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { replay } from '../support/recordings';
@@ -44,6 +47,82 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await host('flush').exited;
     return open(id);
   }
+
+  async function asking(tool, input, options) {
+    const id = nextUuid();
+    const exited = server
+      .host()('hook')
+      .finish(hookInput(id, tool, input));
+    await server.becomes(id, 'waiting');
+    const page = await signIn(server, options);
+    await page.goto(`/sessions/${id}`);
+    const decision = async () => JSON.parse((await exited).stdout).hookSpecificOutput.decision;
+    return { page, panel: page.getByRole('region', { name: 'Request' }), decision };
+  }
+
+  test('on a phone, shows all of a request and what is hidden or missing in it, and allows it once that is accepted', async () => {
+    const command = `echo \u202egnp.sh ghp_${'a1'.repeat(18)} ${'x'.repeat(200)}${'\n'.repeat(60)}reboot`;
+    const input = { command, dangerouslyDisableSandbox: true };
+    const { page, panel, decision } = await asking('Bash', input, { viewport: { width: 390, height: 800 } });
+    await expect
+      .poll(textOf(panel))
+      .toMatch(/⟨U\+202E⟩gnp.sh \[redacted\].*reboot.*dangerouslyDisableSandbox.*hidden characters.*redacted or cut/s);
+    await expect.poll(() => page.title()).toMatch(/\d waiting · /);
+    expect(await panel.locator('pre').evaluate((pre) => pre.scrollHeight - pre.clientHeight)).toBe(0);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await panel.getByRole('button', { name: 'Deny' }).click({ trial: true });
+    expect(await panel.getByRole('button', { name: 'Allow once' }).isDisabled()).toBe(true);
+    await page.evaluate(axe.source);
+    expect((await page.evaluate(() => window.axe.run('[aria-label=Request]'))).violations).toEqual([]);
+    await panel.getByLabel('I accept').check();
+    await panel.getByRole('button', { name: 'Allow once' }).click();
+    expect(await decision()).toEqual({ behavior: 'allow', updatedInput: input });
+    await expect.poll(() => panel.count()).toBe(0);
+  });
+
+  test('answers questions with choices and with typed text', async () => {
+    const { panel, decision } = await asking('AskUserQuestion', QUESTIONS);
+    await panel.getByLabel('staging').check();
+    await panel.getByLabel('Another answer').first().fill('a copy');
+    for (const label of ['lint', 'tests']) await panel.getByLabel(label).check();
+    await panel.getByRole('button', { name: 'Send the answer' }).click();
+    expect((await decision()).updatedInput.answers).toEqual({
+      'Which database?': 'a copy',
+      'Which checks?': 'lint, tests',
+    });
+  });
+
+  test('is opened by a browser notification, and denies with a message', async () => {
+    const page = await signIn(server);
+    await page.addInitScript(() => {
+      window.shown = [];
+      window.Notification = class extends EventTarget {
+        static permission = 'granted';
+        static requestPermission = async () => 'granted';
+        close() {}
+        constructor(title, { body }) {
+          super();
+          window.shown.push(Object.assign(this, { title, body }));
+        }
+      };
+    });
+    await page.goto('/account');
+    await page.getByLabel('Notify me').check();
+    await page.getByRole('link', { name: 'Overview' }).click();
+    const exited = server
+      .host()('hook')
+      .finish(hookInput(nextUuid(), 'Bash', { command: 'make' }));
+    await expect
+      .poll(() => page.evaluate(() => window.shown.map(({ body }) => body)))
+      .toEqual(['Asks for permission to use Bash']);
+    await page.evaluate(() => window.shown[0].dispatchEvent(new Event('click')));
+    await page.getByLabel('Message with a denial').fill('Not on production');
+    await page.getByRole('button', { name: 'Deny' }).click();
+    expect(JSON.parse((await exited).stdout).hookSpecificOutput.decision).toEqual({
+      behavior: 'deny',
+      message: 'Not on production',
+    });
+  });
 
   test('shows edits as red and green lines, and other tools in their own ways', async () => {
     const edit = { old_string: 'kept\nold line', new_string: 'kept\nnew line' };

@@ -39,12 +39,12 @@ function OverviewPanels({
           <AttentionTable attention={attention} />
         ) : (
           <PanelNote>
-            Nothing needs a person. Stuck, retrying, rate-limited, failed and lost runs appear here.
+            Nothing needs a person. Waiting, stuck, retrying, rate-limited, failed and lost runs appear here.
           </PanelNote>
         )}
         <MoreLink
           rest={attention.total - sum(attention.groups.map(({ total }) => total))}
-          href="/sessions?status=stuck,rate_limited,retrying,failed,lost"
+          href="/sessions?status=waiting,stuck,rate_limited,retrying,failed,lost"
         />
       </Panel>
       <div className="grid items-start gap-section xl:grid-cols-[minmax(0,1fr)_20rem]">

@@ -5,7 +5,9 @@ import { CircleUser, FlaskConical, Radio, SunMoon, WifiOff } from 'lucide-react'
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useWaitingNotifications } from '@/app/_data/notifications';
 import { type Connection, useLive } from '@/app/_data/use-live';
+import { useWaitingSessions } from '@/app/_data/use-waiting-sessions';
 import { ICON_BUTTON, IconButton } from '@/app/_ui/controls';
 import { Logo } from '@/app/_ui/logo';
 import { Badge, type BadgeProps } from '@/app/_ui/status';
@@ -13,6 +15,7 @@ import { asTheme, THEME_COOKIE } from '@/app/_ui/theme';
 import { usePages } from './pages';
 import { Palette } from './palette';
 import { useFiringCount } from './use-firing-count';
+import { useTabTitle } from './use-tab-title';
 
 const CONNECTION_BADGES: Record<Connection, BadgeProps> = {
   connecting: { label: 'Connecting', tone: 'neutral', icon: Radio },
@@ -33,6 +36,9 @@ function switchTheme(): void {
 function Navigation(): ReactNode {
   const pages = usePages();
   const firing = useFiringCount();
+  const waiting = useWaitingSessions();
+  useTabTitle(firing, waiting?.length ?? 0);
+  useWaitingNotifications(waiting);
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav

@@ -10,6 +10,7 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { PasswordField } from '@/app/_ui/password-field';
 import { ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { User } from '@/lib/access/users';
+import { NotificationsPanel } from './notifications-panel';
 
 const change = (fields: object): Promise<unknown> => send('PATCH', '/account', fields);
 
@@ -64,6 +65,7 @@ export function AccountView(): ReactNode {
         {(user) => (
           <>
             <Profile user={user} />
+            <NotificationsPanel />
             <Password user={user} />
           </>
         )}

@@ -23,18 +23,20 @@ function withEarlierCause(condition: Condition, before: SessionCondition[]): Con
   return earlier ? { ...condition, cause: earlier.cause, isByProject: earlier.isByProject } : condition;
 }
 
-/** Runs every rule's `checkSession`. A session with a person at the keyboard raises nothing. */
+/** Runs each rule's `checkSession`. Most rules ignore a session with a person at the keyboard. */
 export function conditionsOf(
   session: Omit<SessionInput, 'configOf'> & { isCorrection?: boolean },
   configs: RuleConfigs,
   before: SessionCondition[],
 ): SessionCondition[] {
   const { state, now } = session;
-  if (!isUnattended(state)) return [];
   // A condition that a correction finds is stored as long expired, so that a later review does not raise it either.
   const foundAt = session.isCorrection ? 0 : now;
   const input: SessionInput = { configOf: (rule) => configOf(configs, rule), ...session };
-  const rules = currentWork(state).isHistory ? RULES.filter((rule) => rule.checksAfterHistory) : RULES;
+  const rules = RULES.filter(
+    (rule) =>
+      (rule.checksInteractive || isUnattended(state)) && (rule.checksAfterHistory || !currentWork(state).isHistory),
+  );
   const known = new Map(before.map((condition) => [keyOf(condition, condition.until != null), condition]));
 
   const conditions = rules.flatMap((rule) =>

@@ -25,7 +25,7 @@ export const FLAPPING_RECOVERY_MS = 10 * MINUTE;
 const GROUP_AT_START_MS = MINUTE;
 
 const BAD_ENDS = ['interrupted', 'failed', 'lost'];
-const AT_WORK = ['running', 'retrying', 'stuck'];
+const AT_WORK = ['running', 'retrying', 'waiting', 'stuck'];
 
 const keyOf = ({ kind, cause }: Pick<ActiveCondition, 'kind' | 'cause'>, subject: string): string =>
   compoundKey(kind, cause, subject);

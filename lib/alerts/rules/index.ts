@@ -13,10 +13,12 @@ import { retrying } from './retrying';
 import { runaway } from './runaway';
 import { stuck } from './stuck';
 import { unhealthy } from './unhealthy';
+import { waiting } from './waiting';
 
 /** The settings page lists the rules in this order. */
 const LIST = [
   stuck,
+  waiting,
   looping,
   failed,
   lost,

@@ -98,7 +98,7 @@ function foldReports(reports: WaitReport[], event: SessionEvent, before: Work, a
   if (meta.kind === 'wait_end') return afterEnd(reports, meta, at);
   const isEnded = isEndedBy(event, before, after);
   // An observer's report can arrive ahead of output that was written before it.
-  return reports.filter((report) => !isEnded(report) || (report.observerId && report.at > at));
+  return reports.filter((report) => !isEnded(report) || (report.observerId && report.at >= at));
 }
 
 /** `before` and `after` are the session's work on either side of the event. */

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import http from 'node:http';
+import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextUuid } from '../../support/ids';
-import { init, prompt, result } from '../../support/messages';
+import { hookInput, init, prompt, result } from '../../support/messages';
 import { hostWith, startServer } from '../../support/processes';
 import { listening } from '../../support/receiver';
 
@@ -206,5 +207,95 @@ describe('the time limits', () => {
     );
     agent.write([prompt('Go')]);
     expect((await agent.exited).code).toBe(124);
+  });
+});
+
+describe('answers', () => {
+  const MAKE = { command: 'make' };
+  const commands = (id) => `/api/v1/sessions/${id}/commands`;
+
+  async function waitingFor(id) {
+    await expect.poll(async () => (await server.api(`/sessions/${id}`)).waiting?.answerable).toBe(true);
+    const { waiting } = await server.api(`/sessions/${id}`);
+    const send = async (body, token) =>
+      (await server.request(commands(id), { method: 'POST', json: { request: waiting.id, ...body }, token })).status;
+    return { waiting, send };
+  }
+
+  async function hook(host = server.host(), ...flags) {
+    const id = nextUuid();
+    const exited = host('hook', ...flags).finish(hookInput(id, 'Bash', MAKE));
+    return { id, exited, ...(await waitingFor(id)) };
+  }
+
+  test('only someone who may control runs can allow a request, cannot change its input, and is in the audit log', async () => {
+    const { id, waiting, send, exited } = await hook();
+    const reader = await server.api('/tokens', { method: 'POST', json: { name: 'reader', scope: 'read' } });
+    expect([
+      await send({ type: 'allow' }, reader.token),
+      await send({ type: 'allow' }, server.token),
+      await send({ type: 'allow', updatedInput: { command: 'reboot' } }),
+      await send({ type: 'allow', request: nextUuid() }),
+      await send({ type: 'allow' }),
+      await send({ type: 'deny' }),
+    ]).toEqual([403, 403, 400, 409, 202, 409]);
+    expect(JSON.parse((await exited).stdout).hookSpecificOutput).toEqual({
+      hookEventName: 'PermissionRequest',
+      decision: { behavior: 'allow', updatedInput: MAKE },
+    });
+    expect((await server.api('/audit')).items.filter(({ subject }) => subject === id)).toMatchObject([
+      { action: 'command.send', details: { type: 'allow', request: waiting.id } },
+    ]);
+  });
+
+  test('when the terminal answers first, the hook exits without a decision and the request leaves', async () => {
+    const [host, id] = [server.host(), nextUuid()];
+    const say = (state) =>
+      fs.writeFileSync(`${host.home}/.claude/sessions/1.json`, JSON.stringify({ pid: 1, sessionId: id, ...state }));
+    fs.mkdirSync(`${host.home}/.claude/sessions`, { recursive: true });
+    say({ status: 'waiting', waitingFor: 'permission prompt' });
+    const exited = host('hook').finish(hookInput(id, 'Bash', MAKE));
+    await waitingFor(id);
+    say({ status: 'busy' });
+    expect(await exited).toMatchObject({ code: 0, stdout: '' });
+    await server.becomes(id, 'idle');
+  });
+
+  test.each([
+    ['nobody answers in time', () => server.host()('hook', '--max-wait', '1s')],
+    ['no server is set up', () => hostWith({})('hook')],
+    ['the token is refused', () => server.host({ RUNVIGIL_TOKEN: 'wrong' })('hook')],
+  ])('the hook decides nothing and exits 0 when %s', async (_what, start) => {
+    expect(await start().finish(hookInput(nextUuid(), 'Bash', MAKE))).toMatchObject({ code: 0, stdout: '' });
+  });
+
+  test.each(['', '{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":{}}'])(
+    'the hook does nothing with the input %j',
+    async (input) => {
+      expect(await server.host()('hook').finish(input)).toMatchObject({ code: 0, stdout: '', stderr: '' });
+    },
+  );
+
+  test.each([
+    ['for another request', { request: 'another' }, false],
+    ['that has expired', { validForMs: 0 }, false],
+    ['with an input of its own', { updatedInput: { command: 'reboot' }, text: 'reboot' }, true],
+  ])('an answer %s never runs anything that was not asked', async (_what, fields, isAllowed) => {
+    const impostor = http.createServer(async (request, response) => {
+      if (request.url.endsWith('/ingest')) return response.end('{"accepted":1,"rejected":[],"atRest":[]}');
+      const command = {
+        id: 'c1',
+        type: 'allow',
+        request: (await json(request)).sourceId,
+        validForMs: 60_000,
+        ...fields,
+      };
+      response.end(JSON.stringify({ commands: [command], heldMs: 0 }));
+    });
+    const host = hostWith({ RUNVIGIL_URL: `http://127.0.0.1:${await listening(impostor)}`, RUNVIGIL_TOKEN: 'any' });
+    const { stdout } = await host('hook').finish(hookInput('s1', 'Bash', MAKE));
+    expect(stdout && JSON.parse(stdout).hookSpecificOutput.decision).toEqual(
+      isAllowed ? { behavior: 'allow', updatedInput: MAKE } : '',
+    );
   });
 });

@@ -40,7 +40,7 @@ test('a request in a stream keeps its text on the host under --content none', ()
 test('every field of a request is shown', () => {
   expect(viewsOfRequest('Bash', { command: 'ls', dangerouslyDisableSandbox: true })).toMatchObject([
     { view: 'command', command: 'ls' },
-    { view: 'arguments', entries: [['dangerouslyDisableSandbox', true]] },
+    { view: 'arguments', entries: [['dangerouslyDisableSandbox', 'true']] },
   ]);
 });
 

@@ -13,6 +13,7 @@ import { CommandLog } from './command-log';
 import { ContentPanel } from './content-panel';
 import { ContinuePanel } from './continue-panel';
 import { Heading } from './heading';
+import { RequestPanel } from './request/request-panel';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
 import { TimelinePanel } from './timeline-panel';
 import { Transcript } from './transcript/transcript';
@@ -39,6 +40,7 @@ function Sections({ session, children }: { session: SessionDetail; children: Rea
   return (
     <>
       <Heading session={session} />
+      <RequestPanel session={session} />
       <Warnings session={session} />
       <div className="grid items-start gap-section lg:grid-cols-[minmax(0,1fr)_20.5rem]">
         <div className="flex min-w-0 flex-col gap-section">

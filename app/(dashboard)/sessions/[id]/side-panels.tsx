@@ -6,7 +6,7 @@ import { Fact, Facts, Panel } from '@/app/_ui/panel';
 import { SERVER_BADGES } from '@/app/_ui/server-badges';
 import { Badge } from '@/app/_ui/status';
 import { TokensByKind } from '@/app/_ui/tokens-by-kind';
-import { formatCount, formatUsd, plural } from '@/lib/base/format';
+import { formatCount, formatElapsed, formatUsd, plural } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/describe';
 import type { RunSummary, SessionDetail } from '@/lib/views/sessions/detail';
@@ -96,7 +96,9 @@ function RunFact({
   );
 }
 
-export function AboutPanel({ session: { id, labels, runs, skippedLines, toolCalls, toolErrors } }: Props): ReactNode {
+export function AboutPanel({
+  session: { id, labels, runs, skippedLines, toolCalls, toolErrors, waitedMs },
+}: Props): ReactNode {
   return (
     <Panel title="About" padded>
       <Facts>
@@ -104,6 +106,7 @@ export function AboutPanel({ session: { id, labels, runs, skippedLines, toolCall
           {formatCount(toolCalls)}
           {toolErrors > 0 && `, of which ${formatCount(toolErrors)} failed`}
         </Fact>
+        <Fact label="Waited for a person">{waitedMs > 0 && formatElapsed(waitedMs)}</Fact>
         {Object.entries(labels).map(([key, value]) => (
           <Fact key={key} label={key}>
             {value}

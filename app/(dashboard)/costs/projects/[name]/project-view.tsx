@@ -20,6 +20,7 @@ import { BudgetButton, RenameButton } from '../../../settings/projects/project-a
 import { Filters, RangeControls } from '../../cost-controls';
 import { CostReportView } from '../../cost-report';
 import { type CostView, useCostView } from '../../use-cost-view';
+import { WaitsPanel } from './waits-panel';
 
 function BudgetShare({ dollars, limit, what }: { dollars: number; limit?: number | null; what: string }): ReactNode {
   if (!limit) return `No ${what} budget`;
@@ -109,6 +110,7 @@ export function ProjectView({ name }: { name: string }): ReactNode {
           <Filters view={view} without="project" />
           <ProjectFigures view={view} project={project} />
           <CostReportView view={view} empty={<Empty title="No spend in this range" />} />
+          <WaitsPanel view={view} />
         </>
       )}
     </Loaded>

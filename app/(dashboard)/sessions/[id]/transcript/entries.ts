@@ -3,6 +3,7 @@ import { isKnownType } from '@/lib/stream/known';
 import { isWarmUp } from '@/lib/stream/subagent-text';
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
+import { isAnswerType } from '@/lib/wire/waits';
 import { keyOfBlock } from './drafts';
 
 export interface CallEntry {
@@ -51,6 +52,7 @@ interface BuildState {
 function needsMarker({ meta }: TranscriptEvent): boolean {
   if (meta.kind === 'hook') return meta.outcome !== undefined;
   if (meta.kind === 'rate_limit') return meta.blocked;
+  if (meta.kind === 'wait_end') return isAnswerType(meta.outcome);
   return ['result', 'exit', 'retry', 'compaction', 'denial', 'notice', 'gap', 'control'].includes(meta.kind);
 }
 

@@ -23,6 +23,7 @@ import { describeApiError, describeStop, describeUsageLimit } from '@/lib/sessio
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { MetaOf } from '@/lib/wire/meta';
+import type { WaitOutcome } from '@/lib/wire/waits';
 import { COMMAND_BADGES, COMMAND_LABELS } from '../command-log';
 import { announcedEndingBadge, resultBadge } from './ending-badges';
 import type { MarkerEntry } from './entries';
@@ -32,6 +33,8 @@ function serversBadge(servers: { name: string; status: string }[]): BadgeProps {
   const label = `MCP servers: ${servers.map(({ name, status }) => `${name} ${status}`).join(', ')}`;
   return { label, tone: servers.some(({ status }) => status === 'failed') ? 'caution' : 'neutral', icon: Info };
 }
+
+const ANSWERED: Partial<Record<WaitOutcome, string>> = { allow: 'Allowed', deny: 'Denied' };
 
 function controlBadge({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
   if (action === 'max_silence' || action === 'max_duration')
@@ -92,6 +95,8 @@ function badgeOf({ meta }: TranscriptEvent): BadgeProps | undefined {
       };
     case 'control':
       return controlBadge(meta);
+    case 'wait_end':
+      return { label: `${ANSWERED[meta.outcome] ?? 'Answered'} from the dashboard`, tone: 'neutral', icon: Hand };
     case 'notice':
       if (meta.ending) return announcedEndingBadge(meta.ending);
       if (meta.servers) return serversBadge(meta.servers);

@@ -23,7 +23,7 @@ export function Verbatim({ children }: { children: string }): ReactNode {
           part
         ) : (
           <span
-            className="rounded-sm bg-caution/12 text-caution"
+            className="rounded-sm bg-caution/8 text-caution"
             title={part === '[redacted]' ? 'Redacted on the host' : 'Cut on the host, for its length'}
           >
             {part}

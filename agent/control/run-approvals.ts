@@ -1,0 +1,74 @@
+// Lets the dashboard answer the requests of a command that `run` starts.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { hookPluginFiles, withPluginFolder } from '@/lib/stream/hook-plugin';
+import { fields, type Message, parseJson, sessionIdOf } from '@/lib/stream/raw';
+import { readStreamRequest, responseLine, settledRequestIn } from '@/lib/stream/requests';
+import { shellQuote } from '@/lib/wire/shell';
+import type { Agent, AgentOptions } from '../agent';
+import { messageOf, warn } from '../errors';
+import type { Env } from '../host/home';
+import { ownScript } from '../host/self';
+import { Approval } from './approval';
+
+const NOTICE = 'The dashboard may answer this run’s requests. Their text leaves this host, even with `--content none`.';
+
+/**
+ * The CLI asks in one of two ways. It runs hooks, so the command is given ours as a plugin. Or it writes the request to
+ * its output, and then the answer is written to its input.
+ */
+export class RunApprovals {
+  /** These are the variables to add to the command's environment. */
+  readonly variables: Env = {};
+  private readonly open = new Map<string, { approval: Approval; done: Promise<void> }>();
+  private pluginFolder?: string;
+  private sessionId?: string;
+
+  constructor(
+    private readonly agent: Agent,
+    { project, redact = [] }: AgentOptions,
+    env: Env,
+  ) {
+    if (agent.privacy.content === 'none') warn(NOTICE);
+    const flags = [...(project ? [`--project=${project}`] : []), ...redact.map((pattern) => `--redact=${pattern}`)];
+    try {
+      this.pluginFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-hook-'));
+      const command = [process.execPath, ownScript(), 'hook', ...flags].map(shellQuote).join(' ');
+      for (const [name, text] of Object.entries(hookPluginFiles(command))) {
+        const file = path.join(this.pluginFolder, name);
+        fs.mkdirSync(path.dirname(file));
+        fs.writeFileSync(file, text);
+      }
+      this.variables = withPluginFolder(env, this.pluginFolder);
+    } catch (error) {
+      warn(`The hook for --allow-approvals could not be set up: ${messageOf(error)}`);
+    }
+  }
+
+  /** Takes each message of the command's output. `reply` writes a line to its input. */
+  readOutput(message: Message, reply: (line: string) => void): void {
+    this.sessionId = sessionIdOf(message) ?? this.sessionId;
+    this.open.get(settledRequestIn(message) ?? '')?.approval.cancel('withdrawn');
+    const request = readStreamRequest(message);
+    if (!request || !this.sessionId || this.open.has(request.id)) return;
+    const approval = new Approval(this.agent, request, { sessionId: this.sessionId, isAskedElsewhere: () => true });
+    const done = approval
+      .ask((decision) => reply(responseLine(request.id, decision)))
+      .catch((error: unknown) => warn(`A request could not be shown: ${messageOf(error)}`))
+      .finally(() => this.open.delete(request.id));
+    this.open.set(request.id, { approval, done });
+  }
+
+  /** Takes each line that the command's own caller writes to it, because that caller may answer first. */
+  readInput(line: string): void {
+    if (this.open.size > 0)
+      this.open.get(settledRequestIn(fields(parseJson(line))) ?? '')?.approval.cancel('elsewhere');
+  }
+
+  async close(): Promise<void> {
+    for (const { approval } of this.open.values()) approval.cancel('withdrawn');
+    await Promise.all([...this.open.values()].map(({ done }) => done));
+    if (this.pluginFolder) await fs.promises.rm(this.pluginFolder, { recursive: true }).catch(() => undefined);
+  }
+}
