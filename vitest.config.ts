@@ -19,7 +19,15 @@ export default defineConfig({
         },
       },
       { resolve, test: { ...SLOW, name: 'package', include: ['test/package/*.test.ts'] } },
-      { resolve, test: { ...SLOW, name: 'real-cli', include: ['test/real-cli/*.test.ts'] } },
+      {
+        resolve,
+        test: {
+          ...SLOW,
+          name: 'real-cli',
+          include: ['test/real-cli/*.test.ts'],
+          globalSetup: 'test/support/global-setup.ts',
+        },
+      },
       { resolve, test: { ...SLOW, name: 'ccusage', include: ['test/ccusage/*.test.ts'] } },
     ],
     // Each run prints its seed. Setting the variable to that number repeats the run's order.

@@ -22,3 +22,12 @@ export function warnOnce(): (message: string) => void {
     printed.add(message);
   };
 }
+
+/** Returns undefined if the read fails, as it does when a process has just ended or belongs to another user. */
+export function tryRead<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

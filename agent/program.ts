@@ -30,6 +30,7 @@ export function agentProgram(): Command {
     .argument('<command>')
     .argument('[args...]')
     .option('--allow-control', 'let the dashboard stop it, and with stream-json input also write to it')
+    .option('--allow-approvals', 'let the dashboard answer its requests; sends their text, even with --content none')
     .option('--max-silence <time>', 'stop it after this long with no progress, such as 10m', duration)
     .option('--max-duration <time>', 'stop it after this long in all, such as 2h', duration)
     .passThroughOptions()

@@ -8,6 +8,7 @@ import { type AgentOptions, createAgent } from '../agent';
 import { CommandPoller } from '../control/command-poller';
 import { Controller, type ControlOptions } from '../control/controller';
 import { newMarker } from '../control/processes';
+import { RunApprovals } from '../control/run-approvals';
 import type { RunLimits } from '../control/run-limits';
 import { UserError, warn } from '../errors';
 import type { Env } from '../host/home';
@@ -32,7 +33,7 @@ const LIMIT_EXIT_CODE = 124;
 const NOTHING_RECORDED =
   'No Claude Code session was found, so nothing is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
 
-export type RunOptions = AgentOptions & ControlOptions;
+export type RunOptions = AgentOptions & ControlOptions & { allowApprovals?: boolean };
 
 interface RelayOptions {
   stdout: Output;
@@ -82,6 +83,8 @@ export async function run(command: string, args: string[], options: RunOptions, 
   });
   const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
   if (invocation.isInteractive) {
+    if (options.allowApprovals)
+      throw new UserError('For an interactive session, use `runvigil hooks install` instead of --allow-approvals.');
     if (isStoppable)
       throw new UserError('An interactive session cannot be controlled or given a time limit. Give claude `-p`.');
     warn(
@@ -95,18 +98,20 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const { takesInput } = invocation;
   const poller = options.allowControl && agent.post ? new CommandPoller(agent.post) : undefined;
   const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: poller?.hash });
+  const approvals = options.allowApprovals ? RunApprovals.start(agent, options, env) : undefined;
   const stop = stopRequested();
   const child = startChild(command, invocation.args, {
-    takeInput: takesInput && (poller !== undefined || options.maxSilence !== undefined),
+    takeInput: takesInput && (poller !== undefined || approvals !== undefined || options.maxSilence !== undefined),
     marker: isStoppable ? newMarker() : undefined,
+    variables: approvals?.variables,
   });
   recorder.pid = child.pid;
-  const controller = new Controller(child, recorder, { ...options, takesInput, poller });
+  const controller = new Controller(child, recorder, { ...options, takesInput, poller, approvals });
   const transcripts =
     writesMessages || takesInput || child.pid === undefined ? undefined : new TranscriptRecorder(agent, env, child.pid);
   if (transcripts) transcripts.onMessage = (message) => controller.limits.read(message);
   recorder.onMessage = (message) => {
-    controller.limits.read(message);
+    controller.read(message);
     transcripts?.noteStreamed(message);
   };
   // A script may never start a session, and its placeholder would then end as a lost one.

@@ -1,12 +1,13 @@
 import { formatDuration } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
-import { name } from '@/lib/stream/raw';
+import { type Message, name } from '@/lib/stream/raw';
 import { COMMAND_TYPES, type ControlOutcome, MAX_MESSAGE_LENGTH, type RunLimit } from '@/lib/wire/control';
 import type { Command } from '@/lib/wire/control-poll';
 import { warn } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';
 import type { CommandPoller } from './command-poller';
+import type { RunApprovals } from './run-approvals';
 import { type RunLimitOptions, RunLimits } from './run-limits';
 import { SharedInput } from './shared-input';
 import { stopProcessTree } from './stop';
@@ -26,6 +27,7 @@ export class Controller {
   readonly limits: RunLimits;
   hasHitLimit = false;
   private readonly input?: SharedInput;
+  private readonly approvals?: RunApprovals;
   private readonly exited = new AbortController();
   private stopping?: Promise<void>;
   private prompts = 0;
@@ -33,8 +35,9 @@ export class Controller {
   constructor(
     private readonly child: Child,
     private readonly recorder: Recorder,
-    options: RunLimitOptions & { takesInput: boolean; poller?: CommandPoller },
+    options: RunLimitOptions & { takesInput: boolean; poller?: CommandPoller; approvals?: RunApprovals },
   ) {
+    this.approvals = options.approvals;
     this.limits = new RunLimits(options, options.takesInput, (limit, limitMs) => this.stopAtLimit(limit, limitMs));
     if (child.stdin) this.input = new SharedInput(process.stdin, child.stdin, (line) => this.noteInput(line));
     void options.poller?.listen(
@@ -48,13 +51,21 @@ export class Controller {
     });
   }
 
+  /** Takes each message of the command's output. */
+  read(message: Message): void {
+    const { input } = this;
+    this.limits.read(message);
+    if (input) this.approvals?.readOutput(message, (line) => input.insert(line));
+  }
+
   /** Waits for a stop that is in progress, which lasts until the command's descendants have ended too. */
   async finish(): Promise<void> {
-    await this.stopping;
+    await Promise.all([this.stopping, this.approvals?.close()]);
   }
 
   /** Records a prompt from stdin, because the CLI does not repeat prompts in its output unless it is asked to. */
   private noteInput(line: string): void {
+    this.approvals?.readInput(line);
     const content = promptIn(line);
     if (!content) return;
     this.limits.notePrompt();

@@ -9,40 +9,49 @@ import { shellQuote } from '@/lib/wire/shell';
 import type { Agent, AgentOptions } from '../agent';
 import { messageOf, warn } from '../errors';
 import type { Env } from '../host/home';
+import { loadPatterns } from '../host/patterns';
 import { ownScript } from '../host/self';
 import { Approval } from './approval';
 
 const NOTICE = 'The dashboard may answer this run’s requests. Their text leaves this host, even with `--content none`.';
+
+function writePlugin(hookCommand: string): string {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-hook-'));
+  for (const [name, text] of Object.entries(hookPluginFiles(hookCommand))) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)));
+    fs.writeFileSync(path.join(folder, name), text);
+  }
+  return folder;
+}
 
 /**
  * The CLI asks in one of two ways. It runs hooks, so the command is given ours as a plugin. Or it writes the request to
  * its output, and then the answer is written to its input.
  */
 export class RunApprovals {
-  /** These are the variables to add to the command's environment. */
-  readonly variables: Env = {};
   private readonly open = new Map<string, { approval: Approval; done: Promise<void> }>();
-  private pluginFolder?: string;
   private sessionId?: string;
 
-  constructor(
+  private constructor(
     private readonly agent: Agent,
-    { project, redact = [] }: AgentOptions,
-    env: Env,
-  ) {
-    if (agent.privacy.content === 'none') warn(NOTICE);
-    const flags = [...(project ? [`--project=${project}`] : []), ...redact.map((pattern) => `--redact=${pattern}`)];
+    private readonly pluginFolder: string,
+    /** These must be added to the command's environment. */
+    readonly variables: Record<string, string>,
+  ) {}
+
+  /** If approvals cannot be set up, it warns and returns undefined, so that the command still runs. */
+  static start(agent: Agent, { project, redact = [] }: AgentOptions, env: Env): RunApprovals | undefined {
+    if (!agent.post) return undefined;
     try {
-      this.pluginFolder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-hook-'));
-      const command = [process.execPath, ownScript(), 'hook', ...flags].map(shellQuote).join(' ');
-      for (const [name, text] of Object.entries(hookPluginFiles(command))) {
-        const file = path.join(this.pluginFolder, name);
-        fs.mkdirSync(path.dirname(file));
-        fs.writeFileSync(file, text);
-      }
-      this.variables = withPluginFolder(env, this.pluginFolder);
+      // A bad pattern makes the agent withhold all content, and a request's text must not be the exception.
+      loadPatterns(agent.home, redact);
+      const flags = [...(project ? [`--project=${project}`] : []), ...redact.map((pattern) => `--redact=${pattern}`)];
+      const folder = writePlugin([process.execPath, ownScript(), 'hook', ...flags].map(shellQuote).join(' '));
+      if (agent.privacy.content === 'none') warn(NOTICE);
+      return new RunApprovals(agent, folder, withPluginFolder(env, folder));
     } catch (error) {
-      warn(`The hook for --allow-approvals could not be set up: ${messageOf(error)}`);
+      warn(`The dashboard cannot answer this run’s requests. ${messageOf(error)}`);
+      return undefined;
     }
   }
 
@@ -69,6 +78,6 @@ export class RunApprovals {
   async close(): Promise<void> {
     for (const { approval } of this.open.values()) approval.cancel('withdrawn');
     await Promise.all([...this.open.values()].map(({ done }) => done));
-    if (this.pluginFolder) await fs.promises.rm(this.pluginFolder, { recursive: true }).catch(() => undefined);
+    await fs.promises.rm(this.pluginFolder, { recursive: true }).catch(() => undefined);
   }
 }

@@ -3,35 +3,31 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readSessionFile, type SessionFile } from '@/lib/stream/session-file';
 import { startTimeOf } from '../control/processes';
-import { codeOf } from '../errors';
+import { codeOf, tryRead } from '../errors';
+
+export type CliProcess = SessionFile & { pid: number };
 
 /** A process in another container or on another machine cannot be checked from here, and is `unknown`. */
 export type ProcessState = 'running' | 'gone' | 'unknown';
 
 /** The folder also holds key files, which must never be read. */
-const FILE_NAME = /^\d+\.json$/;
-
-function orElse<Value>(read: () => Value, fallback: Value): Value {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
-}
+const FILE_NAME = /^[1-9]\d*\.json$/;
 
 /** `projects` is the folder of the CLI's transcripts. A file that is missing, half written or strange is left out. */
-export function sessionFilesBeside(projects: string): SessionFile[] {
+export function sessionFilesBeside(projects: string): CliProcess[] {
   const folder = path.join(path.dirname(projects), 'sessions');
-  return orElse(() => fs.readdirSync(folder), [])
-    .filter((name) => FILE_NAME.test(name))
-    .flatMap((name) => readSessionFile(orElse(() => fs.readFileSync(path.join(folder, name), 'utf8'), '')) ?? []);
+  return (tryRead(() => fs.readdirSync(folder)) ?? []).flatMap((name) => {
+    const file =
+      FILE_NAME.test(name) && tryRead(() => readSessionFile(fs.readFileSync(path.join(folder, name), 'utf8')));
+    return file ? { ...file, pid: Number.parseInt(name, 10) } : [];
+  });
 }
 
 /** On Linux the CLI writes its domain as `linux:MACHINE_ID:pid:[NAMESPACE]`. */
 function isOwnDomain(pidDomain: string): boolean {
   if (process.platform !== 'linux') return !pidDomain.startsWith('linux:');
-  const machineId = orElse(() => fs.readFileSync('/etc/machine-id', 'utf8').trim(), '');
-  return pidDomain === `linux:${machineId}:${orElse(() => fs.readlinkSync('/proc/self/ns/pid'), '')}`;
+  const machineId = tryRead(() => fs.readFileSync('/etc/machine-id', 'utf8').trim()) ?? '';
+  return pidDomain === `linux:${machineId}:${tryRead(() => fs.readlinkSync('/proc/self/ns/pid'))}`;
 }
 
 function exists(pid: number): boolean {
@@ -43,7 +39,7 @@ function exists(pid: number): boolean {
   }
 }
 
-export function processStateOf({ pid, processStart, pidDomain }: SessionFile): ProcessState {
+export function processStateOf({ pid, processStart, pidDomain }: CliProcess): ProcessState {
   if (pidDomain !== undefined && !isOwnDomain(pidDomain)) return 'unknown';
   if (process.platform !== 'linux') return exists(pid) ? 'running' : 'gone';
   const startedAt = startTimeOf(pid);

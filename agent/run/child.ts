@@ -43,10 +43,16 @@ interface ChildOptions {
   /** The command's stdin is a pipe from the agent, and not the caller's own. */
   takeInput?: boolean;
   marker?: string;
+  /** These are added to our own environment. */
+  variables?: Record<string, string>;
 }
 
 /** Starts the command in our process group, and by default with our stdin. */
-export function startChild(command: string, args: string[], { keepTerminal, takeInput, marker }: ChildOptions): Child {
+export function startChild(
+  command: string,
+  args: string[],
+  { keepTerminal, takeInput, marker, variables }: ChildOptions,
+): Child {
   const inherited = inheritedDescriptors(args);
   const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
     inherited.includes(index + 3) ? index + 3 : 'ignore',
@@ -55,7 +61,7 @@ export function startChild(command: string, args: string[], { keepTerminal, take
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {
-      env: { ...process.env, [RUN_PID_VARIABLE]: String(process.pid), ...(marker && { [marker]: '1' }) },
+      env: { ...process.env, ...variables, [RUN_PID_VARIABLE]: String(process.pid), ...(marker && { [marker]: '1' }) },
       stdio: [
         takeInput ? 'pipe' : 'inherit',
         pipes?.[0].writeEnd ?? fallback,

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ProcessFile, parseProcessFile } from '@/lib/stream/process-file';
+import { readSessionFile, type SessionFile } from '@/lib/stream/session-file';
 import { listProcesses, type Process, processTreeOf } from '../control/processes';
+import { tryRead } from '../errors';
 import { type Env, transcriptsFolder } from '../host/home';
 import { RUN_PID_VARIABLE } from './child';
 
-export interface RunningSession extends ProcessFile {
+export interface RunningSession extends SessionFile {
+  startedAt: number;
   pid: number;
   configFolder: string;
 }
@@ -19,15 +21,6 @@ const MAX_SCAN_INTERVAL_MS = 5000;
 
 /** This many config folders are still checked after their process has ended, because a loop uses them again. */
 const REMEMBERED_FOLDERS = 16;
-
-/** Returns undefined if the read fails, as it does when a process has just ended or belongs to another user. */
-export function tryRead<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 const configFolderOf = (env: Env): string => path.dirname(transcriptsFolder(env));
 
@@ -81,10 +74,12 @@ export class SessionFinder {
 
   private sessionOf({ pid, startedAt }: Process, configFolder: string): RunningSession | undefined {
     const file = path.join(configFolder, 'sessions', `${pid}.json`);
-    const found = this.files.has(file) ? tryRead(() => parseProcessFile(fs.readFileSync(file, 'utf8'))) : undefined;
+    const found = this.files.has(file) ? tryRead(() => readSessionFile(fs.readFileSync(file, 'utf8'))) : undefined;
     // A killed process leaves its file behind, and a process in a container can have the same id as ours.
-    if (!found || found.startedAt < this.startedAt) return undefined;
-    return IS_LINUX && found.processStart !== startedAt ? undefined : { ...found, pid, configFolder };
+    if (!found?.startedAt || found.startedAt < this.startedAt) return undefined;
+    return IS_LINUX && found.processStart !== startedAt
+      ? undefined
+      : { ...found, startedAt: found.startedAt, pid, configFolder };
   }
 
   private scan(): void {

@@ -8,13 +8,13 @@ import type { WireEvent } from '@/lib/wire/event';
 import type { Agent } from '../agent';
 import { pause } from '../delivery/backoff';
 import { Shipper } from '../delivery/shipper';
-import { messageOf, warnOnce } from '../errors';
+import { messageOf, tryRead, warnOnce } from '../errors';
 import { statOf } from '../files/targets';
 import { detectCi } from '../host/ci';
 import { type Env, randomId } from '../host/home';
 import { locator } from '../host/project';
 import { closeTimeoutOf } from './recorder';
-import { type RunningSession, SessionFinder, tryRead } from './session-finder';
+import { type RunningSession, SessionFinder } from './session-finder';
 
 /** A session can be found only while its process runs, and one that fails at once is gone in well under a second. */
 const FIND_INTERVAL_MS = 100;

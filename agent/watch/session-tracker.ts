@@ -1,23 +1,22 @@
 import path from 'node:path';
-import type { SessionFile } from '@/lib/stream/session-file';
 import type { Part } from '@/lib/wire/batch';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import type { Agent } from '../agent';
 import { DeliveryError } from '../delivery/failure';
 import { Observer } from '../delivery/observer';
 import { stableId } from '../host/identity';
-import { processStateOf, sessionFilesBeside } from '../host/session-files';
+import { type CliProcess, processStateOf, sessionFilesBeside } from '../host/session-files';
 
 /** One CLI process in one session. */
 interface Tracked {
-  file: SessionFile;
+  file: CliProcess;
   /** Its file could not be read in the last round. */
   wasMissing?: boolean;
   wait?: Observer;
   hasEnded?: boolean;
 }
 
-const keyOf = ({ sessionId, pid, processStart = '' }: SessionFile): string =>
+const keyOf = ({ sessionId, pid, processStart = '' }: CliProcess): string =>
   stableId(sessionId, String(pid), processStart);
 
 /**
@@ -67,7 +66,7 @@ export class SessionTracker {
     if (isDue) this.heartbeatAt = now;
   }
 
-  private update(key: string, tracked: Tracked, isFound: boolean, files: SessionFile[], now: number): void {
+  private update(key: string, tracked: Tracked, isFound: boolean, files: CliProcess[], now: number): void {
     const { file } = tracked;
     const state = processStateOf(file);
     if (state === 'unknown') {
@@ -90,7 +89,7 @@ export class SessionTracker {
     tracked.wasMissing = !isFound;
   }
 
-  private setWait(tracked: Tracked, file: SessionFile | undefined, now: number): void {
+  private setWait(tracked: Tracked, file: CliProcess | undefined, now: number): void {
     const { waitsFor, statusAt } = file ?? {};
     // The id is the same after a restart of the agent, so the wait is not counted twice.
     const id = waitsFor && statusAt ? stableId(keyOf(tracked.file), String(statusAt)) : undefined;

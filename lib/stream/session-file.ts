@@ -1,14 +1,14 @@
 // Each CLI process keeps a file `sessions/PID.json` beside its transcripts. The format is undocumented, so a file that
 // does not look as expected says nothing. Its other fields, such as the session's name, are content and are not read.
 import type { WaitKind } from '@/lib/wire/waits';
-import { count, epochMs, fields, name, parseJson, text } from './raw';
+import { epochMs, fields, name, parseJson, text } from './raw';
 
 export interface SessionFile {
   sessionId: string;
-  pid: number;
+  startedAt?: number;
   /** On Linux this is the process's start time in clock ticks, which tells it from a later one with its id. */
   processStart?: string;
-  /** This names the machine and the container in which `pid` is valid. */
+  /** This names the machine and the container in which the process's id is valid. */
   pidDomain?: string;
   /** It is set while the CLI shows a prompt. */
   waitsFor?: WaitKind;
@@ -22,11 +22,12 @@ const PROMPTS = new Map<unknown, WaitKind>([
 
 export function readSessionFile(json: string): SessionFile | undefined {
   const given = fields(parseJson(json));
-  const [sessionId, pid] = [name(given.sessionId), count(given.pid)];
-  if (!sessionId || !pid) return undefined;
+  const sessionId = name(given.sessionId);
+  // The id is checked because it becomes part of a path.
+  if (!sessionId || !/^[\w-]+$/.test(sessionId)) return undefined;
   return {
     sessionId,
-    pid,
+    startedAt: epochMs(given.startedAt),
     processStart: text(given.procStart),
     pidDomain: text(given.pidDomain),
     waitsFor: given.status === 'waiting' ? PROMPTS.get(given.waitingFor) : undefined,

@@ -2,13 +2,14 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { arityOf } from '@/lib/stream/cli-arguments';
 import { CHECKED_CLI_VERSION } from '@/lib/stream/known';
 import { npm } from '@/scripts/npm.js';
-import { CLI, ROOT } from '../support/paths';
+import { signIn } from '../support/browser';
+import { CLI, findProgram, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
-import { scratch } from '../support/scope';
+import { found, later, scratch } from '../support/scope';
 import { say, scriptedApi, use } from './scripted-api';
 import { unknownsIn } from './unknowns';
 
@@ -329,4 +330,109 @@ test('the dashboard interrupts a turn, sends a message, starts a new topic and s
   const [{ id, ...stopped }] = await sessions();
   expect(stopped).toMatchObject({ status: 'interrupted', reason: 'Stopped from the dashboard' });
   expect((await server.api(`/sessions/${id}/commands`)).items.map(({ state }) => state)).toEqual(Array(5).fill('done'));
+});
+
+describe.skipIf(!found.chromium)('answers from the page', () => {
+  const slowly = { timeout: 120_000 };
+  const ASKS = ['--permission-mode', 'default'];
+  const options = ['staging', 'production'].map((label) => ({ label, description: `Use ${label}` }));
+  const question = () =>
+    use('AskUserQuestion', {
+      questions: [{ question: 'Which one?', header: 'Database', options, multiSelect: false }],
+    });
+  const madeIn = ({ HOME }) => fs.readdirSync(HOME).filter((name) => name.endsWith('.stamp'));
+
+  /** Opens the machine's session on a phone, once it has a request that can be answered. */
+  async function requestOf({ sessions }) {
+    await expect.poll(sessions, slowly).toMatchObject([{ waiting: { answerable: true } }]);
+    const page = await signIn(server, { viewport: { width: 390, height: 800 } });
+    await page.goto(`/sessions/${(await sessions())[0].id}`);
+    const panel = page.getByRole('region', { name: 'Request' });
+    const click = (name) => panel.getByRole('button', { name }).click();
+    const shows = (text) => panel.getByText(text).first().waitFor(slowly);
+    return {
+      shows,
+      allow: (text, button = 'Allow once') => shows(text).then(() => click(button)),
+      async deny(text, message) {
+        await shows(text);
+        await panel.getByLabel('Message with a denial').fill(message);
+        await click('Deny');
+      },
+      async choose(label) {
+        await panel.getByRole('radio', { name: label }).check(slowly);
+        await click('Send the answer');
+      },
+    };
+  }
+
+  test('claude -p under --allow-approvals is allowed one command and denied another', async () => {
+    const host = await machine([[bash('touch allowed.stamp')], [bash('touch denied.stamp')], [say('Done.')]]);
+    const exited = host.runvigil('run', '--allow-approvals', '--', CLAUDE, '-p', 'Go', ...ASKS).finish();
+    const request = await requestOf(host);
+    await request.allow('touch allowed.stamp');
+    await request.deny('touch denied.stamp', 'Not on production');
+    expect([(await exited).stdout, madeIn(host.env)]).toEqual(['Done.\n', ['allowed.stamp']]);
+    expect(host.api.requests.at(-1)).toContain('Not on production');
+  });
+
+  test('claude -p that asks its caller has its question answered', async () => {
+    const host = await machine([[question()], [say('Done.')]]);
+    const flags = ['--input-format', 'stream-json', '--permission-prompt-tool', 'stdio', ...STREAM, ...ASKS];
+    const agent = host.runvigil('run', '--allow-approvals', '--', CLAUDE, '-p', ...flags);
+    agent.write([{ type: 'user', message: { role: 'user', content: 'Go' } }]);
+    await (await requestOf(host)).choose('production');
+    await expect.poll(host.sessions, slowly).toMatchObject([{ status: 'idle' }]);
+    expect(host.api.requests.at(-1)).toContain('\\"Which one?\\"=\\"production\\"');
+    await agent.finish();
+  });
+
+  test.skipIf(!findProgram('tmux'))(
+    'a terminal is allowed, denied and answered, can answer first, and ends with its process',
+    async () => {
+      const host = await machine([
+        [bash('touch allowed.stamp')],
+        [bash('touch denied.stamp')],
+        [question()],
+        [use('EnterPlanMode', {})],
+        [use('ExitPlanMode', {})],
+        [bash('touch local.stamp')],
+        [bash('touch killed.stamp')],
+      ]);
+      const { HOME, CLAUDE_CONFIG_DIR } = host.env;
+      const tmux = async (...args) =>
+        (await start('tmux', ['-S', path.join(HOME, 'tmux'), ...args], host.env).finish()).stdout;
+      const screen = () => tmux('capture-pane', '-p');
+      await host.runvigil('hooks', 'install').finish();
+      fs.writeFileSync(
+        path.join(CLAUDE_CONFIG_DIR, '.claude.json'),
+        JSON.stringify({
+          hasCompletedOnboarding: true,
+          customApiKeyResponses: { approved: ['dummy'] },
+          projects: { [HOME]: { hasTrustDialogAccepted: true } },
+        }),
+      );
+      host.runvigil('watch');
+      await tmux('new-session', '-d', '-x', '120', '-y', '40', CLAUDE, ...ASKS, 'Go');
+      later(() => tmux('kill-server'));
+      onTestFailed(async () => console.log(await screen()));
+
+      const request = await requestOf(host);
+      await request.allow('touch allowed.stamp');
+      await request.deny('touch denied.stamp', 'Not on production');
+      await request.choose('production');
+      await request.allow('Approve this plan?', 'Approve');
+      await request.shows('touch local.stamp');
+      await expect.poll(screen, slowly).toMatch(/touch local\.stamp.*Do you want to proceed/s);
+      await tmux('send-keys', 'Enter');
+      await request.shows('touch killed.stamp');
+      expect(madeIn(host.env).sort()).toEqual(['allowed.stamp', 'local.stamp']);
+      expect(host.api.requests.at(-1)).toMatch(/Not on production.*Which one\?\\"=\\"production/);
+
+      const sessionFiles = fs.readdirSync(path.join(CLAUDE_CONFIG_DIR, 'sessions'));
+      const pid = Number(await tmux('display-message', '-p', '#{pane_pid}'));
+      expect(sessionFiles).toContain(`${pid}.json`);
+      process.kill(pid, 'SIGKILL');
+      await expect.poll(host.sessions, { timeout: 30_000 }).toMatchObject([{ status: 'idle', live: false }]);
+    },
+  );
 });

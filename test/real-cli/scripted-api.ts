@@ -45,9 +45,11 @@ export async function scriptedApi(script) {
   const server = http.createServer(async (request, response) => {
     if (request.method !== 'POST' || new URL(request.url, 'http://api').pathname !== '/v1/messages')
       return response.writeHead(404).end();
-    const { model, messages, stream: isStreamed } = await json(request);
-    requests.push(JSON.stringify(messages));
-    const step = steps.shift() ?? [say('Nothing more is scripted.')];
+    const { model, messages, tools, stream: isStreamed } = await json(request);
+    // A terminal session also asks for a title, which must not use up a step.
+    const isScripted = tools?.length > 0;
+    if (isScripted) requests.push(JSON.stringify(messages));
+    const step = (isScripted && steps.shift()) || [say('Nothing more is scripted.')];
     if (step === 'hang') return;
     if (step.status)
       return response

@@ -3,7 +3,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextUuid } from '../../support/ids';
-import { hookInput, init, prompt, result } from '../../support/messages';
+import { canUseTool, hookInput, init, prompt, result } from '../../support/messages';
 import { hostWith, startServer } from '../../support/processes';
 import { listening } from '../../support/receiver';
 
@@ -246,6 +246,22 @@ describe('answers', () => {
     expect((await server.api('/audit')).items.filter(({ subject }) => subject === id)).toMatchObject([
       { action: 'command.send', details: { type: 'allow', request: waiting.id } },
     ]);
+  });
+
+  test('run --allow-approvals says what leaves the host, answers on stdin, and leaves a request that its caller answers', async () => {
+    const { id, agent } = await begin(['--allow-approvals', '--content', 'none'], TAKES_INPUT);
+    agent.write([canUseTool('r1', 'Bash', MAKE)]);
+    const { send } = await waitingFor(id);
+    expect(await server.api(`/sessions/${id}`)).toMatchObject({ request: { input: MAKE }, commands: [] });
+    await send({ type: 'deny', text: 'Not now' });
+    await expect.poll(agent.stdout).toContain('"request_id":"r1","response":{"behavior":"deny","message":"Not now"}');
+    await server.becomes(id, 'running');
+
+    agent.write([canUseTool('r2', 'Bash', { command: 'make install' })]);
+    await waitingFor(id);
+    agent.write([{ type: 'control_response', response: { request_id: 'r2' } }]);
+    await server.becomes(id, 'running');
+    expect((await agent.finish()).stderr).toContain('even with `--content none`');
   });
 
   test('when the terminal answers first, the hook exits without a decision and the request leaves', async () => {

@@ -92,7 +92,7 @@ test('a file left by a killed process does not end a session that has been resum
 test.each([
   ['another container', { ...ASKING, procStart: '1', pidDomain: 'linux:0123:pid:[4026532999]' }],
   ['an unknown prompt', { status: 'waiting', waitingFor: 'something new' }],
-  ['another format', { ...ASKING, pid: { id: 7 } }],
+  ['another format', { ...ASKING, sessionId: { id: 's1' } }],
 ])('a file of %s says nothing', async (_what, fields) => {
   const { write, round } = laptop();
   write(fields);
