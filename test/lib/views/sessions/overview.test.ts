@@ -5,7 +5,7 @@ import { init, result, system } from '../../../support/messages';
 import { Timeline } from '../../../support/timeline';
 
 onBothDatabases((context) => {
-  test('sessions with one cause are one group, so a storm leaves room for the other trouble', async () => {
+  test('sessions with one cause are one group, so a storm leaves room for other problems', async () => {
     const timeline = new Timeline(context.db);
     const retry = (error_status) => system('api_retry', { attempt: 1, retry_delay_ms: 30_000, error_status });
     for (let index = 0; index < 21; index++) await timeline.run([init(), retry(529)], { project: `p${index % 3}` });
