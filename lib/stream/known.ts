@@ -22,6 +22,7 @@ const UNREAD_TYPES = new Set([
   'system/memory_recall',
   'system/mirror_error',
   'system/plugin_install',
+  'system/ui_invalidate',
   'system/vcs_state_changed',
   'system/worker_shutting_down',
   'tool_use_summary',

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { foldUnknowns } from '@/lib/sessions/fold/unknowns';
+import { isKnownType } from '@/lib/stream/known';
 import { translate } from '@/lib/stream/messages/translate';
 import { isMessage, parseJson } from '@/lib/stream/raw';
 
 const ADVICE = {
-  message: (name) => `- the message type "${name}": read or drop it in lib/stream/messages/`,
+  message: (name) => `- the message type "${name}": read it in lib/stream/messages/, or list it in lib/stream/known.ts`,
   ending: (name) => `- the terminal reason "${name}": give it a status in lib/sessions/status/endings.ts`,
 };
 
@@ -22,5 +23,6 @@ function transcriptRows(configFolder) {
 export function unknownsIn(events, configFolder) {
   return [...events, ...transcriptRows(configFolder).flatMap((row) => translate(row) ?? [])]
     .reduce((unknowns, { meta }) => foldUnknowns(unknowns, meta), [])
+    .filter(({ kind, name }) => kind !== 'message' || !isKnownType(name))
     .map(({ kind, name }) => ADVICE[kind](name));
 }

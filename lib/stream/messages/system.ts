@@ -114,7 +114,6 @@ export function system(message: Message): Translation | null | undefined {
     case 'post_turn_summary':
     case 'stop_hook_summary':
     case 'turn_duration':
-    case 'ui_invalidate':
       return null;
     default:
       return undefined;
