@@ -16,6 +16,7 @@ export type ErrorCode =
   | 'not_controllable'
   | 'renamed'
   | 'required_by_policy'
+  | 'stale_revision'
   | 'still_starting'
   | 'too_large'
   | 'unsupported_encoding'

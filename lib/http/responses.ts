@@ -21,6 +21,7 @@ const STATUS_OF: Record<ErrorCode, number> = {
   not_controllable: 409,
   renamed: 409,
   required_by_policy: 409,
+  stale_revision: 409,
   still_starting: 409,
   too_large: 413,
   unsupported_encoding: 415,

@@ -70,6 +70,25 @@ describe.skipIf(!found.chromium)('whoever is on call', () => {
       .toMatch(/access token was cleared.*from critical up, once unacknowledged for 15 min/s);
   });
 
+  test('is refused a save over another tab’s policy, and merges the two with nothing typed lost', async () => {
+    const page = await signIn(server);
+    const field = (label) => page.getByLabel(label, { exact: true });
+    await page.goto('/settings/policy?project=tabs');
+    await page.getByLabel('As the team: Forbidden tools').uncheck();
+    await field('Forbidden tools').fill('WebFetch');
+    await server.api('/policy?project=tabs', { method: 'PUT', json: { models: ['claude-*'] } });
+    await press(page, 'Save');
+    await expect.poll(textOf(page.getByRole('main'))).toMatch(/Allowed models: now claude-\*.*were not saved/s);
+    expect(await field('Forbidden tools').inputValue()).toBe('WebFetch');
+    await press(page, 'Merge the changes');
+    await press(page, 'Save');
+    await expect.poll(textOf(page.getByRole('main'))).toContain('Saved');
+    expect((await server.api('/policy')).projects.find(({ project }) => project === 'tabs').policy).toEqual({
+      forbiddenTools: ['WebFetch'],
+      models: ['claude-*'],
+    });
+  });
+
   test('sees whom a policy would flag, saves it, finds the lost server, and silences its alert', async () => {
     const run = (session_id) =>
       server

@@ -141,6 +141,7 @@ test.each([
   ['PATCH', '/rules/stuck', { modelSilenceSeconds: 0 }, 400, 'modelSilenceSeconds'],
   ['PATCH', '/rules/stuck', { afterSeconds: 5 }, 400, 'afterSeconds'],
   ['PUT', '/policy', { version: 'newest' }, 400, 'version'],
+  ['PUT', '/policy?revision=old', {}, 400, 'revision'],
   ['PUT', '/prices', { aliases: [{ alias: 'fast', model: 'nothing' }] }, 400, 'has no price'],
   ['PUT', '/prices', { prices: [{ model: 'a', rates: [-1, 0, 0, 0, 0] }] }, 400, 'rates'],
   ['PUT', '/projects/a/budget', { monthlyUsd: 0 }, 400, 'monthlyUsd'],

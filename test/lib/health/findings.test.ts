@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { listPolicies } from '@/lib/health/store/policies';
 import { savePolicy } from '@/lib/pipeline/save-policy';
 import { listFindings } from '@/lib/views/health/findings';
 import { previewPolicy } from '@/lib/views/health/policy-preview';
@@ -151,6 +152,21 @@ onBothDatabases((context) => {
       await savePolicy(context.db, '', { forbiddenTools: ['Bash'], version: '1' }, timeline.now);
       await savePolicy(context.db, 'ops', { forbiddenTools: [] }, timeline.now);
       expect(await findings(await session({}, { project: 'ops' }))).toEqual(['version_forbidden 2.1.358']);
+    });
+
+    test('of two saves from one revision only one is stored, and a save with no revision always is', async () => {
+      const save = (models, revision) => savePolicy(context.db, 'ops', { models }, timeline.now, revision);
+      const stored = async () => (await listPolicies(context.db)).projects[0];
+      const outcomes = await Promise.allSettled([save(['a'], 0), save(['b'], 0)]);
+      expect(outcomes.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['stale_revision']);
+      const { policy, revision } = await stored();
+      expect(policy.models).toEqual([outcomes[0].reason ? 'b' : 'a']);
+
+      await savePolicy(context.db, '', { version: '2' }, timeline.now);
+      for (const _click of [1, 2]) await save(['c'], revision);
+      await expect(save(['d'], revision)).rejects.toMatchObject({ code: 'stale_revision' });
+      await save(['e']);
+      expect((await stored()).policy).toEqual({ models: ['e'] });
     });
 
     test('the preview changes nothing, saving flags the same sessions, and only a live one raises an alert', async () => {

@@ -1,4 +1,5 @@
 import type { Policy } from '@/lib/health/policy';
+import type { Policies } from '@/lib/health/store/policies';
 
 /** The form's text for each field. A field that is absent is inherited. */
 export type Draft = Partial<Record<keyof Policy, string>>;
@@ -36,4 +37,23 @@ export function policyOf(draft: Draft, isTeam: boolean): Policy {
     ];
   });
   return Object.fromEntries(entries);
+}
+
+/** A saved policy as the form shows it. */
+export interface Saved {
+  draft: Draft;
+  revision: number;
+}
+
+export function savedIn({ team, teamRevision, projects }: Policies, project: string | null): Saved {
+  if (project === null) return { draft: draftOf(team), revision: teamRevision };
+  const { policy = {}, revision = 0 } = projects.find((one) => one.project === project) ?? {};
+  return { draft: draftOf(policy), revision };
+}
+
+/** Keeps the fields that were edited since `base` was loaded, and takes the others from `latest`. */
+export function mergeDrafts(edited: Draft, base: Draft, latest: Draft): Draft {
+  return Object.fromEntries(
+    POLICY_FIELDS.map(({ name }) => [name, edited[name] === base[name] ? latest[name] : edited[name]]),
+  );
 }

@@ -9,32 +9,40 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { withParams } from '@/lib/base/paths';
 import type { Policies } from '@/lib/health/store/policies';
 import { ProjectOverrides, ScopeSelect, useScope } from '../scope';
-import { type Draft, draftOf, POLICY_FIELDS, policyOf } from './draft';
+import { ChangedElsewhere } from './changed-elsewhere';
+import { type Draft, draftOf, mergeDrafts, POLICY_FIELDS, policyOf, savedIn } from './draft';
 import { Preview } from './preview';
 
-function PolicyEditor({
-  policies: { team, projects },
-  project,
-}: {
+interface EditorProps {
   policies: Policies;
   project: string | null;
-}): ReactNode {
+  onRefused(): void;
+}
+
+function PolicyEditor({ policies, project, onRefused }: EditorProps): ReactNode {
   const isTeam = project === null;
-  const [draft, setDraft] = useState(() =>
-    draftOf(isTeam ? team : (projects.find((one) => one.project === project)?.policy ?? {})),
-  );
-  const teams = draftOf(team);
+  const latest = savedIn(policies, project);
+  const [base, setBase] = useState(latest);
+  const [draft, setDraft] = useState(latest.draft);
+  const teams = draftOf(policies.team);
   const policy = policyOf(draft, isTeam);
-  const action = useAction(() => send('PUT', withParams('/policy', { project }), policy));
+  const action = useAction(
+    () => send<Policies>('PUT', withParams('/policy', { project, revision: base.revision }), policy),
+    (saved) => setBase(savedIn(saved, project)),
+  );
   const change = (fields: Draft): void => {
     action.reset();
     setDraft({ ...draft, ...fields });
+  };
+  const merge = (): void => {
+    change(mergeDrafts(draftOf(policy), base.draft, latest.draft));
+    setBase(latest);
   };
 
   return (
     <div className="grid items-start gap-section xl:grid-cols-2">
       <Panel title={project ?? 'The whole team'} padded>
-        <Form action={action} submit="Save" onSubmit={() => action.mutate()}>
+        <Form action={action} submit="Save" onSubmit={() => action.mutate(undefined, { onError: onRefused })}>
           <p className="text-soft">
             Every run’s init event is held against this. Put commas between names; <code>*</code> and <code>?</code>{' '}
             match any text and any character. An empty field asks for nothing.
@@ -65,7 +73,12 @@ function PolicyEditor({
               </div>
             );
           })}
-          {isTeam && <ProjectOverrides path="/settings/policy" projects={projects.map((one) => one.project)} />}
+          {isTeam && (
+            <ProjectOverrides path="/settings/policy" projects={policies.projects.map((one) => one.project)} />
+          )}
+          {latest.revision !== base.revision && !action.isPending && (
+            <ChangedElsewhere base={base.draft} latest={latest.draft} isTeam={isTeam} onMerge={merge} />
+          )}
         </Form>
       </Panel>
       <Preview project={project} policy={policy} />
@@ -82,7 +95,9 @@ export function PolicyView(): ReactNode {
         <ScopeSelect />
       </PageHeader>
       <Loaded query={query}>
-        {(policies) => <PolicyEditor key={project} policies={policies} project={project} />}
+        {(policies) => (
+          <PolicyEditor key={project} policies={policies} project={project} onRefused={() => query.refetch()} />
+        )}
       </Loaded>
     </>
   );
