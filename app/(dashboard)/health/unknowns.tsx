@@ -22,7 +22,7 @@ const COLUMNS: Column<ProtocolUnknown>[] = [
     cell: ({ kind, name, exampleSessionId }) => (
       <>
         <RowLink href={sessionPath(exampleSessionId)} title={`The latest session with ${name}`}>
-          <code>{name}</code>
+          <code className="wrap-anywhere whitespace-normal">{name}</code>
         </RowLink>
         <p className="text-small text-soft md:hidden">{KINDS[kind]}</p>
       </>
