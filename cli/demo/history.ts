@@ -12,6 +12,7 @@ import { SimulatedCli } from './simulated-cli';
 
 /** Two months of history let the pages compare one month with the one before. */
 const DAYS = 60;
+const USUAL_SCENARIOS: Scenario[] = ['success', 'success', 'pull_request'];
 const UNUSUAL_SCENARIOS: Scenario[] = [
   'max_turns',
   'interrupted',
@@ -23,6 +24,8 @@ const UNUSUAL_SCENARIOS: Scenario[] = [
   'retried',
   'retried',
   'retried',
+  'question',
+  'gave_up',
   'resumed',
   'resumed',
 ];
@@ -49,7 +52,7 @@ function runsOf(project: Project, dayEnd: number, random: Random): { host: strin
   const isWeekend = [0, 6].includes(new Date(dayEnd).getDay());
   const usual = isWeekend ? Math.ceil(project.runsPerDay / 3) : project.runsPerDay;
   return Array.from({ length: random.between(Math.ceil(usual / 2), usual + 2) }, () => {
-    const scenario = random.between(1, 6) === 1 ? random.pick(UNUSUAL_SCENARIOS) : 'success';
+    const scenario = random.between(1, 6) === 1 ? random.pick(UNUSUAL_SCENARIOS) : random.pick(USUAL_SCENARIOS);
     const host = random.pick(project.hosts);
     const earliestEnd = scenario === 'resumed' ? 6 * HOUR : HOUR / 2;
     return { host, log: finishedRun(project, host, scenario, dayEnd - random.between(earliestEnd, 12 * HOUR), random) };

@@ -37,6 +37,9 @@ const INITIAL_RUNS: LiveRun[] = [
   { project: CHECKOUT, scenario: 'loop', minutesAgo: 3, staysOpen: 'hung' },
   { project: CHECKOUT, scenario: 'wake_up', minutesAgo: 5, staysOpen: 'hung' },
   { project: PIPELINE, scenario: 'hook_stopped', minutesAgo: 19 },
+  { project: CHECKOUT, scenario: 'pull_request', minutesAgo: 12 },
+  { project: SEARCH, scenario: 'question', minutesAgo: 41 },
+  { project: PIPELINE, scenario: 'gave_up', minutesAgo: 28 },
   { project: DOCS, scenario: 'newer_cli', minutesAgo: 7 },
 ];
 

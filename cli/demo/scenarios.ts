@@ -7,10 +7,13 @@ import {
   CHOICE,
   CONFIG_EDIT,
   DEPLOY,
+  deliver,
+  GAVE_UP,
   lookUp,
   MIGRATION,
   PUSH,
   planOf,
+  QUESTION,
   SURVEY,
   scheduleWakeUp,
   type ToolUse,
@@ -22,6 +25,9 @@ export type SimulatedOutput = Generator<string | number, void>;
 
 export type Scenario =
   | 'success'
+  | 'pull_request'
+  | 'question'
+  | 'gave_up'
   | 'retried'
   | 'resumed'
   | 'asked'
@@ -58,14 +64,15 @@ function* useTools(cli: SimulatedCli, random: Random, uses: ToolUse[]): Simulate
 }
 
 function toolUsesFor(scenario: Scenario, { project: { files }, servers }: SimulatedCli, random: Random): ToolUse[] {
+  if (scenario === 'question') return workOn(files[0] ?? '').slice(0, 2);
   const fixes = files.slice(0, scenario === 'success' ? random.between(1, files.length) : 1).flatMap(workOn);
   const extras = [...servers.slice(0, 1).map(lookUp), planOf(files[0] ?? ''), SURVEY];
   return [...extras.filter(() => random.between(1, 3) === 1), ...fixes];
 }
 
-function* succeed(cli: SimulatedCli, outcome?: object): SimulatedOutput {
-  yield cli.answer(ANSWER);
-  yield cli.result({ result: ANSWER, ...outcome });
+function* succeed(cli: SimulatedCli, outcome?: object, answer = ANSWER): SimulatedOutput {
+  yield cli.answer(answer);
+  yield cli.result({ result: answer, ...outcome });
 }
 
 function* retryForever(cli: SimulatedCli, random: Random): SimulatedOutput {
@@ -82,6 +89,18 @@ function* finish(scenario: Scenario, cli: SimulatedCli, random: Random, now: () 
   switch (scenario) {
     case 'success':
       return yield* succeed(cli);
+    case 'pull_request': {
+      // Sessions share a few branches, so that some of them continue another's pull request.
+      const branch = `fix-${random.between(1, 12)}`;
+      const number = random.between(1, 3) === 1 ? undefined : random.between(100, 9999);
+      yield* useTools(cli, random, deliver(cli.project.name, branch, number));
+      return yield* succeed(cli);
+    }
+    case 'question':
+      return yield* succeed(cli, {}, QUESTION);
+    case 'gave_up':
+      yield* useTools(cli, random, [MIGRATION]);
+      return yield* succeed(cli, {}, GAVE_UP);
     case 'retried': {
       const status = random.pick([529, 529, 529, 429, 500]);
       for (let attempt = 1, last = random.between(1, 5); attempt <= last; attempt++) {

@@ -151,3 +151,27 @@ export const CONFIG_EDIT: ToolUse = {
   output: 'The file .github/workflows/release.yml has been updated.',
   seconds: 0.1,
 };
+
+/** Returns the tool calls that commit a fix and, if it is given a number, open a pull request for it. */
+export function deliver(repository: string, branch: string, pullRequest?: number): ToolUse[] {
+  const url = `https://github.example/${repository}/pull/${pullRequest}`;
+  const commit: ToolUse = {
+    name: 'Bash',
+    input: { command: 'git commit -am "Round once, at the end" && git push -u origin HEAD' },
+    output: `[${branch} 0f280cb] Round once, at the end`,
+    details: { gitOperation: { commit: { kind: 'committed', branch }, push: { branch } } },
+    seconds: 1.5,
+  };
+  const open: ToolUse = {
+    name: 'Bash',
+    input: { command: 'gh pr create --fill' },
+    output: url,
+    details: { gitOperation: { pr: { number: pullRequest, url, action: 'created' } } },
+    seconds: 2,
+  };
+  return pullRequest === undefined ? [commit] : [commit, open];
+}
+
+export const QUESTION = 'The rounding is in two places, and the report fits both. Which one do you mean?';
+
+export const GAVE_UP = 'I could not finish the migration, because the database refuses connections.';

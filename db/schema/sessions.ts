@@ -11,7 +11,7 @@ import {
   primaryKey,
   text,
 } from 'drizzle-orm/pg-core';
-import { instant, spendColumns } from '../columns';
+import { amount, instant, spendColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { hosts, sources } from './hosts';
 
@@ -25,6 +25,15 @@ export const mayHaveWaste = ({
   hasEarlierRuns,
 }: Record<'status' | 'longestStreak' | 'hasEarlierRuns', PgColumn>): SQL =>
   sql`(${status} in ('failed', 'lost') or ${longestStreak} > 1 or ${hasEarlierRuns})`;
+
+/** Matches the sessions that produced something. A query must use this exact condition to get their partial index. */
+export const hasOutput = ({
+  commits,
+  filesChanged,
+  pullRequests,
+  branchHashes,
+}: Record<'commits' | 'filesChanged' | 'pullRequests' | 'branchHashes', PgColumn>): SQL =>
+  sql`(${commits} > 0 or ${filesChanged} > 0 or ${pullRequests} is not null or ${branchHashes} is not null)`;
 
 /** Everything here is derived from the session's events. It holds no content, only the keys of events that do. */
 export const sessions = pgTable(
@@ -69,6 +78,16 @@ export const sessions = pgTable(
     sharesMessages: boolean('shares_messages').notNull().default(false),
     toolCalls: integer('tool_calls').notNull().default(0),
     toolErrors: integer('tool_errors').notNull().default(0),
+    /** This is false if the session's tool calls were not seen, or were read by an agent that reports no output. */
+    isOutputKnown: boolean('is_output_known').notNull().default(false),
+    commits: amount('commits'),
+    filesChanged: amount('files_changed'),
+    linesAdded: amount('lines_added'),
+    linesRemoved: amount('lines_removed'),
+    /** This is null, and not empty, if there are none. */
+    pullRequests: jsonb('pull_requests').$type<JsonTypes['pullRequests']>(),
+    /** These are the hashes of the branches that the session committed to or pushed. */
+    branchHashes: jsonb('branch_hashes').$type<string[]>(),
     /** This is the most times in a row that the same tool call failed. */
     longestStreak: integer('longest_streak').notNull().default(0),
     unattended: boolean('unattended').notNull().default(false),
@@ -100,6 +119,8 @@ export const sessions = pgTable(
     index('sessions_by_last_event').on(table.lastEventAt),
     index('sessions_by_project_and_last_event').on(table.project, table.lastEventAt),
     index('sessions_that_may_have_waste').on(table.id).where(mayHaveWaste(table)),
+    index('sessions_with_output').on(table.lastEventAt).where(hasOutput(table)),
+    index('sessions_doubtful').on(table.lastEventAt).where(sql`${table.doubts} is not null`),
     index('sessions_by_state_version').on(table.stateVersion),
     index('sessions_by_source').on(table.sourceId),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),

@@ -1,5 +1,6 @@
-import { boolean, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
+import type { JsonTypes } from '../json';
 
 /**
  * A call and its result can arrive in either order, so the columns of either may be null for a while. A time that is
@@ -17,6 +18,7 @@ export const toolCalls = pgTable(
     startedAt: instant('started_at'),
     endedAt: instant('ended_at'),
     isError: boolean('is_error').notNull(),
+    produced: jsonb('produced').$type<JsonTypes['callOutput']>(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
 );

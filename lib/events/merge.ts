@@ -2,7 +2,8 @@
 
 import { mergeBy } from '@/lib/base/collections';
 import type { Content, Context } from '@/lib/wire/event';
-import type { Meta, ModelTotal, Usage } from '@/lib/wire/meta';
+import type { Meta, ModelTotal, ToolResult, Usage } from '@/lib/wire/meta';
+import type { CallOutput } from '@/lib/wire/output';
 import { larger } from '@/lib/wire/tokens';
 import { capabilitiesOfEvent } from './capabilities';
 import type { SessionEvent, SourcePosition } from './event';
@@ -29,13 +30,26 @@ const mergeUsage = (a: Usage, b: Usage): Usage => ({ ...filled(a, b), tokens: la
 const mergeTotals = (a: ModelTotal[], b: ModelTotal[]): ModelTotal[] =>
   a.map((total, index) => (b[index]?.model === total.model ? filled(total, b[index]) : total));
 
+/** A stream has no patch for a subagent's edit, but the transcript has. */
+function mergeOutput(a: CallOutput, b: CallOutput): CallOutput {
+  const edit = either(a.edit, b.edit, (first, second) =>
+    first.isEstimate && !second.isEstimate ? { ...second, fileHash: first.fileHash } : first,
+  );
+  return { ...filled(a, b), edit };
+}
+
+const mergeResults = (a: ToolResult, b: ToolResult): ToolResult => ({
+  ...filled(a, b),
+  produced: either(a.produced, b.produced, mergeOutput),
+});
+
 /** A newer agent reads more from the same message, so a file that is imported again fills in fields. */
 function mergeMeta(a: Meta, b: Meta): Meta {
   if (a.kind === 'assistant' && b.kind === 'assistant') {
     return { ...filled(a, b), calls: union(a.calls, b.calls), usage: either(a.usage, b.usage, mergeUsage) };
   }
   if (a.kind === 'user' && b.kind === 'user') {
-    const results = union(a.results, b.results);
+    const results = mergeBy([...a.results, ...b.results], ({ id }) => id, mergeResults);
     return { ...filled(a, b), results, role: results.length > 0 ? 'results' : a.role };
   }
   if (a.kind === 'result' && b.kind === 'result') {

@@ -5,14 +5,14 @@ import type { SessionSummary } from '@/lib/views/sessions/summary';
 export type OverviewDiff = OverviewOf<SessionSummary | string>;
 
 function mapSessions<From, To>(
-  { attention, live, finished, hasSessions }: OverviewOf<From>,
+  { attention, live, finished, ...rest }: OverviewOf<From>,
   map: (session: From) => To,
 ): OverviewOf<To> {
   return {
     attention: { ...attention, items: attention.items.map(map) },
     live: { total: live.total, items: live.items.map(map) },
     finished: finished.map(map),
-    hasSessions,
+    ...rest,
   };
 }
 

@@ -11,7 +11,7 @@ import type { Settings } from '@/lib/settings/settings';
 import { storeFindings } from './stages/findings';
 import { foldSessions } from './stages/fold';
 import { settleLedgers, storeUsage } from './stages/ledger';
-import { recountSharedCalls, updateSessionRows } from './stages/session-rows';
+import { recountCalls, updateSessionRows } from './stages/session-rows';
 import { changedAmong, evaluateSessions } from './stages/status';
 import { storeFolded } from './stages/store';
 
@@ -37,7 +37,7 @@ export async function runIngestStages(
   await updateSessionRows(tx, folded.updates, stored, evaluations);
   await storeFindings(tx, folded.updates, settings, time.now);
   const { settled, sharingIds } = await settleLedgers(tx, usage, prices);
-  await recountSharedCalls(tx, sessions, stored, sharingIds);
+  await recountCalls(tx, folded.updates, stored, sharingIds);
 
   return [
     ...folded.updates.map(({ change }) => change.id),

@@ -6,6 +6,7 @@ import { type Envelope, envelopeOf } from './messages/envelope';
 import { type OpenResponse, responseOpenedBy } from './messages/partial';
 import { translate } from './messages/translate';
 import type { Translation } from './messages/translation';
+import { NO_OUTPUT_STATE, type OutputState, readOutput } from './output/read-output';
 import { type Privacy, protect, protectContext } from './privacy';
 import type { Message } from './raw';
 
@@ -36,6 +37,7 @@ export interface DecoderState {
   progressAt?: number;
   response?: OpenResponse;
   isWaiting?: boolean;
+  output?: OutputState;
 }
 
 const INITIAL_STATE: AllKeys<DecoderState> = {
@@ -50,6 +52,7 @@ const INITIAL_STATE: AllKeys<DecoderState> = {
   progressAt: undefined,
   response: undefined,
   isWaiting: undefined,
+  output: undefined,
 };
 
 /** Raise this when a file would give more or fewer events than before, because that moves their positions. */
@@ -74,7 +77,7 @@ export class Decoder {
     if (response) this.update({ response });
     const translation = translate(message, this.state.response);
     if (!translation || this.endsNoWait(translation.meta) || this.repeatsProgress(translation.meta, readAt)) return [];
-    return this.emit(translation, envelopeOf(message), readAt);
+    return this.emit(this.withOutput(translation, message), envelopeOf(message), readAt);
   }
 
   /** Adds an event of the agent's own, such as the command's exit. */
@@ -86,6 +89,12 @@ export class Decoder {
   end(fallbackId?: string): WireEvent[] {
     const sessionId = this.state.held.find((event) => event.sessionId)?.sessionId ?? this.state.sessionId ?? fallbackId;
     return sessionId ? this.release(sessionId) : [];
+  }
+
+  private withOutput(translation: Translation, message: Message): Translation {
+    const [output, read] = readOutput(this.state.output ?? NO_OUTPUT_STATE, translation, message, this.options.privacy);
+    this.update({ output });
+    return read;
   }
 
   /** The CLI reports its state twice in every turn, which matters only after a wait. */
@@ -163,7 +172,8 @@ export class Decoder {
     this.update({ writer });
     if (cwd !== undefined) this.update({ locatedSessionId: sessionId });
     const place = this.options.locate(cwd);
-    return protectContext({ ...place, branch: branch ?? place.branch, version, unattended }, this.options.privacy);
+    const context = { ...place, branch: branch ?? place.branch, version, unattended, reportsOutput: true };
+    return protectContext(context, this.options.privacy);
   }
 
   private update(change: Partial<DecoderState>): void {

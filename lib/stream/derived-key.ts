@@ -7,10 +7,13 @@ import type { Translation } from './messages/translation';
 /** Add every new field of `Meta` here, to keep it out of the hash. */
 const UNHASHED_FIELDS = new Set([
   'ambientIds',
+  'closing',
   'ending',
+  'exitCode',
   'isFromTask',
   'isGuess',
   'mode',
+  'produced',
   'provider',
   'requestedModel',
   'servers',

@@ -25,13 +25,13 @@ export interface Privacy {
   hashKey: string;
 }
 
+export const keyedHash = (text: string, key: string): string =>
+  createHmac('sha256', key).update(text).digest('base64url').slice(0, 16);
+
 /** A model rewords a command's description as it tries again, so only the command counts. */
 function hashOf(tool: string, input: unknown, key: string): string | undefined {
   try {
-    return createHmac('sha256', key)
-      .update(JSON.stringify(commandOfCall(tool, input) ?? input))
-      .digest('base64url')
-      .slice(0, 16);
+    return keyedHash(JSON.stringify(commandOfCall(tool, input) ?? input), key);
   } catch {
     // The input is nested too deeply to serialise.
     return undefined;

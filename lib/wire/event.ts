@@ -27,6 +27,8 @@ const contextSchema = z.object({
   branch: name.optional(),
   version: name.optional(),
   unattended: z.boolean().optional(),
+  /** The agent reports what tool calls produce. Older agents do not, so their sessions' output is unknown. */
+  reportsOutput: z.boolean().optional(),
 });
 
 /** Set on the events of a subagent. Streams name its call; transcripts name only the agent. */

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { COMMAND_TYPES, CONTROL_OUTCOMES, RUN_LIMITS } from './control';
 import { count, dollars, instant, listOf, name } from './fields';
+import { callOutputSchema } from './output';
 import { WAIT_KINDS, WAIT_OUTCOMES } from './waits';
 
 const tokens = z.object({
@@ -44,6 +45,9 @@ const toolResult = z.object({
   agentId: name.optional(),
   /** When the wake-up that this call scheduled is due. It is 0 if the call cancelled the wake-up. */
   wakesAt: instant.optional(),
+  /** The exit status of a command that failed. */
+  exitCode: count.optional(),
+  produced: callOutputSchema.optional(),
 });
 
 const usageWindow = z.object({ name, utilization: z.number().min(0).optional(), resetsAt: instant.optional() });
@@ -85,6 +89,8 @@ export const metaSchema = z.discriminatedUnion('kind', [
     error: name.optional(),
     httpStatus: count.optional(),
     requestedModel: name.optional(),
+    /** What the text would mean as the turn's last word: `question` or `gave_up`. */
+    closing: name.optional(),
     ending,
   }),
   z.object({

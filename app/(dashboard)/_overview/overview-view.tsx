@@ -7,6 +7,7 @@ import { Empty } from '@/app/_ui/empty';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel, PanelNote } from '@/app/_ui/panel';
 import { sum } from '@/lib/base/collections';
+import { plural } from '@/lib/base/format';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Overview } from '@/lib/views/sessions/overview';
 import { SessionTable } from '../sessions/session-table';
@@ -26,7 +27,7 @@ function MoreLink({ rest, href }: { rest: number; href: string }): ReactNode {
 }
 
 function OverviewPanels({
-  overview: { attention, live, finished },
+  overview: { attention, live, finished, doubtful },
   runvigil,
 }: {
   overview: Overview;
@@ -46,6 +47,12 @@ function OverviewPanels({
           rest={attention.total - sum(attention.groups.map(({ total }) => total))}
           href="/sessions?status=waiting,stuck,rate_limited,retrying,failed,lost"
         />
+        {doubtful > 0 && (
+          <PanelNote>
+            <TextLink href="/sessions?doubtful=true">{plural(doubtful, 'session')} succeeded with a doubt</TextLink>,
+            and may not have done the work.
+          </PanelNote>
+        )}
       </Panel>
       <div className="grid items-start gap-section xl:grid-cols-[minmax(0,1fr)_20rem]">
         <Panel title="Live sessions" count={live.total} aside={<TextLink href="/sessions">All sessions</TextLink>}>

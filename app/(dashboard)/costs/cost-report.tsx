@@ -15,6 +15,7 @@ import type { SessionCostPage } from '@/lib/views/costs/session-costs';
 import { CausesPanel } from './causes-panel';
 import { GroupPanel } from './group-panel';
 import { KindsPanel } from './kinds-panel';
+import { OutputPanel, PullRequestPanel } from './output-panels';
 import { ResumePanel } from './resume-panel';
 import { SessionCostTable } from './session-cost-table';
 import { SpendChart } from './spend-chart';
@@ -47,6 +48,10 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
         <KindsPanel view={view} total={report.total} />
       </div>
       <GroupPanel view={view} report={{ ...report, groups }} before={before} series={series} />
+      <div className="grid items-start gap-section lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <OutputPanel view={view} total={report.total} />
+        <PullRequestPanel key={JSON.stringify(scope)} view={view} />
+      </div>
       <Loaded query={review}>
         {(found) => (
           <div className="grid items-start gap-section lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">

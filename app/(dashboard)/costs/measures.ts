@@ -27,6 +27,11 @@ export const MEASURE_TEXTS: Record<Measure, { title: string; method: string }> =
     title: 'Runs that looped',
     method: 'The whole spend of other unattended runs in which one call failed five times in a row.',
   },
+  no_output: {
+    title: 'Runs that produced nothing',
+    method:
+      'The whole spend of unattended runs that succeeded with no edit, commit, push or pull request. That is as it should be for a run that only reads or answers.',
+  },
   ended: {
     title: 'Runs that ended',
     method: 'The whole spend of unattended runs that succeeded, failed or were lost.',

@@ -21,6 +21,7 @@ import { STATUS_BADGES } from '@/app/_ui/status';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Page } from '@/lib/query/paging';
 import type { DimensionName } from '@/lib/views/dimensions';
+import { nameOfPullRequest } from '@/lib/views/output/describe';
 import type { FoundSession } from '@/lib/views/sessions/list';
 import { SessionTable } from './session-table';
 
@@ -29,6 +30,8 @@ const URL_STATE = {
   status: parseAsString,
   version: parseAsString,
   retried: parseAsString,
+  doubtful: parseAsString,
+  pullRequest: parseAsString,
   from: parseAsString,
   to: parseAsString,
   sort: parseAsString,
@@ -42,6 +45,11 @@ const STATUS_CHOICES = [
   { value: 'running,idle', label: 'Running or idle' },
   { value: 'succeeded,failed,lost', label: 'Ran to an end' },
   ...Object.entries(STATUS_BADGES).map(([value, { label }]) => ({ value, label })),
+];
+
+const DOUBT_CHOICES = [
+  { value: 'true', label: 'With doubts' },
+  { value: 'false', label: 'Without doubts' },
 ];
 
 const SORT_CHOICES = [
@@ -92,6 +100,16 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
         <FilterSelect key={name} of={name} value={view[name]} onChange={(value) => onChange({ [name]: value })} />
       ))}
       <TimeSelect view={view} onChange={onChange} />
+      <Select
+        label="Doubts"
+        any="With or without doubts"
+        value={view.doubtful}
+        choices={DOUBT_CHOICES}
+        onChange={(doubtful) => onChange({ doubtful })}
+      />
+      {view.pullRequest && (
+        <FilterChip onRemove={() => onChange({ pullRequest: null })}>{nameOfPullRequest(view.pullRequest)}</FilterChip>
+      )}
       {view.retried && <FilterChip onRemove={() => onChange({ retried: null })}>With retries</FilterChip>}
     </div>
   );

@@ -9,6 +9,7 @@ import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { useStableRows } from '@/app/_ui/use-stable-rows';
 import { formatElapsed, plural } from '@/lib/base/format';
 import { eventPath } from '@/lib/base/paths';
+import { describeOutput } from '@/lib/views/output/describe';
 import type { FoundSession } from '@/lib/views/sessions/list';
 import type { SessionSummary } from '@/lib/views/sessions/summary';
 
@@ -22,11 +23,9 @@ function summaryOf(session: SessionSummary): string {
   const finding = findingCount > 1 ? `${findings[0]}, and ${plural(findingCount - 1, 'more finding')}` : findings[0];
   const text = [reason, activity, ...doubts.map(({ message }) => message), finding].filter(Boolean).join('. ');
   if (text) return text;
-  return status === 'idle' && session.live
-    ? 'Waiting for the next prompt'
-    : session.toolCalls > 0
-      ? plural(session.toolCalls, 'tool call')
-      : 'No tool calls';
+  if (status === 'idle' && session.live) return 'Waiting for the next prompt';
+  const calls = session.toolCalls > 0 ? plural(session.toolCalls, 'tool call') : 'No tool calls';
+  return describeOutput(session.output, session.output.pullRequests.length) || calls;
 }
 
 export function Summary({ session }: { session: FoundSession }): ReactNode {

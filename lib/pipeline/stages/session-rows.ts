@@ -2,7 +2,8 @@ import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
-import { columnsOf, type LockedSession, markRevised } from '@/lib/sessions/store/sessions';
+import { changesOutput, recountOutput } from '@/lib/sessions/store/output';
+import { columnsOf, markRevised } from '@/lib/sessions/store/sessions';
 import { recountToolCalls } from '@/lib/sessions/store/tool-calls';
 import type { SessionUpdate } from './fold';
 import type { Evaluation } from './status';
@@ -42,13 +43,20 @@ export async function updateSessionRows(
   await markRevised(tx, filledIn);
 }
 
-/** A fork copies its parent's tool calls. They count only for the session that the ledger has made their owner. */
-export async function recountSharedCalls(
+/**
+ * Counts tool calls and their output. A fork copies its parent's calls, and they count only for the session that the
+ * ledger has made their owner.
+ */
+export async function recountCalls(
   tx: Db,
-  locked: LockedSession[],
+  updates: SessionUpdate[],
   { addedCalls }: Stored,
   sharingIds: string[],
 ): Promise<void> {
-  const gained = locked.flatMap(({ id, sharesMessages }) => (sharesMessages && addedCalls.has(id) ? id : []));
+  const gained = updates.flatMap(({ before: { id, sharesMessages } }) =>
+    sharesMessages && addedCalls.has(id) ? id : [],
+  );
+  const producing = updates.flatMap(({ change }) => (changesOutput(change) ? change.id : []));
   await recountToolCalls(tx, [...sharingIds, ...gained]);
+  await recountOutput(tx, [...sharingIds, ...gained, ...producing]);
 }

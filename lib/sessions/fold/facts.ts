@@ -1,6 +1,7 @@
 import type { AllKeys } from '@/lib/base/all-keys';
 import { canonicalModel } from '@/lib/costs/models';
 import { FIRST_PARTY, providerIn } from '@/lib/costs/providers';
+import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import { projectRank } from '@/lib/events/merge';
 import type { Context } from '@/lib/wire/event';
@@ -25,6 +26,7 @@ const NO_FACTS: AllKeys<Facts> = {
   branch: undefined,
   version: undefined,
   unattended: undefined,
+  reportsOutput: undefined,
   model: undefined,
   provider: undefined,
   initKey: undefined,
@@ -70,11 +72,18 @@ function providerAfter(before: string | undefined, { meta }: SessionEvent): stri
   return shown === FIRST_PARTY ? (before ?? shown) : (shown ?? before);
 }
 
+/** One run that an older agent read leaves the output of the whole session unknown. */
+function reportsOutputAfter(before: boolean | undefined, event: SessionEvent): boolean | undefined {
+  if (!event.context || !capabilitiesOfEvent(event).hasConversation) return before;
+  return before !== false && event.context.reportsOutput === true;
+}
+
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
   const timed = {
     ...(before ?? NO_FACTS),
     times: foldTimes(before?.times, event),
     provider: providerAfter(before?.provider, event),
+    reportsOutput: reportsOutputAfter(before?.reportsOutput, event),
   };
   const facts = event.context ? withContext(timed, event.context) : timed;
   if (event.subagent) return facts;

@@ -10,6 +10,7 @@ import type { MetaOf } from '@/lib/wire/meta';
 import { finalStatus } from '../status/derive';
 import { foldFacts } from './facts';
 import { foldRun, newRun, opensRun, type Run, splitRun } from './run';
+import { foldSigns } from './signs';
 import { currentRun, currentWork, type SessionState } from './state';
 import { foldSymptoms } from './symptoms';
 import { withTakeOver } from './take-over';
@@ -128,6 +129,7 @@ function foldOutput(before: SessionState, event: SessionEvent): Step {
   const state = {
     ...before,
     facts: foldFacts(before.facts, event),
+    signs: foldSigns(before.signs, event),
     unknowns: foldUnknowns(before.unknowns, event.meta),
     progressAt: isProgress ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
   };

@@ -6,6 +6,7 @@ import { NO_HEALTH, type SessionHealth } from '@/lib/health/fold';
 import type { Facts } from './facts';
 import { type MessageIds, NO_MESSAGE_IDS } from './message-ids';
 import type { Run } from './run';
+import type { Signs } from './signs';
 import { NO_SYMPTOMS, type Symptoms } from './symptoms';
 import type { Unknown } from './unknowns';
 import type { Waits } from './waits';
@@ -36,12 +37,14 @@ export interface SessionState {
   symptoms: Symptoms;
   unknowns: Unknown[];
   waits?: Waits;
+  signs?: Signs;
 }
 
 export const NEW_STATE: AllKeys<SessionState> = {
   facts: undefined,
   run: undefined,
   waits: undefined,
+  signs: undefined,
   version: STATE_VERSION,
   timelineEnd: EMPTY_TIMELINE,
   progressAt: 0,

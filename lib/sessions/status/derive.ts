@@ -4,7 +4,7 @@ import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentRun, currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
 import { deadlineOf, type Limits } from './deadline';
-import type { Doubt } from './doubts';
+import { type Doubt, doubtsFrom } from './doubts';
 import type { Activity, Reason, Status } from './reason';
 import { type ObserversHeardAt, type OpenWait, waitingStatus } from './waiting';
 
@@ -146,8 +146,7 @@ function withClocksFrom(work: Work, resumedAt: number | undefined): Work {
   };
 }
 
-/** The status of a session at one moment. */
-export function deriveStatus(state: SessionState, source: SourceFacts, time: StatusInput): DerivedStatus {
+function statusOf(state: SessionState, source: SourceFacts, time: StatusInput): DerivedStatus {
   const { now } = time;
   const resumedAt = state.waits?.resumedAt;
   const progressAt = Math.max(state.progressAt, resumedAt ?? 0);
@@ -179,4 +178,12 @@ export function deriveStatus(state: SessionState, source: SourceFacts, time: Sta
     activity: { code: 'host_offline', since: source.heardAt },
     reviewAt: Math.min(waiting?.reviewAt ?? lostAt, lostAt),
   };
+}
+
+/** The status of a session at one moment. */
+export function deriveStatus(state: SessionState, source: SourceFacts, time: StatusInput): DerivedStatus {
+  const derived = statusOf(state, source, time);
+  if (derived.status !== 'succeeded') return derived;
+  const doubts = [...(derived.doubts ?? []), ...doubtsFrom(state.signs)];
+  return doubts.length > 0 ? { ...derived, doubts } : derived;
 }

@@ -99,6 +99,8 @@ export function columnsOf(state: SessionState): Partial<typeof sessions.$inferSe
     initKey: facts?.initKey,
     titleKey: facts?.titleKey,
     unattended: isUnattended(state),
+    // A log of results alone, as `--output-format json` writes, shows no tool calls.
+    isOutputKnown: facts?.reportsOutput === true && facts.lastMessageId !== undefined,
     lastRun: numberOf(currentRun(state)),
     hasEarlierRuns: state.isTakenOver || numberOf(state.run) > 1,
     freshTokens: conversation.freshTokens,

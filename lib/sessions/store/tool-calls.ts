@@ -22,6 +22,7 @@ function rowsIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent
     startedAt: null,
     endedAt: null,
     isError: false,
+    produced: null,
   };
   if (meta.kind === 'assistant') {
     return meta.calls.map(({ id, name }) => ({
@@ -34,7 +35,14 @@ function rowsIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent
     }));
   }
   return meta.kind === 'user'
-    ? meta.results.map(({ id, isError }) => ({ ...blank, id, isError, resultKey: key, endedAt: at }))
+    ? meta.results.map(({ id, isError, produced = null }) => ({
+        ...blank,
+        id,
+        isError,
+        produced,
+        resultKey: key,
+        endedAt: at,
+      }))
     : [];
 }
 
@@ -44,6 +52,7 @@ function mergeRows(a: Row, b: Row): Row {
     resultKey: a.resultKey ?? b.resultKey,
     endedAt: a.endedAt ?? b.endedAt,
     isError: a.isError || b.isError,
+    produced: a.produced ?? b.produced,
   };
 }
 
@@ -76,6 +85,7 @@ export async function storeToolCalls(
       startedAt: preferIncoming,
       endedAt: preferIncoming,
       isError: either,
+      produced: preferIncoming,
     },
   });
 
@@ -91,10 +101,12 @@ export async function storeToolCalls(
 }
 
 /** A call that a fork copied counts for the session that owns its message. The query must join `sessions`. */
-export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not (${sessions.sharesMessages} and exists (
+export const IS_COPIED_CALL = sql`(${sessions.sharesMessages} and exists (
   select from ${messages}
   where ${messages.sessionId} = ${sessions.id} and ${messages.id} = ${toolCalls.messageId} and not ${messages.owned}
 ))`;
+
+export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not ${IS_COPIED_CALL}`;
 
 /** Counts tool calls again in sessions that share messages, because the owner of a call can change. */
 export async function recountToolCalls(tx: Db, sessionIds: string[]): Promise<void> {

@@ -1,5 +1,6 @@
 import { count, fields, type Message, name, text } from '../raw';
 import { blocksOf, textOf } from './blocks';
+import { closingOf } from './closing';
 import { commandEnding } from './ending';
 import type { Translation } from './translation';
 import { usageOf } from './usage';
@@ -27,6 +28,7 @@ export function assistant(row: Message): Translation {
       error: name(row.error) ?? (failed ? 'unknown' : undefined),
       httpStatus: count(row.api_error_status ?? row.apiErrorStatus),
       requestedModel: row.requestedModel === message.model ? undefined : name(row.requestedModel),
+      closing: synthetic || calls.length > 0 ? undefined : closingOf(textOf(blocks)),
       ending: synthetic ? commandEnding(row, text(row.local_command_source)) : undefined,
     },
     content: {

@@ -1,5 +1,5 @@
 import type { MetaOf, ToolResult } from '@/lib/wire/meta';
-import { epochMs, fields, type Message, name } from '../raw';
+import { count, epochMs, fields, type Message, name } from '../raw';
 import { blocksOf, textOf } from './blocks';
 import { commandEnding, toolEnding } from './ending';
 import type { Translation } from './translation';
@@ -17,6 +17,8 @@ function causeOf(errorText: string): ToolResult['cause'] {
   if (errorText.startsWith('PreToolUse:')) return 'hook';
   return errorText.slice(0, 200).includes('Connection closed') ? 'connection_closed' : undefined;
 }
+
+const exitCodeOf = (errorText: string): number | undefined => count(Number(/^Exit code (\d+)/.exec(errorText)?.[1]));
 
 export function user(row: Message): Translation {
   const blocks = blocksOf(fields(row.message).content);
@@ -36,6 +38,7 @@ export function user(row: Message): Translation {
         id,
         isError,
         cause: isError ? causeOf(text) : undefined,
+        exitCode: isError ? exitCodeOf(text) : undefined,
         agentId: name(agentId),
         wakesAt,
       })),

@@ -19,9 +19,12 @@ export type Waste = (typeof WASTES)[number];
 export type Cause = keyof typeof PARTS | Waste;
 export const CAUSES = [...Object.keys(PARTS), ...WASTES] as Cause[];
 
-/** `ended` is the unattended runs that succeeded, failed or were lost. */
-export type Measure = 'all' | Cause | 'ended';
-export const MEASURES: [Measure, ...Measure[]] = ['all', ...CAUSES, 'ended'];
+/**
+ * `ended` is the unattended runs that succeeded, failed or were lost. `no_output` is those that succeeded in a session
+ * which produced nothing.
+ */
+export type Measure = 'all' | Cause | 'ended' | 'no_output';
+export const MEASURES: [Measure, ...Measure[]] = ['all', ...CAUSES, 'ended', 'no_output'];
 
 export type DollarField = (typeof BASES)[Basis] | (typeof PARTS)[keyof typeof PARTS];
 

@@ -1,7 +1,7 @@
 // SQL for the outcome of the run that a row of spend belongs to. A later run of the session does not change it.
 import { type SQL, sql } from 'drizzle-orm';
 import { spend } from '@/db/schema/ledger';
-import { mayHaveWaste, runs, sessions } from '@/db/schema/sessions';
+import { hasOutput, mayHaveWaste, runs, sessions } from '@/db/schema/sessions';
 import { looping } from '@/lib/alerts/rules/looping';
 import { isPart, type Measure } from './measures';
 import { SPEND_WITH_SESSIONS } from './scope';
@@ -25,8 +25,11 @@ export const WASTE = sql<string | null>`case
     and coalesce(${runs.longestStreak}, ${sessions.longestStreak}) >= ${looping.thresholds.calls.default}
   then 'looped' end`;
 
+const PRODUCED_NOTHING = sql`${sessions.isOutputKnown} and not ${hasOutput(sessions)} and ${OUTCOME} = 'succeeded'`;
+
 /** Selects the runs that a measure counts. It returns undefined if the measure counts every run. */
 export function runsCountedBy(measure: Measure): SQL | undefined {
   if (measure === 'all' || isPart(measure)) return undefined;
+  if (measure === 'no_output') return PRODUCED_NOTHING;
   return measure === 'ended' ? HAS_ENDED : sql`${mayHaveWaste(sessions)} and ${WASTE} = ${measure}`;
 }

@@ -1,4 +1,4 @@
-import { and, eq, gte, lt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gte, isNotNull, isNull, lt, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -10,6 +10,7 @@ import type { ReadContext } from '@/lib/query/read-context';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import { dimensionParams } from '../filters/params';
 import { sessionMatches } from '../filters/sql';
+import { workedOn } from '../output/pull-requests';
 import { isAmongMatches, matchesQuery } from './search';
 import { SORTS, sortingOf } from './sorting';
 import { isSelected, loadSummaries, type Selection, type SessionSummary, sessionSummarySchema } from './summary';
@@ -22,6 +23,8 @@ export const sessionFilterSchema = z
     q: nameParam.optional(),
     sort: z.enum(SORTS).optional(),
     retried: z.stringbool().optional().describe('Keeps the sessions that retried a request within the range.'),
+    doubtful: z.stringbool().optional().describe('Keeps the sessions with a doubt, or with `false` those without.'),
+    pullRequest: nameParam.optional().describe('Keeps the sessions that worked on the pull request with this URL.'),
     from: timeParam.optional().describe('Keeps the sessions that were active at or after this time.'),
     to: timeParam.optional().describe('Keeps the sessions that started before this time.'),
   })
@@ -30,11 +33,13 @@ export const sessionFilterSchema = z
 export type SessionFilter = z.output<typeof sessionFilterSchema>;
 
 function conditionOf(filter: SessionFilter): SQL | undefined {
-  const { status, version, retried, from, to } = filter;
+  const { status, version, retried, doubtful, pullRequest, from, to } = filter;
   return and(
     sessionMatches(filter),
     version === undefined ? undefined : eq(sessions.version, version),
     retried ? sql`${sessions.id} in (select session_id from ${retryEvents({ from, to })} as retry)` : undefined,
+    doubtful === undefined ? undefined : (doubtful ? isNotNull : isNull)(sessions.doubts),
+    pullRequest === undefined ? undefined : workedOn(pullRequest),
     status && isAnyOf(sessions.status, status),
     from === undefined ? undefined : gte(sessions.lastEventAt, from),
     to === undefined ? undefined : lt(sessions.startedAt, to),

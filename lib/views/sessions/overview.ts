@@ -1,4 +1,4 @@
-import { and, desc, gte, inArray, not, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, gte, inArray, isNotNull, not, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
@@ -18,6 +18,7 @@ export const overviewSchema = z.object({
     ),
   live: sectionSchema.describe('The other live sessions.'),
   finished: z.array(sessionSummarySchema).describe('The latest of the remaining sessions.'),
+  doubtful: z.int().describe('The number of sessions that succeeded with a doubt in the last day.'),
   hasSessions: z.boolean(),
 });
 
@@ -41,7 +42,7 @@ const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>
 
 const countOf = (where: SQL | undefined): SQL => sql`(select count(*) from ${sessions} where ${where})`;
 
-interface Chosen extends Pick<OverviewOf<string>, 'live' | 'finished'> {
+interface Chosen extends Pick<OverviewOf<string>, 'live' | 'finished' | 'doubtful'> {
   attention: Omit<Overview['attention'], 'items'>;
 }
 
@@ -63,12 +64,13 @@ async function selectIds(db: Db, now: number): Promise<Chosen> {
       'groups', ${causeGroupsOf(needsAttention, [urgency, ...newestFirst], SECTION_ROWS)},
       'total', ${countOf(needsAttention)}) as attention,
     jsonb_build_object('items', ${idsOf(isLive, newestFirst, SECTION_ROWS)}, 'total', ${countOf(isLive)}) as live,
-    ${idsOf(and(not(sessions.live), isHealthy), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished`);
+    ${idsOf(and(not(sessions.live), isHealthy), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished,
+    ${countOf(and(isRecent, isNotNull(sessions.doubts)))}::int as doubtful`);
   return chosen as unknown as Chosen;
 }
 
 export async function loadOverview(db: Db, readContext: ReadContext): Promise<Overview> {
-  const { attention, live, finished } = await selectIds(db, readContext.now);
+  const { attention, live, finished, doubtful } = await selectIds(db, readContext.now);
   const attentionIds = attention.groups.flatMap(({ sessionIds }) => sessionIds);
   const ids = [...attentionIds, ...live.items, ...finished];
   const byId = new Map((await loadSummariesOf(db, ids, readContext)).map((session) => [session.id, session]));
@@ -77,6 +79,7 @@ export async function loadOverview(db: Db, readContext: ReadContext): Promise<Ov
     attention: { ...attention, items: shown(attentionIds) },
     live: { items: shown(live.items), total: live.total },
     finished: shown(finished),
+    doubtful,
     hasSessions: ids.length > 0,
   };
 }

@@ -20,6 +20,7 @@ import { STATUSES } from '@/lib/sessions/status/reason';
 import type { OpenWait } from '@/lib/sessions/status/waiting';
 import { WAIT_KINDS } from '@/lib/wire/waits';
 import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
+import { outputSchema, SESSION_OUTPUT } from '../output/output';
 
 export const sessionSummarySchema = z.object({
   id: z.string(),
@@ -57,6 +58,7 @@ export const sessionSummarySchema = z.object({
   lastEventAt: z.iso.datetime(),
   toolCalls: z.int(),
   toolErrors: z.int(),
+  output: outputSchema.describe('What the session produced, its subagents included.'),
   failedServers: z.array(z.string()).describe('MCP servers that failed and have not come up since.'),
   findings: z.array(z.string()).describe('The first three findings that are errors, in words.'),
   findingCount: z.int().describe('The number of findings that are errors.'),
@@ -102,6 +104,7 @@ const COLUMNS = {
   lastEventAt: sessions.lastEventAt,
   toolCalls: sessions.toolCalls,
   toolErrors: sessions.toolErrors,
+  output: SESSION_OUTPUT,
   faults: sql<Fault[]>`(
     select coalesce(jsonb_agg(
       jsonb_build_object('code', ${findings.code}, 'subject', ${findings.subject}, 'expected', ${findings.expected})

@@ -13,6 +13,7 @@ import { CommandLog } from './command-log';
 import { ContentPanel } from './content-panel';
 import { ContinuePanel } from './continue-panel';
 import { Heading } from './heading';
+import { OutputPanel } from './output-panel';
 import { RequestPanel } from './request/request-panel';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
 import { TimelinePanel } from './timeline-panel';
@@ -49,6 +50,7 @@ function Sections({ session, children }: { session: SessionDetail; children: Rea
         </div>
         <div className="flex min-w-0 flex-col gap-section">
           <CommandLog session={session} />
+          <OutputPanel output={session.output} />
           <CostPanel session={session} />
           <IfMay right="content">
             <ContinuePanel session={session} />
