@@ -26,6 +26,8 @@ export interface Agent {
   post?: Post;
   /** This is undefined in a dry run, which must leave nothing for a later run to send. */
   spool?: Spool;
+  /** This holds the parts that the server refused. Only `flush` sends them again. */
+  refused?: Spool;
   privacy: Privacy;
   project?: string;
   tags: Pick<SourceReport, 'user' | 'labels'>;
@@ -63,6 +65,7 @@ export function createAgent(
   const patterns = readSetting(() => loadPatterns(home, options.redact ?? []), 'No content will be sent.');
   const capBytes = readSetting(() => spoolCapOf(env), 'The default applies.') ?? spoolCapOf({});
   const spool = options.dryRun ? undefined : new Spool(home, capBytes);
+  const refused = spool && new Spool(home, capBytes, 'refused');
   const transport = options.dryRun
     ? printingTransport(dryRunOutput ?? process.stdout)
     : httpTransport(() => findConnection(home, env));
@@ -70,8 +73,13 @@ export function createAgent(
     home,
     host,
     spool,
+    refused,
     post: options.dryRun ? undefined : createPost(() => findConnection(home, env)),
-    client: new Client(transport, () => ({ ...host, backlogBytes: (spool?.waitingBytes ?? 0) + agent.unreadBytes() })),
+    client: new Client(
+      transport,
+      () => ({ ...host, backlogBytes: (spool?.waitingBytes ?? 0) + agent.unreadBytes() }),
+      refused,
+    ),
     privacy: { content: patterns ? options.content : 'none', patterns: patterns ?? [], hashKey },
     project: options.project,
     tags: { user: userOf(env), labels: options.label },

@@ -36,8 +36,9 @@ function unprivileged() {
 }
 
 /**
- * `crash` stops Postgres with no checkpoint, so that the next `start` has to recover.
- * @typedef {{ url: string, crash: () => void, start: () => void, stop: () => void }} Postgres
+ * `crash` stops Postgres with no checkpoint, so that the next `start` has to recover. `freeze` suspends its processes
+ * until `resume`, so that it keeps its connections and answers nothing.
+ * @typedef {{ url: string } & Record<'crash' | 'start' | 'freeze' | 'resume' | 'stop', () => void>} Postgres
  */
 
 /**
@@ -65,13 +66,31 @@ export async function startPostgres(binaries, { fsync }) {
       '--log=log',
       `--options=-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=${fsync}`,
     );
+  const pidFile = path.join(folder, 'data/postmaster.pid');
+  /** Each child is a process group of its own, so they are found through their parent. @param {'STOP' | 'CONT'} name */
+  const signal = (name) => {
+    const pid = Number.parseInt(fs.readFileSync(pidFile, 'utf8'), 10);
+    process.kill(pid, `SIG${name}`);
+    execFileSync('pkill', [`-${name}`, '-P', String(pid)]);
+  };
+  let isFrozen = false;
+  const resume = () => {
+    if (isFrozen) signal('CONT');
+    isFrozen = false;
+  };
   start();
   return {
     crash,
     start,
+    resume,
+    freeze() {
+      isFrozen = true;
+      signal('STOP');
+    },
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     stop() {
-      if (fs.existsSync(path.join(folder, 'data/postmaster.pid'))) crash();
+      resume();
+      if (fs.existsSync(pidFile)) crash();
       fs.rmSync(folder, { recursive: true });
     },
   };

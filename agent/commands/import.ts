@@ -31,7 +31,7 @@ function inputsOf(given: string, home: string, fail: (message: string) => void):
 }
 
 /**
- * Sends finished logs to the server. A bad file is reported and does not stop the others. Returns true if none was bad.
+ * Sends finished logs to the server. A bad file is reported and does not stop the others. Returns true if none was bad and nothing was dropped.
  */
 export async function importPaths(paths: string[], options: AgentOptions, env: Env): Promise<boolean> {
   const agent = createAgent(options, env, 'standalone');
@@ -48,7 +48,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
   };
 
   const inputs = paths.flatMap((given) => inputsOf(given, agent.home, fail));
-  const totals = { done: 0, withEvents: 0, events: 0, skippedLines: 0, sessions: new Set<string>() };
+  const totals = { done: 0, withEvents: 0, events: 0, setAside: 0, skippedLines: 0, sessions: new Set<string>() };
   const send = async (parts: Part[]): Promise<void> => {
     const receipt = await withRetries(
       () => agent.client.send(parts),
@@ -56,6 +56,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
     );
     warnIfRejected(receipt, showWarning);
     totals.events += receipt.accepted;
+    totals.setAside += receipt.rejected.length;
     for (const { events } of parts) for (const { sessionId } of events) totals.sessions.add(sessionId);
     progress.show(
       `Importing: ${formatCount(totals.done)} of ${plural(inputs.length, 'file')}, ${plural(totals.events, 'event')}`,
@@ -85,8 +86,12 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
     progress.clear();
   }
 
+  const { withoutContent, refused } = agent.client.shortfall;
+  if (withoutContent > 0) fail(`The content of ${plural(withoutContent, 'event')} was dropped.`);
+  if (refused > 0) fail(`The server refused ${plural(refused, 'event')}.`);
   const summary = [
     `${options.dryRun ? 'Would send' : 'Imported'} ${plural(totals.events, 'event')} of ${plural(totals.sessions.size, 'session')} from ${plural(totals.withEvents, 'file')}.`,
+    totals.setAside > 0 && `The server set ${plural(totals.setAside, 'more event')} aside.`,
     totals.skippedLines > 0 && `Skipped ${plural(totals.skippedLines, 'line')} that held no event.`,
     totals.done > totals.withEvents && `Found no events in ${plural(totals.done - totals.withEvents, 'file')}.`,
   ];

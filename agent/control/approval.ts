@@ -65,7 +65,7 @@ export class Approval {
     const { outcome, commandId, decision } = this.result;
     if (decision) onDecision(decision);
     const end = observer.end({ meta: { kind: 'wait_end', id, outcome, commandId } }, Math.max(askedAt, Date.now()));
-    await agent.client.send([end], AbortSignal.timeout(REPORT_TIMEOUT_MS)).catch(() => undefined);
+    await agent.client.sendOrFail([end], AbortSignal.timeout(REPORT_TIMEOUT_MS)).catch(() => undefined);
   }
 
   private settle(result: Settled): void {
@@ -94,7 +94,7 @@ export class Approval {
       const limitMs = timeLeftMs();
       if (limitMs <= 0) return this.cancel('withdrawn');
       try {
-        const { atRest, rejected } = await this.agent.client.send(
+        const { atRest, rejected } = await this.agent.client.sendOrFail(
           [next],
           AbortSignal.any([signal, AbortSignal.timeout(limitMs)]),
         );

@@ -1,5 +1,5 @@
 import type { Part, SourceReport } from '@/lib/wire/batch';
-import { messageOf } from '../errors';
+import { messageOf, warnOnce } from '../errors';
 import { deliverBatch } from './drain';
 import { outcomesOf, partWithoutContent } from './parts';
 import type { Spool } from './spool';
@@ -20,6 +20,7 @@ export class Backlog {
   dropped = 0;
   /** This is the error from the last failed write to the spool. */
   spoolError?: string;
+  private readonly warnOnce = warnOnce();
 
   constructor(private readonly spool?: Spool) {}
 
@@ -42,7 +43,7 @@ export class Backlog {
     const end = this.entries.findIndex((entry) => 'file' in entry !== onDisk);
     const front = this.entries.slice(0, end === -1 ? undefined : end);
     if (this.spool && onDisk) {
-      const { files } = await deliverBatch(
+      const files = await deliverBatch(
         this.spool,
         front.flatMap((entry) => ('file' in entry ? entry.file : [])),
         send,
@@ -77,12 +78,15 @@ export class Backlog {
       this.entries.reduce((bytes, kept) => bytes + ('part' in kept ? kept.bytes : 0), entry.bytes) <= limit;
     const whole = inMemory(part);
     if (fits(whole, MEMORY_BYTES / 2)) return void this.entries.push(whole);
+    this.warnOnce('Neither the spool nor memory has room for waiting events, so they lose their content.');
     const stripped = inMemory(partWithoutContent(part));
     if (fits(stripped, MEMORY_BYTES * 0.9)) return void this.entries.push(stripped);
 
     const outcomes = outcomesOf(part.events);
     const events = fits(inMemory({ ...part, events: outcomes }), MEMORY_BYTES) ? outcomes : [];
     this.dropped += part.events.length - events.length;
+    if (this.dropped > 0)
+      this.warnOnce('Neither the spool nor memory has room for waiting events, so some are dropped.');
     if (events.length > 0 || part.source.ended)
       this.entries.push(inMemory({ source: { ...part.source, droppedEvents: this.dropped }, events }));
   }

@@ -1,7 +1,6 @@
 // Delivers files from the spool to the server, oldest first.
 import type { Part } from '@/lib/wire/batch';
 import { codeOf, messageOf, warn } from '../errors';
-import { countEvents } from './parts';
 import type { Spool, SpoolFile } from './spool';
 
 const BATCH_BYTES = 2 * 2 ** 20;
@@ -33,12 +32,12 @@ async function readOrQuarantine(spool: Spool, name: string): Promise<Part[]> {
   }
 }
 
-/** Delivers one batch from the front of `names`. Files are removed only after the server has committed it. */
+/** Delivers one batch from the front of `names`, removes its files once the server has it, and returns their number. */
 export async function deliverBatch(
   spool: Spool,
   names: string[],
   send: (parts: Part[]) => Promise<unknown>,
-): Promise<{ files: number; events: number }> {
+): Promise<number> {
   const taken: string[] = [];
   const parts: Part[] = [];
   let bytes = 0;
@@ -55,22 +54,15 @@ export async function deliverBatch(
     spool.inFlightBytes = 0;
   }
   for (const name of taken) await spool.remove(name);
-  return { files: taken.length, events: countEvents(parts) };
+  return taken.length;
 }
 
-/** Returns the number of events delivered. */
 export async function drain(
   spool: Spool,
   spooled: SpoolFile[],
   send: (parts: Part[]) => Promise<unknown>,
-): Promise<number> {
+): Promise<void> {
   await spool.measure();
   const names = spooled.map(({ name }) => name);
-  let delivered = 0;
-  while (names.length > 0) {
-    const { files, events } = await deliverBatch(spool, names, send);
-    names.splice(0, files);
-    delivered += events;
-  }
-  return delivered;
+  while (names.length > 0) names.splice(0, await deliverBatch(spool, names, send));
 }

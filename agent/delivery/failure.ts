@@ -33,7 +33,7 @@ export function failureOf(url: string, { status, headers, text: body }: Reply, n
   }
   if (status === 413)
     return new DeliveryError('too_large', `${url} refuses even the smallest batch as too large (${answer}).`);
-  if (status === 400 || status === 415) return new DeliveryError('refused', `${url} refused a batch (${answer})`);
+  if (status === 400 || status === 415) return new DeliveryError('refused', `${url} refused a batch (${answer}).`);
   if (status < 400 || status === 404)
     return new DeliveryError(
       'outage',

@@ -50,7 +50,9 @@ export class Shipper {
   }
 
   add(events: WireEvent[]): void {
-    for (const event of this.isDiskHung ? events.map(withoutContent) : events) {
+    const { isDiskHung } = this;
+    if (isDiskHung) this.warnOnce('The spool’s disk does not answer, so new events lose their content.');
+    for (const event of isDiskHung ? events.map(withoutContent) : events) {
       this.buffered.push(event);
       this.bufferedBytes += estimateSize(event);
       if (this.bufferedBytes >= PART_BYTES) this.spoolBuffered(false);
@@ -155,7 +157,9 @@ export class Shipper {
     const signal = AbortSignal.any([this.cancellation.signal, AbortSignal.timeout(Math.min(timeoutMs, HEARTBEAT_MS))]);
     try {
       if (this.spool)
-        await drain(this.spool, this.spool.list().filter(isAbandoned), (parts) => this.client.send(parts, signal));
+        await drain(this.spool, this.spool.list().filter(isAbandoned), async (parts) =>
+          warnIfRejected(await this.client.send(parts, signal), this.warnOnce),
+        );
     } catch {
       // The files stay in the spool for a later run.
     }

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Part } from '@/lib/wire/batch';
+import { warnOnce } from '../errors';
 import { readVersioned, writePrivately } from '../host/home';
 import { partWithoutContent } from './parts';
 
@@ -40,12 +41,14 @@ export class Spool {
   inFlightBytes = 0;
   private counted = { bytes: 0, at: 0 };
   private readonly alreadyStripped = new Set<string>();
+  private readonly warnOnce = warnOnce();
 
   constructor(
     home: string,
     readonly capBytes: number,
+    name: 'spool' | 'refused' = 'spool',
   ) {
-    this.folder = path.join(home, 'spool');
+    this.folder = path.join(home, name);
   }
 
   /** Lists the spool's files, oldest first. */
@@ -109,7 +112,10 @@ export class Spool {
     const room = this.capBytes - (useReserve ? 0 : reserveOf(this.capBytes));
     const fits = (text: string): boolean => this.bytes + onDisk(Buffer.byteLength(text)) <= room;
     let text = serialise([part]);
-    if (!fits(text)) await this.dropOldContent();
+    if (!fits(text)) {
+      this.warnOnce(`${this.folder} is full, so waiting events lose their content. RUNVIGIL_SPOOL_MB sets its size.`);
+      await this.dropOldContent();
+    }
     if (!fits(text)) text = serialise([partWithoutContent(part)]);
     if (!fits(text)) throw new Error('the spool is at its cap');
 

@@ -18,6 +18,16 @@ export async function checkSpool(home: string, env: Env): Promise<Diagnosis> {
     await writePrivately(probe, 'probe');
     fs.rmSync(probe);
     const found = `${spool.folder} holds ${formatBytes(await spool.measure())} of at most ${formatBytes(spool.capBytes)}.`;
+    const refused = new Spool(home, spool.capBytes, 'refused');
+    if (refused.list().length > 0) {
+      const fix = 'Run `runvigil flush`, which sends them again or says why they are refused.';
+      return {
+        subject: 'spool',
+        state: 'fault',
+        found: `${refused.folder} holds events that the server refused.`,
+        fix,
+      };
+    }
     if (!spool.list().some(isAbandoned)) return { subject: 'spool', state: 'ok', found };
     return {
       subject: 'spool',

@@ -49,7 +49,7 @@ function createRoute(
     const runtime = getRuntime();
     try {
       const work = (): HandlerResult => handler(request, runtime, context);
-      return responseOf(await (spec.isProbe ? work() : runtime.availability.guard(work)), spec.status);
+      return responseOf(await (spec.ignoresOutage ? work() : runtime.availability.guard(work)), spec.status);
     } catch (error) {
       return errorResponse(error, runtime.log);
     }

@@ -17,7 +17,7 @@ interface RequestSpec<Params, Query, Body> {
   /** The body as the OpenAPI document shows it, for a handler that validates its body itself. */
   documentedBody?: z.ZodType;
   /** The handler runs even while the database is known to be down, when any other request is refused at once. */
-  isProbe?: boolean;
+  ignoresOutage?: boolean;
 }
 
 /** A route must either describe its response's body or have a status that has none. */

@@ -1,8 +1,10 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openPostgres } from '@/db/postgres';
 import { PING_MS } from '@/lib/live/intervals';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { signIn, textOf } from '../support/browser';
 import { init } from '../support/messages';
+import { refuseRows } from '../support/poison';
 import { startServer } from '../support/processes';
 import { found, later } from '../support/scope';
 
@@ -53,6 +55,23 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
     expect(await page.getByRole('link', { name: 'Go to the sessions' }).getAttribute('href')).toBe('/sessions');
   });
 
+  test('shows a banner while events are set aside, which leads to their reason and to trying again', async () => {
+    const { db, close } = await openPostgres(database.url, async () => {});
+    onTestFinished(close);
+    const heal = await refuseRows(db, 'events', `new.session_id = 'bad'`);
+    await server
+      .host()('pipe')
+      .finish([init({ session_id: 'bad' })]);
+    const page = await signIn(server);
+    const banner = page.getByRole('region', { name: 'Problems of Runvigil' });
+    await banner.getByRole('link', { name: 'See details' }).click();
+    await expect.poll(mainOf(page)).toMatch(/1 event could not be stored\.\s+refused by a test/);
+    await heal();
+    await page.getByRole('button', { name: 'Try again bad' }).click();
+    await expect.poll(mainOf(page)).toContain('Nothing is set aside.');
+    await banner.waitFor({ state: 'detached' });
+  });
+
   test('says that the database is away, keeps its navigation, and comes back with it', async () => {
     const page = await signIn(server);
     await page.getByText('Live', { exact: true }).waitFor();
@@ -60,7 +79,10 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
     await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name: 'Hosts' }).click();
     await expect.poll(mainOf(page)).toContain('The database is not available');
     expect(await page.getByRole('navigation', { name: 'Pages' }).count()).toBe(1);
+    const opened = await page.context().newPage();
+    expect((await opened.goto('/hosts')).status()).toBe(503);
+    await expect.poll(mainOf(opened)).toContain('The database is not available: the connection to it failed.');
     database.start();
-    await expect.poll(mainOf(page)).toContain('Add hosts');
+    for (const each of [page, opened]) await expect.poll(mainOf(each)).toContain('Add hosts');
   });
 });

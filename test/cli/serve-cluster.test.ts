@@ -105,7 +105,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
       await statusOf('/api/health'),
       await statusOf('/api/v1/sessions'),
     ]).toEqual([200, 503, 503]);
-    expect((await member.request('/')).status).toBeGreaterThanOrEqual(500);
+    expect((await member.request('/')).status).toBe(503);
     database.start();
     await expect
       .poll(async () => [await inputOf(other, 'load-0'), await inputOf(one, 'load-1')], { timeout: 60_000 })

@@ -15,6 +15,13 @@ const STOP_GRACE_MS = 3 * SECOND;
 /** A channel is tried again well within this time, so a failure that lasts is renewed before it is forgotten. */
 const FAILURE_LASTS_MS = MINUTE;
 
+/** A server that cannot list its problems is broken too, but must still send alerts. */
+const isBroken = (context: LoopContext): Promise<boolean> =>
+  listProblems(context).then(
+    (problems) => problems.some(({ severity }) => severity !== 'warning'),
+    () => true,
+  );
+
 /** Returns the channels to serve now. The heartbeat stops while the server is broken, so that a monitor notices. */
 async function dueChannels(context: LoopContext): Promise<string[]> {
   const { db, now } = context;
@@ -24,9 +31,8 @@ async function dueChannels(context: LoopContext): Promise<string[]> {
     .select({ id: channels.id })
     .from(channels)
     .where(and(isAnyOf(channels.id, ids), inArray(channels.type, HEARTBEAT_TYPE_NAMES)));
-  const isBroken =
-    heartbeats.length > 0 && (await listProblems(context)).some(({ severity }) => severity !== 'warning');
-  return isBroken ? ids.filter((id) => !heartbeats.some((heartbeat) => heartbeat.id === id)) : ids;
+  const isWithheld = heartbeats.length > 0 && (await isBroken(context));
+  return isWithheld ? ids.filter((id) => !heartbeats.some((heartbeat) => heartbeat.id === id)) : ids;
 }
 
 /** Sends what is in the outbox. Each channel is served separately, so that a dead one delays no other. */

@@ -2,15 +2,18 @@ import { expect, test } from 'vitest';
 import { delayAfter } from '@/agent/delivery/backoff';
 import { Client, httpTransport } from '@/agent/delivery/client';
 import { failureOf } from '@/agent/delivery/failure';
+import { Spool } from '@/agent/delivery/spool';
 import { eventsOf, fileOf, HOST, sourceOf, T0 } from '../../support/feed';
 import { call, toolResult } from '../../support/messages';
 import { startReceiver } from '../../support/receiver';
 import { recording } from '../../support/recordings';
+import { scratch } from '../../support/scope';
 
-const clientOf = ({ url }) =>
+const clientOf = ({ url }, refused) =>
   new Client(
     httpTransport(() => ({ url, token: 'token' })),
     () => HOST,
+    refused,
   );
 const refusingOver = (limit) =>
   startReceiver((response, _batch, text) => text.length > limit && response.writeHead(413).end());
@@ -29,6 +32,14 @@ test('a single event that is too large goes without its content', async () => {
     { source: sourceOf(), events: eventsOf([call('t1', 'Read'), toolResult('t1', 'text '.repeat(6000))]) },
   ]);
   expect(receiver.events()).toMatchObject([{ content: {} }, { withheld: 'spool', meta: { results: [{ id: 't1' }] } }]);
+});
+
+test('nothing is set aside when the server refuses even an empty batch', async () => {
+  const receiver = await startReceiver((response) => response.writeHead(400).end());
+  const refused = new Spool(scratch(), 2 ** 20, 'refused');
+  const sending = clientOf(receiver, refused).send([fileOf(recording('2.1.358/tools').stream)]);
+  await expect(sending).rejects.toMatchObject({ kind: 'refused' });
+  expect(refused.list()).toEqual([]);
 });
 
 test('waits double up to a limit, and are spread by jitter', () => {

@@ -16,6 +16,10 @@ const post = (body, init) =>
   server.request('/api/v1/ingest', { method: 'POST', body, headers: { 'content-encoding': 'gzip' }, ...init });
 const zipped = (value) => gzipSync(JSON.stringify(value));
 
+const withEvents = (json) =>
+  gzipSync(JSON.stringify(batchOf([{ source: sourceOf(), events: ['EVENTS'] }])).replace('"EVENTS"', json));
+const listOf = (item, length) => `[${`${item},`.repeat(length - 1)}${item}]`;
+
 describe('ingest', () => {
   test.each([
     ['a body over the limit', 413, /^The body is larger than 8 MB/, () => post(Buffer.alloc(MAX_BODY_BYTES + 1))],
@@ -37,6 +41,26 @@ describe('ingest', () => {
       /5000 events/,
       () => post(zipped(batchOf([{ source: sourceOf(), events: Array(MAX_BATCH_EVENTS + 1).fill(0) }]))),
     ],
+    ['ten million events', 413, /A list .* 40,000 values/, () => post(withEvents(listOf('{}', 1e7).slice(1, -1)))],
+    [
+      'ten million items in short lists',
+      413,
+      /A request may hold/,
+      () => post(withEvents(listOf(listOf('{}', 1000), 1e4))),
+    ],
+    [
+      'too many invalid values',
+      413,
+      /invalid values/,
+      () =>
+        post(
+          withEvents(
+            Array(60)
+              .fill(`{"meta":{"kind":"init","tools":${listOf(0, 2000)}}}`)
+              .join(),
+          ),
+        ),
+    ],
     ['broken gzip', 400, /gzip/, () => post('not gzip')],
     ['broken JSON', 400, /JSON/, () => post(gzipSync('{'))],
     ['a version from the future', 400, /version 1, not 2/, () => post(zipped(batchOf([], { version: 2 })))],
@@ -45,6 +69,14 @@ describe('ingest', () => {
   ])('refuses %s with %i', async (_what, status, message, send) => {
     const response = await send();
     expect([response.status, (await response.json()).error.message]).toEqual([status, expect.stringMatching(message)]);
+  });
+
+  test('stores a small batch that inflates to a large one, whatever its text looks like', async () => {
+    const part = fileOf([reply({ session_id: 'inflating' })]);
+    part.events[0].content.text = '\\",{['.repeat(100_000);
+    const body = zipped(batchOf([part]));
+    expect([body.length < 16_000, (await (await post(body)).json()).accepted]).toEqual([true, 1]);
+    expect((await server.api('/sessions/inflating/events')).items[0].content.text).toHaveLength(500_000);
   });
 
   test('stores NUL and lone surrogates from any sender as replacement characters', async () => {

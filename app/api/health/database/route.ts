@@ -5,7 +5,7 @@ import { requireDatabase } from '@/lib/server/health';
 export const GET = openRoute(
   {
     summary: 'Whether the server’s database answers, whatever the state of its other work',
-    isProbe: true,
+    ignoresOutage: true,
     response: z.object({ status: z.literal('connected') }),
   },
   async ({ runtime }) => {

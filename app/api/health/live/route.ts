@@ -4,7 +4,7 @@ import { openRoute } from '@/lib/http/route';
 export const GET = openRoute(
   {
     summary: 'Whether the process answers, whatever the state of its database',
-    isProbe: true,
+    ignoresOutage: true,
     response: z.object({ status: z.literal('alive') }),
   },
   async () => ({ status: 'alive' as const }),

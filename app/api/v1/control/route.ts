@@ -9,6 +9,8 @@ export const POST = route(
     body: pollSchema,
     response: pollResponseSchema,
     audit: null,
+    // A poll that was answered early would go on waiting, and could take a command that nobody then receives.
+    ignoresOutage: true,
   },
   async ({ request, runtime, body, isStillAllowed }) => {
     const askedAt = runtime.now();
