@@ -17,7 +17,7 @@ describe.skipIf(!found.postgresUrl)('a server that meets a fault', () => {
   beforeAll(async () => {
     postgres = await startPostgres(findPostgres(), { fsync: false });
     later(postgres.stop);
-    db = drizzle(postgres.url);
+    db = drizzle({ connection: { url: postgres.url, onnotice: false } });
     later(() => db.$client.end());
     env = { DATABASE_URL: postgres.url, RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1', RUNVIGIL_DATABASE_TIMEOUT_SECONDS: '2' };
   });

@@ -20,7 +20,7 @@ export function maintenanceSteps(context: LoopContext): Partial<Record<LoopName,
     budgets: () => reviewProjects(db, now()),
     reprice: async () => announce(await repriceStep(db, now())),
     rederive: async () => announce(await rederiveStep(db, serverTimeOf(context))),
-    set_aside: async () => announce(await retryStep(db, serverTimeOf(context))),
+    set_aside: async () => announce(await retryStep(db, now())),
     async retention() {
       const { rows, sessionIds } = await expireStep(db, now());
       return announce(sessionIds, rows > 0);

@@ -64,7 +64,9 @@ async function storeAgain(tx: Db, sessionId: string, key: string, time: ServerTi
 }
 
 /** Does again all that was set aside for a session. Returns undefined if there is nothing. */
-export async function retrySetAside(db: Db, sessionId: string, time: ServerTime): Promise<Retried | undefined> {
+export async function retrySetAside(db: Db, sessionId: string, now: number): Promise<Retried | undefined> {
+  // The session's agent was not heard while its events were set aside, which must not make the run count as lost.
+  const time: ServerTime = { now, listeningSince: now };
   const isOwn = eq(setAside.sessionId, sessionId);
   const rows = await db
     .select({ key: setAside.key, sourceId: setAside.sourceId })
@@ -85,7 +87,7 @@ export async function retrySetAside(db: Db, sessionId: string, time: ServerTime)
   }
 
   // The time is noted first, so that a session which fails in any way does not keep the others from their turn.
-  await db.update(setAside).set({ triedAt: time.now }).where(isOwn);
+  await db.update(setAside).set({ triedAt: now }).where(isOwn);
   // Storing a source's events also evaluates its other sessions, so one of those may be what failed.
   const related = await sessionsOfSources(db, distinctValues(rows.map(({ sourceId }) => sourceId)));
   await attempt(isOwn, (tx) => rebuild(tx, [sessionId, ...related], time));
@@ -95,7 +97,7 @@ export async function retrySetAside(db: Db, sessionId: string, time: ServerTime)
 }
 
 /** Tries one session again that is due. It returns no ids when none is left. */
-export async function retryStep(db: Db, time: ServerTime): Promise<string[]> {
-  const id = await findUntriedSince(db, time.now - RETRY_EVERY_MS);
-  return (id !== undefined && (await retrySetAside(db, id, time))?.sessionIds) || [];
+export async function retryStep(db: Db, now: number): Promise<string[]> {
+  const id = await findUntriedSince(db, now - RETRY_EVERY_MS);
+  return (id !== undefined && (await retrySetAside(db, id, now))?.sessionIds) || [];
 }

@@ -96,7 +96,8 @@ export async function findUntriedSince(db: Db, cutOff: number): Promise<string |
   return row?.id;
 }
 
-/** Deletes the session's events that were set aside, for good. Returns false if nothing of it was set aside. */
+/** Deletes the session's events that were set aside, for good. Returns false if there are none. */
 export async function discardSetAside(db: Db, sessionId: string): Promise<boolean> {
-  return (await db.delete(setAside).where(eq(setAside.sessionId, sessionId))).count > 0;
+  const areEvents = and(eq(setAside.sessionId, sessionId), eq(setAside.step, 'ingest'));
+  return (await db.delete(setAside).where(areEvents)).count > 0;
 }

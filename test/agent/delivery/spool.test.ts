@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Backlog } from '@/agent/delivery/backlog';
 import { drain } from '@/agent/delivery/drain';
 import { Spool } from '@/agent/delivery/spool';
@@ -13,7 +13,14 @@ const bulkyPart = (id) => ({
   events: eventsOf([call(id, 'Read'), toolResult(id, 'text '.repeat(6000))]),
 });
 
-test('at its cap the spool sheds the oldest content, and keeps every event', async () => {
+function captureWarnings() {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  return () => write.mock.calls.join('');
+}
+
+test('at its cap the spool sheds the oldest content, says so, and keeps every event', async () => {
+  const warnings = captureWarnings();
   const spool = new Spool(scratch(), 200_000);
   for (let index = 0; index < 20; index++) await spool.write(bulkyPart(`t${index}`));
   const events = spool
@@ -22,11 +29,13 @@ test('at its cap the spool sheds the oldest content, and keeps every event', asy
     .flatMap((part) => part.events);
   expect(spool.list().reduce((bytes, { name }) => bytes + spool.sizeOf(name), 0)).toBeLessThanOrEqual(200_000);
   expect(events).toHaveLength(40);
+  expect(warnings()).toMatch(/^runvigil: .* is full, so waiting events lose their content.*\n$/);
   expect(events[0]).toMatchObject({ withheld: 'spool', meta: { usage: { tokens: { input: 10 } } } });
   expect(events.at(-1).content).toBeDefined();
 });
 
-test('with no room anywhere, outcomes are the last to go and the loss is counted', async () => {
+test('with no room anywhere, outcomes are the last to go and the loss is counted and reported', async () => {
+  const warnings = captureWarnings();
   const backlog = new Backlog(new Spool(scratch(), 1));
   const steps = eventsOf(Array.from({ length: 500 }, (_, index) => call(`t${index}`, 'Read')));
   for (let index = 0; index < 100; index++) await backlog.add({ source: sourceOf({ ended: false }), events: steps });
@@ -35,6 +44,7 @@ test('with no room anywhere, outcomes are the last to go and the loss is counted
   await backlog.deliver(async (parts) => sent.push(...parts));
   expect(sent.at(-1).events.map(({ meta }) => meta.kind)).toEqual(['result']);
   expect(sent.at(-1).source.droppedEvents + sent.flatMap((part) => part.events).length).toBe(101 * 500 + 1);
+  expect(warnings()).toContain('some are dropped');
 });
 
 test('a failed delivery removes nothing from the spool', async () => {
@@ -49,7 +59,9 @@ test('a damaged spool file is kept aside, and holds up no other', async () => {
   const damaged = await spool.write(bulkyPart('t1'));
   await spool.write(fileOf([init()]));
   fs.truncateSync(path.join(spool.folder, damaged), 100);
-  expect(await drain(spool, spool.list(), async () => {})).toBe(1);
+  const sent = [];
+  await drain(spool, spool.list(), async (parts) => sent.push(...parts));
+  expect(sent).toHaveLength(1);
   expect(fs.readdirSync(spool.folder)).toEqual([`${damaged}.unreadable`]);
 });
 

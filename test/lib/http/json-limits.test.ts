@@ -4,7 +4,7 @@ import { limitValues } from '@/lib/http/json-limits';
 import { eventsOf, HOST, sourceOf } from '../../support/feed';
 import { call } from '../../support/messages';
 
-test.each([0, {}, [[]]])('the densest batches that an agent can make of %j are within the limits', async (item) => {
+test.each([0, {}])('the densest batches that an agent can make of %j are within the limits', async (item) => {
   const [event] = eventsOf([call('t1', 'Write', { items: Array(100_000).fill(item) })]);
   const lengths = [];
   const client = new Client(

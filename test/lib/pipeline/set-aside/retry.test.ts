@@ -7,6 +7,7 @@ import { rederiveStep } from '@/lib/pipeline/rederive';
 import { repriceStep } from '@/lib/pipeline/reprice';
 import { ingestOrSetAside } from '@/lib/pipeline/set-aside/batches';
 import { RETRY_EVERY_MS, retrySetAside, retryStep } from '@/lib/pipeline/set-aside/retry';
+import { discardSetAside } from '@/lib/pipeline/set-aside/store';
 import { expireStep } from '@/lib/retention/expire';
 import { purgeContent } from '@/lib/retention/purge';
 import { countOutdated } from '@/lib/sessions/store/sessions';
@@ -28,7 +29,7 @@ onBothDatabases((context) => {
     return (await ingestOrSetAside(context.db, [batch], serverTimeAt(T0))).receipts[0];
   }
   const listed = async () => (await listSetAside(context.db, { limit: 50 })).items;
-  const retry = async (id, now = T0) => (await retrySetAside(context.db, id, serverTimeAt(now))).reason;
+  const retry = async (id, now = T0) => (await retrySetAside(context.db, id, now)).reason;
   const everything = async () => [
     await allSessions(context.db),
     [...(await context.db.execute(sql`select key, content from event_contents order by session_id, key`))],
@@ -94,8 +95,8 @@ onBothDatabases((context) => {
       [{ id: 'bad', steps: ['rederive'] }],
     ]);
 
-    expect(await retryStep(context.db, serverTimeAt(T0 + RETRY_EVERY_MS - 1))).toEqual([]);
-    expect(await retryStep(context.db, serverTimeAt(T0 + RETRY_EVERY_MS))).toEqual(['bad']);
+    expect(await retryStep(context.db, T0 + RETRY_EVERY_MS - 1)).toEqual([]);
+    expect(await retryStep(context.db, T0 + RETRY_EVERY_MS)).toEqual(['bad']);
     expect([await countOutdated(context.db, T0), await listed()]).toEqual([0, []]);
   });
 
@@ -116,6 +117,23 @@ onBothDatabases((context) => {
     const reason = expect.stringContaining('The source is invalid: labels.team');
     expect(await send(bad, fileOf(logOf('good')))).toMatchObject({ accepted: 3, rejected: Array(3).fill({ reason }) });
     expect([await retry('bad'), await listed()]).toMatchObject([reason, [{ id: 'bad', project: null, events: 3 }]]);
+  });
+
+  test('a run whose events waited for ten minutes is not lost when they are stored', async () => {
+    const { source, events } = fileOf([init(), prompt('Go'), reply()]);
+    const live = { ...source, kind: 'child', history: false, ended: false, currentAt: T0 };
+    await send({ source: live, events: events.slice(0, 2) });
+    await damageState(context.db, 's1');
+    await send({ source: live, events: events.slice(2) });
+    await retry('s1', T0 + RETRY_EVERY_MS);
+    expect(await allSessions(context.db)).toMatchObject([{ status: 'running', tokens: { input: 10 } }]);
+  });
+
+  test('discarding deletes one session’s waiting events', async () => {
+    await refuseRows(context.db, 'events', 'true');
+    await send(fileOf(logOf('a')), fileOf(logOf('b')));
+    expect([await discardSetAside(context.db, 'a'), await discardSetAside(context.db, 'a')]).toEqual([true, false]);
+    expect(await listed()).toMatchObject([{ id: 'b', events: 3 }]);
   });
 
   test('nothing is set aside when the disk is full, because the agent can send it again', async () => {

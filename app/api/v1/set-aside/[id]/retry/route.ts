@@ -1,6 +1,5 @@
 import { notFound } from '@/lib/base/errors';
 import { route } from '@/lib/http/route';
-import { serverTimeOf } from '@/lib/pipeline/loops/context';
 import { retryResultSchema, retrySetAside } from '@/lib/pipeline/set-aside/retry';
 import { idParams } from '@/lib/query/params';
 
@@ -13,7 +12,7 @@ export const POST = route(
     audit: 'set_aside.retry',
   },
   async ({ runtime, params }) => {
-    const retried = await retrySetAside(runtime.db, params.id, serverTimeOf(runtime));
+    const retried = await retrySetAside(runtime.db, params.id, runtime.now());
     if (!retried) throw notFound('set-aside session');
     await runtime.bus.publish(retried.sessionIds);
     await runtime.bus.publishOther();
