@@ -46,10 +46,13 @@ export async function resumeDeliveries(tx: Db, channelId: string, now: number): 
   const isStillNeeded = sql`case ${deliveries.type}
     when 'firing' then ${isOpen} and not exists (${others} and other.seq > ${deliveries.seq})
     else exists (${others} and other.state in ('sent', 'cancelled')) end`;
+  // A message that is cancelled is queued afresh when its acknowledgement or silence ends.
+  const state = sql`case when ${deliveries.type} = 'firing' and exists (select from ${alerts}
+    where ${alerts.id} = ${deliveries.alertId} and ${alerts.unacknowledgedSince} is null) then 'cancelled' else 'pending' end`;
   const isOfChannel = eq(deliveries.channelId, channelId);
   await tx
     .update(deliveries)
-    .set({ state: 'pending', createdAt: now, dueAt: now })
+    .set({ state, createdAt: now, dueAt: now })
     .where(and(isOfChannel, eq(deliveries.state, 'failed'), isStillNeeded));
   await tx
     .update(deliveries)

@@ -4,6 +4,7 @@ import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { newSigningSecret } from '@/lib/channels/defaults';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
+import { listProblems } from '@/lib/pipeline/problems';
 import { loadAlert } from '@/lib/views/alerts/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, MINUTE, SECOND } from '../../support/feed';
@@ -147,7 +148,7 @@ onBothDatabases((context) => {
     expect(channel.received()).toEqual(['firing failed', 'firing failed', 'resolved failed']);
   });
 
-  test('a channel that its service switches off is an alert on the others, until it is switched on', async () => {
+  test('a channel that its service switches off is an alert on the others and a problem in the banner, until it is switched on', async () => {
     const gone = await timeline.channel({ type: 'slack', name: 'Ops', answers: [{ status: 404 }] });
     const other = await timeline.channel();
     const paused = await timeline.channel();
@@ -157,7 +158,13 @@ onBothDatabases((context) => {
     expect(other.requests[1].body.data.summary).toBe(
       'The channel “Ops” was switched off after HTTP 404, and gets no alerts (Runvigil)',
     );
+    const problems = async () =>
+      (
+        await listProblems({ db: context.db, now: timeline.sender.now, availability: { listeningSince: timeline.now } })
+      ).filter(({ kind }) => kind === 'channel_off');
+    expect(await problems()).toMatchObject([{ detail: '“Ops” answered HTTP 404.' }]);
     await changeChannel(context.db, gone.id, { enabled: true }, timeline.sender);
+    expect(await problems()).toEqual([]);
     for (const seconds of [2, 12]) await timeline.at(seconds * SECOND);
     expect(other.received()).toEqual(['firing failed', 'firing channel_off', 'resolved channel_off']);
     expect(gone.requests.map(({ body }) => body.text)).toEqual(Array(2).fill('Failed: api on build-01'));
@@ -209,6 +216,19 @@ onBothDatabases((context) => {
       5,
       ['failed', 'failed', 'sent'],
     ]);
+  });
+
+  test('a channel that is fixed is not sent an alert that was acknowledged meanwhile, until that is taken back', async () => {
+    const channel = await timeline.channel({ type: 'slack', answers: [{ status: 400 }] });
+    await fail();
+    const [{ id }] = await timeline.at(0);
+    await setAcknowledged(context.db, id, true, timeline.now);
+    await timeline.at(SECOND);
+    await changeChannel(context.db, channel.id, { url: `${channel.url}-2` }, timeline.sender);
+    expect(await sendNext(context.db, channel.id, timeline.sender)).toBe(false);
+    await setAcknowledged(context.db, id, false, timeline.now);
+    await timeline.at(2 * SECOND);
+    expect(channel.requests.map(({ url }) => url)).toEqual(['/hook-secret', '/hook-secret-2']);
   });
 
   test('edits of different fields that are made at once are all kept', async () => {
