@@ -19,6 +19,8 @@ interface Scope {
 interface Candidate extends ServerPlace {
   /** It is false for a server that only the policy or the project's other hosts name. */
   wasListed: boolean;
+  /** It is false for a server that only transcripts show. Interactive sessions can have servers that jobs never do. */
+  isExpectedInInit: boolean;
 }
 
 /** Describes the latest unbroken series of sessions that had the server connected, or did not. */
@@ -38,9 +40,7 @@ export interface ServerHistory extends Candidate {
 
 const LOOK_BACK_MS = 90 * DAY;
 
-/** A session that is known only from its transcript says nothing about servers. */
-const hasSetupSince = (from: number): SQL | undefined =>
-  and(isNotNull(sessions.initKey), gte(sessions.lastEventAt, from), isNull(hosts.retiredAt));
+const isActiveSince = (from: number): SQL | undefined => and(gte(sessions.lastEventAt, from), isNull(hosts.retiredAt));
 
 /** Finds the servers that were named lately on the hosts and projects that were active in the range. */
 function loadCandidates(db: Db, { from, project, server }: Scope): Promise<Candidate[]> {
@@ -49,13 +49,14 @@ function loadCandidates(db: Db, { from, project, server }: Scope): Promise<Candi
     .select({ project: sessions.project, host: hosts.name })
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
-    .where(and(hasSetupSince(from), inProject));
+    .where(and(isActiveSince(from), inProject));
   return db
     .select({
       server: mcpServerStates.server,
       project: sessions.project,
       host: hosts.name,
       wasListed: sql<boolean>`bool_or(${mcpServerStates.state} <> 'missing')`,
+      isExpectedInInit: sql<boolean>`bool_or(${isNotNull(sessions.initKey)})`,
     })
     .from(mcpServerStates)
     .innerJoin(sessions, eq(sessions.id, mcpServerStates.sessionId))
@@ -72,30 +73,32 @@ function loadCandidates(db: Db, { from, project, server }: Scope): Promise<Candi
 }
 
 /**
- * Selects what each session since `from` showed of each candidate. A server that it did not list is `missing`. A glob
- * of the policy is `connected` where a usable server matches it.
+ * Selects what each session since `from` showed of each candidate. A server that its `init` did not list is `missing`,
+ * which a transcript cannot show. A glob of the policy is `connected` where a usable server matches it.
  */
 function statesSince(candidates: Candidate[], from: number): SQL {
-  const places = candidates.map(({ server, project, host, wasListed }) => ({
+  const places = candidates.map(({ server, project, host, wasListed, isExpectedInInit }) => ({
     server,
     project,
     host,
     was_listed: wasListed,
+    is_expected: isExpectedInInit,
     pattern: !wasListed && hasWildcard(server) ? toLikePattern(server) : null,
   }));
   return sql`
-    select place.server, place.project, place.host, place.was_listed, ${sessions.id} as session_id, ${sessions.version},
+    select place.server, place.project, place.host, place.was_listed, place.is_expected,
+      ${sessions.id} as session_id, ${sessions.version},
       coalesce(own.at, ${sessions.startedAt}) as at, coalesce(own.is_fault, false) as has_finding,
       coalesce(own.state, case when place.pattern is not null and exists (
         select from ${mcpServerStates} as other
         where other.session_id = ${sessions.id} and other.server like place.pattern and other.state in ('connected', 'pending')
       ) then 'connected' else 'missing' end) as state
     from jsonb_to_recordset(${JSON.stringify(places)}::text::jsonb)
-      as place(server text, project text, host text, was_listed boolean, pattern text)
+      as place(server text, project text, host text, was_listed boolean, is_expected boolean, pattern text)
     join ${hosts} on ${hosts.name} = place.host
     join ${sessions} on ${sessions.hostId} = ${hosts.id} and ${sessions.project} = place.project
     left join ${mcpServerStates} as own on own.session_id = ${sessions.id} and own.server = place.server
-    where ${hasSetupSince(from)}`;
+    where ${isActiveSince(from)} and (own.server is not null or (place.is_expected and ${isNotNull(sessions.initKey)}))`;
 }
 
 /**
@@ -125,13 +128,14 @@ async function loadSeries(db: Db, candidates: Candidate[], from: number): Promis
         row_number() over (partition by server, project, host, state = 'connected' order by at desc, session_id) as rank_in_state
       from counted where state <> 'pending' or only_pending
     )
-    select server, project, host, was_listed as "wasListed", was_connected as "wasConnected", count(*)::int as sessions,
+    select server, project, host, was_listed as "wasListed", is_expected as "isExpectedInInit",
+      was_connected as "wasConnected", count(*)::int as sessions,
       max(state) filter (where rank = 1) as state, bool_or(has_finding and rank = 1) as "hasFinding",
       bool_or(has_finding or (state = 'missing' and was_usual is true)) as "isLost",
       (extract(epoch from min(at)) * 1000)::float8 as since, (extract(epoch from max(at)) * 1000)::float8 as "lastSeenAt",
       (array_agg(version order by rank desc))[1] as version, (array_agg(session_id order by rank desc))[1] as "sinceSessionId"
     from ranked where rank = rank_in_state
-    group by server, project, host, was_listed, was_connected
+    group by server, project, host, was_listed, is_expected, was_connected
     order by server, project, host`);
 }
 

@@ -6,7 +6,7 @@ import { listFindings } from '@/lib/views/health/findings';
 import { loadServerStatuses } from '@/lib/views/health/servers';
 import { onBothDatabases, onOneDatabase } from '../../../support/databases';
 import { DAY, MINUTE, SECOND, T0 } from '../../../support/feed';
-import { init, result } from '../../../support/messages';
+import { init, prompt, result, row } from '../../../support/messages';
 import { hostNamed, Timeline } from '../../../support/timeline';
 
 const STATUS_OF = { c: 'connected', p: 'pending', f: 'failed', a: 'needs-auth' };
@@ -40,7 +40,8 @@ function fleetOn(context) {
 }
 
 onOneDatabase((context) => {
-  const { run, statuses, require, accept, codes, openAlerts } = fleetOn(context);
+  const fleet = fleetOn(context);
+  const { run, statuses, require, accept, codes, openAlerts } = fleet;
 
   test.each([
     ['stopped listing it', 'cc--', 'missing', true, 's3'],
@@ -58,6 +59,18 @@ onOneDatabase((context) => {
       expect(await statuses()).toMatchObject([{ state, isLost, sinceSessionId }]);
     },
   );
+
+  test('a transcript shows the servers that it names, and neither it nor a job loses those of the other', async () => {
+    await run('c');
+    fleet.timeline.now += MINUTE;
+    const attachment = { type: 'deferred_tools_delta', addedNames: ['mcp__mail__send'] };
+    const rows = [prompt('Hello'), prompt('', { type: 'attachment', attachment })].map((one) => row(one));
+    await fleet.timeline.run(rows, { kind: 'file', project: 'api' });
+    const states = async () => (await statuses()).map(({ server, state }) => `${server} ${state}`);
+    expect(await states()).toEqual(['db connected', 'mail connected']);
+    await run('c');
+    expect(await states()).toEqual(['db connected', 'mail connected']);
+  });
 
   test('a required server has been missing since before the week that the policy checked', async () => {
     await run('---', { apart: 5 * DAY });
