@@ -6,7 +6,7 @@ import { Approval } from '../control/approval';
 import { messageOf, warn } from '../errors';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf, transcriptsFolder } from '../host/home';
-import { sessionFilesBeside } from '../host/session-files';
+import { type CliProcess, processStateOf, sessionFilesBeside } from '../host/session-files';
 import { STOP_SIGNALS } from '../run/signals';
 
 export interface HookOptions extends Pick<AgentOptions, 'project' | 'redact'> {
@@ -23,25 +23,26 @@ async function answerFromDashboard(
 ): Promise<void> {
   const request = readHookInput(await text(process.stdin));
   if (!request) return;
+  // This throws if no server is set up, before anything is written in the agent's home.
   findConnection(homeOf(env), env);
   const { sessionId, cwd } = request;
   const [parent, startedAt] = [process.ppid, performance.now()];
-  let isPromptShown = false;
+  let shownBy: CliProcess | undefined;
   const approval = new Approval(createAgent(options, env, 'standalone'), request, {
     sessionId,
     cwd,
-    isAskedElsewhere: () => isPromptShown,
+    isAskedElsewhere: () => shownBy !== undefined,
   });
 
   // The CLI does not tell a hook that the terminal has answered, but its session file stops saying that it waits.
   const check = (): void => {
     const files = sessionFilesBeside(transcriptsFolder(env)).filter((file) => file.sessionId === sessionId);
-    const isShown = files.some(({ waitsFor }) => waitsFor);
-    if (isPromptShown && !isShown && files.length > 0) approval.cancel('elsewhere');
-    isPromptShown ||= isShown;
+    shownBy ??= files.find((file) => file.waitsFor && processStateOf(file) !== 'gone');
+    if (files.some(({ pid, waitsFor }) => pid === shownBy?.pid && !waitsFor)) approval.cancel('elsewhere');
+    const hasCliGone = process.ppid !== parent || (shownBy && processStateOf(shownBy) === 'gone');
     // With no prompt of its own the CLI is held up by this hook, so the wait is limited.
-    const isOverdue = !isShown && performance.now() - startedAt >= maxWait;
-    if (isOverdue || process.ppid !== parent) approval.cancel('withdrawn');
+    const isOverdue = !shownBy && performance.now() - startedAt >= maxWait;
+    if (hasCliGone || isOverdue) approval.cancel('withdrawn');
   };
   check();
   const timer = setInterval(check, CHECK_INTERVAL_MS);

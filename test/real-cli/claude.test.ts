@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFailed, onTestFinished, test } from 'vitest';
 import { arityOf } from '@/lib/stream/cli-arguments';
 import { CHECKED_CLI_VERSION } from '@/lib/stream/known';
 import { npm } from '@/scripts/npm.js';

@@ -277,6 +277,12 @@ describe('answers', () => {
     await server.becomes(id, 'idle');
   });
 
+  test('the hook gives up on a server that never replies', async () => {
+    const RUNVIGIL_URL = `http://127.0.0.1:${await listening(http.createServer(() => {}))}`;
+    const exited = hostWith({ RUNVIGIL_URL, RUNVIGIL_TOKEN: 'any' })('hook').finish(hookInput('s1', 'Bash', MAKE));
+    expect(await exited).toMatchObject({ code: 0, stdout: '' });
+  });
+
   test.each([
     ['nobody answers in time', () => server.host()('hook', '--max-wait', '1s')],
     ['no server is set up', () => hostWith({})('hook')],
