@@ -1,6 +1,6 @@
-import { CircleDot, CircleX } from 'lucide-react';
+import { CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge } from '@/app/_ui/status';
+import { Badge, StatusBadge } from '@/app/_ui/status';
 import { firstLine, formatElapsed, formatUsd } from '@/lib/base/format';
 import { parseJson } from '@/lib/stream/raw';
 import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
@@ -13,7 +13,7 @@ import { ToolInput } from './tool-input';
 
 export interface CallContext {
   /** This is the state to show for a call whose result is not among the loaded events. */
-  unanswered: 'running' | 'lost' | 'unknown';
+  unanswered: 'running' | 'waiting' | 'lost' | 'unknown';
   subagentUsd(call: CallEntry): number;
 }
 
@@ -22,7 +22,7 @@ function Outcome({
   unanswered,
 }: { call: CallEntry } & CallContext): ReactNode {
   if (!result && (abandoned || unanswered === 'lost')) return 'No result';
-  if (!result) return unanswered === 'running' && <Badge label="Running" tone="active" icon={CircleDot} />;
+  if (!result) return (unanswered === 'running' || unanswered === 'waiting') && <StatusBadge status={unanswered} />;
   const isInBackground = isLaunchReceipt(result.text);
   const end = isInBackground ? children.at(-1)?.event : result.event;
   return (

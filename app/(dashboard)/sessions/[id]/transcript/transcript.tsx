@@ -31,7 +31,7 @@ function Conversation({ session, transcript }: { session: SessionDetail; transcr
     if (!query.isPlaceholderData && !(isAtEnd && hasLater)) transcript.setFollowing(isAtEnd);
   };
   const context: CallContext = {
-    unanswered: hasLater ? 'unknown' : session.live ? 'running' : 'lost',
+    unanswered: hasLater ? 'unknown' : session.waiting ? 'waiting' : session.live ? 'running' : 'lost',
     subagentUsd: ({ key, result, children }) => {
       const ids = [key, result?.agentId, children[0]?.event.subagent?.agentId];
       return sum(subagents.flatMap(({ id, listCostUsd }) => (ids.includes(id) ? listCostUsd : [])));
