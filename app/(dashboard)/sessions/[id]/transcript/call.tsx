@@ -1,6 +1,6 @@
 import { CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Badge, StatusBadge } from '@/app/_ui/status';
+import { Badge, STATUS_BADGES } from '@/app/_ui/status';
 import { firstLine, formatElapsed, formatUsd } from '@/lib/base/format';
 import { parseJson } from '@/lib/stream/raw';
 import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
@@ -22,7 +22,8 @@ function Outcome({
   unanswered,
 }: { call: CallEntry } & CallContext): ReactNode {
   if (!result && (abandoned || unanswered === 'lost')) return 'No result';
-  if (!result) return (unanswered === 'running' || unanswered === 'waiting') && <StatusBadge status={unanswered} />;
+  if (!result)
+    return (unanswered === 'running' || unanswered === 'waiting') && <Badge {...STATUS_BADGES[unanswered]} />;
   const isInBackground = isLaunchReceipt(result.text);
   const end = isInBackground ? children.at(-1)?.event : result.event;
   return (
