@@ -26,6 +26,7 @@ export interface HooksOptions {
 
 const CONSENT = `People who may control runs in Runvigil can now allow or deny what Claude Code asks on this machine.
 The text of each request leaves this machine, with secrets redacted, even if \`--content none\` is set.
+A run of \`claude -p\` now waits up to 10 minutes for an answer, where it would have denied the call at once.
 Keep \`runvigil watch\` running so that terminal sessions show up: \`runvigil service\` sets that up.
 Undo this with \`runvigil hooks uninstall\`.`;
 
@@ -83,5 +84,9 @@ export async function installHooks(options: HooksOptions, env: Env): Promise<voi
 }
 
 export async function uninstallHooks(options: HooksOptions, env: Env): Promise<void> {
-  await changeSettings(options, env, (settings) => withoutStatusLine(withoutHook(settings)));
+  await changeSettings(options, env, (settings) => {
+    if (hasPlugin(settings))
+      warn('The Runvigil plugin has the same hook. Remove it too, with `claude plugin uninstall runvigil`.');
+    return withoutStatusLine(withoutHook(settings));
+  });
 }

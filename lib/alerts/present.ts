@@ -9,10 +9,10 @@ import { toIso, toIsoOrNull } from '@/lib/base/time';
 import { loadContents } from '@/lib/events/store';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { Content } from '@/lib/wire/event';
-import { describeMember, describePlace } from './describe';
+import { adviceFor, describeMember, describeOthers, describePlace } from './describe';
 import { type Incident, isPresent, type Member } from './lifecycle/alert';
 import { MEMBERS_READ } from './lifecycle/store';
-import { KINDS, ruleOf } from './rules';
+import { KINDS } from './rules';
 import { SEVERITIES } from './severity';
 
 export const ALERT_STATES = ['firing', 'acknowledged', 'resolved'] as const;
@@ -73,13 +73,7 @@ function present(
   const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
     distinctValues(members.map((member) => member[field])),
   ) as [string[], string[], string[]];
-  const rule = ruleOf(kind);
-  const others =
-    rule.describeOthers?.(
-      mainMember.evidence,
-      members.map(({ evidence }) => evidence),
-    ) ?? '';
-  const what = describeMember(kind, mainMember, now, detailOf(mainMember)) + others;
+  const what = describeMember(kind, mainMember, now, detailOf(mainMember)) + describeOthers(kind, mainMember, members);
   const sessionCount = countedSessions ?? sessionIds.length;
   const pid = sessionCount === 1 ? mainMember.pid : null;
   const where = describePlace(sessionCount, projects, hosts, pid);
@@ -92,7 +86,7 @@ function present(
     summary: `${what} (${where})`,
     what,
     where,
-    advice: rule.advise(mainMember.evidence),
+    advice: adviceFor(kind, mainMember),
     sessionIds,
     sessionCount,
     projects,

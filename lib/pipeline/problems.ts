@@ -1,9 +1,8 @@
 // The server's own problems. The banner, the health route, the metrics and the heartbeat all follow this one list.
 import { z } from 'zod';
-import { channels } from '@/db/schema/alerts';
 import { plural } from '@/lib/base/format';
 import { SERVER_PAGE } from '@/lib/base/paths';
-import { channelTypeOf } from '@/lib/channels/types';
+import { loadChannelFaults } from '@/lib/channels/faults';
 import { LOOPS } from './loops/catalog';
 import { type LoopContext, serverTimeOf } from './loops/context';
 import { loadLoopStatuses } from './loops/records';
@@ -63,28 +62,34 @@ async function setAsideSessions({ db }: ProblemContext): Promise<Problem[]> {
 }
 
 /** With no channel left that can carry the news, the heartbeat's silence is the only way to tell anyone. */
-async function switchedOffChannels({ db }: ProblemContext): Promise<Problem[]> {
-  const { name, type, enabled, switchedOffBy } = channels;
-  const all = await db.select({ name, type, enabled, switchedOffBy }).from(channels).orderBy(name);
-  const off = all.filter((channel) => channel.switchedOffBy !== null);
-  if (off.length === 0) return [];
-  const hasOther = all.some((channel) => channel.enabled && !channelTypeOf(channel.type).isHeartbeat);
-  return [
-    {
+async function channelFaults({ db, now }: ProblemContext): Promise<Problem[]> {
+  const { switchedOff, failing, hasWorking, canReportSwitchOff } = await loadChannelFaults(db, now());
+  const href = '/settings/channels';
+  const problems: Problem[] = [];
+  if (switchedOff.length > 0)
+    problems.push({
       kind: 'channel_off',
-      severity: hasOther ? 'warning' : 'error',
-      message: `Runvigil has switched off ${plural(off.length, 'channel')} that can no longer be reached.`,
-      detail: off.map((channel) => `“${channel.name}” answered ${channel.switchedOffBy}.`).join(' '),
-      href: '/settings/channels',
-    },
-  ];
+      severity: canReportSwitchOff ? 'warning' : 'error',
+      message: `Runvigil has switched off ${plural(switchedOff.length, 'channel')} that can no longer be reached.`,
+      detail: switchedOff.map(({ name, switchedOffBy }) => `“${name}” answered ${switchedOffBy}.`).join(' '),
+      href,
+    });
+  if (failing.length > 0)
+    problems.push({
+      kind: 'channel_failing',
+      severity: hasWorking ? 'warning' : 'error',
+      message: `Alerts are not reaching ${plural(failing.length, 'channel')}.`,
+      detail: failing.map(({ name, lastFault }) => `“${name}”: ${lastFault}.`).join(' '),
+      href,
+    });
+  return problems;
 }
 
 const CHECKS: ((context: ProblemContext) => Problem[] | Promise<Problem[]>)[] = [
   storeFailures,
   lateLoops,
   setAsideSessions,
-  switchedOffChannels,
+  channelFaults,
 ];
 
 /** Returns what is wrong with Runvigil itself, worst first. */

@@ -4,7 +4,7 @@ import { type Fields, fields, isFields, text } from './raw';
 /** This is how long the CLI lets the hook wait for an answer. A terminal shows its own prompt meanwhile. */
 export const HOOK_TIMEOUT_SECONDS = 3600;
 
-const OWN_HOOK = /runvigil[\w.-]*['"]? hook$/;
+const OWN_HOOK = /runvigil[\w.-]*['"]? hook((?: +--.*)?)$/;
 const OWN_STATUS_LINE = /runvigil[\w.-]*['"]? statusline$/;
 const WRAPPED_STATUS_LINE = /^RUNVIGIL_STATUS=\$\(cat\);[^\n]*\{\n(.*)\n\}$/s;
 
@@ -44,9 +44,10 @@ export function withoutHook(settings: Fields): Fields {
   return withGroups(settings, groups);
 }
 
-/** `runvigil` is the shell command that starts this agent. */
+/** `runvigil` is the shell command that starts this agent. Flags that a person added to the hook are kept. */
 export function withHook(settings: Fields, runvigil: string): Fields {
-  const command = `${runvigil} hook`;
+  const flags = OWN_HOOK.exec(installedHook(settings) ?? '')?.[1] ?? '';
+  const command = `${runvigil} hook${flags}`;
   if (installedHook(settings) === command) return settings;
   const cleared = withoutHook(settings);
   return withGroups(cleared, [

@@ -27,6 +27,14 @@ test('a hook of theirs that shares a group with ours stays', () => {
   expect(withoutHook(settings)).toEqual({ hooks: { PermissionRequest: [{ hooks: [theirs] }] } });
 });
 
+test('a hook with flags is ours too, and keeps them', () => {
+  const flagged = (command) => ({
+    hooks: { PermissionRequest: [{ hooks: [{ command: `${command} hook --max-wait 1m` }] }] },
+  });
+  expect(withHook(flagged('runvigil'), '/bin/runvigil')).toMatchObject(flagged('/bin/runvigil'));
+  expect(withoutHook(flagged('runvigil'))).toEqual({});
+});
+
 test('the plugin has the hook that the command installs', () => {
   expect(JSON.parse(fs.readFileSync(path.join(ROOT, 'plugin/hooks/hooks.json'), 'utf8'))).toEqual(
     withHook({}, 'runvigil'),

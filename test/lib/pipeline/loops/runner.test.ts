@@ -124,8 +124,33 @@ onOneDatabase((database) => {
     expect(await listProblems(context)).toMatchObject([
       { kind: 'channel_off', severity: 'error', detail: expect.stringContaining('On call') },
     ]);
+    await timeline.channel({ projects: ['api'] });
+    expect(await listProblems(context)).toMatchObject([{ kind: 'channel_off', severity: 'error' }]);
     await timeline.channel();
     expect(await listProblems(context)).toMatchObject([{ kind: 'channel_off', severity: 'warning' }]);
+  });
+
+  test.each([
+    ['refuses an alert', { type: 'slack', answers: [{ status: 400, body: 'invalid_payload' }] }, SECOND],
+    ['has failed for five minutes', { answers: Array(5).fill({ status: 500 }) }, 5 * MINUTE + SECOND],
+  ])('the only channel that %s is a problem that stops the heartbeat', async (_what, channel, after) => {
+    const channelProblems = async () => (await listProblems(context)).filter(({ kind }) => kind === 'channel_failing');
+    await timeline.channel(channel);
+    await timeline.finishedRun([init(), result({ is_error: true })]);
+    await timeline.at(SECOND);
+    expect(await channelProblems()).toHaveLength(after === SECOND ? 1 : 0);
+    await timeline.at(after);
+    expect(await channelProblems()).toMatchObject([{ severity: 'error' }]);
+    await timeline.channel();
+    expect(await channelProblems()).toMatchObject([{ severity: 'warning' }]);
+  });
+
+  test('an alert whose evidence cannot be read is still sent', async () => {
+    const { requests } = await timeline.channel();
+    await timeline.finishedRun([init(), result({ is_error: true })]);
+    await context.db.execute(sql`update sessions set troubles = troubles #- '{0,sign,reason}'`);
+    await timeline.at(SECOND);
+    expect(requests).toMatchObject([{ body: { data: { what: 'The details of this alert cannot be read' } } }]);
   });
 
   test('a session whose conditions cannot be read stops one review, and is set aside', async () => {
