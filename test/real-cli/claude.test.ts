@@ -57,7 +57,8 @@ async function machine(script) {
     env,
     runvigil,
     sessions,
-    script: (text, ...flags) => runvigil('run', ...flags, '--', 'sh', '-c', text, CLAUDE),
+    // In a script, `$0` is the CLI and `$@` sets its permissions, whose default differs between releases.
+    script: (text, ...flags) => runvigil('run', ...flags, '--', 'sh', '-c', text, CLAUDE, ...TOOLS),
     bare: (...args) => start(CLAUDE, args, env),
     wrapped: (...args) => runvigil('run', '--', CLAUDE, ...args),
   };
@@ -86,8 +87,8 @@ test.each([[['-p', '--safe-mode', 'Go']], [['-p', '--restricted', 'Go']], [['--b
   'claude %j with piped output prints what it does without the agent, and is recorded with its prompt',
   async (args) => {
     const [wrapped, bare] = [await machine([[say('Done.')]]), await machine([[say('Done.')]])];
-    const { stdout, stderr, code } = await bare.bare(...args).finish();
-    expect(await wrapped.wrapped(...args).finish()).toMatchObject({ stdout, stderr, code });
+    const { stdout, stderr, code } = await bare.bare(...args, ...TOOLS).finish();
+    expect(await wrapped.wrapped(...args, ...TOOLS).finish()).toMatchObject({ stdout, stderr, code });
     expect(await wrapped.sessions()).toMatchObject([{ status: 'succeeded', title: 'Go', tokens: wrapped.api.billed }]);
   },
 );
@@ -111,7 +112,8 @@ test('a script’s plain runs are recorded from their transcripts, with their su
       message: 'Your credit balance is too low to access the Anthropic API.',
     },
   ]);
-  const text = 'set -e; "$0" -p First; "$0" -p Second --continue; "$0" -p Third > /dev/null; "$0" -p Fourth || true';
+  const text =
+    'set -e; "$0" -p First "$@"; "$0" -p Second "$@" --continue; "$0" -p Third "$@" > /dev/null; "$0" -p Fourth "$@" || true';
   expect(await script(text, '--content', 'full').finish()).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^One\.\nTwo\.\n.*balance/),
@@ -130,7 +132,7 @@ test('a script’s plain runs are recorded from their transcripts, with their su
 test('a script’s run shows while it runs, is lost if it is killed, and another process’s run is not sent', async () => {
   const { api, script, bare, sessions } = await machine(['hang', 'hang', [say('Mine.')]]);
   const agent = script(
-    '"$0" -p One < /dev/null & a=$!; read l; CLAUDE_CONFIG_DIR=own "$0" -p Two < /dev/null & read l; kill -9 $a $!',
+    '"$0" -p One "$@" < /dev/null & a=$!; read l; CLAUDE_CONFIG_DIR=own "$0" -p Two "$@" < /dev/null & read l; kill -9 $a $!',
   );
   await expect.poll(sessions, { timeout: 60_000 }).toMatchObject([{ status: 'running' }]);
   await expect.poll(api.stepsLeft, { timeout: 60_000 }).toBe(2);
@@ -145,7 +147,7 @@ test('a script’s run shows while it runs, is lost if it is killed, and another
 test('a script that resumes a session sends none of its earlier text', async () => {
   const { api, script, bare, sessions } = await machine([[say('Private answer.')], [say('Public answer.')]]);
   await bare('-p', 'Private prompt').finish();
-  await script('"$0" -p "Public prompt" --continue', '--content', 'full').finish();
+  await script('"$0" -p "Public prompt" "$@" --continue', '--content', 'full').finish();
   const all = await sessions();
   expect(all).toMatchObject([{ status: 'succeeded', tokens: api.billed }]);
   const sent = JSON.stringify(await server.api(`/sessions/${all[0].id}/events`));
@@ -154,7 +156,7 @@ test('a script that resumes a session sends none of its earlier text', async () 
 
 test('a script that mixes plain and stream runs of one session counts each once', async () => {
   const { api, script, sessions } = await machine([[say('One.')], [say('Two.')]]);
-  await script(`"$0" -p First; "$0" -p Second --continue ${STREAM.join(' ')}`).finish();
+  await script(`"$0" -p First "$@"; "$0" -p Second "$@" --continue ${STREAM.join(' ')}`).finish();
   expect(await sessions()).toMatchObject([{ status: 'succeeded', tokens: api.billed }]);
 });
 
