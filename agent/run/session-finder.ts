@@ -5,6 +5,7 @@ import { listProcesses, type Process, processTreeOf } from '../control/processes
 import { tryRead } from '../errors';
 import { type Env, transcriptsFolder } from '../host/home';
 import { RUN_PID_VARIABLE } from './child';
+import { FolderWatcher } from './folder-watcher';
 
 export interface RunningSession extends SessionFile {
   startedAt: number;
@@ -13,6 +14,7 @@ export interface RunningSession extends SessionFile {
 }
 
 const IS_LINUX = process.platform === 'linux';
+const POLL_INTERVAL_MS = 100;
 
 /** Scans of the process table are spaced so that they use about this share of a core. */
 const SCAN_SHARE = 1 / 100;
@@ -23,6 +25,8 @@ const MAX_SCAN_INTERVAL_MS = 5000;
 const REMEMBERED_FOLDERS = 16;
 
 const configFolderOf = (env: Env): string => path.dirname(transcriptsFolder(env));
+
+const processFilesFolderOf = (configFolder: string): string => path.join(configFolder, 'sessions');
 
 /** Only Linux shows another process's environment. */
 function settingsOf({ pid }: Process): { configFolder: string; runPid?: string } | undefined {
@@ -46,25 +50,36 @@ export class SessionFinder {
   private folders: string[];
   private files = new Set<string>();
   private nextScanAt = 0;
+  private readonly watcher: FolderWatcher;
+  private readonly pollTimer: NodeJS.Timeout;
 
+  /** `onFound` is called again and again with the sessions that are running. */
   constructor(
     private readonly commandPid: number,
     env: Env,
     private readonly startedAt: number,
+    onFound: (running: RunningSession[]) => void,
   ) {
     this.defaultFolder = configFolderOf(env);
     this.folders = [this.defaultFolder];
+    const check = (): void => onFound(this.find());
+    // A session can be found only while its process runs, and a short one can come and go between two polls.
+    this.watcher = new FolderWatcher(check);
+    this.watcher.watch(this.folders.map(processFilesFolderOf));
+    this.pollTimer = setInterval(check, POLL_INTERVAL_MS);
   }
 
-  /** Returns the sessions that are running now. */
-  find(): RunningSession[] {
+  close(): void {
+    clearInterval(this.pollTimer);
+    this.watcher.close();
+  }
+
+  private find(): RunningSession[] {
     const before = this.files;
+    const folders = this.folders.map(processFilesFolderOf);
+    this.watcher.watch(folders);
     this.files = new Set(
-      this.folders.flatMap((folder) =>
-        (tryRead(() => fs.readdirSync(path.join(folder, 'sessions'))) ?? []).map((name) =>
-          path.join(folder, 'sessions', name),
-        ),
-      ),
+      folders.flatMap((folder) => (tryRead(() => fs.readdirSync(folder)) ?? []).map((name) => path.join(folder, name))),
     );
     // The periodic scan finds the config folders that a script sets for itself.
     const isDue = IS_LINUX && performance.now() >= this.nextScanAt;
@@ -73,7 +88,7 @@ export class SessionFinder {
   }
 
   private sessionOf({ pid, startedAt }: Process, configFolder: string): RunningSession | undefined {
-    const file = path.join(configFolder, 'sessions', `${pid}.json`);
+    const file = path.join(processFilesFolderOf(configFolder), `${pid}.json`);
     const found = this.files.has(file) ? tryRead(() => readSessionFile(fs.readFileSync(file, 'utf8'))) : undefined;
     // A killed process leaves its file behind, and a process in a container can have the same id as ours.
     if (!found?.startedAt || found.startedAt < this.startedAt) return undefined;

@@ -16,8 +16,6 @@ import { locator } from '../host/project';
 import { closeTimeoutOf } from './recorder';
 import { type RunningSession, SessionFinder } from './session-finder';
 
-/** A session can be found only while its process runs, and one that fails at once is gone in well under a second. */
-const FIND_INTERVAL_MS = 100;
 const READ_INTERVAL_MS = 1000;
 
 /** A new process has this long to show on stdout, in which case its transcript is not needed. */
@@ -59,7 +57,7 @@ export class TranscriptRecorder {
   private readonly checkpoints = new Map<string, Checkpoint>();
   private readonly startedAt = Math.floor(performance.timeOrigin);
   private readonly stopped = new AbortController();
-  private readonly findTimer: NodeJS.Timeout;
+  private readonly finder: SessionFinder;
   private readonly reading: Promise<void>;
   private readonly warnOnce = warnOnce();
   private shipper?: Shipper;
@@ -71,8 +69,7 @@ export class TranscriptRecorder {
     private readonly env: Env,
     commandPid: number,
   ) {
-    const finder = new SessionFinder(commandPid, env, this.startedAt);
-    this.findTimer = setInterval(() => this.follow(finder.find()), FIND_INTERVAL_MS);
+    this.finder = new SessionFinder(commandPid, env, this.startedAt, (running) => this.follow(running));
     this.reading = this.readUntilStopped();
   }
 
@@ -87,7 +84,7 @@ export class TranscriptRecorder {
 
   /** Reads the transcripts to their ends. */
   async finish(): Promise<void> {
-    clearInterval(this.findTimer);
+    this.finder.close();
     this.stopped.abort();
     await this.reading;
     for (const session of this.followed.values()) await this.readSession(session);
