@@ -18,8 +18,8 @@ export type CauseGroup = z.infer<typeof causeGroupSchema>;
 
 /** A status that needs attention has an alert rule of the same name, which has already stored the session's cause. */
 const CAUSE_OF_STATUS = sql`(
-  select concat_ws(' ', found ->> 'cause', case when (found -> 'isByProject')::boolean then ${sessions.project} end)
-  from jsonb_array_elements(${sessions.conditions}) as found where found ->> 'kind' = ${sessions.status} limit 1)`;
+  select concat_ws(' ', found ->> 'cause', case when found ->> 'isByProject' = 'true' then ${sessions.project} end)
+  from jsonb_path_query(${sessions.conditions}, '$[*]') as found where found ->> 'kind' = ${sessions.status} limit 1)`;
 
 const CAUSE_OF_FINDINGS = sql`(
   select ${sessions.project} || ' ' || string_agg(concat_ws(' ', code, subject), ' ' order by code, subject)

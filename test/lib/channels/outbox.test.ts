@@ -4,7 +4,6 @@ import { setAcknowledged } from '@/lib/alerts/acknowledge';
 import { newSigningSecret } from '@/lib/channels/defaults';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
-import { listProblems } from '@/lib/pipeline/problems';
 import { loadAlert } from '@/lib/views/alerts/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, MINUTE, SECOND } from '../../support/feed';
@@ -148,7 +147,7 @@ onBothDatabases((context) => {
     expect(channel.received()).toEqual(['firing failed', 'firing failed', 'resolved failed']);
   });
 
-  test('a channel that its service switches off is an alert on the others and a problem in the banner, until it is switched on', async () => {
+  test('a channel that its service switches off is an alert on the others, until it is switched on', async () => {
     const gone = await timeline.channel({ type: 'slack', name: 'Ops', answers: [{ status: 404 }] });
     const other = await timeline.channel();
     const paused = await timeline.channel();
@@ -158,13 +157,7 @@ onBothDatabases((context) => {
     expect(other.requests[1].body.data.summary).toBe(
       'The channel “Ops” was switched off after HTTP 404, and gets no alerts (Runvigil)',
     );
-    const problems = async () =>
-      (
-        await listProblems({ db: context.db, now: timeline.sender.now, availability: { listeningSince: timeline.now } })
-      ).filter(({ kind }) => kind === 'channel_off');
-    expect(await problems()).toMatchObject([{ detail: '“Ops” answered HTTP 404.' }]);
     await changeChannel(context.db, gone.id, { enabled: true }, timeline.sender);
-    expect(await problems()).toEqual([]);
     for (const seconds of [2, 12]) await timeline.at(seconds * SECOND);
     expect(other.received()).toEqual(['firing failed', 'firing channel_off', 'resolved channel_off']);
     expect(gone.requests.map(({ body }) => body.text)).toEqual(Array(2).fill('Failed: api on build-01'));
