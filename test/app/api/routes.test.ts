@@ -169,7 +169,7 @@ test.each([
 });
 
 test.each([
-  ['PATCH', '/rules/sleepy', {}, 404, 'stuck, looping'],
+  ['PATCH', '/rules/sleepy', {}, 404, 'The kinds are stuck, '],
   ['PATCH', '/rules/stuck', { modelSilenceSeconds: 0 }, 400, 'modelSilenceSeconds'],
   ['PATCH', '/rules/stuck', { afterSeconds: 5 }, 400, 'afterSeconds'],
   ['PUT', '/policy', { version: 'newest' }, 400, 'version'],
