@@ -31,6 +31,8 @@ export interface Agent {
   privacy: Privacy;
   project?: string;
   tags: Pick<SourceReport, 'user' | 'labels'>;
+  /** These are the sources of live output that this process has recorded. */
+  sourceIds: string[];
   /** Returns the size of the watched files that are still to be read. It is reported as backlog, with the spool. */
   unreadBytes(): number;
 }
@@ -83,6 +85,7 @@ export function createAgent(
     privacy: { content: patterns ? options.content : 'none', patterns: patterns ?? [], hashKey },
     project: options.project,
     tags: { user: userOf(env), labels: options.label },
+    sourceIds: [],
     unreadBytes: () => 0,
   };
   return agent;

@@ -10,6 +10,8 @@ import { messageOf, UserError, warn } from './errors';
 import { duration, withReadingOptions } from './options';
 import { exitLike, STOP_SIGNALS } from './run/signals';
 
+const SUMMARY_FLAG = ['--summary <file>', 'add the status, cost and link to this Markdown file at the end'] as const;
+
 export function untilStopped(): AbortSignal {
   const stop = new AbortController();
   for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
@@ -33,6 +35,7 @@ export function agentProgram(): Command {
     .option('--allow-approvals', 'let the dashboard answer its requests; sends their text, even with --content none')
     .option('--max-silence <time>', 'stop it after this long with no progress, such as 10m', duration)
     .option('--max-duration <time>', 'stop it after this long in all, such as 2h', duration)
+    .option(...SUMMARY_FLAG)
     .passThroughOptions()
     .action(async (command: string, args: string[], options: RunOptions) => {
       exitLike(await (await import('./commands/run')).run(command, args, options, env));
@@ -40,6 +43,7 @@ export function agentProgram(): Command {
 
   withReadingOptions(program.command('pipe'))
     .description('copy stdin to stdout, and show its session live')
+    .option(...SUMMARY_FLAG)
     .action(async (options: AgentOptions) => exitLike(await (await import('./commands/pipe')).pipe(options, env)));
 
   withReadingOptions(program.command('watch'))

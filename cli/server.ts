@@ -7,6 +7,7 @@ import { Bus } from '@/lib/live/bus';
 import { Availability } from '@/lib/pipeline/availability';
 import { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import { startLoops } from '@/lib/pipeline/loops/start';
+import { sendDueDigest } from '@/lib/server/digests';
 import { createLog } from '@/lib/server/log';
 import { createMetrics } from '@/lib/server/metrics';
 import { provideRuntime, type Runtime } from '@/lib/server/runtime';
@@ -85,7 +86,11 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
         throw error;
       },
     );
-  const stopLoops = startLoops(runtime, { database_upkeep: database.upkeep, schema: checkSchema });
+  const stopLoops = startLoops(runtime, {
+    database_upkeep: database.upkeep,
+    digests: () => sendDueDigest(db, runtime.sender),
+    schema: checkSchema,
+  });
   return {
     runtime,
     localToken,

@@ -6,11 +6,13 @@ import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
 import { Relay } from '../run/relay';
 import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run/signals';
+import { appendSummary, type SummaryOptions } from '../run/summary';
 
 /** Copies stdin to stdout unchanged, and records the session that it holds. */
-export async function pipe(options: AgentOptions, env: Env): Promise<ExitStatus> {
+export async function pipe(options: AgentOptions & SummaryOptions, env: Env): Promise<ExitStatus> {
   const [stdout, stderr] = [new Output(1), new Output(2)];
-  const recorder = new Recorder(createAgent(options, env, 'wrapper', stderr), env, { kind: 'pipe' });
+  const agent = createAgent(options, env, 'wrapper', stderr);
+  const recorder = new Recorder(agent, env, { kind: 'pipe' });
   const relay = new Relay(process.stdin, stdout, { onChunk: (chunk) => recorder.read(chunk) });
   let stoppedBy: NodeJS.Signals | undefined;
   const graceExpired = stopRequested().then((signal) => {
@@ -25,5 +27,6 @@ export async function pipe(options: AgentOptions, env: Env): Promise<ExitStatus>
   if (!recorder.sawSession)
     warn('The input held no Claude Code events. Give claude `--output-format stream-json --verbose`.');
   await Promise.all([recorder.close(), Promise.race([stdout.release(), graceExpired])]);
+  await appendSummary(agent, options);
   return stoppedBy ? { signal: stoppedBy } : { code: Number(stdout.hasFailed) };
 }

@@ -18,6 +18,7 @@ import { Recorder } from '../run/recorder';
 import { Relay } from '../run/relay';
 import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run/signals';
 import { StderrTail } from '../run/stderr-tail';
+import { appendSummary, type SummaryOptions } from '../run/summary';
 import { TranscriptRecorder } from '../run/transcript-recorder';
 
 const PLACEHOLDER_AFTER_MS = 3000;
@@ -33,7 +34,7 @@ const LIMIT_EXIT_CODE = 124;
 const NOTHING_RECORDED =
   'No Claude Code session was found, so nothing is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
 
-export type RunOptions = AgentOptions & ControlOptions & { allowApprovals?: boolean };
+export type RunOptions = AgentOptions & SummaryOptions & ControlOptions & { allowApprovals?: boolean };
 
 interface RelayOptions {
   stdout: Output;
@@ -156,6 +157,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
   ]);
   // Only a signal can end a process that is blocked in a write.
   if (signalDuringWrite) return { signal: signalDuringWrite };
+  await appendSummary(agent, options);
   if (controller.hasHitLimit) return { code: LIMIT_EXIT_CODE };
   // Without the agent, the command would have hit the same write error and failed.
   return stdout.hasFailed && 'code' in ended && ended.code === 0 ? { code: 1 } : ended;

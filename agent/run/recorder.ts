@@ -56,6 +56,7 @@ export class Recorder {
     { kind, takesInput, controlHash, cwd = currentFolder(), now = Date.now }: RecorderOptions,
   ) {
     this.now = now;
+    agent.sourceIds.push(this.sourceId);
     const ci = detectCi(env);
     const locate = locator({ project: agent.project, live: { cwd, branch: ci?.branch } });
     this.closeTimeoutMs = closeTimeoutOf(env);

@@ -150,7 +150,8 @@ export class TranscriptRecorder {
 
   private async ship(events: WireEvent[]): Promise<void> {
     if (events.length === 0) return;
-    const { client, spool, tags } = this.agent;
+    const { client, spool, tags, sourceIds } = this.agent;
+    if (!this.shipper) sourceIds.push(this.sourceId);
     this.shipper ??= new Shipper(client, spool, () => ({
       ...tags,
       id: this.sourceId,

@@ -82,6 +82,12 @@ export const channels = pgTable('channels', {
   groupWaitSeconds: integer('group_wait_seconds').notNull(),
   remindAfterSeconds: integer('remind_after_seconds').notNull().default(14_400),
   escalateAfterSeconds: integer('escalate_after_seconds').notNull().default(0),
+  digest: text('digest', { enum: ['off', 'with_alerts', 'only'] })
+    .notNull()
+    .default('off'),
+  digestTimeZone: text('digest_time_zone').notNull().default('UTC'),
+  /** This is the time of the next weekly digest, or of the next attempt at one. It is null while none is to be sent. */
+  digestDueAt: instant('digest_due_at'),
   enabled: boolean('enabled').notNull(),
   /** These are set when the receiver's answer, and not a person, switched the channel off. */
   switchedOffAt: instant('switched_off_at'),

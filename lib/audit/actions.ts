@@ -7,6 +7,7 @@ export const AUDIT_ACTIONS = {
   'budget.set': 'Set a budget',
   'channel.change': 'Changed a channel',
   'channel.create': 'Added a channel',
+  'channel.digest': 'Sent a channel the weekly digest',
   'channel.remove': 'Removed a channel',
   'channel.test': 'Tested a channel',
   'command.send': 'Sent a run a command or an answer',

@@ -1,6 +1,8 @@
 // The shape of a channel type. Each type is a file in `types/`, and a line in `types/index.ts`.
 import type { z } from 'zod';
 import type { Alert } from '@/lib/alerts/present';
+import { type DigestNotification, messageOfDigest } from './digest';
+import { type Message, messageOf } from './message';
 import type { Outcome } from './outcome';
 
 export interface Notification {
@@ -56,6 +58,8 @@ export interface ChannelType<Name extends string = string, Fields extends Target
   tracksAlerts?: boolean;
   /** Sends one message for all the notifications. A type that tracks alerts is given one at a time. */
   send(target: Fields, notifications: Notifications, context: DeliveryContext): Promise<Outcome>;
+  /** A type without it cannot carry the weekly digest. */
+  sendDigest?(target: Fields, notification: DigestNotification, context: DeliveryContext): Promise<Outcome>;
 }
 
 /** Infers the name and the target's type from the definition. */
@@ -63,4 +67,18 @@ export function defineChannelType<const Name extends string, Fields extends Targ
   type: ChannelType<Name, Fields>,
 ): ChannelType<Name, Fields> {
   return type;
+}
+
+/** Defines a type that people read. It only has to post a message, and so carries both alerts and the digest. */
+export function defineMessageType<const Name extends string, Fields extends Target>({
+  post,
+  ...type
+}: Omit<ChannelType<Name, Fields>, 'send' | 'sendDigest'> & {
+  post(target: NoInfer<Fields>, message: Message, context: DeliveryContext): Promise<Outcome>;
+}): ChannelType<Name, Fields> {
+  return {
+    ...type,
+    send: (target, notifications, context) => post(target, messageOf(notifications), context),
+    sendDigest: (target, notification, context) => post(target, messageOfDigest(notification), context),
+  };
 }

@@ -10,3 +10,6 @@ export const MAX_DELAY_SECONDS = 7 * 86_400;
 export function newSigningSecret(): string {
   return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
 }
+
+/** Whether a channel gets the weekly digest, and whether it then still gets alerts. */
+export const DIGEST_MODES = ['off', 'with_alerts', 'only'] as const;

@@ -14,7 +14,8 @@ import { HEARTBEAT_TYPE_NAMES } from './types';
 /** Loads the channels that carry alerts. */
 export async function loadRoutes(tx: Db, names: ProjectNames): Promise<Route[]> {
   const rows = await tx.select().from(channels).where(notInArray(channels.type, HEARTBEAT_TYPE_NAMES));
-  return rows.map((route) => withCurrentProjectNames(route, names));
+  // A channel that now gets only the digest must still close the alerts that it was told of, as one that is off does.
+  return rows.map((row) => withCurrentProjectNames({ ...row, enabled: row.enabled && row.digest !== 'only' }, names));
 }
 
 /** Queues, withdraws and cancels the deliveries for these alerts. Returns true if the outbox changed. */

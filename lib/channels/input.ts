@@ -10,14 +10,17 @@ type Routing = Pick<ChannelRow, Exclude<keyof typeof routingSchema.shape, 'type'
 type ChannelInput = Routing & Pick<ChannelRow, 'type' | 'target'>;
 
 export function routingOf(channel: Routing): Routing {
-  const { name, projects, kinds, minSeverity, groupWaitSeconds, remindAfterSeconds, escalateAfterSeconds, enabled } =
-    channel;
-  return { name, projects, kinds, minSeverity, groupWaitSeconds, remindAfterSeconds, escalateAfterSeconds, enabled };
+  const { name, projects, kinds, minSeverity, digest, digestTimeZone, enabled } = channel;
+  const { groupWaitSeconds, remindAfterSeconds, escalateAfterSeconds } = channel;
+  const timing = { groupWaitSeconds, remindAfterSeconds, escalateAfterSeconds };
+  return { name, projects, kinds, minSeverity, ...timing, digest, digestTimeZone, enabled };
 }
 
 export function parseChannel(body: unknown): ChannelInput {
   const { type, ...given } = parseInput(routingSchema, body);
   const routing = routingOf(given);
+  if (routing.digest !== 'off' && !channelTypeOf(type).sendDigest)
+    throw new AppError('invalid_request', `digest: a ${type} channel cannot carry one`);
   const own = Object.entries(given).filter(([field, value]) => !(field in routing) && value !== null);
   return { ...routing, type, target: parseInput(channelTypeOf(type).target, Object.fromEntries(own)) };
 }

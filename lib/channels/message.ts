@@ -1,5 +1,6 @@
 // Builds the text of a message for people. Session text is made safe here, once for all channel types.
 import { ruleOf } from '@/lib/alerts/rules';
+import { type Severity, worstOf } from '@/lib/alerts/severity';
 import { firstLine, formatUtc, plural } from '@/lib/base/format';
 import type { Notification, Notifications } from './channel-type';
 
@@ -12,6 +13,9 @@ export interface Entry {
 }
 
 export interface Message {
+  id: string;
+  /** The severity of the worst alert that is firing. */
+  severity: Severity;
   title: string;
   entries: Entry[];
   /** Links to the alerts that did not fit in the message. */
@@ -63,13 +67,17 @@ function titleOf(notifications: Notifications): string {
 
 export function messageOf(notifications: Notifications): Message {
   const [first] = notifications;
+  const { id } = first;
+  const severity = worstOf(notifications.map(({ type, alert }) => (type === 'firing' ? alert.severity : 'info')));
   if (notifications.length === 1) {
     const entry = entryOf(first, true);
-    return { title: entry.heading, entries: [entry] };
+    return { id, severity, title: entry.heading, entries: [entry] };
   }
   const badNewsFirst = notifications.toSorted((a, b) => Number(b.type === 'firing') - Number(a.type === 'firing'));
   const hidden = notifications.length - ENTRIES_SHOWN;
   return {
+    id,
+    severity,
     title: titleOf(notifications),
     entries: badNewsFirst.slice(0, ENTRIES_SHOWN).map((notification) => entryOf(notification, false)),
     rest: hidden > 0 ? { text: `And ${hidden} more`, url: new URL('/alerts', first.alert.url).href } : undefined,

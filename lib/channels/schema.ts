@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { KINDS } from '@/lib/alerts/rules';
 import { SEVERITIES } from '@/lib/alerts/severity';
+import { timeZoneParam } from '@/lib/query/params';
 import { name } from '@/lib/wire/fields';
-import { DEFAULT_GROUP_WAIT_SECONDS, DEFAULT_REMIND_AFTER_SECONDS, MAX_DELAY_SECONDS } from './defaults';
+import { DEFAULT_GROUP_WAIT_SECONDS, DEFAULT_REMIND_AFTER_SECONDS, DIGEST_MODES, MAX_DELAY_SECONDS } from './defaults';
 import { CHANNEL_TYPE_NAMES, CHANNEL_TYPES } from './types';
 
 /** Any other fields of the body are the target, which the channel's type validates. */
@@ -15,6 +16,8 @@ export const routingSchema = z.looseObject({
   groupWaitSeconds: z.int().min(0).max(3600).default(DEFAULT_GROUP_WAIT_SECONDS),
   remindAfterSeconds: z.int().min(0).max(MAX_DELAY_SECONDS).default(DEFAULT_REMIND_AFTER_SECONDS),
   escalateAfterSeconds: z.int().min(0).max(MAX_DELAY_SECONDS).default(0),
+  digest: z.enum(DIGEST_MODES).default('off'),
+  digestTimeZone: timeZoneParam,
   enabled: z.boolean().default(true),
 });
 

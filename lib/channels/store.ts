@@ -11,6 +11,7 @@ import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { type ChannelRow, failPending, lastAttemptOf, resumeDeliveries } from './attempts';
 import type { Target } from './channel-type';
+import { changesDigestTime, firstDigestAt } from './digest-schedule';
 import { parseChannel, patchChannel, refusePrivate } from './input';
 import { type Sender, send, testNotification } from './send';
 import { type ChangedChannel, type ChannelSummary, summaryOf } from './summary';
@@ -28,13 +29,13 @@ export const channelTestSchema = z.object({
   result: z.string().describe('What the receiver answered, such as `HTTP 200`, or why it could not be reached.'),
 });
 
-type ChannelTest = z.infer<typeof channelTestSchema>;
+export type ChannelTest = z.infer<typeof channelTestSchema>;
 
 const NOT_TRIED = { lastAttemptAt: null, lastFault: null };
 const NOT_SWITCHED_OFF = { switchedOffAt: null, switchedOffBy: null };
 
 /** Inside a transaction, the row stays locked until its end. */
-async function loadChannel(db: Db, id: string): Promise<ChannelRow> {
+export async function loadChannel(db: Db, id: string): Promise<ChannelRow> {
   const [row] = await db.select().from(channels).where(eq(channels.id, id)).for('no key update');
   if (!row) throw notFound('channel');
   return row;
@@ -55,7 +56,15 @@ export async function createChannel(db: Db, body: unknown, sender: Sender): Prom
   const given = parseChannel(body);
   await refusePrivate(given.target.url, sender.allowsPrivate);
   const now = sender.now();
-  const row = { id: randomUUID(), ...given, createdAt: now, busyUntil: now, ...NOT_TRIED, ...NOT_SWITCHED_OFF };
+  const row = {
+    id: randomUUID(),
+    ...given,
+    digestDueAt: firstDigestAt(given, now),
+    createdAt: now,
+    busyUntil: now,
+    ...NOT_TRIED,
+    ...NOT_SWITCHED_OFF,
+  };
   await db.insert(channels).values(row);
   return summaryOf(row);
 }
@@ -78,6 +87,7 @@ export async function changeChannel(
     // A new `busyUntil` also ends the lease of an attempt in progress, so the old address's answer is not recorded.
     const changes = {
       ...after,
+      ...(changesDigestTime(before, after) && { digestDueAt: firstDigestAt(after, now) }),
       ...(hasNewTarget && NOT_TRIED),
       ...(isFixed && { ...NOT_SWITCHED_OFF, busyUntil: now }),
     };

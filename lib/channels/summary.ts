@@ -3,6 +3,7 @@ import { KINDS } from '@/lib/alerts/rules';
 import { SEVERITIES, type Severity } from '@/lib/alerts/severity';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import type { ChannelRow } from './attempts';
+import { DIGEST_MODES } from './defaults';
 import { routingOf } from './input';
 import { CHANNEL_TYPE_NAMES, type ChannelTypeName, channelTypeOf } from './types';
 
@@ -19,6 +20,9 @@ export const channelSummarySchema = z.object({
     .int()
     .describe('How often it is sent a critical alert that nobody has acknowledged. 0 means once.'),
   escalateAfterSeconds: z.int().describe('It gets only the alerts that have gone unacknowledged for this long.'),
+  digest: z.enum(DIGEST_MODES).describe('Whether it gets the weekly digest. With `only` it gets no alerts.'),
+  digestTimeZone: z.string(),
+  nextDigestAt: z.iso.datetime().nullable(),
   enabled: z.boolean(),
   switchedOffBy: z.string().nullable().describe('The answer that made Runvigil switch it off, such as `HTTP 404`.'),
   destination: z.string().describe('The host name in its address.'),
@@ -53,6 +57,7 @@ export function summaryOf(row: ChannelRow): ChannelSummary {
     destination: new URL(target.url).hostname,
     fields: Object.fromEntries(fields.flatMap(([name, { secret }]) => (secret ? [] : [[name, target[name]]]))),
     secrets: fields.flatMap(([name, { secret }]) => (secret && target[name] !== undefined ? name : [])),
+    nextDigestAt: toIsoOrNull(row.enabled ? row.digestDueAt : null),
     createdAt: toIso(row.createdAt),
     lastAttemptAt: toIsoOrNull(row.lastAttemptAt),
     lastFault: row.lastFault,

@@ -31,6 +31,13 @@ export function periodAround(at: number, unit: 'day' | 'month', timeZone: string
   };
 }
 
+/** Returns a whole hour on the Monday of the week that `at` is in, or of a week that many `weeks` later. */
+export function mondayAt(at: number, timeZone: string, { weeks = 0, hour = 0 } = {}): number {
+  const local = zoned(at, timeZone);
+  const monday = local.toPlainDate().add({ days: 7 * weeks + 1 - local.dayOfWeek });
+  return monday.toZonedDateTime({ timeZone: local.timeZoneId, plainTime: { hour } }).epochMilliseconds;
+}
+
 function hoursIn(from: number, to: number, timeZone: string): Period[] {
   const first = from - zoned(from, timeZone).minute * MINUTE;
   return Array.from({ length: Math.ceil((to - first) / HOUR) }, (_, index) => ({

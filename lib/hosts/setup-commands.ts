@@ -22,9 +22,12 @@ node -e ${shellQuote(VERIFY)} "$dir/runvigil.cjs" ${checksum} &&
 node "$dir/runvigil.cjs" login --install ${shellQuote(url)})`;
 }
 
-/** This command has no checksum, because one would break every pipeline when the server is upgraded. */
+/**
+ * This command has no checksum, because one would break every pipeline when the server is upgraded. If the agent cannot
+ * be downloaded or does not start, `claude` runs without it.
+ */
 export function ciCommand(url: string): string {
-  return `export RUNVIGIL_URL=${shellQuote(url)}
-curl -fsS -H "Authorization: Bearer $RUNVIGIL_TOKEN" -o runvigil.cjs "$RUNVIGIL_URL${AGENT_PATH}"
-node runvigil.cjs run -- claude -p "Review this change"`;
+  return `export RUNVIGIL_URL=${shellQuote(url)}; runvigil=
+curl -fsS -m 20 -H "Authorization: Bearer \${RUNVIGIL_TOKEN-}" -o runvigil.cjs "$RUNVIGIL_URL${AGENT_PATH}" && node runvigil.cjs --version | grep -q . && runvigil='node runvigil.cjs run --'
+$runvigil claude -p "Review this change"`;
 }

@@ -9,7 +9,7 @@ import { DIMENSIONS, type DimensionName, type DimensionPlural } from './dimensio
 export interface Catalog {
   dimensions: DimensionInfo<DimensionName, DimensionPlural>[];
   rules: Record<Kind, RuleInfo<Kind>>;
-  channelTypes: Record<ChannelTypeName, ChannelTypeInfo>;
+  channelTypes: Record<ChannelTypeName, ChannelTypeInfo & { takesDigest: boolean }>;
 }
 
 export const CATALOG: Catalog = {
@@ -27,6 +27,9 @@ export const CATALOG: Catalog = {
     ]),
   ) as Catalog['rules'],
   channelTypes: Object.fromEntries(
-    CHANNEL_TYPES.map(({ name, label, fields, isHeartbeat }) => [name, { name, label, fields, isHeartbeat }]),
+    CHANNEL_TYPES.map(({ name, label, fields, isHeartbeat, sendDigest }) => [
+      name,
+      { name, label, fields, isHeartbeat, takesDigest: sendDigest !== undefined },
+    ]),
   ) as Catalog['channelTypes'],
 };

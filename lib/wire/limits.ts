@@ -3,6 +3,7 @@ export const WIRE_VERSION = 1;
 
 export const AGENT_PATH = '/api/v1/agent';
 export const INGEST_PATH = '/api/v1/ingest';
+export const OUTCOMES_PATH = '/api/v1/outcomes';
 
 export const MAX_BODY_BYTES = 8 * 2 ** 20;
 export const MAX_INFLATED_BYTES = 32 * 2 ** 20;

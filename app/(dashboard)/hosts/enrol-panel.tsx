@@ -56,7 +56,7 @@ function Instructions({
         In CI, store the token as the secret <code>RUNVIGIL_TOKEN</code>:
       </p>
       <Command>{token}</Command>
-      <p>Then, in the job:</p>
+      <p>Then, in the job. If this server is down, the job runs without it.</p>
       <Command>{ciCommand}</Command>
     </>
   );

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
 import { fields, parseJson } from '@/lib/stream/raw';
-import { defineChannelType } from '../channel-type';
+import { defineMessageType } from '../channel-type';
 import { boundedWait, httpRequest, httpUrl, outcomeOf } from '../http-client';
-import { type Entry, type Message, messageOf } from '../message';
+import type { Entry, Message } from '../message';
 
 const MAX_TITLE_LENGTH = 256;
 const MAX_LENGTH_ALONE = 4096;
@@ -40,15 +40,14 @@ function embedOf({ heading, lines, url, isGoodNews }: Entry, index: number, all:
 const restEmbedOf = ({ text, url }: NonNullable<Message['rest']>): object =>
   canLink(url, []) ? { title: text, url } : { title: text, description: url };
 
-export const discord = defineChannelType({
+export const discord = defineMessageType({
   name: 'discord',
   label: 'Discord',
   fields: { url: { label: 'Webhook', example: 'https://discord.com/api/webhooks/…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
   minIntervalMs: 2 * SECOND,
 
-  async send(target, notifications, context) {
-    const { title, entries, rest } = messageOf(notifications);
+  async post(target, { title, entries, rest }, context) {
     const url = new URL(target.url);
     // Without `wait`, Discord reports success even if it could not save the message.
     url.searchParams.set('wait', 'true');

@@ -7,8 +7,8 @@ import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
 import { isLoopback } from '@/lib/wire/address';
 import { guardedLookup, hostOf } from '../address';
-import { defineChannelType } from '../channel-type';
-import { messageOf, plainTextOf } from '../message';
+import { defineMessageType } from '../channel-type';
+import { plainTextOf } from '../message';
 import type { Outcome } from '../outcome';
 
 const address = z.email({ pattern: z.regexes.html5Email }).max(254);
@@ -69,7 +69,7 @@ function outcomeOfAcceptance({ rejected, rejectedErrors = [] }: SMTPTransport.Se
   };
 }
 
-export const email = defineChannelType({
+export const email = defineMessageType({
   name: 'email',
   label: 'Email',
   fields: {
@@ -88,13 +88,12 @@ export const email = defineChannelType({
   target,
   minIntervalMs: SECOND,
 
-  async send({ user, password, from, to, ca, ...target }, notifications, { allowsPrivate, signal }) {
+  async post({ user, password, from, to, ca, ...target }, message, { allowsPrivate, signal }) {
     const url = new URL(target.url);
     const secure = url.protocol === 'smtps:';
     const [host, port] = [hostOf(url), Number(url.port) || (secure ? 465 : 587)];
     // We open the socket ourselves, so that its address is checked and the timeout covers the whole exchange.
     const connection = net.connect({ host, port, lookup: guardedLookup(url, allowsPrivate), signal });
-    const message = messageOf(notifications);
     try {
       await once(
         connection.on('error', () => undefined),
@@ -115,7 +114,7 @@ export const email = defineChannelType({
           to: recipientsOf(to),
           subject: `[Runvigil] ${message.title}`,
           text: plainTextOf(message),
-          messageId: `<${notifications[0].id}@${from.split('@')[1]}>`,
+          messageId: `<${message.id}@${from.split('@')[1]}>`,
           headers: { 'Auto-Submitted': 'auto-generated' },
         });
       return outcomeOfAcceptance(info);

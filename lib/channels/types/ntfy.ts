@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
-import { defineChannelType } from '../channel-type';
+import { defineMessageType } from '../channel-type';
 import { httpRequest, httpUrl, outcomeOf } from '../http-client';
-import { messageOf, plainTextOf } from '../message';
+import { plainTextOf } from '../message';
 
 /** ntfy turns a message that reaches its limit of 4,096 bytes into an attachment. */
 const MAX_BYTES = 4095;
@@ -14,7 +14,7 @@ function truncateToMaxBytes(text: string): string {
   return text.slice(0, read);
 }
 
-export const ntfy = defineChannelType({
+export const ntfy = defineMessageType({
   name: 'ntfy',
   label: 'ntfy',
   fields: {
@@ -34,20 +34,16 @@ export const ntfy = defineChannelType({
   }),
   minIntervalMs: 5 * SECOND,
 
-  async send({ url, token }, notifications, context) {
+  async post({ url, token }, message, context) {
     // ntfy takes JSON only at its root URL. Its other format would put session text in headers.
     const root = new URL(url);
     const topic = TOPIC.exec(root.pathname)?.[1];
     root.pathname = root.pathname.replace(TOPIC, '/');
-    const message = messageOf(notifications);
-    const priority = Math.max(
-      ...notifications.map(({ type, alert }) => PRIORITIES[type === 'firing' ? alert.severity : 'info']),
-    );
     const body = {
       topic,
       title: message.title,
       message: truncateToMaxBytes(plainTextOf(message)),
-      priority,
+      priority: PRIORITIES[message.severity],
       click: message.rest?.url ?? message.entries[0]?.url,
     };
     return outcomeOf(

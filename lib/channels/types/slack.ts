@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
-import { defineChannelType } from '../channel-type';
+import { defineMessageType } from '../channel-type';
 import { httpRequest, httpUrl, outcomeOf } from '../http-client';
-import { type Entry, messageOf } from '../message';
+import type { Entry } from '../message';
 
 const MAX_HEADER_LENGTH = 150;
 const MAX_SECTION_LENGTH = 3000;
@@ -27,15 +27,14 @@ function blocksOf({ heading, lines, url }: Entry): object[] {
   ];
 }
 
-export const slack = defineChannelType({
+export const slack = defineMessageType({
   name: 'slack',
   label: 'Slack',
   fields: { url: { label: 'Incoming webhook', example: 'https://hooks.slack.com/services/…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
   minIntervalMs: SECOND,
 
-  async send({ url }, notifications, context) {
-    const { title, entries, rest } = messageOf(notifications);
+  async post({ url }, { title, entries, rest }, context) {
     const blocks = [...entries.flatMap(blocksOf), ...(rest ? [link(rest.url, rest.text)] : [])];
     const body = { text: escaped(title), mrkdwn: false, unfurl_links: false, unfurl_media: false, blocks };
     const reply = await httpRequest(url, JSON.stringify(body), context);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '@/lib/base/time';
-import { defineChannelType } from '../channel-type';
+import { defineMessageType } from '../channel-type';
 import { httpRequest, httpUrl, outcomeOf } from '../http-client';
-import { type Entry, messageOf } from '../message';
+import type { Entry } from '../message';
 
 /** Teams reads a `TextBlock` as Markdown but not a `TextRun`, in which only `{{…}}` is special. */
 const text = (words: string, style?: object): object => ({
@@ -21,15 +21,14 @@ const elementsOf = ({ heading, lines, url, isGoodNews }: Entry): object[] => [
   link(url, 'Open in Runvigil'),
 ];
 
-export const teams = defineChannelType({
+export const teams = defineMessageType({
   name: 'teams',
   label: 'Teams',
   fields: { url: { label: 'Workflow webhook', example: 'https://…', secret: true } },
   target: z.strictObject({ url: httpUrl }),
   minIntervalMs: SECOND / 4,
 
-  async send({ url }, notifications, context) {
-    const { entries, rest } = messageOf(notifications);
+  async post({ url }, { entries, rest }, context) {
     const content = {
       $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
       type: 'AdaptiveCard',

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import type { Alert } from '@/lib/alerts/present';
 import { firstLine } from '@/lib/base/format';
 import { SECOND } from '@/lib/base/time';
-import { defineChannelType, type Notification } from '../channel-type';
+import { type DeliveryContext, defineChannelType, type Notification } from '../channel-type';
 import { newSigningSecret } from '../defaults';
 import { httpRequest, httpUrl, outcomeOf } from '../http-client';
+import type { Outcome } from '../outcome';
 
 const PAYLOAD_VERSION = 1;
 
@@ -36,6 +37,23 @@ function dataOf({ type, alert }: Notification): Alert {
   };
 }
 
+async function post(
+  { url, secret }: { url: string; secret: string },
+  id: string,
+  payload: object,
+  context: DeliveryContext,
+): Promise<Outcome> {
+  const body = JSON.stringify({ version: PAYLOAD_VERSION, ...payload });
+  const reply = await httpRequest(url, body, context, {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(context.now / SECOND)),
+    'webhook-signature': new Webhook(secret).sign(id, new Date(context.now), body),
+  });
+  // Standard Webhooks asks for a retry after any status but a 2xx or a 410.
+  const outcome = outcomeOf(reply, [410]);
+  return outcome.kind === 'refused' ? { ...outcome, kind: 'retry' } : outcome;
+}
+
 export const webhook = defineChannelType({
   name: 'webhook',
   label: 'Webhook',
@@ -56,23 +74,14 @@ export const webhook = defineChannelType({
   minIntervalMs: 0,
   tracksAlerts: true,
 
-  async send({ url, secret }, [notification], context) {
+  send(target, [notification], context) {
     const { id, type, reason, alert } = notification;
     const timestamp = (type === 'resolved' && alert.resolvedAt) || alert.firedAt;
-    const body = JSON.stringify({
-      version: PAYLOAD_VERSION,
-      type: `alert.${type}`,
-      reason,
-      timestamp,
-      data: dataOf(notification),
-    });
-    const reply = await httpRequest(url, body, context, {
-      'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(context.now / SECOND)),
-      'webhook-signature': new Webhook(secret).sign(id, new Date(context.now), body),
-    });
-    // Standard Webhooks asks for a retry after any status but a 2xx or a 410.
-    const outcome = outcomeOf(reply, [410]);
-    return outcome.kind === 'refused' ? { ...outcome, kind: 'retry' } : outcome;
+    return post(target, id, { type: `alert.${type}`, reason, timestamp, data: dataOf(notification) }, context);
+  },
+
+  sendDigest(target, { id, digest }, context) {
+    const data = { ...digest, projects: shortened(digest.projects) };
+    return post(target, id, { type: 'digest.weekly', timestamp: digest.to, data }, context);
   },
 });

@@ -13,6 +13,7 @@ const CATALOG = {
   alerts: { label: 'Reviewing alerts', pauseMs: SECOND, isCritical: true },
   delivery: { label: 'Sending alerts', pauseMs: SECOND, isCritical: true },
   budgets: { label: 'Checking budgets', pauseMs: 15 * SECOND },
+  digests: { label: 'Sending weekly digests', pauseMs: MINUTE },
   reprice: { label: 'Repricing sessions', pauseMs: SECOND },
   rederive: { label: 'Updating old sessions', pauseMs: MINUTE },
   set_aside: { label: 'Retrying what was set aside', pauseMs: MINUTE },

@@ -66,6 +66,15 @@ describe.skipIf(!found.tools.includes('curl'))('the pasted command', () => {
     ).toBe('Recovered.\n');
     expect((await server.api(`/sessions/${id}`)).host).toBe('CI');
   });
+
+  test('for CI still runs claude if the agent cannot be fetched', async () => {
+    const { ciCommand } = await enrolment();
+    const PATH = `${path.dirname(executable('claude', '#!/bin/sh\necho "$@"\n'))}:${process.env.PATH}`;
+    expect(await start('sh', ['-euc', ciCommand], { PATH }).finish()).toMatchObject({
+      code: 0,
+      stdout: '-p Review this change\n',
+    });
+  });
 });
 
 test('login stores nothing for a token that is refused', async () => {

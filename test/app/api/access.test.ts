@@ -151,6 +151,7 @@ test('an ingest token can do an agent’s work, and nothing else', async () => {
     'GET /api/v1/agent',
     'POST /api/v1/control',
     'POST /api/v1/ingest',
+    'POST /api/v1/outcomes',
     'POST /api/v1/typing',
     'POST /api/v1/usage',
   ]);

@@ -12,6 +12,7 @@ import { DEFAULT_GROUP_WAIT_SECONDS, DEFAULT_REMIND_AFTER_SECONDS, MAX_DELAY_SEC
 import type { ChangedChannel, ChannelSummary } from '@/lib/channels/summary';
 import type { ChannelTypeName } from '@/lib/channels/types';
 import { SEVERITY_CHOICES, useKindChoices } from '../../alerts/labels';
+import { DigestFields, digestIn } from './digest';
 import { TargetFields, targetIn } from './target-fields';
 
 interface CheckboxGroupProps {
@@ -117,6 +118,7 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
       type: typeName,
       enabled: form.has('enabled'),
       ...targetIn(form, type),
+      ...digestIn(form),
       ...(isRouted && routing),
     });
   };
@@ -144,6 +146,7 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
         <TextField label="Name" name="name" maxLength={100} defaultValue={channel?.name} placeholder={type.label} />
       </div>
       <TargetFields type={type} channel={channel} />
+      {type.takesDigest && <DigestFields channel={channel} />}
       {isRouted ? (
         <>
           <div className="grid grid-cols-2 gap-4 border-t pt-4">

@@ -21,6 +21,7 @@ import type { ChangedChannel, ChannelSummary } from '@/lib/channels/summary';
 import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
 import { ChannelForm } from './channel-form';
+import { DigestPreview, NextDigest } from './digest';
 
 function badgeOf({ enabled, switchedOffBy, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
   if (!enabled)
@@ -36,10 +37,12 @@ function badgeOf({ enabled, switchedOffBy, lastFault, lastAttemptAt }: ChannelSu
 }
 
 function routingOf(
-  { type, kinds, projects, minSeverity, escalateAfterSeconds }: ChannelSummary,
+  { type, kinds, projects, minSeverity, escalateAfterSeconds, digest }: ChannelSummary,
   { rules, channelTypes }: Catalog,
 ): string {
   if (channelTypes[type].isHeartbeat) return 'A request every minute';
+  if (digest === 'only')
+    return `The weekly digest${projects.length > 0 ? ` of ${projects.join(', ')}` : ''}, and no alerts`;
   return [
     kinds.length > 0 ? kinds.map((kind) => rules[kind].label).join(', ') : 'All alerts',
     projects.length > 0 && ` in ${projects.join(', ')}`,
@@ -64,6 +67,7 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
           </span>
         </h3>
         <p className="text-soft">{routingOf(channel, catalog)}</p>
+        <NextDigest channel={channel} />
       </div>
       <div role="status" className="wrap-anywhere w-64">
         <Badge {...badgeOf(channel)} />
@@ -146,6 +150,7 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
           }
         </Loaded>
       </Panel>
+      <DigestPreview />
       {editing && (
         <Dialog title={editing.channel?.name ?? 'Add a channel'} onClose={close}>
           <ChannelForm
