@@ -99,7 +99,7 @@ function* finish(scenario: Scenario, cli: SimulatedCli, random: Random, now: () 
     case 'question':
       return yield* succeed(cli, {}, QUESTION);
     case 'gave_up':
-      yield* useTools(cli, random, [MIGRATION]);
+      yield* useTools(cli, random, [{ ...MIGRATION, output: `Exit code 1\n${MIGRATION.output}` }]);
       return yield* succeed(cli, {}, GAVE_UP);
     case 'retried': {
       const status = random.pick([529, 529, 529, 429, 500]);
