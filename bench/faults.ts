@@ -143,7 +143,13 @@ export async function faults(harness: Harness): Promise<void> {
   report('faults', [...groupBy(kinds, (kind) => kind)].map(([kind, { length }]) => `${kind} ${length}`).join(', '));
   report('expected', JSON.stringify(expected));
   await until('nothing is missing', async () => isDeepStrictEqual(await stored(), expected), 3 * MINUTE).finally(
-    async () => report('found', JSON.stringify(await stored())),
+    async () => {
+      report('found', JSON.stringify(await stored()));
+      report(
+        'projects whose notice is missing',
+        due.filter((project) => !announced.includes(project)).join() || 'none',
+      );
+    },
   );
   report('sessions that were set aside and tried again', setAside.size);
   report('notices that arrived a second time', announced.length - new Set(announced).size);

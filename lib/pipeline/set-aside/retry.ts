@@ -43,14 +43,28 @@ interface Retried {
 
 /** Derives the sessions from their stored events alone, because a stored state may be what failed. */
 async function rebuild(tx: Db, ids: string[], time: ServerTime): Promise<string[]> {
-  const locked = (await lockSessions(tx, [], ids, time.now)).map((row) => ({
+  const rows = await lockSessions(tx, [], ids, time.now);
+  const marks = await tx
+    .delete(setAside)
+    .where(and(isAnyOf(setAside.sessionId, ids), ne(setAside.step, 'ingest')))
+    .returning();
+  const withLostConditions = [
+    ...marks.flatMap(({ sessionId, step }) => (step === 'alerts' ? sessionId : [])),
+    ...rows.flatMap(({ id, conditions }) => (areReadable(conditions) ? [] : id)),
+  ];
+  const locked = rows.map((row) => ({
     ...row,
     state: UNKNOWN_STATE,
-    conditions: areReadable(row.conditions) ? row.conditions : null,
+    conditions: withLostConditions.includes(row.id) ? null : row.conditions,
   }));
-  await tx.delete(setAside).where(and(isAnyOf(setAside.sessionId, ids), ne(setAside.step, 'ingest')));
   const nothingNew = new Map(locked.map(({ id }) => [id, []]));
   const changed = await runIngestStages(tx, locked, nothingNew, await loadSettings(tx), time);
+  // Deriving an ended session again raises no alert, but a lost condition may never have been sent. The next review of
+  // deadlines therefore finds these as new.
+  await tx
+    .update(sessions)
+    .set({ conditions: null, conditionsUntil: null, reviewAt: time.now })
+    .where(isAnyOf(sessions.id, withLostConditions));
   return [...changed, ...(await repriceSessions(tx, await lockStale(tx, isAnyOf(sessions.id, ids))))];
 }
 

@@ -7,6 +7,7 @@ import { LATE_AFTER_MS, loadLoopStatuses } from '@/lib/pipeline/loops/records';
 import { reviewSteps } from '@/lib/pipeline/loops/review';
 import { LoopRunner } from '@/lib/pipeline/loops/runner';
 import { listProblems } from '@/lib/pipeline/problems';
+import { retrySetAside } from '@/lib/pipeline/set-aside/retry';
 import { REVIEW_LOCK } from '@/lib/pipeline/stages/alerts';
 import { onOneDatabase } from '../../../support/databases';
 import { MINUTE, SECOND, T0 } from '../../../support/feed';
@@ -153,7 +154,7 @@ onOneDatabase((database) => {
     expect(requests).toMatchObject([{ body: { data: { what: 'The details of this alert cannot be read' } } }]);
   });
 
-  test('a session whose conditions cannot be read stops one review, and is set aside', async () => {
+  test('a session whose conditions cannot be read stops one review, and gets its alert once it is tried again', async () => {
     for (const project of ['bad', 'good'])
       await timeline.finishedRun([init(), result({ is_error: true })], { id: project, project });
     await context.db.execute(sql`update sessions set troubles = '[null]' where id = 'bad'`);
@@ -161,6 +162,8 @@ onOneDatabase((database) => {
     await roundAt(SECOND, { alerts });
     expect(await roundAt(2 * SECOND, { alerts })).toMatchObject([{ kind: 'set_aside', severity: 'warning' }]);
     expect(await timeline.alerts()).toMatchObject([{ sessionIds: ['good'] }]);
+    await retrySetAside(context.db, 'bad', timeline.now);
+    expect(await timeline.at(3 * SECOND)).toMatchObject([{ sessionIds: ['bad'] }, { sessionIds: ['good'] }]);
   });
 
   test('a step with more to do runs again at once, and stopping waits for the step that is running', async () => {
