@@ -115,11 +115,9 @@ export async function run(command: string, args: string[], options: RunOptions, 
     controller.read(message);
     transcripts?.noteStreamed(message);
   };
-  // A script may never start a session, and its placeholder would then end as a lost one.
-  if (writesMessages) {
-    const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
-    void child.ended.then(() => clearTimeout(placeholder));
-  }
+  recorder.needsNoPlaceholder = () => transcripts?.sawSession ?? false;
+  const placeholder = setTimeout(() => !recorder.sawSession && recorder.showPlaceholder(), PLACEHOLDER_AFTER_MS);
+  void child.ended.then(() => clearTimeout(placeholder));
   const graceExpired = Promise.all([stop, child.ended]).then(([signal]) => sleep(STOP_GRACE_MS, signal));
   recorder.note({ meta: { kind: 'launch', resumed, hasPrompt: prompt !== undefined }, content: { text: prompt } });
 
@@ -147,6 +145,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
   });
   const hasFailed = controller.hasHitLimit || !('code' in ended) || ended.code !== 0;
   const usePlaceholder = writesMessages || (hasFailed && !transcripts?.sawSession);
+  recorder.needsNoPlaceholder = () => !usePlaceholder;
   if (!usePlaceholder && !recorder.sawSession && !transcripts?.sawSession) warn(NOTHING_RECORDED);
 
   const written = relaying.then(() => Promise.all([stdout.release(), stderr.flushed()])).then(() => undefined);

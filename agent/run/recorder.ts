@@ -44,6 +44,8 @@ export class Recorder {
   onMessage?: (message: Message) => void;
   /** The command's process id, once it has started. */
   pid?: number;
+  /** Once this returns true, the server deletes the placeholder session. */
+  needsNoPlaceholder = (): boolean => false;
   private readonly reader: StreamReader;
   private readonly shipper: Shipper;
   private readonly closeTimeoutMs: number;
@@ -74,6 +76,7 @@ export class Recorder {
       takesInput,
       controlHash,
       pid: this.pid,
+      needsNoPlaceholder: this.needsNoPlaceholder() || undefined,
       history: false,
       ciUrl: ci?.url,
       skippedLines: this.reader.skippedLines,

@@ -40,6 +40,8 @@ export const sourceSchema = z.object({
     .optional(),
   /** Everything that the source held at this time has been delivered. It is absent while the agent is behind. */
   currentAt: instant.optional(),
+  /** The command is a script whose sessions come from another source, or that ended well without any. */
+  needsNoPlaceholder: z.boolean().optional(),
   ended: z.boolean(),
   /** These counts are running totals, so that a part that is sent twice counts once. */
   skippedLines: count,

@@ -41,8 +41,11 @@ export async function storeInTransaction(
   if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
   const { needingReview, named, newlyNamed } = await storeSources(tx, sources);
 
-  const outdated = new Set(named.map(placeholderSessionId));
-  const deleted = await deleteSessions(tx, newlyNamed.map(placeholderSessionId));
+  const withdrawn = batches.flatMap(({ parts }) =>
+    parts.flatMap(({ source }) => (source.needsNoPlaceholder ? source.id : [])),
+  );
+  const outdated = new Set([...named, ...withdrawn].map(placeholderSessionId));
+  const deleted = await deleteSessions(tx, [...newlyNamed, ...withdrawn].map(placeholderSessionId));
   const received = groupBy(
     allReceived.filter((item) => !outdated.has(item.sessionId)),
     (item) => item.sessionId,
