@@ -15,7 +15,7 @@ export const commands = pgTable(
       .notNull()
       .references(() => sources.id),
     type: text('type').notNull(),
-    /** The text and the answers are kept only until the command is delivered or has expired. */
+    /** The text and the answers are kept only until a command is delivered, an answer has its outcome, or either expires. */
     text: text('text'),
     answers: jsonb('answers').$type<string[]>(),
     /** An answer names its session, because its source is the hook that asked and not the session's run. */

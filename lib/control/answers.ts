@@ -80,12 +80,12 @@ export async function sendAnswer(
     sentBy,
     createdAt: now,
   };
-  // An answer that expired before the host fetched it must not block the next one.
+  // An answer that expired without an outcome may never have reached the host, so it must not block the next one.
   await db
     .update(commands)
     .set({ requestId: null })
     .where(
-      and(eq(commands.sourceId, sourceId), isNull(commands.deliveredAt), lte(commands.createdAt, now - COMMAND_TTL_MS)),
+      and(eq(commands.sourceId, sourceId), isNull(commands.outcome), lte(commands.createdAt, now - COMMAND_TTL_MS)),
     );
   const [stored] = await db.insert(commands).values(row).onConflictDoNothing().returning();
   if (!stored) throw refusal('This request has been answered already.');

@@ -1,7 +1,7 @@
 // Hands commands to the agent that polls for them, and stores their outcomes.
 import { createHash } from 'node:crypto';
 import { and, eq, gt, isNotNull, isNull, lte, or } from 'drizzle-orm';
-import { isAnyOf, updateRows } from '@/db/bulk';
+import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
@@ -10,9 +10,11 @@ import type { Meta } from '@/lib/wire/meta';
 import { isAnswerType } from '@/lib/wire/waits';
 import { COMMAND_TTL_MS } from './commands';
 
+const NO_TEXT = { text: null, answers: null };
+
 /**
- * Commands are marked as delivered before they are sent, so none runs twice. One that is lost on the way is not sent
- * again.
+ * A command is marked as delivered before it is sent, and is not sent again, so none runs twice. An answer is the
+ * exception: it is sent until it has an outcome or expires, because its session waits for it and its hook takes only one.
  */
 export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): Promise<Command[]> {
   const hash = createHash('sha256').update(secret).digest('hex');
@@ -24,22 +26,18 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
       .where(
         and(
           eq(commands.sourceId, sourceId),
-          isNull(commands.deliveredAt),
+          or(isNull(commands.deliveredAt), and(isNotNull(commands.requestId), isNull(commands.outcome))),
           gt(commands.createdAt, now - COMMAND_TTL_MS),
         ),
       )
       .orderBy(commands.createdAt)
       .for('update', { of: commands, skipLocked: true });
     if (waiting.length === 0) return [];
-    await tx
-      .update(commands)
-      .set({ deliveredAt: now, text: null, answers: null })
-      .where(
-        isAnyOf(
-          commands.id,
-          waiting.map(({ command }) => command.id),
-        ),
-      );
+    for (const { command } of waiting.filter(({ command }) => command.deliveredAt === null))
+      await tx
+        .update(commands)
+        .set({ deliveredAt: now, ...(command.requestId === null && NO_TEXT) })
+        .where(eq(commands.id, command.id));
     return waiting.map(({ command: { id, type, text, requestId, answers, createdAt } }) => ({
       id,
       type: type as Command['type'],
@@ -56,7 +54,7 @@ export async function storeOutcomes(tx: Db, received: { sourceId: string; event:
   const rows = received.flatMap(({ sourceId, event: { meta } }) => {
     if ((meta.kind !== 'control' && meta.kind !== 'wait_end') || !meta.commandId) return [];
     const outcome = meta.kind === 'control' ? meta.outcome : isAnswerType(meta.outcome) ? 'done' : 'refused';
-    return { id: meta.commandId, sourceId, outcome };
+    return { id: meta.commandId, sourceId, outcome, ...NO_TEXT };
   });
   await updateRows(tx, commands, rows, ['id', 'sourceId']);
 }
@@ -64,7 +62,7 @@ export async function storeOutcomes(tx: Db, received: { sourceId: string; event:
 export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
   await db
     .update(commands)
-    .set({ text: null, answers: null })
+    .set(NO_TEXT)
     .where(
       and(or(isNotNull(commands.text), isNotNull(commands.answers)), lte(commands.createdAt, now - COMMAND_TTL_MS)),
     );

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
+import { commands } from '@/db/schema/commands';
 import { sendAnswer } from '@/lib/control/answers';
 import { listCommands, sendCommand } from '@/lib/control/commands';
 import { takeCommands } from '@/lib/control/delivery';
@@ -65,6 +66,25 @@ onBothDatabases((context) => {
     await answer({ type: 'allow', request: hook.id });
     await answer({ type: 'deny', request: hook.id, text: 'No' }, MINUTE);
     expect(await take(hook, MINUTE)).toMatchObject([{ type: 'deny', text: 'No' }]);
+  });
+
+  test('an answer is handed out until it has an outcome, and its text is then removed', async () => {
+    const hook = await ask();
+    const { command } = await answer({ type: 'deny', request: hook.id, text: 'No' });
+    const sent = [{ id: command.id, text: 'No' }];
+    expect([await take(hook), await take(hook, 30 * SECOND)]).toMatchObject([sent, sent]);
+    await report(hook.end('deny', 31 * SECOND, command.id), 31 * SECOND);
+    expect(await take(hook, 32 * SECOND)).toEqual([]);
+    expect(await context.db.select().from(commands)).toMatchObject([{ outcome: 'done', text: null }]);
+  });
+
+  test('an answer that was lost on its way to the host can be given again when it has expired', async () => {
+    const hook = await ask();
+    await answer({ type: 'allow', request: hook.id });
+    await take(hook);
+    await expect(answer({ type: 'deny', request: hook.id }, MINUTE - 1)).rejects.toMatchObject(REFUSED);
+    await answer({ type: 'deny', request: hook.id }, MINUTE);
+    expect(await take(hook, MINUTE)).toMatchObject([{ type: 'deny' }]);
   });
 
   test('a request from a host that has not turned answers on cannot be answered', async () => {
