@@ -14,13 +14,24 @@ export type NotificationState = 'on' | 'off' | 'blocked' | 'unsupported';
 
 export function notificationState(): NotificationState {
   if (!('Notification' in window) || !window.isSecureContext) return 'unsupported';
+  if (localStorage.getItem(STORAGE_KEY) === 'unsupported') return 'unsupported';
   if (Notification.permission === 'denied') return 'blocked';
   return Notification.permission === 'granted' && localStorage.getItem(STORAGE_KEY) === 'on' ? 'on' : 'off';
 }
 
 export async function setNotifications(isOn: boolean): Promise<void> {
   localStorage.setItem(STORAGE_KEY, isOn ? 'on' : 'off');
-  if (isOn) await Notification.requestPermission();
+  if (isOn && (await Notification.requestPermission()) === 'granted') show('Notifications are on')?.close();
+}
+
+/** Browsers on phones allow notifications only from a service worker, and only trying to show one reveals that. */
+function show(title: string, options: NotificationOptions = {}): Notification | undefined {
+  try {
+    return new Notification(title, options);
+  } catch {
+    localStorage.setItem(STORAGE_KEY, 'unsupported');
+    return undefined;
+  }
 }
 
 /** The text holds no content, because it can show on a locked screen. */
@@ -29,19 +40,14 @@ function notify(
   open: (path: string) => void,
 ): Notification | undefined {
   if (!waiting) return undefined;
-  try {
-    const body = describeRequest({ kind: waiting.kind, tool: waiting.tool ?? undefined });
-    // The tag makes several open tabs show one notification.
-    const notification = new Notification(`${project} on ${host} is waiting`, { body, tag: waiting.id });
-    notification.addEventListener('click', () => {
-      window.focus();
-      open(sessionPath(id));
-    });
-    return notification;
-  } catch {
-    // Browsers on phones allow notifications only from a service worker.
-    return undefined;
-  }
+  const body = describeRequest({ kind: waiting.kind, tool: waiting.tool ?? undefined });
+  // The tag makes several open tabs show one notification.
+  const notification = show(`${project} on ${host} is waiting`, { body, tag: waiting.id });
+  notification?.addEventListener('click', () => {
+    window.focus();
+    open(sessionPath(id));
+  });
+  return notification;
 }
 
 /** Notifies of each wait that begins while the page is open, and takes the notification back when the wait ends. */

@@ -99,7 +99,9 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
       window.Notification = class extends EventTarget {
         static permission = 'granted';
         static requestPermission = async () => 'granted';
-        close() {}
+        close() {
+          window.shown = window.shown.filter((shown) => shown !== this);
+        }
         constructor(title, { body }) {
           super();
           window.shown.push(Object.assign(this, { title, body }));

@@ -9,7 +9,7 @@ const NOTES: Record<NotificationState, string> = {
   on: 'This applies to this browser, while a Runvigil tab is open.',
   off: 'This applies to this browser, while a Runvigil tab is open.',
   blocked: 'This browser blocks notifications from this site. Allow them in its site settings.',
-  unsupported: 'Notifications need HTTPS, and a browser that has them.',
+  unsupported: 'Notifications need HTTPS, and a desktop browser.',
 };
 
 export function NotificationsPanel(): ReactNode {
