@@ -1,12 +1,15 @@
 import { text } from 'node:stream/consumers';
 import { MINUTE } from '@/lib/base/time';
-import { hookOutput, readHookInput } from '@/lib/stream/requests';
+import { hookOutput, isUnattendedHook, readHookInput } from '@/lib/stream/requests';
 import { type AgentOptions, createAgent } from '../agent';
 import { Approval } from '../control/approval';
+import { CliPrompt } from '../control/cli-prompt';
+import { HookQueue } from '../control/hook-queue';
+import { isLeftToAnotherHook, withRunPatterns } from '../control/hook-variables';
 import { messageOf, warn } from '../errors';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf, transcriptsFolder } from '../host/home';
-import { type CliProcess, processStateOf, sessionFilesBeside } from '../host/session-files';
+import { sessionFilesBeside } from '../host/session-files';
 import { STOP_SIGNALS } from '../run/signals';
 
 export interface HookOptions extends Pick<AgentOptions, 'project' | 'redact'> {
@@ -22,32 +25,39 @@ async function answerFromDashboard(
   env: Env,
 ): Promise<void> {
   const request = readHookInput(await text(process.stdin));
-  if (!request) return;
+  if (!request || isLeftToAnotherHook(env)) return;
   // This throws if no server is set up, before anything is written in the agent's home.
   findConnection(homeOf(env), env);
   const { sessionId, cwd } = request;
-  const [parent, startedAt] = [process.ppid, performance.now()];
-  let shownBy: CliProcess | undefined;
-  const approval = new Approval(createAgent(options, env, 'standalone'), request, {
+  const agent = createAgent({ ...options, redact: withRunPatterns(env, options.redact) }, env, 'standalone');
+  const [parent, queue] = [process.ppid, new HookQueue(agent.home, sessionId)];
+  const prompt = new CliPrompt({ parent, startedAt: performance.timeOrigin, isFirst: () => queue.isFirst() });
+  const approval = new Approval(agent, request, {
     sessionId,
     cwd,
-    isAskedElsewhere: () => shownBy !== undefined,
+    isUnattended: isUnattendedHook(env),
+    isAskedElsewhere: () => prompt.wasShown,
   });
 
-  // The CLI does not tell a hook that the terminal has answered, but its session file stops saying that it waits.
+  const askedAt = performance.now();
   const check = (): void => {
     const files = sessionFilesBeside(transcriptsFolder(env)).filter((file) => file.sessionId === sessionId);
-    shownBy ??= files.find((file) => file.waitsFor && processStateOf(file) !== 'gone');
-    if (files.some(({ pid, waitsFor }) => pid === shownBy?.pid && !waitsFor)) approval.cancel('elsewhere');
-    const hasCliGone = process.ppid !== parent || (shownBy && processStateOf(shownBy) === 'gone');
+    const outcome = prompt.check(files, performance.now());
+    if (outcome) approval.cancel(outcome);
     // With no prompt of its own the CLI is held up by this hook, so the wait is limited.
-    const isOverdue = !shownBy && performance.now() - startedAt >= maxWait;
-    if (hasCliGone || isOverdue) approval.cancel('withdrawn');
+    const isOverdue = !prompt.wasShown && performance.now() - askedAt >= maxWait;
+    if (isOverdue || process.ppid !== parent) approval.cancel('withdrawn');
   };
+  queue.join();
   check();
   const timer = setInterval(check, CHECK_INTERVAL_MS);
   for (const signal of STOP_SIGNALS) process.on(signal, () => approval.cancel('withdrawn'));
-  await approval.ask((decision) => process.stdout.write(hookOutput(decision))).finally(() => clearInterval(timer));
+  try {
+    await approval.ask((decision) => process.stdout.write(hookOutput(decision)));
+  } finally {
+    clearInterval(timer);
+    queue.leave();
+  }
 }
 
 /** Answers one hook of the CLI. Whatever goes wrong, it prints no decision and exits 0, so the CLI goes on without it. */

@@ -7,6 +7,7 @@ import type { MetaOf } from '@/lib/wire/meta';
 import { type AgentOptions, createAgent } from '../agent';
 import { CommandPoller } from '../control/command-poller';
 import { Controller, type ControlOptions } from '../control/controller';
+import { patternVariables } from '../control/hook-variables';
 import { newMarker } from '../control/processes';
 import { RunApprovals } from '../control/run-approvals';
 import type { RunLimits } from '../control/run-limits';
@@ -83,6 +84,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
     stdinHasData: !fs.fstatSync(0).isCharacterDevice(),
   });
   const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
+  const variables = patternVariables(env, options.redact);
   if (invocation.isInteractive) {
     if (options.allowApprovals)
       throw new UserError('For an interactive session, use `runvigil hooks install` instead of --allow-approvals.');
@@ -91,7 +93,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
-    return startChild(command, args, { keepTerminal: true }).ended;
+    return startChild(command, args, { keepTerminal: true, variables }).ended;
   }
 
   const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
@@ -104,7 +106,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const child = startChild(command, invocation.args, {
     takeInput: takesInput && (poller !== undefined || approvals !== undefined || options.maxSilence !== undefined),
     marker: isStoppable ? newMarker() : undefined,
-    variables: approvals?.variables,
+    variables: { ...variables, ...approvals?.variables },
   });
   recorder.pid = child.pid;
   const controller = new Controller(child, recorder, { ...options, takesInput, poller, approvals });

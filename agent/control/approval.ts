@@ -6,19 +6,30 @@ import { protectContext } from '@/lib/stream/privacy';
 import { list, name, text } from '@/lib/stream/raw';
 import { decisionFor, type ToolRequest } from '@/lib/stream/requests';
 import type { Part } from '@/lib/wire/batch';
+import { POLL_HOLD_MS } from '@/lib/wire/control';
 import type { Command } from '@/lib/wire/control-poll';
 import { isAnswerType, type WaitOutcome } from '@/lib/wire/waits';
 import type { Agent } from '../agent';
-import { isRetryable, pause } from '../delivery/backoff';
+import { delayAfter, isRetryable, pause } from '../delivery/backoff';
 import { Observer } from '../delivery/observer';
+import type { Post } from '../delivery/post';
 import { locator } from '../host/project';
 import { CommandPoller } from './command-poller';
 
 const HEARTBEAT_MS = 2000;
 const GIVE_UP_AFTER_MS = 5000;
+const MAX_BACKOFF_STEPS = 4;
 
 /** The CLI goes on only when a hook has exited, so the report of the outcome gets little time. */
 const REPORT_TIMEOUT_MS = 1000;
+
+/** A connection can die without closing, and the next poll must still come before the answer expires. */
+const POLL_TIMEOUT_MS = POLL_HOLD_MS + GIVE_UP_AFTER_MS;
+
+const withPollTimeout =
+  (post: Post): Post =>
+  (path, body, signal) =>
+    post(path, body, AbortSignal.any([AbortSignal.timeout(POLL_TIMEOUT_MS), ...(signal ? [signal] : [])]));
 
 interface Settled {
   outcome: WaitOutcome;
@@ -30,6 +41,8 @@ interface Settled {
 export interface ApprovalOptions {
   sessionId: string;
   cwd?: string;
+  /** It is unset if the kind of process that asks is not known. */
+  isUnattended?: boolean;
   /** Returns true while someone else can answer too. Only then does the request outlast an outage of the server. */
   isAskedElsewhere(): boolean;
 }
@@ -53,12 +66,13 @@ export class Approval {
   async ask(onDecision: (decision: object) => void): Promise<void> {
     const { agent, options } = this;
     if (!agent.post) return;
-    const [id, askedAt, poller] = [randomUUID(), Date.now(), new CommandPoller(agent.post)];
+    const [id, askedAt, poller] = [randomUUID(), Date.now(), new CommandPoller(withPollTimeout(agent.post))];
     // Nobody can decide on a request without reading it, so `--content none` does not apply.
     const privacy = { ...agent.privacy, content: 'full' as const };
     const observer = new Observer({ ...agent, privacy }, id, options.sessionId, poller.hash);
     const context = protectContext(locator({ project: agent.project })(options.cwd), privacy);
-    const opening = observer.begin(requestWait(id, this.request, true), askedAt, context);
+    const wait = requestWait(id, this.request, { isAnswerable: true, isUnattended: options.isUnattended });
+    const opening = observer.begin(wait, askedAt, context);
 
     void poller.listen(id, (command, ageMs) => this.settle(this.read(command, id, ageMs)), this.settled.signal);
     await this.keepOpen(opening, observer.heartbeat());
@@ -87,12 +101,13 @@ export class Approval {
   /** Sends the request and then heartbeats, until it is settled, the server says that it is over, or the server is away. */
   private async keepOpen(opening: Part, heartbeat: Part): Promise<void> {
     const { signal } = this.settled;
-    let [next, heardAt] = [opening, performance.now()];
+    let [next, heardAt, failures] = [opening, performance.now(), 0];
     const timeLeftMs = (): number =>
       this.options.isAskedElsewhere() ? GIVE_UP_AFTER_MS : Math.ceil(heardAt + GIVE_UP_AFTER_MS - performance.now());
     while (!signal.aborted) {
       const limitMs = timeLeftMs();
       if (limitMs <= 0) return this.cancel('withdrawn');
+      let delayMs = HEARTBEAT_MS;
       try {
         const { atRest, rejected } = await this.agent.client.sendOrFail(
           [next],
@@ -100,11 +115,12 @@ export class Approval {
         );
         // The first reply is ignored, because the request can arrive ahead of the turn that it belongs to.
         if (rejected.length > 0 || (next === heartbeat && atRest.length > 0)) return this.cancel('withdrawn');
-        [next, heardAt] = [heartbeat, performance.now()];
+        [next, heardAt, failures] = [heartbeat, performance.now(), 0];
       } catch (error) {
-        if (next === opening || !isRetryable(error)) return this.cancel('withdrawn');
+        if (!isRetryable(error)) return this.cancel('withdrawn');
+        delayMs = delayAfter(Math.min(++failures, MAX_BACKOFF_STEPS), error);
       }
-      await pause(Math.min(HEARTBEAT_MS, Math.max(0, timeLeftMs())), signal);
+      await pause(Math.min(delayMs, Math.max(0, timeLeftMs())), signal);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 
@@ -23,6 +23,13 @@ function readFromProc(pid: number): Process | undefined {
 
 /** Returns undefined if there is no such process. It works only on Linux. */
 export const startTimeOf = (pid: number): string | undefined => readFromProc(pid)?.startedAt;
+
+/** Returns when a process started, rounded down to the second, or undefined if `ps` cannot say. */
+export function startDateOf(pid: number): number | undefined {
+  const env = { ...process.env, LC_ALL: 'C', TZ: 'UTC' };
+  const { stdout } = spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env });
+  return (stdout && Date.parse(`${stdout.trim()} UTC`)) || undefined;
+}
 
 function listFromProc(): Process[] {
   return fs.readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readFromProc(Number(name))) || []);

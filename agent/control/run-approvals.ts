@@ -5,19 +5,19 @@ import path from 'node:path';
 import { hookPluginFiles, withPluginFolder } from '@/lib/stream/hook-plugin';
 import { fields, type Message, parseJson, sessionIdOf } from '@/lib/stream/raw';
 import { readStreamRequest, responseLine, settledRequestIn } from '@/lib/stream/requests';
-import { shellQuote } from '@/lib/wire/shell';
 import type { Agent, AgentOptions } from '../agent';
 import { messageOf, warn } from '../errors';
 import type { Env } from '../host/home';
 import { loadPatterns } from '../host/patterns';
 import { ownScript } from '../host/self';
 import { Approval } from './approval';
+import { askingPluginVariables, pluginHookCommand } from './hook-variables';
 
 const NOTICE = 'The dashboard may answer this run’s requests. Their text leaves this host, even with `--content none`.';
 
-function writePlugin(hookCommand: string): string {
+function writePlugin(hookWords: string[]): string {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'runvigil-hook-'));
-  for (const [name, text] of Object.entries(hookPluginFiles(hookCommand))) {
+  for (const [name, text] of Object.entries(hookPluginFiles(pluginHookCommand(folder, hookWords)))) {
     fs.mkdirSync(path.dirname(path.join(folder, name)));
     fs.writeFileSync(path.join(folder, name), text);
   }
@@ -46,9 +46,9 @@ export class RunApprovals {
       // A bad pattern makes the agent withhold all content, and a request's text must not be the exception.
       loadPatterns(agent.home, redact);
       const flags = [...(project ? [`--project=${project}`] : []), ...redact.map((pattern) => `--redact=${pattern}`)];
-      const folder = writePlugin([process.execPath, ownScript(), 'hook', ...flags].map(shellQuote).join(' '));
+      const folder = writePlugin([process.execPath, ownScript(), 'hook', ...flags]);
       if (agent.privacy.content === 'none') warn(NOTICE);
-      return new RunApprovals(agent, folder, withPluginFolder(env, folder));
+      return new RunApprovals(agent, folder, { ...withPluginFolder(env, folder), ...askingPluginVariables(folder) });
     } catch (error) {
       warn(`The dashboard cannot answer this run’s requests. ${messageOf(error)}`);
       return undefined;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSessionFile, type SessionFile } from '@/lib/stream/session-file';
-import { startTimeOf } from '../control/processes';
+import { startDateOf, startTimeOf } from '../control/processes';
 import { codeOf, tryRead } from '../errors';
 
 export type CliProcess = SessionFile & { pid: number };
@@ -30,7 +30,7 @@ function isOwnDomain(pidDomain: string): boolean {
   return pidDomain === `linux:${machineId}:${tryRead(() => fs.readlinkSync('/proc/self/ns/pid'))}`;
 }
 
-function exists(pid: number): boolean {
+export function exists(pid: number): boolean {
   try {
     // Signal 0 only tests whether the process exists.
     return process.kill(pid, 0);
@@ -39,9 +39,28 @@ function exists(pid: number): boolean {
   }
 }
 
-export function processStateOf({ pid, processStart, pidDomain }: CliProcess): ProcessState {
+/** Files are checked several times a second, which is too often to run `ps`. */
+const lastChecks = new Map<number, { startedAt: number; isReused: boolean }>();
+
+/** The CLI notes `startedAt` once it is running, so a process that started later has only reused its id. */
+function hasReusedId({ pid, startedAt }: CliProcess): boolean {
+  if (startedAt === undefined) return false;
+  const last = lastChecks.get(pid);
+  const isReused = last?.startedAt === startedAt ? last.isReused : (startDateOf(pid) ?? 0) > startedAt;
+  lastChecks.set(pid, { startedAt, isReused });
+  return isReused;
+}
+
+function stateWithoutProc(file: CliProcess): ProcessState {
+  if (exists(file.pid)) return hasReusedId(file) ? 'gone' : 'running';
+  lastChecks.delete(file.pid);
+  return 'gone';
+}
+
+export function processStateOf(file: CliProcess): ProcessState {
+  const { pid, processStart, pidDomain } = file;
   if (pidDomain !== undefined && !isOwnDomain(pidDomain)) return 'unknown';
-  if (process.platform !== 'linux') return exists(pid) ? 'running' : 'gone';
+  if (process.platform !== 'linux') return stateWithoutProc(file);
   const startedAt = startTimeOf(pid);
   if (startedAt === undefined) return 'gone';
   return processStart === undefined || !/^\d+$/.test(processStart) || processStart === startedAt ? 'running' : 'gone';

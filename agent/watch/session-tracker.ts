@@ -80,8 +80,10 @@ export class SessionTracker {
       this.setWait(tracked, undefined, now);
       tracked.hasEnded = true;
       const isResumed = files.some((other) => other.sessionId === file.sessionId && processStateOf(other) !== 'gone');
+      // A process exits only once, but it can leave the same session many times.
+      const id = hasMovedOn ? stableId(key, String(now)) : key;
       if (!isResumed)
-        this.unsent.push(new Observer(this.agent, key, file.sessionId).end({ meta: { kind: 'process_end' } }, now));
+        this.unsent.push(new Observer(this.agent, id, file.sessionId).end({ meta: { kind: 'process_end' } }, now));
     } else if (isFound || tracked.wasMissing) {
       this.setWait(tracked, isFound ? file : undefined, now);
     }
@@ -90,7 +92,7 @@ export class SessionTracker {
   }
 
   private setWait(tracked: Tracked, file: CliProcess | undefined, now: number): void {
-    const { waitsFor, statusAt } = file ?? {};
+    const { waitsFor, statusAt, isUnattended } = file ?? {};
     // The id is the same after a restart of the agent, so the wait is not counted twice.
     const id = waitsFor && statusAt ? stableId(keyOf(tracked.file), String(statusAt)) : undefined;
     if (id === tracked.wait?.id) return;
@@ -98,6 +100,7 @@ export class SessionTracker {
     if (tracked.wait)
       this.unsent.push(tracked.wait.end({ meta: { kind: 'wait_end', id: tracked.wait.id, outcome: 'elsewhere' } }, at));
     tracked.wait = id === undefined ? undefined : new Observer(this.agent, id, tracked.file.sessionId);
-    if (tracked.wait && waitsFor) this.unsent.push(tracked.wait.begin({ meta: { kind: 'wait', id, waitsFor } }, at));
+    if (tracked.wait && waitsFor)
+      this.unsent.push(tracked.wait.begin({ meta: { kind: 'wait', id, waitsFor, isUnattended } }, at));
   }
 }

@@ -6,6 +6,7 @@ import { type Envelope, envelopeOf } from './messages/envelope';
 import { type OpenResponse, responseOpenedBy } from './messages/partial';
 import { translate } from './messages/translate';
 import type { Translation } from './messages/translation';
+import { runningCallIn } from './messages/waits';
 import { NO_OUTPUT_STATE, type OutputState, readOutput } from './output/read-output';
 import { type Privacy, protect, protectContext } from './privacy';
 import type { Message } from './raw';
@@ -37,6 +38,8 @@ export interface DecoderState {
   progressAt?: number;
   response?: OpenResponse;
   isWaiting?: boolean;
+  /** The calls that have asked for permission and have not been seen running. */
+  askingCallIds?: string[];
   output?: OutputState;
 }
 
@@ -52,13 +55,15 @@ const INITIAL_STATE: AllKeys<DecoderState> = {
   progressAt: undefined,
   response: undefined,
   isWaiting: undefined,
+  askingCallIds: undefined,
   output: undefined,
 };
 
 /** Raise this when a file would give more or fewer events than before, because that moves their positions. */
-export const DECODER_REVISION = 3;
+export const DECODER_REVISION = 4;
 
 const MAX_HELD = 100;
+const MAX_ASKING_CALLS = 50;
 const PROGRESS_INTERVAL_MS = 15_000;
 
 /** Gives each message its key, position and session. */
@@ -76,7 +81,9 @@ export class Decoder {
     const response = responseOpenedBy(message);
     if (response) this.update({ response });
     const translation = translate(message, this.state.response);
-    if (!translation || this.endsNoWait(translation.meta) || this.repeatsProgress(translation.meta, readAt)) return [];
+    if (!translation) return this.endWaitOfRunningCall(message, readAt);
+    this.trackAskingCalls(translation.meta);
+    if (this.endsNoWait(translation.meta) || this.repeatsProgress(translation.meta, readAt)) return [];
     return this.emit(this.withOutput(translation, message), envelopeOf(message), readAt);
   }
 
@@ -95,6 +102,21 @@ export class Decoder {
     const [output, read] = readOutput(this.state.output ?? NO_OUTPUT_STATE, translation, message, this.options.privacy);
     this.update({ output });
     return read;
+  }
+
+  private trackAskingCalls(meta: Meta): void {
+    if (meta.kind === 'wait' && meta.callId)
+      this.update({ askingCallIds: [...(this.state.askingCallIds ?? []), meta.callId].slice(-MAX_ASKING_CALLS) });
+    if (meta.kind === 'wait_end' && meta.id === undefined) this.update({ askingCallIds: undefined });
+  }
+
+  /** A stream with no state events does not show an answer, but a call that is running has had one. */
+  private endWaitOfRunningCall(message: Message, readAt: number): WireEvent[] {
+    const [callId, { askingCallIds }] = [runningCallIn(message), this.state];
+    if (!callId || !askingCallIds?.includes(callId)) return [];
+    this.update({ askingCallIds: askingCallIds.filter((id) => id !== callId) });
+    const envelope = { ...envelopeOf(message), subagent: undefined };
+    return this.emit({ meta: { kind: 'wait_end', callId, outcome: 'elsewhere' } }, envelope, readAt);
   }
 
   /** The CLI reports its state twice in every turn, which matters only after a wait. */

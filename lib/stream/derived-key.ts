@@ -12,6 +12,7 @@ const UNHASHED_FIELDS = new Set([
   'exitCode',
   'isFromTask',
   'isGuess',
+  'isUnattended',
   'mode',
   'produced',
   'provider',

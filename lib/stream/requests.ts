@@ -1,5 +1,6 @@
 // The requests with which the CLI asks a person, and the replies that it takes.
 import type { AnswerType, WaitKind } from '@/lib/wire/waits';
+import { isUnattendedEntrypoint } from './messages/envelope';
 import { type Fields, fields, isFields, list, type Message, name, parseJson, sessionIdOf, text } from './raw';
 
 /** A tool call that needs a person's answer. */
@@ -49,6 +50,10 @@ export function readHookInput(json: string): (ToolRequest & { sessionId: string;
     ? { sessionId, tool, input, callId: name(given.tool_use_id), cwd: text(given.cwd) }
     : undefined;
 }
+
+/** Reads from a hook's environment whether the CLI that started it is unattended. */
+export const isUnattendedHook = (env: Record<string, string | undefined>): boolean | undefined =>
+  isUnattendedEntrypoint(env.CLAUDE_CODE_ENTRYPOINT || undefined);
 
 /** Reads the request that the CLI writes to its output when its caller answers for the person. */
 export function readStreamRequest(message: Message): (ToolRequest & { id: string }) | undefined {

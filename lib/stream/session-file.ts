@@ -1,6 +1,7 @@
 // Each CLI process keeps a file `sessions/PID.json` beside its transcripts. The format is undocumented, so a file that
 // does not look as expected says nothing. Its other fields, such as the session's name, are content and are not read.
 import type { WaitKind } from '@/lib/wire/waits';
+import { isUnattendedEntrypoint } from './messages/envelope';
 import { epochMs, fields, name, parseJson, text } from './raw';
 
 export interface SessionFile {
@@ -13,6 +14,7 @@ export interface SessionFile {
   /** It is set while the CLI shows a prompt. */
   waitsFor?: WaitKind;
   statusAt?: number;
+  isUnattended?: boolean;
 }
 
 const PROMPTS = new Map<unknown, WaitKind>([
@@ -32,5 +34,6 @@ export function readSessionFile(json: string): SessionFile | undefined {
     pidDomain: text(given.pidDomain),
     waitsFor: given.status === 'waiting' ? PROMPTS.get(given.waitingFor) : undefined,
     statusAt: epochMs(given.statusUpdatedAt),
+    isUnattended: isUnattendedEntrypoint(text(given.entrypoint)),
   };
 }

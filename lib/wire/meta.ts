@@ -186,13 +186,16 @@ export const metaSchema = z.discriminatedUnion('kind', [
     inputHash: name.optional(),
     /** The source of this event takes an answer from the dashboard. */
     isAnswerable: z.boolean().optional(),
+    /** The process that asks has nobody at its keyboard. Earlier processes of the same session may differ. */
+    isUnattended: z.boolean().optional(),
     /** Some of the input was redacted or cut on the host. */
     isPartial: z.boolean().optional(),
   }),
   z.object({
     kind: z.literal('wait_end'),
-    /** Without an id, it ends every wait that the stream reported. */
+    /** Without an id, it ends every wait that the stream reported, or only those for `callId`. */
     id: name.optional(),
+    callId: name.optional(),
     outcome: z.enum(WAIT_OUTCOMES),
     commandId: name.optional(),
   }),

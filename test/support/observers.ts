@@ -20,7 +20,8 @@ function observe(waitOf, sessionId = 's1') {
   };
 }
 
-export const hookFor = (tool, input, sessionId) => observe((id) => requestWait(id, { tool, input }, true), sessionId);
+export const hookFor = (tool, input, sessionId, asker) =>
+  observe((id) => requestWait(id, { tool, input }, { isAnswerable: true, ...asker }), sessionId);
 
 export const promptOnScreen = (waitsFor = 'permission') => observe((id) => ({ meta: { kind: 'wait', id, waitsFor } }));
 

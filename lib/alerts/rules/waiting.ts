@@ -22,7 +22,9 @@ export const waiting = defineRule({
     if (reason?.code !== 'waiting') return [];
     // A request at the end of an old log is history, unless a hook or the session file shows that it is still open.
     if (currentWork(state).isHistory && !openWaits?.some(({ observerId }) => observerId)) return [];
-    const isInteractive = !isUnattended(state);
+    // The process that asks decides, because a person can resume a session that began unattended.
+    const asker = openWaits?.find((wait) => wait.isUnattended !== undefined);
+    const isInteractive = !(asker?.isUnattended ?? isUnattended(state));
     const dueAt = reason.since + (isInteractive ? config.interactiveAfterSeconds : config.afterSeconds) * SECOND;
     // It names no event, so its link opens the request at the top of the page and its text holds no content.
     return [

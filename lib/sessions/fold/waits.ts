@@ -53,8 +53,9 @@ export function subjectOf(report: WaitReport, calls: OpenCall[]): { kind: WaitKi
   return { kind: call ? waitKindOf(call.name) : report.waitsFor, tool: call?.name, call };
 }
 
-function afterEnd(reports: WaitReport[], { id, outcome }: MetaOf<'wait_end'>, at: number): WaitReport[] {
-  if (id === undefined) return reports.filter(({ observerId }) => observerId);
+function afterEnd(reports: WaitReport[], { id, callId, outcome }: MetaOf<'wait_end'>, at: number): WaitReport[] {
+  if (id === undefined)
+    return reports.filter((report) => report.observerId || (callId !== undefined && report.callId !== callId));
   const ended = reports.find((report) => report.id === id);
   const others = reports.filter((report) => report !== ended);
   if (!ended || outcome === 'withdrawn') return others;

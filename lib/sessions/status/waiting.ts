@@ -13,6 +13,7 @@ export interface OpenWait {
   observerId?: string;
   isAnswerable?: boolean;
   isPartial?: boolean;
+  isUnattended?: boolean;
 }
 
 declare module '@/db/json' {
@@ -53,7 +54,7 @@ export function waitingStatus(
   if (!main) return undefined;
   const { calls } = currentWork(state);
   const openWaits = [main, ...reports.filter((report) => report !== main)].map((report): OpenWait => {
-    const { key, since, observerId, isAnswerable, isPartial } = report;
+    const { key, since, observerId, isAnswerable, isPartial, isUnattended } = report;
     const { kind, tool } = subjectOf(report, calls);
     return {
       id: key,
@@ -63,6 +64,7 @@ export function waitingStatus(
       observerId,
       isAnswerable: isAnswerable && observerId !== undefined,
       isPartial,
+      isUnattended,
     };
   });
   const { kind, tool, call } = subjectOf(main, calls);

@@ -17,10 +17,12 @@ export interface Envelope {
 /** `claude -p` and the SDKs begin with `sdk`. */
 const UNATTENDED_ENTRYPOINT = /^sdk|github-action/;
 
+export const isUnattendedEntrypoint = (entrypoint: string | undefined): boolean | undefined =>
+  entrypoint === undefined ? undefined : UNATTENDED_ENTRYPOINT.test(entrypoint);
+
 export function envelopeOf(message: Message): Envelope {
   const callId = name(message.parent_tool_use_id);
   const agentId = name(message.agent_id ?? message.agentId);
-  const entrypoint = text(message.entrypoint);
   return {
     origin: 'sessionId' in message || 'parentUuid' in message ? 'transcript' : 'stream',
     sessionId: sessionIdOf(message),
@@ -30,6 +32,6 @@ export function envelopeOf(message: Message): Envelope {
     cwd: text(message.cwd),
     branch: name(message.gitBranch),
     version: name(message.version),
-    unattended: entrypoint === undefined ? undefined : UNATTENDED_ENTRYPOINT.test(entrypoint),
+    unattended: isUnattendedEntrypoint(text(message.entrypoint)),
   };
 }

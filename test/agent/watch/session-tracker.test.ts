@@ -15,12 +15,14 @@ const ASKING = { status: 'waiting', waitingFor: 'permission prompt' };
 function laptop() {
   const folder = scratch();
   const tracker = new SessionTracker(AGENT);
+  const sent = [];
   let now = T0;
   fs.mkdirSync(path.join(folder, 'sessions'));
   tracker.follow(path.join(folder, 'projects/api/s1.jsonl'));
   const fileOf = (pid) => path.join(folder, 'sessions', `${pid}.json`);
   return {
     fileOf,
+    sent,
     write(fields, pid = process.pid) {
       const body = {
         pid,
@@ -41,6 +43,7 @@ function laptop() {
         now,
       );
       expect(JSON.stringify(events)).not.toContain('secret');
+      sent.push(...events);
       return events.map(({ meta }) => [meta.kind, meta.waitsFor].filter(Boolean).join(' for '));
     },
   };
@@ -70,6 +73,25 @@ test('a process that moves on to another session ends the first', async () => {
   await round();
   write({ ...ASKING, sessionId: 'not-followed' });
   expect(await round()).toEqual(['process_end']);
+});
+
+test('each time that a process leaves a session is an event of its own', async () => {
+  const { write, round, sent } = laptop();
+  for (const sessionId of ['s1', 's2', 's1', 's2']) {
+    write({ sessionId, statusUpdatedAt: T0 });
+    await round();
+  }
+  expect(new Set(sent.map(({ key }) => key)).size).toBe(2);
+});
+
+test.each([
+  ['cli', false],
+  ['sdk-ts', true],
+])('a prompt of the entry point %s says whether it is unattended', async (entrypoint, isUnattended) => {
+  const { write, round, sent } = laptop();
+  write({ ...ASKING, entrypoint });
+  await round();
+  expect(sent).toMatchObject([{ meta: { isUnattended } }]);
 });
 
 test.runIf(process.platform === 'linux')(

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { onOneDatabase } from '../../../support/databases';
-import { around, runOf } from '../../../support/decisions';
+import { around, FoldedSession, runOf } from '../../../support/decisions';
 import { deliver, MINUTE, PUBLIC_URL, SECOND } from '../../../support/feed';
-import { call, init, prompt, row, sessionState } from '../../../support/messages';
-import { promptOnScreen } from '../../../support/observers';
+import { call, init, prompt, result, row, sessionState } from '../../../support/messages';
+import { hookFor, promptOnScreen } from '../../../support/observers';
 import { Timeline } from '../../../support/timeline';
 
 const asking = () => [init(), call('t1', 'Bash', { command: 'make' }), sessionState('requires_action')];
@@ -13,6 +13,17 @@ test('an unattended session raises it after a minute, and an interactive one aft
   const terminal = runOf(inTerminal(), { kind: 'file' }).deliver(promptOnScreen().begin(SECOND), SECOND);
   expect(around(MINUTE, runOf(asking()).kindsAt)).toEqual([[], ['waiting']]);
   expect(around(5 * MINUTE + SECOND, terminal.kindsAt)).toEqual([[], ['waiting']]);
+});
+
+test('a `-p` session that only its hook reports raises it after a minute', () => {
+  const session = new FoldedSession().deliver(hookFor('Bash', {}, 's1', { isUnattended: true }).begin());
+  expect(around(MINUTE, session.kindsAt)).toEqual([[], ['waiting']]);
+});
+
+test('a run that a person has resumed in a terminal counts as interactive', () => {
+  const hook = hookFor('Bash', {}, 's1', { isUnattended: false });
+  const session = runOf([init(), result()], { kind: 'file' }).deliver(hook.begin(MINUTE), MINUTE);
+  expect(around(6 * MINUTE, session.kindsAt)).toEqual([[], ['waiting']]);
 });
 
 test('a request at the end of an old log raises nothing', () => {

@@ -23,6 +23,7 @@ const terminal = (...more) =>
     [prompt('Build it'), ...more].map((message) => row(message)),
     { kind: 'file' },
   );
+const heartbeatOf = (id) => ({ type: 'tool_progress', heartbeat: true, parent_tool_use_id: id, session_id: 's1' });
 const waitsOf = ({ waits }) => waits.map(({ kind, tool, startedAt, endedAt }) => [kind, tool, endedAt - startedAt]);
 
 test.each([
@@ -45,6 +46,8 @@ test.each([
   ['its tool’s result', 'running', toolResult('t1')],
   ['a cancellation', 'running', { type: 'control_cancel_request', request_id: 'r1' }],
   ['the end of the turn', 'succeeded', result()],
+  ['its tool’s heartbeat', 'running', heartbeatOf('t1')],
+  ['the heartbeat of another call', 'waiting', heartbeatOf('t2')],
   ['the result of another call', 'waiting', toolResult('t2')],
 ])('after a request and %s, the run is %s', (_what, status, message) => {
   const run = runOf([...inBash(), call('t2', 'Read'), canUseTool('r1', 'Bash', MAKE, 't1')]);
