@@ -10,10 +10,10 @@ import { plural } from '@/lib/base/format';
 import { loadContents } from '@/lib/events/store';
 import type { OpenWait } from '@/lib/sessions/status/waiting';
 import { questionsIn } from '@/lib/stream/requests';
-import { MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import { COMMAND_TTL_MS, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 import { name } from '@/lib/wire/fields';
 import { ANSWER_TYPES } from '@/lib/wire/waits';
-import { COMMAND_TTL_MS, type CommandSummary, presentCommand } from './commands';
+import { type CommandSummary, presentCommand } from './commands';
 
 const text = z.string().max(MAX_MESSAGE_LENGTH);
 

@@ -6,15 +6,19 @@ import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { AppError, notFound } from '@/lib/base/errors';
-import { MINUTE, toIso } from '@/lib/base/time';
+import { toIso } from '@/lib/base/time';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import { COMMAND_TYPES, CONTROL_OUTCOMES, type ControlOutcome, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import {
+  COMMAND_TTL_MS,
+  COMMAND_TYPES,
+  CONTROL_OUTCOMES,
+  type ControlOutcome,
+  MAX_MESSAGE_LENGTH,
+} from '@/lib/wire/control';
 import { ANSWER_TYPES } from '@/lib/wire/waits';
 import { allowedCommands, explainRefusal } from './allowed';
-
-export const COMMAND_TTL_MS = MINUTE;
 
 export const commandSummarySchema = z.object({
   id: z.string(),

@@ -5,10 +5,10 @@ import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
+import { COMMAND_TTL_MS } from '@/lib/wire/control';
 import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Meta } from '@/lib/wire/meta';
 import { isAnswerType } from '@/lib/wire/waits';
-import { COMMAND_TTL_MS } from './commands';
 
 const NO_TEXT = { text: null, answers: null };
 

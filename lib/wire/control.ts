@@ -11,6 +11,9 @@ export type RunLimit = (typeof RUN_LIMITS)[number];
 export const CONTROL_OUTCOMES = ['done', 'refused', 'input_closed', 'expired'] as const;
 export type ControlOutcome = (typeof CONTROL_OUTCOMES)[number];
 
+/** A command or an answer that has not reached its agent within this time is dropped. */
+export const COMMAND_TTL_MS = 60_000;
+
 export const MAX_MESSAGE_LENGTH = 16_000;
 
 /** How long the server holds a poll open when it has no command. It is shorter than the usual proxy timeout. */

@@ -1,5 +1,6 @@
 // Usage counts once for each message id, but some relays give every response the same one. Their responses are told
 // apart by their first event's key, which a fork's copy keeps.
+import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { PlacedEvent } from '@/lib/events/event';
 import type { MetaOf } from '@/lib/wire/meta';
 import { promptSize } from '@/lib/wire/tokens';
@@ -17,6 +18,8 @@ interface LatestResponse {
 
 export interface MessageIds {
   latest: LatestResponse[];
+  /** The last few responses with untrusted ids. A transcript can repeat a stream's response under another key. */
+  recent?: { id: string; prompt: number; firstKey: string; isStreamed: boolean }[];
   /** Some response's id could not be trusted, so its key depends on the events before it. */
   hasUntrusted?: boolean;
   /** An id that looked unique was used twice. The session must be folded again, trusting none. */
@@ -28,6 +31,7 @@ export const NO_MESSAGE_IDS: MessageIds = { latest: [] };
 export const UNTRUSTED_MESSAGE_IDS: MessageIds = { latest: [], hasRepeat: true };
 
 const MAX_AGENTS = 32;
+const MAX_RECENT = 8;
 
 /** Real ids are long and random, unlike `relay-1` or a row of zeros. */
 const looksUnique = (id: string): boolean => id.length >= 16 && new Set(id.slice(-16)).size >= 5 && /\d|[A-Z]/.test(id);
@@ -75,12 +79,18 @@ export function withUniqueMessageId(ids: MessageIds, event: PlacedEvent): [Messa
   // A transcript has no partial messages, so one must not name a response. The response's first block repeats its usage.
   if (!isTrusted && !same && meta.kind === 'usage') return [ids, { ...event, meta: { kind: 'progress' } }];
 
-  const firstKey = same?.firstKey ?? event.key;
+  const isStreamed = capabilitiesOfEvent(event).hasResults;
+  const repeated = ids.recent?.findLast(
+    (one) => one.id === id && one.prompt === prompt && prompt > 0 && one.isStreamed !== isStreamed,
+  );
+  const firstKey = (same ?? repeated)?.firstKey ?? event.key;
   const { stopReason, followedBy } = meta.kind === 'usage' ? (same ?? {}) : { ...meta, followedBy: undefined };
   const after = withLatest({ agent, id, firstKey, prompt: prompt || (same?.prompt ?? 0), stopReason, followedBy });
   if (isTrusted) return [before?.id === id && !same ? { ...after, hasRepeat: true } : after, event];
+  const recent =
+    same || repeated ? ids.recent : [...(ids.recent ?? []), { id, prompt, firstKey, isStreamed }].slice(-MAX_RECENT);
   return [
-    { ...after, hasUntrusted: true },
+    { ...after, recent, hasUntrusted: true },
     { ...event, meta: { ...meta, messageId: `${id} ${firstKey}` } },
   ];
 }

@@ -185,7 +185,7 @@ onBothDatabases((context) => {
 
     test.each([
       ['none', 'claude-opus-5-6', 4],
-      ['none', 'us.anthropic.claude-opus-5-6-v1:0', 0],
+      ['none', 'global.anthropic.claude-opus-5-6-v1:0', 0],
       ['ANTHROPIC_API_KEY', 'claude-opus-5-6', 0],
     ])('with the key source %s, %s has $%d on a subscription', async (apiKeySource, model, subscriptionUsd) => {
       await timeline.finishedRun([init({ apiKeySource, model }), spending(4)]);

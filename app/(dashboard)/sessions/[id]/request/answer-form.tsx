@@ -7,7 +7,7 @@ import { Button, TextInput } from '@/app/_ui/controls';
 import { Checkbox, Failure } from '@/app/_ui/form';
 import { sessionPath } from '@/lib/base/paths';
 import type { OpenRequest } from '@/lib/views/sessions/request';
-import { MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
+import { COMMAND_TTL_MS, MAX_MESSAGE_LENGTH } from '@/lib/wire/control';
 import type { WaitKind } from '@/lib/wire/waits';
 import { answersIn } from './questions';
 
@@ -41,6 +41,13 @@ export function AnswerForm({ sessionId, kind, request, questionCount, children }
     const timer = window.setTimeout(() => setIsNew(false), ENABLE_AFTER_MS);
     return () => window.clearTimeout(timer);
   }, []);
+
+  // A form that is still shown when its answer has expired can be answered again.
+  const { isSuccess, reset } = action;
+  useEffect(() => {
+    const timer = isSuccess ? window.setTimeout(reset, COMMAND_TTL_MS) : undefined;
+    return () => window.clearTimeout(timer);
+  }, [isSuccess, reset]);
 
   const isQuestion = kind === 'question';
   const isLocked = isNew || action.isPending || action.isSuccess;
