@@ -2,9 +2,9 @@
 import { sum } from '@/lib/base/collections';
 import { toDollars } from '@/lib/base/money';
 import { MINUTE, toIso } from '@/lib/base/time';
-import { PRICES } from '@/lib/costs/prices/built-in';
-import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { FIRST_PARTY } from '@/lib/costs/providers';
+import { PRICES } from '@/lib/pricing/built-in';
+import { billFor, billTotal } from '@/lib/pricing/pricing';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
 import { BRANCHES, folderOf, hostSetupOf, type Project } from './fleet';
 import type { Random } from './random';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { toDollars } from '@/lib/base/money';
-import { CHARGES } from './prices/pricing';
+import { CHARGES } from '@/lib/pricing/pricing';
 import type { Spend } from './spend';
 
 /** Spend as the API gives it, in dollars and tokens. */

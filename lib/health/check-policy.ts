@@ -1,5 +1,5 @@
 import satisfies from 'semver/functions/satisfies.js';
-import { canonicalModel } from '@/lib/costs/models';
+import { canonicalModel } from '@/lib/pricing/models';
 import type { FindingCode } from './finding';
 import { matchesGlob, mayMatchFrom } from './glob';
 import type { Policy } from './policy';

@@ -1,7 +1,7 @@
 // Matches one model's reported shares with the messages that they cover.
 import { groupBy } from '@/lib/base/collections';
+import type { Terms } from '@/lib/pricing/pricing';
 import { beyond, isEmpty, smaller } from '@/lib/wire/tokens';
-import type { Terms } from '../prices/pricing';
 import type { Itemisable } from './itemise';
 import type { DatedShare, MessageGroup } from './ledger';
 import { tokensOf } from './shares';

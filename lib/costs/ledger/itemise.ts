@@ -1,6 +1,7 @@
 // Splits an entry's list price by what it paid for.
+
+import { type Bill, billTotal } from '@/lib/pricing/pricing';
 import { NO_TOKENS, type Tokens } from '@/lib/wire/tokens';
-import { type Bill, billTotal } from '../prices/pricing';
 import { type Items, NO_ITEMS } from '../spend';
 import { NOTHING_RESENT, type Resent } from './context';
 

@@ -1,5 +1,5 @@
+import type { Terms } from '@/lib/pricing/pricing';
 import { beyond } from '@/lib/wire/tokens';
-import type { Terms } from '../prices/pricing';
 import type { Itemisable } from './itemise';
 import { type Inheritance, savedShares } from './saved-totals';
 import { coversPrompt, type Report, type ResultReport, type SavedReport, type Share, tokensOf } from './shares';

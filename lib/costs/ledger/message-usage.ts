@@ -1,6 +1,6 @@
+import { canonicalModel } from '@/lib/pricing/models';
 import type { WireEvent } from '@/lib/wire/event';
 import { larger, type Tokens } from '@/lib/wire/tokens';
-import { canonicalModel } from '../models';
 import { hasRegionalPremium, isRegionalId } from '../providers';
 import { NOTHING_RESENT, type Resent } from './context';
 

@@ -1,8 +1,8 @@
 // Keeps what `read-result.ts` needs to work out how much each result added to the CLI's running total.
 import type { AllKeys } from '@/lib/base/all-keys';
+import { canonicalModel } from '@/lib/pricing/models';
 import type { Meta, MetaOf } from '@/lib/wire/meta';
 import { NO_TOKENS, plus, type Tokens } from '@/lib/wire/tokens';
-import { canonicalModel } from '../models';
 import { isRegionalId } from '../providers';
 import type { Share } from './shares';
 

@@ -1,9 +1,9 @@
 // Settles one session's messages against what the CLI reported. The rules are in docs/costs.md.
 import { compoundKey, groupBy, mergeBy, sum } from '@/lib/base/collections';
 import { apportion } from '@/lib/base/money';
+import type { Price } from '@/lib/pricing/built-in';
+import { type Bill, billFor, billTotal, CHARGES } from '@/lib/pricing/pricing';
 import { beyond, isEmpty, tokenCount } from '@/lib/wire/tokens';
-import type { Price } from '../prices/built-in';
-import { type Bill, billFor, billTotal, CHARGES } from '../prices/pricing';
 import { hasRegionalPremium } from '../providers';
 import { isSameSpend, mergeSpend, NO_SPEND, quarterOf, type Spend } from '../spend';
 import { type Account, accountsOf, type Entry } from './accounts';

@@ -1,8 +1,8 @@
 import { mergeBy } from '@/lib/base/collections';
 import { toNanos } from '@/lib/base/money';
+import { canonicalModel } from '@/lib/pricing/models';
 import type { ModelTotal } from '@/lib/wire/meta';
 import { beyond, NO_TOKENS, plus, sumTokens, type Tokens } from '@/lib/wire/tokens';
-import { canonicalModel } from '../models';
 import { isRegionalId } from '../providers';
 
 /** An amount of one model's spend. `costNanos` is the CLI's own figure, or null where it gave none. */

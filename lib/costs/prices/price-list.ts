@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { mergeBy } from '@/lib/base/collections';
+import { PRICES, type Price } from '@/lib/pricing/built-in';
+import { canonicalModel } from '@/lib/pricing/models';
 import { type Settings, TEAM } from '@/lib/settings/settings';
 import { name } from '@/lib/wire/fields';
-import { canonicalModel } from '../models';
-import { PRICES, type Price } from './built-in';
 
 const MAX_ENTRIES = 200;
 

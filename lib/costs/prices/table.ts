@@ -2,10 +2,10 @@ import { gt } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
+import { PRICES } from '@/lib/pricing/built-in';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
 import { countStale } from '../store/reprice';
-import { PRICES } from './built-in';
 import { modelPriceSchema, OWN_PRICES, type OwnPrice, type OwnPrices, ownPricesOf } from './price-list';
 
 export const priceTableSchema = z.object({

@@ -5,12 +5,12 @@ import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
+import type { Price } from '@/lib/pricing/built-in';
+import { promptThresholds } from '@/lib/pricing/pricing';
 import { type Counter, tokensFrom } from '@/lib/wire/tokens';
 import type { Resent } from '../ledger/context';
 import type { Ledger, MessageGroup } from '../ledger/ledger';
 import { type Inheritance, NO_INHERITANCE } from '../ledger/saved-totals';
-import type { Price } from '../prices/built-in';
-import { promptThresholds } from '../prices/pricing';
 import { sessionsSharingMessages } from './owners';
 import { loadReports } from './reports';
 

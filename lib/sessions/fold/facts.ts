@@ -1,9 +1,9 @@
 import type { AllKeys } from '@/lib/base/all-keys';
-import { canonicalModel } from '@/lib/costs/models';
 import { FIRST_PARTY, providerIn } from '@/lib/costs/providers';
 import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { SessionEvent } from '@/lib/events/event';
 import { projectRank } from '@/lib/events/merge';
+import { canonicalModel } from '@/lib/pricing/models';
 import type { Context } from '@/lib/wire/event';
 import { foldTimes, type Times } from './times';
 

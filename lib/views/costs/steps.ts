@@ -8,8 +8,8 @@ import { notFound } from '@/lib/base/errors';
 import { toDollars } from '@/lib/base/money';
 import { toIso } from '@/lib/base/time';
 import { priceListOf } from '@/lib/costs/prices/price-list';
-import { billFor, billTotal } from '@/lib/costs/prices/pricing';
 import { loadKeysBySeq } from '@/lib/events/store';
+import { billFor, billTotal } from '@/lib/pricing/pricing';
 import { loadSettings } from '@/lib/settings/store';
 import { promptSize } from '@/lib/wire/tokens';
 

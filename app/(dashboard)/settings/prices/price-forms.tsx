@@ -6,10 +6,10 @@ import { send } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
 import { Button, choicesOf } from '@/app/_ui/controls';
 import { Form, numberIn, SelectField, TextField, textIn } from '@/app/_ui/form';
-import { canonicalModel } from '@/lib/costs/models';
-import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
 import type { OwnPrice, OwnPrices } from '@/lib/costs/prices/price-list';
 import type { PriceTable } from '@/lib/costs/prices/table';
+import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/pricing/built-in';
+import { canonicalModel } from '@/lib/pricing/models';
 
 export const RATE_LABELS = ['Input', 'Output', 'Cache read', '5 min write', '1 h write'];
 

@@ -10,9 +10,9 @@ import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
 import { type Column, Table } from '@/app/_ui/table';
 import { formatCompact, plural } from '@/lib/base/format';
-import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/costs/prices/built-in';
 import type { OwnPrice } from '@/lib/costs/prices/price-list';
 import type { PriceTable } from '@/lib/costs/prices/table';
+import { US_ONLY_FACTOR, WEB_SEARCH_USD } from '@/lib/pricing/built-in';
 import { AliasForm, isSameEntry, PriceForm, RATE_LABELS, useSavePrices } from './price-forms';
 
 const RATE = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 6 });

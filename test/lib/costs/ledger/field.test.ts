@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { canonicalModel } from '@/lib/costs/models';
 import { saveOwnPrices } from '@/lib/costs/prices/table';
 import { repriceStep } from '@/lib/pipeline/reprice';
+import { canonicalModel } from '@/lib/pricing/models';
 import { onOneDatabase } from '../../../support/databases';
 import { allSessions, importFiles, liveSource, T0 } from '../../../support/feed';
 import {

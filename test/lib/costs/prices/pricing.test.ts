@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { toDollars } from '@/lib/base/money';
-import { canonicalModel } from '@/lib/costs/models';
-import { PRICES } from '@/lib/costs/prices/built-in';
-import { billFor, billTotal } from '@/lib/costs/prices/pricing';
+import { PRICES } from '@/lib/pricing/built-in';
+import { canonicalModel } from '@/lib/pricing/models';
+import { billFor, billTotal } from '@/lib/pricing/pricing';
 import { NO_TOKENS } from '@/lib/wire/tokens';
 import { T0 } from '../../../support/feed';
 
