@@ -30,7 +30,7 @@ export interface Agent {
   refused?: Spool;
   privacy: Privacy;
   project?: string;
-  tags: Pick<SourceReport, 'user' | 'labels'>;
+  tags: Pick<SourceReport, 'user' | 'labels' | 'execution'>;
   /** These are the sources of live output that this process has recorded. */
   sourceIds: string[];
   /** Returns the size of the watched files that are still to be read. It is reported as backlog, with the spool. */

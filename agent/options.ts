@@ -26,6 +26,15 @@ export function duration(text: string): number {
   return ms;
 }
 
+const MAX_DOLLARS = 1e6;
+
+export function dollars(text: string): number {
+  const amount = /^\d*\.?\d+$/.test(text) ? Number(text) : 0;
+  if (amount <= 0 || amount > MAX_DOLLARS)
+    throw new InvalidArgumentError('Write it in US dollars, such as 5 or 0.50, above zero and up to a million.');
+  return amount;
+}
+
 /** Adds the flags shared by every command that reads events. */
 export function withReadingOptions(
   command: Command,

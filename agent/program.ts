@@ -7,9 +7,11 @@ import type { LoginOptions } from './commands/login';
 import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
-import { duration, withReadingOptions } from './options';
+import type { JobOptions } from './host/execution';
+import { dollars, duration, withReadingOptions } from './options';
 import { exitLike, STOP_SIGNALS } from './run/signals';
 
+const JOB_FLAG = ['--job <name>', 'count it as one execution of this job (default: the CI job)'] as const;
 const SUMMARY_FLAG = ['--summary <file>', 'add the status, cost and link to this Markdown file at the end'] as const;
 
 export function untilStopped(): AbortSignal {
@@ -31,10 +33,12 @@ export function agentProgram(): Command {
     .usage('[options] -- <command> [args...]')
     .argument('<command>')
     .argument('[args...]')
+    .option(...JOB_FLAG)
     .option('--allow-control', 'let the dashboard stop it, and with stream-json input also write to it')
     .option('--allow-approvals', 'let the dashboard answer its requests; sends their text, even with --content none')
     .option('--max-silence <time>', 'stop it after this long with no progress, such as 10m', duration)
     .option('--max-duration <time>', 'stop it after this long in all, such as 2h', duration)
+    .option('--max-cost <usd>', 'stop it once all its runs together have cost more than this', dollars)
     .option(...SUMMARY_FLAG)
     .passThroughOptions()
     .action(async (command: string, args: string[], options: RunOptions) => {
@@ -43,6 +47,7 @@ export function agentProgram(): Command {
 
   withReadingOptions(program.command('pipe'))
     .description('copy stdin to stdout, and show its session live')
+    .option(...JOB_FLAG)
     .option(...SUMMARY_FLAG)
     .action(async (options: AgentOptions) => exitLike(await (await import('./commands/pipe')).pipe(options, env)));
 

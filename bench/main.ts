@@ -7,6 +7,7 @@ import { faults } from './faults';
 import { growth } from './growth';
 import { answer, hookStart } from './hook';
 import { ingest } from './ingest';
+import { jobs } from './jobs';
 import { latency } from './latency';
 import { opening } from './opening';
 import { queries } from './queries';
@@ -21,6 +22,7 @@ const DEFAULT: Record<string, Benchmark> = {
   latency,
   deadlines,
   queries,
+  jobs,
   ccusage: againstCcusage,
   memory: agentMemory,
   idle: agentIdle,

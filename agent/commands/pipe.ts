@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOptions, createAgent } from '../agent';
 import { warn } from '../errors';
+import { type JobOptions, newExecution } from '../host/execution';
 import type { Env } from '../host/home';
 import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
@@ -9,9 +10,12 @@ import { type ExitStatus, onSignals, STOP_GRACE_MS, stopRequested } from '../run
 import { appendSummary, type SummaryOptions } from '../run/summary';
 
 /** Copies stdin to stdout unchanged, and records the session that it holds. */
-export async function pipe(options: AgentOptions & SummaryOptions, env: Env): Promise<ExitStatus> {
+export async function pipe(options: AgentOptions & JobOptions & SummaryOptions, env: Env): Promise<ExitStatus> {
   const [stdout, stderr] = [new Output(1), new Output(2)];
   const agent = createAgent(options, env, 'wrapper', stderr);
+  const execution = newExecution(agent, options, env);
+  // A pipe may mix the output of several commands, so it is an execution only if it has a job.
+  if (execution.job) agent.tags.execution = execution;
   const recorder = new Recorder(agent, env, { kind: 'pipe' });
   const relay = new Relay(process.stdin, stdout, { onChunk: (chunk) => recorder.read(chunk) });
   let stoppedBy: NodeJS.Signals | undefined;

@@ -5,13 +5,14 @@ import { complainsOfVerbose, readCommandLine } from '@/lib/stream/command-line';
 import { PlainOutput } from '@/lib/stream/plain-output';
 import type { MetaOf } from '@/lib/wire/meta';
 import { type AgentOptions, createAgent } from '../agent';
+import { budgetRefusal } from '../control/budget';
 import { CommandPoller } from '../control/command-poller';
 import { Controller, type ControlOptions } from '../control/controller';
 import { patternVariables } from '../control/hook-variables';
 import { newMarker } from '../control/processes';
 import { RunApprovals } from '../control/run-approvals';
-import type { RunLimits } from '../control/run-limits';
 import { UserError, warn } from '../errors';
+import { type JobOptions, newExecution } from '../host/execution';
 import type { Env } from '../host/home';
 import { type Child, startChild } from '../run/child';
 import { Output } from '../run/output';
@@ -32,17 +33,20 @@ const HAND_OVER_AFTER_MS = 500;
  */
 const LIMIT_EXIT_CODE = 124;
 
+/** This is `EX_TEMPFAIL` of sysexits.h: the same command will work later, once the budget allows it. */
+const BUDGET_EXIT_CODE = 75;
+
 const NOTHING_RECORDED =
   'No Claude Code session was found, so nothing is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
 
-export type RunOptions = AgentOptions & SummaryOptions & ControlOptions & { allowApprovals?: boolean };
+export type RunOptions = AgentOptions & JobOptions & SummaryOptions & ControlOptions & { allowApprovals?: boolean };
 
 interface RelayOptions {
   stdout: Output;
   stderr: Output;
   recorder: Recorder;
   tail: StderrTail;
-  limits: RunLimits;
+  controller: Controller;
   plain?: PlainOutput;
 }
 
@@ -57,14 +61,14 @@ function startFaultOf(ended: Awaited<Child['ended']>, recorder: Recorder, stderr
 /** Copies the command's stdout and stderr to ours, and records them, until the command has ended. */
 async function relayOutput(
   child: Child,
-  { stdout, stderr, recorder, tail, limits, plain }: RelayOptions,
+  { stdout, stderr, recorder, tail, controller, plain }: RelayOptions,
 ): Promise<void> {
   const relays = [
     child.stdout &&
       new Relay(child.stdout, stdout, {
         onChunk(chunk) {
           // For a command that writes no Claude Code messages, any output counts as progress.
-          if (!recorder.sawSession) limits.noteProgress();
+          if (!recorder.sawSession) controller.limits.noteProgress();
           return recorder.read(chunk);
         },
         rewrite: plain && ((chunk) => plain.push(chunk)),
@@ -72,6 +76,8 @@ async function relayOutput(
     child.stderr && new Relay(child.stderr, stderr, { onChunk: (chunk) => void tail.push(chunk) }),
   ].filter((relay) => relay instanceof Relay);
   await child.ended;
+  // A stop ends a script before its run, which still has its result to write.
+  await controller.finish();
   for (const relay of relays) relay.handOverAfter(HAND_OVER_AFTER_MS);
   await Promise.all(relays.map((relay) => relay.done));
   if (plain) stdout.write(plain.end());
@@ -83,13 +89,13 @@ export async function run(command: string, args: string[], options: RunOptions, 
     stdoutIsTerminal: isatty(1),
     stdinHasData: !fs.fstatSync(0).isCharacterDevice(),
   });
-  const isStoppable = options.allowControl || options.maxSilence || options.maxDuration;
+  const isStoppable = options.allowControl || options.maxSilence || options.maxDuration || options.maxCost;
   const variables = patternVariables(env, options.redact);
   if (invocation.isInteractive) {
     if (options.allowApprovals)
       throw new UserError('For an interactive session, use `runvigil hooks install` instead of --allow-approvals.');
     if (isStoppable)
-      throw new UserError('An interactive session cannot be controlled or given a time limit. Give claude `-p`.');
+      throw new UserError('An interactive session cannot be controlled or given a limit. Give claude `-p`.');
     warn(
       'An interactive session writes no stream, so this one is not recorded. `runvigil watch` follows its transcript.',
     );
@@ -98,6 +104,15 @@ export async function run(command: string, args: string[], options: RunOptions, 
 
   const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
   const agent = createAgent(options, env, 'wrapper', stderr);
+  const execution = newExecution(agent, options, env);
+  const refusal = agent.post && (await budgetRefusal(agent.post, execution.project));
+  if (refusal) {
+    warn(`The command was not started. ${refusal}`);
+    agent.tags.execution = { ...execution, stoppedBy: 'budget' };
+    if (execution.job) await new Recorder(agent, env, { kind: 'child' }).close({ usePlaceholder: false });
+    return { code: BUDGET_EXIT_CODE };
+  }
+  agent.tags.execution = execution;
   const { takesInput } = invocation;
   const poller = options.allowControl && agent.post ? new CommandPoller(agent.post) : undefined;
   const recorder = new Recorder(agent, env, { kind: 'child', takesInput, controlHash: poller?.hash });
@@ -112,7 +127,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const controller = new Controller(child, recorder, { ...options, takesInput, poller, approvals });
   const transcripts =
     writesMessages || takesInput || child.pid === undefined ? undefined : new TranscriptRecorder(agent, env, child.pid);
-  if (transcripts) transcripts.onMessage = (message) => controller.limits.read(message);
+  if (transcripts) transcripts.onMessage = (message) => controller.read(message);
   recorder.onMessage = (message) => {
     controller.read(message);
     transcripts?.noteStreamed(message);
@@ -128,7 +143,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
     stderr,
     recorder,
     tail,
-    limits: controller.limits,
+    controller,
     plain: invocation.isPlainPrint ? new PlainOutput() : undefined,
   });
   await Promise.race([relaying, graceExpired]);
@@ -145,6 +160,8 @@ export async function run(command: string, args: string[], options: RunOptions, 
     meta: { kind: 'exit', ...ended, fault: startFaultOf(ended, recorder, text ?? '') },
     content: { text },
   });
+  const exit = 'code' in ended ? { exitCode: ended.code } : { signal: ended.signal };
+  agent.tags.execution = { ...execution, ...exit, stoppedBy: controller.stoppedBy };
   const hasFailed = controller.hasHitLimit || !('code' in ended) || ended.code !== 0;
   const usePlaceholder = writesMessages || (hasFailed && !transcripts?.sawSession);
   recorder.needsNoPlaceholder = () => !usePlaceholder;

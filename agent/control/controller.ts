@@ -1,12 +1,13 @@
-import { formatDuration } from '@/lib/base/format';
+import { formatDuration, formatUsd } from '@/lib/base/format';
 import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { type Message, name } from '@/lib/stream/raw';
 import { COMMAND_TYPES, type ControlOutcome, MAX_MESSAGE_LENGTH, type RunLimit } from '@/lib/wire/control';
 import type { Command } from '@/lib/wire/control-poll';
-import { warn } from '../errors';
+import { warn, warnOnce } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';
 import type { CommandPoller } from './command-poller';
+import { CostMeter } from './cost-meter';
 import type { RunApprovals } from './run-approvals';
 import { type RunLimitOptions, RunLimits } from './run-limits';
 import { SharedInput } from './shared-input';
@@ -14,6 +15,8 @@ import { stopProcessTree } from './stop';
 
 export interface ControlOptions extends RunLimitOptions {
   allowControl?: boolean;
+  /** This limit is in dollars. */
+  maxCost?: number;
 }
 
 function inputLinesFor({ id, type, text }: Command): string | undefined {
@@ -25,7 +28,8 @@ function inputLinesFor({ id, type, text }: Command): string | undefined {
 /** Acts on the running command: it carries out commands from the dashboard, if allowed, and enforces the run limits. */
 export class Controller {
   readonly limits: RunLimits;
-  hasHitLimit = false;
+  stoppedBy?: 'stop' | RunLimit;
+  private readonly cost?: { meter: CostMeter; limitUsd: number };
   private readonly input?: SharedInput;
   private readonly approvals?: RunApprovals;
   private readonly exited = new AbortController();
@@ -35,10 +39,17 @@ export class Controller {
   constructor(
     private readonly child: Child,
     private readonly recorder: Recorder,
-    options: RunLimitOptions & { takesInput: boolean; poller?: CommandPoller; approvals?: RunApprovals },
+    options: ControlOptions & { takesInput: boolean; poller?: CommandPoller; approvals?: RunApprovals },
   ) {
     this.approvals = options.approvals;
     this.limits = new RunLimits(options, options.takesInput, (limit, limitMs) => this.stopAtLimit(limit, limitMs));
+    if (options.maxCost !== undefined) {
+      const warnOfModel = warnOnce();
+      const meter = new CostMeter(Math.floor(performance.timeOrigin), (model) =>
+        warnOfModel(`${model} has no known price, so --max-cost counts it only when a result reports its cost.`),
+      );
+      this.cost = { meter, limitUsd: options.maxCost };
+    }
     if (child.stdin) this.input = new SharedInput(process.stdin, child.stdin, (line) => this.noteInput(line));
     void options.poller?.listen(
       recorder.sourceId,
@@ -56,6 +67,11 @@ export class Controller {
     const { input } = this;
     this.limits.read(message);
     if (input) this.approvals?.readOutput(message, (line) => input.insert(line));
+    this.countCost(message);
+  }
+
+  get hasHitLimit(): boolean {
+    return this.stoppedBy !== undefined && this.stoppedBy !== 'stop';
   }
 
   /** Waits for a stop that is in progress, which lasts until the command's descendants have ended too. */
@@ -73,8 +89,9 @@ export class Controller {
     this.recorder.note({ meta: { kind: 'control', action: 'message', outcome: 'done' }, content }, id);
   }
 
-  private stop(): void {
+  private stop(by: 'stop' | RunLimit): void {
     const { pid, marker } = this.child;
+    this.stoppedBy ??= by;
     this.limits.cancel();
     if (pid !== undefined) this.stopping ??= stopProcessTree(pid, marker, () => !this.exited.signal.aborted);
   }
@@ -84,9 +101,23 @@ export class Controller {
     warn(
       `Stopping the command: ${action === 'max_silence' ? `it has been silent for ${limit} (--max-silence)` : `it has run for ${limit} (--max-duration)`}.`,
     );
-    this.hasHitLimit = true;
     this.recorder.note({ meta: { kind: 'control', action, outcome: 'done', limitMs } });
-    this.stop();
+    this.stop(action);
+  }
+
+  private countCost(message: Message): void {
+    if (!this.cost) return;
+    const { meter, limitUsd } = this.cost;
+    meter.read(message);
+    // The stop is deferred, so that it is recorded after the events that are being read now.
+    if (meter.usd > limitUsd) queueMicrotask(() => this.stopAtCost(meter.usd, limitUsd));
+  }
+
+  private stopAtCost(usd: number, limitUsd: number): void {
+    if (this.stoppedBy) return;
+    warn(`Stopping the command: it has spent ${formatUsd(usd)}, and its limit is ${formatUsd(limitUsd)} (--max-cost).`);
+    this.recorder.note({ meta: { kind: 'control', action: 'max_cost', outcome: 'done', limitUsd } });
+    this.stop('max_cost');
   }
 
   private handleCommand(given: Partial<Command>, ageMs: number): void {
@@ -101,7 +132,7 @@ export class Controller {
   private execute(command: Command): ControlOutcome {
     if (command.type === 'stop') {
       if (!this.stopping) warn('Stopping the command, as asked from the dashboard.');
-      this.stop();
+      this.stop('stop');
       return 'done';
     }
     const lines = inputLinesFor(command);

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import path from 'node:path';
 
 export interface Process {
   pid: number;
@@ -85,4 +86,20 @@ export function processesWithMarker(marker: string, all: Process[]): Process[] {
       return false;
     }
   });
+}
+
+const SHELLS = /^-?(?:a|ba|da|k|z)?sh$|^busybox$/;
+
+/** The process's own name would not do, because on Linux a script's process is named after the script. */
+export function isShell(pid: number): boolean {
+  try {
+    const program =
+      process.platform === 'linux'
+        ? fs.readlinkSync(`/proc/${pid}/exe`)
+        : execFileSync('ps', ['-p', String(pid), '-o', 'comm='], { encoding: 'utf8' }).trim();
+    return SHELLS.test(path.basename(program));
+  } catch {
+    // The process has ended, or belongs to another user.
+    return false;
+  }
 }

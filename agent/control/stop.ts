@@ -1,5 +1,5 @@
 import { pause } from '../delivery/backoff';
-import { listProcesses, processesWithMarker, processTreeOf } from './processes';
+import { isShell, listProcesses, processesWithMarker, processTreeOf } from './processes';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGKILL'] as const;
 const GRACE_MS = 4000;
@@ -30,7 +30,12 @@ export async function stopProcessTree(
     return new Set([...(isRunning() ? [pid] : []), ...tree.map((member) => member.pid)]);
   };
   for (const signal of SIGNALS) {
-    for (const member of runningPids()) send(member, signal);
+    const pids = [...runningPids()];
+    // A shell carries on after SIGINT if its child handles that signal, as the CLI does, so a loop would start its next
+    // run. Shells are therefore ended first.
+    const shells = signal === 'SIGINT' ? pids.filter(isShell) : [];
+    for (const member of shells) send(member, 'SIGTERM');
+    for (const member of pids) if (!shells.includes(member)) send(member, signal);
     for (let waited = 0; waited < GRACE_MS && runningPids().size > 0; waited += POLL_INTERVAL_MS)
       await pause(POLL_INTERVAL_MS);
   }

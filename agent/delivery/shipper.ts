@@ -64,6 +64,11 @@ export class Shipper {
     );
   }
 
+  /** Reports the source now, without waiting for an event or a heartbeat. */
+  announce(): void {
+    this.batchTimer ??= setTimeout(() => this.spoolBuffered(false), BATCH_DELAY_MS);
+  }
+
   /** Returns a promise to wait for if too much is queued for the disk. */
   backpressure(): Promise<void> | undefined {
     if (this.queuedBytes <= QUEUE_BYTES || this.isDiskHung) return undefined;

@@ -28,6 +28,15 @@ function projectAt(cwd: string): { project?: string; branch?: string } {
   return { project: cwd.replace(OWN_WORKTREE, '').split(/[\\/]/).findLast(Boolean) };
 }
 
+export function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // The working folder has been deleted.
+    return '';
+  }
+}
+
 const asName = (text: string | undefined): string | undefined => (text ? storableName(text) : undefined);
 
 /** Returns a function that finds the project and branch for a session's working folder. */

@@ -8,7 +8,7 @@ import { Shipper } from '../delivery/shipper';
 import { messageOf, warnOnce } from '../errors';
 import { detectCi } from '../host/ci';
 import { type Env, randomId } from '../host/home';
-import { locator } from '../host/project';
+import { currentFolder, locator } from '../host/project';
 import { LiveTyping } from './live-typing';
 
 const CLOSE_TIMEOUT_MS = 5000;
@@ -24,15 +24,6 @@ export interface RecorderOptions {
   controlHash?: string;
   cwd?: string;
   now?: () => number;
-}
-
-function currentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    // The working folder has been deleted.
-    return '';
-  }
 }
 
 /**
@@ -81,6 +72,8 @@ export class Recorder {
       ciUrl: ci?.url,
       skippedLines: this.reader.skippedLines,
     }));
+    // A script may be silent for a long time, and its job must not count as missed meanwhile.
+    if (agent.tags.execution?.job) this.shipper.announce();
   }
 
   get sawSession(): boolean {

@@ -8,6 +8,7 @@ import type { ServeOptions } from '../serve';
 import { startServer } from '../server';
 import { USERS } from './fleet';
 import { importHistory } from './history';
+import { importJobs } from './jobs';
 import { simulateFleet } from './live';
 import { Random } from './random';
 import { simulateRequests } from './requests';
@@ -45,6 +46,7 @@ export async function demo(
   };
   const random = new Random('demo');
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
+  await importJobs(server.runtime.db, agentOn, new Random('jobs'), Date.now());
 
   setMaxListeners(0, signal);
   const simulation = Promise.all([

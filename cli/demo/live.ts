@@ -13,6 +13,7 @@ interface LiveRun {
   minutesAgo: number;
   /** The command keeps running after its last line of output. */
   staysOpen?: 'hung' | 'for_input';
+  job?: string;
 }
 
 export interface SimulationContext {
@@ -35,7 +36,7 @@ const INITIAL_RUNS: LiveRun[] = [
   { project: MOBILE, scenario: 'interrupted', minutesAgo: 33 },
   { project: PIPELINE, scenario: 'denied', minutesAgo: 58 },
   { project: CHECKOUT, scenario: 'loop', minutesAgo: 3, staysOpen: 'hung' },
-  { project: CHECKOUT, scenario: 'wake_up', minutesAgo: 5, staysOpen: 'hung' },
+  { project: CHECKOUT, scenario: 'wake_up', minutesAgo: 5, staysOpen: 'hung', job: 'watch-ci' },
   { project: PIPELINE, scenario: 'hook_stopped', minutesAgo: 19 },
   { project: CHECKOUT, scenario: 'pull_request', minutesAgo: 12 },
   { project: SEARCH, scenario: 'question', minutesAgo: 41 },
@@ -45,14 +46,16 @@ const INITIAL_RUNS: LiveRun[] = [
 
 /** Feeds a run to the recorder of `runvigil run`. Its past is written at once, and the rest in real time. */
 async function simulateLiveRun(
-  { project, scenario, minutesAgo, staysOpen }: LiveRun,
+  { project, scenario, minutesAgo, staysOpen, job }: LiveRun,
   { agentOn, random, signal }: SimulationContext,
 ): Promise<void> {
   let clock = Date.now() - minutesAgo * 60_000;
   const now = (): number => clock;
   const host = random.pick(project.hosts);
+  const agent = agentOn(host);
+  if (job) agent.tags.execution = { id: random.hex(24), job, project: project.name, startedAt: clock };
   const recorder = new Recorder(
-    agentOn(host),
+    agent,
     {},
     { kind: 'child', takesInput: staysOpen === 'for_input', cwd: folderOf(project), now },
   );

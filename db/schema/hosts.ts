@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { bigint, boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { amount, instant } from '../columns';
 
@@ -31,6 +32,13 @@ export const sources = pgTable(
     pid: integer('pid'),
     user: text('user_name'),
     ciUrl: text('ci_url'),
+    /** The sources of one `runvigil run` or one CI attempt share this id. Only those with a job are in `executions`. */
+    executionId: text('execution_id'),
+    job: text('job'),
+    /** These say how the source's command ended. */
+    exitCode: integer('exit_code'),
+    exitSignal: text('exit_signal'),
+    stoppedBy: text('stopped_by'),
     labels: jsonb('labels').$type<Record<string, string>>().notNull(),
     heardAt: instant('heard_at').notNull(),
     /** Everything that the source held at this time has arrived. */
@@ -43,5 +51,11 @@ export const sources = pgTable(
     lastPosition: bigint('last_position', { mode: 'number' }).notNull(),
     lastSessionId: text('last_session_id'),
   },
-  (table) => [index('sources_by_host').on(table.hostId)],
+  (table) => [
+    index('sources_by_host').on(table.hostId),
+    index('sources_by_execution').on(table.executionId).where(sql`${table.executionId} is not null`),
+    index('sources_of_open_executions')
+      .on(table.id)
+      .where(sql`${table.executionId} is not null and not ${table.ended}`),
+  ],
 );

@@ -170,5 +170,5 @@ export const runs = pgTable(
     /** This is null for the latest run, whose outcome is the session's status. */
     outcome: text('outcome'),
   },
-  (table) => [primaryKey({ columns: [table.sessionId, table.number] })],
+  (table) => [primaryKey({ columns: [table.sessionId, table.number] }), index('runs_by_source').on(table.sourceId)],
 );

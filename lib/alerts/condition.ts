@@ -31,6 +31,8 @@ export interface Location {
   sessionId: string | null;
   project: string | null;
   host: string | null;
+  /** A session's job is filled in when its conditions are gathered. */
+  job?: string | null;
 }
 
 export interface LocatedCondition extends Condition, Location {

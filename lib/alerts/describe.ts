@@ -46,3 +46,9 @@ export function describePlace(sessionCount: number, projects: string[], hosts: s
   const place = [what, named(hosts, 'host')].filter(Boolean).join(' on ') || 'Runvigil';
   return pid === null ? place : `${place}, pid ${pid}`;
 }
+
+/** Names the job, if all of an alert's members belong to one. */
+export function describeJob(members: Member[]): string {
+  const job = members[0]?.job;
+  return job && members.every((member) => member.job === job) ? `, job ${job}` : '';
+}

@@ -9,7 +9,7 @@ import { toIso, toIsoOrNull } from '@/lib/base/time';
 import { loadContents } from '@/lib/events/store';
 import type { ReadContext } from '@/lib/query/read-context';
 import type { Content } from '@/lib/wire/event';
-import { adviceFor, describeMember, describeOthers, describePlace } from './describe';
+import { adviceFor, describeJob, describeMember, describeOthers, describePlace } from './describe';
 import { type Incident, isPresent, type Member } from './lifecycle/alert';
 import { MEMBERS_READ } from './lifecycle/store';
 import { KINDS } from './rules';
@@ -32,6 +32,7 @@ export const alertSchema = z.object({
   sessionCount: z.int().describe('The number of sessions among all of its members.'),
   projects: z.array(z.string()),
   hosts: z.array(z.string()),
+  jobs: z.array(z.string()),
   pid: z.int().nullable().describe('The process id on the host, if the alert is about one session of `runvigil run`.'),
   since: z.iso.datetime().describe('When the problem began.'),
   firedAt: z.iso.datetime(),
@@ -70,13 +71,13 @@ function present(
   const { id, kind, severity, silenced, since, firedAt, acknowledgedAt, clearsAt, resolvedAt, ending } = incident.alert;
   const { members } = incident;
   const mainMember = mainMemberOf(incident);
-  const [sessionIds, projects, hosts] = (['sessionId', 'project', 'host'] as const).map((field) =>
+  const [sessionIds, projects, hosts, jobs] = (['sessionId', 'project', 'host', 'job'] as const).map((field) =>
     distinctValues(members.map((member) => member[field])),
-  ) as [string[], string[], string[]];
+  ) as [string[], string[], string[], string[]];
   const what = describeMember(kind, mainMember, now, detailOf(mainMember)) + describeOthers(kind, mainMember, members);
   const sessionCount = countedSessions ?? sessionIds.length;
   const pid = sessionCount === 1 ? mainMember.pid : null;
-  const where = describePlace(sessionCount, projects, hosts, pid);
+  const where = describePlace(sessionCount, projects, hosts, pid) + describeJob(members);
   return {
     id,
     kind,
@@ -91,6 +92,7 @@ function present(
     sessionCount,
     projects,
     hosts,
+    jobs,
     pid,
     since: toIso(since),
     firedAt: toIso(firedAt),

@@ -69,6 +69,8 @@ export interface Lifecycle {
   staysWhileResumed?: boolean;
   /** People are waiting for the condition to expire, so they are notified when it does. */
   notifiesOnExpiry?: boolean;
+  /** A later execution is clear proof of recovery, so the alert does not wait to see whether the problem returns. */
+  resolvesAtOnce?: boolean;
   /** Turning into an alert of one of these kinds does not count as a recovery. */
   supersededBy?: string[];
 }

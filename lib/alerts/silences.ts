@@ -15,6 +15,7 @@ export const silenceSchema = z.object({
   id: z.string(),
   project: z.string().nullable().describe('Null matches any project.'),
   host: z.string().nullable().describe('Null matches any host.'),
+  job: z.string().nullable().describe('Null matches any job, and whatever is not a job.'),
   kind: z.string().nullable().describe('Null matches any kind of alert.'),
   comment: z.string().nullable(),
   createdAt: z.iso.datetime(),
@@ -27,6 +28,7 @@ export const silenceRequestSchema = z
   .strictObject({
     project: name.nullish(),
     host: name.nullish(),
+    job: name.nullish(),
     kind: z.enum(KINDS).nullish(),
     comment: z.string().max(500).nullish(),
     seconds: z
@@ -34,7 +36,10 @@ export const silenceRequestSchema = z
       .min(1)
       .max((90 * DAY) / SECOND),
   })
-  .refine(({ project, host, kind }) => project ?? host ?? kind, 'A silence must name a project, a host or a kind.');
+  .refine(
+    ({ project, host, job, kind }) => project ?? host ?? job ?? kind,
+    'A silence must name a project, a host, a job or a kind.',
+  );
 
 function present({ createdAt, until, ...silence }: typeof silences.$inferSelect): Silence {
   return { ...silence, createdAt: toIso(createdAt), until: toIso(until) };
@@ -45,11 +50,12 @@ export async function createSilence(
   given: z.output<typeof silenceRequestSchema>,
   now: number,
 ): Promise<Silence> {
-  const { project = null, host = null, kind = null, comment, seconds } = given;
+  const { project = null, host = null, job = null, kind = null, comment, seconds } = given;
   const row = {
     id: randomUUID(),
     project,
     host,
+    job,
     kind,
     comment: comment || null,
     createdAt: now,

@@ -16,6 +16,8 @@ export const AUDIT_ACTIONS = {
   'host.retire': 'Retired a host',
   'invitation.create': 'Made an invitation',
   'invitation.withdraw': 'Withdrew an invitation',
+  'job.change': 'Set up, paused or resumed a job',
+  'job.remove': 'Deleted a job',
   'link.create': 'Made a sign-in link',
   'link.use': 'Signed in with a link',
   'policy.set': 'Set the policy',

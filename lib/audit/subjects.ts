@@ -12,7 +12,10 @@ const NAMES: Record<string, [id: PgColumn, name: PgColumn | SQL]> = {
   channel: [channels.id, channels.name],
   host: [hosts.id, hosts.name],
   invitation: [invitations.id, invitations.email],
-  silence: [silences.id, sql`concat_ws(', ', ${silences.kind}, ${silences.project}, ${silences.host})`],
+  silence: [
+    silences.id,
+    sql`concat_ws(', ', ${silences.kind}, ${silences.project}, ${silences.host}, ${silences.job})`,
+  ],
   token: [tokens.id, tokens.name],
   user: [users.id, users.email],
 };

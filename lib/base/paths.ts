@@ -28,3 +28,8 @@ export const projectPath = (name: string): string => `/costs/projects/${encodeUR
 
 /** The page that shows the background loops and what was set aside. */
 export const SERVER_PAGE = '/settings/server';
+
+export const jobPath = (project: string, name: string): string =>
+  `/jobs/${encodeURIComponent(project)}/${encodeURIComponent(name)}`;
+
+export const executionPath = (id: string): string => `/executions/${encodeURIComponent(id)}`;

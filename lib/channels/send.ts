@@ -69,6 +69,7 @@ export function testNotification({ publicUrl, now }: Sender): Notification {
       sessionCount: 0,
       projects: [],
       hosts: [],
+      jobs: [],
       pid: null,
       since: at,
       firedAt: at,

@@ -18,11 +18,13 @@ export interface SourceChanges {
   named: string[];
   /** Those of `named` that reported their first session id in this batch, and so may have a placeholder session. */
   newlyNamed: string[];
+  /** The sources that this batch reports for the first time, or as ended. */
+  begunOrEnded: string[];
 }
 
 /** The stored row is the same in whichever order two reports arrive. */
 export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
-  if (reports.length === 0) return { needingReview: [], named: [], newlyNamed: [] };
+  if (reports.length === 0) return { needingReview: [], named: [], newlyNamed: [], begunOrEnded: [] };
   const rows = reports.toSorted((a, b) => byText(a.id, b.id));
   const found = await tx
     .select()
@@ -42,6 +44,9 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
       history: (stored, incoming) => `${stored} and ${incoming}`,
       pid: preferIncoming,
       ciUrl: preferIncoming,
+      exitCode: preferIncoming,
+      exitSignal: preferIncoming,
+      stoppedBy: preferIncoming,
       heardAt: greatest,
       currentAt: greatest,
       ended: either,
@@ -65,6 +70,7 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     needingReview: rows.filter(needsReview).map(({ id }) => id),
     named,
     newlyNamed: named.filter((id) => !before.get(id)?.lastSessionId),
+    begunOrEnded: rows.flatMap(({ id, ended }) => (ended || !before.has(id) ? id : [])),
   };
 }
 

@@ -7,6 +7,7 @@ import { retryingTransaction } from '@/db/transaction';
 import { inProject } from '@/lib/alerts/condition';
 import { AppError } from '@/lib/base/errors';
 import { repriceNewest } from '@/lib/costs/store/reprice';
+import { moveJobs, splitJobs } from '@/lib/jobs/store/rename';
 import { PROJECT_NAMES, projectNamesOf, type Rename, UNKNOWN_PROJECT, withRename } from '@/lib/projects/names';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
@@ -75,7 +76,8 @@ export function renameProject(db: Db, rename: Rename): Promise<string[]> {
     if (isOwnFormerName) await dropSettings(tx, to);
     await (isPlain ? moveSetup(tx, rename, false) : moveAlerts(tx, rename));
     const moved = await repriceNewest(tx, from);
-    if (moved.length === 0) throw new AppError('not_found', 'There is no project of this name.');
+    const movedJobs = await moveJobs(tx, rename);
+    if (moved.length + movedJobs === 0) throw new AppError('not_found', 'There is no project of this name.');
     return moved;
   });
 }
@@ -92,8 +94,10 @@ export function undoRename(db: Db, former: string): Promise<void> {
     );
     const isMerged = eq(sessions.project, undone.to);
     const isLeaving = sql`(coalesce(${sessions.reportedProject}, ${UNKNOWN_PROJECT}) = ${former})`;
-    if (undone.isPlain)
-      await moveSetup(tx, { from: undone.to, to: former }, await hasSessions(tx, and(isMerged, not(isLeaving))));
+    const back = { from: undone.to, to: former };
+    const leavesOthers = await hasSessions(tx, and(isMerged, not(isLeaving)));
+    if (undone.isPlain) await moveSetup(tx, back, leavesOthers);
+    await (undone.isPlain && !leavesOthers ? moveJobs(tx, back) : splitJobs(tx, back));
     await tx.update(sessions).set({ priceVersion: '' }).where(and(isMerged, isLeaving));
   });
 }

@@ -13,6 +13,7 @@ const UNHASHED_FIELDS = new Set([
   'isFromTask',
   'isGuess',
   'isUnattended',
+  'limitUsd',
   'mode',
   'produced',
   'provider',

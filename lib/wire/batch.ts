@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { WireEvent } from './event';
+import { executionSchema } from './execution';
 import { count, instant, name } from './fields';
 import { MAX_BATCH_PARTS, MAX_LABELS, WIRE_VERSION } from './limits';
 
@@ -29,6 +30,7 @@ export const sourceSchema = z.object({
   /** The command's process id on its host. */
   pid: z.int32().positive().optional(),
   user: name.optional(),
+  execution: executionSchema.optional(),
   ciUrl: z
     .url({ protocol: /^https?$/ })
     .max(2000)

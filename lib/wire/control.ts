@@ -5,7 +5,7 @@ export const COMMAND_TYPES = ['stop', 'interrupt', 'message', 'new_topic'] as co
 export type CommandType = (typeof COMMAND_TYPES)[number];
 
 /** The agent enforces these limits by itself, without the server. */
-export const RUN_LIMITS = ['max_silence', 'max_duration'] as const;
+export const RUN_LIMITS = ['max_silence', 'max_duration', 'max_cost'] as const;
 export type RunLimit = (typeof RUN_LIMITS)[number];
 
 export const CONTROL_OUTCOMES = ['done', 'refused', 'input_closed', 'expired'] as const;

@@ -174,6 +174,7 @@ export const metaSchema = z.discriminatedUnion('kind', [
     outcome: z.enum(CONTROL_OUTCOMES),
     commandId: name.optional(),
     limitMs: count.optional(),
+    limitUsd: dollars.optional(),
   }),
   z.object({
     kind: z.literal('wait'),

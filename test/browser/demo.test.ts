@@ -43,6 +43,15 @@ test('a request in the demo can be answered, and its run goes on', async () => {
   await expect.poll(async () => (await demo.api(`/sessions/${id}`)).toolErrors).toBe(1);
 });
 
+test('the demo has a job in each state', async () => {
+  const states = async () => (await demo.api('/jobs')).items.map(({ state }) => state);
+  await expect
+    .poll(states)
+    .toEqual(
+      expect.arrayContaining(['failed', 'missed', 'new', 'no_output', 'paused', 'regressed', 'running', 'succeeded']),
+    );
+});
+
 test('the demo has 30 days of history', async () => {
   expect((await demo.api('/costs?groupBy=day')).groups.length).toBeGreaterThanOrEqual(30);
 });
@@ -113,6 +122,20 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     page.once('dialog', (dialog) => dialog.accept());
     await page.getByRole('button', { name: /^Undo/ }).click();
     await expect.poll(lost).toContain('error-tracker');
+  });
+
+  test('an admin gives a job the schedule that its history suggests, and opens an execution', async () => {
+    const page = await signIn(demo, { timezoneId: 'UTC' });
+    await page.goto('/jobs');
+    await page.getByRole('link', { name: 'backfill' }).click();
+    await page.getByRole('button', { name: 'Schedule…' }).click();
+    await page.getByRole('button', { name: 'Use this' }).click();
+    await expect.poll(() => page.getByTestId('next-times').getByRole('listitem').count()).toBe(3);
+    await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+    await expect.poll(textOf(page.getByRole('main'))).toMatch(/Next due\s+in .*0 \d+ \* \* \* \(UTC\)/s);
+    await page.getByRole('region', { name: 'Executions' }).getByRole('link', { name: 'Failed' }).click();
+    await expect.poll(textOf(page.getByRole('main'))).toMatch(/exited with status 3.*Sessions, in order\s+2/s);
+    expect(page.errors).toEqual([]);
   });
 
   test('filters and pages live in the URL, so Back works', async () => {

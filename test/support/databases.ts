@@ -32,6 +32,7 @@ export async function emptyTables(db) {
       j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands),
       m as (delete from users), n as (delete from invitations), o as (delete from guess_counts),
       p as (delete from daily_rollups), q as (delete from audit_entries), r as (delete from tokens),
+      jobs as (delete from jobs), executions as (delete from executions),
       set_aside as (delete from set_aside), loops as (delete from loops)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);

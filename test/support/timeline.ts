@@ -3,6 +3,7 @@ import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
 import { patchRule } from '@/lib/alerts/config-store';
 import { channelsWithWork, sendNext } from '@/lib/channels/outbox';
 import { createChannel } from '@/lib/channels/store';
+import { reviewDueJobs } from '@/lib/jobs/store/review';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { listAlerts } from '@/lib/views/alerts/list';
@@ -57,6 +58,7 @@ export class Timeline {
     for (const source of this.heard) await source.beat(this.now);
     const time = serverTimeAt(this.now, this.listeningSince);
     await reviewDueSessions(this.db, time);
+    await reviewDueJobs(this.db, time);
     await reviewProjects(this.db, this.now);
     await reviewAlerts(this.db, time);
     for (const id of await channelsWithWork(this.db, this.now)) while (await sendNext(this.db, id, this.sender));

@@ -3,6 +3,7 @@ import { useMay } from '@/app/_data/rights';
 const PAGES = {
   '/': 'Overview',
   '/sessions': 'Sessions',
+  '/jobs': 'Jobs',
   '/alerts': 'Alerts',
   '/health': 'Health',
   '/costs': 'Costs',

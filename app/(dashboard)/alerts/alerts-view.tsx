@@ -18,7 +18,13 @@ import { useKindChoices } from './labels';
 import { SilenceButton } from './silence-button';
 import { SilenceList } from './silence-list';
 
-const URL_STATE = { kind: parseAsString, project: parseAsString, host: parseAsString, cursor: parseAsString };
+const URL_STATE = {
+  kind: parseAsString,
+  project: parseAsString,
+  host: parseAsString,
+  job: parseAsString,
+  cursor: parseAsString,
+};
 
 const urgencyOf = ({ state, silenced, clearsAt, severity }: Alert): number =>
   state === 'firing' && !silenced && !clearsAt ? rankOf(severity) : -1;
@@ -72,6 +78,7 @@ export function AlertsView(): ReactNode {
           onChange={(kind) => filter({ kind })}
         />
         <FilterSelect of="project" value={filters.project} onChange={(project) => filter({ project })} />
+        <FilterSelect of="job" value={filters.job} onChange={(job) => filter({ job })} />
         <FilterSelect of="host" value={filters.host} onChange={(host) => filter({ host })} />
         <SilenceButton suggested={filters} />
       </PageHeader>

@@ -34,6 +34,11 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
         <Field label="Host">
           {({ id }) => <FilterSelect id={id} of="host" value={silence.host} onChange={(host) => change({ host })} />}
         </Field>
+        <Field label="Job">
+          {({ id }) => (
+            <FilterSelect id={id} of="job" value={silence.job ?? null} onChange={(job) => change({ job })} />
+          )}
+        </Field>
         <SelectField
           label="Kind"
           any="Any kind"

@@ -12,9 +12,9 @@ import type { Kind } from '@/lib/alerts/rules';
 import type { Silence } from '@/lib/alerts/silences';
 import type { Catalog } from '@/lib/views/catalog';
 
-function nameOf({ kind, project, host }: Silence, rules: Catalog['rules']): string {
+function nameOf({ kind, project, host, job }: Silence, rules: Catalog['rules']): string {
   const what = kind ? `${rules[kind as Kind].label} alerts` : 'All alerts';
-  return [what, project && `in ${project}`, host && `on ${host}`].filter(Boolean).join(' ');
+  return [what, job && `of the job ${job}`, project && `in ${project}`, host && `on ${host}`].filter(Boolean).join(' ');
 }
 
 const COLUMNS: Column<Silence & { name: string }>[] = [

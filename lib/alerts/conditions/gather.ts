@@ -39,15 +39,18 @@ async function loadSessionsWithConditions(tx: Db, now: number): Promise<SessionW
   }));
 }
 
-async function loadPids(tx: Db, conditions: LocatedCondition[]): Promise<Map<string | null, number | null>> {
+type Command = Pick<ActiveCondition, 'pid' | 'job'>;
+
+/** Finds the process id and the job of each condition's session. */
+async function loadCommands(tx: Db, conditions: LocatedCondition[]): Promise<Map<string | null, Command>> {
   const ids = distinctValues(conditions.map(({ sessionId }) => sessionId));
   if (ids.length === 0) return new Map();
   const rows = await tx
-    .select({ id: sessions.id, pid: sources.pid })
+    .select({ id: sessions.id, pid: sources.pid, job: sources.job })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(isAnyOf(sessions.id, ids));
-  return new Map(rows.map(({ id, pid }) => [id, pid]));
+  return new Map(rows.map(({ id, ...command }) => [id, command]));
 }
 
 /** Collects every condition that holds now: those stored for sessions and projects, and those that rules query for. */
@@ -67,12 +70,12 @@ export async function gatherConditions(
     if (rule.filter) all = await rule.filter(all, inputOf(rule));
   }
 
-  const pids = await loadPids(tx, all);
+  const commands = await loadCommands(tx, all);
   const conditions = all.flatMap((found) => {
     const { kind } = ruleOf(found.kind);
     const { enabled, severity } = rulesOf(found.project)[kind];
     const cause = found.isByProject ? inProject(found.cause, found.project ?? '') : found.cause;
-    return enabled ? { ...found, kind, cause, severity, pid: pids.get(found.sessionId) } : [];
+    return enabled ? { ...found, kind, cause, severity, ...commands.get(found.sessionId) } : [];
   });
   return { conditions, muted: ofSessions.muted };
 }

@@ -30,20 +30,24 @@ const AT_WORK = ['running', 'retrying', 'waiting', 'stuck'];
 const keyOf = ({ kind, cause }: Pick<ActiveCondition, 'kind' | 'cause'>, subject: string): string =>
   compoundKey(kind, cause, subject);
 
-const recoveryMsOf = ({ flapping }: AlertRow): number => (flapping ? FLAPPING_RECOVERY_MS : RECOVERY_MS);
+function recoveryMsOf({ kind, flapping }: AlertRow): number {
+  if (lifecycleOf(kind).resolvesAtOnce) return 0;
+  return flapping ? FLAPPING_RECOVERY_MS : RECOVERY_MS;
+}
 
 function memberOf({
   subject,
   sessionId,
   project,
   host,
+  job = null,
   pid = null,
   evidence,
   eventKey = null,
   since,
   until = null,
 }: ActiveCondition): Member {
-  return { subject, sessionId, project, host, pid, evidence, eventKey, since, until, leftAt: null };
+  return { subject, sessionId, project, host, job, pid, evidence, eventKey, since, until, leftAt: null };
 }
 
 /** Updates each member from its condition, and removes that condition from `unmatched`. */

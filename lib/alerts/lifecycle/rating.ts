@@ -7,6 +7,7 @@ import { type AlertRow, type Incident, isPresent, type Member } from './alert';
 export interface Matcher {
   project: string | null;
   host: string | null;
+  job?: string | null;
   kind: string | null;
 }
 
@@ -15,7 +16,8 @@ export function isSilenced(member: Member, { kind }: AlertRow, silences: Matcher
     (silence) =>
       ((silence.kind ?? kind) === kind || silence.kind === ruleOf(kind).resultsFrom?.(member.evidence)) &&
       (silence.project ?? member.project) === member.project &&
-      (silence.host ?? member.host) === member.host,
+      (silence.host ?? member.host) === member.host &&
+      (silence.job ?? member.job) === member.job,
   );
 }
 

@@ -78,7 +78,10 @@ export async function storeIncidents(tx: Db, before: Incident[], after: Incident
   await clearAcknowledgements(tx, alertsOf(before), alertRows);
   await insertRows(tx, alertMembers, memberRows, {
     on: ['alertId', 'subject'],
-    merge: mergeEach(['project', 'host', 'pid', 'evidence', 'eventKey', 'since', 'until', 'leftAt'], replace),
+    merge: mergeEach(
+      ['sessionId', 'project', 'host', 'job', 'pid', 'evidence', 'eventKey', 'since', 'until', 'leftAt'],
+      replace,
+    ),
   });
   return alertRows.length + memberRows.length > 0;
 }

@@ -5,10 +5,14 @@ import { channelOff } from './channel-off';
 import { denied } from './denied';
 import { failed } from './failed';
 import { hostOffline } from './host-offline';
+import { jobFailed } from './job-failed';
 import { looping } from './looping';
 import { lost } from './lost';
+import { missed } from './missed';
+import { noOutput } from './no-output';
 import { quota } from './quota';
 import { rateLimited } from './rate-limited';
+import { regressed } from './regressed';
 import { retrying } from './retrying';
 import { runaway } from './runaway';
 import { stuck } from './stuck';
@@ -28,6 +32,10 @@ const LIST = [
   quota,
   unhealthy,
   hostOffline,
+  missed,
+  jobFailed,
+  noOutput,
+  regressed,
   runaway,
   budget,
   cacheDrop,

@@ -1,11 +1,16 @@
+import { sum } from '@/lib/base/collections';
 import { formatUsd } from '@/lib/base/format';
+import { toDollars } from '@/lib/base/money';
 import { HOUR, MINUTE } from '@/lib/base/time';
 import { INTERACTIVE_OPEN_MS, loadOpenSpenders, type SessionSpend } from '@/lib/costs/store/spenders';
+import { loadOpenExecutions, type OpenRun, recentFrom } from '@/lib/jobs/store/open-executions';
 import { type Detection, NEVER } from '../condition';
 import { defineRule, type RuleConfig } from '../rule';
 import { dollars } from '../thresholds';
+import { aboutExecution } from './shared/execution';
 
-type Overspend = { code: 'spent' | 'burning'; usd: number; limitUsd: number };
+/** `runs` is set if the spend is that of a whole execution. */
+type Overspend = { code: 'spent' | 'burning'; usd: number; limitUsd: number; runs?: number };
 
 /** A first request is expensive, and would look like a runaway if its pace were measured over a few seconds. */
 const SHORTEST_PACE_MS = 10 * MINUTE;
@@ -41,10 +46,26 @@ export function checkSpend(
   ];
 }
 
+/** A loop of cheap runs is judged as if it were one session. `runs` are newest first. */
+function checkExecution(
+  runs: OpenRun[],
+  config: RuleConfig<'sessionUsd' | 'usdPerHour'>,
+  now: number,
+): Detection<Overspend>[] {
+  const total = (field: 'costNanos' | 'recentNanos'): number => toDollars(sum(runs.map((run) => run[field])));
+  const { executionId: id, project, host, startedAt } = runs.at(-1) as OpenRun;
+  const spent = { costUsd: total('costNanos'), recentUsd: total('recentNanos'), recentFrom: recentFrom(now) };
+  const rest = { live: true, unattended: true, lastEventAt: now, earlierUsd: 0, lateUsd: 0, recentLateUsd: 0 };
+  return checkSpend({ id, project, host, startedAt, ...spent, ...rest }, config, now).map((found) => ({
+    ...found,
+    evidence: { ...found.evidence, runs: runs.length },
+  }));
+}
+
 export const runaway = defineRule({
   kind: 'runaway',
   label: 'Runaway',
-  firesWhen: 'A session that is still running has spent too much, or is spending too fast.',
+  firesWhen: 'A session or an execution that is still running has spent too much, or is spending too fast.',
   severity: 'critical',
   thresholds: {
     sessionUsd: dollars('Its whole spend', 50),
@@ -56,7 +77,7 @@ export const runaway = defineRule({
       sessionUsd,
       (usdPerHour * SHORTEST_PACE_MS) / HOUR,
     ]);
-    return (await loadOpenSpenders(db, Math.min(...limits), now)).flatMap((session) => {
+    const ofSessions = (await loadOpenSpenders(db, Math.min(...limits), now)).flatMap((session) => {
       const { id, project, host } = session;
       return checkSpend(session, configIn(project), now).map((found) => ({
         ...found,
@@ -66,11 +87,22 @@ export const runaway = defineRule({
         host,
       }));
     });
+    // A run that overspends by itself has an alert of its own.
+    const ofExecutions = (await loadOpenExecutions(db, now))
+      .filter((runs) => !runs.some((run) => ofSessions.some(({ sessionId }) => sessionId === run.sessionId)))
+      .flatMap((runs) => {
+        const location = aboutExecution(runs);
+        return checkExecution(runs, configIn(location.project), now).map((found) => ({ ...found, ...location }));
+      });
+    return [...ofSessions, ...ofExecutions];
   },
 
-  describe: ({ code, usd, limitUsd }) =>
-    code === 'spent'
-      ? `The session has spent ${formatUsd(usd)}; its limit is ${formatUsd(limitUsd)}`
-      : `The session is spending about $${usd} an hour; its limit is ${formatUsd(limitUsd)}`,
-  advise: () => 'Look at its context by step, and stop it if it is going nowhere. `--max-budget-usd` caps a run.',
+  describe({ code, usd, limitUsd, runs }) {
+    const who = runs ? `The execution of ${runs} runs` : 'The session';
+    return code === 'spent'
+      ? `${who} has spent ${formatUsd(usd)}; its limit is ${formatUsd(limitUsd)}`
+      : `${who} is spending about $${usd} an hour; its limit is ${formatUsd(limitUsd)}`;
+  },
+  advise: () =>
+    'Look at its context by step, and stop it if it is going nowhere. `runvigil run --max-cost` sets a limit.',
 });

@@ -26,7 +26,7 @@ export type SpendForecast = z.infer<typeof forecastSchema>;
 /** The pace is measured over a whole week, so that weekends count in proportion. */
 const PACE_MS = 7 * DAY;
 
-async function spendIn(db: Db, project: string, from: number, to: number): Promise<PeriodSpend> {
+export async function spendIn(db: Db, project: string, from: number, to: number): Promise<PeriodSpend> {
   const [sums = NO_SPEND] = await db
     .select(spendSums(spendRollups))
     .from(spendRollups)

@@ -6,6 +6,7 @@ import { isObserver } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
 import { storeSources } from '@/lib/hosts/sources';
 import { storeHosts } from '@/lib/hosts/store';
+import { storeExecutions } from '@/lib/jobs/store/executions';
 import {
   deleteSessions,
   lockSessions,
@@ -36,10 +37,10 @@ export async function storeInTransaction(
   time: ServerTime,
   receivedAt = time.now,
 ): Promise<string[]> {
-  const { sources, received: allReceived } = unpack(batches, receivedAt);
+  const { sources, received: allReceived, executions } = unpack(batches, receivedAt);
   // A group of batches gives up on a lock quickly, because probably only one of them needs it.
   if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
-  const { needingReview, named, newlyNamed } = await storeSources(tx, sources);
+  const { needingReview, named, newlyNamed, begunOrEnded } = await storeSources(tx, sources);
 
   const withdrawn = batches.flatMap(({ parts }) =>
     parts.flatMap(({ source }) => (source.needsNoPlaceholder ? source.id : [])),
@@ -70,6 +71,8 @@ export async function storeInTransaction(
     ),
   );
   for (const batch of batches) await setAsideParts(tx, batch, batch.failedParts, time.now);
+  const changedExecutions = executions.filter(({ sourceId }) => begunOrEnded.includes(sourceId));
+  await storeExecutions(tx, changedExecutions, settings, time.now);
   const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
   return [...new Set([...deleted, ...(await runIngestStages(tx, sessions, received, settings, time))])];
 }

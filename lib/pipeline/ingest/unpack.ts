@@ -3,17 +3,23 @@
 import type { AllKeys } from '@/lib/base/all-keys';
 import { mergeBy } from '@/lib/base/collections';
 import { MINUTE } from '@/lib/base/time';
-import { sourceKindOf } from '@/lib/events/capabilities';
+import { isObserver, isOneCommand, sourceKindOf } from '@/lib/events/capabilities';
 import type { ReceivedEvent, SessionEvent, SourcePosition } from '@/lib/events/event';
 import type { SourceRow } from '@/lib/hosts/sources';
+import type { ReportedExecution } from '@/lib/jobs/store/executions';
 import type { Batch, Part } from '@/lib/wire/batch';
 import type { Meta } from '@/lib/wire/meta';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 
 type OnServerClock = (hostTime: number) => number;
 
+/** An observer lasts for one wait, so its end says nothing of the command's. */
+const executionOf = ({ source }: Pick<Part, 'source'>): Part['source']['execution'] =>
+  isObserver(source) ? undefined : source.execution;
+
 function sourceOf({ source, events }: Part, hostId: string, now: number, onServerClock: OnServerClock): SourceRow {
   const last = events.findLast((event) => event.sessionId !== placeholderSessionId(source.id));
+  const execution = executionOf({ source });
   return {
     id: source.id,
     hostId,
@@ -24,6 +30,12 @@ function sourceOf({ source, events }: Part, hostId: string, now: number, onServe
     pid: source.pid ?? null,
     user: source.user ?? null,
     ciUrl: source.ciUrl ?? null,
+    // Older agents report no execution, but all that their `run` starts is one.
+    executionId: execution?.id ?? (isOneCommand(source) ? source.id : null),
+    job: execution?.job ?? null,
+    exitCode: execution?.exitCode ?? null,
+    exitSignal: execution?.signal ?? null,
+    stoppedBy: execution?.stoppedBy ?? null,
     labels: source.labels ?? {},
     heardAt: now,
     currentAt: source.currentAt === undefined ? null : onServerClock(source.currentAt),
@@ -40,6 +52,9 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
     ...(b.lastPosition > a.lastPosition ? b : a),
     history: a.history && b.history,
     pid: a.pid ?? b.pid,
+    exitCode: a.exitCode ?? b.exitCode,
+    exitSignal: a.exitSignal ?? b.exitSignal,
+    stoppedBy: a.stoppedBy ?? b.stoppedBy,
     currentAt: Math.max(a.currentAt ?? 0, b.currentAt ?? 0) || null,
     ended: a.ended || b.ended,
     skippedLines: Math.max(a.skippedLines, b.skippedLines),
@@ -84,12 +99,26 @@ function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock
   );
 }
 
-export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; received: ReceivedEvent[] } {
+function reportedExecutionOf(part: Part, onServerClock: OnServerClock): ReportedExecution[] {
+  const execution = executionOf(part);
+  if (!execution?.job) return [];
+  const { id, job, project, startedAt } = execution;
+  return [{ id, job, project, startedAt: onServerClock(startedAt), sourceId: part.source.id }];
+}
+
+interface Unpacked {
+  sources: SourceRow[];
+  received: ReceivedEvent[];
+  executions: ReportedExecution[];
+}
+
+export function unpack(batches: Batch[], now: number): Unpacked {
   const parts = batches.flatMap(({ sentAt, host, parts }) => {
     const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
     return parts.map((part) => ({
       source: sourceOf(part, host.id, now, onServerClock),
       received: receivedEventsOf(part, onServerClock, now - sentAt),
+      executions: reportedExecutionOf(part, onServerClock),
     }));
   });
   return {
@@ -99,5 +128,6 @@ export function unpack(batches: Batch[], now: number): { sources: SourceRow[]; r
       mergeSources,
     ),
     received: parts.flatMap(({ received }) => received),
+    executions: parts.flatMap(({ executions }) => executions),
   };
 }

@@ -10,6 +10,7 @@ interface Loop {
 
 const CATALOG = {
   deadlines: { label: 'Checking deadlines', pauseMs: SECOND, isCritical: true },
+  jobs: { label: 'Checking jobs', pauseMs: SECOND },
   alerts: { label: 'Reviewing alerts', pauseMs: SECOND, isCritical: true },
   delivery: { label: 'Sending alerts', pauseMs: SECOND, isCritical: true },
   budgets: { label: 'Checking budgets', pauseMs: 15 * SECOND },

@@ -1,6 +1,7 @@
 import { deleteExpiredAccess } from '@/lib/access/cleanup';
 import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
 import { clearExpiredTexts } from '@/lib/control/delivery';
+import { reviewDueJobs } from '@/lib/jobs/store/review';
 import { expireStep } from '@/lib/retention/expire';
 import { rederiveStep } from '../rederive';
 import { repriceStep } from '../reprice';
@@ -17,6 +18,10 @@ export function maintenanceSteps(context: LoopContext): Partial<Record<LoopName,
     return hasMore ? 'more' : undefined;
   };
   return {
+    async jobs() {
+      if (await reviewDueJobs(db, serverTimeOf(context))) await bus.publishOther();
+      return undefined;
+    },
     budgets: () => reviewProjects(db, now()),
     reprice: async () => announce(await repriceStep(db, now())),
     rederive: async () => announce(await rederiveStep(db, serverTimeOf(context))),

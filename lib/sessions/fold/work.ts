@@ -146,11 +146,11 @@ function afterHook(work: Work, { name, outcome }: MetaOf<'hook'>, seenAt: number
 }
 
 /** If a run limit only kills a process that lingers after its result, that result still decides the status. */
-function afterControl(work: Work, { action, outcome, limitMs }: MetaOf<'control'>): Work {
-  const isRunLimit = action === 'max_silence' || action === 'max_duration';
+function afterControl(work: Work, { action, outcome, limitMs, limitUsd }: MetaOf<'control'>): Work {
+  const isRunLimit = action === 'max_silence' || action === 'max_duration' || action === 'max_cost';
   const isFinished = work.outcome !== undefined && !work.turnOpen && work.tasks.length === 0 && !work.wakeUp;
   if (outcome !== 'done' || !(action === 'stop' || (isRunLimit && !isFinished))) return work;
-  return { ...work, stop: work.stop ?? { code: 'stopped', by: action, limitMs } };
+  return { ...work, stop: work.stop ?? { code: 'stopped', by: action, limitMs, limitUsd } };
 }
 
 /** Skills and other tools can run a subagent too, which shows only when its events come. */

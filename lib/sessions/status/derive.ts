@@ -1,5 +1,5 @@
 import { DAY, MINUTE } from '@/lib/base/time';
-import { OFFLINE_AFTER_MS, type ServerTime } from '@/lib/hosts/presence';
+import { OFFLINE_AFTER_MS, PROCESS_LOST_AFTER_MS, type ServerTime } from '@/lib/hosts/presence';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import { currentRun, currentWork, type SessionState } from '../fold/state';
 import type { Work } from '../fold/work';
@@ -33,7 +33,6 @@ export interface DerivedStatus {
 }
 
 const CAUGHT_UP_WITHIN_MS = 3 * HEARTBEAT_MS;
-const PROCESS_LOST_AFTER_MS = 5 * MINUTE;
 const FILE_LOST_AFTER_MS = DAY;
 const AT_REST_AFTER_MS = 30 * MINUTE;
 

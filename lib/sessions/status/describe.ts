@@ -1,4 +1,4 @@
-import { firstLine, formatDuration, formatUtc, plural } from '@/lib/base/format';
+import { firstLine, formatDuration, formatUsd, formatUtc, plural } from '@/lib/base/format';
 import { questionsIn } from '@/lib/stream/requests';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import type { Content } from '@/lib/wire/event';
@@ -95,8 +95,9 @@ function retry(reason: ReasonOf<'retry'>, now: number): string {
   return `${describeApiError(reason)}. ${attempt} ${reason.nextAt > now ? `in ${formatDuration(reason.nextAt - now)}` : 'is under way'}`;
 }
 
-export function describeStop({ by, limitMs = 0 }: Omit<ReasonOf<'stopped'>, 'code'>): string {
+export function describeStop({ by, limitMs = 0, limitUsd = 0 }: Omit<ReasonOf<'stopped'>, 'code'>): string {
   if (by === 'stop') return 'Stopped from the dashboard';
+  if (by === 'max_cost') return `Stopped by \`--max-cost\`, after more than ${formatUsd(limitUsd)}`;
   const limit = formatDuration(limitMs);
   return by === 'max_silence'
     ? `Stopped by \`--max-silence\`, after ${limit} with no progress`

@@ -1,5 +1,6 @@
 // This is apart from `reason.ts` so that pages, which import that file, do not load zod.
 import { z } from 'zod';
+import { RUN_LIMITS } from '@/lib/wire/control';
 import { WAIT_KINDS } from '@/lib/wire/waits';
 
 const time = z.number().describe('Milliseconds since 1970.');
@@ -27,8 +28,9 @@ export const reasonSchema = z.discriminatedUnion('code', [
   z.object({ code: z.literal('interrupted'), duringTool: z.boolean() }),
   z.object({
     code: z.literal('stopped'),
-    by: z.enum(['stop', 'max_silence', 'max_duration']),
+    by: z.enum(['stop', ...RUN_LIMITS]),
     limitMs: z.number().optional(),
+    limitUsd: z.number().optional(),
   }),
   z.object({ code: z.literal('ending'), name: z.string() }),
   z.object({ code: z.literal('hook_overdue'), hook: z.string(), since: z.number() }),

@@ -14,6 +14,7 @@ export interface AlertFilter {
   kind?: Kind;
   project?: string;
   host?: string;
+  job?: string;
   session?: string;
 }
 
@@ -23,10 +24,11 @@ const IN_STATE: Record<Alert['state'], SQL | undefined> = {
   resolved: isNotNull(alerts.resolvedAt),
 };
 
-function conditionOf(db: Db, { state, kind, project, host, session }: AlertFilter): SQL | undefined {
+function conditionOf(db: Db, { state, kind, project, host, job, session }: AlertFilter): SQL | undefined {
   const ofMember = and(
     project === undefined ? undefined : eq(alertMembers.project, project),
     host === undefined ? undefined : eq(alertMembers.host, host),
+    job === undefined ? undefined : eq(alertMembers.job, job),
     session === undefined ? undefined : eq(alertMembers.sessionId, session),
   );
   return and(

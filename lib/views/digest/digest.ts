@@ -5,13 +5,14 @@ import type { Digest, DigestSection } from '@/lib/channels/digest';
 import { mondayAt, periodsIn } from '@/lib/costs/days';
 import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
+import { jobs } from './jobs';
 import { output } from './output';
 import type { DigestScope, Section } from './section';
 import { spend } from './spend';
 import { waiting } from './waiting';
 
 /** The digest shows its sections in this order. */
-const SECTIONS: Section[] = [spend, output, waiting];
+const SECTIONS: Section[] = [spend, output, jobs, waiting];
 
 export interface DigestQuery {
   /** The digest covers the last week, from Monday to Sunday, that had ended by this time. */

@@ -1,5 +1,6 @@
 import { branch } from './branch';
 import { host } from './host';
+import { job } from './job';
 import { label } from './label';
 import { model } from './model';
 import { project } from './project';
@@ -7,7 +8,7 @@ import { provider } from './provider';
 import { user } from './user';
 
 /** Pages show their controls in this order. */
-export const DIMENSIONS = [project, model, provider, host, user, branch, label];
+export const DIMENSIONS = [project, job, model, provider, host, user, branch, label];
 
 export type DimensionName = (typeof DIMENSIONS)[number]['name'];
 export type DimensionPlural = (typeof DIMENSIONS)[number]['plural'];

@@ -3,7 +3,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextUuid } from '../../support/ids';
-import { canUseTool, hookInput, init, prompt, result } from '../../support/messages';
+import { canUseTool, hookInput, init, prompt, reply, result } from '../../support/messages';
 import { hostWith, startServer } from '../../support/processes';
 import { listening } from '../../support/receiver';
 
@@ -164,6 +164,65 @@ describe('whatever a server says', () => {
     );
     await expect.poll(polls).toBeGreaterThan(1);
     expect((await agent.finish()).stdout).not.toContain('Unasked');
+  });
+});
+
+describe('a whole execution', () => {
+  const runCosting = (dollars, session_id = nextUuid()) => [
+    init({ session_id }),
+    reply({ session_id, used: { input: dollars * 250_000, output: 0 } }),
+    result({ session_id, total_cost_usd: dollars }),
+  ];
+  const latest = async (project) => (await server.api(`/projects/${project}/jobs/loop/executions`)).items[0];
+
+  test('ends at a stop, although its run handles SIGINT and its script would start the next', async () => {
+    const run = `process.on('SIGINT', () => process.exit(0)); console.error('a run began'); setInterval(() => {}, 1000)`;
+    const loop = ['bash', '-c', 'while :; do "$0" -e "$1"; done', process.execPath, run];
+    const agent = server.host()('run', '--project', 'stopped', '--job', 'loop', '--allow-control', '--', ...loop);
+    await expect.poll(agent.stderr).toContain('a run began');
+    await expect.poll(() => latest('stopped')).toMatchObject({ status: 'running' });
+    await server.api(`/executions/${(await latest('stopped')).id}/commands`, {
+      method: 'POST',
+      json: { type: 'stop' },
+    });
+    expect((await agent.exited).stderr.match(/a run began/g)).toHaveLength(1);
+    expect(await latest('stopped')).toMatchObject({
+      status: 'interrupted',
+      reason: 'It was stopped from the dashboard',
+    });
+  });
+
+  test('is stopped by --max-cost in the middle of the run that passes the limit', async () => {
+    const [first, second] = [nextUuid(), nextUuid()];
+    const agent = server.host()('run', '--project', 'capped', '--job', 'loop', '--max-cost', '1.5', '--', 'cat');
+    agent.write([...runCosting(1, first), ...runCosting(1, second).slice(0, -1)]);
+    expect(await agent.exited).toMatchObject({ code: 124, stderr: expect.stringContaining('spent $2.00') });
+    await server.becomes(first, 'succeeded');
+    expect((await server.becomes(second, 'interrupted')).reason).toBe('Stopped by `--max-cost`, after more than $1.50');
+    expect(await latest('capped')).toMatchObject({ status: 'failed', reason: 'It was stopped by `--max-cost`' });
+  });
+
+  test('is stopped by --max-cost with no server', async () => {
+    const agent = hostWith({})('run', '--max-cost', '1.5', '--', 'cat');
+    agent.write([...runCosting(1), ...runCosting(1)]);
+    expect((await agent.exited).code).toBe(124);
+  });
+
+  test('does not start once a hard budget is used up', async () => {
+    const start = (...command) => server.host()('run', '--project', 'spent', '--job', 'loop', '--', ...command);
+    const setBudget = (hard) => server.api('/projects/spent/budget', { method: 'PUT', json: { monthlyUsd: 1, hard } });
+    const spender = start('head', '-n', '3');
+    spender.write(runCosting(2));
+    await spender.exited;
+    await setBudget(false);
+    expect((await start('true').exited).code).toBe(0);
+    await setBudget(true);
+    expect(await start('echo', 'started').exited).toMatchObject({
+      code: 75,
+      stdout: '',
+      stderr: expect.stringContaining('used up its monthly budget of $1.00'),
+    });
+    expect(await latest('spent')).toMatchObject({ status: 'failed', reason: expect.stringContaining('budget') });
   });
 });
 

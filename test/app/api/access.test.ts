@@ -129,6 +129,7 @@ test('a viewer changes only their own account; a member also reads content, answ
     'GET /api/v1/sessions/any/live',
     'GET /api/v1/sessions/any/marks',
     'PATCH /api/v1/alerts/any',
+    'POST /api/v1/executions/any/commands',
     'POST /api/v1/removed-servers',
     'POST /api/v1/sessions/any/commands',
     'POST /api/v1/silences',
@@ -149,6 +150,7 @@ test('no page of the settings opens for a member', async () => {
 test('an ingest token can do an agent’s work, and nothing else', async () => {
   expect((await reachableWith(server.token)).sort()).toEqual([
     'GET /api/v1/agent',
+    'POST /api/v1/budget-check',
     'POST /api/v1/control',
     'POST /api/v1/ingest',
     'POST /api/v1/outcomes',

@@ -66,7 +66,12 @@ function Heading({ alert }: { alert: AlertDetail }): ReactNode {
       <div className="flex flex-wrap gap-2">
         {eventUrl && <ButtonLink href={localPath(eventUrl)}>Open the event</ButtonLink>}
         <SilenceButton
-          suggested={{ kind, project: onlyOne(projects), host: projects.length === 1 ? null : onlyOne(hosts) }}
+          suggested={{
+            kind,
+            project: onlyOne(projects),
+            job: alert.sessionCount > 1 ? null : onlyOne(alert.jobs),
+            host: projects.length === 1 ? null : onlyOne(hosts),
+          }}
         />
         <AcknowledgeButton alert={alert} />
       </div>

@@ -5,17 +5,17 @@ import { Sentence } from '@/app/_ui/sentence';
 import { Badge, type BadgeProps } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { plural } from '@/lib/base/format';
-import { eventPath, projectPath } from '@/lib/base/paths';
+import { eventPath, jobPath, projectPath } from '@/lib/base/paths';
 import type { DeliverySummary, MemberSummary } from '@/lib/views/alerts/detail';
 
-function hrefOf({ sessionId, eventKey, project, host }: MemberSummary): string {
+function hrefOf({ sessionId, eventKey, project, host, job }: MemberSummary): string {
   if (sessionId) return eventPath(sessionId, eventKey);
-  if (project) return projectPath(project);
+  if (project) return job ? jobPath(project, job) : projectPath(project);
   return host ? '/hosts' : '/settings/channels';
 }
 
-function hostOf({ project, host, pid }: MemberSummary): string | null {
-  if (host === null) return project ? null : 'Runvigil';
+function hostOf({ project, host, job, pid }: MemberSummary): string | null {
+  if (host === null) return project ? job : 'Runvigil';
   return pid === null ? host : `${host}, pid ${pid}`;
 }
 

@@ -7,7 +7,7 @@ import { Ago, exactTime, Money, TokenCount } from '@/app/_ui/figures';
 import { Sentence } from '@/app/_ui/sentence';
 import { StatusBadge } from '@/app/_ui/status';
 import { formatElapsed } from '@/lib/base/format';
-import { withParams } from '@/lib/base/paths';
+import { executionPath, withParams } from '@/lib/base/paths';
 import { SECOND, toIso } from '@/lib/base/time';
 import { describeReason } from '@/lib/sessions/status/describe';
 import type { Reason } from '@/lib/sessions/status/reason';
@@ -92,6 +92,9 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
         ))}
         <Item label="Started">
           <Ago at={session.startedAt} />
+        </Item>
+        <Item label="Job">
+          {session.executionId && <TextLink href={executionPath(session.executionId)}>{session.job}</TextLink>}
         </Item>
         <Item label="CI">
           {ciUrl && (

@@ -6,7 +6,7 @@ import { viewerTimeZone } from '@/app/_data/days';
 import { useAction } from '@/app/_data/use-action';
 import { DialogButton } from '@/app/_ui/dialog';
 import { useFilterChoices } from '@/app/_ui/filter-select';
-import { Form, numberIn, TextField, textIn } from '@/app/_ui/form';
+import { Checkbox, Form, numberIn, TextField, textIn } from '@/app/_ui/form';
 import type { Budget } from '@/lib/costs/budgets/budget';
 
 interface ProjectWithBudget {
@@ -23,6 +23,7 @@ function BudgetForm({ project: { name, budget }, onDone }: { project: ProjectWit
         monthlyUsd: numberIn(form, 'monthly'),
         dailyUsd: numberIn(form, 'daily'),
         timeZone: textIn(form, 'zone'),
+        hard: form.has('hard'),
       }),
     onDone,
   );
@@ -30,14 +31,18 @@ function BudgetForm({ project: { name, budget }, onDone }: { project: ProjectWit
   return (
     <Form action={action} submit="Save" onSubmit={action.mutate}>
       <p className="text-soft">
-        A budget raises an alert as it nears its end, when it is used up, and when the month’s forecast passes it. It
-        stops nothing.
+        A budget raises an alert as it nears its end, when it is used up, and when the month’s forecast passes it.
       </p>
       <div className="grid grid-cols-2 gap-4">
         <TextField {...amount} label="Monthly ($)" name="monthly" defaultValue={budget?.monthlyUsd ?? undefined} />
         <TextField {...amount} label="Daily ($)" name="daily" defaultValue={budget?.dailyUsd ?? undefined} />
         <TextField label="Time zone" name="zone" required defaultValue={budget?.timeZone ?? viewerTimeZone()} />
       </div>
+      <Checkbox name="hard" defaultChecked={budget?.hard}>
+        <span>
+          Make it hard: <code>runvigil run</code> refuses to start while it is used up
+        </span>
+      </Checkbox>
     </Form>
   );
 }

@@ -12,6 +12,7 @@ const query = pageQuery.extend({
   kind: z.enum(KINDS).optional(),
   project: nameParam.optional(),
   host: nameParam.optional(),
+  job: nameParam.optional(),
   session: nameParam.optional(),
 });
 

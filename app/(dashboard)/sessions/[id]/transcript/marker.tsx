@@ -36,9 +36,9 @@ function serversBadge(servers: { name: string; status: string }[]): BadgeProps {
 
 const ANSWERED: Partial<Record<WaitOutcome, string>> = { allow: 'Allowed', deny: 'Denied' };
 
-function controlBadge({ action, outcome, limitMs }: MetaOf<'control'>): BadgeProps {
-  if (action === 'max_silence' || action === 'max_duration')
-    return { label: describeStop({ by: action, limitMs }), tone: 'bad', icon: CircleStop };
+function controlBadge({ action, outcome, limitMs, limitUsd }: MetaOf<'control'>): BadgeProps {
+  if (action === 'max_silence' || action === 'max_duration' || action === 'max_cost')
+    return { label: describeStop({ by: action, limitMs, limitUsd }), tone: 'bad', icon: CircleStop };
   const { label, tone } = COMMAND_BADGES[outcome];
   return {
     label: `${COMMAND_LABELS[action]}, from the dashboard: ${label.toLowerCase()}`,

@@ -1,0 +1,38 @@
+import { Cron } from 'croner';
+import { MINUTE, SECOND } from '@/lib/base/time';
+
+/** At most one of `cron` and `everySeconds` is set. */
+export interface Schedule {
+  cron: string | null;
+  everySeconds: number | null;
+  timeZone: string;
+}
+
+/** A host's clock may be ahead of the server's, so a start that is this early still counts as on time. */
+const EARLY_START_MS = MINUTE;
+
+/**
+ * Returns the next times of a cron expression, and throws if it is invalid. A time that a change of the clocks skips is
+ * left out, because some schedulers run the job then and others do not.
+ */
+export function cronTimes(cron: string, timeZone: string, after: number, count: number): number[] {
+  const pattern = new Cron(cron, { timezone: timeZone, mode: '5-part' });
+  return pattern
+    .nextRuns(count + 1, new Date(after))
+    .filter((time) => pattern.match(time))
+    .slice(0, count)
+    .map((time) => time.getTime());
+}
+
+/** Returns when the next start is expected, or null without a schedule. None is expected before `expectedFrom`. */
+export function dueTimeOf(
+  { cron, everySeconds, timeZone }: Schedule,
+  expectedFrom: number,
+  lastStartedAt = 0,
+): number | null {
+  const from = Math.max(expectedFrom, lastStartedAt);
+  if (cron === null) return everySeconds === null ? null : from + everySeconds * SECOND;
+  const [next, following] = cronTimes(cron, timeZone, from, 2);
+  if (next === undefined || following === undefined) return next ?? null;
+  return next - lastStartedAt < Math.min(EARLY_START_MS, (following - next) / 2) ? following : next;
+}

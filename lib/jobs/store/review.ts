@@ -1,0 +1,40 @@
+import { lte } from 'drizzle-orm';
+import { updateRows } from '@/db/bulk';
+import type { Db } from '@/db/database';
+import { jobs } from '@/db/schema/jobs';
+import { retryingTransaction } from '@/db/transaction';
+import type { ServerTime } from '@/lib/hosts/presence';
+import { projectNamesOf } from '@/lib/projects/names';
+import { loadSettings } from '@/lib/settings/store';
+import { HISTORY_LENGTH } from '../problems';
+import { type Job, reviewJob } from '../review';
+import { loadHistories } from './read-executions';
+import { moveJobs } from './rename';
+
+const REVIEW_BATCH = 50;
+
+/** The caller must have locked the jobs. */
+export async function reviewJobs(tx: Db, locked: Job[], time: ServerTime): Promise<void> {
+  const historyOf = await loadHistories(tx, locked, HISTORY_LENGTH, time);
+  const rows = locked.map((job) => ({ project: job.project, name: job.name, ...reviewJob(job, historyOf(job), time) }));
+  await updateRows(tx, jobs, rows, ['project', 'name']);
+}
+
+/** Reviews some of the jobs that have run or have reached a deadline. Returns false if there were none. */
+export function reviewDueJobs(db: Db, time: ServerTime): Promise<boolean> {
+  return retryingTransaction(db, async (tx) => {
+    const due = await tx
+      .select()
+      .from(jobs)
+      .where(lte(jobs.reviewAt, time.now))
+      .orderBy(jobs.reviewAt)
+      .limit(REVIEW_BATCH)
+      .for('no key update', { skipLocked: true });
+    if (due.length === 0) return false;
+    await reviewJobs(tx, due, time);
+    // A batch that was stored during a rename leaves its job under the project's former name.
+    for (const rename of projectNamesOf(await loadSettings(tx)).renames)
+      if (due.some(({ project }) => project === rename.from)) await moveJobs(tx, rename);
+    return true;
+  });
+}
