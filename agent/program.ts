@@ -7,7 +7,6 @@ import type { LoginOptions } from './commands/login';
 import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
-import type { JobOptions } from './host/execution';
 import { dollars, duration, withReadingOptions } from './options';
 import { exitLike, STOP_SIGNALS } from './run/signals';
 

@@ -180,7 +180,11 @@ onBothDatabases((context) => {
     for (const dollars of [...Array(10).fill(1), 3, 3, 3]) await execute([runCosting(dollars)]);
     for (const exitCode of [0, 1]) await execute([runCosting(1)], { exitCode }, { job: 'flaky' });
     await execute([], undefined, { job: 'sound' });
-    const { sections } = await loadDigest(context.db, { at: timeline.now + 7 * DAY, timeZone: 'UTC', projects: [] }, '');
+    const { sections } = await loadDigest(
+      context.db,
+      { at: timeline.now + 7 * DAY, timeZone: 'UTC', projects: [] },
+      '',
+    );
     expect(sections.find(({ name }) => name === 'jobs').lines).toEqual([
       '3 ran, 1 failed at least once, 1 regressed',
       'flaky in shop: 1 of 2 executions failed',
