@@ -3,6 +3,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
+import { BUDGET_CHECK_PATH } from '@/lib/wire/budget';
 import { hostWith } from './processes';
 import { later } from './scope';
 
@@ -41,6 +42,7 @@ export async function startReceiver(misbehave = () => false, tls = undefined) {
   const batches = [];
   const handle = async (request, response) => {
     if (request.method === 'GET') return response.end('{"status":"ready"}');
+    if (request.url === BUDGET_CHECK_PATH) return response.end('{"refusal":null}');
     const text = gunzipSync(await buffer(request)).toString();
     const batch = JSON.parse(text);
     if (misbehave(response, batch, text)) return;
