@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { sessionPath } from '@/lib/base/paths';
 import type { ReadContext } from '@/lib/query/read-context';
+import { loadStates } from '@/lib/sessions/store/states';
 import type { Outcomes } from '@/lib/wire/outcomes';
 import { loadSummaries } from './summary';
 
@@ -20,8 +21,15 @@ export async function loadOutcomes(db: Db, sourceIds: string[], readContext: Rea
     },
     { ...readContext, seesContent: false },
   );
+  const states = await loadStates(
+    db,
+    found.map(({ id }) => id),
+  );
+  // An ingest token must not read other people's sessions, which it could otherwise do by adding an event to one.
+  const isOwn = ({ id }: { id: string }): boolean | undefined =>
+    states.get(id)?.timelineEnd.cursors.every(({ sourceId }) => sourceIds.includes(sourceId));
   return {
-    sessions: found.map(({ id, status, reason, doubts, costUsd, listCostUsd, estimated, unpriced }) => ({
+    sessions: found.filter(isOwn).map(({ id, status, reason, doubts, costUsd, listCostUsd, estimated, unpriced }) => ({
       id,
       url: readContext.publicUrl + sessionPath(id),
       status,
