@@ -179,7 +179,7 @@ test.each([
   ['PUT', '/projects/a/budget', { monthlyUsd: 0 }, 400, 'monthlyUsd'],
   ['PATCH', '/projects/nothing', { name: 'b' }, 404, 'no project'],
   ['PATCH', '/projects/a', { name: '..' }, 400, 'address'],
-  ['POST', '/silences', { seconds: 60 }, 400, 'project, a host or a kind'],
+  ['POST', '/silences', { seconds: 60 }, 400, 'project, a host, a job or a kind'],
   ['POST', '/channels', { name: 'a', type: 'pigeon' }, 400, 'type'],
   ['POST', '/channels', { name: 'a', type: 'slack', url: 'file:///tmp/x' }, 400, 'url'],
   [
