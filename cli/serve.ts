@@ -31,6 +31,9 @@ Then, in another terminal:
 `;
 }
 
+const keyAdvice = ({ sender }: Runtime): string =>
+  sender.keys.current ? '' : 'Set RUNVIGIL_SECRET_KEY to encrypt the secrets of alert channels.\n';
+
 export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env, signal: AbortSignal): Promise<never> {
   const server = await startServer(
     { host, ports: [port], ...databaseLocationOf(dataDir, env), isDemo: false, isDev: dev ?? false },
@@ -40,7 +43,7 @@ export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env
   console.log(`
 Runvigil ${VERSION} is running at ${runtime.config.publicUrl}
 Database: ${server.databaseDescription}
-${await firstSteps(runtime)}`);
+${keyAdvice(runtime)}${await firstSteps(runtime)}`);
   if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(server.outdated, 'abort')]);
   const hasStopped = await Promise.race([server.stop().then(() => true), sleep(STOP_TIMEOUT_MS, false)]);
   if (!hasStopped) runtime.log.warn({}, 'Gave up waiting for the database');

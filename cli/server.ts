@@ -3,6 +3,7 @@ import { type Env, homeOf } from '@/agent/host/home';
 import { DatabaseSetupError } from '@/db/database';
 import { migrate, newestMigration } from '@/db/migrate';
 import { createSignIn } from '@/lib/auth/sign-in';
+import { reencryptChannels } from '@/lib/channels/reencrypt';
 import { Bus } from '@/lib/live/bus';
 import { Availability } from '@/lib/pipeline/availability';
 import { AdmissionController } from '@/lib/pipeline/ingest/admission';
@@ -19,6 +20,7 @@ import { listen } from './listen';
 import { writeLocalServerFile } from './local-server';
 import { withOutagePage } from './outage-page';
 import { withRequestLog } from './request-log';
+import { loadKeyring } from './secret-key';
 import { loadWeb } from './web';
 
 export interface Server {
@@ -48,6 +50,8 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   const migrations = ownMigrations();
   const database = await openDatabase(options, (db) => migrate(db, migrations), variables.databaseTimeoutSeconds);
   const { db } = database;
+  const keys = await loadKeyring(variables.secretKeys, homeOf(env), options, log);
+  await reencryptChannels(db, keys);
   const runtime: Runtime = {
     db,
     config,
@@ -61,7 +65,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     }),
     admission: new AdmissionController(variables.maxBatches, (batches) => storeBatches(runtime, batches)),
     metrics: createMetrics(),
-    sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, now: Date.now },
+    sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, keys, now: Date.now },
     now: Date.now,
     availability: new Availability(database.ping, Date.now),
   };

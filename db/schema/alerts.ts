@@ -76,7 +76,7 @@ export const channels = pgTable('channels', {
   id: text('id').primaryKey(),
   name: text('name').notNull(),
   type: text('type').notNull(),
-  /** This holds addresses, keys and passwords, so the API never returns it. */
+  /** This holds addresses, keys and passwords, so it is encrypted and the API never returns it. */
   target: jsonb('target').$type<JsonTypes['channelTarget']>().notNull(),
   projects: jsonb('projects').$type<string[]>().notNull(),
   kinds: jsonb('kinds').$type<JsonTypes['alertKinds']>().notNull(),

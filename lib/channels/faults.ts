@@ -3,6 +3,8 @@ import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
 import { MINUTE } from '@/lib/base/time';
 import type { ChannelRow } from './attempts';
+import type { Keyring } from './encryption';
+import { encryptionOf } from './stored-target';
 import { channelTypeOf } from './types';
 
 /** A service that is away for less than this is only being retried. */
@@ -14,13 +16,15 @@ export interface ChannelFaults {
   switchedOff: ChannelState[];
   /** These are switched on, but an alert was refused or has been retried for a while, and nothing has arrived since. */
   failing: ChannelState[];
+  /** These are switched on, but the server lacks the key to their secrets. */
+  unreadable: ChannelState[];
   /** Some channel works. */
   hasWorking: boolean;
   /** Some channel works and takes the `channel_off` alert. */
   canReportSwitchOff: boolean;
 }
 
-export async function loadChannelFaults(db: Db, now: number): Promise<ChannelFaults> {
+export async function loadChannelFaults(db: Db, now: number, keys: Keyring): Promise<ChannelFaults> {
   const isOverdue = and(
     eq(deliveries.state, 'pending'),
     sql`${deliveries.attempts} > 0`,
@@ -34,19 +38,22 @@ export async function loadChannelFaults(db: Db, now: number): Promise<ChannelFau
     .select({ id: deliveries.id })
     .from(deliveries)
     .where(and(sql`${deliveries}.channel_id = ${channels}.id`, or(isOverdue, wasRefused)));
-  const { name, type, enabled, projects, kinds, switchedOffBy, lastFault } = channels;
+  const { id, name, type, target, enabled, projects, kinds, switchedOffBy, lastFault } = channels;
   const isFailing = sql<boolean>`${and(enabled, isNotNull(lastFault), exists(undelivered))}`;
   const all = await db
-    .select({ name, type, enabled, projects, kinds, switchedOffBy, lastFault, isFailing })
+    .select({ id, name, type, target, enabled, projects, kinds, switchedOffBy, lastFault, isFailing })
     .from(channels)
     .orderBy(name);
 
-  const working = all.filter(
+  const unreadable = all.filter((channel) => channel.enabled && encryptionOf(channel, keys) === 'unreadable');
+  const readable = all.filter((channel) => !unreadable.includes(channel));
+  const working = readable.filter(
     (channel) => channel.enabled && !channel.isFailing && !channelTypeOf(channel.type).isHeartbeat,
   );
   return {
     switchedOff: all.filter((channel) => channel.switchedOffBy !== null),
-    failing: all.filter((channel) => channel.isFailing),
+    failing: readable.filter((channel) => channel.isFailing),
+    unreadable,
     hasWorking: working.length > 0,
     canReportSwitchOff: working.some(
       ({ projects, kinds }) => projects.length === 0 && (kinds.length === 0 || kinds.includes('channel_off')),

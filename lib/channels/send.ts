@@ -3,12 +3,15 @@ import { AppError } from '@/lib/base/errors';
 import { SECOND, toIso } from '@/lib/base/time';
 import type { DeliveryContext, Notification, Notifications, Target } from './channel-type';
 import type { DigestNotification } from './digest';
+import type { Keyring } from './encryption';
 import { type Outcome, outcomeOfError } from './outcome';
+import { readTarget, type StoredChannel } from './stored-target';
 import { channelTypeOf } from './types';
 
 export interface Sender {
   publicUrl: string;
   allowsPrivate: boolean;
+  keys: Keyring;
   now(): number;
   /** Aborts the attempts that are in progress. */
   signal?: AbortSignal;
@@ -17,14 +20,21 @@ export interface Sender {
 export const ATTEMPT_TIMEOUT_MS = 15 * SECOND;
 
 /** Makes one attempt. It never throws, because an error is returned as an outcome. */
-async function attempt(sender: Sender, deliver: (context: DeliveryContext) => Promise<Outcome>): Promise<Outcome> {
+async function attempt(
+  channel: StoredChannel,
+  sender: Sender,
+  deliver: (target: Target, context: DeliveryContext) => Promise<Outcome>,
+): Promise<Outcome> {
+  const target = readTarget(channel, sender.keys);
+  // The message waits, because the server may be started again with the right key.
+  if (!target) return { kind: 'retry', result: 'The server lacks the key to its secrets' };
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   const timer = setTimeout(abort, ATTEMPT_TIMEOUT_MS);
   sender.signal?.addEventListener('abort', abort);
   try {
     const context = { allowsPrivate: sender.allowsPrivate, now: sender.now(), signal: controller.signal };
-    return await deliver(context);
+    return await deliver(target, context);
   } catch (error) {
     return outcomeOfError(controller.signal.aborted ? { code: 'ABORT_ERR' } : error);
   } finally {
@@ -33,19 +43,13 @@ async function attempt(sender: Sender, deliver: (context: DeliveryContext) => Pr
   }
 }
 
-type Destination = { type: string; target: Target };
+export const send = (channel: StoredChannel, notifications: Notifications, sender: Sender): Promise<Outcome> =>
+  attempt(channel, sender, (target, context) => channelTypeOf(channel.type).send(target, notifications, context));
 
-export const send = ({ type, target }: Destination, notifications: Notifications, sender: Sender): Promise<Outcome> =>
-  attempt(sender, (context) => channelTypeOf(type).send(target, notifications, context));
-
-export function sendDigest(
-  { type, target }: Destination,
-  digest: DigestNotification,
-  sender: Sender,
-): Promise<Outcome> {
-  const { sendDigest: deliver } = channelTypeOf(type);
-  if (!deliver) throw new AppError('invalid_request', `A ${type} channel cannot carry a digest.`);
-  return attempt(sender, (context) => deliver(target, digest, context));
+export function sendDigest(channel: StoredChannel, digest: DigestNotification, sender: Sender): Promise<Outcome> {
+  const { sendDigest: deliver } = channelTypeOf(channel.type);
+  if (!deliver) throw new AppError('invalid_request', `A ${channel.type} channel cannot carry a digest.`);
+  return attempt(channel, sender, (target, context) => deliver(target, digest, context));
 }
 
 export function testNotification({ publicUrl, now }: Sender): Notification {

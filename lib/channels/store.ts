@@ -10,16 +10,17 @@ import { isSameData } from '@/lib/base/json';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { type ChannelRow, failPending, lastAttemptOf, resumeDeliveries } from './attempts';
-import type { Target } from './channel-type';
 import { changesDigestTime, firstDigestAt } from './digest-schedule';
+import type { Keyring } from './encryption';
 import { parseChannel, patchChannel, refusePrivate } from './input';
 import { type Sender, send, testNotification } from './send';
+import { readTarget, type StoredTarget, toStoredTarget } from './stored-target';
 import { type ChangedChannel, type ChannelSummary, summaryOf } from './summary';
 import { channelTypeOf } from './types';
 
 declare module '@/db/json' {
   interface JsonTypes {
-    channelTarget: Target;
+    channelTarget: StoredTarget;
     alertKinds: Kind[];
   }
 }
@@ -41,7 +42,7 @@ export async function loadChannel(db: Db, id: string): Promise<ChannelRow> {
   return row;
 }
 
-export async function listChannels(db: Db, { limit, cursor }: PageQuery): Promise<Page<ChannelSummary>> {
+export async function listChannels(db: Db, { limit, cursor }: PageQuery, keys: Keyring): Promise<Page<ChannelSummary>> {
   const { after, order } = newestFirst(cursor, channels.createdAt, channels.id);
   const rows = await db
     .select()
@@ -49,16 +50,23 @@ export async function listChannels(db: Db, { limit, cursor }: PageQuery): Promis
     .where(after)
     .orderBy(...order)
     .limit(limit + 1);
-  return pageOf(rows, limit, summaryOf, (row) => [row.createdAt, row.id]);
+  return pageOf(
+    rows,
+    limit,
+    (row) => summaryOf(row, keys),
+    (row) => [row.createdAt, row.id],
+  );
 }
 
 export async function createChannel(db: Db, body: unknown, sender: Sender): Promise<ChannelSummary> {
   const given = parseChannel(body);
   await refusePrivate(given.target.url, sender.allowsPrivate);
   const now = sender.now();
+  const id = randomUUID();
   const row = {
-    id: randomUUID(),
+    id,
     ...given,
+    target: toStoredTarget({ id, ...given }, sender.keys),
     digestDueAt: firstDigestAt(given, now),
     createdAt: now,
     busyUntil: now,
@@ -66,7 +74,7 @@ export async function createChannel(db: Db, body: unknown, sender: Sender): Prom
     ...NOT_SWITCHED_OFF,
   };
   await db.insert(channels).values(row);
-  return summaryOf(row);
+  return summaryOf(row, sender.keys);
 }
 
 export async function changeChannel(
@@ -80,13 +88,16 @@ export async function changeChannel(
   if (typeof body.url === 'string' && URL.canParse(body.url)) await refusePrivate(body.url, sender.allowsPrivate);
   return db.transaction(async (tx) => {
     const before = await loadChannel(tx, id);
-    const { after, droppedSecrets } = patchChannel(before, body);
-    const hasNewTarget = !isSameData(before.target, after.target);
+    const oldTarget = readTarget(before, sender.keys);
+    const { after, droppedSecrets } = patchChannel(before, oldTarget, body);
+    const { type, target } = after;
+    const hasNewTarget = target !== undefined && !isSameData(oldTarget, target);
     const isFixed = after.enabled && (hasNewTarget || !before.enabled);
     const now = sender.now();
     // A new `busyUntil` also ends the lease of an attempt in progress, so the old address's answer is not recorded.
     const changes = {
       ...after,
+      target: hasNewTarget ? toStoredTarget({ id, type, target }, sender.keys) : before.target,
       ...(changesDigestTime(before, after) && { digestDueAt: firstDigestAt(after, now) }),
       ...(hasNewTarget && NOT_TRIED),
       ...(isFixed && { ...NOT_SWITCHED_OFF, busyUntil: now }),
@@ -94,7 +105,7 @@ export async function changeChannel(
     await tx.update(channels).set(changes).where(eq(channels.id, id));
     if (isFixed) await resumeDeliveries(tx, id, now);
     if (before.enabled && !after.enabled) await failPending(tx, id, 'The channel was switched off');
-    return { ...summaryOf({ ...before, ...changes }), droppedSecrets };
+    return { ...summaryOf({ ...before, ...changes }, sender.keys), droppedSecrets };
   });
 }
 

@@ -4,8 +4,10 @@ import { SEVERITIES, type Severity } from '@/lib/alerts/severity';
 import { toIso, toIsoOrNull } from '@/lib/base/time';
 import type { ChannelRow } from './attempts';
 import { DIGEST_MODES } from './defaults';
+import type { Keyring } from './encryption';
 import { routingOf } from './input';
-import { CHANNEL_TYPE_NAMES, type ChannelTypeName, channelTypeOf } from './types';
+import { describeTarget, ENCRYPTION_STATES, encryptionOf } from './stored-target';
+import { CHANNEL_TYPE_NAMES, type ChannelTypeName } from './types';
 
 /** A channel as the API gives it, without its secrets. */
 export const channelSummarySchema = z.object({
@@ -28,6 +30,9 @@ export const channelSummarySchema = z.object({
   destination: z.string().describe('The host name in its address.'),
   fields: z.record(z.string(), z.string().optional()).describe('The fields of its type that are not secret.'),
   secrets: z.array(z.string()).describe('The names of the secret fields that are set.'),
+  encryption: z
+    .enum(ENCRYPTION_STATES)
+    .describe('How its secrets are stored. `unreadable` means that the server lacks their key.'),
   createdAt: z.iso.datetime(),
   lastAttemptAt: z.iso.datetime().nullable(),
   lastFault: z
@@ -39,24 +44,21 @@ export const channelSummarySchema = z.object({
 export const changedChannelSchema = channelSummarySchema.extend({
   droppedSecrets: z
     .array(z.string())
-    .describe('The secret fields that were cleared, because the host or port changed.'),
+    .describe('The secret fields that were cleared, because the host or port changed or they were unreadable.'),
 });
 
 export type ChannelSummary = z.infer<typeof channelSummarySchema>;
 export type ChangedChannel = z.infer<typeof changedChannelSchema>;
 
-export function summaryOf(row: ChannelRow): ChannelSummary {
-  const { target } = row;
-  const fields = Object.entries(channelTypeOf(row.type).fields);
+export function summaryOf(row: ChannelRow, keys: Keyring): ChannelSummary {
   return {
     id: row.id,
     ...routingOf(row),
     type: row.type as ChannelTypeName,
     minSeverity: row.minSeverity as Severity,
     switchedOffBy: row.switchedOffBy,
-    destination: new URL(target.url).hostname,
-    fields: Object.fromEntries(fields.flatMap(([name, { secret }]) => (secret ? [] : [[name, target[name]]]))),
-    secrets: fields.flatMap(([name, { secret }]) => (secret && target[name] !== undefined ? name : [])),
+    ...describeTarget(row),
+    encryption: encryptionOf(row, keys),
     nextDigestAt: toIsoOrNull(row.enabled ? row.digestDueAt : null),
     createdAt: toIso(row.createdAt),
     lastAttemptAt: toIsoOrNull(row.lastAttemptAt),

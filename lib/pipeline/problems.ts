@@ -25,7 +25,7 @@ export const problemSchema = z.object({
 
 export type Problem = z.infer<typeof problemSchema>;
 
-type ProblemContext = Pick<LoopContext, 'db' | 'now' | 'availability'>;
+type ProblemContext = Pick<LoopContext, 'db' | 'now' | 'availability' | 'sender'>;
 
 function storeFailures({ availability: { storeFailure } }: ProblemContext): Problem[] {
   if (!storeFailure) return [];
@@ -62,8 +62,12 @@ async function setAsideSessions({ db }: ProblemContext): Promise<Problem[]> {
 }
 
 /** With no channel left that can carry the news, the heartbeat's silence is the only way to tell anyone. */
-async function channelFaults({ db, now }: ProblemContext): Promise<Problem[]> {
-  const { switchedOff, failing, hasWorking, canReportSwitchOff } = await loadChannelFaults(db, now());
+async function channelFaults({ db, now, sender }: ProblemContext): Promise<Problem[]> {
+  const { switchedOff, failing, unreadable, hasWorking, canReportSwitchOff } = await loadChannelFaults(
+    db,
+    now(),
+    sender.keys,
+  );
   const href = '/settings/channels';
   const problems: Problem[] = [];
   if (switchedOff.length > 0)
@@ -80,6 +84,14 @@ async function channelFaults({ db, now }: ProblemContext): Promise<Problem[]> {
       severity: hasWorking ? 'warning' : 'error',
       message: `Alerts are not reaching ${plural(failing.length, 'channel')}.`,
       detail: failing.map(({ name, lastFault }) => `“${name}”: ${lastFault}.`).join(' '),
+      href,
+    });
+  if (unreadable.length > 0)
+    problems.push({
+      kind: 'channel_key',
+      severity: hasWorking ? 'warning' : 'error',
+      message: `The server lacks the key to the secrets of ${plural(unreadable.length, 'channel')}, and cannot send there.`,
+      detail: `Set RUNVIGIL_SECRET_KEY to that key, or enter the secrets of ${unreadable.map(({ name }) => `“${name}”`).join(', ')} again.`,
       href,
     });
   return problems;

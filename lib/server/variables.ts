@@ -8,6 +8,8 @@ import { LOG_LEVELS, type LogLevel } from './log';
 export interface Variables {
   publicUrl?: string;
   adminToken?: string;
+  /** The first key encrypts channels' secrets, and the others only decrypt them. */
+  secretKeys: string[];
   allowsPrivateChannels: boolean;
   proxies: number;
   maxBatches: number;
@@ -19,6 +21,7 @@ export interface Variables {
 export class ConfigError extends Error {}
 
 const MIN_TOKEN_LENGTH = 16;
+const MIN_KEY_LENGTH = 32;
 
 const oneOf = <const Value extends string>(values: readonly Value[]): z.ZodType<Value> =>
   z.enum(values, `must be one of ${values.join(', ')}`);
@@ -42,6 +45,14 @@ const SERVER = z.object({
     .string()
     .min(MIN_TOKEN_LENGTH, `must have at least ${MIN_TOKEN_LENGTH} characters`)
     .optional(),
+  RUNVIGIL_SECRET_KEY: z
+    .string()
+    .transform((text) => text.split(/\s*,\s*/))
+    .refine(
+      (keys) => keys.every((key) => key.length >= MIN_KEY_LENGTH),
+      `must have at least ${MIN_KEY_LENGTH} characters in each key, as from "openssl rand -hex 32"`,
+    )
+    .default([]),
   RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: flag,
   RUNVIGIL_PROXIES: wholeNumber(0, 10).default(0),
   RUNVIGIL_MAX_BATCHES: wholeNumber(1, 10_000).default(128),
@@ -94,6 +105,7 @@ export function readVariables(env: Record<string, string | undefined>): Variable
   return {
     publicUrl: server.data.RUNVIGIL_PUBLIC_URL?.origin,
     adminToken: server.data.RUNVIGIL_ADMIN_TOKEN,
+    secretKeys: server.data.RUNVIGIL_SECRET_KEY,
     allowsPrivateChannels: server.data.RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS,
     proxies: server.data.RUNVIGIL_PROXIES,
     maxBatches: server.data.RUNVIGIL_MAX_BATCHES,

@@ -8,6 +8,7 @@ import { passwordHashOf } from '@/lib/access/passwords';
 import { findToken } from '@/lib/access/tokens';
 import { listUsers } from '@/lib/access/users';
 import { sendNext } from '@/lib/channels/outbox';
+import { reencryptChannels } from '@/lib/channels/reencrypt';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
@@ -30,6 +31,7 @@ import {
   serverTimeAt,
   sourceOf,
 } from '../support/feed';
+import { KEYS } from '../support/keys';
 import { prompt, row } from '../support/messages';
 import { MIGRATIONS } from '../support/paths';
 import { PASSWORD } from '../support/people';
@@ -122,7 +124,9 @@ onBothDatabases((context) => {
       sql`update channels set target = target || jsonb_build_object('url', ${url}::text) returning id`,
     );
     await db.execute(sql`update deliveries set state = 'pending'`);
-    await sendNext(db, id, { publicUrl: PUBLIC_URL, allowsPrivate: true, now: () => SAVED_AT });
+    await reencryptChannels(db, KEYS);
+    expect(JSON.stringify(await db.execute(sql`select target from channels`))).not.toContain(released.secret);
+    await sendNext(db, id, { publicUrl: PUBLIC_URL, allowsPrivate: true, keys: KEYS, now: () => SAVED_AT });
 
     const [{ headers, body, text }] = requests;
     expect(body).toMatchObject(JSON.parse(released.body));

@@ -8,6 +8,7 @@ import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { listAlerts } from '@/lib/views/alerts/list';
 import { HOST, liveSource, PUBLIC_URL, readContextAt, serverTimeAt, T0 } from './feed';
+import { KEYS } from './keys';
 import { inSession } from './messages';
 import { startEndpoint } from './receiver';
 
@@ -20,7 +21,7 @@ export class Timeline {
 
   constructor(db, start = T0) {
     Object.assign(this, { db, start, now: start });
-    this.sender = { publicUrl: PUBLIC_URL, allowsPrivate: true, now: () => this.now };
+    this.sender = { publicUrl: PUBLIC_URL, allowsPrivate: true, keys: KEYS, now: () => this.now };
   }
 
   get readContext() {

@@ -7,6 +7,7 @@ import { changeChannel, createChannel, listChannels, removeChannel, testChannel 
 import { loadAlert } from '@/lib/views/alerts/detail';
 import { onBothDatabases } from '../../support/databases';
 import { DAY, MINUTE, SECOND } from '../../support/feed';
+import { KEYS } from '../../support/keys';
 import { init, result } from '../../support/messages';
 import { startEndpoint } from '../../support/receiver';
 import { Timeline } from '../../support/timeline';
@@ -20,7 +21,7 @@ onBothDatabases((context) => {
   const fail = (project = 'api') => timeline.finishedRun([init(), result({ is_error: true })], { project });
   const deliveries = async () =>
     (await loadAlert(context.db, (await timeline.alerts())[0].id, timeline.readContext)).deliveries;
-  const channels = async () => (await listChannels(context.db, { limit: 50 })).items;
+  const channels = async () => (await listChannels(context.db, { limit: 50 }, KEYS)).items;
 
   test('a webhook is signed, and is tried again within 10 s under the same id', async () => {
     timeline = new Timeline(context.db, Date.now());

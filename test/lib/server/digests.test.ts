@@ -7,6 +7,7 @@ import { onBothDatabases } from '@/test/support/databases';
 import { DAY, MINUTE, PUBLIC_URL } from '@/test/support/feed';
 import { call, canUseTool, init, reply, result, toolResult } from '@/test/support/messages';
 import { Timeline } from '@/test/support/timeline';
+import { KEYS } from '../../support/keys';
 
 // Clocks in Berlin go back on Sunday 25 October 2026, so that week has 169 hours.
 const BERLIN = { digest: 'with_alerts', digestTimeZone: 'Europe/Berlin' };
@@ -73,7 +74,7 @@ onBothDatabases((context) => {
   test('one that fails shows on its channel, and is tried again under the same id', async () => {
     const { requests } = await timeline.channel({ ...BERLIN, answers: [{ status: 503 }] });
     await sendAt(MONDAY);
-    expect((await listChannels(context.db, { limit: 1 })).items[0].lastFault).toBe('HTTP 503');
+    expect((await listChannels(context.db, { limit: 1 }, KEYS)).items[0].lastFault).toBe('HTTP 503');
     for (const minutes of [9, 10, 20]) await sendAt(MONDAY + minutes * MINUTE);
     expect(requests.map(({ headers }) => headers['webhook-id'])).toEqual(
       Array(2).fill(requests[0].headers['webhook-id']),

@@ -1,6 +1,6 @@
 'use client';
 
-import { BellOff, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import { BellOff, CircleCheck, CircleDashed, CircleX, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { send } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
@@ -22,14 +22,16 @@ import type { Catalog } from '@/lib/views/catalog';
 import { isLoopback } from '@/lib/wire/address';
 import { ChannelForm } from './channel-form';
 import { DigestPreview, NextDigest } from './digest';
+import { EncryptionNotice } from './encryption-notice';
 
-function badgeOf({ enabled, switchedOffBy, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
+function badgeOf({ enabled, encryption, switchedOffBy, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
   if (!enabled)
     return {
       label: switchedOffBy ? 'Switched off by Runvigil' : 'Off',
       tone: switchedOffBy ? 'bad' : 'neutral',
       icon: BellOff,
     };
+  if (encryption === 'unreadable') return { label: 'Needs its secrets again', tone: 'bad', icon: KeyRound };
   if (lastFault) return { label: 'Failing', tone: 'bad', icon: CircleX };
   return lastAttemptAt
     ? { label: 'Working', tone: 'good', icon: CircleCheck }
@@ -102,7 +104,8 @@ function DroppedSecrets({ channel: { name, type, droppedSecrets } }: { channel: 
     droppedSecrets.length > 0 && (
       <div role="alert">
         <Notice tone="caution">
-          {name} has a new host or port, so its {labels} was cleared. Edit the channel to enter it again.
+          {name} is saved, but its {labels} was cleared, because the host or port changed or the server lacked the key.
+          Edit the channel to enter it again.
         </Notice>
       </div>
     )
@@ -129,6 +132,7 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
           </p>
         </Notice>
       )}
+      <EncryptionNotice channels={query.data ?? []} />
       {saved && 'droppedSecrets' in saved && <DroppedSecrets channel={saved} />}
       <Panel title="Where alerts go" count={query.data?.length}>
         <Loaded query={query}>

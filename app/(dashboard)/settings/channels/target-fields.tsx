@@ -17,11 +17,13 @@ function TargetInput({
 }): ReactNode {
   const { label, example, optional, isPassword, isMultiline, isSigningSecret } = field;
   const [newSecret] = useState(() => (!channel && isSigningSecret ? newSigningSecret() : undefined));
-  const isKept = channel?.secrets.includes(name);
+  const isSet = channel?.secrets.includes(name);
+  const isLost = isSet && channel?.encryption === 'unreadable';
+  const isKept = isSet && !isLost;
   const attributes = {
     name,
     spellCheck: false,
-    required: !optional && !isKept,
+    required: !optional && !isSet,
     defaultValue: newSecret ?? channel?.fields[name],
     placeholder: isKept ? 'Unchanged' : (example ?? (optional ? 'Optional' : undefined)),
   };
@@ -47,9 +49,9 @@ function TargetInput({
       autoComplete={isPassword ? 'new-password' : 'off'}
       {...attributes}
       hint={
-        newSecret
-          ? 'Copy it for the receiver now. It is not shown again.'
-          : staysWithHost && 'Enter it again if you change the host or port.'
+        (newSecret && 'Copy it for the receiver now. It is not shown again.') ||
+        (isLost && 'Enter it again. The server lacks the key to the stored one.') ||
+        (staysWithHost && 'Enter it again if you change the host or port.')
       }
     />
   );

@@ -13,7 +13,7 @@ export const GET = route(
     query: pageQuery,
     response: pageSchema(channelSummarySchema),
   },
-  ({ runtime, query }) => listChannels(runtime.db, query),
+  ({ runtime, query }) => listChannels(runtime.db, query, runtime.sender.keys),
 );
 
 export const POST = route(
