@@ -6,9 +6,9 @@ import { Providers } from './_shell/providers';
 import { TopBar } from './_shell/top-bar';
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const { isDemo, role } = await guardPage('read');
+  const { isDemo, access } = await guardPage('read');
   return (
-    <Providers userRole={role} catalog={CATALOG}>
+    <Providers access={access} catalog={CATALOG}>
       <a href="#content" className="absolute -top-10 left-2 z-20 rounded-control border bg-panel px-3 py-1 focus:top-2">
         Skip to the content
       </a>

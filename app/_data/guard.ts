@@ -1,12 +1,12 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
-import { may, type Right, type Role } from '@/lib/access/authorize';
+import { type Access, may, type Right } from '@/lib/access/authorize';
 import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
 export interface PageContext
   extends Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'> {
-  role: Role;
+  access: Access;
 }
 
 /** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
@@ -16,5 +16,12 @@ export async function guardPage(right: Right): Promise<PageContext> {
   const principal = await runtime.availability.guard(() => identify(runtime, requestHeaders));
   if (!principal || !may(principal, right)) redirect(may(principal, 'read') ? '/' : '/sign-in');
   const { command, serveCommand, isDemo, isLocalOnly, publicUrl } = runtime.config;
-  return { command, serveCommand, isDemo, isLocalOnly, publicUrl, role: principal.role };
+  return {
+    command,
+    serveCommand,
+    isDemo,
+    isLocalOnly,
+    publicUrl,
+    access: { role: principal.role, projects: principal.projects },
+  };
 }

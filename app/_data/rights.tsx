@@ -1,29 +1,50 @@
 'use client';
 
 // The server enforces rights. These only keep a page from offering what it would refuse.
-import { createContext, type ReactNode, useCallback, useContext } from 'react';
-import { may, type Right, type Role } from '@/lib/access/authorize';
+import { createContext, type ReactNode, useCallback, useContext, useMemo } from 'react';
+import { type Access, isSameAccess, may, type Right } from '@/lib/access/authorize';
 import type { User } from '@/lib/access/users';
 import { api } from './api';
 
-export const RoleContext = createContext<Role>('viewer');
+export const AccessContext = createContext<Access>({ role: 'viewer' });
 
-export const useMay = (right: Right): boolean => may({ role: useContext(RoleContext) }, right);
+export const useAccess = (): Access => useContext(AccessContext);
 
-/**
- * Returns a function that reloads the page if the user's role has changed, because its data and buttons depend on the
- * role.
- */
-export function useRoleCheck(): () => void {
-  const role = useContext(RoleContext);
-  return useCallback(() => {
-    api<User>('/account').then(
-      (user) => user.role !== role && window.location.reload(),
-      () => undefined,
-    );
-  }, [role]);
+/** With `projects`, the right must hold in each of them, and without, in at least one. */
+export const useMay = (right: Right, projects?: (string | null)[]): boolean => may(useAccess(), right, projects);
+
+/** Inside this, a user who is limited to projects has only the role that they have in this one. */
+export function InProject({ project, children }: { project: string; children: ReactNode }): ReactNode {
+  const access = useAccess();
+  const narrowed = useMemo(() => {
+    const grant = access.projects?.find((one) => one.project === project);
+    return grant ? { role: grant.role, projects: [grant] } : access;
+  }, [access, project]);
+  return <AccessContext value={narrowed}>{children}</AccessContext>;
 }
 
-export function IfMay({ right, children }: { right: Right; children: ReactNode }): ReactNode {
-  return useMay(right) && children;
+/**
+ * Returns a function that reloads the page if the user's role or projects have changed, because its data and buttons
+ * depend on them.
+ */
+export function useRoleCheck(): () => void {
+  const access = useAccess();
+  return useCallback(() => {
+    api<User>('/account').then(
+      (user) => isSameAccess(user, access) || window.location.reload(),
+      () => undefined,
+    );
+  }, [access]);
+}
+
+export function IfMay({
+  right,
+  project,
+  children,
+}: {
+  right: Right;
+  project?: string;
+  children: ReactNode;
+}): ReactNode {
+  return useMay(right, project === undefined ? [] : [project]) && children;
 }

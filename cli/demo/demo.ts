@@ -12,6 +12,7 @@ import { importJobs } from './jobs';
 import { simulateFleet } from './live';
 import { Random } from './random';
 import { simulateRequests } from './requests';
+import { setUpTeam } from './team';
 
 const PORTS = Array.from({ length: 20 }, (_, index) => 3000 + index);
 
@@ -48,6 +49,7 @@ export async function demo(
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
   await importJobs(server.runtime.db, agentOn, new Random('jobs'), Date.now());
 
+  const limitedLink = await setUpTeam(server.runtime);
   setMaxListeners(0, signal);
   const simulation = Promise.all([
     simulateFleet({ agentOn, random, signal }),
@@ -58,6 +60,9 @@ The demo is running. Its sessions are simulated, and nothing is kept when you st
 
 Sign in with this link, which works once:
   ${await server.runtime.signIn.createLink()}
+
+To see it as someone who has only two of its projects, open this in a private window:
+  ${limitedLink}
 `);
   await simulation;
   await server.stop();

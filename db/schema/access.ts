@@ -1,5 +1,9 @@
-import { boolean, index, integer, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, jsonb, pgTable, text, timestamp } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
+import type { JsonTypes } from '../json';
+
+/** Limits its holder to some projects, with a role in each. Null means all projects, and an empty list means none. */
+const grants = () => jsonb('grants').$type<JsonTypes['grants']>();
 
 export const tokens = pgTable('tokens', {
   id: text('id').primaryKey(),
@@ -10,6 +14,7 @@ export const tokens = pgTable('tokens', {
   createdBy: text('created_by').notNull(),
   lastUsedAt: instant('last_used_at'),
   revokedAt: instant('revoked_at'),
+  grants: grants(),
 });
 
 const role = () => text('role', { enum: ['admin', 'member', 'viewer'] }).notNull();
@@ -18,6 +23,7 @@ export const invitations = pgTable('invitations', {
   id: text('id').primaryKey(),
   email: text('email').notNull().unique(),
   role: role(),
+  grants: grants(),
   hash: text('hash').notNull().unique(),
   /** This is null if no user made the invitation. */
   madeByUserId: text('made_by_user_id'),
@@ -51,6 +57,7 @@ export const users = pgTable('users', {
   emailVerified: boolean('email_verified').notNull().default(false),
   image: text('image'),
   role: role().default('viewer'),
+  grants: grants(),
   removedAt: instant('removed_at'),
   ...timestamps(),
 });

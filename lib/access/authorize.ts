@@ -1,4 +1,5 @@
 import { AppError } from '@/lib/base/errors';
+import { isSameData } from '@/lib/base/json';
 
 export const USER_ROLES = ['admin', 'member', 'viewer'] as const;
 export type UserRole = (typeof USER_ROLES)[number];
@@ -33,20 +34,56 @@ export const RIGHTS: Record<Role, Right[]> = {
 
 export const OPERATOR_NAME = 'The server’s machine';
 
-export interface Principal {
+/** Settings belong to the whole team, so nobody is an admin of one project. The stronger role comes first. */
+export const PROJECT_ROLES = ['member', 'viewer'] as const;
+export type ProjectRole = (typeof PROJECT_ROLES)[number];
+
+export interface Grant {
+  project: string;
+  role: ProjectRole;
+}
+
+export interface Access {
+  /** For a user who is limited to projects, this is the strongest of their roles. */
   role: Role;
+  /** The only projects that the caller may know of, by their current names. Without this, the role covers all. */
+  projects?: Grant[] | null;
+}
+
+export interface Principal extends Access {
   /** The audit log records this name. */
   name: string;
   /** Only a person who is signed in with a cookie has this. */
   signIn?: { id: string; userId: string };
 }
 
-/** Every decision about who may do what goes through this function. */
-export const may = (principal: Pick<Principal, 'role'> | undefined, right: Right): boolean =>
-  principal !== undefined && RIGHTS[principal.role].includes(right);
+/**
+ * Every decision about who may do what goes through this function. With `projects`, the right must hold in each of
+ * them, and without, in at least one.
+ */
+export function may(access: Access | undefined, right: Right, projects: (string | null)[] = []): boolean {
+  if (!access || !RIGHTS[access.role].includes(right)) return false;
+  return !access.projects || projects.every((project) => projectsWith(access, right).some((one) => one === project));
+}
 
-export function authorize(principal: Principal | undefined, right: Right): asserts principal is Principal {
+/** Returns the projects in which a caller who is limited to some has this right. */
+export const projectsWith = ({ projects }: Access, right: Right): string[] =>
+  (projects ?? []).flatMap(({ project, role }) => (RIGHTS[role].includes(right) ? project : []));
+
+export const isSameAccess = (a: Access, b: Access): boolean =>
+  a.role === b.role && isSameData(a.projects ?? null, b.projects ?? null);
+
+export function authorize(
+  principal: Principal | undefined,
+  right: Right,
+  projects: (string | null)[] = [],
+): asserts principal is Principal {
   if (!principal) throw new AppError('unauthenticated', 'Sign in, or send a valid token.');
-  if (!may(principal, right))
-    throw new AppError('forbidden', `${principal.signIn ? 'Your role' : 'This token'} may not ${ACTIONS[right]}.`);
+  if (may(principal, right, projects)) return;
+  const allowed = may(principal, right) ? projectsWith(principal, right).join(', ') : '';
+  const who = principal.signIn ? 'Your role' : 'This token';
+  throw new AppError(
+    'forbidden',
+    allowed ? `${who} may ${ACTIONS[right]} only in ${allowed}.` : `${who} may not ${ACTIONS[right]}.`,
+  );
 }

@@ -1,4 +1,5 @@
 // An invitation is a link that lets its holder set the password for one address. For an existing user it is a reset.
+
 import { randomUUID } from 'node:crypto';
 import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
@@ -7,10 +8,13 @@ import { invitations, users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
 import { AppError, notFound } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
+import type { ProjectNames } from '@/lib/projects/names';
+import { loadProjectNames } from '@/lib/projects/store';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { ReadContext } from '@/lib/query/read-context';
 import { USER_ROLES, type UserRole } from './authorize';
+import { grantsParam, grantsSchema, inEffect, presentGrants, type StoredGrants, toStoredGrants } from './grants';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
 import { hashOf, randomSecret } from './tokens';
@@ -19,16 +23,20 @@ import { emailSchema, withLastAdminCheck } from './users';
 export const invitationRequestSchema = z.strictObject({
   email: emailSchema,
   role: z.enum(USER_ROLES),
+  projects: grantsParam,
   reset: z
     .boolean()
     .optional()
-    .describe('Required if a user has this address. The link then replaces their password and role.'),
+    .describe(
+      'Required if a user has this address. The link then replaces their password and role. It keeps their projects, unless you give some.',
+    ),
 });
 
 export const invitationSchema = z.object({
   id: z.string(),
   email: z.string(),
   role: z.enum(USER_ROLES),
+  projects: grantsSchema,
   expiresAt: z.iso.datetime(),
 });
 
@@ -41,7 +49,16 @@ export type NewInvitation = z.infer<typeof newInvitationSchema>;
 
 type Row = typeof invitations.$inferSelect;
 
-const present = ({ id, email, role, expiresAt }: Row): Invitation => ({ id, email, role, expiresAt: toIso(expiresAt) });
+function present(row: Row, names: ProjectNames): Invitation {
+  const { role, grants } = inEffect(row);
+  return {
+    id: row.id,
+    email: row.email,
+    role,
+    projects: presentGrants(grants, names),
+    expiresAt: toIso(row.expiresAt),
+  };
+}
 
 const isOpenAt = (now: number): SQL => gt(invitations.expiresAt, now);
 
@@ -51,24 +68,37 @@ const matchesToken = (token: string, now: number): SQL | undefined =>
 export const invitationNotFound = (): AppError =>
   new AppError('not_found', 'This invitation has been used, withdrawn or has expired. Ask an admin for a new one.');
 
+/** A reset must not lift a user's limit. If it names another role than theirs, they get that in each project. */
+function keptGrants(user: typeof users.$inferSelect, role: UserRole): StoredGrants {
+  const before = inEffect(user);
+  if (role === 'admin' || !before.grants) return null;
+  return role === before.role ? before.grants : before.grants.map((grant) => ({ ...grant, role }));
+}
+
 /** Creates an invitation, which replaces any earlier one to the same address. */
 export async function invite(
   db: Db,
-  { reset, ...given }: z.output<typeof invitationRequestSchema> & { madeByUserId?: string },
+  { reset, projects, ...given }: z.output<typeof invitationRequestSchema> & { madeByUserId?: string },
   { publicUrl, now }: Pick<ReadContext, 'publicUrl' | 'now'>,
 ): Promise<NewInvitation> {
-  if (!reset && (await db.$count(users, and(eq(users.email, given.email), isNull(users.removedAt)))) > 0)
+  const [user] = await db
+    .select()
+    .from(users)
+    .where(and(eq(users.email, given.email), isNull(users.removedAt)));
+  if (user && !reset)
     throw new AppError('already_user', 'That address is already a user’s. Change their role, or reset their password.');
   const token = randomSecret();
   const row = {
     ...given,
+    grants:
+      user && projects === undefined ? keptGrants(user, given.role) : await toStoredGrants(db, projects, given.role),
     madeByUserId: given.madeByUserId ?? null,
     id: randomUUID(),
     hash: hashOf(token),
     expiresAt: now + INVITATION_DAYS * DAY,
   };
   await db.insert(invitations).values(row).onConflictDoUpdate({ target: invitations.email, set: row });
-  return { ...present(row), url: `${publicUrl}/join/${token}` };
+  return { ...present(row, await loadProjectNames(db)), url: `${publicUrl}/join/${token}` };
 }
 
 export async function listInvitations(db: Db, { limit, cursor }: PageQuery, now: number): Promise<Page<Invitation>> {
@@ -79,7 +109,13 @@ export async function listInvitations(db: Db, { limit, cursor }: PageQuery, now:
     .where(and(isOpenAt(now), after))
     .orderBy(...order)
     .limit(limit + 1);
-  return pageOf(rows, limit, present, (row) => [row.expiresAt, row.id]);
+  const names = await loadProjectNames(db);
+  return pageOf(
+    rows,
+    limit,
+    (row) => present(row, names),
+    (row) => [row.expiresAt, row.id],
+  );
 }
 
 export async function withdrawInvitation(db: Db, id: string): Promise<void> {
@@ -98,16 +134,20 @@ export async function findInvitation(
     .from(invitations)
     .leftJoin(users, and(eq(users.email, invitations.email), isNull(users.removedAt)))
     .where(matchesToken(token, now));
-  return found && { ...present(found.row), name: found.name };
+  return found && { ...present(found.row, await loadProjectNames(db)), name: found.name };
 }
 
-/** Uses up the invitation of someone who joins by single sign-on instead of the link, and returns its role. */
-export async function consumeInvitationFor(db: Db, email: string, now: number): Promise<UserRole | undefined> {
+/** Uses up the invitation of someone who joins by single sign-on instead of the link, and returns what it gives. */
+export async function consumeInvitationFor(
+  db: Db,
+  email: string,
+  now: number,
+): Promise<Pick<Row, 'role' | 'grants'> | undefined> {
   const [taken] = await db
     .delete(invitations)
     .where(and(eq(invitations.email, email), isOpenAt(now)))
     .returning();
-  return taken?.role;
+  return taken && { role: taken.role, grants: taken.grants };
 }
 
 /** Returns the address that can now sign in. */
@@ -119,8 +159,8 @@ export function acceptInvitation(
   return withLastAdminCheck(db, async (tx) => {
     const [invitation] = await tx.delete(invitations).where(matchesToken(token, now)).returning();
     if (!invitation) throw invitationNotFound();
-    const { email, role } = invitation;
-    const fields = { name, role, emailVerified: true, removedAt: null };
+    const { email, role, grants } = invitation;
+    const fields = { name, role, grants, emailVerified: true, removedAt: null };
     const [user] = await tx
       .insert(users)
       .values({ id: randomUUID(), email, ...fields })

@@ -4,14 +4,16 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
 import { MINUTE, toIso, toIsoOrNull } from '@/lib/base/time';
+import { loadProjectNames } from '@/lib/projects/store';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
+import { type GivenGrants, grantsSchema, loadGrants, presentGrants, toStoredGrants } from './grants';
 
 export const tokenScopeSchema = z
   .enum(tokens.scope.enumValues)
   .describe('`ingest` may send events, and `read` may read everything but settings.');
 
-const identity = { id: z.string(), name: z.string(), scope: tokenScopeSchema };
+const identity = { id: z.string(), name: z.string(), scope: tokenScopeSchema, projects: grantsSchema };
 
 export const newTokenSchema = z.object({
   ...identity,
@@ -40,13 +42,14 @@ export function isSameSecret(given: string, expected: string | undefined): boole
 
 export async function createToken(
   db: Db,
-  { name, scope, createdBy }: Pick<TokenSummary, 'name' | 'scope' | 'createdBy'>,
+  { name, scope, createdBy, projects }: Pick<TokenSummary, 'name' | 'scope' | 'createdBy'> & { projects?: GivenGrants },
   now: number,
 ): Promise<NewToken> {
   const id = randomUUID();
   const token = `rv${scope[0]}_${randomSecret()}`;
-  await db.insert(tokens).values({ id, name, scope, hash: hashOf(token), createdBy, createdAt: now });
-  return { id, name, scope, token };
+  const grants = await toStoredGrants(db, projects, 'member');
+  await db.insert(tokens).values({ id, name, scope, grants, hash: hashOf(token), createdBy, createdAt: now });
+  return { id, name, scope, projects: await loadGrants(db, grants), token };
 }
 
 /** Returns false if there is no such token. */
@@ -67,13 +70,15 @@ export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<
     .where(and(isNull(tokens.revokedAt), after))
     .orderBy(...order)
     .limit(limit + 1);
+  const names = await loadProjectNames(db);
   return pageOf(
     rows,
     limit,
-    ({ id, name, scope, createdBy, createdAt, lastUsedAt }) => ({
+    ({ id, name, scope, grants, createdBy, createdAt, lastUsedAt }) => ({
       id,
       name,
       scope,
+      projects: presentGrants(grants, names),
       createdBy,
       createdAt: toIso(createdAt),
       lastUsedAt: toIsoOrNull(lastUsedAt),

@@ -5,14 +5,17 @@ import type { Db } from '@/db/database';
 import { accounts, invitations, signIns, users } from '@/db/schema/access';
 import { AppError, notFound } from '@/lib/base/errors';
 import { toIsoOrNull } from '@/lib/base/time';
+import { loadProjectNames } from '@/lib/projects/store';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { USER_ROLES, type UserRole } from './authorize';
+import { type GivenGrants, grantsSchema, inEffect, presentGrants, strongestRoleIn, toStoredGrants } from './grants';
 
 export const userSchema = z.object({
   id: z.string(),
   name: z.string(),
   email: z.string().nullable().describe('Null for the first admin, until they set an address.'),
-  role: z.enum(USER_ROLES),
+  role: z.enum(USER_ROLES).describe('With `projects`, the strongest of the roles there.'),
+  projects: grantsSchema,
   hasPassword: z.boolean(),
   hasSso: z.boolean(),
   signedInAt: z.iso.datetime().nullable().describe('When their newest sign-in that has not ended began.'),
@@ -48,6 +51,7 @@ async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise
       name: users.name,
       address: users.email,
       role: users.role,
+      grants: users.grants,
       hasPassword: hasAccount(sql`= ${PASSWORD_PROVIDER}`),
       hasSso: hasAccount(sql`<> ${PASSWORD_PROVIDER}`),
       signedInAt: sql<string | null>`(select max(created_at) from ${signIns} where user_id = ${users}.id)`,
@@ -56,12 +60,16 @@ async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise
     .where(and(IS_ACTIVE, where))
     .orderBy(users.email)
     .limit(limit);
-  return rows.map((row) => ({
-    ...row,
-    name: row.name || row.address,
-    email: row.address === PLACEHOLDER_EMAIL ? null : row.address,
-    signedInAt: toIsoOrNull(row.signedInAt ? new Date(row.signedInAt).getTime() : null),
-  }));
+  const names = await loadProjectNames(db);
+  return rows
+    .map((row) => ({ ...row, ...inEffect(row) }))
+    .map(({ grants, ...row }) => ({
+      ...row,
+      projects: presentGrants(grants, names),
+      name: row.name || row.address,
+      email: row.address === PLACEHOLDER_EMAIL ? null : row.address,
+      signedInAt: toIsoOrNull(row.signedInAt ? new Date(row.signedInAt).getTime() : null),
+    }));
 }
 
 const present = ({ address: _address, ...user }: User & { address: string }): User => user;
@@ -120,8 +128,20 @@ async function changeUser(tx: Db, id: string, fields: Partial<typeof users.$infe
   await revokeInvitationsOf(tx, user);
 }
 
-export const setRole = (db: Db, id: string, role: UserRole): Promise<void> =>
-  withLastAdminCheck(db, (tx) => changeUser(tx, id, { role }));
+/** A role that is given without `projects` replaces the role in each of the user's projects, and keeps the limit. */
+export function changeAccess(db: Db, id: string, change: { role?: UserRole; projects?: GivenGrants }): Promise<void> {
+  return withLastAdminCheck(db, async (tx) => {
+    const [user] = await tx.select().from(users).where(eq(users.id, id)).for('no key update');
+    if (!user) throw notFound('user');
+    const before = inEffect(user);
+    const role = change.role ?? before.role;
+    const kept = role === 'admin' ? null : (before.grants?.map((grant) => ({ ...grant, role })) ?? null);
+    const grants = change.projects === undefined ? kept : await toStoredGrants(tx, change.projects, role);
+    await changeUser(tx, id, { role: grants?.length ? strongestRoleIn(grants) : role, grants });
+  });
+}
+
+export const setRole = (db: Db, id: string, role: UserRole): Promise<void> => changeAccess(db, id, { role });
 
 /** The row stays, so that single sign-on does not let the user back in as a new one. */
 export function removeUser(db: Db, id: string, now: number): Promise<void> {

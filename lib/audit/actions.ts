@@ -34,7 +34,7 @@ export const AUDIT_ACTIONS = {
   'silence.end': 'Ended a silence',
   'token.create': 'Made a token',
   'token.revoke': 'Revoked a token',
-  'user.change': 'Changed a role',
+  'user.change': 'Changed a user’s role or projects',
   'user.join': 'Joined, or set a new password',
   'user.remove': 'Removed a user',
 };

@@ -42,9 +42,9 @@ export const ssoProvider = ({ issuer, clientId, clientSecret, trustsEmail }: Sso
 function assignRole(db: Db, { id, email }: { id: string; email: string }, defaultRole?: UserRole): Promise<boolean> {
   const now = Date.now();
   return db.transaction(async (tx) => {
-    const role = (await consumeInvitationFor(tx, email, now)) ?? defaultRole;
+    const { role, grants } = (await consumeInvitationFor(tx, email, now)) ?? { role: defaultRole, grants: null };
     if (!role) return false;
-    await tx.update(users).set({ role, removedAt: null }).where(eq(users.id, id));
+    await tx.update(users).set({ role, grants, removedAt: null }).where(eq(users.id, id));
     await revokeLinksIfAdmin(tx, role);
     await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'single sign-on' } });
     return true;

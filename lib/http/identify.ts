@@ -1,4 +1,5 @@
 import { OPERATOR_NAME, type Principal } from '@/lib/access/authorize';
+import { loadGrants } from '@/lib/access/grants';
 import { authenticateToken, isSameSecret } from '@/lib/access/tokens';
 import { AppError } from '@/lib/base/errors';
 import type { Runtime } from '@/lib/server/runtime';
@@ -7,7 +8,7 @@ async function bearerOf({ db, config, now }: Runtime, token: string): Promise<Pr
   if (isSameSecret(token, config.adminToken)) return { role: 'automation', name: 'The admin token' };
   if (isSameSecret(token, config.operatorKey)) return { role: 'operator', name: OPERATOR_NAME };
   const found = await authenticateToken(db, token, now());
-  return found && { role: found.scope, name: `The token ${found.name}` };
+  return found && { role: found.scope, projects: await loadGrants(db, found.grants), name: `The token ${found.name}` };
 }
 
 /** If a request has a bearer token, its cookie is ignored even when the token is wrong. */

@@ -1,11 +1,13 @@
-import { authorize, may, type Principal } from '@/lib/access/authorize';
+import { authorize, isSameAccess, type Principal } from '@/lib/access/authorize';
 import { audited } from '@/lib/audit/log';
 import { subjectOf } from '@/lib/audit/subjects';
 import { parseInput } from '@/lib/base/errors';
+import { isSameData } from '@/lib/base/json';
 import type { ReadContext } from '@/lib/query/read-context';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
 import { identify, requireSameOrigin } from './identify';
+import { limitToProjects, withCurrentProjectName } from './project-limit';
 import { errorResponse, responseOf } from './responses';
 import type { GuardedSpec, Input, Spec } from './spec';
 
@@ -17,7 +19,7 @@ export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
 export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
   readContext: ReadContext;
-  /** Lets a stream or a long poll check that the caller still has the same role. */
+  /** Lets a stream or a long poll check that the caller still has the same role and projects. */
   isStillAllowed(): Promise<boolean>;
 }
 
@@ -78,15 +80,24 @@ export function route<Params, Query, Body, Result = void>(
     const principal = await identify(runtime, request.headers);
     authorize(principal, spec.right);
     if (isWrite(request) && principal.signIn) requireSameOrigin(request.headers, config.publicUrl);
-    const input = await inputOf(spec, request, context);
+    const given = await inputOf(spec, request, context);
+    const checked = { request, isWrite: isWrite(request), spec, input: given };
+    const limited = await limitToProjects(runtime, principal, checked);
+    const input = await withCurrentProjectName(limited.runtime, given);
+    async function isStillAllowed(): Promise<boolean> {
+      const caller = await identify(runtime, request.headers);
+      if (!caller || !principal || !isSameAccess(caller, principal)) return false;
+      // A split changes which sessions are in a project, while the caller's grants stay the same.
+      return isSameData((await limitToProjects(runtime, caller, checked)).scope, limited.scope);
+    }
     const runHandler = (): HandlerResult =>
       handle({
         ...input,
         request,
-        runtime,
+        runtime: limited.runtime,
         principal,
-        readContext: { publicUrl: config.publicUrl, now: now(), seesContent: may(principal, 'content') },
-        isStillAllowed: async () => (await identify(runtime, request.headers))?.role === principal.role,
+        readContext: { publicUrl: config.publicUrl, now: now(), seesContent: limited.seesContent },
+        isStillAllowed,
       });
     if (!spec.audit) return runHandler();
     const [id] = Object.values<string>(input.params ?? {});

@@ -32,6 +32,8 @@ type ResponseSpec<Result> =
 
 interface AccessSpec<Params, Query, Body> {
   right: Right;
+  /** The answer cannot be divided by project, so a caller who is limited to some is refused. */
+  needsAllProjects?: boolean;
   /** The action that the audit log records. It is null for a write that changes no setting, access or run. */
   audit?: AuditAction | null;
   /** The log keeps the query and the body by default, so a route that takes a secret or content must leave it out here. */

@@ -1,6 +1,7 @@
 import type { Channel } from '@/db/database';
 import type { TextChunk } from '@/lib/wire/typing';
 import { type Change, EVERYTHING } from './change';
+import { filterChanges, type SessionFilter } from './filter-changes';
 import { PING_MS } from './intervals';
 
 /** The payload of one notification. Its key tells which kind it is. */
@@ -26,10 +27,12 @@ const fits = (message: BusMessage): boolean => Buffer.byteLength(JSON.stringify(
  * change.
  */
 export class Bus {
-  private readonly subscribers = new Set<Subscriber>();
-  private readonly watched = new Map<string, NodeJS.Timeout>();
-
-  private constructor(private readonly channel: Channel) {}
+  private constructor(
+    private readonly channel: Channel,
+    private readonly subscribers = new Set<Subscriber>(),
+    private readonly watched = new Map<string, NodeJS.Timeout>(),
+    private readonly filter?: SessionFilter,
+  ) {}
 
   static async open(channel: Channel): Promise<Bus> {
     const bus = new Bus(channel);
@@ -78,7 +81,17 @@ export class Bus {
     return [...this.subscribers].filter(({ onClose }) => onClose).length;
   }
 
-  subscribe(subscriber: Subscriber): () => void {
+  /** Returns a view of this bus whose subscribers hear of changes only to the sessions that the filter keeps. */
+  limitedTo(filter: SessionFilter): Bus {
+    return new Bus(this.channel, this.subscribers, this.watched, filter);
+  }
+
+  subscribe(given: Subscriber): () => void {
+    const onChange = (change: Change): void => {
+      if (this.subscribers.has(subscriber)) given.onChange?.(change);
+    };
+    const subscriber =
+      this.filter && given.onChange ? { ...given, onChange: filterChanges(this.filter, onChange) } : given;
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }

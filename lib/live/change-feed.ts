@@ -1,17 +1,6 @@
 import type { Bus } from './bus';
-import type { Change } from './change';
+import { type Change, combine } from './change';
 import type { Feed } from './events';
-
-const MAX_LISTED_SESSIONS = 200;
-
-function combine(a: Change | undefined, b: Change): Change {
-  const known = a ? a.sessionIds : [];
-  const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
-  return {
-    sessionIds: sessionIds && sessionIds.length <= MAX_LISTED_SESSIONS ? sessionIds : null,
-    other: a?.other ?? b.other,
-  };
-}
 
 /**
  * Sends the first change at once. Changes within `gapMs` of it, or while the reader is slow, are merged into one event.

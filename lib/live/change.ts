@@ -7,3 +7,14 @@ export interface Change {
 }
 
 export const EVERYTHING: Change = { sessionIds: null, other: true };
+
+const MAX_LISTED_SESSIONS = 200;
+
+export function combine(a: Change | undefined, b: Change): Change {
+  const known = a ? a.sessionIds : [];
+  const sessionIds = known && b.sessionIds && [...new Set([...known, ...b.sessionIds])];
+  return {
+    sessionIds: sessionIds && sessionIds.length <= MAX_LISTED_SESSIONS ? sessionIds : null,
+    other: a?.other ?? b.other,
+  };
+}

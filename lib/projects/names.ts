@@ -1,42 +1,68 @@
-import { type Settings, TEAM } from '@/lib/settings/settings';
+import { createHash } from 'node:crypto';
+import type { Project } from '@/db/schema/projects';
+import type { Settings } from '@/lib/settings/settings';
 
 export interface Rename {
   from: string;
   to: string;
-  /** True if the project kept its settings, which it does unless it was merged into an existing one. */
-  isPlain?: boolean;
 }
 
 export interface ProjectNames {
-  renames: Rename[];
+  /** These are all the names that now count under another. */
   former: string[];
-  /** Returns the current name of the project that a host reports. */
-  current(reported: string | null | undefined): string;
-}
-
-export const PROJECT_NAMES = 'project names';
-
-declare module '@/lib/settings/settings' {
-  interface SettingTypes {
-    [PROJECT_NAMES]: { renames: Rename[] };
-  }
+  /** Returns the name that a project counts under now, after any renames and merges. */
+  current(given: string | null | undefined): string;
+  /** Returns every name of a project and of those that were merged into it. */
+  allOf(name: string): string[];
+  /** Returns the project that has or had this name, without following a merge. Every name has one. */
+  projectNamed(name: string): Project;
+  projectWithId(id: string): Project | undefined;
+  isStored(name: string): boolean;
 }
 
 export const UNKNOWN_PROJECT = 'unknown';
 
-export function projectNamesOf(settings: Settings): ProjectNames {
-  const { renames = [] } = settings.own(PROJECT_NAMES, TEAM);
-  const targets = new Map(renames.map(({ from, to }) => [from, to]));
+const ownNamesOf = ({ name, formerNames }: Project): string[] => [name, ...formerNames];
+
+/** An id is a hash of the project's first name, so that a project has one before it has a row. */
+function freeIdFor(seed: string, taken: Map<string, Project>): string {
+  const id = createHash('sha256').update(seed).digest('hex').slice(0, 32);
+  // A name that was split off is free again, while its hash stays with the project that first had the name.
+  return taken.has(id) ? freeIdFor(id, taken) : id;
+}
+
+export function projectNamesOf({ projects }: Pick<Settings, 'projects'>): ProjectNames {
+  const byId = new Map(projects.map((project) => [project.id, project]));
+  const byName = new Map(projects.flatMap((project) => ownNamesOf(project).map((name) => [name, project] as const)));
+  const projectNamed = (name: string): Project =>
+    byName.get(name) ?? { id: freeIdFor(name, byId), name, formerNames: [], mergedInto: null };
+
+  function currentNameOf({ name, mergedInto }: Project): string {
+    const target = byId.get(mergedInto ?? '');
+    return target ? currentNameOf(target) : name;
+  }
+
+  function current(given: string | null | undefined): string {
+    const name = given ?? UNKNOWN_PROJECT;
+    const project = byName.get(name);
+    return project ? currentNameOf(project) : name;
+  }
+
+  const namesWithin = (project: Project): string[] => [
+    ...ownNamesOf(project),
+    ...projects.filter(({ mergedInto }) => mergedInto === project.id).flatMap(namesWithin),
+  ];
+
   return {
-    renames,
-    former: [...targets.keys()],
-    current: (reported) => targets.get(reported ?? UNKNOWN_PROJECT) ?? reported ?? UNKNOWN_PROJECT,
+    former: [...byName.keys()].filter((name) => current(name) !== name),
+    current,
+    allOf: (name) => namesWithin(projectNamed(name)),
+    projectNamed,
+    projectWithId: (id) => byId.get(id),
+    isStored: (name) => byName.has(name),
   };
 }
 
-/** Points every former name directly at a current one, so that there are no chains or cycles. */
-export function withRename(renames: Rename[], added: Rename): Rename[] {
-  const { from, to } = added;
-  const followed = renames.map((old) => (old.to === from ? { ...old, to } : old));
-  return [...followed, added].filter((rename) => rename.from !== rename.to);
+export function withName(project: Project, name: string): Project {
+  return { ...project, name, formerNames: ownNamesOf(project).filter((old) => old !== name) };
 }

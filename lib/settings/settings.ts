@@ -1,3 +1,4 @@
+import type { Project } from '@/db/schema/projects';
 import { byText, compoundKey } from '@/lib/base/collections';
 
 /**
@@ -31,7 +32,10 @@ export const TEAM = '';
 export class Settings {
   private readonly values: Map<string, SettingRow['value']>;
 
-  constructor(private readonly rows: SettingRow[]) {
+  constructor(
+    private readonly rows: SettingRow[],
+    readonly projects: Project[] = [],
+  ) {
     this.values = new Map(rows.map(({ name, project, value }) => [compoundKey(name, project), value]));
   }
 
@@ -45,15 +49,17 @@ export class Settings {
     return { ...this.own(name, TEAM), ...this.own(name, project ?? TEAM) };
   }
 
+  /** Leaves out merged projects, whose settings are kept only for a later split. */
   projectsWith(name: SettingName): string[] {
-    return this.rows.flatMap((row) => (row.name === name && row.project !== TEAM ? row.project : [])).sort(byText);
+    const unused = new Set([TEAM, ...this.projects.flatMap((project) => (project.mergedInto ? project.name : []))]);
+    return this.rows.flatMap((row) => (row.name === name && !unused.has(row.project) ? row.project : [])).sort(byText);
   }
 
   /** Returns a copy with one row replaced, to preview a change without storing it. */
   with(row: SettingRow): Settings {
-    return new Settings([
-      ...this.rows.filter(({ name, project }) => name !== row.name || project !== row.project),
-      row,
-    ]);
+    return new Settings(
+      [...this.rows.filter(({ name, project }) => name !== row.name || project !== row.project), row],
+      this.projects,
+    );
   }
 }

@@ -1,7 +1,9 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { insertRows, type Merge, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { projects } from '@/db/schema/projects';
 import { settings } from '@/db/schema/settings';
+import { pipelined } from '@/db/transaction';
 import { type SettingName, type SettingRow, Settings, type SettingTypes } from './settings';
 
 /** A null field is removed, so that it is inherited again. */
@@ -13,7 +15,8 @@ interface SettingChange<Name extends SettingName> {
   value: Patch<SettingTypes[Name]>;
 }
 
-export const loadSettings = async (db: Db): Promise<Settings> => new Settings(await db.select().from(settings));
+export const loadSettings = async (db: Db): Promise<Settings> =>
+  new Settings(...(await pipelined(db.select().from(settings), db.select().from(projects))));
 
 async function write<Name extends SettingName>(db: Db, row: SettingChange<Name>, value: Merge): Promise<void> {
   await insertRows(db, settings, [row as SettingRow], { on: ['name', 'project'], merge: { value } });

@@ -111,6 +111,42 @@ describe.skipIf(!found.chromium)('a team', () => {
     expect(await page.content()).not.toContain('canary');
   });
 
+  test('an admin limits a member to one project, whose open page then loses the other', async () => {
+    await server
+      .host()('pipe', '--project', 'docs')
+      .finish(inSession('guide', [init(), prompt('Write the guide'), result()]));
+    const { email } = await join(server, 'member');
+    const page = await openSignIn();
+    await enter(page, email);
+    await page.waitForURL('/');
+    await page.goto('/sessions');
+    const main = textOf(page.getByRole('main'));
+    await expect.poll(main).toContain('Fix the canary');
+
+    const admin = await signIn(server);
+    await admin.goto('/settings/users');
+    const row = admin.getByRole('row').filter({ hasText: email });
+    await row.getByRole('button', { name: 'Projects…' }).click();
+    await admin.getByRole('combobox', { name: 'Projects' }).selectOption('Only some');
+    await admin.getByLabel('Access to docs').selectOption('Member');
+    await click(admin, 'Save');
+    await expect.poll(textOf(row)).toContain('Limited to: docs');
+
+    await expect.poll(main).toMatch(/^(?!.*canary).*Write the guide/s);
+    await page.goto('/sessions/s1');
+    await expect.poll(main).toContain('no session');
+  });
+
+  test('a link to a renamed project’s costs leads to its new name, with the same range', async () => {
+    await server
+      .host()('pipe', '--project', 'before')
+      .finish(inSession('renamed', [init(), result()]));
+    await server.request('/api/v1/projects/before', { method: 'PATCH', json: { name: 'after' } });
+    const page = await signIn(server);
+    await page.goto('/costs/projects/before?days=7');
+    await page.waitForURL('/costs/projects/after?days=7');
+  });
+
   test('an admin purges a session, and its open page loses the text', async () => {
     const messages = [init(), prompt('Feed the parrot'), result()];
     await server.host()('pipe', '--project', 'web').finish(inSession('purged', messages));

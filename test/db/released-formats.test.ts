@@ -13,6 +13,7 @@ import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
+import { loadProjectNames } from '@/lib/projects/store';
 import { listAlerts } from '@/lib/views/alerts/list';
 import { costReport } from '@/lib/views/costs/report';
 import { loadSession } from '@/lib/views/sessions/detail';
@@ -147,6 +148,25 @@ onBothDatabases((context) => {
 
     await openDatabase(db, `update channels set enabled = false, last_fault = 'HTTP 410'`);
     expect((await alertsAt(SAVED_AT)).map(({ kind }) => kind)).toContain('channel_off');
+  });
+
+  test('the release’s renames and merges become projects, with the ids that their names would have had', async () => {
+    const { projectNamed } = await loadProjectNames(context.db);
+    const renames = [
+      { from: 'früher', to: 'größer', isPlain: true },
+      { from: 'small', to: 'größer', isPlain: false },
+    ];
+    await openDatabase(
+      context.db,
+      `delete from settings where name = 'project names'`,
+      `insert into settings values ('project names', '', '${JSON.stringify({ renames })}')`,
+    );
+    const names = await loadProjectNames(context.db);
+    const { id } = projectNamed('größer');
+    expect([names.projectNamed('früher'), names.projectNamed('small')]).toEqual([
+      { id, name: 'größer', formerNames: ['früher'], mergedInto: null },
+      { ...projectNamed('small'), mergedInto: id },
+    ]);
   });
 
   test('a released agent’s batch is accepted whole', async () => {

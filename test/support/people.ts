@@ -21,7 +21,8 @@ export function browserOf(server, cookie = '') {
   };
 }
 
-export const invite = (server, email, role) => server.api('/invitations', { method: 'POST', json: { email, role } });
+export const invite = (server, email, role, projects = undefined) =>
+  server.api('/invitations', { method: 'POST', json: { email, role, projects } });
 
 export const accept = (server, link, password = PASSWORD) =>
   browserOf(server).request('/api/v1/join', {
@@ -35,5 +36,12 @@ export const enter = (server, email, password = PASSWORD, headers = {}) =>
 /** A new user, signed in. */
 export async function join(server, role, email = `${role}-${nextUuid()}@example.com`) {
   const browser = browserOf(server, cookiesOf(await accept(server, (await invite(server, email, role)).url)));
+  return { ...browser, ...(await browser.api('/account')) };
+}
+
+/** A new user who is limited to these projects, signed in. */
+export async function joinProjects(server, projects) {
+  const { url } = await invite(server, `limited-${nextUuid()}@example.com`, 'member', projects);
+  const browser = browserOf(server, cookiesOf(await accept(server, url)));
   return { ...browser, ...(await browser.api('/account')) };
 }

@@ -4,8 +4,8 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useState } from 'react';
 import { CatalogContext } from '@/app/_data/catalog';
-import { RoleContext } from '@/app/_data/rights';
-import type { Role } from '@/lib/access/authorize';
+import { AccessContext } from '@/app/_data/rights';
+import type { Access } from '@/lib/access/authorize';
 import type { Catalog } from '@/lib/views/catalog';
 
 // Queries do not retry, because everything is refreshed when the live stream reconnects. They also run while the
@@ -16,11 +16,11 @@ const DEFAULTS = {
 } as const;
 
 export function Providers({
-  userRole,
+  access,
   catalog,
   children,
 }: {
-  userRole: Role;
+  access: Access;
   catalog: Catalog;
   children: ReactNode;
 }): ReactNode {
@@ -28,9 +28,9 @@ export function Providers({
   return (
     <QueryClientProvider client={client}>
       <NuqsAdapter defaultOptions={{ history: 'push' }}>
-        <RoleContext value={userRole}>
+        <AccessContext value={access}>
           <CatalogContext value={catalog}>{children}</CatalogContext>
-        </RoleContext>
+        </AccessContext>
       </NuqsAdapter>
     </QueryClientProvider>
   );

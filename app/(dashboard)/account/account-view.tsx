@@ -8,13 +8,13 @@ import { Form, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { PasswordField } from '@/app/_ui/password-field';
-import { ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
+import { describeProjects, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { User } from '@/lib/access/users';
 import { NotificationsPanel } from './notifications-panel';
 
 const change = (fields: object): Promise<unknown> => send('PATCH', '/account', fields);
 
-function Profile({ user: { name, email, role } }: { user: User }): ReactNode {
+function Profile({ user: { name, email, role, projects } }: { user: User }): ReactNode {
   const action = useAction(change);
   return (
     <Panel title="Profile" padded>
@@ -22,6 +22,7 @@ function Profile({ user: { name, email, role } }: { user: User }): ReactNode {
         <p className="wrap-anywhere text-soft">
           {email && `${email}. `}
           {ROLE_DESCRIPTIONS[role].label}. {ROLE_DESCRIPTIONS[role].may}
+          {projects && ` Limited to: ${describeProjects(projects)}.`}
         </p>
         <TextField label="Name" name="name" defaultValue={name} maxLength={100} required />
       </Form>

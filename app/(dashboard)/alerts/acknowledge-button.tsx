@@ -8,11 +8,17 @@ import { Button } from '@/app/_ui/controls';
 import type { Alert } from '@/lib/alerts/present';
 import { alertPath } from '@/lib/base/paths';
 
-export function AcknowledgeButton({ alert: { id, state }, small }: { alert: Alert; small?: boolean }): ReactNode {
+export function AcknowledgeButton({
+  alert: { id, state, projects },
+  small,
+}: {
+  alert: Alert;
+  small?: boolean;
+}): ReactNode {
   const acknowledged = state === 'firing';
   const { mutate, isPending, error } = useAction(() => send('PATCH', alertPath(id), { acknowledged }));
   return (
-    useMay('respond') &&
+    useMay('respond', projects) &&
     state !== 'resolved' && (
       <Button
         small={small}

@@ -60,7 +60,7 @@ function SilenceForm({ suggested, onDone }: { suggested: Matcher; onDone(): void
 
 export function SilenceButton({ suggested }: { suggested: Matcher }): ReactNode {
   return (
-    useMay('respond') && (
+    useMay('respond', suggested.project ? [suggested.project] : []) && (
       <DialogButton label="Silence…" title="Silence alerts">
         {(close) => <SilenceForm suggested={suggested} onDone={close} />}
       </DialogButton>

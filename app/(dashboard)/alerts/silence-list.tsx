@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/app/_data/catalog';
-import { useMay } from '@/app/_data/rights';
+import { IfMay, useMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { TimeUntil } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
@@ -25,10 +25,19 @@ const COLUMNS: Column<Silence & { name: string }>[] = [
 
 const UNMUTE = removeColumn('Unmute', '/silences', 'Alerts that are still firing will be sent.');
 
+const UNMUTE_IF_ALLOWED: Column<Silence & { name: string }> = {
+  ...UNMUTE,
+  cell: (silence) => (
+    <IfMay right="respond" project={silence.project ?? undefined}>
+      {UNMUTE.cell(silence)}
+    </IfMay>
+  ),
+};
+
 export function SilenceList(): ReactNode {
   const { rules } = useCatalog();
   const silences = useWholeList<Silence>('/silences').data ?? [];
-  const columns = useMay('respond') ? [...COLUMNS, UNMUTE] : COLUMNS;
+  const columns = useMay('respond') ? [...COLUMNS, UNMUTE_IF_ALLOWED] : COLUMNS;
   return (
     silences.length > 0 && (
       <Panel title="Silences" count={silences.length}>

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useMay } from '@/app/_data/rights';
+import { IfMay, useMay } from '@/app/_data/rights';
 import { Ago } from '@/app/_ui/figures';
 import { Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
@@ -55,7 +55,12 @@ interface ServerPanelProps {
 }
 
 function ServerPanel({ title, statuses, actionOf }: ServerPanelProps): ReactNode {
-  const actions = { title: 'Actions', untitled: true, numeric: true, className: 'w-26', cell: actionOf };
+  const cell = (status: ServerStatus): ReactNode => (
+    <IfMay right="respond" project={status.project}>
+      {actionOf(status)}
+    </IfMay>
+  );
+  const actions = { title: 'Actions', untitled: true, numeric: true, className: 'w-26', cell };
   const columns = useMay('respond') ? [...COLUMNS, actions] : COLUMNS;
   return (
     statuses.length > 0 && (

@@ -64,12 +64,12 @@ export async function repriceSessions(tx: Db, stale: StaleRow[]): Promise<string
   return ids;
 }
 
-/** Reprices a project's latest sessions, and returns their ids. */
-export async function repriceNewest(tx: Db, project: string): Promise<string[]> {
+/** Reprices the latest of these sessions, and returns their ids. */
+export async function repriceNewest(tx: Db, among: SQL): Promise<string[]> {
   const newest = await tx
     .select(STALE_COLUMNS)
     .from(sessions)
-    .where(isAnyOf(sessions.project, [project]))
+    .where(among)
     .orderBy(desc(sessions.live), desc(sessions.lastEventAt))
     .limit(STEP)
     .for('no key update');

@@ -4,8 +4,8 @@ import type { Db } from '@/db/database';
 import { jobs } from '@/db/schema/jobs';
 import { retryingTransaction } from '@/db/transaction';
 import type { ServerTime } from '@/lib/hosts/presence';
-import { projectNamesOf } from '@/lib/projects/names';
-import { loadSettings } from '@/lib/settings/store';
+import { loadProjectNames } from '@/lib/projects/store';
+
 import { HISTORY_LENGTH } from '../problems';
 import { type Job, reviewJob } from '../review';
 import { loadHistories } from './read-executions';
@@ -33,8 +33,9 @@ export function reviewDueJobs(db: Db, time: ServerTime): Promise<boolean> {
     if (due.length === 0) return false;
     await reviewJobs(tx, due, time);
     // A batch that was stored during a rename leaves its job under the project's former name.
-    for (const rename of projectNamesOf(await loadSettings(tx)).renames)
-      if (due.some(({ project }) => project === rename.from)) await moveJobs(tx, rename);
+    const { current } = await loadProjectNames(tx);
+    for (const from of new Set(due.map(({ project }) => project)))
+      if (current(from) !== from) await moveJobs(tx, { from, to: current(from) });
     return true;
   });
 }

@@ -147,3 +147,7 @@ export async function sourcesWithLiveSessions(db: Db, sourceIds: string[]): Prom
     .where(and(isAnyOf(sessions.sourceId, sourceIds), sessions.live));
   return new Set(found.map(({ id }) => id));
 }
+
+export async function existingSessions(db: Db, ids: string[]): Promise<string[]> {
+  return (await db.select({ id: sessions.id }).from(sessions).where(isAnyOf(sessions.id, ids))).map(({ id }) => id);
+}

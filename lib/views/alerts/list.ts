@@ -1,10 +1,12 @@
 import { and, count, eq, inArray, isNotNull, isNull, not, or, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { alertMembers, alerts } from '@/db/schema/alerts';
 import { withLatestMembers } from '@/lib/alerts/lifecycle/store';
 import { type Alert, presentAlerts } from '@/lib/alerts/present';
 import type { Kind } from '@/lib/alerts/rules';
+import { loadProjectNames } from '@/lib/projects/store';
 import { newestFirst } from '@/lib/query/keyset';
 import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { ReadContext } from '@/lib/query/read-context';
@@ -24,9 +26,13 @@ const IN_STATE: Record<Alert['state'], SQL | undefined> = {
   resolved: isNotNull(alerts.resolvedAt),
 };
 
-function conditionOf(db: Db, { state, kind, project, host, job, session }: AlertFilter): SQL | undefined {
+async function conditionOf(
+  db: Db,
+  { state, kind, project, host, job, session }: AlertFilter,
+): Promise<SQL | undefined> {
+  // An alert from before a merge keeps the name of the project that it was in.
   const ofMember = and(
-    project === undefined ? undefined : eq(alertMembers.project, project),
+    project === undefined ? undefined : isAnyOf(alertMembers.project, (await loadProjectNames(db)).allOf(project)),
     host === undefined ? undefined : eq(alertMembers.host, host),
     job === undefined ? undefined : eq(alertMembers.job, job),
     session === undefined ? undefined : eq(alertMembers.sessionId, session),
@@ -47,7 +53,7 @@ export async function listAlerts(
   const rows = await db
     .select()
     .from(alerts)
-    .where(and(conditionOf(db, query), after))
+    .where(and(await conditionOf(db, query), after))
     .orderBy(...order)
     .limit(query.limit + 1);
   const items = await presentAlerts(db, await withLatestMembers(db, rows), readContext);

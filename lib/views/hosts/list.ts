@@ -1,4 +1,4 @@
-import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, isNull, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { qualified } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -60,7 +60,7 @@ export async function listHosts(db: Db, { limit, cursor }: PageQuery, now: numbe
     .from(hosts)
     .leftJoin(sources, eq(sources.hostId, hosts.id))
     .where(and(isNull(hosts.retiredAt), after && sql`(${hosts.name}, ${hosts.id}) > ${after}`))
-    .groupBy(hosts.id)
+    .groupBy(...Object.values(getTableColumns(hosts)))
     .orderBy(hosts.name, hosts.id)
     .limit(limit + 1);
 

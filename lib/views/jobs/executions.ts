@@ -64,7 +64,7 @@ async function loadSetups(db: Db, sessionIds: string[]): Promise<Map<string | un
     .from(sessions)
     .leftJoin(mcpServerStates, and(eq(sessionId, sessions.id), ne(state, 'missing')))
     .where(isAnyOf(sessions.id, sessionIds))
-    .groupBy(sessions.id);
+    .groupBy(sessions.id, sessions.model, sessions.version);
   return new Map(rows.map(({ id, ...setup }) => [id, setup]));
 }
 

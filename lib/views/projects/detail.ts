@@ -9,7 +9,11 @@ import { projectNamesOf } from '@/lib/projects/names';
 import type { Settings } from '@/lib/settings/settings';
 import { loadSettings } from '@/lib/settings/store';
 
-export const projectDetailSchema = forecastSchema.extend({ name: z.string(), budget: budgetSchema.nullable() });
+export const projectDetailSchema = forecastSchema.extend({
+  id: z.string(),
+  name: z.string(),
+  budget: budgetSchema.nullable(),
+});
 
 export type ProjectDetail = z.infer<typeof projectDetailSchema>;
 
@@ -26,5 +30,6 @@ export async function loadProject(db: Db, given: string, timeZone: string, now: 
   const settings = await loadSettings(db);
   const name = await findProject(db, settings, given);
   const budget = budgetOf(settings, name) ?? null;
-  return { name, budget, ...(await loadForecast(db, name, budget?.timeZone ?? timeZone, now)) };
+  const { id } = projectNamesOf(settings).projectNamed(name);
+  return { id, name, budget, ...(await loadForecast(db, name, budget?.timeZone ?? timeZone, now)) };
 }

@@ -10,8 +10,9 @@ import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/pag
 import { loadSettings } from '@/lib/settings/store';
 
 export const projectSummarySchema = z.object({
+  id: z.string().describe('Stays the same when the project is renamed.'),
   name: z.string(),
-  formerNames: z.array(z.string()),
+  formerNames: z.array(z.string()).describe('Its earlier names, and those of projects that were merged into it.'),
   sessions: z.int(),
   lastEventAt: z.iso.datetime(),
   budget: budgetSchema.nullable(),
@@ -22,7 +23,7 @@ export type ProjectSummary = z.infer<typeof projectSummarySchema>;
 export async function listProjects(db: Db, { limit, cursor }: PageQuery): Promise<Page<ProjectSummary>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
   const settings = await loadSettings(db);
-  const { renames } = projectNamesOf(settings);
+  const { allOf, projectNamed } = projectNamesOf(settings);
   const rows = await db
     .select({ name: sessions.project, sessions: count(), lastEventAt: max(sessions.lastEventAt) })
     .from(sessions)
@@ -32,7 +33,10 @@ export async function listProjects(db: Db, { limit, cursor }: PageQuery): Promis
     .limit(limit + 1);
   const present = (row: (typeof rows)[number]): ProjectSummary => ({
     ...row,
-    formerNames: renames.flatMap(({ from, to }) => (to === row.name ? from : [])).sort(byText),
+    id: projectNamed(row.name).id,
+    formerNames: allOf(row.name)
+      .filter((name) => name !== row.name)
+      .sort(byText),
     lastEventAt: toIso(row.lastEventAt ?? 0),
     budget: budgetOf(settings, row.name) ?? null,
   });

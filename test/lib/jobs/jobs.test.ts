@@ -247,9 +247,20 @@ onBothDatabases((context) => {
       expect(await places()).toEqual([['shop', 3, 60]]);
       await undoRename(context.db, 'old');
       expect(await places()).toEqual([
-        ['old', 2, 60],
+        ['old', 2, null],
         ['shop', 1, 60],
       ]);
+    });
+
+    test('get their own schedules back at a split, also those that have never run', async () => {
+      for (const project of ['shop', 'old']) await timeline.finishedRun(runCosting(1), { project });
+      await save({ everySeconds: 60 });
+      await save({ everySeconds: 90 }, { project: 'old', name: 'nightly' });
+      await save({ everySeconds: 120 }, { project: 'old', name: 'weekly' });
+      const before = await places();
+      await renameProject(context.db, { from: 'old', to: 'shop' });
+      await undoRename(context.db, 'old');
+      expect(await places()).toEqual(before);
     });
   });
 });

@@ -99,7 +99,9 @@ export function ExecutionView({ id }: { id: string }): ReactNode {
                 Open in CI
               </ButtonAnchor>
             )}
-            <IfMay right="respond">{execution.stoppable && <StopButton id={id} />}</IfMay>
+            <IfMay right="respond" project={execution.project}>
+              {execution.stoppable && <StopButton id={id} />}
+            </IfMay>
           </PageHeader>
           <Figures execution={execution} />
           <Sessions execution={execution} />

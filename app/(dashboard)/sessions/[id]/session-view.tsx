@@ -4,7 +4,7 @@ import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useApi } from '@/app/_data/api';
-import { IfMay, useMay } from '@/app/_data/rights';
+import { IfMay, InProject, useMay } from '@/app/_data/rights';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { sessionPath } from '@/lib/base/paths';
@@ -90,10 +90,14 @@ function WithoutTranscript({ session }: { session: SessionDetail }): ReactNode {
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, hasRelativeTimes: true });
   useFollowRun(id, query.data);
-  const Body = useMay('content') ? WithTranscript : WithoutTranscript;
+  const Body = useMay('content', query.data && [query.data.project]) ? WithTranscript : WithoutTranscript;
   return (
     <Loaded query={query} list={{ href: '/sessions', label: 'Go to the sessions' }}>
-      {(session) => <Body session={session} />}
+      {(session) => (
+        <InProject project={session.project}>
+          <Body session={session} />
+        </InProject>
+      )}
     </Loaded>
   );
 }

@@ -72,8 +72,8 @@ function RenameForm({ name, onDone }: { name: string; onDone(): void }): ReactNo
         onChange={({ target }) => setWanted(target.value)}
         hint={
           isMerge
-            ? `Its sessions, past and future, will count under ${wanted}, whose budget, rules and policy then apply. Settings can split them off again.`
-            : 'Hosts can go on reporting the old name. Give another project’s name to merge the two.'
+            ? `Its sessions, past and future, will count under ${wanted}, whose budget, rules and policy then apply. Whoever has rights in either project gets them in both. Settings can split them off again.`
+            : 'The old name goes on working, for hosts, links and reports. Give another project’s name to merge the two.'
         }
       />
       <datalist id={listId}>

@@ -48,7 +48,11 @@ const COLUMNS: Column<ProjectSummary>[] = [
 const FORMER_COLUMNS: Column<{ id: string; name: string; project: string }>[] = [
   { title: 'Reported as', cell: ({ name }) => name },
   { title: 'Counts under', cell: ({ project }) => project },
-  removeColumn('Split off', '/former-names', 'Its sessions go back to that name.'),
+  removeColumn(
+    'Split off',
+    '/former-names',
+    'Its sessions go back to that name, with the settings and rights that they had.',
+  ),
 ];
 
 export function ProjectsView({ runvigil }: { runvigil: string }): ReactNode {

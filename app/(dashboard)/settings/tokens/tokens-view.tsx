@@ -11,8 +11,11 @@ import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { removeColumn } from '@/app/_ui/remove-column';
+import { describeProjects } from '@/app/_ui/roles';
 import { type Column, Table } from '@/app/_ui/table';
+import type { Grant } from '@/lib/access/authorize';
 import type { NewToken, Scope, TokenSummary } from '@/lib/access/tokens';
+import { ProjectsField } from '../projects-field';
 
 const SCOPES: Record<Scope, { label: string; hint: string }> = {
   ingest: { label: 'Send events', hint: 'For agents. It reads nothing.' },
@@ -22,16 +25,18 @@ const SCOPES: Record<Scope, { label: string; hint: string }> = {
   },
 };
 
+const READ_LABELS = { member: 'Everything', viewer: 'Status and cost' };
 const SCOPE_CHOICES = Object.entries(SCOPES).map(([value, { label }]) => ({ value, label }));
 
 const COLUMNS: Column<TokenSummary>[] = [
   {
     title: 'Name',
-    cell: ({ name, scope, createdBy }) => (
+    cell: ({ name, scope, projects, createdBy }) => (
       <>
         <span className="wrap-anywhere whitespace-normal font-medium">{name}</span>
         <p className="whitespace-normal text-faint text-small">
-          {SCOPES[scope].label}. Made by: {createdBy}
+          {SCOPES[scope].label}
+          {projects && ` only ${describeProjects(projects)}`}. Made by: {createdBy}
         </p>
       </>
     ),
@@ -53,7 +58,10 @@ const COLUMNS: Column<TokenSummary>[] = [
 
 function TokenForm(): ReactNode {
   const [scope, setScope] = useState<Scope>('read');
-  const action = useAction((name: string) => send<NewToken>('POST', '/tokens', { name, scope }));
+  const [projects, setProjects] = useState<Grant[] | null>(null);
+  const action = useAction((name: string) =>
+    send<NewToken>('POST', '/tokens', { name, scope, projects: scope === 'read' ? projects : null }),
+  );
   if (action.data) {
     return (
       <div className="flex flex-col gap-3">
@@ -72,6 +80,7 @@ function TokenForm(): ReactNode {
         choices={SCOPE_CHOICES}
         onChange={(chosen) => setScope(chosen as Scope)}
       />
+      {scope === 'read' && <ProjectsField value={projects} labels={READ_LABELS} onChange={setProjects} />}
     </Form>
   );
 }

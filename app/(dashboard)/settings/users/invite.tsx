@@ -7,16 +7,19 @@ import { Command } from '@/app/_ui/command';
 import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Notice } from '@/app/_ui/notice';
 import { ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
-import type { UserRole } from '@/lib/access/authorize';
+import type { Grant, UserRole } from '@/lib/access/authorize';
 import type { NewInvitation } from '@/lib/access/invitations';
 import { INVITATION_DAYS } from '@/lib/access/limits';
 import { isLoopback } from '@/lib/wire/address';
+import { ProjectsField } from '../projects-field';
 
 /** If a `user` is given, the link resets that user's password. */
 export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
   const [role, setRole] = useState<UserRole>(user?.role ?? 'member');
+  const [projects, setProjects] = useState<Grant[] | null>(null);
+  const limit = role === 'admin' ? null : projects;
   const action = useAction((email: string) =>
-    send<NewInvitation>('POST', '/invitations', { email, role, reset: user && true }),
+    send<NewInvitation>('POST', '/invitations', { email, role, projects: limit ?? undefined, reset: user && true }),
   );
   if (action.data) {
     return (
@@ -46,13 +49,16 @@ export function InviteForm({ user }: { user?: { email: string; role: UserRole } 
       ) : (
         <>
           <TextField type="email" label="Email address" name="email" autoComplete="off" required />
-          <SelectField
-            label="Role"
-            hint={ROLE_DESCRIPTIONS[role].may}
-            value={role}
-            choices={ROLE_CHOICES}
-            onChange={(chosen) => setRole(chosen as UserRole)}
-          />
+          {role !== 'admin' && <ProjectsField value={projects} onChange={setProjects} />}
+          {!limit && (
+            <SelectField
+              label="Role"
+              hint={ROLE_DESCRIPTIONS[role].may}
+              value={role}
+              choices={ROLE_CHOICES}
+              onChange={(chosen) => setRole(chosen as UserRole)}
+            />
+          )}
         </>
       )}
     </Form>

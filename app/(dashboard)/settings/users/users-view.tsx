@@ -12,20 +12,23 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
-import { ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
+import { describeProjects, ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import { type Column, Table } from '@/app/_ui/table';
 import type { Invitation } from '@/lib/access/invitations';
 import type { User } from '@/lib/access/users';
 import { InviteForm } from './invite';
+import { UserProjectsButton } from './user-projects';
 
 type RoleChange = { id: string; role: string | null };
 
 const signInMethodsOf = ({ hasPassword, hasSso }: User): string =>
   [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
 
-function UserActions({ user: { id, name, email, role, hasPassword } }: { user: User }): ReactNode {
+function UserActions({ user }: { user: User }): ReactNode {
+  const { id, name, email, role, hasPassword } = user;
   return (
     <div className="flex flex-wrap justify-end gap-2">
+      <UserProjectsButton user={user} />
       {email && hasPassword && (
         <DialogButton small label="Reset…" title={`Reset the password of ${name}`}>
           {() => <InviteForm user={{ email, role }} />}
@@ -44,10 +47,15 @@ function UserActions({ user: { id, name, email, role, hasPassword } }: { user: U
 const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
   {
     title: 'User',
-    cell: ({ name, email }) => (
+    cell: ({ name, email, projects }) => (
       <>
         <span className="font-medium">{name}</span>
         <p className="truncate text-faint text-small">{email ?? 'No address yet'}</p>
+        {projects && (
+          <p className="wrap-anywhere whitespace-normal text-small text-soft">
+            Limited to: {describeProjects(projects)}
+          </p>
+        )}
       </>
     ),
   },
@@ -69,11 +77,12 @@ const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
       />
     ),
   },
-  { title: 'Actions', untitled: true, className: 'w-24 sm:w-44', cell: (user) => <UserActions user={user} /> },
+  { title: 'Actions', untitled: true, className: 'w-28 sm:w-64', cell: (user) => <UserActions user={user} /> },
 ];
 
 const INVITATION_COLUMNS: Column<Invitation>[] = [
   { title: 'Address', cell: ({ email }) => email },
+  { title: 'Projects', className: 'text-soft max-md:hidden', cell: ({ projects }) => describeProjects(projects) },
   {
     title: 'Expires',
     className: 'w-32 text-soft max-md:hidden',

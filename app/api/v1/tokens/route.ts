@@ -1,11 +1,17 @@
 import { z } from 'zod';
+import { grantsParam } from '@/lib/access/grants';
 import { createToken, listTokens, newTokenSchema, tokenScopeSchema, tokenSummarySchema } from '@/lib/access/tokens';
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { trimmedName } from '@/lib/query/params';
 
-const body = z.object({ name: trimmedName, scope: tokenScopeSchema });
+const body = z
+  .object({ name: trimmedName, scope: tokenScopeSchema, projects: grantsParam })
+  .refine(({ scope, projects }) => scope === 'read' || !projects, {
+    path: ['projects'],
+    error: 'only a read token can be limited to projects',
+  });
 
 export const GET = route(
   {

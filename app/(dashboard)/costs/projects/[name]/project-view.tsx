@@ -93,7 +93,7 @@ export function ProjectView({ name }: { name: string }): ReactNode {
   const router = useRouter();
   const currentName = query.data?.name ?? name;
   useEffect(() => {
-    if (currentName !== name) router.replace(projectPath(currentName));
+    if (currentName !== name) router.replace(projectPath(currentName) + window.location.search);
   }, [currentName, name, router]);
 
   return (

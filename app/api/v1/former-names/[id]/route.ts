@@ -11,6 +11,7 @@ export const DELETE = route(
     audit: 'project.split',
   },
   async ({ runtime, params }) => {
-    await undoRename(runtime.db, params.id);
+    await runtime.bus.publish(await undoRename(runtime.db, params.id));
+    await runtime.bus.publishAccess();
   },
 );

@@ -9,8 +9,10 @@ const [withContent, withoutContent] = [new SharedRead<Overview>(), new SharedRea
 
 export const GET = route(
   { right: 'read', summary: 'A stream of changes, and of the overview', response: 'text/event-stream' },
-  async ({ runtime: { db, bus, now }, readContext, isStillAllowed }) => {
-    const shared = readContext.seesContent ? withContent : withoutContent;
+  async ({ runtime: { db, bus, now }, principal, readContext, isStillAllowed }) => {
+    const ofAllProjects = readContext.seesContent ? withContent : withoutContent;
+    // A reader who is limited to projects has an overview of their own.
+    const shared = principal.projects ? new SharedRead<Overview>() : ofAllProjects;
     const read = (): Promise<Overview> => shared.get(() => loadOverview(db, { ...readContext, now: now() }));
     // The rest of the overview page is less urgent, so it hears of changes at most once a second.
     return liveResponse(bus, isStillAllowed, { feed: overviewFeed(bus, read), changeGapMs: SECOND });

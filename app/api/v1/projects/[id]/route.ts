@@ -29,6 +29,7 @@ export const PATCH = route(
     audit: 'project.rename',
   },
   async ({ runtime, params: { id: from }, body: { name: to } }) => {
-    if (to !== from) await runtime.bus.publish(await renameProject(runtime.db, { from, to }));
+    await runtime.bus.publish(await renameProject(runtime.db, { from, to }));
+    await runtime.bus.publishAccess();
   },
 );
