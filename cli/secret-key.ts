@@ -8,7 +8,16 @@ import type { Log } from '@/lib/base/log';
 import { deriveKey, type Keyring } from '@/lib/channels/encryption';
 import type { ServerOptions } from './config';
 
-const keyFileIn = (home: string): string => path.join(home, 'secret.key');
+const KEY_FILE = 'secret.key';
+
+/**
+ * The key file is in the home. But a data folder that is elsewhere may be the only one that outlasts a container, so it
+ * then gets a key file of its own. Returns the file to use, followed by any other that may exist.
+ */
+function keyFilesFor(home: string, dataDir: string): [own: string, other: string] {
+  const [inHome, inDataDir] = [path.join(home, KEY_FILE), path.join(dataDir, KEY_FILE)];
+  return dataDir.startsWith(home + path.sep) ? [inHome, inDataDir] : [inDataDir, inHome];
+}
 
 /** A link cannot replace a file, so of two servers that start at once, both end up with the same key. */
 async function createKeyFile(file: string): Promise<void> {
@@ -23,7 +32,7 @@ async function createKeyFile(file: string): Promise<void> {
   }
 }
 
-/** A home that cannot be used does not stop the server, which needs nothing else from it. */
+/** A key file that cannot be used does not stop the server, which reports the channels that are affected. */
 async function keyFromFile(file: string, mayCreate: boolean, log: Log): Promise<Buffer | undefined> {
   try {
     if (!fs.existsSync(file)) {
@@ -40,18 +49,21 @@ async function keyFromFile(file: string, mayCreate: boolean, log: Log): Promise<
 }
 
 /**
- * `givenKeys` are those of RUNVIGIL_SECRET_KEY. Without any, the embedded database uses a key file in the home. On
- * Postgres that file only decrypts, because other servers, or the container that replaces this one, would not have it.
+ * `givenKeys` are those of RUNVIGIL_SECRET_KEY. Without any, the embedded database uses a key file. On
+ * Postgres such a file only decrypts, because other servers, or the container that replaces this one, would not have it.
  */
 export async function loadKeyring(
   givenKeys: string[],
   home: string,
-  { databaseUrl, isDemo }: Pick<ServerOptions, 'databaseUrl' | 'isDemo'>,
+  { dataDir, databaseUrl, isDemo }: Pick<ServerOptions, 'dataDir' | 'databaseUrl' | 'isDemo'>,
   log: Log,
 ): Promise<Keyring> {
   if (isDemo) return { current: deriveKey(randomSecret()), older: [] };
-  const [current, ...older] = givenKeys.map(deriveKey);
-  const usesFile = !current && !databaseUrl;
-  const fileKey = await keyFromFile(keyFileIn(home), usesFile, log);
-  return usesFile ? { current: fileKey, older } : { current, older: fileKey ? [...older, fileKey] : older };
+  const [ownFile, otherFile] = keyFilesFor(home, dataDir);
+  const usesFile = givenKeys.length === 0 && !databaseUrl;
+  const ownKey = await keyFromFile(ownFile, usesFile, log);
+  const given = givenKeys.map(deriveKey);
+  const current = usesFile ? ownKey : given[0];
+  const all = [...given, ownKey, await keyFromFile(otherFile, false, log)];
+  return { current, older: all.flatMap((key) => (key && key !== current ? [key] : [])) };
 }

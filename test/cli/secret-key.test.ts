@@ -9,7 +9,8 @@ const EMBEDDED = { isDemo: false };
 const POSTGRES = { isDemo: false, databaseUrl: 'postgres://unused' };
 
 const newLog = () => ({ failure: vi.fn() });
-const load = (home: string, database = EMBEDDED, given: string[] = []) => loadKeyring(given, home, database, newLog());
+const load = (home: string, database = {}, given: string[] = [], log = newLog()) =>
+  loadKeyring(given, home, { dataDir: path.join(home, 'data'), ...database }, log);
 
 test('servers that start at once in a new home make one key, which only their user can read', async () => {
   const home = path.join(scratch(), 'home');
@@ -18,6 +19,13 @@ test('servers that start at once in a new home make one key, which only their us
   const keys = { current: deriveKey(fs.readFileSync(file, 'utf8').trim()), older: [] };
   expect(keyrings).toEqual([keys, keys]);
   expect([fs.readdirSync(home), fs.statSync(file).mode & 0o777]).toEqual([['secret.key'], 0o600]);
+});
+
+test('a data folder outside the home keeps its key when the home is lost, and can read what the home’s key encrypted', async () => {
+  const [home, dataDir] = [scratch(), scratch()];
+  const ofHome = await load(home);
+  const { current, older } = await load(home, { dataDir });
+  expect([older, await load(scratch(), { dataDir })]).toEqual([[ofHome.current], { current, older: [] }]);
 });
 
 test('on Postgres no key is made, and a key file only decrypts', async () => {
@@ -39,6 +47,6 @@ test('the first given key encrypts, and the others and the file’s still decryp
 test('an empty key file is reported, and is neither used nor replaced', async () => {
   const [home, log] = [scratch(), newLog()];
   fs.writeFileSync(path.join(home, 'secret.key'), '');
-  expect(await loadKeyring([], home, EMBEDDED, log)).toEqual({ older: [] });
+  expect(await load(home, EMBEDDED, [], log)).toEqual({ older: [] });
   expect([log.failure.mock.calls.length, fs.readFileSync(path.join(home, 'secret.key'), 'utf8')]).toEqual([1, '']);
 });
