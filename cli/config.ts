@@ -32,7 +32,7 @@ export function configOf(
   env: Env,
   localUrl: string,
 ): ServerConfig {
-  const { publicUrl = localUrl, allowsPrivateChannels, adminToken, sso } = variables;
+  const { publicUrl = localUrl, allowsPrivateChannels, adminToken } = variables;
   const serve = `${ownCommand(env)} serve${dataDir === defaultDataDir(env) ? '' : ` --data-dir ${shellQuote(dataDir)}`}`;
   return {
     publicUrl,
@@ -44,7 +44,6 @@ export function configOf(
     serveCommand: databaseUrl ? `DATABASE_URL="\${DATABASE_URL:?}" ${serve}` : serve,
     agentFile: LAYOUT.agent,
     openApiFile: LAYOUT.openApi,
-    hasSso: sso !== undefined,
     allowsPrivateChannels,
     adminToken,
     operatorKey: randomSecret(),

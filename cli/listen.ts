@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, UserError } from '@/agent/errors';
+import { sendOutagePage } from './outage-page';
 
 export interface Listener {
   server: http.Server;
@@ -18,9 +19,10 @@ const DRAIN_MS = 3000;
 const KEEP_ALIVE_MS = 75_000;
 
 /** The liveness probe succeeds during startup, so that a long migration is not mistaken for a hang. */
-const stillStarting: http.RequestListener = ({ url }, response) => {
+const stillStarting: http.RequestListener = ({ url, headers }, response) => {
   if (url === '/api/health/live')
     return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"alive"}');
+  if (headers.accept?.startsWith('text/html')) return sendOutagePage(response, 'The server is starting.');
   response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
   response.end(JSON.stringify({ error: { code: 'starting', message: 'The server is starting.' } }));
 };

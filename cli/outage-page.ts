@@ -20,6 +20,16 @@ const pageWith = (message: string): string => `<!doctype html>
 </main>
 </html>`;
 
+export function sendOutagePage(response: http.ServerResponse, message: string): void {
+  const headers = {
+    'content-type': 'text/html',
+    'cache-control': 'no-store',
+    'retry-after': RELOAD_SECONDS,
+    refresh: RELOAD_SECONDS,
+  };
+  response.writeHead(503, headers).end(pageWith(message));
+}
+
 /** A move between pages has the `rsc` header. It is left to Next.js, which shows the error inside the dashboard. */
 const isPageLoad = ({ method, url = '', headers }: http.IncomingMessage): boolean =>
   (method === 'GET' || method === 'HEAD') && headers.rsc === undefined && !NOT_A_PAGE.test(url);
@@ -28,15 +38,7 @@ const isPageLoad = ({ method, url = '', headers }: http.IncomingMessage): boolea
 export function withOutagePage(handle: http.RequestListener, availability: Availability): http.RequestListener {
   return (request, response) => {
     if (!isPageLoad(request)) return handle(request, response);
-    const showOutage = ({ message }: Error): void => {
-      const headers = {
-        'content-type': 'text/html',
-        'cache-control': 'no-store',
-        'retry-after': RELOAD_SECONDS,
-        refresh: RELOAD_SECONDS,
-      };
-      response.writeHead(503, headers).end(pageWith(message));
-    };
+    const showOutage = ({ message }: Error): void => sendOutagePage(response, message);
     availability.guard(() => availability.check()).then(() => handle(request, response), showOutage);
   };
 }

@@ -2,7 +2,9 @@ import v8 from 'node:v8';
 import { type Env, homeOf } from '@/agent/host/home';
 import { DatabaseSetupError } from '@/db/database';
 import { migrate, newestMigration } from '@/db/migrate';
-import { createSignIn } from '@/lib/auth/sign-in';
+import { Cookies, loadCookiePrefix } from '@/lib/auth/cookies';
+import { SignIn } from '@/lib/auth/sign-in';
+import { SsoFlow } from '@/lib/auth/sso/flow';
 import { reencryptChannels } from '@/lib/channels/reencrypt';
 import { Bus } from '@/lib/live/bus';
 import { Availability } from '@/lib/pipeline/availability';
@@ -52,23 +54,21 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   const { db } = database;
   const keys = await loadKeyring(variables.secretKeys, homeOf(env), options, log);
   await reencryptChannels(db, keys);
+  const cookies = new Cookies(config.publicUrl, options.isDemo ? 'runvigil-demo' : await loadCookiePrefix(db));
   const runtime: Runtime = {
     db,
     config,
     log,
     migrations,
     bus: await Bus.open(database.channel),
-    signIn: await createSignIn(db, {
-      publicUrl: config.publicUrl,
-      sso: variables.sso,
-      cookiePrefix: options.isDemo ? 'runvigil-demo' : undefined,
-    }),
+    signIn: new SignIn(db, cookies, config.publicUrl, Date.now),
     admission: new AdmissionController(variables.maxBatches, (batches) => storeBatches(runtime, batches)),
     metrics: createMetrics(),
     sender: { publicUrl: config.publicUrl, allowsPrivate: config.allowsPrivateChannels, keys, now: Date.now },
     now: Date.now,
     availability: new Availability(database.ping, Date.now),
   };
+  if (variables.sso) runtime.sso = new SsoFlow(runtime, variables.sso, cookies, config.publicUrl);
   provideRuntime(runtime);
   const web = await loadWeb(listener.server, options.isDev, log);
   const localToken = await writeLocalServerFile(runtime, homeOf(env), {

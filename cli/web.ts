@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type createNext from 'next';
 import type { Log } from '@/lib/base/log';
+import { setRequestPath } from '@/lib/http/request-path';
 import { applyContentPolicy } from './content-policy';
 import { LAYOUT } from './layout';
 import { methodsFrom } from './methods';
@@ -59,6 +60,7 @@ export async function loadWeb(httpServer: http.Server, isDev: boolean, log: Log)
   const methodsOf = isDev ? undefined : methodsFrom(LAYOUT.openApi);
   return (request, response) => {
     applyContentPolicy(request, response, isDev);
+    setRequestPath(request);
     const [path = ''] = (request.url ?? '').split('?', 1);
     const methods = methodsOf?.(path);
     if (!isDecodable(path)) sendError(response, 400, 'invalid_request', 'The path has a broken % escape.');

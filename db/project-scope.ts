@@ -25,6 +25,7 @@ export const TEAM_TABLES = [
   'loops',
   'secrets',
   'sign_ins',
+  'sso_groups',
   'tokens',
   'users',
   'verifications',

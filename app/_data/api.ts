@@ -1,5 +1,5 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { type Params, withParams } from '@/lib/base/paths';
+import { type Params, signInPath, withParams } from '@/lib/base/paths';
 import { RELATIVE_TIME_REFRESH_MS } from '@/lib/live/intervals';
 
 export class ApiError extends Error {
@@ -15,7 +15,8 @@ let isRedirecting = false;
 
 /** Several requests can be refused at once, and each new redirect would cancel the one before. */
 function redirectToSignIn(): void {
-  if (!isRedirecting) window.location.replace('/sign-in');
+  const { pathname, search, hash } = window.location;
+  if (!isRedirecting) window.location.replace(signInPath(pathname + search + hash));
   isRedirecting = true;
 }
 

@@ -1,7 +1,10 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import { type Access, may, type Right } from '@/lib/access/authorize';
+import { returnPathOf } from '@/lib/auth/return-path';
+import { signInPath } from '@/lib/base/paths';
 import { identify } from '@/lib/http/identify';
+import { requestPathOf } from '@/lib/http/request-path';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 
 export interface PageContext
@@ -14,7 +17,8 @@ export async function guardPage(right: Right): Promise<PageContext> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
   const principal = await runtime.availability.guard(() => identify(runtime, requestHeaders));
-  if (!principal || !may(principal, right)) redirect(may(principal, 'read') ? '/' : '/sign-in');
+  if (!principal || !may(principal, right))
+    redirect(may(principal, 'read') ? '/' : signInPath(returnPathOf(requestPathOf(requestHeaders))));
   const { command, serveCommand, isDemo, isLocalOnly, publicUrl } = runtime.config;
   return {
     command,

@@ -3,7 +3,9 @@ import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { canAnAdminSignIn } from '@/lib/access/users';
+import { returnPathOf } from '@/lib/auth/return-path';
 import { describeSignInError } from '@/lib/auth/sign-in-errors';
+import { ssoPath } from '@/lib/base/paths';
 import { identify } from '@/lib/http/identify';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
 import { AuthLayout } from '../_ui/auth-layout';
@@ -13,6 +15,7 @@ import { TextField } from '../_ui/form';
 import { Notice } from '../_ui/notice';
 import { PasswordField } from '../_ui/password-field';
 import { SignInForm } from '../_ui/sign-in-form';
+import { Renew } from './renew';
 
 export const metadata: Metadata = { title: 'Sign in' };
 
@@ -32,20 +35,30 @@ function LinkAdvice({ config: { command, isLocalOnly, isDemo } }: { config: Serv
 export default async function SignInPage({
   searchParams,
 }: {
-  searchParams: Promise<{ error?: string }>;
+  searchParams: Promise<{ error?: string; next?: string }>;
 }): Promise<ReactNode> {
   const requestHeaders = await headers();
   const runtime = getRuntime();
-  if ((await identify(runtime, requestHeaders))?.signIn) redirect('/');
-  const { error } = await searchParams;
-  const { db, config } = runtime;
+  const { error, next: given } = await searchParams;
+  const next = returnPathOf(given);
+  if ((await identify(runtime, requestHeaders))?.signIn) redirect(next);
+  const { db, config, signIn, sso } = runtime;
+
+  if (sso && error === undefined && signIn.shouldRenew(requestHeaders)) {
+    return (
+      <AuthLayout title="Sign in">
+        <Renew href={ssoPath(next)} />
+      </AuthLayout>
+    );
+  }
 
   return (
     <AuthLayout title="Sign in">
       {error !== undefined && <Notice tone="caution">{describeSignInError(String(error))}</Notice>}
       {!(await canAnAdminSignIn(db)) && <LinkAdvice config={config} />}
-      {config.hasSso && <ButtonAnchor href="/sign-in/sso">Use single sign-on</ButtonAnchor>}
-      <SignInForm path="/sign-in" submit="Sign in">
+      {sso && <ButtonAnchor href={ssoPath(next)}>Use single sign-on</ButtonAnchor>}
+      {/* Going through the provider once more, while signed in, links the identity to the user. */}
+      <SignInForm path="/sign-in" submit="Sign in" next={error === 'has_password' ? ssoPath(next) : next}>
         <TextField type="email" label="Email address" name="email" autoComplete="username" required />
         <PasswordField label="Password" name="password" />
       </SignInForm>

@@ -42,7 +42,6 @@ export const secrets = pgTable('secrets', {
   value: text('value').notNull(),
 });
 
-// The four tables below have the shape that better-auth asks for.
 const date = (name: string) => timestamp(name, { withTimezone: true });
 
 const timestamps = () => ({
@@ -70,29 +69,33 @@ const userId = () =>
 export const signIns = pgTable('sign_ins', {
   id: text('id').primaryKey(),
   userId: userId(),
-  token: text('token').notNull().unique(),
+  hash: text('token').notNull().unique(),
   expiresAt: date('expires_at').notNull(),
-  ipAddress: text('ip_address'),
-  userAgent: text('user_agent'),
   ...timestamps(),
 });
 
+/** An account is one way for a user to sign in: a password, or an identity at a sign-on provider. */
 export const accounts = pgTable('accounts', {
   id: text('id').primaryKey(),
   userId: userId(),
+  /** For single sign-on, this is the provider's subject. */
   accountId: text('account_id').notNull(),
   providerId: text('provider_id').notNull(),
-  accessToken: text('access_token'),
-  refreshToken: text('refresh_token'),
-  idToken: text('id_token'),
-  accessTokenExpiresAt: date('access_token_expires_at'),
-  refreshTokenExpiresAt: date('refresh_token_expires_at'),
-  scope: text('scope'),
+  issuer: text('issuer'),
+  /** These are the groups that the provider sent at the last sign-on. */
+  groups: jsonb('groups').$type<string[]>(),
+  /** The user's projects came from their groups, and so end with them. */
+  hasGroupGrants: boolean('has_group_grants').notNull().default(false),
   password: text('password'),
   ...timestamps(),
 });
 
-export const verifications = pgTable(
+export const ssoGroups = pgTable('sso_groups', {
+  name: text('name').primaryKey(),
+  grants: grants().notNull(),
+});
+
+export const signInLinks = pgTable(
   'verifications',
   {
     id: text('id').primaryKey(),

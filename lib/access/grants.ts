@@ -3,7 +3,7 @@
 import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { invitations, tokens, users } from '@/db/schema/access';
+import { invitations, ssoGroups, tokens, users } from '@/db/schema/access';
 import { byText, mergeBy } from '@/lib/base/collections';
 import { AppError } from '@/lib/base/errors';
 import type { ProjectNames } from '@/lib/projects/names';
@@ -96,7 +96,7 @@ export async function setGrants(db: Db, userId: string, grants: Grant[] | null):
 
 /** Gives everyone who has a role in one project the same role in another. */
 export async function copyGrants(tx: Db, fromId: string, toId: string): Promise<void> {
-  for (const table of [users, invitations, tokens])
+  for (const table of [users, invitations, tokens, ssoGroups])
     await tx.execute(sql`update ${table} set grants = grants || (
         select jsonb_agg(one || jsonb_build_object('projectId', ${toId}::text))
         from jsonb_array_elements(grants) as one where one ->> 'projectId' = ${fromId})

@@ -1,10 +1,10 @@
 // An invitation is a link that lets its holder set the password for one address. For an existing user it is a reset.
 
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt, isNull, type SQL } from 'drizzle-orm';
+import { and, eq, gt, inArray, isNotNull, isNull, ne, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { invitations, users } from '@/db/schema/access';
+import { accounts, invitations, users } from '@/db/schema/access';
 import { recordChange } from '@/lib/audit/log';
 import { AppError, notFound } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
@@ -123,6 +123,18 @@ export async function withdrawInvitation(db: Db, id: string): Promise<void> {
     throw notFound('invitation');
 }
 
+/** Counts the open invitations that a user has made for other people. */
+export const countInvitationsBy = (
+  db: Db,
+  { id, email }: { id: string; email: string | null },
+  now: number,
+): Promise<number> =>
+  db.$count(invitations, and(eq(invitations.madeByUserId, id), ne(invitations.email, email ?? ''), isOpenAt(now)));
+
+export async function withdrawInvitationsBy(db: Db, userId: string): Promise<void> {
+  await db.delete(invitations).where(eq(invitations.madeByUserId, userId));
+}
+
 /** `name` is the name of the user whose password the invitation resets, or null for a new user. */
 export async function findInvitation(
   db: Db,
@@ -150,24 +162,32 @@ export async function consumeInvitationFor(
   return taken && { role: taken.role, grants: taken.grants };
 }
 
-/** Returns the address that can now sign in. */
+/** Returns the user who can now sign in. */
 export function acceptInvitation(
   db: Db,
   { token, name, passwordHash }: { token: string; name: string; passwordHash: string },
   now: number,
-): Promise<string> {
+): Promise<{ id: string; email: string }> {
   return withLastAdminCheck(db, async (tx) => {
     const [invitation] = await tx.delete(invitations).where(matchesToken(token, now)).returning();
     if (!invitation) throw invitationNotFound();
     const { email, role, grants } = invitation;
+    // The address of a removed user may have gone to someone else, so their sign-on identity must not come back with it.
+    const removed = tx
+      .select({ id: users.id })
+      .from(users)
+      .where(and(eq(users.email, email), isNotNull(users.removedAt)));
+    await tx.delete(accounts).where(inArray(accounts.userId, removed));
     const fields = { name, role, grants, emailVerified: true, removedAt: null };
-    const [user] = await tx
+    const [row] = await tx
       .insert(users)
       .values({ id: randomUUID(), email, ...fields })
       .onConflictDoUpdate({ target: users.email, set: fields })
       .returning();
-    await storePassword(tx, user as typeof users.$inferSelect, passwordHash);
+    const user = row as typeof users.$inferSelect;
+    await storePassword(tx, user, passwordHash);
+    await withdrawInvitationsBy(tx, user.id);
     await recordChange(tx, { at: now, actor: email, action: 'user.join', details: { role, by: 'invitation' } });
-    return email;
+    return user;
   });
 }

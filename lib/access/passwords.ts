@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { and, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { accounts, signIns, type users } from '@/db/schema/access';
-import { revokeLinksIfAdmin } from './auth-rows';
+import { accounts, invitations, signIns, type users } from '@/db/schema/access';
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from './limits';
-import { PASSWORD_PROVIDER, revokeInvitationsOf } from './users';
+import { revokeLinksIfAdmin } from './sign-in-links';
+import { PASSWORD_PROVIDER } from './users';
 
 export const existingPassword = z.string().min(1).max(MAX_PASSWORD_LENGTH);
 
@@ -22,7 +22,7 @@ export async function passwordHashOf(db: Db, userId: string): Promise<string | u
   return account?.password ?? undefined;
 }
 
-/** Also ends the user's other sign-ins, invitations and links, in case someone else knew the old password. */
+/** Also ends the user's other sign-ins, and any link that signs them in or resets their password, in case someone else knew the old password. */
 export async function storePassword(
   tx: Db,
   user: typeof users.$inferSelect,
@@ -35,6 +35,6 @@ export async function storePassword(
     .insert(accounts)
     .values({ id: randomUUID(), userId, accountId: userId, providerId: PASSWORD_PROVIDER, password: hash });
   await tx.delete(signIns).where(and(eq(signIns.userId, userId), ne(signIns.id, keptSignInId)));
-  await revokeInvitationsOf(tx, user);
+  await tx.delete(invitations).where(eq(invitations.email, user.email));
   await revokeLinksIfAdmin(tx, user.role);
 }

@@ -23,13 +23,11 @@ export const userSchema = z.object({
 
 export type User = z.infer<typeof userSchema>;
 
-/**
- * better-auth needs an address for every user, so the first admin has this one until they set their own. It cannot
- * receive mail.
- */
+/** Every user needs an address, so the first admin has this one until they set their own. It cannot receive mail. */
 export const PLACEHOLDER_EMAIL = 'admin@runvigil.invalid';
 
 export const PASSWORD_PROVIDER = 'credential';
+export const SSO_PROVIDER = 'oidc';
 
 export const emailSchema = z
   .string()
@@ -53,7 +51,7 @@ async function loadUsers(db: Db, where: SQL | undefined, limit: number): Promise
       role: users.role,
       grants: users.grants,
       hasPassword: hasAccount(sql`= ${PASSWORD_PROVIDER}`),
-      hasSso: hasAccount(sql`<> ${PASSWORD_PROVIDER}`),
+      hasSso: hasAccount(sql`= ${SSO_PROVIDER}`),
       signedInAt: sql<string | null>`(select max(created_at) from ${signIns} where user_id = ${users}.id)`,
     })
     .from(users)
@@ -76,6 +74,14 @@ const present = ({ address: _address, ...user }: User & { address: string }): Us
 
 export const activeUser = async (db: Db, id: string): Promise<User | undefined> =>
   (await loadUsers(db, eq(users.id, id), 1)).map(present)[0];
+
+export async function activeUserIdOf(db: Db, email: string): Promise<string | undefined> {
+  const [user] = await db
+    .select({ id: users.id })
+    .from(users)
+    .where(and(eq(users.email, email), IS_ACTIVE));
+  return user?.id;
+}
 
 export async function listUsers(db: Db, { limit, cursor }: PageQuery): Promise<Page<User>> {
   const [after] = decodeCursor(cursor, z.tuple([z.string()])) ?? [''];
@@ -114,7 +120,7 @@ export function withLastAdminCheck<Result>(db: Db, change: (tx: Db) => Promise<R
  * Deletes the invitations to and from a user, because one of them could restore a role or a password that was taken
  * away.
  */
-export async function revokeInvitationsOf(tx: Db, { id, email }: { id: string; email: string }): Promise<void> {
+async function revokeInvitationsOf(tx: Db, { id, email }: { id: string; email: string }): Promise<void> {
   await tx.delete(invitations).where(or(eq(invitations.email, email), eq(invitations.madeByUserId, id)));
 }
 
@@ -143,11 +149,11 @@ export function changeAccess(db: Db, id: string, change: { role?: UserRole; proj
 
 export const setRole = (db: Db, id: string, role: UserRole): Promise<void> => changeAccess(db, id, { role });
 
-/** The row stays, so that single sign-on does not let the user back in as a new one. */
+/** The row and the sign-on identity stay, so that single sign-on does not let the user back in as a new one. */
 export function removeUser(db: Db, id: string, now: number): Promise<void> {
   return withLastAdminCheck(db, async (tx) => {
     await changeUser(tx, id, { removedAt: now });
     await tx.delete(signIns).where(eq(signIns.userId, id));
-    await tx.delete(accounts).where(eq(accounts.userId, id));
+    await tx.delete(accounts).where(and(eq(accounts.userId, id), eq(accounts.providerId, PASSWORD_PROVIDER)));
   });
 }

@@ -32,6 +32,8 @@ export const AUDIT_ACTIONS = {
   'set_aside.retry': 'Retried what was set aside',
   'silence.create': 'Silenced alerts',
   'silence.end': 'Ended a silence',
+  'sso_group.remove': 'Removed a sign-on group',
+  'sso_group.set': 'Set the projects of a sign-on group',
   'token.create': 'Made a token',
   'token.revoke': 'Revoked a token',
   'user.change': 'Changed a user’s role or projects',

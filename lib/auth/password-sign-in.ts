@@ -3,8 +3,9 @@
 import { z } from 'zod';
 import { resetGuessCounts, withGuessLimit } from '@/lib/access/guess-limit';
 import { acceptInvitation, findInvitation, invitationNotFound } from '@/lib/access/invitations';
-import { existingPassword, newPassword } from '@/lib/access/passwords';
-import { emailSchema } from '@/lib/access/users';
+import { hashPassword, verifyPassword } from '@/lib/access/password-hash';
+import { existingPassword, newPassword, passwordHashOf } from '@/lib/access/passwords';
+import { activeUserIdOf, emailSchema } from '@/lib/access/users';
 import { AppError } from '@/lib/base/errors';
 import { trimmedName } from '@/lib/query/params';
 import { name } from '@/lib/wire/fields';
@@ -19,12 +20,10 @@ export async function signInWithPassword(
   { email, password }: z.output<typeof credentialsSchema>,
   client: string,
 ): Promise<string[]> {
-  let cookies: string[] = [];
-  const isCorrect = await withGuessLimit(context, { email, client }, async () => {
-    cookies = await context.signIn.withPassword(email, password);
-    return cookies.length > 0;
-  });
-  if (isCorrect) return cookies;
+  const userId = await activeUserIdOf(context.db, email);
+  const hash = await passwordHashOf(context.db, userId ?? '');
+  const isCorrect = await withGuessLimit(context, { email, client }, () => verifyPassword(password, hash));
+  if (userId && isCorrect) return context.signIn.start(userId);
   context.log.warn({ client }, 'Wrong password');
   throw new AppError('wrong_password', 'The address or the password is wrong.');
 }
@@ -36,8 +35,8 @@ export async function signInWithInvitation(
 ): Promise<string[]> {
   // Hashing is slow by design, so the token is checked first to stop strangers from using up the CPU.
   if (!(await findInvitation(db, request.token, now()))) throw invitationNotFound();
-  const email = await acceptInvitation(db, { ...request, passwordHash: await signIn.hash(password) }, now());
+  const { id, email } = await acceptInvitation(db, { ...request, passwordHash: await hashPassword(password) }, now());
   await resetGuessCounts(db, { email, client });
   await bus.publishAccess();
-  return signIn.withPassword(email, password);
+  return signIn.start(id);
 }

@@ -1,81 +1,79 @@
-import { hashPassword, verifyPassword } from 'better-auth/crypto';
+// Starts and ends a browser's sign-in, whichever way its user has proved who they are.
 import type { Db } from '@/db/database';
-import { principalOf } from '@/lib/access/auth-rows';
 import type { Principal } from '@/lib/access/authorize';
-import { ensureFirstAdmin } from '@/lib/access/users';
-import { type AuthSettings, createAuth } from './better-auth';
-import { SSO_PROVIDER } from './sso';
+import { consumeSignInLink, createSignInLink } from '@/lib/access/sign-in-links';
+import { endSignIn, principalOf, startSignIn } from '@/lib/access/sign-ins';
+import { DAY, HOUR } from '@/lib/base/time';
+import type { Cookies } from './cookies';
 
-/** The ways to sign in and out. A method that returns cookies returns none if the sign-in fails. */
-export interface SignIn {
+const SIGN_IN_COOKIE = 'session_token';
+
+/** This cookie outlasts a single sign-on, and tells the sign-in page to send the browser to the provider again. */
+const RENEW_COOKIE = 'renew';
+
+const LIFETIME_MS = 30 * DAY;
+
+/** The provider is asked again after this long. A whole day would end just as the next day's work begins. */
+const SSO_LIFETIME_MS = 12 * HOUR;
+
+/** Methods that return strings return the values of `Set-Cookie` headers. */
+export class SignIn {
+  constructor(
+    private readonly db: Db,
+    private readonly cookies: Cookies,
+    private readonly publicUrl: string,
+    private readonly now: () => number,
+  ) {}
+
   /** Returns a link that signs the first admin in once. */
-  createLink(): Promise<string>;
-  withLink(token: string, headers: Headers): Promise<string[]>;
-  withPassword(email: string, password: string): Promise<string[]>;
-  beginSso(): Promise<{ location: string; cookies: string[] }>;
-  finishSso(request: Request): Promise<Response>;
-  findPrincipal(headers: Headers): Promise<Principal | undefined>;
-  signOut(headers: Headers): Promise<string[]>;
-  hash(password: string): Promise<string>;
-  checkPassword(password: string, hash: string): Promise<boolean>;
-}
+  async createLink(): Promise<string> {
+    return `${this.publicUrl}/sign-in/${await createSignInLink(this.db, this.now())}`;
+  }
 
-const MAX_CACHED_COOKIES = 1000;
+  /** Returns no cookies if the link is not valid. */
+  async withLink(token: string): Promise<string[]> {
+    const userId = await consumeSignInLink(this.db, token, this.now());
+    return userId === undefined ? [] : this.start(userId);
+  }
 
-const cookiesOf = (response: Response): string[] => response.headers.getSetCookie();
+  async start(userId: string): Promise<string[]> {
+    return [await this.cookieFor(userId, LIFETIME_MS), this.stopRenewing()];
+  }
 
-export async function createSignIn(db: Db, settings: AuthSettings): Promise<SignIn> {
-  const { api } = await createAuth(db, { ...settings, sso: undefined });
-  // Single sign-on is set up on first use, so that a slow provider cannot delay the start or password sign-ins.
-  let withSso: ReturnType<typeof createAuth> | undefined;
-  const sso = (): ReturnType<typeof createAuth> => {
-    withSso ??= createAuth(db, settings).catch((error: unknown) => {
-      withSso = undefined;
-      throw error;
-    });
-    return withSso;
-  };
+  async startWithSso(userId: string): Promise<string[]> {
+    return [await this.cookieFor(userId, SSO_LIFETIME_MS), this.cookies.set(RENEW_COOKIE, '1', LIFETIME_MS)];
+  }
 
-  // A cookie always names the same sign-in, so that is cached. Its validity is checked on every request.
-  const signInIds = new Map<string, string>();
+  async findPrincipal(headers: Headers): Promise<Principal | undefined> {
+    const token = this.tokenIn(headers);
+    return token === undefined ? undefined : principalOf(this.db, token, this.now());
+  }
 
-  return {
-    async createLink() {
-      let link = '';
-      const deliver = (token: string): void => {
-        link = `${settings.publicUrl}/sign-in/${token}`;
-      };
-      await api.signInMagicLink({
-        body: { email: await ensureFirstAdmin(db), metadata: { deliver } },
-        headers: new Headers(),
-      });
-      return link;
-    },
-    withLink: async (token, headers) =>
-      cookiesOf(await api.magicLinkVerify({ query: { token }, headers, asResponse: true })),
-    withPassword: async (email, password) =>
-      cookiesOf(await api.signInEmail({ body: { email, password }, asResponse: true })),
-    async beginSso() {
-      const body = { provider: SSO_PROVIDER, callbackURL: '/', errorCallbackURL: '/sign-in' };
-      const response = await (await sso()).api.signInSocial({ body, asResponse: true });
-      const location = response.headers.get('location');
-      if (!location) throw new Error('The provider gave no discovery document at its issuer’s address.');
-      return { location, cookies: cookiesOf(response) };
-    },
-    async finishSso({ url, headers }) {
-      const callback = `${settings.publicUrl}/api/auth/callback/${SSO_PROVIDER}${new URL(url).search}`;
-      return (await sso()).handler(new Request(callback, { headers }));
-    },
-    async findPrincipal(headers) {
-      const cookies = headers.get('cookie') ?? '';
-      const id = signInIds.get(cookies) ?? (await api.getSession({ headers }))?.session.id;
-      if (id === undefined) return undefined;
-      if (signInIds.size >= MAX_CACHED_COOKIES) signInIds.clear();
-      signInIds.set(cookies, id);
-      return principalOf(db, id, Date.now());
-    },
-    signOut: async (headers) => cookiesOf(await api.signOut({ headers, asResponse: true })),
-    hash: hashPassword,
-    checkPassword: (password, hash) => verifyPassword({ password, hash }),
-  };
+  /** Returns true if this browser last came by single sign-on, and has not signed out. */
+  shouldRenew(headers: Headers): boolean {
+    return this.cookies.read(headers, RENEW_COOKIE) !== undefined;
+  }
+
+  stopRenewing(): string {
+    return this.cookies.clear(RENEW_COOKIE);
+  }
+
+  async end(headers: Headers): Promise<void> {
+    const token = this.tokenIn(headers);
+    if (token !== undefined) await endSignIn(this.db, token);
+  }
+
+  clearCookies(): string[] {
+    return [this.cookies.clear(SIGN_IN_COOKIE), this.stopRenewing()];
+  }
+
+  private async cookieFor(userId: string, lifetimeMs: number): Promise<string> {
+    const token = await startSignIn(this.db, userId, this.now(), lifetimeMs);
+    return this.cookies.set(SIGN_IN_COOKIE, token, lifetimeMs);
+  }
+
+  /** Release 0.1.0 put a signature after a dot. It is not needed, because the database no longer holds the token. */
+  private tokenIn(headers: Headers): string | undefined {
+    return this.cookies.read(headers, SIGN_IN_COOKIE)?.split('.')[0];
+  }
 }

@@ -33,3 +33,9 @@ export const jobPath = (project: string, name: string): string =>
   `/jobs/${encodeURIComponent(project)}/${encodeURIComponent(name)}`;
 
 export const executionPath = (id: string): string => `/executions/${encodeURIComponent(id)}`;
+
+/** `next` is the page to go on to afterwards. */
+export const signInPath = (next = '/', error?: string): string =>
+  withParams('/sign-in', { error, next: next === '/' ? null : next });
+
+export const ssoPath = (next = '/'): string => withParams('/sign-in/sso', { next: next === '/' ? null : next });

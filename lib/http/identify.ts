@@ -18,11 +18,15 @@ export async function identify(runtime: Runtime, headers: Headers): Promise<Prin
   return headers.has('cookie') ? runtime.signIn.findPrincipal(headers) : undefined;
 }
 
+export function isSameOrigin(headers: Headers, publicUrl: string): boolean {
+  const origin = headers.get('origin') ?? '';
+  return origin === new URL(publicUrl).origin || (URL.canParse(origin) && new URL(origin).host === headers.get('host'));
+}
+
 /**
  * Prevents cross-site request forgery. A browser sends and accepts cookies even in a request that another site started.
  */
 export function requireSameOrigin(headers: Headers, publicUrl: string): void {
-  const origin = headers.get('origin') ?? '';
-  if (origin !== new URL(publicUrl).origin && !(URL.canParse(origin) && new URL(origin).host === headers.get('host')))
+  if (!isSameOrigin(headers, publicUrl))
     throw new AppError('cross_origin', 'This request must come from the dashboard’s own pages.');
 }

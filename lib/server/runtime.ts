@@ -1,5 +1,6 @@
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import type { SignIn } from '@/lib/auth/sign-in';
+import type { SsoFlow } from '@/lib/auth/sso/flow';
 import type { Bus } from '@/lib/live/bus';
 import type { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import type { LoopContext } from '@/lib/pipeline/loops/context';
@@ -18,7 +19,6 @@ export interface ServerConfig {
   /** The single-file agent that hosts download. */
   agentFile: string;
   openApiFile: string;
-  hasSso: boolean;
   allowsPrivateChannels: boolean;
   adminToken?: string;
   operatorKey: string;
@@ -28,6 +28,8 @@ export interface ServerConfig {
 export interface Runtime extends LoopContext {
   bus: Bus;
   signIn: SignIn;
+  /** This is undefined unless single sign-on is set up. */
+  sso?: SsoFlow;
   admission: AdmissionController;
   metrics: Metrics;
   migrations: MigrationMeta[];

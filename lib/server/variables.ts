@@ -1,7 +1,7 @@
 // Reads the server's environment variables, which docs/configuration.md lists.
 import { z } from 'zod';
 import { USER_ROLES } from '@/lib/access/authorize';
-import type { SsoSettings } from '@/lib/auth/sso';
+import { GOOGLE_ISSUER, type SsoSettings } from '@/lib/auth/sso/settings';
 import { isLoopback } from '@/lib/wire/address';
 import { LOG_LEVELS, type LogLevel } from './log';
 
@@ -77,6 +77,8 @@ const SSO = z.object({
     ),
   RUNVIGIL_OIDC_ROLE: oneOf(USER_ROLES).default('viewer'),
   RUNVIGIL_OIDC_TRUST_EMAIL: flag,
+  RUNVIGIL_OIDC_REQUIRE_HD: flag.unwrap().optional(),
+  RUNVIGIL_OIDC_GROUPS_CLAIM: z.string().default('groups'),
 });
 
 const ssoOf = (given: z.output<typeof SSO>): SsoSettings => ({
@@ -86,6 +88,8 @@ const ssoOf = (given: z.output<typeof SSO>): SsoSettings => ({
   domains: given.RUNVIGIL_OIDC_DOMAINS,
   role: given.RUNVIGIL_OIDC_ROLE,
   trustsEmail: given.RUNVIGIL_OIDC_TRUST_EMAIL,
+  requiresHostedDomain: given.RUNVIGIL_OIDC_REQUIRE_HD ?? given.RUNVIGIL_OIDC_ISSUER.origin === GOOGLE_ISSUER,
+  groupsClaim: given.RUNVIGIL_OIDC_GROUPS_CLAIM,
 });
 
 /** An empty variable counts as unset. The error lists every problem, and quotes no value because it may be a secret. */

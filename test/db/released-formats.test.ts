@@ -1,9 +1,9 @@
-import { verifyPassword } from 'better-auth/crypto';
 import { sql } from 'drizzle-orm';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { restore } from '@/db/backup/restore';
 import { migrate } from '@/db/migrate';
+import { verifyPassword } from '@/lib/access/password-hash';
 import { passwordHashOf } from '@/lib/access/passwords';
 import { findToken } from '@/lib/access/tokens';
 import { listUsers } from '@/lib/access/users';
@@ -91,7 +91,7 @@ onBothDatabases((context) => {
     expect((await alertsAt(SAVED_AT + HOUR))[1]).toMatchObject({ kind: 'failed', ending: 'expired' });
 
     const member = (await listUsers(db, { limit: 10 })).items.find(({ role }) => role === 'member');
-    expect(await verifyPassword({ password: PASSWORD, hash: await passwordHashOf(db, member.id) })).toBe(true);
+    expect(await verifyPassword(PASSWORD, await passwordHashOf(db, member.id))).toBe(true);
     expect(await findToken(db, sampleJson('home/login.json').token)).toMatchObject({ scope: 'ingest' });
   });
 

@@ -36,7 +36,7 @@ export async function emptyTables(db) {
       set_aside as (delete from set_aside), loops as (delete from loops), projects as (delete from projects)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);
-  await db.execute(sql`delete from hosts`);
+  await db.execute(sql`with a as (delete from sso_groups) delete from hosts`);
 }
 
 const BACKENDS = [

@@ -7,10 +7,11 @@ import { Button } from '@/app/_ui/controls';
 import { Form, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
-import { PasswordField } from '@/app/_ui/password-field';
 import { describeProjects, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { User } from '@/lib/access/users';
+import type { Account } from '@/lib/auth/account';
 import { NotificationsPanel } from './notifications-panel';
+import { PasswordPanel } from './password-panel';
 
 const change = (fields: object): Promise<unknown> => send('PATCH', '/account', fields);
 
@@ -30,31 +31,8 @@ function Profile({ user: { name, email, role, projects } }: { user: User }): Rea
   );
 }
 
-function Password({ user: { email, hasPassword } }: { user: User }): ReactNode {
-  const action = useAction(change);
-  if (email !== null && !hasPassword) return null;
-  return (
-    <Panel title="Password" padded>
-      <Form action={action} submit="Set the password" onSubmit={(form) => action.mutate(Object.fromEntries(form))}>
-        {email === null ? (
-          <>
-            <p className="text-soft">
-              You came by a printed link. With an address and a password you need none, and the server stops printing
-              them.
-            </p>
-            <TextField type="email" label="Email address" name="email" autoComplete="username" required />
-          </>
-        ) : (
-          <PasswordField label="Current password" name="currentPassword" />
-        )}
-        <PasswordField key={email} label="New password" name="password" isNew />
-      </Form>
-    </Panel>
-  );
-}
-
 export function AccountView(): ReactNode {
-  const query = useApi<User>('/account', {}, { isCostly: true });
+  const query = useApi<Account>('/account', {}, { isCostly: true });
   return (
     <div className="mx-auto flex w-full max-w-lg flex-col gap-section">
       <PageHeader title="Your account">
@@ -67,7 +45,7 @@ export function AccountView(): ReactNode {
           <>
             <Profile user={user} />
             <NotificationsPanel />
-            <Password user={user} />
+            <PasswordPanel account={user} />
           </>
         )}
       </Loaded>

@@ -18,17 +18,43 @@ interface ProjectsFieldProps {
   onChange(value: Grant[] | null): void;
 }
 
-/** Chooses between all projects and some, with a role in each. */
-export function ProjectsField({ value, labels = USER_LABELS, onChange }: ProjectsFieldProps): ReactNode {
+interface ProjectRolesProps extends Pick<ProjectsFieldProps, 'labels'> {
+  value: Grant[];
+  onChange(value: Grant[]): void;
+}
+
+/** Lists every project with a menu for the role in it. */
+export function ProjectRoles({ value, labels = USER_LABELS, onChange }: ProjectRolesProps): ReactNode {
   const known = useWholeList<ProjectSummary>('/projects').data?.map(({ name }) => name) ?? [];
-  const names = distinctValues([...known, ...(value ?? []).map(({ project }) => project)]).sort(byText);
+  const names = distinctValues([...known, ...value.map(({ project }) => project)]).sort(byText);
   const choices = PROJECT_ROLES.map((role) => ({ value: role, label: labels[role] }));
 
   function setRole(project: string, role: ProjectRole | null): void {
-    const others = (value ?? []).filter((grant) => grant.project !== project);
+    const others = value.filter((grant) => grant.project !== project);
     onChange(role ? [...others, { project, role }] : others);
   }
 
+  if (names.length === 0) return <p className="text-soft">A project appears here with its first session.</p>;
+  return (
+    <ul className="max-h-64 divide-y overflow-auto rounded-control border">
+      {names.map((project) => (
+        <li key={project} className="flex items-center justify-between gap-3 py-1.5 pr-1.5 pl-2.5">
+          <span className="wrap-anywhere min-w-0">{project}</span>
+          <Select
+            label={`Access to ${project}`}
+            any="No access"
+            choices={choices}
+            value={value.find((grant) => grant.project === project)?.role ?? null}
+            onChange={(role) => setRole(project, role as ProjectRole | null)}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Chooses between all projects and some, with a role in each. */
+export function ProjectsField({ value, labels, onChange }: ProjectsFieldProps): ReactNode {
   return (
     <>
       <SelectField
@@ -39,23 +65,7 @@ export function ProjectsField({ value, labels = USER_LABELS, onChange }: Project
         value={value && 'some'}
         onChange={(chosen) => onChange(chosen ? [] : null)}
       />
-      {value && names.length === 0 && <p className="text-soft">A project appears here with its first session.</p>}
-      {value && names.length > 0 && (
-        <ul className="max-h-64 divide-y overflow-auto rounded-control border">
-          {names.map((project) => (
-            <li key={project} className="flex items-center justify-between gap-3 py-1.5 pr-1.5 pl-2.5">
-              <span className="wrap-anywhere min-w-0">{project}</span>
-              <Select
-                label={`Access to ${project}`}
-                any="No access"
-                choices={choices}
-                value={value.find((grant) => grant.project === project)?.role ?? null}
-                onChange={(role) => setRole(project, role as ProjectRole | null)}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
+      {value && <ProjectRoles value={value} labels={labels} onChange={onChange} />}
     </>
   );
 }

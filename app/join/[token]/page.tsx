@@ -7,14 +7,17 @@ import { Notice } from '@/app/_ui/notice';
 import { PasswordField } from '@/app/_ui/password-field';
 import { ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import { SignInForm } from '@/app/_ui/sign-in-form';
-import { findInvitation, invitationNotFound } from '@/lib/access/invitations';
+import { countInvitationsBy, findInvitation, invitationNotFound } from '@/lib/access/invitations';
+import { activeUserIdOf } from '@/lib/access/users';
+import { plural } from '@/lib/base/format';
+import { ssoPath } from '@/lib/base/paths';
 import { getRuntime } from '@/lib/server/runtime';
 
 export const metadata: Metadata = { title: 'Join' };
 
 export default async function JoinPage({ params }: { params: Promise<{ token: string }> }): Promise<ReactNode> {
   const { token } = await params;
-  const { db, config, now } = getRuntime();
+  const { db, sso, now } = getRuntime();
   const invitation = await findInvitation(db, token, now());
   if (!invitation) {
     return (
@@ -25,9 +28,21 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
     );
   }
   const { email, name, role } = invitation;
+  const userId = await activeUserIdOf(db, email);
+  const ownInvitations = userId ? await countInvitationsBy(db, { id: userId, email }, now()) : 0;
   return (
     <AuthLayout title={name === null ? 'Join your team' : 'Choose a new password'}>
-      {config.hasSso && name === null && <ButtonAnchor href="/sign-in/sso">Join by single sign-on</ButtonAnchor>}
+      {sso && (
+        <ButtonAnchor href={ssoPath()}>
+          {name === null ? 'Join by single sign-on' : 'Use single sign-on instead'}
+        </ButtonAnchor>
+      )}
+      {ownInvitations > 0 && (
+        <Notice tone="caution">
+          A reset withdraws the {plural(ownInvitations, 'open invitation')} that you made for others, in case someone
+          else knew your password.
+        </Notice>
+      )}
       <SignInForm path="/join" submit={name === null ? 'Join' : 'Save and sign in'}>
         <input type="hidden" name="token" value={token} />
         <TextField

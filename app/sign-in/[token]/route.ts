@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { recordChange } from '@/lib/audit/log';
-import { signInPathFor } from '@/lib/auth/sign-in-errors';
+import { signInPath } from '@/lib/base/paths';
 import { clientAddressOf } from '@/lib/http/client-address';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
@@ -11,7 +11,7 @@ const params = z.object({ token: nameParam });
 export const GET = openRoute(
   { summary: 'Sign in with a printed link', params, status: 303 },
   async ({ request, runtime, params }) => {
-    const cookies = await runtime.signIn.withLink(params.token, request.headers);
+    const cookies = await runtime.signIn.withLink(params.token);
     if (cookies.length > 0)
       await recordChange(runtime.db, {
         at: runtime.now(),
@@ -19,7 +19,7 @@ export const GET = openRoute(
         action: 'link.use',
         details: { client: clientAddressOf(request) },
       });
-    return withCookies(cookies, cookies.length > 0 ? '/' : signInPathFor('expired'));
+    return withCookies(cookies, cookies.length > 0 ? '/' : signInPath('/', 'expired'));
   },
 );
 

@@ -27,6 +27,7 @@ const OPEN = [
   '/sign-in',
   '/sign-in/any',
   '/sign-in/sso',
+  '/sign-out',
 ];
 
 const ROUTES = filesNamed('route.ts')
@@ -38,7 +39,7 @@ const ROUTES = filesNamed('route.ts')
   )
   .filter(([, url]) => !OPEN.includes(url));
 
-const SETTINGS = /tokens|rules|channels|policy|prices|users|invitations|audit|storage|loops|set-aside/;
+const SETTINGS = /tokens|rules|channels|policy|prices|users|invitations|audit|storage|loops|set-aside|sso-groups/;
 
 const statusOf = async (route, init) => {
   const response = await server.request(route, init);
@@ -63,13 +64,15 @@ test.each(
   filesNamed('page.tsx')
     .map(urlOf)
     .filter((url) => !OPEN.includes(url)),
-)('the page %s sends a stranger to sign in', async (url) => {
-  expect((await server.request(url, { token: null })).headers.get('location')).toBe('/sign-in');
+)('the page %s sends a stranger to sign in, and remembers the link', async (url) => {
+  const next = `${url}?event=e1`;
+  const location = (await server.request(next, { token: null })).headers.get('location');
+  expect(location).toBe(`/sign-in?${new URLSearchParams({ next })}`);
 });
 
 async function reachableWith(token, headers) {
   const reachable = [];
-  for (const [method, url] of ROUTES.filter(([, url]) => url !== '/sign-out'))
+  for (const [method, url] of ROUTES)
     if ((await statusOf(url, { method, token, headers })) !== 403) reachable.push(`${method} ${url}`);
   return reachable;
 }
@@ -210,4 +213,18 @@ test('signing out ends the sign-in on the server too', async () => {
   expect(await statusOf('/api/v1/sessions', asAdmin)).toBe(200);
   await statusOf('/sign-out', { ...asAdmin, method: 'POST' });
   expect(await statusOf('/api/v1/sessions', asAdmin)).toBe(401);
+});
+
+test('signing out leads to a page even the second time, and neither another site nor a plain link can do it', async () => {
+  const headers = { cookie: await cookie(), origin: server.url };
+  const signOut = async (init) => {
+    const { headers: answer } = await server.request('/sign-out', { token: null, method: 'POST', headers, ...init });
+    return [answer.get('location'), await statusOf('/api/v1/sessions', { token: null, headers })];
+  };
+  expect(await signOut({ headers: { ...headers, origin: 'http://127.0.0.1:1' } })).toEqual(['/account', 200]);
+  expect(await signOut({ method: 'GET' })).toEqual(['/account', 200]);
+  expect([await signOut(), await signOut()]).toEqual([
+    ['/sign-in', 401],
+    ['/sign-in', 401],
+  ]);
 });

@@ -57,7 +57,7 @@ test('inviting a user again is refused, and the invitations of a removed admin e
   expect((await accept(server, url)).status).toBe(404);
 });
 
-test('a change of password ends the invitations that whoever had the old one may have made', async () => {
+test('a change of password ends the reset link that whoever had the old one may have made', async () => {
   const admin = await join(server, 'admin');
   const { url } = await admin.api('/invitations', {
     method: 'POST',
@@ -65,6 +65,26 @@ test('a change of password ends the invitations that whoever had the old one may
   });
   await admin.api('/account', patch({ currentPassword: PASSWORD, password: 'another long password' }));
   expect((await accept(server, url)).status).toBe(404);
+});
+
+test('a change of password keeps the invitations that the admin made for others, and a reset ends them', async () => {
+  const admin = await join(server, 'admin');
+  const [kept, ended] = [
+    await invite(admin, 'kept@example.com', 'member'),
+    await invite(admin, 'ended@example.com', 'member'),
+  ];
+  const change = patch({ currentPassword: PASSWORD, password: 'another long password' });
+  expect([(await admin.api('/account', change)).openInvitations, (await accept(server, kept.url)).status]).toEqual([
+    2, 204,
+  ]);
+
+  const { url } = await server.api('/invitations', {
+    method: 'POST',
+    json: { email: admin.email, role: 'admin', reset: true },
+  });
+  expect(await (await fetch(url)).text()).toContain('1 open invitation');
+  await accept(server, url);
+  expect((await accept(server, ended.url)).status).toBe(404);
 });
 
 test('a printed link stops working when an admin gets a password', async () => {

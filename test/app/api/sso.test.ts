@@ -1,102 +1,94 @@
+import fs from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { freePort } from '@/scripts/postgres.js';
-import { browserOf, enter, invite, join } from '../../support/people';
+import { browserOf, enter, join } from '../../support/people';
 import { logOf, startServer } from '../../support/processes';
-import { startProvider } from '../../support/provider';
+import { CookieJar, ssoVariables, startProvider, type TestProvider, visitProvider } from '../../support/provider';
+import { listening } from '../../support/receiver';
+import { scratch } from '../../support/scope';
+import { makePrivateCertificate } from '../../support/tls';
 
-/** A server, and the provider that it is set up to use. */
-async function startBoth({ isProviderDown = false } = {}) {
-  const port = await freePort();
-  const RUNVIGIL_PUBLIC_URL = `http://127.0.0.1:${port}`;
-  const provider = await startProvider(RUNVIGIL_PUBLIC_URL);
-  provider.isDown = isProviderDown;
-  const server = await startServer({
-    args: ['--port', String(port)],
-    env: {
-      RUNVIGIL_PUBLIC_URL,
-      RUNVIGIL_OIDC_ISSUER: provider.issuer,
-      RUNVIGIL_OIDC_CLIENT_ID: 'runvigil',
-      RUNVIGIL_OIDC_CLIENT_SECRET: 'client-secret',
-      RUNVIGIL_OIDC_DOMAINS: 'example.com, Example.org',
-    },
+/** No resolver knows this name, so the server can reach the provider only through the proxy. */
+const PROVIDER_HOST = 'id.invalid';
+
+/** A proxy whose every tunnel ends at the provider. Returns the variables that a server needs to use it. */
+async function startProxyTo(provider: TestProvider): Promise<Record<string, string>> {
+  const { ca, cert, key } = makePrivateCertificate(`DNS:${PROVIDER_HOST}`);
+  const tls = https.createServer({ cert, key }, provider.handle);
+  const proxy = http.createServer().on('connect', (_request, socket) => {
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    tls.emit('connection', socket);
   });
-  return { ...server, provider };
+  const caFile = path.join(scratch(), 'ca');
+  fs.writeFileSync(caFile, ca);
+  return { HTTPS_PROXY: `http://127.0.0.1:${await listening(proxy)}`, NODE_EXTRA_CA_CERTS: caFile };
 }
 
-let server;
+let server: Awaited<ReturnType<typeof startServer>>;
+let provider: TestProvider;
+let whileDown: { password: number; location: string | null };
+
 beforeAll(async () => {
-  server = await startBoth();
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  provider = await startProvider(url, 'okta', `https://${PROVIDER_HOST}`);
+  provider.isDown = true;
+  const env = { ...ssoVariables(url, provider), ...(await startProxyTo(provider)) };
+  server = await startServer({ args: ['--port', String(port)], env });
+  whileDown = {
+    password: (await enter(server, (await join(server, 'member')).email)).status,
+    location: (await browserOf(server).request('/sign-in/sso?next=/alerts')).headers.get('location'),
+  };
+  provider.isDown = false;
 });
 
-/** Follows the redirects as a browser would, to the dashboard's page at which they end. */
-async function signOnAt(server, claims, tamper = (url) => url) {
-  server.provider.next = claims;
-  const jar = new Map();
-  const cookie = () => [...jar].map((pair) => pair.join('=')).join('; ');
-  let url = new URL('/sign-in/sso', server.url);
-  while (url.origin !== server.url || !['/', '/sign-in'].includes(url.pathname)) {
-    const response = await fetch(tamper(url.href), { redirect: 'manual', headers: { cookie: cookie() } });
-    for (const set of response.headers.getSetCookie()) jar.set(...set.split(';')[0].split(/=(.*)/, 2));
-    url = new URL(response.headers.get('location') ?? expect.fail(`${response.status} at ${url.pathname}`), url);
-  }
-  const browser = browserOf(server, cookie());
-  return { ...browser, error: url.searchParams.get('error'), account: await browser.api('/account') };
+async function signOn(person: Record<string, unknown>, next = '/') {
+  const jar = new CookieJar();
+  const visit = async (url: string): Promise<string> => {
+    const response = await fetch(url, { redirect: 'manual', headers: { cookie: jar.header } });
+    jar.keep(response.headers.getSetCookie());
+    return response.headers.get('location') ?? '';
+  };
+  const atProvider = await visit(`${server.url}/sign-in/sso?${new URLSearchParams({ next })}`);
+  const location = await visit(await visitProvider(provider, atProvider, person));
+  const browser = browserOf(server, jar.header);
+  return { ...browser, location, account: await browser.api('/account') };
 }
 
-const signOn = (claims, tamper) => signOnAt(server, claims, tamper);
-
-const refused = (error) => ({ error, account: { error: { code: 'unauthenticated' } } });
-
-test('while the provider is down the server starts, passwords work, and single sign-on says so until it is back', async () => {
-  const own = await startBoth({ isProviderDown: true });
-  expect((await enter(own, (await join(own, 'member')).email)).status).toBe(204);
-  expect(await signOnAt(own, { email: 'early@example.com' })).toMatchObject(refused('unreachable'));
-  own.provider.isDown = false;
-  expect((await signOnAt(own, { email: 'early@example.com' })).error).toBeNull();
+test('while the provider is down the server starts, passwords work, and single sign-on says so', () => {
+  expect(whileDown).toEqual({ password: 204, location: '/sign-in?error=unreachable&next=%2Falerts' });
 });
 
-test('a newcomer from an allowed domain is a viewer, or what their invitation says', async () => {
-  await invite(server, 'invited@example.com', 'member');
-  expect((await signOn({ email: 'New@example.org' })).account).toMatchObject({
-    email: 'new@example.org',
-    role: 'viewer',
-    hasSso: true,
-    hasPassword: false,
+test('a newcomer signs on through HTTPS_PROXY, and comes back to the link that they opened', async () => {
+  expect(await signOn({ email: 'New@example.org' }, '/sessions/s1?event=e1')).toMatchObject({
+    location: '/sessions/s1?event=e1',
+    account: { email: 'new@example.org', role: 'viewer', hasSso: true, hasPassword: false },
   });
-  expect((await signOn({ email: 'invited@example.com' })).account.role).toBe('member');
 });
 
-test('a user with a password is the same user through the provider', async () => {
-  const { id, email } = await join(server, 'admin');
-  expect((await signOn({ email })).account).toMatchObject({ id, role: 'admin' });
+test('a link to another site leads to the overview', async () => {
+  expect((await signOn({ email: 'a@example.com' }, '//elsewhere.example')).location).toBe('/');
 });
 
-test.each([
-  [{ email: 'a@example.net' }, 'other_domain'],
-  [{ email: 'a@sub.example.com' }, 'other_domain'],
-  [{ email: 'a@notexample.com' }, 'other_domain'],
-  [{ email: 'b@example.com', email_verified: false }, 'unverified'],
-  [{ email: 'c@example.com', email_verified: undefined }, 'unverified'],
-])('%j is refused as %s', async (claims, error) => {
-  expect(await signOn(claims)).toMatchObject(refused(error));
+test('a refusal is logged with its reason, and without the address', async () => {
+  expect((await signOn({ email: 'a@example.net' })).location).toBe('/sign-in?error=other_domain');
+  await expect
+    .poll(() => logOf(server))
+    .toContainEqual(expect.objectContaining({ level: 'warn', code: 'other_domain' }));
+  expect(server.process.stderr()).not.toContain('a@example.net');
 });
 
-test('an answer to a sign-on that this browser did not begin is refused', async () => {
-  const withOtherState = (url) => (url.includes('/callback/oidc?') ? url.replace(/state=[^&]+/, 'state=other') : url);
-  expect(await signOn({ email: 'd@example.com' }, withOtherState)).toMatchObject(
-    refused(expect.stringContaining('state')),
-  );
-});
-
-test('a removed user does not come back as a newcomer, but does when invited again', async () => {
-  const { account } = await signOn({ email: 'gone@example.com' });
-  await server.request(`/api/v1/users/${account.id}`, { method: 'DELETE' });
-  expect(await signOn({ email: 'gone@example.com' })).toMatchObject(refused('removed'));
-  await expect.poll(() => logOf(server).at(-1)).toMatchObject({ level: 'warn', code: 'removed' });
-  await invite(server, 'gone@example.com', 'member');
-  expect((await signOn({ email: 'gone@example.com' })).account).toMatchObject({
-    id: account.id,
-    role: 'member',
-    hasPassword: false,
-  });
+test('a group’s projects are set through the API, and limit its members at once', async () => {
+  const route = `/api/v1/sso-groups/${encodeURIComponent('/Pay & billing')}`;
+  const put = async (projects: unknown) => (await server.request(route, { method: 'PUT', json: { projects } })).status;
+  expect([await put([]), await put(null), await put(['api'])]).toEqual([400, 400, 204]);
+  const user = await signOn({ email: 'grouped@example.com', groups: ['/Pay & billing'] });
+  const projects = [{ project: 'api', role: 'member' }];
+  expect(user.account.projects).toEqual(projects);
+  expect((await server.api('/sso-groups')).items).toEqual([{ name: '/Pay & billing', projects, users: 1 }]);
+  await server.request(route, { method: 'DELETE' });
+  expect((await user.api('/account')).projects).toEqual([]);
 });

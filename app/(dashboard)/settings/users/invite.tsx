@@ -14,7 +14,7 @@ import { isLoopback } from '@/lib/wire/address';
 import { ProjectsField } from '../projects-field';
 
 /** If a `user` is given, the link resets that user's password. */
-export function InviteForm({ user }: { user?: { email: string; role: UserRole } }): ReactNode {
+export function InviteForm({ user }: { user?: { email: string; role: UserRole; hasSso: boolean } }): ReactNode {
   const [role, setRole] = useState<UserRole>(user?.role ?? 'member');
   const [projects, setProjects] = useState<Grant[] | null>(null);
   const limit = role === 'admin' ? null : projects;
@@ -45,6 +45,8 @@ export function InviteForm({ user }: { user?: { email: string; role: UserRole } 
       {user ? (
         <p className="wrap-anywhere">
           Whoever has the link can choose a new password for {user.email}. The old one works until then.
+          {user.hasSso &&
+            ` For ${INVITATION_DAYS} days, a new account with this address at your sign-on provider can also take this user’s place, without the link.`}
         </p>
       ) : (
         <>

@@ -25,13 +25,13 @@ const signInMethodsOf = ({ hasPassword, hasSso }: User): string =>
   [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
 
 function UserActions({ user }: { user: User }): ReactNode {
-  const { id, name, email, role, hasPassword } = user;
+  const { id, name, email, role, hasSso } = user;
   return (
     <div className="flex flex-wrap justify-end gap-2">
       <UserProjectsButton user={user} />
-      {email && hasPassword && (
-        <DialogButton small label="Reset…" title={`Reset the password of ${name}`}>
-          {() => <InviteForm user={{ email, role }} />}
+      {email && (
+        <DialogButton small label="Reset…" title={`Reset how ${name} signs in`}>
+          {() => <InviteForm user={{ email, role, hasSso }} />}
         </DialogButton>
       )}
       <RemoveButton

@@ -1,10 +1,9 @@
-import { userSchema } from '@/lib/access/users';
-import { accountChangeSchema, changeAccount, loadAccount } from '@/lib/auth/account';
+import { accountChangeSchema, accountSchema, changeAccount, loadAccount } from '@/lib/auth/account';
 import { clientAddressOf } from '@/lib/http/client-address';
 import { route } from '@/lib/http/route';
 
 export const GET = route(
-  { right: 'account', summary: 'Your own account', response: userSchema },
+  { right: 'account', summary: 'Your own account', response: accountSchema },
   ({ runtime, principal }) => loadAccount(runtime, principal),
 );
 
@@ -13,7 +12,7 @@ export const PATCH = route(
     right: 'account',
     summary: 'Change your name or password',
     body: accountChangeSchema,
-    response: userSchema,
+    response: accountSchema,
     audit: 'account.change',
     auditDetails: ({ body: { password, currentPassword: _given, ...open } }) => ({
       ...open,

@@ -1,17 +1,12 @@
-import { signInPathFor } from '@/lib/auth/sign-in-errors';
+import { signInPath } from '@/lib/base/paths';
 import { withCookies } from '@/lib/http/responses';
 import { openRoute } from '@/lib/http/route';
 
 export const GET = openRoute(
   { summary: 'Where the sign-on provider sends the browser back', status: 303 },
-  async ({ request, runtime }) => {
-    if (!runtime.config.hasSso) return withCookies([], '/sign-in');
-    const response = await runtime.signIn.finishSso(request).catch((error: unknown) => {
-      runtime.log.failure('Single sign-on', error);
-      return withCookies([], signInPathFor('unreachable'));
-    });
-    const code = /[?&]error=(\w{1,40})/.exec(response.headers.get('location') ?? '')?.[1];
-    if (code) runtime.log.warn({ code }, 'Single sign-on let nobody in');
-    return response;
+  async ({ request, runtime: { sso } }) => {
+    if (!sso) return withCookies([], signInPath());
+    const { cookies, location } = await sso.finish(request);
+    return withCookies(cookies, location);
   },
 );
