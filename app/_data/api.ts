@@ -1,11 +1,15 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { FieldIssue } from '@/lib/base/errors';
 import { type Params, signInPath, withParams } from '@/lib/base/paths';
 import { RELATIVE_TIME_REFRESH_MS } from '@/lib/live/intervals';
+import { describeFailure, UNREACHABLE } from './failure-text';
 
+/** Its message is ready to be shown. Its status is 0 if no answer arrived. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly fields: FieldIssue[] = [],
   ) {
     super(message);
   }
@@ -21,11 +25,13 @@ function redirectToSignIn(): void {
 }
 
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
-  const response = await fetch(`/api/v1${path}`, init);
+  const response = await fetch(`/api/v1${path}`, init).catch(() => {
+    throw new ApiError(0, UNREACHABLE);
+  });
   const body = await response.json().catch(() => undefined);
   if (body?.error?.code === 'unauthenticated') redirectToSignIn();
-  if (!response.ok)
-    throw new ApiError(response.status, body?.error?.message ?? `The server answered HTTP ${response.status}.`);
+  if (!response.ok || (body === undefined && response.status !== 204))
+    throw new ApiError(response.status, describeFailure(response.status, body?.error), body?.error?.fields);
   return body as Result;
 }
 

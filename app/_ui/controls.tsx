@@ -1,14 +1,17 @@
 import clsx from 'clsx';
 import { ChevronDown, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 
 export const CONTROL =
-  'h-control rounded-control border border-line-strong bg-panel px-2.5 disabled:bg-sunken disabled:text-soft';
+  'h-control rounded-control border border-line-strong bg-panel px-2.5 aria-invalid:border-bad disabled:bg-sunken disabled:text-soft';
 
 const BUTTON =
-  'inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap rounded-control font-medium disabled:opacity-50';
+  'inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap rounded-control font-medium disabled:opacity-50 aria-disabled:opacity-50';
 const PLAIN = 'border border-line-strong bg-panel text-ink not-disabled:hover:bg-sunken';
+
+/** The second click of a double click. */
+export const isRepeatedClick = ({ detail }: MouseEvent): boolean => detail > 1;
 
 /** A `small` button fits in a table's row without making it taller, and is clickable above the row's link. */
 export function Button({
@@ -96,6 +99,8 @@ interface SelectProps {
   label: string;
   /** A form passes an id. The select then fills its column, and is labelled by the form's `<label>`. */
   id?: string;
+  'aria-describedby'?: string;
+  'aria-invalid'?: boolean;
   value: string | null;
   choices: { value: string; label: string }[];
   /** The label of the choice that selects nothing, if there is one. */
@@ -106,13 +111,14 @@ interface SelectProps {
 export const choicesOf = (values: string[] = []): SelectProps['choices'] =>
   values.map((value) => ({ value, label: value }));
 
-export function Select({ label, id, value, choices, any, onChange }: SelectProps): ReactNode {
+export function Select({ label, id, value, choices, any, onChange, ...aria }: SelectProps): ReactNode {
   // The URL can have a value that is not among the choices, and the control must still show it.
   const all =
     value && !choices.some((choice) => choice.value === value) ? [...choices, { value, label: value }] : choices;
   return (
     <span className="relative inline-flex items-center">
       <select
+        {...aria}
         id={id}
         aria-label={id ? undefined : label}
         value={value ?? ''}

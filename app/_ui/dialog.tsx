@@ -1,7 +1,7 @@
 'use client';
 
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { Button, IconButton } from './controls';
 
@@ -14,11 +14,13 @@ interface DialogProps {
 /** The dialog is open for as long as it is rendered. The native element keeps the focus inside and closes on Escape. */
 export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
+  // The focus moves before the next key press is handled, so that nothing typed is lost.
+  useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
-    return () => opener?.focus();
+    // The page cannot take the focus until the dialog has been removed.
+    return () => queueMicrotask(() => opener?.focus());
   }, []);
 
   return (

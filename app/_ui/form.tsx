@@ -2,28 +2,57 @@
 
 import clsx from 'clsx';
 import { Check } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId } from 'react';
-import { Button, CONTROL, Select } from './controls';
+import {
+  type ComponentProps,
+  createContext,
+  type ReactNode,
+  useContext,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
+import { ApiError } from '../_data/api';
+import { asSentence } from '../_data/failure-text';
+import { Button, CONTROL, isRepeatedClick, Select } from './controls';
 import { Notice } from './notice';
+
+const FormError = createContext<Error | null>(null);
+
+function useFieldError(name: string | undefined): string | undefined {
+  const error = useContext(FormError);
+  const issues = error instanceof ApiError ? error.fields : [];
+  const issue = issues.find(({ field }) => field === name || field.startsWith(`${name}.`));
+  return issue && asSentence(`This ${issue.message}`);
+}
 
 interface FieldProps {
   label: string;
+  /** The field's name in the API. If the server refuses its value, the reason is shown below the control. */
+  name?: string;
   hint?: ReactNode;
   className?: string;
-  /** Gets the attributes that tie the control to its label and hint. */
-  children(attributes: { id: string; 'aria-describedby'?: string }): ReactNode;
+  /** Gets the attributes that tie the control to its label, and to its hint or error. */
+  children(attributes: { id: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }): ReactNode;
 }
 
-export function Field({ label, hint, className, children }: FieldProps): ReactNode {
+export function Field({ label, name, hint, className, children }: FieldProps): ReactNode {
   const id = useId();
+  const error = useFieldError(name);
+  const noteId = error || hint ? `${id}-note` : undefined;
   return (
     <div className={clsx('flex min-w-0 flex-col gap-1', className)}>
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
-      {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
-      {hint && (
-        <p id={`${id}-hint`} className="text-faint text-small">
+      {children({ id, 'aria-describedby': noteId, 'aria-invalid': error ? true : undefined })}
+      {error && (
+        <p id={noteId} role="alert" className="wrap-anywhere text-bad text-small">
+          {error}
+        </p>
+      )}
+      {hint && !error && (
+        <p id={noteId} className="text-faint text-small">
           {hint}
         </p>
       )}
@@ -38,7 +67,7 @@ export function TextField({
   ...props
 }: ComponentProps<'input'> & Omit<FieldProps, 'children'>): ReactNode {
   return (
-    <Field label={label} hint={hint} className={className}>
+    <Field label={label} name={props.name} hint={hint} className={className}>
       {(attributes) => (
         <input type="text" {...attributes} {...props} className={clsx(CONTROL, 'w-full placeholder:text-faint')} />
       )}
@@ -48,12 +77,13 @@ export function TextField({
 
 export function SelectField({
   label,
+  name,
   hint,
   ...props
-}: ComponentProps<typeof Select> & Pick<FieldProps, 'hint'>): ReactNode {
+}: ComponentProps<typeof Select> & Pick<FieldProps, 'name' | 'hint'>): ReactNode {
   return (
-    <Field label={label} hint={hint}>
-      {({ id }) => <Select id={id} label={label} {...props} />}
+    <Field label={label} name={name} hint={hint}>
+      {(attributes) => <Select {...attributes} label={label} {...props} />}
     </Field>
   );
 }
@@ -88,25 +118,43 @@ interface FormProps {
 
 /** Uses `onSubmit` because React's `action` would clear the fields even when the server refuses them. */
 export function Form({ action, submit, more, onSubmit, children }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const [isErrorAtField, setIsErrorAtField] = useState(false);
+  const [isEdited, setIsEdited] = useState(false);
+  useLayoutEffect(() => {
+    const invalid = action.error && form.current?.querySelector<HTMLElement>('[aria-invalid=true]');
+    setIsErrorAtField(Boolean(invalid));
+    invalid?.focus();
+  }, [action.error]);
+
   return (
     <form
+      ref={form}
       // If the form is submitted before its script loads, a GET would put the password in the URL.
       method="post"
       className="flex flex-col gap-4"
+      onChange={() => setIsEdited(true)}
       onSubmit={(event) => {
         event.preventDefault();
+        if (action.isPending) return;
+        setIsEdited(false);
         onSubmit(new FormData(event.currentTarget));
       }}
     >
-      {children}
-      <Failure error={action.error} />
+      <FormError value={action.error}>{children}</FormError>
+      {!isErrorAtField && <Failure error={action.error} />}
       <div className="flex flex-wrap items-center gap-2">
-        <Button type="submit" primary disabled={action.isPending}>
+        <Button
+          type="submit"
+          primary
+          disabled={action.isPending}
+          onClick={(event) => isRepeatedClick(event) && event.preventDefault()}
+        >
           {submit}
         </Button>
         {more}
         <span role="status" className="flex items-center gap-1 text-good">
-          {action.isSuccess && (
+          {action.isSuccess && !isEdited && (
             <>
               <Check className="size-3.5" aria-hidden /> Saved
             </>

@@ -40,9 +40,7 @@ export function Loaded<Data>({
   if (query.error) {
     return (
       <div role="alert" className="p-gutter">
-        <Notice tone="bad">
-          {query.error instanceof ApiError ? query.error.message : 'The server cannot be reached.'}
-        </Notice>
+        <Notice tone="bad">{query.error.message}</Notice>
       </div>
     );
   }

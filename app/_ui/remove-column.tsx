@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { send } from '../_data/api';
 import { useAction } from '../_data/use-action';
-import { Button } from './controls';
+import { ActionButton } from './action-button';
 import type { Column } from './table';
 
 interface RemoveButtonProps {
@@ -15,18 +15,11 @@ interface RemoveButtonProps {
 }
 
 export function RemoveButton({ verb, name, consequence, path }: RemoveButtonProps): ReactNode {
-  const { mutate, isPending } = useAction(() => send('DELETE', path));
+  const action = useAction(() => send('DELETE', path));
   return (
-    <Button
-      small
-      aria-label={`${verb} ${name}`}
-      disabled={isPending}
-      onClick={() =>
-        confirm(`${verb} ${name}? ${consequence}`) && mutate(undefined, { onError: ({ message }) => alert(message) })
-      }
-    >
+    <ActionButton small aria-label={`${verb} ${name}`} action={action} question={`${verb} ${name}? ${consequence}`}>
       {verb}
-    </Button>
+    </ActionButton>
   );
 }
 

@@ -1,6 +1,6 @@
 // Checks the body of a request that creates or changes a channel.
 import { z } from 'zod';
-import { AppError, parseInput } from '@/lib/base/errors';
+import { AppError, invalidField, parseInput } from '@/lib/base/errors';
 import { isKnownPrivate, PRIVATE_REFUSED } from './address';
 import type { ChannelRow } from './attempts';
 import type { Target } from './channel-type';
@@ -29,7 +29,7 @@ function parseRouting(body: unknown): { routing: Routing; type: string; targetFi
   const { type, ...given } = parseInput(routingSchema, body);
   const routing = routingOf(given);
   if (routing.digest !== 'off' && !channelTypeOf(type).sendDigest)
-    throw new AppError('invalid_request', `digest: a ${type} channel cannot carry one`);
+    throw invalidField('digest', `must be off for a ${type} channel`);
   const targetFields = Object.entries(given).filter(([field, value]) => !(field in routing) && value !== null);
   return { routing, type, targetFields };
 }
@@ -40,7 +40,9 @@ export function parseChannel(body: unknown): ChannelInput {
 }
 
 export async function refusePrivate(url: string, allowsPrivate: boolean): Promise<void> {
-  if (!allowsPrivate && (await isKnownPrivate(new URL(url)))) throw new AppError('private_address', PRIVATE_REFUSED);
+  if (allowsPrivate || !(await isKnownPrivate(new URL(url)))) return;
+  const message = 'is a private address. Give a public one, or start the server with RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS=1';
+  throw new AppError('private_address', PRIVATE_REFUSED, undefined, [{ field: 'url', message }]);
 }
 
 const hostAndPortOf = (address: unknown): string | undefined => URL.parse(String(address))?.host;
@@ -67,7 +69,7 @@ export function patchChannel(before: ChannelRow, target: Target | undefined, bod
   const required = droppedSecrets.find((name) => !channelTypeOf(type).fields[name]?.optional);
   if (required) {
     const reason = target ? 'when the host or port changes' : 'because the server lacks the key to the stored one';
-    throw new AppError('invalid_request', `${required}: must be given again ${reason}`);
+    throw invalidField(required, `must be given again ${reason}`);
   }
   const kept = Object.entries(target ?? fields).filter(([name]) => !droppedSecrets.includes(name));
   return { after: parseChannel({ ...routingOf(before), ...Object.fromEntries(kept), ...patch, type }), droppedSecrets };

@@ -45,7 +45,7 @@ export const commandRequestSchema = z
       .optional()
       .describe('The number of the run that is meant. If it is not the latest, nothing is sent.'),
   })
-  .refine(({ type, text }) => type !== 'message' || text?.trim(), { path: ['text'], error: 'a message needs one' });
+  .refine(({ type, text }) => type !== 'message' || text?.trim(), { path: ['text'], error: 'must not be empty' });
 
 export function presentCommand(
   { id, type, outcome, sentBy, createdAt, deliveredAt, savedTokens }: typeof commands.$inferSelect,

@@ -35,6 +35,10 @@ export const errorSchema = z.object({
   error: z.object({
     code: z.string().describe('A stable name for programs to test, such as `not_found`.'),
     message: z.string().describe('A sentence for people.'),
+    fields: z
+      .array(z.object({ field: z.string(), message: z.string() }))
+      .optional()
+      .describe('The fields at fault, each with a phrase such as "must not be empty".'),
   }),
 });
 
@@ -49,16 +53,18 @@ function asAppError(error: unknown, log: Log): AppError {
   if (isAppError(error)) return error;
   log.failure('A request', error);
   const outage = describeOutage(error);
-  return outage ? unavailable(outage) : new AppError('internal', 'The server failed. Its log has the cause.');
+  return outage
+    ? unavailable(outage)
+    : new AppError('internal', 'The server failed. Try again, and if that fails too, look in its log.');
 }
 
 export function errorResponse(error: unknown, log: Log): Response {
-  const { code, message, retryAfterSeconds } = asAppError(error, log);
+  const { code, message, fields, retryAfterSeconds } = asAppError(error, log);
   const status = STATUS_OF[code];
   const headers = new Headers(NO_STORE);
   if (status === 401) headers.set('www-authenticate', 'Bearer');
   if (retryAfterSeconds) headers.set('retry-after', String(retryAfterSeconds));
-  return Response.json({ error: { code, message } } satisfies z.infer<typeof errorSchema>, { status, headers });
+  return Response.json({ error: { code, message, fields } } satisfies z.infer<typeof errorSchema>, { status, headers });
 }
 
 /** Returns a redirect if there is a `location`, and an empty response if not. */

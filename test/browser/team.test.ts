@@ -147,6 +147,82 @@ describe.skipIf(!found.chromium)('a team', () => {
     await page.waitForURL('/costs/projects/after?days=7');
   });
 
+  test('a role changes only once the admin has confirmed it', async () => {
+    const { id } = await join(server, 'viewer');
+    const saved = async () => (await server.api('/users')).items.find((user) => user.id === id);
+    const page = await signIn(server);
+    await page.goto('/settings/users');
+    const menu = page.getByRole('row', { name: (await saved()).email }).getByRole('combobox');
+    await menu.selectOption('admin');
+    await click(page, 'Cancel');
+    expect([await menu.inputValue(), (await saved()).role]).toEqual(['viewer', 'viewer']);
+    await menu.selectOption('member');
+    await click(page, 'Change the role');
+    await expect.poll(() => menu.inputValue()).toBe('member');
+  });
+
+  test('a form that is submitted twice, with a slow server, makes one token', async () => {
+    const page = await signIn(server);
+    await page.goto('/settings/tokens');
+    const held = [];
+    await page.route('/api/v1/tokens', (route) => held.push(route));
+    await page.locator('main [aria-haspopup=dialog]').first().click();
+    await page.getByLabel('Name', { exact: true }).fill('Once');
+    await page.locator('dialog form').evaluate((form) => [form.requestSubmit(), form.requestSubmit()]);
+    await expect.poll(() => held.length).toBeGreaterThan(0);
+    await page.keyboard.press('Enter');
+    await held[0].continue();
+    await page.locator('dialog [data-command]').first().waitFor();
+    expect(held).toHaveLength(1);
+  });
+
+  test('the second click of a double click does not undo the first', async () => {
+    const path = '/projects/api/jobs/twice';
+    await server.api(path, { method: 'PUT', json: {} });
+    const page = await signIn(server);
+    await page.goto('/jobs/api/twice');
+    await click(page, 'Pause');
+    await page.getByRole('button', { name: 'Resume', disabled: false }).dispatchEvent('click', { detail: 2 });
+    await page.reload();
+    await page.getByRole('button', { name: 'Resume' }).waitFor();
+    expect(await server.api(path)).toMatchObject({ paused: true });
+  });
+
+  test('a failure is a sentence that says what to do, beside its field if it has one', async () => {
+    const page = await signIn(server);
+    await page.goto('/costs/projects/api');
+    await click(page, 'Budget…');
+    const zone = page.getByLabel('Time zone');
+    const said = textOf(page.getByRole('dialog').getByRole('alert'));
+    await zone.fill('Mars');
+    await click(page, 'Save');
+    await expect.poll(said).toBe('This must be an IANA name such as Europe/Berlin.');
+    expect(await zone.evaluate((input) => [input.ariaInvalid, input.matches(':focus')])).toEqual(['true', true]);
+
+    for (const [answer, sentence] of [
+      [(route) => route.abort(), 'The server cannot be reached. Check your connection, and try again.'],
+      [(route) => route.fulfill({ status: 502, body: '<h1>Bad gateway</h1>' }), 'Try again in a moment.'],
+    ]) {
+      await page.route('**/budget', answer);
+      await click(page, 'Save');
+      await expect.poll(said).toContain(sentence);
+      expect(await zone.inputValue()).toBe('Mars');
+    }
+  });
+
+  test('the palette keeps every letter that follows Ctrl K, and gives the focus back', async () => {
+    const page = await signIn(server);
+    await expect.poll(textOf(page.getByRole('banner'))).toContain('Live');
+    await page.getByRole('link', { name: 'Sessions', exact: true }).focus();
+    const focusedAtOnce = await page.evaluate(() => {
+      document.dispatchEvent(new KeyboardEvent('keydown', { key: 'k', ctrlKey: true }));
+      return document.activeElement.ariaLabel;
+    });
+    expect(focusedAtOnce).toBe('Search');
+    await page.keyboard.press('Control+k');
+    await expect.poll(textOf(page.locator(':focus'))).toBe('Sessions');
+  });
+
   test('an admin purges a session, and its open page loses the text', async () => {
     const messages = [init(), prompt('Feed the parrot'), result()];
     await server.host()('pipe', '--project', 'web').finish(inSession('purged', messages));

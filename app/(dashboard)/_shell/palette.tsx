@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { api } from '@/app/_data/api';
 import { useMay } from '@/app/_data/rights';
 import { useDebounced } from '@/app/_data/use-debounced';
@@ -137,7 +138,8 @@ export function Palette(): ReactNode {
     const onKeyDown = (event: globalThis.KeyboardEvent): void => {
       if (event.key !== 'k' || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      setIsOpen((wasOpen) => !wasOpen);
+      // React would otherwise be free to render after the next letters have been typed.
+      flushSync(() => setIsOpen((wasOpen) => !wasOpen));
     };
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);

@@ -10,7 +10,7 @@ import { Button, Segments } from '@/app/_ui/controls';
 import { exactTime } from '@/app/_ui/figures';
 import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Notice } from '@/app/_ui/notice';
-import { MINUTE, SECOND, toIso } from '@/lib/base/time';
+import { DAY, MINUTE, SECOND, toIso } from '@/lib/base/time';
 import type { Suggestion } from '@/lib/jobs/suggest';
 import type { JobDetail } from '@/lib/views/jobs/list';
 import { describeSchedule, jobApiPath } from './labels';
@@ -94,7 +94,8 @@ async function refuseIfExists(path: string): Promise<void> {
   const existing = await api(path).catch((error: unknown) => {
     if (!(error instanceof ApiError && error.status === 404)) throw error;
   });
-  if (existing) throw new Error('The project already has a job of this name.');
+  const message = 'is taken by another job of this project. Choose another name';
+  if (existing) throw new ApiError(409, `The name ${message}.`, [{ field: 'name', message }]);
 }
 
 /** Without a `job`, the form adds one. */
@@ -111,8 +112,8 @@ export function JobForm({ job, onDone }: { job?: JobDetail; onDone(): void }): R
     await send('PUT', path, { ...scheduleOf(draft), expect });
   }, onDone);
   const suggestion = job?.suggestion;
-  const minutes = { type: 'number', min: 0, step: 'any', required: true };
-  const name = { required: true, maxLength: 256, pattern: '.*[^.\\s].*' };
+  const minutes = { type: 'number', min: 0, max: (366 * DAY) / MINUTE, step: 'any', required: true };
+  const name = { required: true, maxLength: 256, pattern: '.*[^.\\s].*', title: 'Use more than dots and spaces.' };
 
   return (
     <Form action={action} submit="Save" onSubmit={action.mutate}>
@@ -144,13 +145,19 @@ export function JobForm({ job, onDone }: { job?: JobDetail; onDone(): void }): R
         <div className="grid grid-cols-2 gap-4">
           {draft.kind === 'cron' ? (
             <>
-              <TextField label="Cron" required placeholder="30 3 * * 1-5" {...bind('cron')} />
-              <TextField label="Time zone" required {...bind('timeZone')} />
+              <TextField label="Cron" name="cron" required placeholder="30 3 * * 1-5" {...bind('cron')} />
+              <TextField label="Time zone" name="timeZone" required {...bind('timeZone')} />
             </>
           ) : (
-            <TextField {...minutes} label="Every (minutes)" {...bind('every')} />
+            <TextField {...minutes} label="Every (minutes)" name="everySeconds" {...bind('every')} />
           )}
-          <TextField {...minutes} label="Grace (minutes)" hint="How late a start may be" {...bind('grace')} />
+          <TextField
+            {...minutes}
+            label="Grace (minutes)"
+            name="graceSeconds"
+            hint="How late a start may be"
+            {...bind('grace')}
+          />
           {draft.kind === 'cron' ? <CronTimes draft={draft} /> : <IntervalTimes every={draft.every} />}
         </div>
       )}

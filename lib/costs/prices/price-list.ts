@@ -40,13 +40,13 @@ export const ownPricesSchema = z
       .max(MAX_ENTRIES)
       .refine(
         (all) => isDistinct(all.map((price) => `${price.model} ${price.from}`)),
-        'a model may have one price from each day',
+        'must not have two for one model from the same day',
       )
       .default([]),
     aliases: z
       .array(z.strictObject({ alias: model, model }))
       .max(MAX_ENTRIES)
-      .refine((all) => isDistinct(all.map(({ alias }) => alias)), 'an alias may stand for one model')
+      .refine((all) => isDistinct(all.map(({ alias }) => alias)), 'must not have one name twice')
       .default([]),
   })
   .superRefine(({ prices, aliases }, context) => {

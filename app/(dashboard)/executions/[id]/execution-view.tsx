@@ -4,7 +4,8 @@ import type { ReactNode } from 'react';
 import { send, useApi } from '@/app/_data/api';
 import { IfMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
-import { Button, ButtonAnchor, TextLink } from '@/app/_ui/controls';
+import { ActionButton } from '@/app/_ui/action-button';
+import { ButtonAnchor, TextLink } from '@/app/_ui/controls';
 import { Ago, exactTime } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, PanelNote, Stat, Stats } from '@/app/_ui/panel';
@@ -18,15 +19,11 @@ import { describeOutput, formatCostOf, orDash } from '../../jobs/labels';
 import { SessionTable } from '../../sessions/session-table';
 
 function StopButton({ id }: { id: string }): ReactNode {
-  const { mutate, isPending } = useAction(() => send('POST', `${executionPath(id)}/commands`, { type: 'stop' }));
-  const stop = (): void => {
-    if (confirm('Stop this execution? Its script and all of its runs end.'))
-      mutate(undefined, { onError: ({ message }) => alert(message) });
-  };
+  const action = useAction(() => send('POST', `${executionPath(id)}/commands`, { type: 'stop' }));
   return (
-    <Button disabled={isPending} onClick={stop}>
+    <ActionButton action={action} question="Stop this execution? Its script and all of its runs end.">
       Stop
-    </Button>
+    </ActionButton>
   );
 }
 

@@ -57,7 +57,7 @@ function TimingFields({ channel }: { channel?: ChannelSummary }): ReactNode {
     <>
       <TextField
         label="Wait for more (s)"
-        name="wait"
+        name="groupWaitSeconds"
         type="number"
         min={0}
         max={3600}
@@ -106,7 +106,7 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
   const save = (form: FormData): void => {
     const routing = {
       minSeverity,
-      groupWaitSeconds: Number(form.get('wait')),
+      groupWaitSeconds: Number(form.get('groupWaitSeconds')),
       remindAfterSeconds: secondsIn(form, 'remind'),
       escalateAfterSeconds: secondsIn(form, 'escalate'),
       kinds: form.getAll('kinds'),

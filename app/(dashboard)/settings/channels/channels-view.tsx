@@ -6,6 +6,7 @@ import { send } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
 import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
+import { ActionButton } from '@/app/_ui/action-button';
 import { Button } from '@/app/_ui/controls';
 import { Dialog } from '@/app/_ui/dialog';
 import { Empty } from '@/app/_ui/empty';
@@ -75,14 +76,14 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): vo
         <Badge {...badgeOf(channel)} />
         {lastAttemptAt && (
           <p className="text-faint text-small">
-            {test.error?.message ?? lastFault ?? 'Delivered'}, <Ago at={lastAttemptAt} />
+            {lastFault ?? 'Delivered'}, <Ago at={lastAttemptAt} />
           </p>
         )}
       </div>
       <div className="flex gap-2">
-        <Button small aria-label={`Test ${name}`} disabled={test.isPending} onClick={() => test.mutate()}>
+        <ActionButton small aria-label={`Test ${name}`} action={test}>
           Test
-        </Button>
+        </ActionButton>
         <Button small aria-label={`Edit ${name}`} onClick={onEdit}>
           Edit
         </Button>

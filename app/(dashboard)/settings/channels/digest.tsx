@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { send, useApi } from '@/app/_data/api';
 import { viewerTimeZone } from '@/app/_data/days';
 import { useAction } from '@/app/_data/use-action';
-import { Button } from '@/app/_ui/controls';
+import { ActionButton } from '@/app/_ui/action-button';
 import { TimeUntil } from '@/app/_ui/figures';
 import { SelectField, TextField } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
@@ -41,17 +41,18 @@ export const digestIn = (form: FormData): object =>
   Object.fromEntries([...form].filter(([name]) => name === 'digest' || name === 'digestTimeZone'));
 
 export function NextDigest({ channel: { id, name, nextDigestAt } }: { channel: ChannelSummary }): ReactNode {
-  const { mutate, data, error, isPending } = useAction(() => send<ChannelTest>('POST', `/channels/${id}/digest`));
+  const action = useAction(() => send<ChannelTest>('POST', `/channels/${id}/digest`));
+  const { data } = action;
   return (
     nextDigestAt && (
       <p className="mt-1 flex flex-wrap items-center gap-2 text-soft">
         <span>
           Next digest <TimeUntil at={nextDigestAt} />
         </span>
-        <Button small aria-label={`Send ${name} last week’s digest`} disabled={isPending} onClick={() => mutate()}>
+        <ActionButton small aria-label={`Send ${name} last week’s digest`} action={action}>
           Send last week’s
-        </Button>
-        <span aria-live="polite">{error?.message ?? (data && (data.ok ? 'Sent' : `Not sent: ${data.result}`))}</span>
+        </ActionButton>
+        <span aria-live="polite">{data && (data.ok ? 'Sent' : `Not sent: ${data.result}`)}</span>
       </p>
     )
   );

@@ -29,10 +29,10 @@ function TargetInput({
   };
   if (isMultiline) {
     return (
-      <Field label={label}>
-        {({ id }) => (
+      <Field label={label} name={name}>
+        {(control) => (
           <textarea
-            id={id}
+            {...control}
             rows={3}
             {...attributes}
             className="rounded-control border border-line-strong bg-panel px-2.5 py-1.5 font-mono text-small placeholder:text-faint"

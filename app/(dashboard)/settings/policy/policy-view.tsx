@@ -53,6 +53,7 @@ function PolicyEditor({ policies, project, onRefused }: EditorProps): ReactNode 
               <div key={name} className="relative">
                 <TextField
                   label={label}
+                  name={name}
                   spellCheck={false}
                   disabled={isInherited}
                   value={(isInherited ? teams[name] : draft[name]) ?? ''}

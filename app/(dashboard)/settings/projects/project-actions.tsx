@@ -20,9 +20,9 @@ function BudgetForm({ project: { name, budget }, onDone }: { project: ProjectWit
   const action = useAction(
     (form: FormData) =>
       send('PUT', `${pathOf(name)}/budget`, {
-        monthlyUsd: numberIn(form, 'monthly'),
-        dailyUsd: numberIn(form, 'daily'),
-        timeZone: textIn(form, 'zone'),
+        monthlyUsd: numberIn(form, 'monthlyUsd'),
+        dailyUsd: numberIn(form, 'dailyUsd'),
+        timeZone: textIn(form, 'timeZone'),
         hard: form.has('hard'),
       }),
     onDone,
@@ -34,9 +34,9 @@ function BudgetForm({ project: { name, budget }, onDone }: { project: ProjectWit
         A budget raises an alert as it nears its end, when it is used up, and when the month’s forecast passes it.
       </p>
       <div className="grid grid-cols-2 gap-4">
-        <TextField {...amount} label="Monthly ($)" name="monthly" defaultValue={budget?.monthlyUsd ?? undefined} />
-        <TextField {...amount} label="Daily ($)" name="daily" defaultValue={budget?.dailyUsd ?? undefined} />
-        <TextField label="Time zone" name="zone" required defaultValue={budget?.timeZone ?? viewerTimeZone()} />
+        <TextField {...amount} label="Monthly ($)" name="monthlyUsd" defaultValue={budget?.monthlyUsd ?? undefined} />
+        <TextField {...amount} label="Daily ($)" name="dailyUsd" defaultValue={budget?.dailyUsd ?? undefined} />
+        <TextField label="Time zone" name="timeZone" required defaultValue={budget?.timeZone ?? viewerTimeZone()} />
       </div>
       <Checkbox name="hard" defaultChecked={budget?.hard}>
         <span>
@@ -65,6 +65,7 @@ function RenameForm({ name, onDone }: { name: string; onDone(): void }): ReactNo
     <Form action={action} submit={isMerge ? 'Merge' : 'Rename'} onSubmit={() => action.mutate()}>
       <TextField
         label="New name"
+        name="name"
         list={listId}
         required
         maxLength={256}

@@ -4,9 +4,9 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { send, useApi } from '@/app/_data/api';
 import { useAction } from '@/app/_data/use-action';
-import { Button, TextLink } from '@/app/_ui/controls';
+import { ActionButton } from '@/app/_ui/action-button';
+import { TextLink } from '@/app/_ui/controls';
 import { Ago } from '@/app/_ui/figures';
-import { Failure } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { Panel, PanelNote } from '@/app/_ui/panel';
@@ -44,11 +44,10 @@ function SetAsideItem({ session }: { session: SetAsideSession }): ReactNode {
             {retry.data?.succeeded === false && 'It failed again.'}
           </span>
         </p>
-        <Failure error={retry.error} />
       </div>
-      <Button small aria-label={`Try again ${id}`} disabled={retry.isPending} onClick={() => retry.mutate()}>
+      <ActionButton small aria-label={`Try again ${id}`} action={retry}>
         Try again
-      </Button>
+      </ActionButton>
       {steps.includes('ingest') && (
         <RemoveButton
           verb="Discard"

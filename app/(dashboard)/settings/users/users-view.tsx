@@ -1,25 +1,21 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { send } from '@/app/_data/api';
-import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
-import { Select, TextLink } from '@/app/_ui/controls';
+import { TextLink } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Ago, TimeUntil } from '@/app/_ui/figures';
-import { Failure } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { RemoveButton } from '@/app/_ui/remove-column';
-import { describeProjects, ROLE_CHOICES, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
+import { describeProjects, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import { type Column, Table } from '@/app/_ui/table';
 import type { Invitation } from '@/lib/access/invitations';
 import type { User } from '@/lib/access/users';
 import { InviteForm } from './invite';
+import { RoleSelect } from './role-select';
 import { UserProjectsButton } from './user-projects';
-
-type RoleChange = { id: string; role: string | null };
 
 const signInMethodsOf = ({ hasPassword, hasSso }: User): string =>
   [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
@@ -44,7 +40,7 @@ function UserActions({ user }: { user: User }): ReactNode {
   );
 }
 
-const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
+const USER_COLUMNS: Column<User>[] = [
   {
     title: 'User',
     cell: ({ name, email, projects }) => (
@@ -65,18 +61,7 @@ const userColumns = (setRole: (change: RoleChange) => void): Column<User>[] => [
     className: 'w-28 text-soft max-md:hidden',
     cell: ({ signedInAt }) => (signedInAt ? <Ago at={signedInAt} /> : '–'),
   },
-  {
-    title: 'Role',
-    className: 'w-30',
-    cell: ({ id, name, role }) => (
-      <Select
-        label={`Role of ${name}`}
-        value={role}
-        choices={ROLE_CHOICES}
-        onChange={(chosen) => setRole({ id, role: chosen })}
-      />
-    ),
-  },
+  { title: 'Role', className: 'w-30', cell: (user) => <RoleSelect user={user} /> },
   { title: 'Actions', untitled: true, className: 'w-28 sm:w-64', cell: (user) => <UserActions user={user} /> },
 ];
 
@@ -103,7 +88,6 @@ const INVITATION_COLUMNS: Column<Invitation>[] = [
 export function UsersView(): ReactNode {
   const users = useWholeList<User>('/users');
   const invitations = useWholeList<Invitation>('/invitations').data ?? [];
-  const roleChange = useAction(({ id, role }: RoleChange) => send('PATCH', `/users/${id}`, { role }));
   return (
     <>
       <PageHeader title="Users">
@@ -119,11 +103,8 @@ export function UsersView(): ReactNode {
           </p>
         </Notice>
       )}
-      <Failure error={roleChange.error} />
       <Panel title="People" count={users.data?.length}>
-        <Loaded query={users}>
-          {(all) => <Table columns={userColumns(roleChange.mutate)} rows={all} keyOf={({ id }) => id} />}
-        </Loaded>
+        <Loaded query={users}>{(all) => <Table columns={USER_COLUMNS} rows={all} keyOf={({ id }) => id} />}</Loaded>
       </Panel>
       {invitations.length > 0 && (
         <Panel title="Open invitations" count={invitations.length}>

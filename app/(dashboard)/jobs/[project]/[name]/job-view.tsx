@@ -7,8 +7,9 @@ import { send, useApi } from '@/app/_data/api';
 import { viewerTimeZone } from '@/app/_data/days';
 import { IfMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
+import { ActionButton } from '@/app/_ui/action-button';
 import { Command } from '@/app/_ui/command';
-import { Button, TextLink } from '@/app/_ui/controls';
+import { TextLink } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Empty } from '@/app/_ui/empty';
 import { Loaded } from '@/app/_ui/loaded';
@@ -40,23 +41,17 @@ const DELETE_WARNING =
 function Actions({ job }: JobProps): ReactNode {
   const router = useRouter();
   const path = jobApiPath(job.project, job.name);
-  const pause = useAction((paused: boolean) => send('PATCH', path, { paused }));
+  const pause = useAction(() => send('PATCH', path, { paused: !job.paused }));
   const remove = useAction(() => send('DELETE', path).then(() => router.replace('/jobs')));
-  const reportErrors = { onError: ({ message }: Error) => alert(message) };
   return (
     <>
       <DialogButton label="Schedule…" title={`Schedule of ${job.name}`}>
         {(close) => <JobForm job={job} onDone={close} />}
       </DialogButton>
-      <Button disabled={pause.isPending} onClick={() => pause.mutate(!job.paused, reportErrors)}>
-        {job.paused ? 'Resume' : 'Pause'}
-      </Button>
-      <Button
-        disabled={remove.isPending}
-        onClick={() => confirm(`Delete ${job.name}? ${DELETE_WARNING}`) && remove.mutate(undefined, reportErrors)}
-      >
+      <ActionButton action={pause}>{job.paused ? 'Resume' : 'Pause'}</ActionButton>
+      <ActionButton action={remove} question={`Delete ${job.name}? ${DELETE_WARNING}`}>
         Delete
-      </Button>
+      </ActionButton>
     </>
   );
 }
