@@ -10,6 +10,7 @@ import { Bus } from '@/lib/live/bus';
 import { Availability } from '@/lib/pipeline/availability';
 import { AdmissionController } from '@/lib/pipeline/ingest/admission';
 import { startLoops } from '@/lib/pipeline/loops/start';
+import { recordSize } from '@/lib/retention/growth';
 import { sendDueDigest } from '@/lib/server/digests';
 import { createLog } from '@/lib/server/log';
 import { createMetrics } from '@/lib/server/metrics';
@@ -94,6 +95,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
     database_upkeep: database.upkeep,
     digests: () => sendDueDigest(db, runtime.sender),
     schema: checkSchema,
+    sizes: async () => recordSize(db, await database.freeBytes(), runtime.now()),
   });
   return {
     runtime,

@@ -7,6 +7,11 @@ export const instant = customType<{ data: number; driverData: string }>({
   fromDriver: (text) => new Date(text).getTime(),
 });
 
+export const bytes = customType<{ data: Buffer }>({ dataType: () => 'bytea' });
+
+/** The hashes by which `db/chunks.ts` finds the items of a chunk. */
+export const keyHashes = () => bigint('hashes', { mode: 'number' }).array().notNull();
+
 export const amount = (name: string) => bigint(name, { mode: 'number' }).notNull().default(0);
 
 export const tokenColumns = () => ({

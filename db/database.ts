@@ -21,6 +21,8 @@ export interface Database {
   description: string;
   /** Rejects if the database is down or has stopped answering. */
   ping(): Promise<void>;
+  /** Returns the free space on the database's disk, or null if it cannot be known from here. */
+  freeBytes(): Promise<number | null>;
   /** Does the work that this kind of database needs every few seconds. */
   upkeep(): Promise<void>;
   close(): Promise<void>;

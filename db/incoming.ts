@@ -31,12 +31,18 @@ interface ColumnArray {
 
 function toColumnArray(column: PgColumn, values: unknown[]): ColumnArray {
   const [type, name] = [column.getSQLType(), `"${column.name}"`];
-  if (column.dataType === 'json') {
-    // JSON values are sent one to a line, because they hold no line breaks and are full of quotes that an array literal
-    // would have to escape.
-    const parameter = values.map((value) => (value == null ? '' : JSON.stringify(value))).join('\n');
-    return { name, around: ['string_to_array(', `::text, E'\\n', '')`], parameter, value: `${name}::${type}` };
-  }
+  // These values are sent one to a line, because they hold no line breaks, and JSON is full of quotes that an array
+  // literal would have to escape.
+  const asLines = (write: (value: unknown) => string, value: string): ColumnArray => ({
+    name,
+    around: ['string_to_array(', `::text, E'\\n', '')`],
+    parameter: values.map((one) => (one == null ? '' : write(one))).join('\n'),
+    value,
+  });
+  if (column.dataType === 'json') return asLines(JSON.stringify, `${name}::${type}`);
+  if (type === 'bytea') return asLines((one) => (one as Buffer).toString('base64'), `decode(${name}, 'base64')`);
+  if (type === 'text[]') return asLines(JSON.stringify, `array(select json_array_elements_text(${name}::json))`);
+  if (column.dataType === 'array') return asLines((one) => literalOf(one as unknown[], String), `${name}::${type}`);
   if (type.startsWith('timestamp')) {
     const parameter = literalOf(values, (at) => Math.trunc(at as number));
     return { name, around: ['', '::text::float8[]'], parameter, value: `to_timestamp(${name} / 1000)` };

@@ -95,6 +95,7 @@ export async function openPostgres(url: string, prepare: Prepare, timeoutSeconds
       listen: async (onMessage, onGap) => void (await client.listen(CHANNEL, onMessage, onGap)),
     },
     ping: async () => void (await monitor`select 1`),
+    freeBytes: async () => null,
     upkeep: () => endStalledTransactions(monitor, STALL_TIMEOUTS * timeoutSeconds),
     close: async () => void (await Promise.all([client.end({ timeout: 5 }), monitor.end({ timeout: 1 })])),
   };

@@ -20,6 +20,7 @@ const textArray = (values: string[]): SQL => sql`${sql.param(values)}::text[]`;
 export const TEAM_TABLES = [
   'accounts',
   'audit_entries',
+  'database_sizes',
   'guess_counts',
   'invitations',
   'loops',
@@ -43,22 +44,26 @@ const BY_PROJECT = [
 ];
 
 const BY_SESSION = [
+  'event_chunks',
   'events',
   'findings',
   'messages',
+  'pending_events',
   'protocol_unknowns',
   'rejected_events',
   'reports',
   'runs',
   'server_sightings',
+  'session_checkpoints',
   'session_states',
   'set_aside',
+  'tool_call_chunks',
   'tool_calls',
   'usage_windows',
   'waits',
 ];
 
-const CONTENT_BY_SESSION = ['event_contents', 'search_texts'];
+const CONTENT_BY_SESSION = ['content_chunks', 'event_contents', 'search_texts'];
 
 /**
  * Returns the condition for each table. In a condition, the name of a table that comes later in the list still means the

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { statfs } from 'node:fs/promises';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import postgres, { type Sql } from 'postgres';
@@ -65,6 +66,7 @@ async function start(options: EmbeddedOptions, unlock: () => Promise<void>): Pro
     channel: localChannel(),
     description: `embedded, in ${options.dataDir}`,
     ping: async () => void (await client`select 1`),
+    freeBytes: () => statfs(options.dataDir).then(({ bavail, bsize }) => bavail * bsize),
     upkeep: () => runMaintenance(client),
     async close() {
       await stop();

@@ -1,8 +1,23 @@
-import { sql } from 'drizzle-orm';
-import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { type SQL, sql } from 'drizzle-orm';
+import {
+  boolean,
+  index,
+  integer,
+  jsonb,
+  type PgColumn,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+} from 'drizzle-orm/pg-core';
 import { amount, instant, spendColumns, tokenColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { sessionId } from './sessions';
+
+/** A query must use these exact expressions to get the index. The segment is -1 where only a transcript has the message. */
+export const segmentOfMessage = ({ segment }: { segment: PgColumn }): SQL => sql`coalesce(${segment}, -1)`;
+export const quarterOfMessage = ({ at }: { at: PgColumn }): SQL =>
+  sql`date_bin('15 minutes', ${at}, timestamptz '1970-01-01 00:00:00+00')`;
 
 /**
  * Holds one API response as seen in one session. Of the sessions that contain it, exactly one owns it and is charged.
@@ -38,9 +53,10 @@ export const messages = pgTable(
     broken: amount('broken'),
   },
   (table) => [
-    primaryKey({ columns: [table.id, table.sessionId] }),
-    index('messages_by_session').on(table.sessionId, table.at),
-    uniqueIndex('messages_have_one_owner').on(table.id).where(sql`${table.owned}`),
+    // A message has at most one owner, and at most one row in each other session.
+    uniqueIndex('messages_by_id').on(table.id, sql`(case when ${table.owned} then '' else ${table.sessionId} end)`),
+    // Postgres stores equal keys once, so this is a fraction of the size of an index on the exact time.
+    index('messages_by_segment').on(table.sessionId, segmentOfMessage(table), quarterOfMessage(table)),
   ],
 );
 

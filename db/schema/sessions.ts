@@ -107,6 +107,18 @@ export const sessions = pgTable(
     purgedAt: instant('purged_at'),
     /** Retention has deleted the content that arrived up to this time. */
     expiredUpTo: instant('expired_up_to'),
+    /** `rows` marks a session that is still to be compacted, and `dropped` one whose events retention has deleted. */
+    storage: text('storage', { enum: ['rows', 'chunks', 'dropped'] })
+      .notNull()
+      .default('rows'),
+    /** Retention has deleted the events up to this sequence number. */
+    droppedUpTo: integer('dropped_up_to').notNull().default(0),
+    /** This is when events last arrived. It is null if an earlier release stored them. */
+    receivedAt: instant('received_at'),
+    /** The session has pending events, and is due to be folded again at this time. */
+    refoldAt: instant('refold_at'),
+    /** Each result so far covers its own turn's messages, so the next turn can be settled alone. */
+    settlesByTurn: boolean('settles_by_turn').notNull().default(false),
     /** The CLI's own running total, as the status line last reported it. */
     runningTotalNanos: bigint('running_total_nanos', { mode: 'number' }),
     ...spendColumns(),
@@ -126,6 +138,8 @@ export const sessions = pgTable(
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
     index('sessions_by_edition').on(table.priceVersion),
     index('sessions_troubled').on(table.conditionsUntil).where(sql`${table.conditionsUntil} is not null`),
+    index('sessions_to_compact').on(table.lastEventAt).where(sql`${table.storage} = 'rows' and not ${table.live}`),
+    index('sessions_to_refold').on(table.refoldAt).where(sql`${table.refoldAt} is not null`),
     index('sessions_to_review').on(table.reviewAt).where(sql`${table.reviewAt} is not null`),
   ],
 );
@@ -143,6 +157,17 @@ export const sessionStates = pgTable('session_states', {
   sessionId: sessionId().primaryKey(),
   state: json('state').$type<JsonTypes['sessionState']>().notNull(),
 });
+
+/** Holds a long session's state at a few recent points, from which it can be folded again. */
+export const sessionCheckpoints = pgTable(
+  'session_checkpoints',
+  {
+    sessionId: sessionId(),
+    seq: integer('seq').notNull(),
+    state: json('state').$type<JsonTypes['sessionState']>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.seq] })],
+);
 
 /**
  * A run is one CLI process's part in one session. After `/clear`, the process continues in a new row that names the

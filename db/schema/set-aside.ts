@@ -3,7 +3,7 @@ import { integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant } from '../columns';
 import { sessions } from './sessions';
 
-export const SET_ASIDE_STEPS = ['ingest', 'deadlines', 'alerts', 'rederive', 'reprice'] as const;
+export const SET_ASIDE_STEPS = ['ingest', 'deadlines', 'alerts', 'rederive', 'reprice', 'refold', 'compact'] as const;
 export type SetAsideStep = (typeof SET_ASIDE_STEPS)[number];
 
 /**

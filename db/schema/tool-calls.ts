@@ -1,5 +1,5 @@
-import { boolean, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
-import { instant } from '../columns';
+import { bigint, boolean, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { bytes, instant, keyHashes } from '../columns';
 import type { JsonTypes } from '../json';
 
 /**
@@ -19,6 +19,26 @@ export const toolCalls = pgTable(
     endedAt: instant('ended_at'),
     isError: boolean('is_error').notNull(),
     produced: jsonb('produced').$type<JsonTypes['callOutput']>(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
+);
+
+/**
+ * Holds finished calls that produced nothing, in sessions that share no messages. The arrays have an item for each call,
+ * so that SQL can count them by tool.
+ */
+export const toolCallChunks = pgTable(
+  'tool_call_chunks',
+  {
+    sessionId: text('session_id').notNull(),
+    id: uuid('id').notNull().defaultRandom(),
+    /** These are the hashes of the calls' ids, and of the keys of the results that are errors. */
+    hashes: keyHashes(),
+    names: text('names').array().notNull(),
+    startsMs: bigint('starts_ms', { mode: 'number' }).array().notNull(),
+    endsMs: bigint('ends_ms', { mode: 'number' }).array().notNull(),
+    errors: boolean('errors').array().notNull(),
+    calls: bytes('calls').notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.id] })],
 );

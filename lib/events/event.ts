@@ -26,6 +26,8 @@ export interface PlacedEvent extends SessionEvent {
 export interface ReceivedEvent {
   sessionId: string;
   sourceId: string;
+  /** The source has nothing more to deliver after this batch. */
+  hasSourceEnded: boolean;
   event: SessionEvent;
   content?: Content;
 }

@@ -1,19 +1,28 @@
 // Adds received events to a session's timeline, at its end if they are in order and by rebuilding it if not.
 
-import { mergeBy } from '@/lib/base/collections';
 import { isSameData } from '@/lib/base/json';
+import { type Sliced, YIELD_EVERY } from '@/lib/base/slices';
 import { capabilitiesOfEvent } from './capabilities';
 import { type PlacedEvent, placedAt, type SessionEvent } from './event';
 import { mergeEvents } from './merge';
 import { inOrder } from './order';
-import { advance, comesNext, EMPTY_TIMELINE, keepsOrder, type TimelineEnd } from './timeline-end';
+import { advance, comesNext, keepsOrder, type TimelineEnd } from './timeline-end';
+
+/** A session's state is saved at each multiple of this many events, so that a late event need not start from the first. */
+export const CHECKPOINT_EVERY = 500;
 
 export interface Extension {
   timelineEnd: TimelineEnd;
+  /** Where the timeline ended at each checkpoint among `toFold`. */
+  checkpoints: TimelineEnd[];
   /** The events to fold, in order. */
   toFold: PlacedEvent[];
-  /** The events to store, because they are new, have gained fields or have moved. */
-  toStore: PlacedEvent[];
+  /** The events that are new, or may have gained fields. */
+  changed: PlacedEvent[];
+  /** The sequence number of the last event that was stored before. */
+  lastStoredSeq: number;
+  /** The whole timeline from the first event that is new or has moved. */
+  tail: PlacedEvent[];
 }
 
 /** Returns what the fold reads of an event. It ignores the final counts and stop reason that a transcript adds to a stream. */
@@ -29,8 +38,9 @@ function foldedPart(event: SessionEvent): unknown {
 /** Adds events at the end of the timeline. Returns undefined if any is late, or changes what was already folded. */
 export function append(start: TimelineEnd, known: PlacedEvent[], received: SessionEvent[]): Extension | undefined {
   const byKey = new Map(known.map((event) => [event.key, event]));
-  const toStore = new Map<string, PlacedEvent>();
+  const changed = new Map<string, PlacedEvent>();
   const toFold: PlacedEvent[] = [];
+  const checkpoints: TimelineEnd[] = [];
   let timelineEnd = start;
 
   for (const item of received) {
@@ -44,21 +54,39 @@ export function append(start: TimelineEnd, known: PlacedEvent[], received: Sessi
 
     timelineEnd = advance(timelineEnd, event, item.positions);
     byKey.set(event.key, event);
-    toStore.set(event.key, event);
-    if (!stored) toFold.push(event);
+    changed.set(event.key, event);
+    if (stored) continue;
+    toFold.push(event);
+    if (event.seq % CHECKPOINT_EVERY === 0) checkpoints.push(timelineEnd);
   }
-  return { timelineEnd, toFold, toStore: [...toStore.values()] };
+  const all = [...changed.values()];
+  const tail = all.filter(({ seq }) => seq > start.seq);
+  return { timelineEnd, checkpoints, toFold, changed: all, lastStoredSeq: start.seq, tail };
 }
 
-/** Builds the whole timeline again, from every stored event and the received ones. */
-export function rebuild(stored: PlacedEvent[], received: SessionEvent[]): Extension {
-  const before = new Map(stored.map((event) => [event.key, event]));
-  const touched = new Set(received.map((item) => item.key));
-  const merged = mergeBy<SessionEvent>([...stored, ...received], (event) => event.key, mergeEvents);
-  const toFold = inOrder(merged).map((event, index) => placedAt(event, index + 1));
-  return {
-    timelineEnd: toFold.reduce((timelineEnd, event) => advance(timelineEnd, event, event.positions), EMPTY_TIMELINE),
-    toFold,
-    toStore: toFold.filter((event) => touched.has(event.key) || before.get(event.key)?.seq !== event.seq),
-  };
+/** Builds the timeline again after `start`, from the events that are stored after it, in order, and the received ones. */
+export function* rebuild(start: TimelineEnd, stored: PlacedEvent[], received: SessionEvent[]): Sliced<Extension> {
+  const merged = new Map<string, SessionEvent>(stored.map((event) => [event.key, event]));
+  const touched = new Set<string>();
+  for (const [index, event] of received.entries()) {
+    const earlier = merged.get(event.key);
+    merged.set(event.key, earlier ? mergeEvents(earlier, event) : event);
+    touched.add(event.key);
+    if (index % YIELD_EVERY === 0) yield;
+  }
+
+  const toFold: PlacedEvent[] = [];
+  const checkpoints: TimelineEnd[] = [];
+  let timelineEnd = start;
+  for (const unplaced of yield* inOrder([...merged.values()])) {
+    const event = placedAt(unplaced, timelineEnd.seq + 1);
+    timelineEnd = advance(timelineEnd, event, event.positions);
+    toFold.push(event);
+    if (event.seq % CHECKPOINT_EVERY === 0) checkpoints.push(timelineEnd);
+    if (event.seq % YIELD_EVERY === 0) yield;
+  }
+  const firstMoved = toFold.findIndex(({ key }, index) => stored[index]?.key !== key);
+  const changed = toFold.filter(({ key }) => touched.has(key));
+  const tail = firstMoved === -1 ? [] : toFold.slice(firstMoved);
+  return { timelineEnd, checkpoints, toFold, changed, lastStoredSeq: start.seq + stored.length, tail };
 }

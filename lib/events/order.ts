@@ -1,7 +1,8 @@
 // Puts a session's events in order when they come from several sources.
 import { byText, groupBy } from '@/lib/base/collections';
+import { type Sliced, YIELD_EVERY } from '@/lib/base/slices';
 import { capabilitiesAt, capabilitiesOfEvent } from './capabilities';
-import type { SessionEvent } from './event';
+import type { SessionEvent, SourcePosition } from './event';
 
 type Sequence = SessionEvent[];
 
@@ -17,37 +18,40 @@ const byTimeThenPosition = (a: SessionEvent, b: SessionEvent): number =>
   a.at - b.at || firstPosition(a) - firstPosition(b) || byTime(a, b);
 
 /** Returns one sequence for each source, in that source's own order. */
-function sequencesOf(events: SessionEvent[], { isAuthoritative }: { isAuthoritative: boolean }): Sequence[] {
-  const entries = events.flatMap((event) =>
-    event.positions
-      .filter((position) => capabilitiesAt(position).isAuthoritative === isAuthoritative)
-      .map((position) => ({ event, ...position })),
-  );
-  return [...groupBy(entries, ({ sourceId }) => sourceId)]
+function* sequencesOf(events: SessionEvent[], { isAuthoritative }: { isAuthoritative: boolean }): Sliced<Sequence[]> {
+  const entries: { event: SessionEvent; place: SourcePosition }[] = [];
+  for (const event of events)
+    for (const place of event.positions)
+      if (capabilitiesAt(place).isAuthoritative === isAuthoritative) entries.push({ event, place });
+  yield;
+  return [...groupBy(entries, ({ place }) => place.sourceId)]
     .sort(([a], [b]) => byText(a, b))
-    .map(([, own]) => own.sort((a, b) => a.position - b.position).map(({ event }) => event));
+    .map(([, own]) => own.sort((a, b) => a.place.position - b.place.position).map(({ event }) => event));
 }
 
 /**
  * Merges sequences that may share events into one that keeps the order of each. Where they contradict each other, the
  * first sequence wins. With `keepRuns`, a sequence is followed for as long as it can be, whatever the times say.
  */
-function mergeSequences(sequences: Sequence[], { keepRuns }: { keepRuns: boolean }): Sequence {
-  if (sequences.length === 1) return sequences[0] ?? [];
+function* mergeSequences(all: Sequence[], { keepRuns }: { keepRuns: boolean }): Sliced<Sequence> {
+  const sequences = all.filter(({ length }) => length > 0);
+  if (sequences.length <= 1) return sequences[0] ?? [];
   // An event is blocked while any sequence still has an event before it.
   const blockers = new Map<SessionEvent, number>();
-  for (const event of sequences.flatMap((sequence) => sequence.slice(1)))
-    blockers.set(event, (blockers.get(event) ?? 0) + 1);
+  for (const sequence of sequences) {
+    for (const event of sequence.slice(1)) blockers.set(event, (blockers.get(event) ?? 0) + 1);
+    yield;
+  }
 
   const merged = new Set<SessionEvent>();
-  let cursors = sequences.filter(({ length }) => length > 0).map((sequence) => ({ sequence, at: 0, moved: false }));
+  let cursors = sequences.map((sequence) => ({ sequence, at: 0, moved: false }));
   const headOf = ({ sequence, at }: (typeof cursors)[number]): SessionEvent => sequence[at] as SessionEvent;
 
   for (let first = cursors[0]; first; first = cursors[0]) {
     const free = cursors.filter((cursor) => !blockers.get(headOf(cursor)));
     const following = keepRuns ? free.filter((cursor) => cursor.moved) : [];
     const next = (following.length > 0 ? following : free).map(headOf).sort(byTime)[0] ?? headOf(first);
-    merged.add(next);
+    if (merged.add(next).size % YIELD_EVERY === 0) yield;
     for (const cursor of cursors) {
       cursor.moved = headOf(cursor) === next;
       while (merged.has(headOf(cursor))) {
@@ -61,12 +65,12 @@ function mergeSequences(sequences: Sequence[], { keepRuns }: { keepRuns: boolean
 }
 
 /** Orders events by their position within a source, and by time only where no source relates them. */
-export function inOrder(all: SessionEvent[]): SessionEvent[] {
+export function* inOrder(all: SessionEvent[]): Sliced<SessionEvent[]> {
   const events = all.filter((event) => capabilitiesOfEvent(event).hasConversation);
   const observed = all.filter((event) => !capabilitiesOfEvent(event).hasConversation).sort(byTimeThenPosition);
-  const authoritative = mergeSequences(sequencesOf(events, { isAuthoritative: true }), { keepRuns: true });
-  const conversation = mergeSequences([authoritative, ...sequencesOf(events, { isAuthoritative: false })], {
-    keepRuns: false,
-  });
-  return observed.length === 0 ? conversation : mergeSequences([conversation, observed], { keepRuns: false });
+  const streams = yield* sequencesOf(events, { isAuthoritative: true });
+  const transcripts = yield* sequencesOf(events, { isAuthoritative: false });
+  const authoritative = yield* mergeSequences(streams, { keepRuns: true });
+  const conversation = yield* mergeSequences([authoritative, ...transcripts], { keepRuns: false });
+  return yield* mergeSequences([conversation, observed], { keepRuns: false });
 }

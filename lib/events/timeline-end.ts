@@ -14,10 +14,12 @@ export interface TimelineEnd {
   /** The sequence number of the last event from an authoritative source. */
   streamSeq: number;
   at: number;
+  /** The latest time of any event, which need not be the last event's. */
+  latestAt: number;
   cursors: Cursor[];
 }
 
-export const EMPTY_TIMELINE: TimelineEnd = { seq: 0, streamSeq: 0, at: 0, cursors: [] };
+export const EMPTY_TIMELINE: TimelineEnd = { seq: 0, streamSeq: 0, at: 0, latestAt: 0, cursors: [] };
 
 export function advance(end: TimelineEnd, event: PlacedEvent, positions: SourcePosition[]): TimelineEnd {
   let { cursors } = end;
@@ -28,7 +30,7 @@ export function advance(end: TimelineEnd, event: PlacedEvent, positions: SourceP
   }
   if (event.seq <= end.seq) return { ...end, cursors };
   const streamSeq = capabilitiesOfEvent(event).isAuthoritative ? event.seq : end.streamSeq;
-  return { seq: event.seq, streamSeq, at: event.at, cursors };
+  return { seq: event.seq, streamSeq, at: event.at, latestAt: Math.max(end.latestAt, event.at), cursors };
 }
 
 function cursorBefore(end: TimelineEnd, { sourceId, position }: SourcePosition): Cursor | undefined {

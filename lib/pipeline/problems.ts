@@ -1,8 +1,11 @@
 // The server's own problems. The banner, the health route, the metrics and the heartbeat all follow this one list.
 import { z } from 'zod';
-import { plural } from '@/lib/base/format';
+import { formatBytes, plural } from '@/lib/base/format';
 import { SERVER_PAGE } from '@/lib/base/paths';
 import { loadChannelFaults } from '@/lib/channels/faults';
+import { loadSizes, outlookOf } from '@/lib/retention/growth';
+import { retentionOf } from '@/lib/retention/setting';
+import { loadSettings } from '@/lib/settings/store';
 import { LOOPS } from './loops/catalog';
 import { type LoopContext, serverTimeOf } from './loops/context';
 import { loadLoopStatuses } from './loops/records';
@@ -97,11 +100,27 @@ async function channelFaults({ db, now, sender }: ProblemContext): Promise<Probl
   return problems;
 }
 
+async function diskSpace({ db }: ProblemContext): Promise<Problem[]> {
+  const { isNearlyFull, freeBytes, daysLeft } = outlookOf(await loadSizes(db), retentionOf(await loadSettings(db)));
+  if (!isNearlyFull) return [];
+  const outlook = daysLeft ? `, which will last about ${plural(daysLeft, 'day')}` : '';
+  return [
+    {
+      kind: 'disk_space',
+      severity: daysLeft === 0 || freeBytes === 0 ? 'error' : 'warning',
+      message: 'The database’s disk is nearly full. Once it is, no events can be stored.',
+      detail: `It has ${formatBytes(freeBytes ?? 0)} free${outlook}. Shorten the retention, or add space.`,
+      href: '/settings/storage',
+    },
+  ];
+}
+
 const CHECKS: ((context: ProblemContext) => Problem[] | Promise<Problem[]>)[] = [
   storeFailures,
   lateLoops,
   setAsideSessions,
   channelFaults,
+  diskSpace,
 ];
 
 /** Returns what is wrong with Runvigil itself, worst first. */

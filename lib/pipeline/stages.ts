@@ -9,7 +9,7 @@ import type { ServerTime } from '@/lib/hosts/presence';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
 import type { Settings } from '@/lib/settings/settings';
 import { storeFindings } from './stages/findings';
-import { foldSessions } from './stages/fold';
+import { foldSessions, withoutDropped } from './stages/fold';
 import { settleLedgers, storeUsage } from './stages/ledger';
 import { recountCalls, updateSessionRows } from './stages/session-rows';
 import { changedAmong, evaluateSessions } from './stages/status';
@@ -19,20 +19,20 @@ import { storeFolded } from './stages/store';
 export async function runIngestStages(
   tx: Db,
   sessions: LockedSession[],
-  received: Map<string, ReceivedEvent[]>,
+  allReceived: Map<string, ReceivedEvent[]>,
   settings: Settings,
   time: ServerTime,
 ): Promise<string[]> {
   const prices = priceListOf(settings);
-  const events = [...received.values()].flat();
+  const received = await withoutDropped(tx, sessions, allReceived);
 
   const folded = await foldSessions(tx, sessions, received, settings);
   // These do not depend on each other, so their statements share round trips to the database.
   const [stored, usage, evaluations] = await pipelined(
-    storeFolded(tx, sessions, events, folded, time.now),
+    storeFolded(tx, sessions, received, folded, time.now),
     storeUsage(tx, folded.updates, prices),
     evaluateSessions(tx, folded.current, settings, time),
-    storeOutcomes(tx, events),
+    storeOutcomes(tx, [...received.values()].flat()),
   );
   await updateSessionRows(tx, folded.updates, stored, evaluations);
   await storeFindings(tx, folded.updates, settings, time.now);

@@ -33,6 +33,8 @@ export async function emptyTables(db) {
       m as (delete from users), n as (delete from invitations), o as (delete from guess_counts),
       p as (delete from daily_rollups), q as (delete from audit_entries), r as (delete from tokens),
       jobs as (delete from jobs), executions as (delete from executions),
+      event_chunks as (delete from event_chunks), content_chunks as (delete from content_chunks),
+      call_chunks as (delete from tool_call_chunks), pending as (delete from pending_events), sizes as (delete from database_sizes),
       set_aside as (delete from set_aside), loops as (delete from loops), projects as (delete from projects)
     delete from sessions`);
   await db.execute(sql`with a as (delete from channels) delete from sources`);

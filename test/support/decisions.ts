@@ -4,6 +4,7 @@ import { rulesFrom, settingOf } from '@/lib/alerts/config';
 import { ruleOf } from '@/lib/alerts/rules';
 import { endsWithProcess } from '@/lib/events/capabilities';
 import { rebuild } from '@/lib/events/extend';
+import { EMPTY_TIMELINE } from '@/lib/events/timeline-end';
 import { unpack } from '@/lib/pipeline/ingest/unpack';
 import { changesOf } from '@/lib/sessions/fold/changes';
 import { currentSourceId, NEW_STATE } from '@/lib/sessions/fold/state';
@@ -13,6 +14,11 @@ import { Settings, TEAM } from '@/lib/settings/settings';
 import { fileOf, HOST, MINUTE, newReader, SECOND, sourceOf, T0 } from './feed';
 import { nextUuid } from './ids';
 import { ndjson } from './recordings';
+
+/** Does sliced work with no pauses. */
+export function atOnce(work) {
+  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
+}
 
 /** What `read` gives a second before the moment, and at the moment. */
 export const around = (elapsed, read) => [read(elapsed - SECOND), read(elapsed)];
@@ -42,7 +48,9 @@ export class FoldedSession {
     this.received.push(...received.filter(({ sessionId }) => sessionId === this.id));
     if (this.received.length === 0) return this;
     const events = this.received.map(({ event }) => event);
-    ({ state: this.state, waits: this.waits } = changesOf(this.id, NEW_STATE, rebuild([], events)));
+    ({ state: this.state, waits: this.waits } = atOnce(
+      changesOf(this.id, NEW_STATE, atOnce(rebuild(EMPTY_TIMELINE, [], events))),
+    ));
     this.evaluate(T0 + elapsed);
     return this;
   }

@@ -1,70 +1,89 @@
-// A message that no result has reported yet adds its own price to its own quarter hour, and changes nothing else. So
-// most events need only the session's latest quarter hours to be read, however long the session is.
-import { and, gte, sql } from 'drizzle-orm';
-import { hasKeyIn, isAnyOf } from '@/db/bulk';
+// A message that no result has reported yet adds its own price to its own quarter hour, and a result usually settles only
+// its own turn. So most events need only the end of the session's ledger to be read, however long the session is.
+import { and, eq, gte, or, type SQL } from 'drizzle-orm';
+import { hasKeyIn } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { incomingRows } from '@/db/incoming';
-import { messages, spend } from '@/db/schema/ledger';
+import { messages, quarterOfMessage, segmentOfMessage, spend } from '@/db/schema/ledger';
 import { groupBy } from '@/lib/base/collections';
+import { toIso } from '@/lib/base/time';
+import { settlesByTurn } from '../ledger/by-turn';
+import type { MessageGroup } from '../ledger/ledger';
 import { NO_INHERITANCE } from '../ledger/saved-totals';
 import { settle } from '../ledger/settle';
+import type { Report } from '../ledger/shares';
 import type { PriceList } from '../prices/price-list';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
 import { loadMessages } from './load-ledgers';
 import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, type StoredSpend, toStoredSpend } from './write-spend';
 
-/** The end of a session's ledger, to which messages that no result has reported are about to be added. */
+/** The end of a session's ledger, to which a batch is about to add. */
 export interface Tail {
   sessionId: string;
   project: string;
   isSubscribed: boolean;
   /** The segment that has no result yet, or null in a session that only a transcript shows. */
   segment: number | null;
-  /** The start of a quarter hour. */
+  /** The start of the first quarter hour that gains a message. */
   from: number;
+  /** The batch's results. With any, the tail is the whole segment and those after it. */
+  reports: Report[];
 }
 
-/** Prices the messages that are now in these tails. */
-export async function priceTails(tx: Db, tails: Tail[], { prices }: PriceList): Promise<StoredSpend[]> {
-  if (tails.length === 0) return [];
-  const starts = incomingRows(
-    messages,
-    tails.map(({ sessionId, from }) => ({ sessionId, at: from })),
+function isIn({ sessionId, segment, from, reports }: Tail): SQL | undefined {
+  const [ofSegment, first] = [segmentOfMessage(messages), segment ?? -1];
+  return and(
+    eq(messages.sessionId, sessionId),
+    reports.length > 0
+      ? gte(ofSegment, first)
+      : and(eq(ofSegment, first), gte(quarterOfMessage(messages), toIso(from))),
   );
-  const isInTail = and(
-    isAnyOf(
-      messages.sessionId,
-      tails.map(({ sessionId }) => sessionId),
-    ),
-    // This looser bound lets Postgres use the index.
-    gte(messages.at, Math.min(...tails.map(({ from }) => from))),
-    sql`exists (select from (${starts}) as tail where tail.session_id = ${messages.sessionId} and tail.at <= ${messages.at})`,
-  );
-  const groups = groupBy(await loadMessages(tx, isInTail, prices), ({ sessionId }) => sessionId);
-  return tails.flatMap(({ sessionId, project, isSubscribed, segment }) => {
-    const own = groups.get(sessionId)?.filter((group) => group.segment === segment) ?? [];
-    return settle({ messages: own, reports: [], inheritance: NO_INHERITANCE }, prices).map((row) =>
-      toStoredSpend(row, sessionId, project, isSubscribed),
-    );
-  });
 }
 
-/** Adds what the tails have gained since `priceTails` gave `earlier`. */
+async function loadTails(tx: Db, tails: Tail[], { prices }: PriceList): Promise<(tail: Tail) => MessageGroup[]> {
+  const found = tails.length === 0 ? [] : await loadMessages(tx, or(...tails.map(isIn)), prices);
+  const groups = groupBy(found, ({ sessionId }) => sessionId);
+  return ({ sessionId }) => groups.get(sessionId) ?? [];
+}
+
+function spendOf(
+  { sessionId, project, isSubscribed }: Tail,
+  own: MessageGroup[],
+  reports: Report[],
+  { prices }: PriceList,
+): StoredSpend[] {
+  const rows = settle({ messages: own, reports, inheritance: NO_INHERITANCE }, prices);
+  return rows.map((row) => toStoredSpend(row, sessionId, project, isSubscribed));
+}
+
+/** Prices the messages that are in these tails before the batch is stored. */
+export async function priceTails(tx: Db, tails: Tail[], prices: PriceList): Promise<StoredSpend[]> {
+  const messagesOf = await loadTails(tx, tails, prices);
+  return tails.flatMap((tail) => spendOf(tail, messagesOf(tail), [], prices));
+}
+
+/** Adds what the tails have gained since `priceTails` gave `earlier`. It leaves out a tail that cannot be settled alone. */
 export async function extendSpend(
   tx: Db,
-  tails: Tail[],
+  all: Tail[],
   earlier: StoredSpend[],
   prices: PriceList,
 ): Promise<SpendChange> {
-  const now = await priceTails(tx, tails, prices);
+  const messagesOf = await loadTails(tx, all, prices);
+  const tails = all.filter(
+    (tail) => tail.reports.length === 0 || settlesByTurn({ messages: messagesOf(tail), reports: tail.reports }),
+  );
+  const now = tails.flatMap((tail) => spendOf(tail, messagesOf(tail), tail.reports, prices));
   if (now.length === 0) return NO_SPEND_CHANGE;
   const keys = now.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
   const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
   const [stored, was] = [byPlace(before), byPlace(earlier)];
+  const reported = new Set(tails.flatMap(({ sessionId, reports }) => (reports.length > 0 ? sessionId : [])));
   const after = now.map((row) => {
     const { estimated, unpriced } = row;
     const gain = { ...subtractSpend(row, was.get(placeOf(row)) ?? NO_SPEND), estimated, unpriced };
-    return { ...row, ...mergeSpend(stored.get(placeOf(row)) ?? NO_SPEND, gain) };
+    const merged = mergeSpend(stored.get(placeOf(row)) ?? NO_SPEND, gain);
+    // The run's earlier turns are settled, so nothing outside the tail makes the row an estimate.
+    return { ...row, ...merged, estimated: reported.has(row.sessionId) ? estimated : merged.estimated };
   });
   return { sessionIds: tails.map(({ sessionId }) => sessionId), before, after };
 }

@@ -1,7 +1,7 @@
 import { and, eq, not, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { messages } from '@/db/schema/ledger';
+import { messages, quarterOfMessage } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
@@ -15,7 +15,6 @@ import { sessionsSharingMessages } from './owners';
 import { loadReports } from './reports';
 
 const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
-const QUARTER = sql`date_bin('15 minutes', ${messages.at}, timestamptz 'epoch')`;
 
 const total = (counter: Counter | Exclude<keyof Resent, 'compacted'>): SQL<number> =>
   sql`sum(${messages[counter]})`.mapWith(Number);
@@ -56,7 +55,7 @@ export async function loadMessages(
     })
     .from(messages)
     .where(and(condition, eq(messages.owned, true)))
-    .groupBy(...Object.values(alike), QUARTER, sql`${messages.cacheWrite1h} > 0`, ...tiers)
+    .groupBy(...Object.values(alike), quarterOfMessage(messages), sql`${messages.cacheWrite1h} > 0`, ...tiers)
     .orderBy(sql`min(${messages.at})`, sql`min(${messages.id})`);
   return rows.map((row) => ({ ...row, tokens: tokensFrom((counter) => row[counter]) }));
 }

@@ -1,8 +1,19 @@
-import { and, eq } from 'drizzle-orm';
-import { either, greatest, insertRows, isAnyOf, least, mergeEach, preferStored, replace } from '@/db/bulk';
+import { and, or } from 'drizzle-orm';
+import {
+  type Conflict,
+  either,
+  greatest,
+  insertRows,
+  isAnyOf,
+  least,
+  mergeEach,
+  preferStored,
+  updateRows,
+} from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
-import { compoundKey, mergeBy } from '@/lib/base/collections';
+import { pipelined } from '@/db/transaction';
+import { chunksOf, compoundKey, distinctValues, mergeBy } from '@/lib/base/collections';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { NOTHING_RESENT, type Resent } from '../ledger/context';
 import { type MessageUsage, mergeMessageUsage } from '../ledger/message-usage';
@@ -11,6 +22,8 @@ import { sessionsSharingMessages } from './owners';
 
 const GROWING = { ...mergeEach(Object.keys(NO_TOKENS) as Counter[], greatest), fast: either, usOnly: either };
 
+const keyOf = ({ sessionId, id }: Pick<MessageUsage, 'sessionId' | 'id'>): string => compoundKey(sessionId, id);
+
 export interface StoredMessages {
   /** The sessions that hold a message which another session already owns. */
   conflicting: string[];
@@ -18,56 +31,81 @@ export interface StoredMessages {
   moved: Set<string>;
 }
 
-/** If two transactions both take ownership of a new message, a unique index fails one of them and it is retried. */
-export async function storeMessageUsage(tx: Db, all: MessageUsage[], refolded: Set<string>): Promise<StoredMessages> {
-  const usages = mergeBy(all, (usage) => compoundKey(usage.sessionId, usage.id), mergeMessageUsage);
-  if (usages.length === 0) return { conflicting: [], moved: new Set() };
-  const owned = await tx
-    .select({ id: messages.id, sessionId: messages.sessionId, segment: messages.segment, at: messages.at })
+const GROWING_FIELDS = Object.keys(GROWING) as (keyof typeof GROWING)[];
+const PLACE_FIELDS = ['segment', 'at', 'seq'] as const;
+const FOLDED_FIELDS = [...PLACE_FIELDS, 'model', 'run', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])] as const;
+
+/** One statement writes at most this many, so that a long session does not hold up other requests. */
+const MESSAGES_AT_ONCE = 2048;
+
+function updateMessages(
+  tx: Db,
+  usages: MessageUsage[],
+  fields: readonly (keyof MessageUsage)[],
+  merge: Conflict<typeof messages>['merge'],
+): Promise<void> {
+  const names = ['id', 'sessionId', ...GROWING_FIELDS, ...fields] as const;
+  const rows = usages.map((usage) => Object.fromEntries(names.map((name) => [name, usage[name]])));
+  return updateRows(tx, messages, rows, ['id', 'sessionId'], { ...GROWING, ...merge });
+}
+
+async function storeSome(
+  tx: Db,
+  usages: MessageUsage[],
+  refoldedAfter: Map<string, number>,
+  result: StoredMessages,
+): Promise<void> {
+  const { id, sessionId, owned, segment, at, seq } = messages;
+  const isOwn = isAnyOf(sessionId, distinctValues(usages.map((usage) => usage.sessionId)));
+  const found = await tx
+    .select({ id, sessionId, owned, segment, at, seq })
     .from(messages)
     .where(
       and(
         isAnyOf(
-          messages.id,
+          id,
           usages.map((usage) => usage.id),
         ),
-        eq(messages.owned, true),
+        or(owned, isOwn),
       ),
     );
+  const stored = new Map(found.map((message) => [keyOf(message), message]));
+  const owners = new Map<string, Pick<MessageUsage, 'sessionId' | 'segment' | 'at'>>(
+    found.flatMap((message) => (message.owned ? [[message.id, message]] : [])),
+  );
 
-  const owners = new Map(owned.map((message) => [message.id, message]));
-  const moved = new Set<string>();
-  const rows = usages.map((usage) => {
+  const added: (MessageUsage & { owned: boolean })[] = [];
+  const [replaced, extended]: [MessageUsage[], MessageUsage[]] = [[], []];
+  for (const usage of usages) {
     const owner = owners.get(usage.id) ?? usage;
     owners.set(usage.id, owner);
-    if (owner.segment !== usage.segment || quarterOf(owner.at) !== quarterOf(usage.at)) moved.add(usage.sessionId);
-    return { owned: owner.sessionId === usage.sessionId, ...usage };
-  });
-  await insertRows(
-    tx,
-    messages,
-    rows.filter((row) => refolded.has(row.sessionId)),
-    {
-      on: ['sessionId', 'id'],
-      merge: {
-        ...GROWING,
-        ...mergeEach(
-          ['model', 'segment', 'run', 'at', 'seq', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])],
-          replace,
-        ),
-      },
-    },
+    if (owner.segment !== usage.segment || quarterOf(owner.at) !== quarterOf(usage.at))
+      result.moved.add(usage.sessionId);
+    if (owner.sessionId !== usage.sessionId) result.conflicting.push(usage.sessionId);
+    const before = stored.get(keyOf(usage));
+    if (!before) added.push({ owned: owner.sessionId === usage.sessionId, ...usage });
+    else (before.seq > (refoldedAfter.get(usage.sessionId) ?? before.seq) ? replaced : extended).push(usage);
+  }
+  await pipelined(
+    insertRows(tx, messages, added),
+    updateMessages(tx, replaced, FOLDED_FIELDS, {}),
+    updateMessages(tx, extended, PLACE_FIELDS, { segment: preferStored, at: least, seq: least }),
   );
-  await insertRows(
-    tx,
-    messages,
-    rows.filter((row) => !refolded.has(row.sessionId)),
-    {
-      on: ['sessionId', 'id'],
-      merge: { ...GROWING, segment: preferStored, at: least, seq: least },
-    },
-  );
-  return { conflicting: [...new Set(rows.filter((row) => !row.owned).map((row) => row.sessionId))], moved };
+}
+
+/**
+ * `refoldedAfter` has the sequence number after which a session was folded again. If two transactions both take ownership
+ * of a new message, a unique index fails one of them and it is retried.
+ */
+export async function storeMessageUsage(
+  tx: Db,
+  all: MessageUsage[],
+  refoldedAfter: Map<string, number>,
+): Promise<StoredMessages> {
+  const result: StoredMessages = { conflicting: [], moved: new Set() };
+  for (const usages of chunksOf(mergeBy(all, keyOf, mergeMessageUsage), MESSAGES_AT_ONCE))
+    await storeSome(tx, usages, refoldedAfter, result);
+  return { ...result, conflicting: distinctValues(result.conflicting) };
 }
 
 /**

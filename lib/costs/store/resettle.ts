@@ -4,6 +4,7 @@ import type { Db } from '@/db/database';
 import { spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
+import { settlesByTurn } from '../ledger/by-turn';
 import { settle } from '../ledger/settle';
 import type { PriceList } from '../prices/price-list';
 import { loadLedgers } from './load-ledgers';
@@ -12,9 +13,14 @@ import { NO_SPEND_CHANGE, type SpendChange, toStoredSpend } from './write-spend'
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
   select number from ${runs} where session_id = ${sessions}.id and subscription))`;
 
+interface Resettled extends SpendChange {
+  /** Returns true if the session's next turn may be settled alone. */
+  settlesByTurn(sessionId: string): boolean;
+}
+
 /** Computes these sessions' spend from their whole ledgers. The caller must have locked the sessions. */
-export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceList): Promise<SpendChange> {
-  if (sessionIds.length === 0) return NO_SPEND_CHANGE;
+export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceList): Promise<Resettled> {
+  if (sessionIds.length === 0) return { ...NO_SPEND_CHANGE, settlesByTurn: () => false };
   const [found, before, ledgerOf] = await pipelined(
     tx
       .select({ id: sessions.id, project: sessions.project, subscribedRuns: SUBSCRIBED_RUNS })
@@ -26,5 +32,6 @@ export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceLi
   const after = found.flatMap(({ id, project, subscribedRuns }) =>
     settle(ledgerOf(id), prices).map((row) => toStoredSpend(row, id, project, subscribedRuns.includes(row.run))),
   );
-  return { sessionIds, before, after };
+  const byTurn = (id: string): boolean => ledgerOf(id).messages.length > 0 && settlesByTurn(ledgerOf(id));
+  return { sessionIds, before, after, settlesByTurn: byTurn };
 }

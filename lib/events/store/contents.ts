@@ -1,14 +1,13 @@
-import { eq, sql } from 'drizzle-orm';
-import { hasKeyIn, insertRows, replace } from '@/db/bulk';
+// Reads content from rows and chunks alike. Rows are read first, so that a compaction in between hides none of it.
+import { and, eq, gt, inArray, sql } from 'drizzle-orm';
+import { hasKeyIn } from '@/db/bulk';
+import { CHUNK_ITEMS, holdsAnyOf } from '@/db/chunks';
 import type { Db } from '@/db/database';
-import { eventContents, searchTexts } from '@/db/schema/events';
-import { pipelined } from '@/db/transaction';
-import { compoundKey, mergeBy } from '@/lib/base/collections';
-import { isSameData } from '@/lib/base/json';
+import { contentChunks, eventContents } from '@/db/schema/events';
+import { chunksOf, compoundKey } from '@/lib/base/collections';
 import type { Content } from '@/lib/wire/event';
-import type { EventKey, ReceivedEvent } from '../event';
-import { mergeContent } from '../merge';
-import { storeSearchTexts } from './search-index';
+import type { EventKey } from '../event';
+import { type ContentChunk, type ContentRow, loadContentChunks } from './content-chunks';
 
 declare module '@/db/json' {
   interface JsonTypes {
@@ -16,25 +15,42 @@ declare module '@/db/json' {
   }
 }
 
-type Row = typeof eventContents.$inferSelect;
-type IsKnown = (sessionId: string, key: string) => boolean;
-
 /** Looks up what was loaded for one event. */
 type Lookup<Value> = (sessionId: string | null, key: string | null | undefined) => Value | undefined;
 
-const keyOf = ({ sessionId, key }: EventKey): string => compoundKey(sessionId, key);
+const CHUNKS_AT_ONCE = 8;
 
-async function loadRows(db: Db, keys: EventKey[]): Promise<Row[]> {
-  return keys.length === 0 ? [] : db.select().from(eventContents).where(hasKeyIn(eventContents, keys));
-}
+export const keyOf = ({ sessionId, key }: EventKey): string => compoundKey(sessionId, key);
 
 function lookupOf<Value>(entries: (readonly [string, Value])[]): Lookup<Value> {
   const values = new Map(entries);
   return (sessionId, key) => values.get(compoundKey(sessionId ?? '', key ?? ''));
 }
 
+/** Loads the chunks that hold any of the keys that are not among `found`. */
+async function loadChunksFor(db: Db, keys: EventKey[], found: EventKey[]): Promise<ContentChunk[]> {
+  const foundKeys = new Set(found.map(keyOf));
+  const missing = keys.filter((key) => !foundKeys.has(keyOf(key)));
+  return missing.length === 0 ? [] : loadContentChunks(db, holdsAnyOf(contentChunks, missing));
+}
+
+/** Loads the content of these events where it is stored. The chunks also hold that of other events. */
+export async function loadStoredContent(
+  db: Db,
+  keys: EventKey[],
+): Promise<{ rows: ContentRow[]; chunks: ContentChunk[] }> {
+  const rows = keys.length === 0 ? [] : await db.select().from(eventContents).where(hasKeyIn(eventContents, keys));
+  return { rows, chunks: await loadChunksFor(db, keys, rows) };
+}
+
+function rowsAmong(chunks: ContentChunk[], keys: EventKey[]): ContentRow[] {
+  const wanted = new Set(keys.map(keyOf));
+  return chunks.flatMap(({ rows }) => rows.filter((row) => wanted.has(keyOf(row))));
+}
+
 export async function loadContents(db: Db, keys: EventKey[]): Promise<Lookup<Content>> {
-  return lookupOf((await loadRows(db, keys)).map((row) => [keyOf(row), row.content] as const));
+  const { rows, chunks } = await loadStoredContent(db, keys);
+  return lookupOf([...rows, ...rowsAmong(chunks, keys)].map((row) => [keyOf(row), row.content] as const));
 }
 
 /** Loads only the first `length` characters of each event's text, since a list needs no more of a long prompt. */
@@ -45,42 +61,27 @@ export async function loadTextStarts(db: Db, keys: EventKey[], length: number): 
     .select({ sessionId, key, text: sql<string | null>`left(${content} ->> 'text', ${length})` })
     .from(eventContents)
     .where(hasKeyIn(eventContents, keys));
-  return lookupOf(rows.map((row) => [keyOf(row), row.text] as const));
-}
-
-async function mergeRows(tx: Db, incoming: Row[], isKnown: IsKnown): Promise<string[]> {
-  const knownKeys = incoming.flatMap(({ sessionId, key }) => (isKnown(sessionId, key) ? { sessionId, key } : []));
-  const stored = await loadRows(tx, knownKeys);
-  const before = new Map(stored.map((row) => [keyOf(row), row.content]));
-  const merged = mergeBy([...stored, ...incoming], keyOf, (a, b) => ({
-    ...a,
-    content: mergeContent(a.content, b.content),
+  const packed = rowsAmong(await loadChunksFor(db, keys, rows), keys).map(({ content: { text }, ...row }) => ({
+    ...row,
+    text: text?.slice(0, length).toWellFormed() ?? null,
   }));
-  const changed = merged.filter((row) => !before.has(keyOf(row)) || !isSameData(before.get(keyOf(row)), row.content));
-  await insertRows(
-    tx,
-    eventContents,
-    changed,
-    stored.length === 0 ? undefined : { on: ['sessionId', 'key'], merge: { content: replace } },
-  );
-  return changed.filter((row) => isKnown(row.sessionId, row.key)).map((row) => row.sessionId);
+  return lookupOf([...rows, ...packed].map((row) => [keyOf(row), row.text] as const));
 }
 
-/** Stores content and indexes it for search. Returns the sessions in which an event that was already stored gained some. */
-export async function storeContent(
-  tx: Db,
-  received: ReceivedEvent[],
-  isKnown: IsKnown,
-  now: number,
-): Promise<string[]> {
-  const rows = received.flatMap(({ sessionId, event, content }) =>
-    content ? { sessionId, key: event.key, content, storedAt: now } : [],
-  );
-  const [filledIn] = await pipelined(mergeRows(tx, rows, isKnown), storeSearchTexts(tx, received, now));
-  return filledIn;
-}
-
-/** Deletes all of a session's content, and keeps its events. */
-export async function deleteContent(tx: Db, sessionId: string): Promise<void> {
-  for (const table of [eventContents, searchTexts]) await tx.delete(table).where(eq(table.sessionId, sessionId));
+/** Reads all of a session's content a part at a time, in no particular order. An event may come twice. */
+export async function* scanContent(db: Db, sessionId: string): AsyncGenerator<ContentRow[]> {
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const rows: ContentRow[] = await db
+      .select()
+      .from(eventContents)
+      .where(and(eq(eventContents.sessionId, sessionId), gt(eventContents.key, after)))
+      .orderBy(eventContents.key)
+      .limit(CHUNK_ITEMS);
+    yield rows;
+    after = rows[CHUNK_ITEMS - 1]?.key;
+  }
+  const isOwn = eq(contentChunks.sessionId, sessionId);
+  const ids = (await db.select({ id: contentChunks.id }).from(contentChunks).where(isOwn)).map(({ id }) => id);
+  for (const some of chunksOf(ids, CHUNKS_AT_ONCE))
+    yield (await loadContentChunks(db, and(isOwn, inArray(contentChunks.id, some)))).flatMap(({ rows }) => rows);
 }

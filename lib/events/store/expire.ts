@@ -1,9 +1,9 @@
 import { and, lte, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { eventContents, searchTexts } from '@/db/schema/events';
+import { contentChunks, eventContents, searchTexts } from '@/db/schema/events';
 import { sessions } from '@/db/schema/sessions';
-import { distinctValues } from '@/lib/base/collections';
+import { distinctValues, sum } from '@/lib/base/collections';
 
 interface Expired {
   rows: number;
@@ -13,7 +13,7 @@ interface Expired {
 /** Locks the sessions first, as ingest does. A session that ingest holds is left for the next call. */
 function expireIn(
   db: Db,
-  table: typeof eventContents | typeof searchTexts,
+  table: typeof eventContents | typeof contentChunks | typeof searchTexts,
   cutOff: number,
   limit: number,
 ): Promise<Expired> {
@@ -43,12 +43,12 @@ function expireIn(
   });
 }
 
-/** Deletes up to `limit` rows each of content and of search text that were stored by `cutOff`. */
+/** Deletes up to `limit` rows from each table of content and search text, of those that were stored by `cutOff`. */
 export async function expireContent(db: Db, cutOff: number, limit: number): Promise<Expired> {
-  const excerpts = await expireIn(db, searchTexts, cutOff, limit);
-  const contents = await expireIn(db, eventContents, cutOff, limit);
+  const all: Expired[] = [];
+  for (const table of [searchTexts, eventContents, contentChunks]) all.push(await expireIn(db, table, cutOff, limit));
   return {
-    rows: excerpts.rows + contents.rows,
-    sessionIds: distinctValues([...excerpts.sessionIds, ...contents.sessionIds]),
+    rows: sum(all.map(({ rows }) => rows)),
+    sessionIds: distinctValues(all.flatMap(({ sessionIds }) => sessionIds)),
   };
 }

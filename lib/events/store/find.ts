@@ -1,9 +1,11 @@
 // Finds events within one session. A tool's result is shown with its call, so a match in a result returns the call.
-import { type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
-import { eventContents, events } from '@/db/schema/events';
-import { toolCalls } from '@/db/schema/tool-calls';
-import { JOIN_CONTENT } from './pages';
+import { sum } from '@/lib/base/collections';
+import type { Content } from '@/lib/wire/event';
+import { scanContent } from './contents';
+import { scanOutline } from './events';
+import type { OutlineEntry } from './outline';
+import { loadToolCalls } from './tool-calls';
 
 export interface SeqRange {
   after?: number;
@@ -11,48 +13,72 @@ export interface SeqRange {
 }
 
 export interface FoundEvents {
-  items: { key: string; seq: number }[];
+  /** `hits` is the number of matches in the event, with those in its calls' results. An error counts as one. */
+  items: { key: string; seq: number; hits: number }[];
   /** There are more matches than these, which are the first in the range or, with `before`, the last. */
   isCut: boolean;
 }
 
 const MAX_FOUND = 2000;
 
-async function findKeys(db: Db, sessionId: string, { after = 0, before }: SeqRange, keys: SQL): Promise<FoundEvents> {
-  const rows = await db.execute<{ key: string; seq: number }>(sql`
-    select key, seq from ${events} where session_id = ${sessionId} and key in (${keys}) and seq > ${after}::float8
-    ${before === undefined ? sql`order by seq` : sql`and seq < ${before}::float8 order by seq desc`} limit ${MAX_FOUND + 1}`);
-  return { items: rows.slice(0, MAX_FOUND).sort((a, b) => a.seq - b.seq), isCut: rows.length > MAX_FOUND };
+async function findEntries(
+  db: Db,
+  sessionId: string,
+  { after, before }: SeqRange,
+  hitsIn: (entry: OutlineEntry) => number,
+): Promise<FoundEvents> {
+  const found: FoundEvents['items'] = [];
+  const scan = before === undefined ? { after } : { after, upTo: Math.ceil(before) - 1, isBackward: true };
+  for await (const entries of scanOutline(db, sessionId, scan)) {
+    for (const entry of entries) {
+      const hits = hitsIn(entry);
+      if (hits > 0) found.push({ key: entry.key, seq: entry.seq, hits });
+    }
+    if (found.length > MAX_FOUND) break;
+  }
+  return { items: found.slice(0, MAX_FOUND).sort((a, b) => a.seq - b.seq), isCut: found.length > MAX_FOUND };
 }
 
 /** Finds failed tool calls, failed turns and API errors. */
-export function findErrors(db: Db, sessionId: string, range: SeqRange = {}): Promise<FoundEvents> {
-  return findKeys(
-    db,
-    sessionId,
-    range,
-    sql`select call_key from ${toolCalls} where session_id = ${sessionId} and is_error
-      union all select key from ${events} where session_id = ${sessionId} and is_error`,
+export async function findErrors(db: Db, sessionId: string, range: SeqRange = {}): Promise<FoundEvents> {
+  const failed = new Set(
+    (await loadToolCalls(db, sessionId)).flatMap(({ isError, callKey }) => (isError ? callKey : [])),
   );
+  return findEntries(db, sessionId, range, ({ key, isError }) => Number(isError || failed.has(key)));
 }
 
-const pattern = (text: string): string => `%${text.replace(/[\\%_]/g, '\\$&')}%`;
+/** Counts in the strings of a value alone, so that the names of its fields do not match. */
+function countIn(value: unknown, lowerText: string): number {
+  if (typeof value === 'string') return value.toLowerCase().split(lowerText).length - 1;
+  return typeof value === 'object' && value !== null
+    ? sum(Object.values(value).map((part) => countIn(part, lowerText)))
+    : 0;
+}
 
-/** Tests the raw JSON first because that is quick, then the texts alone so that field names and ids do not match. */
-export function findText(db: Db, sessionId: string, text: string, range: SeqRange = {}): Promise<FoundEvents> {
-  const { content } = eventContents;
-  const texts = sql`jsonb_build_array(${content} -> 'text', ${content} -> 'thinking',
-    jsonb_path_query_array(${content}::jsonb, '$.inputs[*].input'), jsonb_path_query_array(${content}::jsonb, '$.outputs[*].text'))`;
-  return findKeys(
-    db,
-    sessionId,
-    range,
-    sql`select coalesce(answered.call_key, ${events.key}) from ${events}
-      join ${eventContents} on ${JOIN_CONTENT}
-      left join ${toolCalls} as answered on answered.session_id = ${events.sessionId} and answered.result_key = ${events.key}
-      where ${events.sessionId} = ${sessionId} and (${events.kind} not in ('result', 'title') or ${events.isError})
-        and case when ${content}::text ilike ${pattern(JSON.stringify(text).slice(1, -1))} then exists (
-          select from jsonb_path_query(${texts}, 'strict $.**') as part
-          where jsonb_typeof(part) = 'string' and part #>> '{}' ilike ${pattern(text)}) end`,
+const ownTextsOf = ({ text, thinking, inputs }: Content): unknown[] => [
+  text,
+  thinking,
+  inputs?.map(({ input }) => input),
+];
+
+export async function findText(db: Db, sessionId: string, text: string, range: SeqRange = {}): Promise<FoundEvents> {
+  const lowerText = text.toLowerCase();
+  const callKeys = new Map((await loadToolCalls(db, sessionId)).map(({ id, callKey }) => [id, callKey]));
+  const [hits, read] = [new Map<string, number>(), new Set<string>()];
+  const count = (key: string, texts: unknown): void => {
+    const more = countIn(texts, lowerText);
+    if (more > 0) hits.set(key, (hits.get(key) ?? 0) + more);
+  };
+  for await (const rows of scanContent(db, sessionId)) {
+    for (const { key, content } of rows.filter((row) => !read.has(row.key))) {
+      read.add(key);
+      count(key, ownTextsOf(content));
+      for (const output of content.outputs ?? []) count(callKeys.get(output.id) ?? key, output.text);
+    }
+  }
+  if (hits.size === 0) return { items: [], isCut: false };
+  // A good result repeats the last answer, and a title is not in the transcript.
+  return findEntries(db, sessionId, range, ({ key, kind, isError }) =>
+    (kind === 'result' || kind === 'title') && !isError ? 0 : (hits.get(key) ?? 0),
   );
 }

@@ -1,12 +1,14 @@
 // Reads one session's events in order, for the transcript and the timeline.
-import { and, desc, eq, gt, lte, notInArray, type SQL, sql } from 'drizzle-orm';
+import { CHUNK_ITEMS } from '@/db/chunks';
 import type { Db } from '@/db/database';
-import { eventContents, events } from '@/db/schema/events';
-import { toolCalls } from '@/db/schema/tool-calls';
+import { groupBy } from '@/lib/base/collections';
 import type { Content } from '@/lib/wire/event';
 import type { Meta } from '@/lib/wire/meta';
 import type { PlacedEvent } from '../event';
-import { eventOf } from './events';
+import { loadContents } from './contents';
+import { loadEventSpan, type Scan, scanOutline } from './events';
+import type { OutlineEntry } from './outline';
+import { loadToolCalls } from './tool-calls';
 
 interface EventFilter {
   sessionId: string;
@@ -15,18 +17,31 @@ interface EventFilter {
 }
 
 /** These kinds feed status and cost, and hold nothing to read. */
-const UNLISTED: Meta['kind'][] = ['progress', 'usage', 'saved_total', 'process_end'];
+const UNLISTED = new Set<Meta['kind']>(['progress', 'usage', 'saved_total', 'process_end']);
 
-export const JOIN_CONTENT = and(eq(eventContents.sessionId, events.sessionId), eq(eventContents.key, events.key));
+/** These kinds do not show that the session was at work, so they neither begin nor end a pause. */
+const INCIDENTAL = new Set<Meta['kind']>([
+  'saved_total',
+  'title',
+  'unknown',
+  'hook',
+  'control',
+  'wait',
+  'wait_end',
+  'process_end',
+]);
 
-function listedIn({ sessionId, tool }: EventFilter): SQL | undefined {
-  const ofTool = sql`${events.key} in (select unnest(array[${toolCalls.callKey}, ${toolCalls.resultKey}]) from ${toolCalls}
-    where ${toolCalls.sessionId} = ${sessionId} and ${toolCalls.name} = ${tool})`;
-  return and(
-    eq(events.sessionId, sessionId),
-    notInArray(events.kind, UNLISTED),
-    tool === undefined ? undefined : ofTool,
-  );
+/** Returns the sequence numbers of the first `count` listed events of a scan. */
+async function listedSeqs(db: Db, { sessionId, tool }: EventFilter, scan: Scan, count: number): Promise<number[]> {
+  const calls =
+    tool === undefined ? undefined : (await loadToolCalls(db, sessionId)).filter(({ name }) => name === tool);
+  const keys = calls && new Set(calls.flatMap(({ callKey, resultKey }) => [callKey, resultKey]));
+  const seqs: number[] = [];
+  for await (const entries of scanOutline(db, sessionId, keys ? scan : { ...scan, step: count + CHUNK_ITEMS })) {
+    for (const { key, kind, seq } of entries) if (!UNLISTED.has(kind) && (!keys || keys.has(key))) seqs.push(seq);
+    if (seqs.length >= count) break;
+  }
+  return seqs.slice(0, count);
 }
 
 /** Loads up to `limit` listed events that follow the sequence number `after`, each with its content. */
@@ -36,49 +51,42 @@ export async function loadEventPage(
   after: number,
   limit: number,
 ): Promise<{ event: PlacedEvent; content?: Content }[]> {
-  const rows = await db
-    .select({ event: events, content: eventContents.content })
-    .from(events)
-    .leftJoin(eventContents, JOIN_CONTENT)
-    .where(and(listedIn(filter), gt(events.seq, after)))
-    .orderBy(events.seq)
-    .limit(limit);
-  return rows.map(({ event, content }) => ({ event: eventOf(event), content: content ?? undefined }));
+  const { sessionId } = filter;
+  const seqs = await listedSeqs(db, filter, { after }, limit);
+  const page: PlacedEvent[] = [];
+  // One tool's events can lie far apart, and what is between them is not read.
+  for (const near of groupBy(seqs, (seq) => Math.floor((seq - after) / (2 * CHUNK_ITEMS))).values()) {
+    const span = await loadEventSpan(db, { sessionId, first: Math.min(...near), last: Math.max(...near) });
+    page.push(...span.filter(({ seq }) => near.includes(seq)));
+  }
+  const contentOf = await loadContents(
+    db,
+    page.map(({ key }) => ({ sessionId, key })),
+  );
+  return page.map((event) => ({ event, content: contentOf(sessionId, event.key) }));
 }
 
 /** Returns the sequence number that lies `count` listed events before `upTo`, or 0 if there are too few. */
 export async function seqBefore(db: Db, filter: EventFilter, upTo: number, count: number): Promise<number> {
-  const [row] = await db
-    .select({ seq: events.seq })
-    .from(events)
-    .where(and(listedIn(filter), lte(events.seq, upTo)))
-    .orderBy(desc(events.seq))
-    .offset(count)
-    .limit(1);
-  return row?.seq ?? 0;
+  return (await listedSeqs(db, filter, { upTo, isBackward: true }, count + 1))[count] ?? 0;
 }
 
-export interface Pause extends Record<string, unknown> {
-  key: string;
-  kind: string;
-  before: string | null;
-  at: number;
-  previousAt: number | null;
-  nextAt: number | null;
-  delayMs: number | null;
+export interface Pause extends OutlineEntry {
+  previous?: OutlineEntry;
+  nextAt?: number;
 }
 
-const milliseconds = (time: SQL): SQL => sql`(extract(epoch from ${time}) * 1000)::float8`;
-
-/** Loads the events that begin or end a wait, each with the times of its neighbours. */
-export function loadPauses(db: Db, sessionId: string): Promise<Pause[]> {
-  return db.execute<Pause>(sql`
-    select near.key, near.kind, before, ${milliseconds(sql`near.at`)} as at, ${milliseconds(sql`previous_at`)} as "previousAt",
-      ${milliseconds(sql`next_at`)} as "nextAt", (record -> 'meta' ->> 'delayMs')::float8 as "delayMs"
-    from (
-      select key, kind, at, pauses, lag(kind) over in_order as before, lag(at) over in_order as previous_at, lead(at) over in_order as next_at
-      from ${events} where session_id = ${sessionId} and kind not in ('saved_total', 'title', 'unknown', 'hook', 'control', 'wait', 'wait_end', 'process_end')
-      window in_order as (order by seq)
-    ) as near join ${events} on ${events.sessionId} = ${sessionId} and ${events.key} = near.key
-    where near.pauses`);
+/** Loads the events that begin or end a wait, each with its neighbours. */
+export async function loadPauses(db: Db, sessionId: string): Promise<Pause[]> {
+  const pauses: Pause[] = [];
+  let previous: OutlineEntry | undefined;
+  for await (const entries of scanOutline(db, sessionId)) {
+    for (const entry of entries.filter(({ kind }) => !INCIDENTAL.has(kind))) {
+      const last = pauses.at(-1);
+      if (last) last.nextAt ??= entry.at;
+      if (entry.pauses) pauses.push({ ...entry, previous });
+      previous = entry;
+    }
+  }
+  return pauses;
 }

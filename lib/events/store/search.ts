@@ -1,28 +1,38 @@
 // Searches the excerpts that `search-index.ts` stores. One excerpt must hold every word of the query, each as a prefix.
-import { and, type SQL, sql } from 'drizzle-orm';
+import { and, or, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { searchTexts } from '@/db/schema/events';
-import { toolCalls } from '@/db/schema/tool-calls';
-import { wordsOf } from './words';
+import { groupBy } from '@/lib/base/collections';
+import { type Excerpt, SEPARATOR } from './search-index';
+import { loadCallKeys } from './tool-calls';
+import { queryWordsOf, wordsOf } from './words';
 
-export interface Match {
-  text: string;
-  eventKey: string;
-}
+export type Match = Excerpt;
+
+/** A match is shown from at most this many characters before its first word. */
+const LEAD_LENGTH = 30;
+
+const holdsAll = (text: SQL | PgColumn, words: string[]): SQL =>
+  and(...words.map((word) => sql`strpos(' ' || ${text}, ${` ${word}`}) > 0`)) ?? sql`false`;
+
+const isInOneExcerpt = (words: string[]): SQL =>
+  words.length === 1
+    ? sql`true`
+    : sql`exists (select from unnest(string_to_array(${searchTexts.words}, ${SEPARATOR})) as one where ${holdsAll(sql`one`, words)})`;
 
 function matchesByIndex(query: string): SQL {
-  const words = wordsOf(query).map((word) => `'${word}':*`);
+  const words = queryWordsOf(query);
+  const prefixes = words.map((word) => `'${word}':*`).join(' & ');
   return words.length === 0
     ? sql`false`
-    : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${words.join(' & ')}::tsquery`;
+    : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${prefixes}::tsquery and ${isInOneExcerpt(words)}`;
 }
 
 function matchesByScan(query: string): SQL {
-  return (
-    and(...wordsOf(query).map((word) => sql`strpos(' ' || ${searchTexts.words}, ${` ${word}`}) > 0`)) ?? sql`false`
-  );
+  const words = queryWordsOf(query);
+  return sql`${holdsAll(searchTexts.words, words)} and ${isInOneExcerpt(words)}`;
 }
 
 /** A condition on one session. It reads only that session's excerpts, which is quick for a common word. */
@@ -33,16 +43,49 @@ export const hasMatchingText = (sessionId: PgColumn, query: string): SQL =>
 export const sessionsWithText = (query: string): SQL =>
   sql`select session_id from ${searchTexts} where ${matchesByIndex(query)}`;
 
-/** Returns each session's shortest matching excerpt, which is usually the most relevant. */
-export async function loadMatches(db: Db, sessionIds: string[], query: string): Promise<Map<string, Match>> {
-  const { sessionId, text, eventKey } = searchTexts;
-  const callKey = sql<
-    string | null
-  >`(select call_key from ${toolCalls} as call where call.session_id = ${searchTexts}.session_id and call.result_key = ${searchTexts}.event_key limit 1)`;
+/** Cuts the start off a text whose match lies far in, so that one line of it shows the match. */
+function fromMatch(text: string, words: string[]): string {
+  const lower = text.toLowerCase();
+  const start = Math.min(...words.map((word) => Math.max(0, lower.indexOf(word)))) - LEAD_LENGTH;
+  return start <= 0
+    ? text
+    : `…${text
+        .slice(start)
+        .toWellFormed()
+        .replace(/^\ufffd/, '')}`;
+}
+
+/** The shortest excerpt that matches is usually the most relevant. */
+function bestOf(excerpts: Excerpt[], query: string): Excerpt | undefined {
+  const words = queryWordsOf(query);
+  const matches = ({ text }: Excerpt): boolean => {
+    const lower = text.toLowerCase();
+    if (!words.every((word) => lower.includes(word))) return false;
+    const own = wordsOf(text);
+    return words.every((word) => own.some((one) => one.startsWith(word)));
+  };
+  const best = excerpts.toSorted((a, b) => a.text.length - b.text.length).find(matches);
+  return best && { eventKey: best.eventKey, text: fromMatch(best.text, words) };
+}
+
+/** Returns an excerpt of each session that matches the query given for that session. */
+export async function loadMatches(db: Db, queries: Map<string, string>): Promise<Map<string, Match>> {
+  if (queries.size === 0) return new Map();
+  const { sessionId, text, eventKey, others } = searchTexts;
+  const conditions = [...groupBy(queries.keys(), (id) => queries.get(id) as string)].map(([query, ids]) =>
+    and(isAnyOf(sessionId, ids), matchesByScan(query)),
+  );
   const rows = await db
-    .selectDistinctOn([sessionId], { sessionId, text, eventKey, callKey })
+    .selectDistinctOn([sessionId], { sessionId, text, eventKey, others })
     .from(searchTexts)
-    .where(and(isAnyOf(sessionId, sessionIds), matchesByScan(query)))
+    .where(or(...conditions))
     .orderBy(sessionId, sql`length(${text})`);
-  return new Map(rows.map((row) => [row.sessionId, { text: row.text, eventKey: row.callKey ?? row.eventKey }]));
+  const found = rows.flatMap(({ sessionId, others, ...first }) => {
+    const best = bestOf([first, ...(others ?? [])], queries.get(sessionId) as string);
+    return best ? { sessionId, key: best.eventKey, text: best.text } : [];
+  });
+  const callKeyOf = await loadCallKeys(db, found);
+  return new Map(
+    found.map((match) => [match.sessionId, { text: match.text, eventKey: callKeyOf(match) ?? match.key }]),
+  );
 }

@@ -94,7 +94,7 @@ function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock
         positions,
         history,
       };
-      return { sessionId, sourceId: source.id, content, event };
+      return { sessionId, sourceId: source.id, hasSourceEnded: source.ended, content, event };
     },
   );
 }

@@ -1,9 +1,12 @@
 import { deleteExpiredAccess } from '@/lib/access/cleanup';
 import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
 import { clearExpiredTexts } from '@/lib/control/delivery';
+import { shrinkIndexes } from '@/lib/events/store';
 import { reviewDueJobs } from '@/lib/jobs/store/review';
 import { expireStep } from '@/lib/retention/expire';
-import { rederiveStep } from '../rederive';
+import { compactStep } from '../compact';
+import { dropEventsStep } from '../drop-events';
+import { rederiveStep, refoldStep } from '../rederive';
 import { repriceStep } from '../reprice';
 import { retryStep } from '../set-aside/retry';
 import type { LoopName } from './catalog';
@@ -25,10 +28,16 @@ export function maintenanceSteps(context: LoopContext): Partial<Record<LoopName,
     budgets: () => reviewProjects(db, now()),
     reprice: async () => announce(await repriceStep(db, now())),
     rederive: async () => announce(await rederiveStep(db, serverTimeOf(context))),
+    refold: async () => announce(await refoldStep(db, serverTimeOf(context))),
+    async compaction() {
+      if (await compactStep(db, now())) return 'more';
+      await shrinkIndexes(db);
+      return undefined;
+    },
     set_aside: async () => announce(await retryStep(db, now())),
     async retention() {
       const { rows, sessionIds } = await expireStep(db, now());
-      return announce(sessionIds, rows > 0);
+      return rows > 0 ? announce(sessionIds, true) : announce(await dropEventsStep(db, now()));
     },
     commands: () => clearExpiredTexts(db, now()),
     sign_ins: () => deleteExpiredAccess(db, now()),

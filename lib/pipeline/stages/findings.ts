@@ -14,8 +14,8 @@ export async function storeFindings(tx: Db, updates: SessionUpdate[], settings: 
   );
   await inspect(tx, toInspect, settings, now);
 
-  const windows = updates.flatMap(({ change: { id, state, events } }) =>
-    events.some(({ meta }) => meta.kind === 'rate_limit')
+  const windows = updates.flatMap(({ change: { id, state, changed } }) =>
+    changed.some(({ meta }) => meta.kind === 'rate_limit')
       ? state.symptoms.windows.map((window) => ({ ...window, sessionId: id }))
       : [],
   );

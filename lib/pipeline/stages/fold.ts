@@ -1,15 +1,14 @@
 import type { Db } from '@/db/database';
 import { compoundKey } from '@/lib/base/collections';
-import { RESUMED_CONVERSATION } from '@/lib/costs/ledger/context';
-import type { PlacedEvent, ReceivedEvent, SessionEvent } from '@/lib/events/event';
-import { append, type Extension, rebuild } from '@/lib/events/extend';
-import { loadAllEvents, loadEventsByKey } from '@/lib/events/store';
+import type { PlacedEvent, ReceivedEvent } from '@/lib/events/event';
+import { droppedAmong, loadEventsByKey, loadPending } from '@/lib/events/store';
 import { projectNamesOf } from '@/lib/projects/names';
-import { changesOf, type SessionChanges } from '@/lib/sessions/fold/changes';
-import { UNTRUSTED_MESSAGE_IDS } from '@/lib/sessions/fold/message-ids';
-import { currentSourceId, NEW_STATE, type SessionState, STATE_VERSION } from '@/lib/sessions/fold/state';
+import type { SessionChanges } from '@/lib/sessions/fold/changes';
+import { currentSourceId } from '@/lib/sessions/fold/state';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
 import type { Settings } from '@/lib/settings/settings';
+import { type Deferred, shouldDefer } from './deferral';
+import { foldEnd, foldWhole } from './fold-session';
 import type { SessionToEvaluate } from './status';
 
 /** A session as it was, what the batch changes, and the project and source that it then has. */
@@ -23,88 +22,56 @@ export interface SessionUpdate {
 
 export interface Folded {
   updates: SessionUpdate[];
-  /** Every locked session that has a state, as it is after the fold. */
+  deferred: Deferred[];
+  /** Every locked session whose state has all of its events, as it is after the fold. */
   current: SessionToEvaluate[];
-  /** None of the events to store is stored already. */
-  areAllNew: boolean;
-  /** Returns true if the event was stored before this batch. */
+  /** Returns true if the event was in the session's timeline before this batch. */
   wasKnown(sessionId: string, key: string): boolean;
 }
 
-/** Returns the state to start from again, if a later event showed that earlier ones were read wrongly. */
-function correctedStart(start: SessionState, { conversation, messageIds }: SessionState): SessionState | undefined {
-  if (messageIds.hasRepeat && !start.messageIds.hasRepeat) return { ...start, messageIds: UNTRUSTED_MESSAGE_IDS };
-  return conversation.wasMisread && start.conversation !== RESUMED_CONVERSATION
-    ? { ...start, conversation: RESUMED_CONVERSATION }
-    : undefined;
-}
-
-function foldWhole(id: string, timeline: Extension, start: SessionState = NEW_STATE): SessionChanges {
-  const changes = changesOf(id, start, timeline);
-  const corrected = correctedStart(start, changes.state);
-  return corrected ? foldWhole(id, timeline, corrected) : changes;
-}
-
-/** Returns undefined if the events cannot be folded onto the state as it is. */
-function foldAtEnd(
-  id: string,
-  state: SessionState,
-  known: PlacedEvent[],
-  received: SessionEvent[],
-): SessionChanges | undefined {
-  const extension = state.version === STATE_VERSION && append(state.timelineEnd, known, received);
-  if (!extension) return undefined;
-  // Only the fold knows which response an earlier event with an untrusted message id belongs to.
-  if (state.messageIds.hasUntrusted && extension.toStore.length > extension.toFold.length) return undefined;
-  const changes = changesOf(id, state, extension);
-  const { conversation, messageIds } = changes.state;
-  return conversation.wasMisread || messageIds.hasRepeat !== state.messageIds.hasRepeat ? undefined : changes;
-}
-
-/** Events that arrive in order are folded onto the session's state. A late event makes the whole session be folded again. */
-async function foldEvents(
+/** Leaves out the events that retention has dropped, which were counted when they first came. */
+export async function withoutDropped(
   tx: Db,
   sessions: LockedSession[],
   received: Map<string, ReceivedEvent[]>,
-): Promise<Pick<Folded, 'areAllNew' | 'wasKnown'> & { changes: SessionChanges[] }> {
-  const eventsOf = (id: string): SessionEvent[] => received.get(id)?.map((item) => item.event) ?? [];
-  const keys = sessions.flatMap(({ id, state }) =>
-    state ? eventsOf(id).map(({ key }) => ({ sessionId: id, key })) : [],
-  );
-  const known = await loadEventsByKey(tx, keys);
-
-  const changes: SessionChanges[] = [];
-  const late: LockedSession[] = [];
-  for (const session of sessions) {
-    const { id, state } = session;
-    const change = state && foldAtEnd(id, state, known.get(id) ?? [], eventsOf(id));
-    if (!change) late.push(session);
-    else if (change.events.length > 0) changes.push(change);
+): Promise<Map<string, ReceivedEvent[]>> {
+  const kept = new Map(received);
+  for (const { id, droppedUpTo } of sessions) {
+    const own = received.get(id);
+    if (droppedUpTo === 0 || !own?.length) continue;
+    const dropped = await droppedAmong(
+      tx,
+      id,
+      own.map(({ event }) => event.key),
+    );
+    kept.set(
+      id,
+      own.filter(({ event }) => !dropped.has(event.key)),
+    );
   }
-
-  const stored = await loadAllEvents(
-    tx,
-    late.filter(({ state }) => state).map(({ id }) => id),
-  );
-  for (const { id, state } of late) {
-    const timeline = rebuild(stored.get(id) ?? [], eventsOf(id));
-    // Newer rules may mark other results as errors, so those are stored again.
-    const outdated =
-      state && state.version !== STATE_VERSION ? timeline.toFold.filter(({ meta }) => meta.kind === 'result') : [];
-    changes.push(foldWhole(id, { ...timeline, toStore: [...new Set([...timeline.toStore, ...outdated])] }));
-  }
-
-  const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
-  return {
-    changes,
-    areAllNew: known.size + stored.size === 0,
-    wasKnown: (sessionId, key) => knownKeys.has(compoundKey(sessionId, key)),
-  };
+  return kept;
 }
 
-/** Applying newer rules to a session that has ended, or importing its file again, is not news. */
-const isCorrection = ({ state, shown }: LockedSession, received: ReceivedEvent[]): boolean =>
-  state !== undefined && !shown.live && received.every(({ event }) => event.history);
+type Outcome = Pick<SessionUpdate, 'change' | 'isCorrection'> | 'unchanged' | 'deferred';
+
+async function foldSession(
+  tx: Db,
+  session: LockedSession,
+  known: PlacedEvent[],
+  received: ReceivedEvent[],
+): Promise<Outcome> {
+  const { id, state, shown, refoldAt } = session;
+  let events = received.map(({ event }) => event);
+  let change = state && refoldAt === null ? await foldEnd(tx, id, state, known, events) : undefined;
+  if (change?.changed.length === 0) return 'unchanged';
+  if (!change) {
+    if (await shouldDefer(tx, { session, received })) return 'deferred';
+    if (refoldAt !== null) events = [...(await loadPending(tx, id)), ...events];
+    change = await foldWhole(tx, session, events);
+  }
+  // Applying newer rules to a session that has ended, or importing its file again, is not news.
+  return { change, isCorrection: state !== undefined && !shown.live && events.every(({ history }) => history) };
+}
 
 /** Works out what the received events change in each session. It only reads from the database. */
 export async function foldSessions(
@@ -113,34 +80,32 @@ export async function foldSessions(
   received: Map<string, ReceivedEvent[]>,
   settings: Settings,
 ): Promise<Folded> {
-  const { changes, ...known } = await foldEvents(
-    tx,
-    sessions.filter(({ id }) => received.has(id)),
-    received,
+  const keys = sessions.flatMap(({ id, state }) =>
+    (state ? (received.get(id) ?? []) : []).map(({ event }) => ({ sessionId: id, key: event.key })),
   );
+  const known = await loadEventsByKey(tx, keys);
+  const knownKeys = new Set([...known].flatMap(([id, events]) => events.map(({ key }) => compoundKey(id, key))));
   const names = projectNamesOf(settings);
-  const changeOf = new Map(changes.map((change) => [change.id, change]));
-  const updates = sessions.flatMap((before): SessionUpdate | [] => {
-    const change = changeOf.get(before.id);
-    if (!change) return [];
-    const { state } = change;
-    return {
-      before,
-      change,
-      project: names.current(state.facts?.project),
-      sourceId: currentSourceId(state) ?? before.sourceId,
-      isCorrection: isCorrection(before, received.get(before.id) ?? []),
-    };
-  });
-  const current = [
-    ...updates.map(({ before, change: { state }, project, sourceId, isCorrection }) => ({
-      ...before,
-      state,
-      project,
-      sourceId,
-      isCorrection,
-    })),
-    ...sessions.flatMap(({ state, ...row }) => (state && !changeOf.has(row.id) ? { state, ...row } : [])),
-  ];
-  return { updates, current, ...known };
+  const folded: Folded = {
+    updates: [],
+    deferred: [],
+    current: [],
+    wasKnown: (id, key) => knownKeys.size > 0 && knownKeys.has(compoundKey(id, key)),
+  };
+
+  for (const before of sessions) {
+    const own = received.get(before.id);
+    const outcome = own ? await foldSession(tx, before, known.get(before.id) ?? [], own) : 'unchanged';
+    if (outcome === 'deferred') folded.deferred.push({ session: before, received: own ?? [] });
+    else if (outcome === 'unchanged') {
+      if (before.state && before.refoldAt === null) folded.current.push({ ...before, state: before.state });
+    } else {
+      const { change, isCorrection } = outcome;
+      const { state } = change;
+      const [project, sourceId] = [names.current(state.facts?.project), currentSourceId(state) ?? before.sourceId];
+      folded.updates.push({ before, change, project, sourceId, isCorrection });
+      folded.current.push({ ...before, state, project, sourceId, isCorrection });
+    }
+  }
+  return folded;
 }

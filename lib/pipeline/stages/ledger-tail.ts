@@ -1,7 +1,8 @@
 import type { PriceList } from '@/lib/costs/prices/price-list';
 import { quarterOf } from '@/lib/costs/spend';
 import type { Tail } from '@/lib/costs/store/extend';
-
+import type { SessionChanges } from '@/lib/sessions/fold/changes';
+import type { SessionState } from '@/lib/sessions/fold/state';
 import type { SessionUpdate } from './fold';
 
 /** For a shorter session, settling the whole ledger again is quicker than extending it. */
@@ -10,19 +11,43 @@ export const LONG_SESSION_EVENTS = 300;
 export const needsFullSettle = ({ before, change, project }: SessionUpdate): boolean =>
   before.project !== project || before.state?.run?.subscription !== change.state.run?.subscription;
 
-/** Returns the end of the ledger to extend, if the batch only adds messages that no result has reported yet. */
+/** Returns true if the batch only adds messages that no result has reported yet. */
+function addsUnreported({ meter }: SessionState, { usages, state }: SessionChanges): boolean {
+  // A stream's first message can stop a transcript's saved totals from counting.
+  const isUncovered = state.run
+    ? meter.seen.recentIds.length > 0 && state.meter.segment === meter.segment
+    : !state.transcript.hasSavedTotal;
+  return isUncovered && usages.every((usage) => usage.segment === (state.run ? meter.segment : null));
+}
+
+/** Returns true if the batch only ends the current turn, and perhaps adds later turns of the same run. */
+function addsTurns({ meter, run }: SessionState, { usages, reports, state, refold }: SessionChanges): boolean {
+  return (
+    !refold &&
+    run !== undefined &&
+    state.run?.number === run.number &&
+    reports.every(({ report }) => report.kind === 'result') &&
+    usages.every(({ segment }) => segment !== null && segment >= meter.segment)
+  );
+}
+
+/** Returns the end of the ledger, if the batch changes nothing before it. */
 export function tailOf(update: SessionUpdate, { version }: PriceList): Tail | undefined {
   const { before, change, project } = update;
-  const { usages, reports, refolded, state } = change;
+  const { usages, reports, isWhole, state } = change;
   if (!before.state || before.state.timelineEnd.seq < LONG_SESSION_EVENTS || before.sharesMessages) return undefined;
-  if (refolded || reports.length > 0 || needsFullSettle(update) || before.priceVersion !== version) return undefined;
-  const { meter } = before.state;
-  // A stream's first message can stop a transcript's saved totals from counting.
-  const segment = state.run ? meter.segment : null;
-  const isUncovered = state.run
-    ? meter.seen.recentIds.length > 0 && state.meter.segment === segment
-    : !state.transcript.hasSavedTotal;
-  if (!isUncovered || usages.some((usage) => usage.segment !== segment)) return undefined;
-  const from = quarterOf(Math.min(...usages.map(({ at }) => at)));
-  return { sessionId: before.id, project, isSubscribed: state.run?.subscription ?? false, segment, from };
+  if (isWhole || needsFullSettle(update) || before.priceVersion !== version) return undefined;
+  const isEnough =
+    reports.length === 0
+      ? addsUnreported(before.state, change)
+      : before.settlesByTurn && addsTurns(before.state, change);
+  if (!isEnough) return undefined;
+  return {
+    sessionId: before.id,
+    project,
+    isSubscribed: state.run?.subscription ?? false,
+    segment: state.run ? before.state.meter.segment : null,
+    from: quarterOf(usages.reduce((first, { at }) => Math.min(first, at), usages[0]?.at ?? 0)),
+    reports: reports.map(({ report }) => report),
+  };
 }

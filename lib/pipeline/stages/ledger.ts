@@ -1,4 +1,6 @@
+import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
 import { distinctValues } from '@/lib/base/collections';
 import type { PriceList } from '@/lib/costs/prices/price-list';
@@ -9,7 +11,7 @@ import { storeReports } from '@/lib/costs/store/reports';
 import { resettle } from '@/lib/costs/store/resettle';
 import { type StoredSpend, writeSpend } from '@/lib/costs/store/write-spend';
 import type { SessionUpdate } from './fold';
-import { needsFullSettle, tailOf } from './ledger-tail';
+import { LONG_SESSION_EVENTS, needsFullSettle, tailOf } from './ledger-tail';
 
 /** What `storeUsage` leaves for `settleLedgers`. */
 interface Unsettled extends StoredMessages {
@@ -30,15 +32,17 @@ export async function storeUsage(tx: Db, updates: SessionUpdate[], prices: Price
   const formerSharers = await deleteMessageUsage(
     tx,
     touched.flatMap(({ before, change }) =>
-      before.state && change.refolded && change.state.messageIds.hasUntrusted ? change.id : [],
+      before.state && change.isWhole && change.state.messageIds.hasUntrusted ? change.id : [],
     ),
   );
-  const refolded = new Set(changes.flatMap(({ id, refolded }) => (refolded ? id : [])));
+  const refoldedAfter = new Map(
+    changes.flatMap(({ id, refold }) => (refold ? [[id, refold.start.timelineEnd.seq]] : [])),
+  );
   const [messages] = await pipelined(
     storeMessageUsage(
       tx,
       changes.flatMap(({ usages }) => usages),
-      refolded,
+      refoldedAfter,
     ),
     storeReports(
       tx,
@@ -59,11 +63,18 @@ export async function settleLedgers(
 
   const settled = distinctValues([...touched.map(({ change }) => change.id), ...sharingIds]);
   const tails = candidates.filter(({ sessionId }) => !moved.has(sessionId) && !sharingIds.includes(sessionId));
-  const others = settled.filter((id) => !tails.some(({ sessionId }) => sessionId === id));
-  await writeSpend(
+  const extended = await extendSpend(tx, tails, earlier, prices);
+  const resettled = await resettle(
     tx,
-    await pipelined(extendSpend(tx, tails, earlier, prices), resettle(tx, others, prices)),
-    prices.version,
+    settled.filter((id) => !extended.sessionIds.includes(id)),
+    prices,
   );
+  await writeSpend(tx, [extended, resettled], prices.version);
+
+  const marks = touched.flatMap(({ before: { id, settlesByTurn: was }, change }) => {
+    if (change.state.timelineEnd.seq < LONG_SESSION_EVENTS || extended.sessionIds.includes(id)) return [];
+    return resettled.settlesByTurn(id) === was ? [] : { id, settlesByTurn: !was };
+  });
+  await updateRows(tx, sessions, marks, ['id']);
   return { settled, sharingIds };
 }

@@ -11,15 +11,20 @@ import type { Stored } from './store';
 
 /** The revision goes up when a stored event changes or moves, which tells open pages to load the transcript again. */
 function revisionOf({ before, change }: SessionUpdate): number {
-  const lastSeq = before.state?.timelineEnd.seq ?? 0;
-  return before.revision + Number(change.events.some((event) => event.seq <= lastSeq));
+  return (
+    before.revision +
+    Number(
+      change.changed.some(({ seq }) => seq <= change.lastStoredSeq) ||
+        (change.tail[0]?.seq ?? Number.POSITIVE_INFINITY) <= change.lastStoredSeq,
+    )
+  );
 }
 
 /** Writes the folded fields and the status in one update, because a session's row has many indexes. */
 export async function updateSessionRows(
   tx: Db,
   updates: SessionUpdate[],
-  { addedCalls, filledIn }: Stored,
+  { addedCalls, filledIn, storageOf }: Stored,
   evaluations: Evaluation[],
 ): Promise<void> {
   const statusColumns = new Map(evaluations.map(({ columns }) => [columns.id, columns]));
@@ -29,6 +34,8 @@ export async function updateSessionRows(
       project,
       sourceId,
       revision: revisionOf(update),
+      refoldAt: null,
+      ...storageOf(before),
       toolCalls: before.toolCalls + (addedCalls.get(before.id)?.toolCalls ?? 0),
       toolErrors: before.toolErrors + (addedCalls.get(before.id)?.toolErrors ?? 0),
       ...columnsOf(change.state),

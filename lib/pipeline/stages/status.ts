@@ -1,4 +1,4 @@
-import { and, lte, type SQL } from 'drizzle-orm';
+import { and, isNull, lte, type SQL } from 'drizzle-orm';
 import { isAnyOf, updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
@@ -115,13 +115,16 @@ export async function evaluateSessions(
 export const changedAmong = (evaluations: Evaluation[]): string[] =>
   evaluations.flatMap(({ columns, hasChanged }) => (hasChanged ? columns.id : []));
 
-/** Evaluates the sessions that have reached a deadline, and returns those that changed. Several servers may run it at once. */
+/**
+ * Evaluates the sessions that have reached a deadline, and returns those that changed. Pending events may show progress,
+ * so their session waits for them. Several servers may run this at once.
+ */
 export async function reviewDueSessions(db: Db, time: ServerTime): Promise<string[]> {
   const lock = (tx: Db, among?: SQL): Promise<StatusRow[]> =>
     tx
       .select(STATUS_COLUMNS)
       .from(sessions)
-      .where(and(lte(sessions.reviewAt, time.now), isNotSetAsideBy('deadlines'), among))
+      .where(and(lte(sessions.reviewAt, time.now), isNull(sessions.refoldAt), isNotSetAsideBy('deadlines'), among))
       .orderBy(sessions.reviewAt)
       .limit(REVIEW_BATCH)
       .for('no key update', { skipLocked: true });

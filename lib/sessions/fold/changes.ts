@@ -1,3 +1,4 @@
+import { type Sliced, YIELD_EVERY } from '@/lib/base/slices';
 import { type MessageUsage, messageUsagesOf, type UsagePlace } from '@/lib/costs/ledger/message-usage';
 import type { ReportRow } from '@/lib/costs/store/reports';
 import { capabilitiesOfEvent } from '@/lib/events/capabilities';
@@ -11,13 +12,14 @@ import { currentRun, numberOf, type SessionState } from './state';
 import type { FinishedWait } from './waits';
 
 /** Everything that one batch changes in one session. */
-export interface SessionChanges {
+export interface SessionChanges extends Pick<Extension, 'changed' | 'tail' | 'lastStoredSeq'> {
   id: string;
   state: SessionState;
-  /** The session was folded from its first event, so everything that was derived before must be replaced. */
-  refolded: boolean;
-  /** The events to store. */
-  events: PlacedEvent[];
+  /** Set if stored events were folded again. What was derived from the events after the state `start` is replaced. */
+  refold?: { start: SessionState; events: PlacedEvent[] };
+  /** The session was folded from its first event. */
+  isWhole: boolean;
+  checkpoints: SessionState[];
   /** The events to take tool calls from, with their message ids made unique. */
   callEvents: PlacedEvent[];
   runs: Run[];
@@ -31,11 +33,9 @@ function placeIn(state: SessionState, segment: number | null): UsagePlace {
   return { segment, run: numberOf(run), isRegionalRun: run !== undefined && state.meter.isRegional === true };
 }
 
-export function changesOf(
-  id: string,
-  start: SessionState,
-  { timelineEnd, toFold, toStore }: Extension,
-): SessionChanges {
+export function* changesOf(id: string, start: SessionState, extension: Extension): Sliced<SessionChanges> {
+  const { timelineEnd, toFold, changed, tail, lastStoredSeq } = extension;
+  const checkpoints: SessionState[] = [];
   const runs: Run[] = [];
   const waits: FinishedWait[] = [];
   const usages: MessageUsage[] = [];
@@ -53,20 +53,27 @@ export function changesOf(
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
     const segment = capabilitiesOfEvent(event).hasResults ? state.meter.segment : null;
     usages.push(...messageUsagesOf(id, event, placeIn(state, segment), step.resent));
+    const checkpoint = extension.checkpoints[checkpoints.length];
+    if (checkpoint?.seq === event.seq) checkpoints.push({ ...state, timelineEnd: checkpoint });
+    if (event.seq % YIELD_EVERY === 0) yield;
   }
   // An event that another source has added to is not folded again, but its token counts may be higher.
-  const folded = new Set(toFold);
-  for (const event of toStore) if (!folded.has(event)) usages.push(...messageUsagesOf(id, event, placeIn(state, null)));
+  for (const event of changed)
+    if (event.seq <= start.timelineEnd.seq) usages.push(...messageUsagesOf(id, event, placeIn(state, null)));
   if (state.run) runs.push(state.isTakenOver ? { ...state.run, outcome: finalStatus(state.work).status } : state.run);
 
   return {
     id,
     state: { ...state, timelineEnd },
-    refolded: start.timelineEnd.seq === 0,
-    events: toStore,
+    refold: start.timelineEnd.seq < lastStoredSeq ? { start, events: toFold } : undefined,
+    isWhole: start.timelineEnd.seq === 0,
+    checkpoints,
+    changed,
+    tail,
+    lastStoredSeq,
     runs,
     waits,
-    callEvents: state.messageIds.hasUntrusted ? identified : toStore,
+    callEvents: state.messageIds.hasUntrusted ? identified : changed,
     usages,
     reports,
   };

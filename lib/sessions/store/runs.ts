@@ -1,11 +1,13 @@
-import { insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
+import { and, eq, gt } from 'drizzle-orm';
+import { insertRows, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { runs } from '@/db/schema/sessions';
 import type { SessionChanges } from '../fold/changes';
+import { numberOf } from '../fold/state';
 
 export async function storeRuns(tx: Db, changes: SessionChanges[]): Promise<void> {
-  const refolded = changes.filter((change) => change.refolded).map((change) => change.id);
-  if (refolded.length > 0) await tx.delete(runs).where(isAnyOf(runs.sessionId, refolded));
+  for (const { id, refold } of changes)
+    if (refold) await tx.delete(runs).where(and(eq(runs.sessionId, id), gt(runs.number, numberOf(refold.start.run))));
 
   const rows = changes.flatMap(({ id, runs }) =>
     runs.map((run) => ({

@@ -1,4 +1,4 @@
-import { and, isNull, lt, lte, not, or, type SQL, sql } from 'drizzle-orm';
+import { and, isNotNull, isNull, lt, lte, not, or, type SQL, sql } from 'drizzle-orm';
 import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
@@ -29,8 +29,20 @@ export const STATUS_COLUMNS = {
 
 export type StatusRow = SelectResultFields<typeof STATUS_COLUMNS>;
 
-const { revision, sharesMessages, purgedAt, priceVersion, toolCalls, toolErrors } = sessions;
-const LOCKED_COLUMNS = { ...STATUS_COLUMNS, revision, sharesMessages, purgedAt, priceVersion, toolCalls, toolErrors };
+const LOCKED_COLUMNS = {
+  ...STATUS_COLUMNS,
+  revision: sessions.revision,
+  sharesMessages: sessions.sharesMessages,
+  purgedAt: sessions.purgedAt,
+  priceVersion: sessions.priceVersion,
+  settlesByTurn: sessions.settlesByTurn,
+  toolCalls: sessions.toolCalls,
+  toolErrors: sessions.toolErrors,
+  storage: sessions.storage,
+  droppedUpTo: sessions.droppedUpTo,
+  receivedAt: sessions.receivedAt,
+  refoldAt: sessions.refoldAt,
+};
 
 type LockedRow = SelectResultFields<typeof LOCKED_COLUMNS>;
 
@@ -83,6 +95,17 @@ export function lockOutdated(tx: Db, limit: number, now: number, among?: SQL): P
     .from(sessions)
     .where(and(isOutdated(now), among))
     .limit(limit)
+    .for('no key update', { skipLocked: true });
+}
+
+/** Locks the session whose pending events have been due for longest. Several servers may do so at once. */
+export function lockDueForRefold(tx: Db, now: number, among?: SQL): Promise<LockedRow[]> {
+  return tx
+    .select(LOCKED_COLUMNS)
+    .from(sessions)
+    .where(and(lte(sessions.refoldAt, now), isNotSetAsideBy('refold'), among))
+    .orderBy(sessions.refoldAt)
+    .limit(1)
     .for('no key update', { skipLocked: true });
 }
 
@@ -144,7 +167,7 @@ export async function sourcesWithLiveSessions(db: Db, sourceIds: string[]): Prom
   const found = await db
     .select({ id: sessions.sourceId })
     .from(sessions)
-    .where(and(isAnyOf(sessions.sourceId, sourceIds), sessions.live));
+    .where(and(isAnyOf(sessions.sourceId, sourceIds), or(sessions.live, isNotNull(sessions.refoldAt))));
   return new Set(found.map(({ id }) => id));
 }
 

@@ -15,11 +15,11 @@ declare module '@/db/json' {
   }
 }
 
-function toStored({ timelineEnd, meter: { segment, ...meter }, ...state }: SessionState): StoredState {
+export function toStored({ timelineEnd, meter: { segment, ...meter }, ...state }: SessionState): StoredState {
   return { tip: timelineEnd, meter: { stretch: segment, ...meter }, ...state };
 }
 
-function fromStored({ tip, meter: { stretch, ...meter }, ...state }: StoredState): SessionState {
+export function fromStored({ tip, meter: { stretch, ...meter }, ...state }: StoredState): SessionState {
   return { timelineEnd: tip, meter: { segment: stretch, ...meter }, ...state };
 }
 

@@ -1,52 +1,56 @@
 import { sql } from 'drizzle-orm';
-import { either, hasKeyIn, insertRows, isAnyOf, preferIncoming } from '@/db/bulk';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
-import { compoundKey, mergeBy } from '@/lib/base/collections';
+import { pipelined } from '@/db/transaction';
+import { compoundKey, groupBy, mergeBy } from '@/lib/base/collections';
 import type { SessionEvent } from '@/lib/events/event';
+import {
+  canBePacked,
+  insertCallChunks,
+  storeCallRows,
+  type ToolCall,
+  takeCalls,
+  unpackCalls,
+} from '@/lib/events/store';
 import type { SessionChanges } from '../fold/changes';
 
-type Row = typeof toolCalls.$inferSelect;
-
-function rowsIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent): Row[] {
+function rowsIn(sessionId: string, { meta, key, clock, at: stamp }: SessionEvent): ToolCall[] {
   const at = clock === 'guess' ? null : stamp;
-  const blank = {
+  // The fields are written out, because a spread takes several times as long.
+  if (meta.kind === 'assistant') {
+    const messageId = meta.messageId ?? null;
+    return meta.calls.map(({ id, name }) => ({
+      sessionId,
+      id,
+      name,
+      messageId,
+      callKey: key,
+      resultKey: null,
+      startedAt: at,
+      endedAt: null,
+      isError: false,
+      produced: null,
+    }));
+  }
+  if (meta.kind !== 'user') return [];
+  return meta.results.map(({ id, isError, produced = null }) => ({
     sessionId,
-    id: '',
+    id,
     name: null,
     messageId: null,
     callKey: null,
-    resultKey: null,
+    resultKey: key,
     startedAt: null,
-    endedAt: null,
-    isError: false,
-    produced: null,
-  };
-  if (meta.kind === 'assistant') {
-    return meta.calls.map(({ id, name }) => ({
-      ...blank,
-      id,
-      name,
-      messageId: meta.messageId ?? null,
-      callKey: key,
-      startedAt: at,
-    }));
-  }
-  return meta.kind === 'user'
-    ? meta.results.map(({ id, isError, produced = null }) => ({
-        ...blank,
-        id,
-        isError,
-        produced,
-        resultKey: key,
-        endedAt: at,
-      }))
-    : [];
+    endedAt: at,
+    isError,
+    produced,
+  }));
 }
 
-function mergeRows(a: Row, b: Row): Row {
+function mergeRows(a: ToolCall, b: ToolCall): ToolCall {
   return {
     ...(a.name === null ? b : a),
     resultKey: a.resultKey ?? b.resultKey,
@@ -61,41 +65,36 @@ export interface CallCounts {
   toolErrors: number;
 }
 
-const keyOf = (row: Row): string => compoundKey(row.sessionId, row.id);
+const keyOf = (row: ToolCall): string => compoundKey(row.sessionId, row.id);
 
-/**
- * Stores tool calls and results, and returns how many each session gained. Sessions that are `isNew` need no lookup.
- */
+/** Stores tool calls and results, and returns how many each session gained. `packs` says whose may go into chunks. */
 export async function storeToolCalls(
   tx: Db,
   changes: SessionChanges[],
-  isNew: (sessionId: string) => boolean,
+  packs: (sessionId: string) => boolean,
 ): Promise<Map<string, CallCounts>> {
   const parts = changes.flatMap(({ id, callEvents }) => callEvents.flatMap((event) => rowsIn(id, event)));
-  const rows = mergeBy(parts, keyOf, mergeRows);
-  const keys = rows.flatMap(({ sessionId, id }) => (isNew(sessionId) ? [] : { sessionId, id }));
-  const stored = keys.length === 0 ? [] : await tx.select().from(toolCalls).where(hasKeyIn(toolCalls, keys));
-  await insertRows(tx, toolCalls, rows, {
-    on: ['sessionId', 'id'],
-    merge: {
-      name: preferIncoming,
-      messageId: preferIncoming,
-      callKey: preferIncoming,
-      resultKey: preferIncoming,
-      startedAt: preferIncoming,
-      endedAt: preferIncoming,
-      isError: either,
-      produced: preferIncoming,
-    },
-  });
+  const calls = mergeBy(parts, keyOf, mergeRows);
+  const newIds = new Set(changes.flatMap(({ id, lastStoredSeq }) => (lastStoredSeq === 0 ? id : [])));
+  const { rows, unpacked } = await takeCalls(
+    tx,
+    calls.flatMap(({ sessionId, id }) => (newIds.has(sessionId) ? [] : { sessionId, id })),
+  );
+  const rowKeys = new Set(rows.map(keyOf));
+  const toStore = groupBy(
+    unpacked.length === 0 ? calls : mergeBy([...calls, ...unpacked], keyOf, mergeRows),
+    (call) => packs(call.sessionId) && canBePacked(call) && !rowKeys.has(keyOf(call)),
+  );
+  await pipelined(storeCallRows(tx, toStore.get(false) ?? []), insertCallChunks(tx, toStore.get(true) ?? []));
 
+  const stored = [...rows, ...unpacked];
   const gains = new Map<string, CallCounts>();
-  const count = ({ sessionId, name, isError }: Row, sign: number): void => {
+  const count = ({ sessionId, name, isError }: ToolCall, sign: number): void => {
     const { toolCalls = 0, toolErrors = 0 } = gains.get(sessionId) ?? {};
     const calls = name === null ? 0 : sign;
     gains.set(sessionId, { toolCalls: toolCalls + calls, toolErrors: toolErrors + (isError ? calls : 0) });
   };
-  for (const row of mergeBy([...stored, ...rows], keyOf, mergeRows)) count(row, 1);
+  for (const row of stored.length === 0 ? calls : mergeBy([...stored, ...calls], keyOf, mergeRows)) count(row, 1);
   for (const row of stored) count(row, -1);
   return gains;
 }
@@ -108,14 +107,18 @@ export const IS_COPIED_CALL = sql`(${sessions.sharesMessages} and exists (
 
 export const IS_OWN_CALL = sql`${toolCalls.name} is not null and not ${IS_COPIED_CALL}`;
 
-/** Counts tool calls again in sessions that share messages, because the owner of a call can change. */
+/**
+ * Counts tool calls again in sessions that share messages, because the owner of a call can change. A session whose
+ * events retention has dropped keeps its counts.
+ */
 export async function recountToolCalls(tx: Db, sessionIds: string[]): Promise<void> {
   if (sessionIds.length === 0) return;
+  await unpackCalls(tx, sessionIds);
   await tx.execute(sql`
     update ${sessions} set (tool_calls, tool_errors) = (
       select count(*), count(*) filter (where ${toolCalls.isError})
       from ${toolCalls}
       where ${toolCalls.sessionId} = ${sessions.id} and ${IS_OWN_CALL}
     )
-    where ${isAnyOf(sessions.id, sessionIds)}`);
+    where ${isAnyOf(sessions.id, sessionIds)} and ${sessions.droppedUpTo} = 0`);
 }

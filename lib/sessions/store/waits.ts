@@ -4,11 +4,15 @@ import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { waits } from '@/db/schema/waits';
+import { distinctValues } from '@/lib/base/collections';
 import type { SessionChanges } from '../fold/changes';
 
 export async function storeWaits(tx: Db, changes: SessionChanges[]): Promise<void> {
-  const refolded = changes.flatMap(({ id, refolded, state }) => (refolded && state.waits ? id : []));
-  if (refolded.length > 0) await tx.delete(waits).where(isAnyOf(waits.sessionId, refolded));
+  for (const { id, refold, state } of changes) {
+    if (!refold || !state.waits) continue;
+    const keys = distinctValues([refold.start.waits?.current?.key, ...refold.events.map(({ key }) => key)]);
+    await tx.delete(waits).where(and(eq(waits.sessionId, id), isAnyOf(waits.key, keys)));
+  }
   const rows = changes.flatMap(({ id, waits }) =>
     waits.map(({ key, kind, tool, startedAt, endedAt }) => ({ sessionId: id, key, kind, tool, startedAt, endedAt })),
   );

@@ -1,13 +1,13 @@
 // Reads which CLI versions and tools the sessions use, and how often each fails.
 
-import { and, count, countDistinct, desc, eq, gte, inArray, isNull, or, type SQL, sql } from 'drizzle-orm';
+import { and, count, countDistinct, desc, inArray, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { toolCalls } from '@/db/schema/tool-calls';
 import { toIso } from '@/lib/base/time';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { spendSums } from '@/lib/costs/store/rollups';
+import { toolCallsOf } from '@/lib/events/store';
 import { IS_OWN_CALL } from '@/lib/sessions/store/tool-calls';
 import { type HealthScope, inScope } from './scope';
 
@@ -62,18 +62,17 @@ export async function loadVersions(db: Db, scope: HealthScope): Promise<VersionU
 
 /** Returns the most called tool first. */
 export function loadTools(db: Db, scope: HealthScope): Promise<ToolUse[]> {
-  const duration = sql`(extract(epoch from ${toolCalls.endedAt} - ${toolCalls.startedAt}) * 1000)::float8`;
+  const calls = toolCallsOf(sessions.id, IS_OWN_CALL);
   return db
     .select({
-      tool: sql<string>`${toolCalls.name}`,
+      tool: sql<string>`call.name`,
       calls: count(),
-      errors: countWhere(sql`${toolCalls.isError}`),
-      p95Ms: sql<number | null>`percentile_disc(0.95) within group (order by ${duration})`,
+      errors: countWhere(sql`call.is_error`),
+      p95Ms: sql<number | null>`percentile_disc(0.95) within group (order by (call.end_ms - call.start_ms)::float8)`,
     })
-    .from(sessions)
-    .innerJoin(toolCalls, eq(toolCalls.sessionId, sessions.id))
-    .where(and(inScope(scope), IS_OWN_CALL, or(isNull(toolCalls.startedAt), gte(toolCalls.startedAt, scope.from))))
-    .groupBy(toolCalls.name)
-    .orderBy(desc(count()), toolCalls.name)
+    .from(sql`${sessions} cross join lateral ${calls} as call`)
+    .where(and(inScope(scope), sql`(call.start_ms is null or call.start_ms >= ${scope.from}::float8)`))
+    .groupBy(sql`call.name`)
+    .orderBy(desc(count()), sql`call.name`)
     .limit(MAX_TOOLS);
 }

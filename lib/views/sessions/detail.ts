@@ -65,6 +65,7 @@ export const sessionDetailSchema = sessionSummarySchema.extend({
   serverTime: z.iso.datetime(),
   purgedAt: z.iso.datetime().nullable(),
   expiredUpTo: z.iso.datetime().nullable().describe('Retention has dropped the content that arrived by this time.'),
+  droppedUpTo: z.int().describe('Retention has dropped the events up to this `seq`. It is 0 if it has dropped none.'),
   runningTotalUsd: z.number().nullable().describe('The CLI’s own total, as `runvigil statusline` last reported it.'),
   contextTokens: z.int().nullable().describe('The size of the latest request.'),
   savedAfreshTokens: z.int().describe('The part of `contextTokens` that a new session would not send.'),
@@ -164,6 +165,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
       purgedAt,
       expiredUpTo,
       sharesMessages,
+      droppedUpTo: sessions.droppedUpTo,
       runningTotalNanos: sessions.runningTotalNanos,
       source: sources,
     })
@@ -179,6 +181,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
     serverTime: toIso(readContext.now),
     purgedAt: toIsoOrNull(row.purgedAt),
     expiredUpTo: toIsoOrNull(row.expiredUpTo),
+    droppedUpTo: row.droppedUpTo,
     reasonCode: row.reason,
     runningTotalUsd: row.runningTotalNanos === null ? null : toDollars(row.runningTotalNanos),
     request: summary.waiting && (await loadRequest(db, id, readContext)),

@@ -11,7 +11,7 @@ import { STATUSES } from '@/lib/sessions/status/reason';
 import { dimensionParams } from '../filters/params';
 import { sessionMatches } from '../filters/sql';
 import { workedOn } from '../output/pull-requests';
-import { isAmongMatches, matchesQuery } from './search';
+import { isAmongMatches, matchesQuery, readQuery, textQueryIn } from './search';
 import { SORTS, sortingOf } from './sorting';
 import { isSelected, loadSummaries, type Selection, type SessionSummary, sessionSummarySchema } from './summary';
 
@@ -61,18 +61,19 @@ const [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR] = [4, 20];
 /** A common word fills the page from the first few sessions, which is faster than collecting all of its matches. */
 async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> {
   const { where, limit } = selection;
+  const query = await readQuery(db, q);
   for (const factor of [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR]) {
     const isScanned = isSelected(db, { ...selection, limit: limit * factor });
     const early = await loadSummaries(
       db,
-      { ...selection, where: and(isScanned, matchesQuery(q, readContext)) },
+      { ...selection, where: and(isScanned, matchesQuery(query, readContext)) },
       readContext,
     );
     if (early.length === limit) return early;
     // At this rate of matches, the long pass would not fill the page either.
     if (early.length * LONG_SCAN_FACTOR < limit * factor) break;
   }
-  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(q, readContext)) }, readContext);
+  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(query, readContext)) }, readContext);
 }
 
 export async function listSessions(
@@ -89,11 +90,7 @@ export async function listSessions(
   const matches =
     q === undefined || !readContext.seesContent
       ? undefined
-      : await loadMatches(
-          db,
-          rows.map(({ id }) => id),
-          q,
-        );
+      : await loadMatches(db, new Map(rows.map(({ id, project }) => [id, textQueryIn(project, q)])));
   return pageOf(
     rows,
     query.limit,

@@ -1,28 +1,65 @@
-import { type SQL, sql } from 'drizzle-orm';
-import type { PgColumn } from 'drizzle-orm/pg-core';
+// A session matches by the start of its id, or if each word is in its project's name or in one of its texts. Text is skipped
+// for a caller who may not see content, because a match would reveal it.
+import { or, type SQL, sql } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
+import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
+import { groupBy } from '@/lib/base/collections';
 import { hasMatchingText, sessionsWithText } from '@/lib/events/store';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 import type { ReadContext } from '@/lib/query/read-context';
 
-const contains = (name: SQL | PgColumn, typed: string): SQL => sql`strpos(lower(${name}), lower(${typed})) > 0`;
+interface Query {
+  typed: string;
+  /** The projects whose names hold some of the words, by the words that are left for the text to hold. */
+  projectsByRest: Map<string, string[]>;
+}
 
-/**
- * Matches a session by the start of its id, its project's name or its text. Text is skipped for a caller who may not
- * see content, because a match would reveal it. This checks one session at a time, which is fast for a common word.
- */
-export function matchesQuery(query: string, { seesContent }: ReadContext): SQL {
-  const typed = query.trim();
-  const byText = hasMatchingText(sessions.id, query);
-  return sql`(starts_with(${sessions.id}, ${typed}) or ${contains(sessions.project, typed)} or ${seesContent ? byText : sql`false`})`;
+function wordsNotIn(project: string, typed: string): string {
+  const name = project.toLowerCase();
+  return typed
+    .split(/\s+/)
+    .filter((word) => word && !name.includes(word.toLowerCase()))
+    .join(' ');
+}
+
+/** Returns what to look for in the text of a session of this project, to show why it matches. */
+export const textQueryIn = (project: string, typed: string): string => wordsNotIn(project, typed) || typed;
+
+export async function readQuery(db: Db, text: string): Promise<Query> {
+  const typed = text.trim().split(/\s+/).join(' ');
+  const projects = await db.execute<{ name: string }>(sql`select name from ${PROJECTS_IN_USE} as used`);
+  const projectsByRest = groupBy(
+    projects.map(({ name }) => name),
+    (name) => wordsNotIn(name, typed),
+  );
+  if (typed) projectsByRest.delete(typed);
+  return { typed, projectsByRest };
+}
+
+/** An id is usually in lower case, but may have been pasted from a program that writes it in capitals. */
+const startsId = (typed: string): SQL =>
+  sql`(starts_with(${sessions.id}, ${typed}) or starts_with(${sessions.id}, ${typed.toLowerCase()}))`;
+
+function byProject({ projectsByRest }: Query, hasText: (words: string) => SQL): SQL[] {
+  return [...projectsByRest].map(
+    ([rest, names]) => sql`(${isAnyOf(sessions.project, names)} and ${rest ? hasText(rest) : sql`true`})`,
+  );
+}
+
+/** This checks one session at a time, which is fast for a common word. */
+export function matchesQuery(query: Query, { seesContent }: ReadContext): SQL | undefined {
+  const hasText = (words: string): SQL => (seesContent ? hasMatchingText(sessions.id, words) : sql`false`);
+  return or(startsId(query.typed), ...byProject(query, hasText), hasText(query.typed));
 }
 
 /** Selects the same sessions as `matchesQuery`, but from the indexes, which is fast for a rare word. */
-export function isAmongMatches(query: string, { seesContent }: ReadContext): SQL {
-  const typed = query.trim();
-  return sql`${sessions.id} in (
-    select id from ${sessions} where starts_with(id, ${typed})
-    union all select id from ${sessions}
-      where project = any(array(select name from ${PROJECTS_IN_USE} as used where ${contains(sql`name`, typed)}))
-    ${seesContent ? sql`union all ${sessionsWithText(query)}` : sql``})`;
+export function isAmongMatches(query: Query, { seesContent }: ReadContext): SQL {
+  const hasText = (words: string): SQL =>
+    seesContent ? sql`${sessions.id} in (${sessionsWithText(words)})` : sql`false`;
+  const selects = [startsId(query.typed), ...byProject(query, hasText)].map(
+    (where) => sql`select id from ${sessions} where ${where}`,
+  );
+  if (seesContent) selects.push(sessionsWithText(query.typed));
+  return sql`${sessions.id} in (${sql.join(selects, sql` union all `)})`;
 }

@@ -1,12 +1,11 @@
-import { and, eq, isNotNull, sql } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { toolCalls } from '@/db/schema/tool-calls';
 import { waits } from '@/db/schema/waits';
 import { distinctValues } from '@/lib/base/collections';
 import { notFound } from '@/lib/base/errors';
-import { loadPauses, type Pause } from '@/lib/events/store';
+import { loadPauses, loadToolCalls, type Pause } from '@/lib/events/store';
 import { BETWEEN_TURNS, type Span, timelineOf, timelineSchema } from './spans';
 
 export const sessionTimelineSchema = timelineSchema.extend({
@@ -15,12 +14,17 @@ export const sessionTimelineSchema = timelineSchema.extend({
 
 export type SessionTimeline = z.infer<typeof sessionTimelineSchema>;
 
-function spanOf({ key, kind, before, at, previousAt, nextAt, delayMs }: Pause, end: number): Span {
+function spanOf({ key, kind, at, previous, nextAt, delayMs }: Pause, end: number): Span {
   const waiting = { kind: 'waiting', eventKey: key } as const;
   if (kind === 'retry')
     return { ...waiting, label: 'Before a retry', from: at, to: Math.min(at + (delayMs ?? 0), nextAt ?? end) };
   if (kind === 'rate_limit') return { ...waiting, label: 'For a usage limit', from: at, to: nextAt ?? end };
-  return { ...waiting, label: before === 'launch' ? 'Starting' : BETWEEN_TURNS, from: previousAt ?? at, to: at };
+  return {
+    ...waiting,
+    label: previous?.kind === 'launch' ? 'Starting' : BETWEEN_TURNS,
+    from: previous?.at ?? at,
+    to: at,
+  };
 }
 
 async function loadWaitsForPeople(
@@ -59,15 +63,9 @@ export async function loadTimeline(db: Db, sessionId: string, now: number): Prom
     .where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
   const end = session.live && session.status !== 'idle' ? Math.max(now, session.lastAt) : session.lastAt;
-  const calls = await db
-    .select({
-      label: sql<string>`${toolCalls.name}`,
-      from: toolCalls.startedAt,
-      to: toolCalls.endedAt,
-      eventKey: toolCalls.callKey,
-    })
-    .from(toolCalls)
-    .where(and(eq(toolCalls.sessionId, sessionId), isNotNull(toolCalls.name)));
+  const calls = (await loadToolCalls(db, sessionId)).flatMap(({ name, startedAt, endedAt, callKey }) =>
+    name === null ? [] : { label: name, from: startedAt, to: endedAt, eventKey: callKey },
+  );
   const pauses = (await loadPauses(db, sessionId)).map((pause) => spanOf(pause, end));
   // A call that never had a result is taken to last until the end of its turn.
   const turnEndAfter = (from: number): number =>

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { eventContents, searchTexts } from '@/db/schema/events';
+import { contentChunks, eventContents, searchTexts } from '@/db/schema/events';
 import { rejectedEvents } from '@/db/schema/rejections';
+import { chunksOf } from '@/lib/base/collections';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { EXPIRY_STEP, expireStep } from '@/lib/retention/expire';
 import { purgeContent } from '@/lib/retention/purge';
@@ -25,8 +26,11 @@ import { init, prompt, reply, result } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
 onBothDatabases((context) => {
-  const stored = () =>
-    Promise.all([eventContents, searchTexts, rejectedEvents].map((table) => context.db.$count(table)));
+  async function stored() {
+    const tables = [eventContents, contentChunks, searchTexts, rejectedEvents];
+    const [rows, chunks, ...rest] = await Promise.all(tables.map((table) => context.db.$count(table)));
+    return [rows + chunks, ...rest];
+  }
   const keep = (contentDays) =>
     replaceSetting(context.db, { name: RETENTION, project: '', value: storedForm({ contentDays }) });
   const withBadEvent = (file) => ({ ...file, events: [...file.events, { ...file.events[1], meta: 'broken' }] });
@@ -39,10 +43,14 @@ onBothDatabases((context) => {
 
   test('content goes after 30 days, in small steps, and all else about the session stays', async () => {
     const answers = Array.from({ length: 2 * EXPIRY_STEP }, () => reply());
-    await deliver(context.db, [withBadEvent(fileOf([init(), prompt('Fix it'), ...answers, result()]))]);
+    const { source, events } = withBadEvent(fileOf([init(), prompt('Fix it'), ...answers, result()]));
+    // Small live batches are stored as rows, and the rest of the file as chunks.
+    for (const some of chunksOf(events.slice(0, 1.2 * EXPIRY_STEP), 30))
+      await deliver(context.db, [{ source: { ...source, history: false }, events: some }]);
+    await deliver(context.db, [{ source, events }]);
     const [before] = await allSessions(context.db);
     expect(await expire(T0 + 30 * DAY - 1)).toEqual([]);
-    expect(await expire(T0 + 30 * DAY)).toHaveLength(3);
+    expect(await expire(T0 + 30 * DAY)).toHaveLength(2);
     expect([await stored(), await allSessions(context.db)]).toEqual([[0, 0, 0], [{ ...before, title: null }]]);
     expect((await loadSession(context.db, 's1', readContextAt())).expiredUpTo).toBe(new Date(T0).toISOString());
   });

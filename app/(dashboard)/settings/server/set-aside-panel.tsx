@@ -21,6 +21,8 @@ const CONSEQUENCES: Record<SetAsideSession['steps'][number], (events: number) =>
   ingest: (events) => `${events > 0 ? plural(events, 'event') : 'A report from its agent'} could not be stored.`,
   deadlines: () => 'Its deadlines are not checked.',
   alerts: () => 'Its alerts are not raised.',
+  refold: () => 'Its late events are stored, but are not in its status or cost.',
+  compact: () => 'Its events are not compacted or dropped, and take more space.',
   rederive: () => 'It is not updated to this release’s rules.',
   reprice: () => 'Its costs are not repriced.',
 };

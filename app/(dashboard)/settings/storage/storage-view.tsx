@@ -1,17 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { send, useApi } from '@/app/_data/api';
-import { useAction } from '@/app/_data/use-action';
+import { useApi } from '@/app/_data/api';
 import { Command } from '@/app/_ui/command';
 import { Ago } from '@/app/_ui/figures';
-import { Form, numberIn, TextField } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, Stat, Stats } from '@/app/_ui/panel';
 import { ShareBar } from '@/app/_ui/tokens-by-kind';
 import { formatBytes, formatCount, plural } from '@/lib/base/format';
-import { DAY } from '@/lib/base/time';
 import type { Storage } from '@/lib/views/storage';
+import { Growth } from './growth';
+import { RetentionForm } from './retention-form';
 
 function Sizes({ storage: { totalBytes, bytes, oldestContentAt } }: { storage: Storage }): ReactNode {
   return (
@@ -54,30 +53,12 @@ function UpdateProgress({ storage: { sessions, outdatedSessions } }: { storage: 
   );
 }
 
-function RetentionForm({ storage: { contentDays, oldestContentAt } }: { storage: Storage }): ReactNode {
-  const action = useAction((days: number | null) => send('PUT', '/storage', { contentDays: days }));
-  const save = (days: number | null): void => {
-    const dropsNow = days !== null && oldestContentAt !== null && Date.parse(oldestContentAt) < Date.now() - days * DAY;
-    if (!dropsNow || confirm(`Drop all content older than ${plural(days, 'day')}? It cannot be brought back.`))
-      action.mutate(days);
-  };
+function CompactionProgress({ storage: { uncompactedSessions } }: { storage: Storage }): ReactNode {
+  if (uncompactedSessions === 0) return null;
   return (
-    <Form action={action} submit="Save" onSubmit={(form) => save(numberIn(form, 'days'))}>
-      <p className="text-soft">
-        Prompts, answers, commands and output are dropped this long after they arrive. Sessions, their status and their
-        costs stay.
-      </p>
-      <TextField
-        type="number"
-        label="Days to keep content"
-        name="days"
-        min={1}
-        max={3650}
-        defaultValue={contentDays ?? ''}
-        hint="Leave it empty to keep content for good."
-        className="max-w-64"
-      />
-    </Form>
+    <p className="text-faint text-small">
+      Runvigil is compacting {plural(uncompactedSessions, 'session')} in the background. This continues after a restart.
+    </p>
   );
 }
 
@@ -92,6 +73,8 @@ export function StorageView({ runvigil }: { runvigil: string | undefined }): Rea
           <>
             <Sizes storage={storage} />
             <UpdateProgress storage={storage} />
+            <CompactionProgress storage={storage} />
+            <Growth storage={storage} />
             <Panel title="Retention" padded>
               <RetentionForm storage={storage} />
             </Panel>

@@ -52,7 +52,7 @@ onBothDatabases((context) => {
     await expect(deliver(context.db, [fileOf(tools.stream)])).rejects.toThrow();
     await context.db.execute(sql`alter table spend_rollups drop constraint refuse`);
     const [left] = await context.db.execute(
-      sql`select (select count(*) from events) + (select count(*) from sessions) + (select count(*) from messages) as rows`,
+      sql`select (select count(*) from event_chunks) + (select count(*) from sessions) + (select count(*) from messages) as rows`,
     );
     expect(Number(left.rows)).toBe(0);
   });

@@ -18,6 +18,7 @@ import { allSessions, DAY, fileOf, HOST, importFiles, MINUTE, serverTimeAt, T0 }
 import { init, inSession, prompt, reply, result } from '../../../support/messages';
 import { damageState, refuseRows } from '../../../support/poison';
 import { recording } from '../../../support/recordings';
+import { allEvents } from '../../../support/session-data';
 import { Timeline } from '../../../support/timeline';
 
 const tools = recording('2.1.358/tools');
@@ -32,7 +33,7 @@ onBothDatabases((context) => {
   const retry = async (id, now = T0) => (await retrySetAside(context.db, id, now)).reason;
   const everything = async () => [
     await allSessions(context.db),
-    [...(await context.db.execute(sql`select key, content from event_contents order by session_id, key`))],
+    await Promise.all((await allSessions(context.db)).map(({ id }) => allEvents(context.db, id))),
   ];
 
   test('one event that fails in SQL is set aside alone, once, and trying again stores it as if it never had', async () => {

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spend, spendRollups } from '@/db/schema/ledger';
+import { sessions } from '@/db/schema/sessions';
+import { chunksOf } from '@/lib/base/collections';
 import { LONG_SESSION_EVENTS } from '@/lib/pipeline/stages/ledger-tail';
 import { emptyTables, onBothDatabases } from '../../../support/databases';
 import { allSessions, deliver, fileOf, MINUTE, T0 } from '../../../support/feed';
@@ -72,4 +74,36 @@ onBothDatabases((context) => {
       await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
     },
   );
+
+  test('turns that are settled one at a time cost exactly the same as if they had come whole', async () => {
+    let minutes = 0;
+    const stamp = () => ({ timestamp: new Date(T0 - (900 - minutes++) * MINUTE).toISOString() });
+    const turn = (replies, output) => [
+      ...Array.from({ length: replies }, () => reply({ ...stamp(), used: { input: 1001, output: 3 } })),
+      result({
+        ...stamp(),
+        model_usage_since_last_result: { 'claude-opus-5-6': total({ input: 1001 * replies, output, costUSD: 0.77 }) },
+      }),
+    ];
+    const [first, covered] = [
+      [init(stamp()), ...turn(LONG_SESSION_EVENTS, 9000)],
+      [...turn(20, 700), ...turn(1, 50), ...turn(2, 6)],
+    ];
+    // This result reports less than its messages show, which the next turn's surplus then makes up for.
+    const { source, events } = fileOf([...first, ...covered, ...turn(4, 2), ...turn(2, 900)]);
+    const settlesByTurn = async () => (await context.db.select().from(sessions))[0].settlesByTurn;
+    for (const [length, isByTurn] of [
+      [first.length + covered.length, true],
+      [events.length, false],
+    ]) {
+      await emptyTables(context.db);
+      await deliver(context.db, [{ source, events: events.slice(0, length) }]);
+      const whole = await recordedSpend();
+      await emptyTables(context.db);
+      await deliver(context.db, [{ source, events: events.slice(0, first.length) }]);
+      for (const some of chunksOf(events.slice(first.length, length), 4))
+        await deliver(context.db, [{ source, events: some }]);
+      expect([await recordedSpend(), await settlesByTurn()]).toEqual([whole, isByTurn]);
+    }
+  });
 });
