@@ -1,43 +1,16 @@
 // Compares the time to get a month's costs from Runvigil and from ccusage, on the same transcripts.
 import fs from 'node:fs';
 import path from 'node:path';
-import { folderOf } from '@/cli/demo/fleet';
 import { DAY, toIso } from '@/lib/base/time';
 import type { CostReport } from '@/lib/views/costs/report';
 import { npm } from '@/scripts/npm.js';
 import { formatNumber, median, repeated, report, timeOf } from './support/figures';
 import type { Harness } from './support/harness';
-import { type Session, writeSessions } from './support/traffic';
+import { asTranscript, writeSessions } from './support/traffic';
 
 const VERSION = '20.0.24';
 const SESSIONS = 2320;
 const ROUNDS = 5;
-
-/** Rewrites a stream as the transcript that Claude Code saves, in which a tool's output appears twice. */
-function asTranscript(log: string, { cli }: Session): string {
-  const rows = log
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .filter(({ message }) => message);
-  const common = {
-    isSidechain: false,
-    userType: 'external',
-    entrypoint: 'cli',
-    cwd: folderOf(cli.project),
-    version: '2.1.358',
-    gitBranch: 'main',
-  };
-  return rows
-    .map(({ session_id: sessionId, isReplay: _isReplay, ...row }, index) => {
-      const more =
-        row.type === 'assistant'
-          ? { requestId: `req_${row.uuid}` }
-          : { toolUseResult: { stdout: row.message.content[0].content } };
-      return `${JSON.stringify({ parentUuid: rows[index - 1]?.uuid ?? null, ...common, sessionId, ...row, ...more })}\n`;
-    })
-    .join('');
-}
 
 export async function againstCcusage(harness: Harness): Promise<void> {
   const [tools, CLAUDE_CONFIG_DIR] = [harness.folder(), harness.folder()];

@@ -19,6 +19,7 @@ import { Fleet } from './support/fleet';
 import type { Harness } from './support/harness';
 import type { Program } from './support/program';
 import type { Server } from './support/server';
+import { countEvents } from './support/storage';
 import { Session } from './support/traffic';
 
 const FAULTS = Number(process.env.BENCH_FAULTS ?? 1000);
@@ -133,10 +134,10 @@ export async function faults(harness: Harness): Promise<void> {
   const stored = async (): Promise<Record<string, number>> => {
     await retry();
     const [totals] =
-      await database.sql`select (select count(*)::int from sessions) as sessions, (select count(*)::int from events) as events,
+      await database.sql`select (select count(*)::int from sessions) as sessions,
       (select sum(cost_nanos)::float8 from sessions) as nanos, (select sum(cost_nanos)::float8 from spend_rollups) as "rolledUp",
       (select count(*)::int from set_aside) as "setAside"`;
-    return { ...totals, notices: due.filter((project) => announced.includes(project)).length };
+    return { ...totals, events: await countEvents(database.sql), notices: due.filter((project) => announced.includes(project)).length };
   };
   const written = expectedTotals([pipedFolder, ...fleet.hosts.map(({ folder }) => folder)]);
   const expected = { ...written, setAside: 0, notices: due.length };

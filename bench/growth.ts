@@ -1,74 +1,81 @@
-// Measures whether a new event costs more to ingest in a long session than in a short one.
-import { gzipSync } from 'node:zlib';
-import { locator } from '@/agent/host/project';
+// Measures whether a new event costs more to ingest in a long session than in a short one, and holds up other requests.
+import { randomUUID } from 'node:crypto';
 import { Random } from '@/cli/demo/random';
-import { chunksOf } from '@/lib/base/collections';
-import { DAY } from '@/lib/base/time';
-import { StreamReader } from '@/lib/stream/reader';
-import type { Batch } from '@/lib/wire/batch';
-import { WIRE_VERSION } from '@/lib/wire/limits';
-import { formatNumber, report, timeOf } from './support/figures';
+import { DAY, MINUTE } from '@/lib/base/time';
+import { formatNumber, median, report, timeOf, until } from './support/figures';
 import type { Harness } from './support/harness';
+import { LiveSource } from './support/live-source';
 import type { Server } from './support/server';
-import { Session } from './support/traffic';
+import { longestStall } from './support/stalls';
+import { countPending } from './support/storage';
+import { asTranscript, Session } from './support/traffic';
 
-const SIZES = [500, 50_000];
-const ROUNDS = 60;
-const HOST = { id: 'host', name: 'host', agentVersion: '0', ephemeral: false };
+const SIZES = [1000, 100_000];
+const STARTED_AT = Date.now() - 12 * DAY;
+const SUBAGENT_STEPS = 10;
 
-/**
- * Returns a function that parses lines with the agent's reader, sends them, and returns the time that the server took.
- */
-function senderTo(server: Server, id: string): (lines: string) => Promise<number> {
-  const reader = new StreamReader({ privacy: { patterns: [], hashKey: 'key' }, locate: locator({}) });
-  return async (lines) => {
-    let ms = 0;
-    for (const events of chunksOf(reader.push(Buffer.from(lines), Date.now()), 1000)) {
-      const source = {
-        id,
-        kind: 'child' as const,
-        history: false,
-        ended: false,
-        skippedLines: 0,
-        currentAt: Date.now(),
-      };
-      const batch: Batch = { version: WIRE_VERSION, sentAt: Date.now(), host: HOST, parts: [{ source, events }] };
-      const body = gzipSync(JSON.stringify(batch));
-      ms += await timeOf(() => server.ingest(body));
-    }
-    return ms;
-  };
+interface Run {
+  session: Session;
+  source: LiveSource;
 }
+
+interface Kind {
+  rounds: number;
+  /** Returns the time that the server took to answer. */
+  send(server: Server, run: Run): Promise<number>;
+}
+
+/** Sends a transcript of a subagent that worked at this time, from a new source. */
+function sendSubagent(server: Server, { session }: Run, at: number, steps: number): Promise<number> {
+  const agentId = randomUUID();
+  const subagent = new Session(new Random(agentId), at, session.cli.project);
+  const log = subagent.cli.prompt('Look around') + Array.from({ length: steps }, () => subagent.step()).join('');
+  const transcript = asTranscript(log, subagent, { sessionId: session.cli.sessionId, isSidechain: true, agentId });
+  return new LiveSource(agentId, 'file').send(server, transcript);
+}
+
+const recently = ({ session }: Run): number => (session.clock as number) - 10 * MINUTE;
+const halfway = ({ session }: Run): number => Math.round((STARTED_AT + (session.clock as number)) / 2);
+
+const KINDS: Record<string, Kind> = {
+  'a call and its result': { rounds: 30, send: (server, { source, session }) => source.send(server, session.step()) },
+  'a turn’s result': { rounds: 15, send: (server, { source, session }) => source.send(server, session.cli.result({})) },
+  'an event that is 10 minutes late': { rounds: 3, send: (server, run) => sendSubagent(server, run, recently(run), 0) },
+  'a new subagent’s transcript': {
+    rounds: 3,
+    send: (server, run) => sendSubagent(server, run, recently(run), SUBAGENT_STEPS),
+  },
+  'an event from half the session ago': { rounds: 1, send: (server, run) => sendSubagent(server, run, halfway(run), 0) },
+};
 
 export async function growth(harness: Harness): Promise<void> {
   const database = await harness.postgres();
   const server = await harness.server(database);
-  const runs = SIZES.map((size) => ({
-    size,
-    session: new Session(new Random(`of ${size}`), Date.now() - 10 * DAY),
-    send: senderTo(server, `source ${size}`),
-  }));
-  for (const { size, session, send } of runs)
-    await send(session.begin() + Array.from({ length: size / 2 }, () => session.step()).join(''));
+  const runs: Run[] = [];
+  for (const size of SIZES) {
+    const [session, source] = [new Session(new Random(`of ${size}`), STARTED_AT), new LiveSource(`source ${size}`)];
+    await source.send(server, session.begin() + Array.from({ length: size / 2 }, () => session.step()).join(''));
+    await source.send(server, session.cli.result({}));
+    runs.push({ session, source });
+  }
   await database.sql`analyze`;
 
-  const kinds: Record<string, (session: Session) => string> = {
-    'a call or its result': (session) => session.step(),
-    'a turn’s result': ({ cli }) => cli.result({}),
-  };
-  for (const [what, linesOf] of Object.entries(kinds)) {
+  for (const [what, { rounds, send }] of Object.entries(KINDS)) {
     const times = runs.map((): number[] => []);
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [index, { session, send }] of runs.entries()) {
-        await send(session.step());
-        for (const line of linesOf(session).split(/(?<=\n)/)) times[index]?.push(await send(line));
+    let backgroundMs = 0;
+    const stall = await longestStall(server, async () => {
+      for (let round = 0; round < rounds; round++) {
+        for (const [index, run] of runs.entries()) {
+          await run.source.send(server, run.session.step());
+          times[index]?.push(await send(server, run));
+          if ((await countPending(database.sql)) === 0) continue;
+          const isFolded = async (): Promise<boolean> => (await countPending(database.sql)) === 0;
+          backgroundMs = Math.max(backgroundMs, await timeOf(() => until('the events are folded', isFolded)));
+        }
       }
-    }
-    const [short = 0, long = 0] = times.map((own) => own.reduce((all, ms) => all + ms) / own.length);
-    report(
-      what,
-      long,
-      `ms on average in a session of ${formatNumber(SIZES[1] as number)} events, ${formatNumber(short)} in one of ${SIZES[0]}`,
-    );
+    });
+    const [short, long] = times.map((own, index) => `${formatNumber(median(own))} ms at ${formatNumber(SIZES[index] ?? 0)} events`);
+    const background = backgroundMs > 0 ? `, then ${formatNumber(backgroundMs)} ms in the background` : '';
+    report(what, `${short}, ${long}${background}; longest stall ${formatNumber(stall)} ms`);
   }
 }

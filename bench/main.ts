@@ -2,11 +2,14 @@
 import os from 'node:os';
 import { agentIdle, agentMemory } from './agent';
 import { againstCcusage } from './ccusage';
+import { conversion } from './conversion';
+import { copies } from './copies';
 import { deadlines } from './deadlines';
+import { disk } from './disk';
 import { faults } from './faults';
 import { growth } from './growth';
 import { answer, hookStart } from './hook';
-import { ingest } from './ingest';
+import { importing, ingest } from './ingest';
 import { jobs } from './jobs';
 import { latency } from './latency';
 import { opening } from './opening';
@@ -19,6 +22,8 @@ type Benchmark = (harness: Harness) => Promise<void>;
 
 const DEFAULT: Record<string, Benchmark> = {
   ingest,
+  import: importing,
+  disk,
   latency,
   deadlines,
   queries,
@@ -30,11 +35,12 @@ const DEFAULT: Record<string, Benchmark> = {
   hook: hookStart,
   answer,
   growth,
+  copies,
   opening,
 };
 
 /** These run only when they are named. */
-const LONG: Record<string, Benchmark> = { soak, faults };
+const LONG: Record<string, Benchmark> = { soak, faults, conversion };
 
 const all = { ...DEFAULT, ...LONG };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DEFAULT);
@@ -44,11 +50,15 @@ if (names.some((name) => !all[name])) {
 }
 
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
+/** `BENCH_BASELINE` is a built checkout of another commit. Each short benchmark then runs on that build first. */
+const baseline = process.env.BENCH_BASELINE;
 for (const name of names) {
-  console.log(`\n${name}`);
-  const harness = new Harness();
-  process.once('SIGINT', () => harness.cleanUp().finally(() => process.exit(1)));
-  await all[name]?.(harness).finally(() => harness.cleanUp());
-  process.removeAllListeners('SIGINT');
+  for (const checkout of baseline && !LONG[name] ? [baseline, '.'] : ['.']) {
+    console.log(`\n${name}${checkout === '.' ? '' : ', on the baseline'}`);
+    const harness = new Harness(checkout);
+    process.once('SIGINT', () => harness.cleanUp().finally(() => process.exit(1)));
+    await all[name]?.(harness).finally(() => harness.cleanUp());
+    process.removeAllListeners('SIGINT');
+  }
 }
 process.exit();

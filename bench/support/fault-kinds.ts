@@ -32,7 +32,8 @@ export async function installPoison(sql: Sql): Promise<void> {
     if right(new.session_id, 1) in (select suffix from poisoned) then raise 'poisoned'; end if;
     return new;
   end $$`;
-  await sql`create trigger poison before insert on events for each row execute function refuse_poisoned()`;
+  for (const table of ['events', 'event_chunks'])
+    await sql`create trigger poison before insert on ${sql(table)} for each row execute function refuse_poisoned()`;
 }
 
 /** Damages a column of a session that is live or alerting, and makes the session due for review. */

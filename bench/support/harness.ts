@@ -7,11 +7,12 @@ import { findPostgres, freePort, type Postgres, startPostgres } from '@/scripts/
 import { Program } from './program';
 import { Server } from './server';
 
-const CLI = path.resolve('dist/runvigil.js');
-
 /** Starts the folders, processes and databases of one benchmark, and removes them all when it ends. */
 export class Harness {
   private readonly cleanUps: (() => unknown)[] = [];
+
+  /** `checkout` is the folder whose build is measured. */
+  constructor(private readonly checkout: string) {}
 
   defer(cleanUp: () => unknown): void {
     this.cleanUps.push(cleanUp);
@@ -34,7 +35,7 @@ export class Harness {
   }
 
   runvigil(args: string[], variables: Record<string, string>): Program {
-    return this.start([process.execPath, CLI, ...args], variables);
+    return this.start([process.execPath, path.resolve(this.checkout, 'dist/runvigil.js'), ...args], variables);
   }
 
   /** Starts a Postgres with its default settings. */

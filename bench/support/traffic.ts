@@ -1,7 +1,7 @@
 // Generates seeded sessions in the CLI's own format, across 20 projects and with tool output of realistic size.
 import fs from 'node:fs';
 import path from 'node:path';
-import { PROJECTS, type Project } from '@/cli/demo/fleet';
+import { folderOf, PROJECTS, type Project } from '@/cli/demo/fleet';
 import { Random } from '@/cli/demo/random';
 import { SimulatedCli } from '@/cli/demo/simulated-cli';
 import { ANSWER, type ToolUse, workOn } from '@/cli/demo/work';
@@ -33,7 +33,7 @@ export class Session {
   /** With no `clock`, its lines are stamped with the real time. */
   constructor(
     private readonly random: Random,
-    private clock?: number,
+    public clock?: number,
     project = random.pick(FLEET_PROJECTS),
   ) {
     this.cli = new SimulatedCli(project, 'build-01', random, () => this.clock ?? Date.now());
@@ -85,4 +85,30 @@ export function writeSessions(
     const session = new Session(random, first + Math.round((index * spanMs) / count));
     fs.writeFileSync(path.join(folder, `${session.cli.sessionId}.jsonl`), rewrite(session.whole(), session));
   }
+}
+
+/** Rewrites a stream as the transcript that Claude Code saves, in which a tool's output appears twice. */
+export function asTranscript(log: string, { cli }: Session, overrides: object = {}): string {
+  const rows = log
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ message }) => message);
+  const common = {
+    isSidechain: false,
+    userType: 'external',
+    entrypoint: 'cli',
+    cwd: folderOf(cli.project),
+    version: '2.1.358',
+    gitBranch: 'main',
+  };
+  return rows
+    .map(({ session_id: sessionId, isReplay: _isReplay, ...row }, index) => {
+      const more =
+        row.type === 'assistant'
+          ? { requestId: `req_${row.uuid}` }
+          : { toolUseResult: { stdout: row.message.content[0].content } };
+      return `${JSON.stringify({ parentUuid: rows[index - 1]?.uuid ?? null, ...common, sessionId, ...row, ...more, ...overrides })}\n`;
+    })
+    .join('');
 }
