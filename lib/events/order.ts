@@ -29,6 +29,28 @@ function* sequencesOf(events: SessionEvent[], { isAuthoritative }: { isAuthorita
     .map(([, own]) => own.sort((a, b) => a.place.position - b.place.position).map(({ event }) => event));
 }
 
+interface Cursor {
+  sequence: Sequence;
+  at: number;
+  moved: boolean;
+}
+
+const headOf = ({ sequence, at }: Cursor): SessionEvent => sequence[at] as SessionEvent;
+
+/** Returns true if the cursor's next event waits for sequences that wait for each other. */
+function isDeadlocked(start: Cursor, holders: Map<SessionEvent, Cursor[]>): boolean {
+  // A cursor counts as deadlocked while it is being looked at, so that a way back to it is found.
+  const found = new Map<Cursor, boolean>();
+  function visit(cursor: Cursor): boolean {
+    if (!found.has(cursor)) {
+      const awaited = holders.get(headOf(cursor))?.filter((holder) => headOf(holder) !== headOf(cursor)) ?? [];
+      found.set(cursor, true).set(cursor, awaited.some(visit));
+    }
+    return found.get(cursor) === true;
+  }
+  return visit(start);
+}
+
 /**
  * Merges sequences that may share events into one that keeps the order of each. Where they contradict each other, the
  * first sequence wins. With `keepRuns`, a sequence is followed for as long as it can be, whatever the times say.
@@ -36,28 +58,26 @@ function* sequencesOf(events: SessionEvent[], { isAuthoritative }: { isAuthorita
 function* mergeSequences(all: Sequence[], { keepRuns }: { keepRuns: boolean }): Sliced<Sequence> {
   const sequences = all.filter(({ length }) => length > 0);
   if (sequences.length <= 1) return sequences[0] ?? [];
-  // An event is blocked while any sequence still has an event before it.
-  const blockers = new Map<SessionEvent, number>();
-  for (const sequence of sequences) {
-    for (const event of sequence.slice(1)) blockers.set(event, (blockers.get(event) ?? 0) + 1);
+  let cursors = sequences.map((sequence): Cursor => ({ sequence, at: 0, moved: false }));
+  const holders = new Map<SessionEvent, Cursor[]>();
+  for (const cursor of cursors) {
+    for (const event of cursor.sequence) holders.set(event, [...(holders.get(event) ?? []), cursor]);
     yield;
   }
+  /** An event is blocked while any sequence still has an event before it. */
+  const isFree = (event: SessionEvent): boolean => holders.get(event)?.every((own) => headOf(own) === event) ?? true;
 
   const merged = new Set<SessionEvent>();
-  let cursors = sequences.map((sequence) => ({ sequence, at: 0, moved: false }));
-  const headOf = ({ sequence, at }: (typeof cursors)[number]): SessionEvent => sequence[at] as SessionEvent;
-
   for (let first = cursors[0]; first; first = cursors[0]) {
-    const free = cursors.filter((cursor) => !blockers.get(headOf(cursor)));
+    const free = cursors.filter((cursor) => isFree(headOf(cursor)));
+    // Without this, the later events of every other sequence would come before a contradiction.
+    if (free[0] !== first && isDeadlocked(first, holders)) free.push(first);
     const following = keepRuns ? free.filter((cursor) => cursor.moved) : [];
     const next = (following.length > 0 ? following : free).map(headOf).sort(byTime)[0] ?? headOf(first);
     if (merged.add(next).size % YIELD_EVERY === 0) yield;
     for (const cursor of cursors) {
       cursor.moved = headOf(cursor) === next;
-      while (merged.has(headOf(cursor))) {
-        cursor.at++;
-        blockers.set(headOf(cursor), (blockers.get(headOf(cursor)) ?? 1) - 1);
-      }
+      while (merged.has(headOf(cursor))) cursor.at++;
     }
     cursors = cursors.filter(({ sequence, at }) => at < sequence.length);
   }

@@ -4,7 +4,7 @@ import { PING_MS } from '@/lib/live/intervals';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { signIn, textOf } from '../support/browser';
 import { init } from '../support/messages';
-import { refuseRows } from '../support/poison';
+import { refuseEvents } from '../support/poison';
 import { startServer } from '../support/processes';
 import { found, later } from '../support/scope';
 
@@ -58,7 +58,7 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
   test('shows a banner while events are set aside, which leads to their reason and to trying again', async () => {
     const { db, close } = await openPostgres(database.url, async () => {});
     onTestFinished(close);
-    const heal = await refuseRows(db, 'events', `new.session_id = 'bad'`);
+    const heal = await refuseEvents(db, { where: `new.session_id = 'bad'` });
     await server
       .host()('pipe')
       .finish([init({ session_id: 'bad' })]);

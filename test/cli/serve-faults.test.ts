@@ -4,7 +4,7 @@ import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'v
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { init, inSession, reply, result } from '../support/messages';
 import { join } from '../support/people';
-import { refuseRows } from '../support/poison';
+import { refuseEvents } from '../support/poison';
 import { startServer } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { found, later } from '../support/scope';
@@ -73,7 +73,7 @@ describe.skipIf(!found.postgresUrl)('a server that meets a fault', () => {
 
   test('when the disk is full, the health route and the metrics say so, and the agent loses nothing', async () => {
     onTestFinished(server.process.kill);
-    const makeRoom = await refuseRows(db, 'events', 'true', '53100');
+    const makeRoom = await refuseEvents(db, { code: '53100' });
     server
       .host()('pipe')
       .write(inSession('waiting', [init(), reply(), result()]));
@@ -85,7 +85,7 @@ describe.skipIf(!found.postgresUrl)('a server that meets a fault', () => {
   });
 
   test('an agent gets past a batch that fails in SQL, which an admin then sees and tries again', async () => {
-    const heal = await refuseRows(db, 'events', `new.session_id = 'bad'`);
+    const heal = await refuseEvents(db, { where: `new.session_id = 'bad'` });
     const logs = ['bad', 'good'].flatMap((id) => inSession(id, [init(), reply(), result()]));
     expect((await server.host()('pipe').finish(logs)).stderr).toBe(
       'runvigil: The server set some events aside: refused by a test (P0001)\n',

@@ -16,7 +16,7 @@ import { listSetAside } from '@/lib/views/set-aside';
 import { emptyTables, onBothDatabases } from '../../../support/databases';
 import { allSessions, DAY, fileOf, HOST, importFiles, MINUTE, serverTimeAt, T0 } from '../../../support/feed';
 import { init, inSession, prompt, reply, result } from '../../../support/messages';
-import { damageState, refuseRows } from '../../../support/poison';
+import { damageState, refuseEvents, refuseRows } from '../../../support/poison';
 import { recording } from '../../../support/recordings';
 import { allEvents } from '../../../support/session-data';
 import { Timeline } from '../../../support/timeline';
@@ -43,7 +43,7 @@ onBothDatabases((context) => {
     await emptyTables(context.db);
 
     const bad = parts[1].events.findLast(({ content }) => content?.inputs);
-    const heal = await refuseRows(context.db, 'events', `new.key = '${bad.key}'`);
+    const heal = await refuseEvents(context.db, { key: bad.key });
     const reason = 'refused by a test (P0001)';
     const receipt = { accepted: accepted - 1, rejected: [{ position: bad.position, reason }] };
     expect([await send(...parts), await send(...parts)]).toMatchObject([receipt, receipt]);
@@ -131,14 +131,14 @@ onBothDatabases((context) => {
   });
 
   test('discarding deletes one session’s waiting events', async () => {
-    await refuseRows(context.db, 'events', 'true');
+    await refuseEvents(context.db);
     await send(fileOf(logOf('a')), fileOf(logOf('b')));
     expect([await discardSetAside(context.db, 'a'), await discardSetAside(context.db, 'a')]).toEqual([true, false]);
     expect(await listed()).toMatchObject([{ id: 'b', events: 3 }]);
   });
 
   test('nothing is set aside when the disk is full, because the agent can send it again', async () => {
-    await refuseRows(context.db, 'events', 'true', '53100');
+    await refuseEvents(context.db, { code: '53100' });
     await expect(send(fileOf(logOf('s1')))).rejects.toMatchObject({ cause: { code: '53100' } });
     expect(await listed()).toEqual([]);
   });
