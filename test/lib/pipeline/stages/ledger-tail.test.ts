@@ -78,13 +78,19 @@ onBothDatabases((context) => {
   test('turns that are settled one at a time cost exactly the same as if they had come whole', async () => {
     let minutes = 0;
     const stamp = () => ({ timestamp: new Date(T0 - (900 - minutes++) * MINUTE).toISOString() });
-    const turn = (replies, output) => [
-      ...Array.from({ length: replies }, () => reply({ ...stamp(), used: { input: 1001, output: 3 } })),
-      result({
-        ...stamp(),
-        model_usage_since_last_result: { 'claude-opus-5-6': total({ input: 1001 * replies, output, costUSD: 0.77 }) },
-      }),
-    ];
+    const soFar = { input: 0, output: 0, costUSD: 0 };
+    function turn(replies, output) {
+      const own = { input: 1001 * replies, output, costUSD: 0.77 };
+      for (const field of Object.keys(own)) soFar[field] += own[field];
+      return [
+        ...Array.from({ length: replies }, () => reply({ ...stamp(), used: { input: 1001, output: 3 } })),
+        result({
+          ...stamp(),
+          modelUsage: { 'claude-opus-5-6': total(soFar) },
+          model_usage_since_last_result: { 'claude-opus-5-6': total(own) },
+        }),
+      ];
+    }
     const [first, covered] = [
       [init(stamp()), ...turn(LONG_SESSION_EVENTS, 9000)],
       [...turn(20, 700), ...turn(1, 50), ...turn(2, 6)],
