@@ -133,11 +133,14 @@ export async function faults(harness: Harness): Promise<void> {
 
   const stored = async (): Promise<Record<string, number>> => {
     await retry();
-    const [totals] =
-      await database.sql`select (select count(*)::int from sessions) as sessions,
+    const [totals] = await database.sql`select (select count(*)::int from sessions) as sessions,
       (select sum(cost_nanos)::float8 from sessions) as nanos, (select sum(cost_nanos)::float8 from spend_rollups) as "rolledUp",
       (select count(*)::int from set_aside) as "setAside"`;
-    return { ...totals, events: await countEvents(database.sql), notices: due.filter((project) => announced.includes(project)).length };
+    return {
+      ...totals,
+      events: await countEvents(database.sql),
+      notices: due.filter((project) => announced.includes(project)).length,
+    };
   };
   const written = expectedTotals([pipedFolder, ...fleet.hosts.map(({ folder }) => folder)]);
   const expected = { ...written, setAside: 0, notices: due.length };

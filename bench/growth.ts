@@ -45,7 +45,10 @@ const KINDS: Record<string, Kind> = {
     rounds: 3,
     send: (server, run) => sendSubagent(server, run, recently(run), SUBAGENT_STEPS),
   },
-  'an event from half the session ago': { rounds: 1, send: (server, run) => sendSubagent(server, run, halfway(run), 0) },
+  'an event from half the session ago': {
+    rounds: 1,
+    send: (server, run) => sendSubagent(server, run, halfway(run), 0),
+  },
 };
 
 export async function growth(harness: Harness): Promise<void> {
@@ -74,7 +77,9 @@ export async function growth(harness: Harness): Promise<void> {
         }
       }
     });
-    const [short, long] = times.map((own, index) => `${formatNumber(median(own))} ms at ${formatNumber(SIZES[index] ?? 0)} events`);
+    const [short, long] = times.map(
+      (own, index) => `${formatNumber(median(own))} ms at ${formatNumber(SIZES[index] ?? 0)} events`,
+    );
     const background = backgroundMs > 0 ? `, then ${formatNumber(backgroundMs)} ms in the background` : '';
     report(what, `${short}, ${long}${background}; longest stall ${formatNumber(stall)} ms`);
   }

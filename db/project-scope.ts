@@ -119,7 +119,9 @@ class ScopedDialect extends PgDialect {
         return sql`${name} as not materialized (select * from ${name} where ${condition})`;
       });
     const scope = definitions.length > 0 ? sql`with ${sql.join(definitions, sql`, `)}` : undefined;
-    return super.sqlToQuery(sql`${scope} select * from (${statement}) as scoped`);
+    const query = super.sqlToQuery(sql`${scope} select * from (${statement}) as scoped`);
+    // Drizzle ends a count with a semicolon, which cannot stand in a subquery.
+    return { ...query, sql: query.sql.replace(/;(?=\) as scoped$)/, '') };
   }
 }
 

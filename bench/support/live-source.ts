@@ -21,7 +21,10 @@ export class LiveSource {
 
   partsOf(lines: string, ended = false): Part[] {
     const source = { id: this.id, kind: this.kind, history: false, ended, skippedLines: 0, currentAt: Date.now() };
-    return chunksOf(this.reader.push(Buffer.from(lines), Date.now()), BATCH_EVENTS).map((events) => ({ source, events }));
+    return chunksOf(this.reader.push(Buffer.from(lines), Date.now()), BATCH_EVENTS).map((events) => ({
+      source,
+      events,
+    }));
   }
 
   /** Returns the time that the server took. */

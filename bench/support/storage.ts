@@ -19,4 +19,6 @@ export const totalBytes = async (sql: Sql): Promise<number> =>
 
 /** Counts the stored events, whether they are rows or in chunks. */
 export const countEvents = async (sql: Sql): Promise<number> =>
-  (await sql`select ((select count(*) from events) + (select coalesce(sum(last_seq - first_seq + 1), 0) from event_chunks))::int as count`)[0]?.count;
+  (
+    await sql`select ((select count(*) from events) + (select coalesce(sum(last_seq - first_seq + 1), 0) from event_chunks))::int as count`
+  )[0]?.count;

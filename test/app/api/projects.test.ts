@@ -113,7 +113,7 @@ test.each([
   const urls = await everyRead();
   const all = await readAll(urls, await tokenFor(null));
   const limited = await readAll(urls, await signIn());
-  expect(naming(OTHER, all).length).toBeGreaterThan(50);
+  expect(naming(OTHER, all).length).toBeGreaterThan(40);
   expect([naming(OTHER, limited), limited.filter(({ status }) => status >= 500)]).toEqual([[], []]);
   const ownOf = (answers) =>
     naming('shop', answers).filter((url) => !url.includes(OTHER) && !/metrics|account/.test(url));

@@ -26,7 +26,8 @@ test.each([
 });
 
 onBothDatabases((context) => {
-  const problems = () => listProblems({ db: context.db, now: () => T0, availability: { listeningSince: T0 }, sender: {} });
+  const problems = () =>
+    listProblems({ db: context.db, now: () => T0, availability: { listeningSince: T0 }, sender: {} });
 
   test('each day keeps its last size, and a disk that is nearly full is a problem', async () => {
     for (const at of [T0 - DAY, T0 - HOUR, T0]) await recordSize(context.db, 100 * GB, at);
