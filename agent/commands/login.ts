@@ -68,7 +68,7 @@ export async function login(givenUrl: string | undefined, options: LoginOptions,
   // An empty batch checks the token before it is stored, and puts the host on the Hosts page.
   await new Client(
     httpTransport(() => connection),
-    () => host,
+    () => ({ ...host, isLoggingIn: true }),
   ).send([]);
   await saveLogin(home, connection);
 

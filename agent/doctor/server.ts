@@ -41,7 +41,11 @@ async function checkToken(connection: Connection, host: HostReport): Promise<Dia
       httpTransport(() => connection),
       () => host,
     ).send([], AbortSignal.timeout(TIMEOUT_MS));
-    return { subject: 'token', state: 'ok', found: `It is accepted. This host is shown as ${host.name}.` };
+    return {
+      subject: 'token',
+      state: 'ok',
+      found: `It is accepted. This host reports the name ${host.name}, and its id is ${host.id}.`,
+    };
   } catch (error) {
     return {
       subject: 'token',

@@ -1,15 +1,16 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
-import { type Access, may, type Right } from '@/lib/access/authorize';
+import { may, type Right } from '@/lib/access/authorize';
 import { returnPathOf } from '@/lib/auth/return-path';
 import { signInPath } from '@/lib/base/paths';
 import { identify } from '@/lib/http/identify';
 import { requestPathOf } from '@/lib/http/request-path';
 import { getRuntime, type ServerConfig } from '@/lib/server/runtime';
+import type { PageAccess } from './rights';
 
 export interface PageContext
   extends Pick<ServerConfig, 'command' | 'serveCommand' | 'isDemo' | 'isLocalOnly' | 'publicUrl'> {
-  access: Access;
+  access: PageAccess;
 }
 
 /** Every page calls this itself: a layout does not run again when the browser moves between its pages. */
@@ -26,6 +27,6 @@ export async function guardPage(right: Right): Promise<PageContext> {
     isDemo,
     isLocalOnly,
     publicUrl,
-    access: { role: principal.role, projects: principal.projects },
+    access: { role: principal.role, projects: principal.projects, userId: principal.signIn?.userId },
   };
 }

@@ -3,12 +3,17 @@
 // The server enforces rights. These only keep a page from offering what it would refuse.
 import { createContext, type ReactNode, useCallback, useContext, useMemo } from 'react';
 import { type Access, isSameAccess, may, type Right } from '@/lib/access/authorize';
+import { type Ownership, withheldFrom } from '@/lib/access/sharing';
 import type { User } from '@/lib/access/users';
 import { api } from './api';
 
-export const AccessContext = createContext<Access>({ role: 'viewer' });
+export interface PageAccess extends Access {
+  userId?: string;
+}
 
-export const useAccess = (): Access => useContext(AccessContext);
+export const AccessContext = createContext<PageAccess>({ role: 'viewer' });
+
+export const useAccess = (): PageAccess => useContext(AccessContext);
 
 /** With `projects`, the right must hold in each of them, and without, in at least one. */
 export const useMay = (right: Right, projects?: (string | null)[]): boolean => may(useAccess(), right, projects);
@@ -18,8 +23,16 @@ export function InProject({ project, children }: { project: string; children: Re
   const access = useAccess();
   const narrowed = useMemo(() => {
     const grant = access.projects?.find((one) => one.project === project);
-    return grant ? { role: grant.role, projects: [grant] } : access;
+    return grant ? { ...access, role: grant.role, projects: [grant] } : access;
   }, [access, project]);
+  return <AccessContext value={narrowed}>{children}</AccessContext>;
+}
+
+/** Inside this, a user lacks the rights that the session's owner has not shared. */
+export function InSession({ session, children }: { session: Ownership; children: ReactNode }): ReactNode {
+  const access = useAccess();
+  const withheld = withheldFrom(access.userId, session);
+  const narrowed = useMemo(() => ({ ...access, withheld }), [access, withheld]);
   return <AccessContext value={narrowed}>{children}</AccessContext>;
 }
 

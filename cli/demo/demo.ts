@@ -10,6 +10,7 @@ import { USERS } from './fleet';
 import { importHistory } from './history';
 import { importJobs } from './jobs';
 import { simulateFleet } from './live';
+import { importLaptops, type LaptopAgent } from './people';
 import { Random } from './random';
 import { simulateRequests } from './requests';
 import { setUpTeam } from './team';
@@ -33,21 +34,28 @@ export async function demo(
     env,
   );
 
-  const agentOn = (name: string): Agent => {
-    const hostEnv = {
-      RUNVIGIL_HOME: path.join(folder, name),
-      RUNVIGIL_HOST_NAME: name,
-      RUNVIGIL_URL: server.localUrl,
-      RUNVIGIL_TOKEN: server.localToken,
-    };
-    return {
-      ...createAgent({}, hostEnv, 'standalone'),
-      tags: { user: USERS[name] ?? 'automation', labels: { simulated: 'true', pool: name.replace(/-\d+$/, '') } },
-    };
-  };
+  const envOf = (name: string): Env => ({
+    RUNVIGIL_HOME: path.join(folder, name),
+    RUNVIGIL_HOST_NAME: name,
+    RUNVIGIL_URL: server.localUrl,
+    RUNVIGIL_TOKEN: server.localToken,
+  });
+  const agentOn = (name: string): Agent => ({
+    ...createAgent({}, envOf(name), 'standalone'),
+    tags: { user: USERS[name] ?? 'automation', labels: { simulated: 'true', pool: name.replace(/-\d+$/, '') } },
+  });
+  const laptopAgent: LaptopAgent = (home, { host: name, user, token }) => ({
+    ...createAgent(
+      { content: 'full' },
+      { ...envOf(name), RUNVIGIL_HOME: path.join(folder, home), RUNVIGIL_TOKEN: token },
+      'standalone',
+    ),
+    tags: { user, labels: { simulated: 'true', pool: 'laptop' } },
+  });
   const random = new Random('demo');
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
   await importJobs(server.runtime.db, agentOn, new Random('jobs'), Date.now());
+  await importLaptops(server.runtime.db, laptopAgent, path.join(folder, 'logs'), new Random('people'), Date.now());
 
   const limitedLink = await setUpTeam(server.runtime);
   setMaxListeners(0, signal);

@@ -12,6 +12,10 @@ export const tokens = pgTable('tokens', {
   hash: text('hash').notNull().unique(),
   createdAt: instant('created_at').notNull(),
   createdBy: text('created_by').notNull(),
+  /** This is null if no user made the token. */
+  madeByUserId: text('made_by_user_id'),
+  /** This is set for a personal token. What is sent with it belongs to this user. */
+  personId: text('person_id'),
   lastUsedAt: instant('last_used_at'),
   revokedAt: instant('revoked_at'),
   grants: grants(),

@@ -41,6 +41,8 @@ export const alertMembers = pgTable(
     host: text('host'),
     job: text('job'),
     pid: integer('pid'),
+    /** This is the user whose own channels are told of the member. */
+    personId: text('person_id'),
     evidence: jsonb('sign').$type<JsonTypes['evidence']>().notNull(),
     eventKey: text('event_key'),
     since: instant('since').notNull(),
@@ -76,6 +78,8 @@ export const channels = pgTable('channels', {
   id: text('id').primaryKey(),
   name: text('name').notNull(),
   type: text('type').notNull(),
+  /** This is set for a user's own channel, which is told only of their own sessions. */
+  personId: text('person_id'),
   /** This holds addresses, keys and passwords, so it is encrypted and the API never returns it. */
   target: jsonb('target').$type<JsonTypes['channelTarget']>().notNull(),
   projects: jsonb('projects').$type<string[]>().notNull(),

@@ -5,6 +5,14 @@ import { amount, instant } from '../columns';
 export const hosts = pgTable('hosts', {
   id: text('id').primaryKey(),
   name: text('name').notNull(),
+  /** This is when an agent last reported `name`. It is null once someone has chosen the name in the dashboard. */
+  nameHeardAt: instant('name_heard_at'),
+  /** This is the latest name that an agent reported and the host did not take. */
+  otherName: text('other_name'),
+  /** This is the token that the host last sent with. It is null for the admin token. */
+  tokenId: text('token_id'),
+  /** This is the user that an admin assigned the host to. A personal token overrides it. */
+  personId: text('person_id'),
   agentVersion: text('agent_version').notNull(),
   ephemeral: boolean('ephemeral').notNull(),
   alwaysOn: boolean('always_on').notNull().default(false),
@@ -31,6 +39,8 @@ export const sources = pgTable(
     /** This is the process id of the command that `runvigil run` started. */
     pid: integer('pid'),
     user: text('user_name'),
+    /** This is the user whose host or token delivered the source. It is set once and never changed. */
+    personId: text('person_id'),
     ciUrl: text('ci_url'),
     /** The sources of one `runvigil run` or one CI attempt share this id. Only those with a job are in `executions`. */
     executionId: text('execution_id'),
@@ -53,6 +63,7 @@ export const sources = pgTable(
   },
   (table) => [
     index('sources_by_host').on(table.hostId),
+    index('sources_by_person').on(table.personId).where(sql`${table.personId} is not null`),
     index('sources_by_execution').on(table.executionId).where(sql`${table.executionId} is not null`),
     index('sources_of_open_executions')
       .on(table.id)

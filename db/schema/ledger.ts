@@ -83,6 +83,8 @@ export const spend = pgTable(
     quarter: instant('quarter').notNull(),
     model: text('model').notNull(),
     project: text('project').notNull(),
+    /** This source gives the row its host, person, user, job and labels, which a later resume must not change. */
+    sourceId: text('source_id').notNull(),
     ...spendColumns(),
   },
   (table) => [

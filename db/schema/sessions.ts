@@ -49,6 +49,12 @@ export const sessions = pgTable(
     sourceId: text('source_id')
       .notNull()
       .references(() => sources.id),
+    /** This is the user who worked in the session interactively on their own host. It is set once and never changed. */
+    ownerId: text('owner_id'),
+    /** This is what the owner lets others do. */
+    sharing: text('sharing', { enum: ['private', 'read', 'control'] })
+      .notNull()
+      .default('private'),
     /** This increases whenever stored events change or are reordered. */
     revision: integer('revision').notNull().default(0),
     status: text('status').notNull().default('running'),
@@ -135,6 +141,7 @@ export const sessions = pgTable(
     index('sessions_doubtful').on(table.lastEventAt).where(sql`${table.doubts} is not null`),
     index('sessions_by_state_version').on(table.stateVersion),
     index('sessions_by_source').on(table.sourceId),
+    index('sessions_by_owner').on(table.ownerId).where(sql`${table.ownerId} is not null`),
     index('sessions_live').on(table.startedAt).where(sql`${table.live}`),
     index('sessions_by_edition').on(table.priceVersion),
     index('sessions_troubled').on(table.conditionsUntil).where(sql`${table.conditionsUntil} is not null`),

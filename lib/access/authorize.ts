@@ -18,13 +18,14 @@ const ACTIONS = {
   ingest: 'send events',
   operate: 'make sign-in links or backups',
   account: 'have an account',
+  own: 'have hosts, sessions or channels of its own',
 };
 
 export type Right = keyof typeof ACTIONS;
 
 export const RIGHTS: Record<Role, Right[]> = {
-  admin: ['read', 'content', 'respond', 'manage', 'account'],
-  member: ['read', 'content', 'respond', 'account'],
+  admin: ['read', 'content', 'respond', 'manage', 'account', 'own'],
+  member: ['read', 'content', 'respond', 'account', 'own'],
   viewer: ['read', 'account'],
   read: ['read', 'content'],
   ingest: ['ingest'],
@@ -48,6 +49,8 @@ export interface Access {
   role: Role;
   /** The only projects that the caller may know of, by their current names. Without this, the role covers all. */
   projects?: Grant[] | null;
+  /** A session's page sets these to the rights that the session's owner has not shared. */
+  withheld?: Right[];
 }
 
 export interface Principal extends Access {
@@ -55,6 +58,8 @@ export interface Principal extends Access {
   name: string;
   /** Only a person who is signed in with a cookie has this. */
   signIn?: { id: string; userId: string };
+  /** Only a token from the database has this. */
+  token?: { id: string; personId: string | null };
 }
 
 /**
@@ -62,7 +67,7 @@ export interface Principal extends Access {
  * them, and without, in at least one.
  */
 export function may(access: Access | undefined, right: Right, projects: (string | null)[] = []): boolean {
-  if (!access || !RIGHTS[access.role].includes(right)) return false;
+  if (!access || !RIGHTS[access.role].includes(right) || access.withheld?.includes(right)) return false;
   return !access.projects || projects.every((project) => projectsWith(access, right).some((one) => one === project));
 }
 

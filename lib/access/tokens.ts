@@ -3,33 +3,24 @@ import { and, eq, isNull } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { tokens } from '@/db/schema/access';
-import { MINUTE, toIso, toIsoOrNull } from '@/lib/base/time';
-import { loadProjectNames } from '@/lib/projects/store';
-import { newestFirst } from '@/lib/query/keyset';
-import { type Page, type PageQuery, pageOf } from '@/lib/query/paging';
-import { type GivenGrants, grantsSchema, loadGrants, presentGrants, toStoredGrants } from './grants';
+import { AppError } from '@/lib/base/errors';
+import { MINUTE } from '@/lib/base/time';
+import { type GivenGrants, grantsSchema, loadGrants, toStoredGrants } from './grants';
 
 export const tokenScopeSchema = z
   .enum(tokens.scope.enumValues)
   .describe('`ingest` may send events, and `read` may read everything but settings.');
 
-const identity = { id: z.string(), name: z.string(), scope: tokenScopeSchema, projects: grantsSchema };
-
 export const newTokenSchema = z.object({
-  ...identity,
+  id: z.string(),
+  name: z.string(),
+  scope: tokenScopeSchema,
+  projects: grantsSchema,
   token: z.string().describe('The secret. Only its hash is stored, so it cannot be read again.'),
-});
-
-export const tokenSummarySchema = z.object({
-  ...identity,
-  createdBy: z.string(),
-  createdAt: z.iso.datetime(),
-  lastUsedAt: z.iso.datetime().nullable().describe('Updated at most once a minute.'),
 });
 
 export type Scope = z.infer<typeof tokenScopeSchema>;
 export type NewToken = z.infer<typeof newTokenSchema>;
-export type TokenSummary = z.infer<typeof tokenSummarySchema>;
 
 // Tokens are 256 random bits, so a slow hash would add nothing.
 export const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
@@ -40,58 +31,53 @@ export function isSameSecret(given: string, expected: string | undefined): boole
   return expected !== undefined && timingSafeEqual(Buffer.from(hashOf(given)), Buffer.from(hashOf(expected)));
 }
 
-export async function createToken(
-  db: Db,
-  { name, scope, createdBy, projects }: Pick<TokenSummary, 'name' | 'scope' | 'createdBy'> & { projects?: GivenGrants },
-  now: number,
-): Promise<NewToken> {
+export interface TokenRequest {
+  name: string;
+  scope: Scope;
+  createdBy: string;
+  madeByUserId?: string;
+  /** This makes it a personal token. */
+  personId?: string;
+  projects?: GivenGrants;
+}
+
+const MAX_PERSONAL_TOKENS = 20;
+
+export const IS_IN_FORCE = isNull(tokens.revokedAt);
+
+export async function createToken(db: Db, { projects, ...made }: TokenRequest, now: number): Promise<NewToken> {
+  const { name, scope, personId } = made;
+  if (personId && (await db.$count(tokens, and(IS_IN_FORCE, eq(tokens.personId, personId)))) >= MAX_PERSONAL_TOKENS)
+    throw new AppError('invalid_request', `You can have ${MAX_PERSONAL_TOKENS} tokens. Revoke one first.`);
   const id = randomUUID();
   const token = `rv${scope[0]}_${randomSecret()}`;
   const grants = await toStoredGrants(db, projects, 'member');
-  await db.insert(tokens).values({ id, name, scope, grants, hash: hashOf(token), createdBy, createdAt: now });
+  await db.insert(tokens).values({ id, ...made, grants, hash: hashOf(token), createdAt: now });
   return { id, name, scope, projects: await loadGrants(db, grants), token };
 }
 
-/** Returns false if there is no such token. */
-export async function revokeToken(db: Db, id: string, now: number): Promise<boolean> {
+/** Returns false if there is no such token. With `personId`, it must be that user's personal token. */
+export async function revokeToken(db: Db, id: string, now: number, personId?: string): Promise<boolean> {
   const revoked = await db
     .update(tokens)
     .set({ revokedAt: now })
-    .where(and(eq(tokens.id, id), isNull(tokens.revokedAt)))
+    .where(and(eq(tokens.id, id), IS_IN_FORCE, personId === undefined ? undefined : eq(tokens.personId, personId)))
     .returning();
   return revoked.length > 0;
 }
 
-export async function listTokens(db: Db, { limit, cursor }: PageQuery): Promise<Page<TokenSummary>> {
-  const { after, order } = newestFirst(cursor, tokens.createdAt, tokens.id);
-  const rows = await db
-    .select()
-    .from(tokens)
-    .where(and(isNull(tokens.revokedAt), after))
-    .orderBy(...order)
-    .limit(limit + 1);
-  const names = await loadProjectNames(db);
-  return pageOf(
-    rows,
-    limit,
-    ({ id, name, scope, grants, createdBy, createdAt, lastUsedAt }) => ({
-      id,
-      name,
-      scope,
-      projects: presentGrants(grants, names),
-      createdBy,
-      createdAt: toIso(createdAt),
-      lastUsedAt: toIsoOrNull(lastUsedAt),
-    }),
-    (row) => [row.createdAt, row.id],
-  );
+export async function revokeTokensOf(db: Db, personId: string, now: number): Promise<void> {
+  await db
+    .update(tokens)
+    .set({ revokedAt: now })
+    .where(and(eq(tokens.personId, personId), IS_IN_FORCE));
 }
 
 export async function findToken(db: Db, token: string): Promise<typeof tokens.$inferSelect | undefined> {
   const [found] = await db
     .select()
     .from(tokens)
-    .where(and(eq(tokens.hash, hashOf(token)), isNull(tokens.revokedAt)));
+    .where(and(eq(tokens.hash, hashOf(token)), IS_IN_FORCE));
   return found;
 }
 

@@ -5,10 +5,12 @@ import type { Db } from '@/db/database';
 import { accounts, invitations, signIns, users } from '@/db/schema/access';
 import { AppError, notFound } from '@/lib/base/errors';
 import { toIsoOrNull } from '@/lib/base/time';
+import { removeChannelsOf } from '@/lib/channels/store';
 import { loadProjectNames } from '@/lib/projects/store';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { USER_ROLES, type UserRole } from './authorize';
 import { type GivenGrants, grantsSchema, inEffect, presentGrants, strongestRoleIn, toStoredGrants } from './grants';
+import { revokeTokensOf } from './tokens';
 
 export const userSchema = z.object({
   id: z.string(),
@@ -153,6 +155,8 @@ export const setRole = (db: Db, id: string, role: UserRole): Promise<void> => ch
 export function removeUser(db: Db, id: string, now: number): Promise<void> {
   return withLastAdminCheck(db, async (tx) => {
     await changeUser(tx, id, { removedAt: now });
+    await revokeTokensOf(tx, id, now);
+    await removeChannelsOf(tx, id);
     await tx.delete(signIns).where(eq(signIns.userId, id));
     await tx.delete(accounts).where(and(eq(accounts.userId, id), eq(accounts.providerId, PASSWORD_PROVIDER)));
   });

@@ -85,7 +85,7 @@ export interface Rule<Kind extends string = string, Name extends string = string
   checksAfterHistory?: boolean;
   /** `checkSession` also runs for an interactive session. */
   checksInteractive?: boolean;
-  /** Returns true if the condition concerns only the person at the keyboard, so that no team channel is told. */
+  /** Returns true if the condition concerns only the person at the keyboard, so that only their own channels are told. */
   isPersonal?(evidence: Seen): boolean;
   /** Returns true if another of the session's conditions already says the same. */
   isCoveredBy?(evidence: Seen, other: SessionCondition): boolean;

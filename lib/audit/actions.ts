@@ -28,6 +28,7 @@ export const AUDIT_ACTIONS = {
   'removal.undo': 'Expected a removed MCP server again',
   'retention.set': 'Set the retention',
   'rule.change': 'Changed an alert rule',
+  'session.share': 'Changed who may see their session',
   'set_aside.discard': 'Discarded what was set aside',
   'set_aside.retry': 'Retried what was set aside',
   'silence.create': 'Silenced alerts',

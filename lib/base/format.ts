@@ -81,6 +81,10 @@ export function formatBytes(bytes: number): string {
   return `${(bytes / size).toFixed(1).replace(/\.0$/, '')} ${unit}`;
 }
 
+/** Names the first few of a list, and counts the rest. */
+export const formatSome = (names: string[], shown = 5): string =>
+  names.slice(0, shown).join(', ') + (names.length > shown ? ` and ${formatCount(names.length - shown)} more` : '');
+
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Returns the first line that is not blank, shortened to `limit` characters. */

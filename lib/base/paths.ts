@@ -4,6 +4,9 @@ export type Params = Record<string, string | number | null | undefined>;
 /** Stands for no user, branch or label, as a group's key and as a filter. */
 export const NONE = '(none)';
 
+/** The `person` filter takes this for whoever is signed in. */
+export const ME = 'me';
+
 export function withParams(path: string, params: Params = {}): string {
   const given = Object.entries(params).flatMap(([name, value]) =>
     value == null || value === '' ? [] : [[name, String(value)]],

@@ -1,4 +1,4 @@
-import { and, eq, exists, isNotNull, lte, or, sql } from 'drizzle-orm';
+import { and, eq, exists, isNotNull, isNull, lte, or, sql } from 'drizzle-orm';
 import type { Db } from '@/db/database';
 import { channels, deliveries } from '@/db/schema/alerts';
 import { MINUTE } from '@/lib/base/time';
@@ -24,6 +24,7 @@ export interface ChannelFaults {
   canReportSwitchOff: boolean;
 }
 
+/** A person's own channel is left out, because only they can fix it, and it carries none of the team's alerts. */
 export async function loadChannelFaults(db: Db, now: number, keys: Keyring): Promise<ChannelFaults> {
   const isOverdue = and(
     eq(deliveries.state, 'pending'),
@@ -43,6 +44,7 @@ export async function loadChannelFaults(db: Db, now: number, keys: Keyring): Pro
   const all = await db
     .select({ id, name, type, target, enabled, projects, kinds, switchedOffBy, lastFault, isFailing })
     .from(channels)
+    .where(isNull(channels.personId))
     .orderBy(name);
 
   const unreadable = all.filter((channel) => channel.enabled && encryptionOf(channel, keys) === 'unreadable');

@@ -2,6 +2,7 @@
 import { and, eq, exists, inArray, lte, or, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { withoutPrivateText } from '@/db/project-scope';
 import { channels, deliveries } from '@/db/schema/alerts';
 import { loadIncidents } from '@/lib/alerts/lifecycle/store';
 import { presentAlerts } from '@/lib/alerts/present';
@@ -10,7 +11,7 @@ import { projectNamesOf } from '@/lib/projects/names';
 import { loadSettings } from '@/lib/settings/store';
 import { type ChannelRow, type DeliveryRow, recordAttempt } from './attempts';
 import type { Notification, Notifications } from './channel-type';
-import { membersFor, withCurrentProjectNames } from './routing';
+import { isAudienceOf, membersFor, withCurrentProjectNames } from './routing';
 import { ATTEMPT_TIMEOUT_MS, type Sender, send, testNotification } from './send';
 import { channelTypeOf, HEARTBEAT_TYPE_NAMES } from './types';
 
@@ -98,12 +99,18 @@ async function notificationsOf(
       batch.map(({ alertId }) => alertId),
     )
   ).map((incident) => {
-    const members = [membersFor(route, incident, silences), membersFor(route, incident, [])].find(
+    const inAnyProject = incident.members.filter((member) => isAudienceOf(route, incident.alert, member));
+    const members = [membersFor(route, incident, silences), membersFor(route, incident, []), inAnyProject].find(
       (some) => some.length > 0,
     );
     return { ...incident, members: members ?? incident.members };
   });
-  const presented = await presentAlerts(db, incidents, { publicUrl, now: now(), seesContent: true });
+  // A person's own channel quotes no content, because no admin has checked where it leads.
+  const presented = await presentAlerts(withoutPrivateText(db), incidents, {
+    publicUrl,
+    now: now(),
+    seesContent: channel.personId === null,
+  });
   return batch.flatMap(({ id, type, reason, alertId }) =>
     presented
       .filter((alert) => alert.id === alertId)

@@ -1,5 +1,5 @@
 // Decides which of an alert's members a channel may be told of.
-import { type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
+import { type AlertRow, type Incident, isPresent, type Member } from '@/lib/alerts/lifecycle/alert';
 import { isSilenced, type Matcher, type RatingContext, severityOf } from '@/lib/alerts/lifecycle/rating';
 import { ruleOf } from '@/lib/alerts/rules';
 import { rankOf } from '@/lib/alerts/severity';
@@ -11,6 +11,8 @@ export interface Route {
   name: string;
   type: string;
   enabled: boolean;
+  /** This is null for a channel of the team. */
+  personId: string | null;
   /** An empty list of projects or of kinds matches all of them. */
   projects: string[];
   kinds: string[];
@@ -25,12 +27,16 @@ export interface RoutingContext extends RatingContext {
   names: ProjectNames;
 }
 
-/** Returns the alert's members that are in the channel's projects and are neither personal nor silenced. */
+/** A person's channel is told only of their own sessions, and the team's of nothing that concerns one person alone. */
+export const isAudienceOf = ({ personId }: Route, { kind }: AlertRow, member: Member): boolean =>
+  personId ? member.personId === personId : !ruleOf(kind).isPersonal?.(member.evidence);
+
+/** Returns the alert's members that are meant for the channel, are in its projects and are not silenced. */
 export function membersFor(route: Route, { alert, members }: Incident, silences: Matcher[]): Member[] {
   return members.filter(
     (member) =>
       (route.projects.length === 0 || route.projects.includes(member.project ?? '')) &&
-      !ruleOf(alert.kind).isPersonal?.(member.evidence) &&
+      isAudienceOf(route, alert, member) &&
       !isSilenced(member, alert, silences),
   );
 }

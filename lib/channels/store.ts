@@ -1,6 +1,6 @@
 // Lists, creates, changes, tests and removes channels.
 import { randomUUID } from 'node:crypto';
-import { eq } from 'drizzle-orm';
+import { and, eq, isNull, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { channels } from '@/db/schema/alerts';
@@ -13,6 +13,7 @@ import { type ChannelRow, failPending, lastAttemptOf, resumeDeliveries } from '.
 import { changesDigestTime, firstDigestAt } from './digest-schedule';
 import type { Keyring } from './encryption';
 import { parseChannel, patchChannel, refusePrivate } from './input';
+import { checkPersonalChannel } from './personal';
 import { type Sender, send, testNotification } from './send';
 import { readTarget, type StoredTarget, toStoredTarget } from './stored-target';
 import { type ChangedChannel, type ChannelSummary, summaryOf } from './summary';
@@ -35,19 +36,34 @@ export type ChannelTest = z.infer<typeof channelTestSchema>;
 const NOT_TRIED = { lastAttemptAt: null, lastFault: null };
 const NOT_SWITCHED_OFF = { switchedOffAt: null, switchedOffBy: null };
 
+/** The functions below act on the team's channels, or with a user's id on that user's own. */
+type PersonId = string | null;
+
+const belongsTo = (personId: PersonId): SQL =>
+  personId === null ? isNull(channels.personId) : eq(channels.personId, personId);
+
 /** Inside a transaction, the row stays locked until its end. */
-export async function loadChannel(db: Db, id: string): Promise<ChannelRow> {
-  const [row] = await db.select().from(channels).where(eq(channels.id, id)).for('no key update');
+export async function loadChannel(db: Db, id: string, personId: PersonId = null): Promise<ChannelRow> {
+  const [row] = await db
+    .select()
+    .from(channels)
+    .where(and(eq(channels.id, id), belongsTo(personId)))
+    .for('no key update');
   if (!row) throw notFound('channel');
   return row;
 }
 
-export async function listChannels(db: Db, { limit, cursor }: PageQuery, keys: Keyring): Promise<Page<ChannelSummary>> {
+export async function listChannels(
+  db: Db,
+  { limit, cursor }: PageQuery,
+  keys: Keyring,
+  personId: PersonId = null,
+): Promise<Page<ChannelSummary>> {
   const { after, order } = newestFirst(cursor, channels.createdAt, channels.id);
   const rows = await db
     .select()
     .from(channels)
-    .where(after)
+    .where(and(belongsTo(personId), after))
     .orderBy(...order)
     .limit(limit + 1);
   return pageOf(
@@ -58,8 +74,14 @@ export async function listChannels(db: Db, { limit, cursor }: PageQuery, keys: K
   );
 }
 
-export async function createChannel(db: Db, body: unknown, sender: Sender): Promise<ChannelSummary> {
+export async function createChannel(
+  db: Db,
+  body: unknown,
+  sender: Sender,
+  personId: PersonId = null,
+): Promise<ChannelSummary> {
   const given = parseChannel(body);
+  if (personId !== null) checkPersonalChannel(given, await db.$count(channels, belongsTo(personId)));
   await refusePrivate(given.target.url, sender.allowsPrivate);
   const now = sender.now();
   const id = randomUUID();
@@ -67,6 +89,7 @@ export async function createChannel(db: Db, body: unknown, sender: Sender): Prom
     id,
     ...given,
     target: toStoredTarget({ id, ...given }, sender.keys),
+    personId,
     digestDueAt: firstDigestAt(given, now),
     createdAt: now,
     busyUntil: now,
@@ -82,14 +105,16 @@ export async function changeChannel(
   id: string,
   body: Record<string, unknown>,
   sender: Sender,
+  personId: PersonId = null,
 ): Promise<ChangedChannel> {
   // Only a new address is checked, so that a channel can be switched off even if its own is no longer allowed. The check
   // waits for DNS, so it must come before the transaction.
   if (typeof body.url === 'string' && URL.canParse(body.url)) await refusePrivate(body.url, sender.allowsPrivate);
   return db.transaction(async (tx) => {
-    const before = await loadChannel(tx, id);
+    const before = await loadChannel(tx, id, personId);
     const oldTarget = readTarget(before, sender.keys);
     const { after, droppedSecrets } = patchChannel(before, oldTarget, body);
+    if (personId !== null) checkPersonalChannel(after);
     const { type, target } = after;
     const hasNewTarget = target !== undefined && !isSameData(oldTarget, target);
     const isFixed = after.enabled && (hasNewTarget || !before.enabled);
@@ -109,17 +134,22 @@ export async function changeChannel(
   });
 }
 
-export async function removeChannel(db: Db, id: string): Promise<void> {
+export async function removeChannel(db: Db, id: string, personId: PersonId = null): Promise<void> {
   await db.transaction(async (tx) => {
-    await loadChannel(tx, id);
+    await loadChannel(tx, id, personId);
     await failPending(tx, id, 'The channel was removed');
     await tx.delete(channels).where(eq(channels.id, id));
   });
 }
 
+export async function removeChannelsOf(db: Db, personId: string): Promise<void> {
+  for (const { id } of await db.select({ id: channels.id }).from(channels).where(belongsTo(personId)))
+    await removeChannel(db, id, personId);
+}
+
 /** Bypasses the outbox, because a person is waiting for the result. A failing channel that passes has been fixed. */
-export async function testChannel(db: Db, id: string, sender: Sender): Promise<ChannelTest> {
-  const channel = await loadChannel(db, id);
+export async function testChannel(db: Db, id: string, sender: Sender, personId: PersonId = null): Promise<ChannelTest> {
+  const channel = await loadChannel(db, id, personId);
   const outcome = await send(channel, [testNotification(sender)], sender);
   const now = sender.now();
   const attempt = lastAttemptOf(outcome, now);

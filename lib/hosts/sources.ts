@@ -1,5 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
-import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } from '@/db/bulk';
+import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, preferStored } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { byText, groupBy } from '@/lib/base/collections';
@@ -42,6 +42,7 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     on: ['id'],
     merge: {
       history: (stored, incoming) => `${stored} and ${incoming}`,
+      personId: preferStored,
       pid: preferIncoming,
       ciUrl: preferIncoming,
       exitCode: preferIncoming,

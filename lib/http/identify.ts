@@ -8,7 +8,9 @@ async function bearerOf({ db, config, now }: Runtime, token: string): Promise<Pr
   if (isSameSecret(token, config.adminToken)) return { role: 'automation', name: 'The admin token' };
   if (isSameSecret(token, config.operatorKey)) return { role: 'operator', name: OPERATOR_NAME };
   const found = await authenticateToken(db, token, now());
-  return found && { role: found.scope, projects: await loadGrants(db, found.grants), name: `The token ${found.name}` };
+  if (!found) return undefined;
+  const { id, name, scope, grants, personId } = found;
+  return { role: scope, projects: await loadGrants(db, grants), name: `The token ${name}`, token: { id, personId } };
 }
 
 /** If a request has a bearer token, its cookie is ignored even when the token is wrong. */

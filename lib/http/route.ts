@@ -1,3 +1,4 @@
+import type { Db } from '@/db/database';
 import { authorize, isSameAccess, type Principal } from '@/lib/access/authorize';
 import { audited } from '@/lib/audit/log';
 import { subjectOf } from '@/lib/audit/subjects';
@@ -7,6 +8,7 @@ import type { ReadContext } from '@/lib/query/read-context';
 import { getRuntime, type Runtime } from '@/lib/server/runtime';
 import { readJson } from './body';
 import { identify, requireSameOrigin } from './identify';
+import { withCallerAsPerson } from './person';
 import { limitToProjects, withCurrentProjectName } from './project-limit';
 import { errorResponse, responseOf } from './responses';
 import type { GuardedSpec, Input, Spec } from './spec';
@@ -19,6 +21,8 @@ export interface Call<Params, Query, Body> extends Input<Params, Query, Body> {
 export interface GuardedCall<Params, Query, Body> extends Call<Params, Query, Body> {
   principal: Principal;
   readContext: ReadContext;
+  /** A write whose response describes sessions reads them through this, because its `runtime.db` hides nothing. */
+  readDb: Db;
   /** Lets a stream or a long poll check that the caller still has the same role and projects. */
   isStillAllowed(): Promise<boolean>;
 }
@@ -83,7 +87,7 @@ export function route<Params, Query, Body, Result = void>(
     const given = await inputOf(spec, request, context);
     const checked = { request, isWrite: isWrite(request), spec, input: given };
     const limited = await limitToProjects(runtime, principal, checked);
-    const input = await withCurrentProjectName(limited.runtime, given);
+    const input = await withCallerAsPerson(runtime, principal, await withCurrentProjectName(limited.runtime, given));
     async function isStillAllowed(): Promise<boolean> {
       const caller = await identify(runtime, request.headers);
       if (!caller || !principal || !isSameAccess(caller, principal)) return false;
@@ -97,6 +101,7 @@ export function route<Params, Query, Body, Result = void>(
         runtime: limited.runtime,
         principal,
         readContext: { publicUrl: config.publicUrl, now: now(), seesContent: limited.seesContent },
+        readDb: limited.readDb,
         isStillAllowed,
       });
     if (!spec.audit) return runHandler();

@@ -4,7 +4,7 @@ import type { SessionSummary } from '@/lib/views/sessions/summary';
 
 export type OverviewDiff = OverviewOf<SessionSummary | string>;
 
-function mapSessions<From, To>(
+export function mapSessions<From, To>(
   { attention, live, finished, ...rest }: OverviewOf<From>,
   map: (session: From) => To,
 ): OverviewOf<To> {
@@ -16,20 +16,20 @@ function mapSessions<From, To>(
   };
 }
 
-function byId(overview: Overview | undefined): Map<string, SessionSummary> {
+export function sessionsById(overview: Overview | undefined): Map<string, SessionSummary> {
   const all = overview ? [...overview.attention.items, ...overview.live.items, ...overview.finished] : [];
   return new Map(all.map((session) => [session.id, session]));
 }
 
 export function diffOverviews(before: Overview | undefined, now: Overview): OverviewDiff {
-  const known = byId(before);
+  const known = sessionsById(before);
   return mapSessions(now, (session) =>
     JSON.stringify(known.get(session.id)) === JSON.stringify(session) ? session.id : session,
   );
 }
 
 export function applyOverviewDiff(before: Overview | undefined, diff: OverviewDiff): Overview {
-  const known = byId(before);
+  const known = sessionsById(before);
   return mapSessions(diff, (session) =>
     typeof session === 'string' ? (known.get(session) as SessionSummary) : session,
   );

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { createToken } from '@/lib/access/tokens';
+import { createToken, type TokenRequest } from '@/lib/access/tokens';
 import { ciCommand, enrolCommand } from '@/lib/hosts/setup-commands';
 import type { Runtime } from './runtime';
 
@@ -19,7 +19,7 @@ export const readAgent = ({ config }: Runtime): Promise<Buffer> =>
 
 export async function createEnrolment(
   runtime: Runtime,
-  made: { name: string; createdBy: string },
+  made: Omit<TokenRequest, 'scope' | 'projects'>,
   url: string,
 ): Promise<Enrolment> {
   const checksum = createHash('sha256')

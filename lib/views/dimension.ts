@@ -18,7 +18,7 @@ export interface Dimension<Name extends string = string, Plural extends string =
   extends DimensionInfo<Name, Plural> {
   /** A session's value, from the tables `sessions`, `hosts` and `sources`. Null is reported as "(none)". */
   value: SQLWrapper;
-  /** The value of a row of `spend`, if that table has its own. By default it is the value of the row's session. */
+  /** The value of a row of `spend`, if that table has its own. By default it is `value`, read from the row's own source. */
   spendValue?: SQLWrapper;
   /** The value of a row of `spend_rollups`, if the rollups are kept by this dimension. Reports on those are faster. */
   rollupValue?: SQLWrapper;

@@ -11,6 +11,8 @@ const hostSchema = z.object({
   /** The host is a CI machine. Its id identifies the pipeline, and it is never reported as offline. */
   ephemeral: z.boolean(),
   backlogBytes: count.optional(),
+  /** `runvigil login` sets this, and the host then takes `name` at once. */
+  isLoggingIn: z.boolean().optional(),
 });
 
 export const sourceSchema = z.object({

@@ -52,6 +52,14 @@ test('the demo has a job in each state', async () => {
     );
 });
 
+test('the demo has people with private and shared sessions, and a laptop whose token was revoked', async () => {
+  const { items } = await demo.api('/sessions?person=ada@example.com');
+  expect(new Set(items.map(({ sharing, title }) => `${sharing} ${title !== null}`))).toEqual(
+    new Set(['read true', 'private false']),
+  );
+  expect((await demo.api('/hosts')).items).toContainEqual(expect.objectContaining({ state: 'revoked' }));
+});
+
 test('the demo has 30 days of history', async () => {
   expect((await demo.api('/costs?groupBy=day')).groups.length).toBeGreaterThanOrEqual(30);
 });

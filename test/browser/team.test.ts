@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openPage, signIn, textOf } from '../support/browser';
-import { call, init, inSession, prompt, result } from '../support/messages';
+import { call, init, inSession, prompt, result, row } from '../support/messages';
 import { join, PASSWORD } from '../support/people';
 import { startServer } from '../support/processes';
 import { found } from '../support/scope';
@@ -59,6 +59,31 @@ describe.skipIf(!found.chromium)('a team', () => {
     await expect
       .poll(textOf(admin.getByRole('main')))
       .toMatch(/Removed a user\s*colleague@example\.com.*Joined.*Made an invitation/s);
+    expect([admin.errors, page.errors]).toEqual([[], []]);
+  });
+
+  test('a member enrols a laptop, finds its session under Mine, and shares it with an admin who could not read it', async () => {
+    const { email } = await join(server, 'member');
+    const page = await openSignIn();
+    await enter(page, email);
+    await page.getByRole('link', { name: 'Mine' }).click();
+    await page.getByRole('link', { name: 'Enrol your laptop' }).click();
+    await click(page, 'Enrol a machine…');
+    await click(page, 'Make the command');
+    const [token] = /rvi_[\w-]+/.exec(await page.locator('dialog [data-command]').first().innerText());
+    await server
+      .host({ RUNVIGIL_TOKEN: token })('pipe', '--project', 'api', '--content', 'full')
+      .finish(inSession('own', [row(prompt('Plan my holiday'))]));
+
+    const admin = await signIn(server);
+    await admin.goto('/sessions/own');
+    await expect.poll(textOf(admin.getByRole('main'))).toContain('This session is private to Someone');
+    await page.goto('/mine');
+    await page.getByRole('link', { name: 'Plan my holiday' }).click();
+    await click(page, 'Share…');
+    await page.getByRole('radio', { name: /^Shared for reading The/ }).check();
+    await click(page, 'Save');
+    await expect.poll(textOf(admin.getByRole('region', { name: 'Transcript' }))).toContain('Plan my holiday');
     expect([admin.errors, page.errors]).toEqual([[], []]);
   });
 

@@ -64,13 +64,14 @@ onBothDatabases((context) => {
     expect(await list('canary')).toMatchObject([{ id: 'shop-1' }]);
   });
 
-  test('a scoped handle keeps a query’s order and its own `with` clause, and cannot write', async () => {
+  test('a scoped handle keeps a query’s order and its own `with` clause, counts, and cannot write', async () => {
     await fill();
     const db = scopedTo(context.db, { projects: ['shop', 'takeover'], withContent: [] });
     const ordered = await db.select({ id: sessions.id }).from(sessions).orderBy(desc(sessions.id));
     expect(ordered).toEqual([{ id: 'takeover-1' }, { id: 'shop-1' }]);
     const ofNone = scopedTo(context.db, { projects: [], withContent: [] });
     expect(await ofNone.execute(sql`with every as (select id from sessions) select * from every`)).toHaveLength(0);
+    expect([await db.$count(sessions), await ofNone.$count(sessions)]).toEqual([2, 0]);
     await expect(db.delete(sessions)).rejects.toThrow();
     expect(await context.db.$count(sessions)).toBe(2);
   });

@@ -50,9 +50,9 @@ export const readContextAt = (now = T0) => ({ publicUrl: PUBLIC_URL, now, seesCo
 
 export const serverTimeAt = (now, listeningSince = 0) => ({ now, listeningSince });
 
-export async function deliver(db, parts, now = T0, sentAt = now, host = HOST) {
+export async function deliver(db, parts, now = T0, sentAt = now, host = HOST, token = undefined) {
   const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host, parts }));
-  const { receipts, sessionIds } = await ingest(db, [validateBatch(onTheWire)], serverTimeAt(now));
+  const { receipts, sessionIds } = await ingest(db, [{ ...validateBatch(onTheWire), token }], serverTimeAt(now));
   return { receipt: receipts[0], sessionIds };
 }
 
@@ -63,11 +63,11 @@ export async function importFiles(db, files, options = {}) {
 }
 
 /** A source that is still being written. */
-export function liveSource(db, { project, host, ...fields } = {}) {
+export function liveSource(db, { project, host, token, ...fields } = {}) {
   const reader = newReader({ project });
   const source = sourceOf({ kind: 'child', history: false, ended: false, ...fields });
   const send = (events, at, more) =>
-    deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at, at, host);
+    deliver(db, [{ source: { ...source, currentAt: at, ...more }, events }], at, at, host, token);
   return {
     write: (messages, at = T0) => send(reader.push(Buffer.from(ndjson(messages)), at), at),
     note: (meta, at) => send(reader.insert({ meta }, nextUuid(), at), at),

@@ -1,7 +1,6 @@
 import { useMay } from '@/app/_data/rights';
 
 const PAGES = {
-  '/': 'Overview',
   '/sessions': 'Sessions',
   '/jobs': 'Jobs',
   '/alerts': 'Alerts',
@@ -12,4 +11,9 @@ const PAGES = {
 
 /** Returns the pages that the signed-in user may open. */
 export const usePages = (): [href: string, label: string][] =>
-  Object.entries({ ...PAGES, ...(useMay('manage') && { '/settings': 'Settings' }) });
+  Object.entries({
+    '/': 'Overview',
+    ...(useMay('own') && { '/mine': 'Mine' }),
+    ...PAGES,
+    ...(useMay('manage') && { '/settings': 'Settings' }),
+  });

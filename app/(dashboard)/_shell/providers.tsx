@@ -4,8 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useState } from 'react';
 import { CatalogContext } from '@/app/_data/catalog';
-import { AccessContext } from '@/app/_data/rights';
-import type { Access } from '@/lib/access/authorize';
+import { AccessContext, type PageAccess } from '@/app/_data/rights';
 import type { Catalog } from '@/lib/views/catalog';
 
 // Queries do not retry, because everything is refreshed when the live stream reconnects. They also run while the
@@ -20,7 +19,7 @@ export function Providers({
   catalog,
   children,
 }: {
-  access: Access;
+  access: PageAccess;
   catalog: Catalog;
   children: ReactNode;
 }): ReactNode {

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { send, useApi } from '@/app/_data/api';
+import { IfMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
 import { Form, TextField, textIn } from '@/app/_ui/form';
@@ -10,7 +11,9 @@ import { PageHeader, Panel } from '@/app/_ui/panel';
 import { describeProjects, ROLE_DESCRIPTIONS } from '@/app/_ui/roles';
 import type { User } from '@/lib/access/users';
 import type { Account } from '@/lib/auth/account';
+import { MachinesPanel } from './machines-panel';
 import { NotificationsPanel } from './notifications-panel';
+import { OwnChannelsPanel } from './own-channels-panel';
 import { PasswordPanel } from './password-panel';
 
 const change = (fields: object): Promise<unknown> => send('PATCH', '/account', fields);
@@ -34,7 +37,7 @@ function Profile({ user: { name, email, role, projects } }: { user: User }): Rea
 export function AccountView(): ReactNode {
   const query = useApi<Account>('/account', {}, { isCostly: true });
   return (
-    <div className="mx-auto flex w-full max-w-lg flex-col gap-section">
+    <div className="mx-auto flex w-full max-w-3xl flex-col gap-section">
       <PageHeader title="Your account">
         <form method="post" action="/sign-out">
           <Button type="submit">Sign out</Button>
@@ -44,6 +47,10 @@ export function AccountView(): ReactNode {
         {(user) => (
           <>
             <Profile user={user} />
+            <IfMay right="own">
+              <MachinesPanel />
+              <OwnChannelsPanel />
+            </IfMay>
             <NotificationsPanel />
             <PasswordPanel account={user} />
           </>

@@ -30,6 +30,19 @@ function LoopbackNotice({ serveCommand, publicUrl }: ServerAddress): ReactNode {
   );
 }
 
+export function LoopbackUrlNotice({ url }: { url: string }): ReactNode {
+  return (
+    isLoopback(new URL(url).hostname) && (
+      <Notice tone="caution">
+        <p>
+          This command names {url}, which other machines cannot reach. Set <code>RUNVIGIL_PUBLIC_URL</code> on the
+          server.
+        </p>
+      </Notice>
+    )
+  );
+}
+
 function Instructions({
   enrolment: { url, token, command, ciCommand },
   isWarned,
@@ -39,14 +52,7 @@ function Instructions({
 }): ReactNode {
   return (
     <>
-      {!isWarned && isLoopback(new URL(url).hostname) && (
-        <Notice tone="caution">
-          <p>
-            This command names {url}, which other machines cannot reach. Set <code>RUNVIGIL_PUBLIC_URL</code> on the
-            server.
-          </p>
-        </Notice>
-      )}
+      {!isWarned && <LoopbackUrlNotice url={url} />}
       <p>
         Paste this on each host, as the user who runs Claude Code. It needs Node 20 and curl. The token in it can only
         send events, and is not shown again.
@@ -79,7 +85,8 @@ export function EnrolPanel(address: ServerAddress): ReactNode {
             className="flex flex-wrap items-center gap-2"
           >
             <p className="w-full text-soft">
-              One command installs the agent and signs it in. Any number of hosts can share it.
+              One command installs the agent and signs it in. Any number of hosts can share it. People enrol their own
+              laptops from <TextLink href="/account">their account</TextLink>, which keeps their sessions private.
             </p>
             <TextInput
               name="name"

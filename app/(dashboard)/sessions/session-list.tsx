@@ -29,6 +29,7 @@ const URL_STATE = {
   q: parseAsString,
   status: parseAsString,
   version: parseAsString,
+  hostId: parseAsString,
   retried: parseAsString,
   doubtful: parseAsString,
   pullRequest: parseAsString,
@@ -109,6 +110,9 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
       />
       {view.pullRequest && (
         <FilterChip onRemove={() => onChange({ pullRequest: null })}>{nameOfPullRequest(view.pullRequest)}</FilterChip>
+      )}
+      {view.hostId && (
+        <FilterChip onRemove={() => onChange({ hostId: null })}>Host {view.hostId.slice(0, 8)}</FilterChip>
       )}
       {view.retried && <FilterChip onRemove={() => onChange({ retried: null })}>With retries</FilterChip>}
     </div>

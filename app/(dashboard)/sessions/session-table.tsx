@@ -13,7 +13,8 @@ import { describeOutput } from '@/lib/views/output/describe';
 import type { FoundSession } from '@/lib/views/sessions/list';
 import type { SessionSummary } from '@/lib/views/sessions/summary';
 
-export const titleOf = ({ title, id }: SessionSummary): string => title ?? `Session ${id.slice(0, 8)}`;
+export const titleOf = ({ title, id, owner }: SessionSummary): string =>
+  title ?? `${owner ? `${owner.name}’s session` : 'Session'} ${id.slice(0, 8)}`;
 
 const durationOf = ({ startedAt, lastEventAt }: SessionSummary): string =>
   formatElapsed(Date.parse(lastEventAt) - Date.parse(startedAt));

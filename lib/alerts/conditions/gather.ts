@@ -1,4 +1,4 @@
-import { eq, gt } from 'drizzle-orm';
+import { eq, gt, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { hosts, sources } from '@/db/schema/hosts';
@@ -17,7 +17,12 @@ import { type MutedSessions, muteSilentSessions, type SessionWithConditions } fr
 import { fromStored } from './stored';
 
 /** A condition of a rule that is switched on in its project. */
-export type ActiveCondition = LocatedCondition & { kind: Kind; severity: Severity; pid?: number | null };
+export type ActiveCondition = LocatedCondition & {
+  kind: Kind;
+  severity: Severity;
+  pid?: number | null;
+  personId?: string | null;
+};
 
 export interface Gathered {
   conditions: ActiveCondition[];
@@ -39,14 +44,15 @@ async function loadSessionsWithConditions(tx: Db, now: number): Promise<SessionW
   }));
 }
 
-type Command = Pick<ActiveCondition, 'pid' | 'job'>;
+type Command = Pick<ActiveCondition, 'pid' | 'job' | 'personId'>;
 
-/** Finds the process id and the job of each condition's session. */
+/** Finds the process id, the job and the person of each condition's session. */
 async function loadCommands(tx: Db, conditions: LocatedCondition[]): Promise<Map<string | null, Command>> {
   const ids = distinctValues(conditions.map(({ sessionId }) => sessionId));
   if (ids.length === 0) return new Map();
+  const personId = sql<string | null>`coalesce(${sources.personId}, ${sessions.ownerId})`;
   const rows = await tx
-    .select({ id: sessions.id, pid: sources.pid, job: sources.job })
+    .select({ id: sessions.id, pid: sources.pid, job: sources.job, personId })
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(isAnyOf(sessions.id, ids));

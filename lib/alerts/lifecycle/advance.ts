@@ -42,12 +42,13 @@ function memberOf({
   host,
   job = null,
   pid = null,
+  personId = null,
   evidence,
   eventKey = null,
   since,
   until = null,
 }: ActiveCondition): Member {
-  return { subject, sessionId, project, host, job, pid, evidence, eventKey, since, until, leftAt: null };
+  return { subject, sessionId, project, host, job, pid, personId, evidence, eventKey, since, until, leftAt: null };
 }
 
 /** Updates each member from its condition, and removes that condition from `unmatched`. */

@@ -11,6 +11,8 @@ export type Ending = NonNullable<AlertRow['ending']>;
 export interface Member extends Location {
   /** The process id of the session's command, if the agent started it. */
   pid: number | null;
+  /** The user whose session it is. Their own channels are told of it. */
+  personId: string | null;
   evidence: Evidence;
   eventKey: string | null;
   since: number;

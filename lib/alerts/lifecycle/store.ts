@@ -79,7 +79,7 @@ export async function storeIncidents(tx: Db, before: Incident[], after: Incident
   await insertRows(tx, alertMembers, memberRows, {
     on: ['alertId', 'subject'],
     merge: mergeEach(
-      ['sessionId', 'project', 'host', 'job', 'pid', 'evidence', 'eventKey', 'since', 'until', 'leftAt'],
+      ['sessionId', 'project', 'host', 'job', 'pid', 'personId', 'evidence', 'eventKey', 'since', 'until', 'leftAt'],
       replace,
     ),
   });

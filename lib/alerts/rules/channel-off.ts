@@ -1,4 +1,4 @@
-import { isNotNull } from 'drizzle-orm';
+import { and, isNotNull, isNull } from 'drizzle-orm';
 import { channels } from '@/db/schema/alerts';
 import type { Detection, Location } from '../condition';
 import { defineRule } from '../rule';
@@ -17,7 +17,7 @@ export const channelOff = defineRule({
     const rows = await db
       .select({ id, name, switchedOffAt, switchedOffBy })
       .from(channels)
-      .where(isNotNull(switchedOffAt));
+      .where(and(isNotNull(switchedOffAt), isNull(channels.personId)));
     return rows.map((row) => ({
       cause: `channel ${row.id}`,
       subject: `channel ${row.id}`,

@@ -50,5 +50,5 @@ export const hostOffline = defineRule({
 
   describe: (_evidence, { since, now }) => `The host has not been heard for ${formatDuration(now - since)}`,
   advise: () =>
-    'Check that the machine is up and its agent is running. `runvigil doctor` there tests the way to the server.',
+    'Check that the machine is up, its agent is running and the Hosts page does not show its token as revoked. `runvigil doctor` there tests the way to the server.',
 });

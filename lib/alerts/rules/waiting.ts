@@ -8,7 +8,7 @@ import { seconds } from '../thresholds';
 export const waiting = defineRule({
   kind: 'waiting',
   label: 'Waiting',
-  firesWhen: 'A session waits for a person. An interactive one is never sent to the team’s channels.',
+  firesWhen: 'A session waits for a person. An interactive one is sent only to that person’s own channels.',
   severity: 'warning',
   thresholds: {
     afterSeconds: seconds('An unattended session has waited for', 60, 0),

@@ -13,8 +13,9 @@ import { settle } from '../ledger/settle';
 import type { Report } from '../ledger/shares';
 import type { PriceList } from '../prices/price-list';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
+import type { UnattributedSpend } from './attribution';
 import { loadMessages } from './load-ledgers';
-import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, type StoredSpend, toStoredSpend } from './write-spend';
+import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, toStoredSpend } from './write-spend';
 
 /** The end of a session's ledger, to which a batch is about to add. */
 export interface Tail {
@@ -50,13 +51,13 @@ function spendOf(
   own: MessageGroup[],
   reports: Report[],
   { prices }: PriceList,
-): StoredSpend[] {
+): UnattributedSpend[] {
   const rows = settle({ messages: own, reports, inheritance: NO_INHERITANCE }, prices);
   return rows.map((row) => toStoredSpend(row, sessionId, project, isSubscribed));
 }
 
 /** Prices the messages that are in these tails before the batch is stored. */
-export async function priceTails(tx: Db, tails: Tail[], prices: PriceList): Promise<StoredSpend[]> {
+export async function priceTails(tx: Db, tails: Tail[], prices: PriceList): Promise<UnattributedSpend[]> {
   const messagesOf = await loadTails(tx, tails, prices);
   return tails.flatMap((tail) => spendOf(tail, messagesOf(tail), [], prices));
 }
@@ -65,7 +66,7 @@ export async function priceTails(tx: Db, tails: Tail[], prices: PriceList): Prom
 export async function extendSpend(
   tx: Db,
   all: Tail[],
-  earlier: StoredSpend[],
+  earlier: UnattributedSpend[],
   prices: PriceList,
 ): Promise<SpendChange> {
   const messagesOf = await loadTails(tx, all, prices);

@@ -6,24 +6,30 @@ import { pipelined } from '@/db/transaction';
 import { compoundKey } from '@/lib/base/collections';
 import type { SpendRow } from '../ledger/settle';
 import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
+import { attribute, type UnattributedSpend } from './attribution';
 import { adjustRollups } from './rollups';
 
 export type StoredSpend = typeof spend.$inferSelect;
 
-export function toStoredSpend(row: SpendRow, sessionId: string, project: string, isSubscribed: boolean): StoredSpend {
+export function toStoredSpend(
+  row: SpendRow,
+  sessionId: string,
+  project: string,
+  isSubscribed: boolean,
+): UnattributedSpend {
   return { sessionId, project, ...row, subscriptionNanos: isSubscribed ? row.costNanos : 0 };
 }
 
-export const placeOf = ({ sessionId, run, quarter, model }: StoredSpend): string =>
+export const placeOf = ({ sessionId, run, quarter, model }: UnattributedSpend): string =>
   compoundKey(sessionId, run, quarter, model);
 
-export const byPlace = (rows: StoredSpend[]): Map<string, StoredSpend> =>
+export const byPlace = <Row extends UnattributedSpend>(rows: Row[]): Map<string, Row> =>
   new Map(rows.map((row) => [placeOf(row), row]));
 
 function differingFrom(others: Map<string, StoredSpend>, rows: StoredSpend[]): StoredSpend[] {
   return rows.filter((row) => {
     const other = others.get(placeOf(row));
-    return !other || other.project !== row.project || !isSameSpend(other, row);
+    return !other || other.project !== row.project || other.sourceId !== row.sourceId || !isSameSpend(other, row);
   });
 }
 
@@ -31,7 +37,7 @@ function differingFrom(others: Map<string, StoredSpend>, rows: StoredSpend[]): S
 export interface SpendChange {
   sessionIds: string[];
   before: StoredSpend[];
-  after: StoredSpend[];
+  after: UnattributedSpend[];
 }
 
 export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after: [] };
@@ -40,7 +46,12 @@ export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after:
  * Writes the rows, and adjusts the sessions' totals and the rollups. Calling it twice in one transaction can deadlock.
  */
 export async function writeSpend(tx: Db, changes: SpendChange[], priceVersion: string): Promise<void> {
-  const [before, after] = [changes.flatMap((one) => one.before), changes.flatMap((one) => one.after)];
+  const before = changes.flatMap((one) => one.before);
+  const after = await attribute(
+    tx,
+    changes.flatMap((one) => one.after),
+    before,
+  );
   const kept = byPlace(after);
   const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
   const gone = removed
@@ -54,7 +65,7 @@ export async function writeSpend(tx: Db, changes: SpendChange[], priceVersion: s
     gone.length > 0 && tx.delete(spend).where(hasKeyIn(spend, gone)),
     insertRows(tx, spend, added, {
       on: ['sessionId', 'run', 'quarter', 'model'],
-      merge: mergeEach(['project', ...SPEND_FIELDS], replace),
+      merge: mergeEach(['project', 'sourceId', ...SPEND_FIELDS], replace),
     }),
     updateRows(
       tx,

@@ -5,8 +5,10 @@ import { distinctValues, groupBy } from '@/lib/base/collections';
 import { isObserver } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
 import { storeSources } from '@/lib/hosts/sources';
-import { storeHosts } from '@/lib/hosts/store';
+import { storeHosts, withPersons } from '@/lib/hosts/store';
 import { storeExecutions } from '@/lib/jobs/store/executions';
+import { claimsIn } from '@/lib/sessions/ownership';
+import { claimSessions } from '@/lib/sessions/store/owners';
 import {
   deleteSessions,
   lockSessions,
@@ -37,7 +39,7 @@ export async function storeInTransaction(
   time: ServerTime,
   receivedAt = time.now,
 ): Promise<string[]> {
-  const { sources, received: allReceived, executions } = unpack(batches, receivedAt);
+  const { sources, received: allReceived, executions } = unpack(await withPersons(tx, batches), receivedAt);
   // A group of batches gives up on a lock quickly, because probably only one of them needs it.
   if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
   const { needingReview, named, newlyNamed, begunOrEnded } = await storeSources(tx, sources);
@@ -74,7 +76,10 @@ export async function storeInTransaction(
   const changedExecutions = executions.filter(({ sourceId }) => begunOrEnded.includes(sourceId));
   await storeExecutions(tx, changedExecutions, settings, time.now);
   const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
-  return [...new Set([...deleted, ...(await runIngestStages(tx, sessions, received, settings, time))])];
+  const changed = await runIngestStages(tx, sessions, received, settings, time);
+  // This is in the same transaction as the content, so that nobody else can read that even for a moment.
+  await claimSessions(tx, claimsIn([...received.values()].flat(), sources));
+  return [...new Set([...deleted, ...changed])];
 }
 
 export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Receipt[]> {
@@ -99,11 +104,7 @@ export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Rece
 /** Stores the batches in one transaction. Sending any again, in part or out of order, leads to the same data. */
 export async function ingest(db: Db, batches: CheckedBatch[], time: ServerTime): Promise<Ingested> {
   // This is outside the transaction, or all of a host's agents would wait for the lock on its row.
-  await storeHosts(
-    db,
-    batches.map(({ host }) => host),
-    time.now,
-  );
+  await storeHosts(db, batches, time.now);
   const sessionIds = await retryingTransaction(db, (tx) => storeInTransaction(tx, batches, time));
   return { receipts: await receiptsFor(db, batches), sessionIds };
 }

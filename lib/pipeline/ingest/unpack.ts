@@ -17,12 +17,17 @@ type OnServerClock = (hostTime: number) => number;
 const executionOf = ({ source }: Pick<Part, 'source'>): Part['source']['execution'] =>
   isObserver(source) ? undefined : source.execution;
 
-function sourceOf({ source, events }: Part, hostId: string, now: number, onServerClock: OnServerClock): SourceRow {
+function sourceOf(
+  { source, events }: Part,
+  origin: Pick<SourceRow, 'hostId' | 'personId'>,
+  now: number,
+  onServerClock: OnServerClock,
+): SourceRow {
   const last = events.findLast((event) => event.sessionId !== placeholderSessionId(source.id));
   const execution = executionOf({ source });
   return {
     id: source.id,
-    hostId,
+    ...origin,
     kind: source.kind,
     history: source.history,
     takesInput: source.takesInput ?? false,
@@ -51,6 +56,7 @@ function mergeSources(a: SourceRow, b: SourceRow): SourceRow {
   return {
     ...(b.lastPosition > a.lastPosition ? b : a),
     history: a.history && b.history,
+    personId: a.personId ?? b.personId,
     pid: a.pid ?? b.pid,
     exitCode: a.exitCode ?? b.exitCode,
     exitSignal: a.exitSignal ?? b.exitSignal,
@@ -112,11 +118,11 @@ interface Unpacked {
   executions: ReportedExecution[];
 }
 
-export function unpack(batches: Batch[], now: number): Unpacked {
-  const parts = batches.flatMap(({ sentAt, host, parts }) => {
+export function unpack(batches: (Batch & { personId?: string | null })[], now: number): Unpacked {
+  const parts = batches.flatMap(({ sentAt, host, parts, personId = null }) => {
     const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
     return parts.map((part) => ({
-      source: sourceOf(part, host.id, now, onServerClock),
+      source: sourceOf(part, { hostId: host.id, personId }, now, onServerClock),
       received: receivedEventsOf(part, onServerClock, now - sentAt),
       executions: reportedExecutionOf(part, onServerClock),
     }));

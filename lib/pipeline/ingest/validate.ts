@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { groupBy, sum } from '@/lib/base/collections';
 import { AppError, describeIssues, parseInput } from '@/lib/base/errors';
+import type { SendingToken } from '@/lib/hosts/store';
 import { type Batch, envelopeSchema, type SourceReport, sourceSchema } from '@/lib/wire/batch';
 import { eventSchema, isShallow, type WireEvent } from '@/lib/wire/event';
 import { name } from '@/lib/wire/fields';
@@ -16,6 +17,8 @@ export interface Rejection {
 }
 
 export interface CheckedBatch extends Batch {
+  /** This is missing for the admin token. */
+  token?: SendingToken;
   rejected: Rejection[];
   /** These parts are set aside, and are not among `parts`. */
   failedParts: FailedPart[];

@@ -74,7 +74,7 @@ async function storeAgain(tx: Db, sessionId: string, key: string, time: ServerTi
   const batch = validateBatch(taken.batch);
   const [invalid] = [...batch.failedParts, ...batch.rejected];
   if (invalid) throw new AppError('invalid_request', invalid.reason);
-  return storeInTransaction(tx, [batch], time, taken.receivedAt);
+  return storeInTransaction(tx, [{ ...batch, token: taken.batch.token }], time, taken.receivedAt);
 }
 
 /** Does again all that was set aside for a session. Returns undefined if there is nothing. */

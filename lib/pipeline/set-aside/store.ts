@@ -3,9 +3,13 @@ import { and, countDistinct, eq, lte } from 'drizzle-orm';
 import { insertRows, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { type SetAsideStep, setAside } from '@/db/schema/set-aside';
+import type { HostContact } from '@/lib/hosts/store';
 import { purgedAmong } from '@/lib/retention/purge';
 import type { Batch, Part } from '@/lib/wire/batch';
 import type { Content } from '@/lib/wire/event';
+
+/** A batch is kept with its token's id and person, so that a private session is still private when it is stored later. */
+type SentBatch = Batch & HostContact;
 
 /** Events of one session and one source that could not be stored. */
 export interface FailedPart {
@@ -17,7 +21,7 @@ export interface FailedPart {
 /** Keeps the events whole, once each however often they are sent. */
 export async function setAsideParts(
   db: Db,
-  { version, sentAt, host }: Batch,
+  { version, sentAt, host, token }: SentBatch,
   failed: FailedPart[],
   now: number,
 ): Promise<void> {
@@ -40,7 +44,7 @@ export async function setAsideParts(
       host: host.name,
       sourceId: source.id,
       eventCount: events.length,
-      batch: JSON.stringify({ version, sentAt, host, parts } satisfies Batch),
+      batch: JSON.stringify({ version, sentAt, host, token, parts } satisfies SentBatch),
       contents: purged.has(sessionId) ? null : JSON.stringify(contents),
     };
   });
@@ -55,10 +59,10 @@ export async function takeBatch(
   tx: Db,
   sessionId: string,
   key: string,
-): Promise<{ batch: Batch; receivedAt: number } | undefined> {
+): Promise<{ batch: SentBatch; receivedAt: number } | undefined> {
   const [row] = await tx.delete(setAside).where(hasKey(sessionId, key)).returning();
   if (!row?.batch) return undefined;
-  const batch = JSON.parse(row.batch) as Batch;
+  const batch = JSON.parse(row.batch) as SentBatch;
   const contents = JSON.parse(row.contents ?? '[]') as (Content | null)[];
   const parts = batch.parts.map(({ source, events }) => ({
     source,

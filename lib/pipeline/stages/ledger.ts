@@ -4,12 +4,13 @@ import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
 import { distinctValues } from '@/lib/base/collections';
 import type { PriceList } from '@/lib/costs/prices/price-list';
+import type { UnattributedSpend } from '@/lib/costs/store/attribution';
 import { extendSpend, priceTails, type Tail } from '@/lib/costs/store/extend';
 import { deleteMessageUsage, type StoredMessages, storeMessageUsage } from '@/lib/costs/store/messages';
 import { reassignOwners } from '@/lib/costs/store/owners';
 import { storeReports } from '@/lib/costs/store/reports';
 import { resettle } from '@/lib/costs/store/resettle';
-import { type StoredSpend, writeSpend } from '@/lib/costs/store/write-spend';
+import { writeSpend } from '@/lib/costs/store/write-spend';
 import type { SessionUpdate } from './fold';
 import { LONG_SESSION_EVENTS, needsFullSettle, tailOf } from './ledger-tail';
 
@@ -17,7 +18,7 @@ import { LONG_SESSION_EVENTS, needsFullSettle, tailOf } from './ledger-tail';
 interface Unsettled extends StoredMessages {
   touched: SessionUpdate[];
   candidates: Tail[];
-  earlier: StoredSpend[];
+  earlier: UnattributedSpend[];
 }
 
 /** Stores the token counts of messages and the totals that results report. */

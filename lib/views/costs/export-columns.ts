@@ -63,11 +63,15 @@ const ABOUT_SESSION: Columns<SessionSummary> = {
   last_event_at: (session) => session.lastEventAt,
 };
 
-export const SESSION_COLUMNS: Columns<SessionSummary> = { ...ABOUT_SESSION, ...FIGURES };
+/** This comes last, so that a spreadsheet that reads the earlier columns by position keeps working. */
+const PERSON: Columns<SessionSummary> = { person: (session) => session.person?.key ?? null };
+
+export const SESSION_COLUMNS: Columns<SessionSummary> = { ...ABOUT_SESSION, ...FIGURES, ...PERSON };
 
 export const SESSION_COST_COLUMNS: Columns<SessionCost> = {
   ...columnsVia((sessionCost: SessionCost) => sessionCost.session, ABOUT_SESSION),
   ...FIGURES,
+  ...columnsVia((sessionCost: SessionCost) => sessionCost.session, PERSON),
 };
 
 export const KIND_COLUMNS: Columns<KindSpend> = {

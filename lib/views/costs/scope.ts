@@ -3,13 +3,14 @@
 import { and, gte, lt, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { z } from 'zod';
+import { hosts, sources } from '@/db/schema/hosts';
 import { spend } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { toIso } from '@/lib/base/time';
 import { startOfDate } from '@/lib/costs/days';
 import { ISO_TIME, isOrderedRange, timeParam, timeZoneParam } from '@/lib/query/params';
 import { type DimensionFilter, dimensionParams } from '../filters/params';
-import { JOIN_HOST_AND_SOURCE, type SpendTable, sessionMatches, spendMatches } from '../filters/sql';
+import { type SpendTable, sessionMatches, spendMatches } from '../filters/sql';
 
 export interface CostScope extends DimensionFilter {
   from?: number;
@@ -29,7 +30,9 @@ export const scopeSchema = z
   })
   .refine(isOrderedRange, 'from must not be after to');
 
-export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId} ${JOIN_HOST_AND_SOURCE}`;
+/** A row of spend has its own source and host, which differ from its session's if that was resumed elsewhere. */
+export const SPEND_WITH_SESSIONS = sql`${spend} left join ${sessions} on ${sessions.id} = ${spend.sessionId}
+  left join ${sources} on ${sources.id} = ${spend.sourceId} left join ${hosts} on ${hosts.id} = ${sources.hostId}`;
 
 /** A quarter hour belongs to the range in which it begins, so adjacent ranges never count one twice. */
 export function inScope(table: SpendTable, scope: CostScope): SQL {

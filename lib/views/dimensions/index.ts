@@ -3,12 +3,13 @@ import { host } from './host';
 import { job } from './job';
 import { label } from './label';
 import { model } from './model';
+import { person } from './person';
 import { project } from './project';
 import { provider } from './provider';
 import { user } from './user';
 
 /** Pages show their controls in this order. */
-export const DIMENSIONS = [project, job, model, provider, host, user, branch, label];
+export const DIMENSIONS = [project, job, model, provider, host, person, user, branch, label];
 
 export type DimensionName = (typeof DIMENSIONS)[number]['name'];
 export type DimensionPlural = (typeof DIMENSIONS)[number]['plural'];

@@ -20,6 +20,7 @@ export const sessionFilterSchema = z
     ...dimensionParams,
     status: listParam(STATUSES).optional(),
     version: nameParam.optional(),
+    hostId: nameParam.optional().describe('Keeps the sessions of one host, where several have the same name.'),
     q: nameParam.optional(),
     sort: z.enum(SORTS).optional(),
     retried: z.stringbool().optional().describe('Keeps the sessions that retried a request within the range.'),
@@ -33,10 +34,11 @@ export const sessionFilterSchema = z
 export type SessionFilter = z.output<typeof sessionFilterSchema>;
 
 function conditionOf(filter: SessionFilter): SQL | undefined {
-  const { status, version, retried, doubtful, pullRequest, from, to } = filter;
+  const { status, version, hostId, retried, doubtful, pullRequest, from, to } = filter;
   return and(
     sessionMatches(filter),
     version === undefined ? undefined : eq(sessions.version, version),
+    hostId === undefined ? undefined : eq(sessions.hostId, hostId),
     retried ? sql`${sessions.id} in (select session_id from ${retryEvents({ from, to })} as retry)` : undefined,
     doubtful === undefined ? undefined : (doubtful ? isNotNull : isNull)(sessions.doubts),
     pullRequest === undefined ? undefined : workedOn(pullRequest),

@@ -5,6 +5,8 @@ import type { Db } from '@/db/database';
 import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
+import { personOf, personSchema } from '@/lib/access/people';
+import { SHARING_LEVELS } from '@/lib/access/sharing';
 import { firstLine } from '@/lib/base/format';
 import { toIso } from '@/lib/base/time';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
@@ -19,6 +21,7 @@ import type { Status } from '@/lib/sessions/status/reason';
 import { STATUSES } from '@/lib/sessions/status/reason';
 import type { OpenWait } from '@/lib/sessions/status/waiting';
 import { WAIT_KINDS } from '@/lib/wire/waits';
+import { PERSON_OF_SESSION } from '../dimensions/person';
 import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 import { outputSchema, SESSION_OUTPUT } from '../output/output';
 
@@ -52,6 +55,9 @@ export const sessionSummarySchema = z.object({
   version: z.string().nullable().describe('The version of the CLI.'),
   branch: z.string().nullable(),
   user: z.string().nullable(),
+  person: personSchema.nullable().describe('The user on whose host it last ran, or else its owner.'),
+  owner: personSchema.nullable().describe('The user who worked in it interactively on their own host.'),
+  sharing: z.enum(SHARING_LEVELS).describe('What its owner lets others do. It has no effect without an owner.'),
   ciUrl: z.string().nullable(),
   job: z.string().nullable(),
   executionId: z.string().nullable().describe('Null unless its latest run belongs to a job.'),
@@ -100,6 +106,9 @@ const COLUMNS = {
   version: sessions.version,
   branch: sessions.branch,
   user: sources.user,
+  person: personOf(PERSON_OF_SESSION),
+  owner: personOf(sessions.ownerId),
+  sharing: sessions.sharing,
   ciUrl: sources.ciUrl,
   job: sources.job,
   executionId: sql<string | null>`case when ${sources.job} is not null then ${sources.executionId} end`,

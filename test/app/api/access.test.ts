@@ -119,23 +119,32 @@ test('every route names the right that it needs, and every write says how it is 
   expect(guarded.filter((operation) => operation.method !== 'GET' && operation['x-audit'] === undefined)).toEqual([]);
 });
 
-test('a viewer changes only their own account; a member also reads content, answers alerts and controls runs', async () => {
+test('a viewer changes only their own account; a member also reads content, answers alerts, controls runs and has their own hosts', async () => {
   const viewers = await reachableWith(null, (await join(server, 'viewer')).headers);
   const members = await reachableWith(null, (await join(server, 'member')).headers);
   expect(viewers.filter((route) => !route.startsWith('GET') || SETTINGS.test(route))).toEqual([
     'PATCH /api/v1/account',
   ]);
   expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
+    'DELETE /api/v1/account/channels/any',
+    'DELETE /api/v1/account/tokens/any',
     'DELETE /api/v1/removed-servers',
     'DELETE /api/v1/silences/any',
+    'GET /api/v1/account/channels',
+    'GET /api/v1/account/tokens',
     'GET /api/v1/sessions/any/events',
     'GET /api/v1/sessions/any/live',
     'GET /api/v1/sessions/any/marks',
+    'PATCH /api/v1/account/channels/any',
     'PATCH /api/v1/alerts/any',
+    'POST /api/v1/account/channels',
+    'POST /api/v1/account/channels/any/test',
+    'POST /api/v1/account/enrolments',
     'POST /api/v1/executions/any/commands',
     'POST /api/v1/removed-servers',
     'POST /api/v1/sessions/any/commands',
     'POST /api/v1/silences',
+    'PUT /api/v1/sessions/any/sharing',
   ]);
 });
 

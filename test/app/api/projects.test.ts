@@ -114,7 +114,7 @@ test.each([
   const all = await readAll(urls, await tokenFor(null));
   const limited = await readAll(urls, await signIn());
   expect(naming(OTHER, all).length).toBeGreaterThan(40);
-  expect([naming(OTHER, limited), limited.filter(({ status }) => status >= 500)]).toEqual([[], []]);
+  expect([naming(OTHER, limited), [...all, ...limited].filter(({ status }) => status >= 500)]).toEqual([[], []]);
   const ownOf = (answers) =>
     naming('shop', answers).filter((url) => !url.includes(OTHER) && !/metrics|account/.test(url));
   expect(ownOf(limited)).toEqual(expect.arrayContaining(ownOf(all).filter((url) => !url.includes('/alerts/'))));

@@ -87,6 +87,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
         </Item>
         <Item label="Duration">{formatElapsed(Date.parse(endedAt) - Date.parse(session.startedAt))}</Item>
         <Item label="Context">{contextTokens !== null && <TokenCount count={contextTokens} />}</Item>
+        <FilterLink by="person" value={session.person?.key ?? null} />
         {(['host', 'user', 'branch', 'model', 'provider', 'version'] as const).map((by) => (
           <FilterLink key={by} by={by} value={session[by]} />
         ))}

@@ -4,7 +4,7 @@ import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useApi } from '@/app/_data/api';
-import { IfMay, InProject, useMay } from '@/app/_data/rights';
+import { IfMay, InProject, InSession, useAccess, useMay } from '@/app/_data/rights';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { sessionPath } from '@/lib/base/paths';
@@ -15,6 +15,7 @@ import { ContinuePanel } from './continue-panel';
 import { Heading } from './heading';
 import { OutputPanel } from './output-panel';
 import { RequestPanel } from './request/request-panel';
+import { SharingPanel } from './sharing-panel';
 import { AboutPanel, CostPanel, SetUpPanel } from './side-panels';
 import { TimelinePanel } from './timeline-panel';
 import { Transcript } from './transcript/transcript';
@@ -50,6 +51,7 @@ function Sections({ session, children }: { session: SessionDetail; children: Rea
         </div>
         <div className="flex min-w-0 flex-col gap-section">
           <CommandLog session={session} />
+          <SharingPanel session={session} />
           <OutputPanel output={session.output} />
           <CostPanel session={session} />
           <IfMay right="content">
@@ -79,23 +81,37 @@ function WithTranscript({ session }: { session: SessionDetail }): ReactNode {
 }
 
 function WithoutTranscript({ session }: { session: SessionDetail }): ReactNode {
+  const isPrivate = useAccess().withheld?.includes('content');
   return (
     <Sections session={session}>
       <StepsChart session={session} />
-      <Notice>Your role shows status and cost, and no prompts, commands or output. An admin can change it.</Notice>
+      <Notice>
+        {isPrivate
+          ? `This session is private to ${session.owner?.name}. You see its status and cost, and only they can share its text.`
+          : 'Your role shows status and cost, and no prompts, commands or output. An admin can change it.'}
+      </Notice>
     </Sections>
+  );
+}
+
+function Body({ session }: { session: SessionDetail }): ReactNode {
+  return useMay('content', [session.project]) ? (
+    <WithTranscript session={session} />
+  ) : (
+    <WithoutTranscript session={session} />
   );
 }
 
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, hasRelativeTimes: true });
   useFollowRun(id, query.data);
-  const Body = useMay('content', query.data && [query.data.project]) ? WithTranscript : WithoutTranscript;
   return (
     <Loaded query={query} list={{ href: '/sessions', label: 'Go to the sessions' }}>
       {(session) => (
         <InProject project={session.project}>
-          <Body session={session} />
+          <InSession session={session}>
+            <Body session={session} />
+          </InSession>
         </InProject>
       )}
     </Loaded>

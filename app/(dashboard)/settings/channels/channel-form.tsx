@@ -82,12 +82,17 @@ function TimingFields({ channel }: { channel?: ChannelSummary }): ReactNode {
   );
 }
 
+export const TEAM_CHANNELS = '/channels';
+export const OWN_CHANNELS = '/account/channels';
+export type ChannelsPath = typeof TEAM_CHANNELS | typeof OWN_CHANNELS;
+
 interface ChannelFormProps {
+  list: ChannelsPath;
   channel?: ChannelSummary;
   onDone(saved: ChannelSummary | ChangedChannel): void;
 }
 
-export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
+export function ChannelForm({ list, channel, onDone }: ChannelFormProps): ReactNode {
   const kindChoices = useKindChoices();
   const { channelTypes } = useCatalog();
   const [typeName, setTypeName] = useState<ChannelTypeName>(channel?.type ?? 'slack');
@@ -97,10 +102,12 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
   const action = useAction(
     (body: object) =>
       channel
-        ? send<ChangedChannel>('PATCH', `/channels/${channel.id}`, changesTo(channel, body))
-        : send<ChannelSummary>('POST', '/channels', body),
+        ? send<ChangedChannel>('PATCH', `${list}/${channel.id}`, changesTo(channel, body))
+        : send<ChannelSummary>('POST', list, body),
     onDone,
   );
+  const isTeams = list === TEAM_CHANNELS;
+  const types = Object.values(channelTypes).filter(({ isHeartbeat }) => isTeams || !isHeartbeat);
   const isRouted = !type.isHeartbeat;
 
   const save = (form: FormData): void => {
@@ -138,7 +145,7 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
         {!channel && (
           <SelectField
             label="Type"
-            choices={Object.values(channelTypes).map(({ name, label }) => ({ value: name, label }))}
+            choices={types.map(({ name, label }) => ({ value: name, label }))}
             value={typeName}
             onChange={(chosen) => setTypeName(chosen as ChannelTypeName)}
           />
@@ -146,7 +153,7 @@ export function ChannelForm({ channel, onDone }: ChannelFormProps): ReactNode {
         <TextField label="Name" name="name" maxLength={100} defaultValue={channel?.name} placeholder={type.label} />
       </div>
       <TargetFields type={type} channel={channel} />
-      {type.takesDigest && <DigestFields channel={channel} />}
+      {isTeams && type.takesDigest && <DigestFields channel={channel} />}
       {isRouted ? (
         <>
           <div className="grid grid-cols-2 gap-4 border-t pt-4">

@@ -1,129 +1,27 @@
 'use client';
 
-import { BellOff, CircleCheck, CircleDashed, CircleX, KeyRound } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { send } from '@/app/_data/api';
-import { useCatalog } from '@/app/_data/catalog';
-import { useAction } from '@/app/_data/use-action';
+import type { ReactNode } from 'react';
 import { useWholeList } from '@/app/_data/use-whole-list';
-import { ActionButton } from '@/app/_ui/action-button';
-import { Button } from '@/app/_ui/controls';
-import { Dialog } from '@/app/_ui/dialog';
+import { DialogButton } from '@/app/_ui/dialog';
 import { Empty } from '@/app/_ui/empty';
-import { Ago } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel } from '@/app/_ui/panel';
-import { RemoveButton } from '@/app/_ui/remove-column';
-import { Badge, type BadgeProps } from '@/app/_ui/status';
-import { formatDuration } from '@/lib/base/format';
-import { SECOND } from '@/lib/base/time';
-import type { ChangedChannel, ChannelSummary } from '@/lib/channels/summary';
-import type { Catalog } from '@/lib/views/catalog';
+import type { ChannelSummary } from '@/lib/channels/summary';
 import { isLoopback } from '@/lib/wire/address';
-import { ChannelForm } from './channel-form';
-import { DigestPreview, NextDigest } from './digest';
+import { ChannelForm, TEAM_CHANNELS } from './channel-form';
+import { ChannelList } from './channel-list';
+import { DigestPreview } from './digest';
 import { EncryptionNotice } from './encryption-notice';
 
-function badgeOf({ enabled, encryption, switchedOffBy, lastFault, lastAttemptAt }: ChannelSummary): BadgeProps {
-  if (!enabled)
-    return {
-      label: switchedOffBy ? 'Switched off by Runvigil' : 'Off',
-      tone: switchedOffBy ? 'bad' : 'neutral',
-      icon: BellOff,
-    };
-  if (encryption === 'unreadable') return { label: 'Needs its secrets again', tone: 'bad', icon: KeyRound };
-  if (lastFault) return { label: 'Failing', tone: 'bad', icon: CircleX };
-  return lastAttemptAt
-    ? { label: 'Working', tone: 'good', icon: CircleCheck }
-    : { label: 'Not tried', tone: 'neutral', icon: CircleDashed };
-}
-
-function routingOf(
-  { type, kinds, projects, minSeverity, escalateAfterSeconds, digest }: ChannelSummary,
-  { rules, channelTypes }: Catalog,
-): string {
-  if (channelTypes[type].isHeartbeat) return 'A request every minute';
-  if (digest === 'only')
-    return `The weekly digest${projects.length > 0 ? ` of ${projects.join(', ')}` : ''}, and no alerts`;
-  return [
-    kinds.length > 0 ? kinds.map((kind) => rules[kind].label).join(', ') : 'All alerts',
-    projects.length > 0 && ` in ${projects.join(', ')}`,
-    minSeverity !== 'info' && `, from ${minSeverity} up`,
-    escalateAfterSeconds > 0 && `, once unacknowledged for ${formatDuration(escalateAfterSeconds * SECOND)}`,
-  ]
-    .filter(Boolean)
-    .join('');
-}
-
-function ChannelRow({ channel, onEdit }: { channel: ChannelSummary; onEdit(): void }): ReactNode {
-  const catalog = useCatalog();
-  const { id, name, type, destination, lastAttemptAt, lastFault } = channel;
-  const test = useAction(() => send('POST', `/channels/${id}/test`));
-  return (
-    <li className="flex flex-wrap items-start gap-x-4 gap-y-2 px-gutter py-2.5 not-first:border-t">
-      <div className="wrap-anywhere min-w-0 flex-1 basis-64">
-        <h3>
-          <span className="mr-2 font-medium">{name}</span>{' '}
-          <span className="text-faint">
-            {catalog.channelTypes[type].label}, {destination}
-          </span>
-        </h3>
-        <p className="text-soft">{routingOf(channel, catalog)}</p>
-        <NextDigest channel={channel} />
-      </div>
-      <div role="status" className="wrap-anywhere w-64">
-        <Badge {...badgeOf(channel)} />
-        {lastAttemptAt && (
-          <p className="text-faint text-small">
-            {lastFault ?? 'Delivered'}, <Ago at={lastAttemptAt} />
-          </p>
-        )}
-      </div>
-      <div className="flex gap-2">
-        <ActionButton small aria-label={`Test ${name}`} action={test}>
-          Test
-        </ActionButton>
-        <Button small aria-label={`Edit ${name}`} onClick={onEdit}>
-          Edit
-        </Button>
-        <RemoveButton
-          verb="Remove"
-          name={name}
-          consequence="What it has not yet delivered is dropped."
-          path={`/channels/${id}`}
-        />
-      </div>
-    </li>
-  );
-}
-
-function DroppedSecrets({ channel: { name, type, droppedSecrets } }: { channel: ChangedChannel }): ReactNode {
-  const { fields } = useCatalog().channelTypes[type];
-  const labels = droppedSecrets.map((field) => fields[field]?.label.toLowerCase()).join(' and ');
-  return (
-    droppedSecrets.length > 0 && (
-      <div role="alert">
-        <Notice tone="caution">
-          {name} is saved, but its {labels} was cleared, because the host or port changed or the server lacked the key.
-          Edit the channel to enter it again.
-        </Notice>
-      </div>
-    )
-  );
-}
-
 export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
-  const query = useWholeList<ChannelSummary>('/channels');
-  const [editing, setEditing] = useState<{ channel?: ChannelSummary }>();
-  const [saved, setSaved] = useState<ChannelSummary | ChangedChannel>();
-  const close = (): void => setEditing(undefined);
+  const query = useWholeList<ChannelSummary>(TEAM_CHANNELS);
   return (
     <>
       <PageHeader title="Channels">
-        <Button primary onClick={() => setEditing({})}>
-          Add a channel
-        </Button>
+        <DialogButton primary label="Add a channel" title="Add a channel">
+          {(close) => <ChannelForm list={TEAM_CHANNELS} onDone={close} />}
+        </DialogButton>
       </PageHeader>
       {isLoopback(new URL(publicUrl).hostname) && (
         <Notice>
@@ -134,16 +32,11 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
         </Notice>
       )}
       <EncryptionNotice channels={query.data ?? []} />
-      {saved && 'droppedSecrets' in saved && <DroppedSecrets channel={saved} />}
       <Panel title="Where alerts go" count={query.data?.length}>
         <Loaded query={query}>
           {(channels) =>
             channels.length > 0 ? (
-              <ul>
-                {channels.map((channel) => (
-                  <ChannelRow key={channel.id} channel={channel} onEdit={() => setEditing({ channel })} />
-                ))}
-              </ul>
+              <ChannelList list={TEAM_CHANNELS} channels={channels} />
             ) : (
               <Empty title="Alerts are shown only in this dashboard">
                 <p>
@@ -156,17 +49,6 @@ export function ChannelsView({ publicUrl }: { publicUrl: string }): ReactNode {
         </Loaded>
       </Panel>
       <DigestPreview />
-      {editing && (
-        <Dialog title={editing.channel?.name ?? 'Add a channel'} onClose={close}>
-          <ChannelForm
-            channel={editing.channel}
-            onDone={(channel) => {
-              setSaved(channel);
-              close();
-            }}
-          />
-        </Dialog>
-      )}
     </>
   );
 }

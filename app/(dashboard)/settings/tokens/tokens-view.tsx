@@ -6,16 +6,14 @@ import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Command } from '@/app/_ui/command';
 import { DialogButton } from '@/app/_ui/dialog';
-import { Ago } from '@/app/_ui/figures';
 import { Form, SelectField, TextField, textIn } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel } from '@/app/_ui/panel';
-import { removeColumn } from '@/app/_ui/remove-column';
-import { describeProjects } from '@/app/_ui/roles';
-import { type Column, Table } from '@/app/_ui/table';
 import type { Grant } from '@/lib/access/authorize';
-import type { NewToken, Scope, TokenSummary } from '@/lib/access/tokens';
+import type { NewToken, Scope } from '@/lib/access/tokens';
+import type { TokenSummary } from '@/lib/views/tokens';
 import { ProjectsField } from '../projects-field';
+import { TokenTable } from './token-table';
 
 const SCOPES: Record<Scope, { label: string; hint: string }> = {
   ingest: { label: 'Send events', hint: 'For agents. It reads nothing.' },
@@ -27,34 +25,6 @@ const SCOPES: Record<Scope, { label: string; hint: string }> = {
 
 const READ_LABELS = { member: 'Everything', viewer: 'Status and cost' };
 const SCOPE_CHOICES = Object.entries(SCOPES).map(([value, { label }]) => ({ value, label }));
-
-const COLUMNS: Column<TokenSummary>[] = [
-  {
-    title: 'Name',
-    cell: ({ name, scope, projects, createdBy }) => (
-      <>
-        <span className="wrap-anywhere whitespace-normal font-medium">{name}</span>
-        <p className="whitespace-normal text-faint text-small">
-          {SCOPES[scope].label}
-          {projects && ` only ${describeProjects(projects)}`}. Made by: {createdBy}
-        </p>
-      </>
-    ),
-  },
-  {
-    title: 'Made',
-    className: 'w-28 text-soft max-sm:hidden',
-    numeric: true,
-    cell: ({ createdAt }) => <Ago at={createdAt} />,
-  },
-  {
-    title: 'Last used',
-    className: 'w-28 text-soft',
-    numeric: true,
-    cell: ({ lastUsedAt }) => (lastUsedAt ? <Ago at={lastUsedAt} /> : 'Never'),
-  },
-  removeColumn('Revoke', '/tokens', 'Agents that use it keep their events until they get a new one.'),
-];
 
 function TokenForm(): ReactNode {
   const [scope, setScope] = useState<Scope>('read');
@@ -95,7 +65,7 @@ export function TokensView(): ReactNode {
         </DialogButton>
       </PageHeader>
       <Panel title="In force" count={tokens.data?.length}>
-        <Loaded query={tokens}>{(all) => <Table columns={COLUMNS} rows={all} keyOf={({ id }) => id} />}</Loaded>
+        <Loaded query={tokens}>{(all) => <TokenTable tokens={all} />}</Loaded>
       </Panel>
     </>
   );

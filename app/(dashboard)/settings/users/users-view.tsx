@@ -14,6 +14,7 @@ import { type Column, Table } from '@/app/_ui/table';
 import type { Invitation } from '@/lib/access/invitations';
 import type { User } from '@/lib/access/users';
 import { InviteForm } from './invite';
+import { RemoveUserButton, TokensOfRemovedUsers } from './removal';
 import { RoleSelect } from './role-select';
 import { UserProjectsButton } from './user-projects';
 
@@ -21,7 +22,7 @@ const signInMethodsOf = ({ hasPassword, hasSso }: User): string =>
   [hasPassword && 'Password', hasSso && 'Single sign-on'].filter(Boolean).join(', ') || 'Printed link';
 
 function UserActions({ user }: { user: User }): ReactNode {
-  const { id, name, email, role, hasSso } = user;
+  const { name, email, role, hasSso } = user;
   return (
     <div className="flex flex-wrap justify-end gap-2">
       <UserProjectsButton user={user} />
@@ -30,12 +31,7 @@ function UserActions({ user }: { user: User }): ReactNode {
           {() => <InviteForm user={{ email, role, hasSso }} />}
         </DialogButton>
       )}
-      <RemoveButton
-        verb="Remove"
-        name={name}
-        consequence="They are signed out at once, and their invitations end. Tokens that they made stay until you revoke them."
-        path={`/users/${id}`}
-      />
+      <RemoveUserButton user={user} />
     </div>
   );
 }
@@ -106,6 +102,7 @@ export function UsersView(): ReactNode {
       <Panel title="People" count={users.data?.length}>
         <Loaded query={users}>{(all) => <Table columns={USER_COLUMNS} rows={all} keyOf={({ id }) => id} />}</Loaded>
       </Panel>
+      <TokensOfRemovedUsers />
       {invitations.length > 0 && (
         <Panel title="Open invitations" count={invitations.length}>
           <Table columns={INVITATION_COLUMNS} rows={invitations} keyOf={({ id }) => id} />

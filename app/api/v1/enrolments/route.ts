@@ -16,7 +16,7 @@ export const POST = route(
   ({ request, runtime, principal, body }) =>
     createEnrolment(
       runtime,
-      { name: body.name, createdBy: principal.name },
+      { name: body.name, createdBy: principal.name, madeByUserId: principal.signIn?.userId },
       shareableUrl(runtime.config.publicUrl, request.headers),
     ),
 );

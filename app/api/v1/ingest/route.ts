@@ -12,9 +12,9 @@ export const POST = route(
     response: receiptSchema,
     audit: null,
   },
-  ({ request, runtime }) =>
+  ({ request, runtime, principal: { token } }) =>
     runtime.admission.pass(
       () => readBytes(request, MAX_BODY_BYTES),
-      async (bytes, limit) => validateBatch(await jsonOf(request, bytes, limit)),
+      async (bytes, limit) => ({ ...validateBatch(await jsonOf(request, bytes, limit)), token }),
     ),
 );

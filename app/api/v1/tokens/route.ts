@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { grantsParam } from '@/lib/access/grants';
-import { createToken, listTokens, newTokenSchema, tokenScopeSchema, tokenSummarySchema } from '@/lib/access/tokens';
+import { createToken, newTokenSchema, tokenScopeSchema } from '@/lib/access/tokens';
 import { route } from '@/lib/http/route';
 import { pageSchema } from '@/lib/query/page-schema';
 import { pageQuery } from '@/lib/query/paging';
 import { trimmedName } from '@/lib/query/params';
+import { listTokens, tokenSummarySchema } from '@/lib/views/tokens';
 
 const body = z
   .object({ name: trimmedName, scope: tokenScopeSchema, projects: grantsParam })
@@ -32,5 +33,10 @@ export const POST = route(
     response: newTokenSchema,
     audit: 'token.create',
   },
-  ({ runtime, principal, body }) => createToken(runtime.db, { ...body, createdBy: principal.name }, runtime.now()),
+  ({ runtime, principal, body }) =>
+    createToken(
+      runtime.db,
+      { ...body, createdBy: principal.name, madeByUserId: principal.signIn?.userId },
+      runtime.now(),
+    ),
 );

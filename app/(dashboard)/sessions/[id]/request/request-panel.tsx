@@ -2,7 +2,7 @@
 
 import { Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useMay } from '@/app/_data/rights';
+import { useAccess, useMay } from '@/app/_data/rights';
 import { Notice } from '@/app/_ui/notice';
 import { Sentence } from '@/app/_ui/sentence';
 import { questionsIn } from '@/lib/stream/requests';
@@ -33,7 +33,8 @@ function ExactInput({ tool, input }: { tool: string; input: unknown }): ReactNod
   );
 }
 
-function WhyNotAnswerable({ session: { waiting, host, purgedAt } }: { session: SessionDetail }): ReactNode {
+function WhyNotAnswerable({ session: { waiting, host, purgedAt, owner } }: { session: SessionDetail }): ReactNode {
+  const isOwnersAlone = useAccess().withheld?.includes('respond');
   const mayRespond = useMay('respond');
   const how =
     purgedAt || waiting?.answerable
@@ -45,6 +46,8 @@ function WhyNotAnswerable({ session: { waiting, host, purgedAt } }: { session: S
         <>
           Answer it on {host}.<Sentence>{how}</Sentence>
         </>
+      ) : isOwnersAlone ? (
+        `Only ${owner?.name} can answer it.`
       ) : (
         'Your role cannot read or answer requests.'
       )}

@@ -23,9 +23,9 @@ export const PATCH = route(
     response: alertDetailSchema,
     audit: 'alert.acknowledge',
   },
-  async ({ runtime, params: { id }, body, readContext }) => {
+  async ({ runtime, params: { id }, body, readDb, readContext }) => {
     await setAcknowledged(runtime.db, id, body.acknowledged, runtime.now());
     await runtime.bus.publishOther();
-    return loadAlert(runtime.db, id, readContext);
+    return loadAlert(readDb, id, readContext);
   },
 );

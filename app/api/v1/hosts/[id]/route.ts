@@ -1,19 +1,22 @@
-import { z } from 'zod';
 import { notFound } from '@/lib/base/errors';
-import { retireHost, setAlwaysOn } from '@/lib/hosts/store';
+import { retireHost } from '@/lib/hosts/store';
 import { route } from '@/lib/http/route';
+import { changeHost, hostChangeSchema } from '@/lib/pipeline/change-host';
 import { idParams } from '@/lib/query/params';
 
 export const PATCH = route(
   {
     right: 'manage',
-    summary: 'Say whether a host is always on',
+    summary: 'Name a host, give it to a person, or say whether it is always on',
     params: idParams,
-    body: z.strictObject({ alwaysOn: z.boolean() }),
+    body: hostChangeSchema,
     status: 204,
     audit: 'host.change',
   },
-  ({ runtime, params, body }) => setAlwaysOn(runtime.db, params.id, body.alwaysOn),
+  async ({ runtime: { db, bus }, params, body }) => {
+    await changeHost(db, params.id, body);
+    if (body.personId) await bus.publishAccess();
+  },
 );
 
 export const DELETE = route(

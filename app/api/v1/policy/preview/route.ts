@@ -12,5 +12,5 @@ export const POST = route(
     audit: null,
     response: policyPreviewSchema,
   },
-  ({ runtime, query, body, readContext }) => previewPolicy(runtime.db, query.project, body, readContext),
+  ({ readDb, query, body, readContext }) => previewPolicy(readDb, query.project, body, readContext),
 );
