@@ -1,10 +1,11 @@
 import type { ContentMode, Privacy } from '@/lib/stream/privacy';
 import type { HostReport, SourceReport } from '@/lib/wire/batch';
 import { Client, httpTransport, printingTransport } from './delivery/client';
+import { Destination } from './delivery/destination';
 import { createPost, type Post } from './delivery/post';
 import { DEFAULT_SPOOL_MB, Spool } from './delivery/spool';
 import { messageOf, UserError, warn } from './errors';
-import { findConnection } from './host/connection';
+import { announceChoice } from './host/connection';
 import { type Env, homeOf } from './host/home';
 import { identifyHost, userOf } from './host/identity';
 import { loadPatterns } from './host/patterns';
@@ -66,17 +67,17 @@ export function createAgent(
   const { host, hashKey } = identifyHost(home, env);
   const patterns = readSetting(() => loadPatterns(home, options.redact ?? []), 'No content will be sent.');
   const capBytes = readSetting(() => spoolCapOf(env), 'The default applies.') ?? spoolCapOf({});
-  const spool = options.dryRun ? undefined : new Spool(home, capBytes);
-  const refused = spool && new Spool(home, capBytes, 'refused');
-  const transport = options.dryRun
-    ? printingTransport(dryRunOutput ?? process.stdout)
-    : httpTransport(() => findConnection(home, env));
+  if (!options.dryRun) announceChoice(home, env);
+  const { connect, identify } = new Destination(home, env, role === 'wrapper');
+  const spool = options.dryRun ? undefined : new Spool(home, capBytes, 'spool', identify);
+  const refused = spool && new Spool(home, capBytes, 'refused', identify);
+  const transport = options.dryRun ? printingTransport(dryRunOutput ?? process.stdout) : httpTransport(connect);
   const agent: Agent = {
     home,
     host,
     spool,
     refused,
-    post: options.dryRun ? undefined : createPost(() => findConnection(home, env)),
+    post: options.dryRun ? undefined : createPost(connect),
     client: new Client(
       transport,
       () => ({ ...host, backlogBytes: (spool?.waitingBytes ?? 0) + agent.unreadBytes() }),

@@ -75,7 +75,8 @@ export function agentProgram(): Command {
   program
     .command('flush')
     .description('deliver what waits in the spool')
-    .action(async () => (await import('./commands/flush')).flush(env));
+    .option('--any-server', 'also send what was spooled for another server')
+    .action(async (options) => (await import('./commands/flush')).flush(options, env));
 
   program
     .command('login')

@@ -6,6 +6,7 @@ import { conversion } from './conversion';
 import { copies } from './copies';
 import { deadlines } from './deadlines';
 import { disk } from './disk';
+import { embedded } from './embedded';
 import { faults } from './faults';
 import { growth } from './growth';
 import { answer, hookStart } from './hook';
@@ -29,6 +30,7 @@ const DEFAULT: Record<string, Benchmark> = {
   queries,
   jobs,
   ccusage: againstCcusage,
+  embedded,
   memory: agentMemory,
   idle: agentIdle,
   run,

@@ -6,8 +6,8 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, messageOf, UserError } from '@/agent/errors';
-import { type LocalServer, readLocalServer } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
+import { type LocalServer, listLocalServers } from '@/agent/host/local-servers';
 import { STOP_SIGNALS } from '@/agent/run/signals';
 import { dump } from '@/db/backup/dump';
 import { checkBackup, hasBackupHeader } from '@/db/backup/format';
@@ -17,7 +17,7 @@ import { OPERATOR_NAME } from '@/lib/access/authorize';
 import { recordChange } from '@/lib/audit/log';
 import { formatBytes, plural } from '@/lib/base/format';
 import { type DatabaseLocation, databaseLocationOf, openDatabase, ownMigrations } from './database';
-import { describeErrorReply } from './operator';
+import { chooseLocalServer, describeErrorReply } from './operator';
 
 export interface BackupOptions {
   dataDir?: string;
@@ -43,7 +43,7 @@ async function withDatabase(location: DatabaseLocation, use: (database: Database
  */
 function resolveLocation({ dataDir }: BackupOptions, env: Env): DatabaseLocation {
   const location = databaseLocationOf(dataDir, env);
-  const last = dataDir === undefined && !location.databaseUrl ? readLocalServer(homeOf(env)) : undefined;
+  const last = dataDir === undefined && !location.databaseUrl ? chooseLocalServer(env) : undefined;
   if (last && last.dataDir !== location.dataDir)
     throw new UserError(
       `The last server here used ${last.dataDir ?? 'Postgres'}. Name the database, with --data-dir or DATABASE_URL.`,
@@ -74,12 +74,14 @@ async function downloadBackup(server: LocalServer, file: string): Promise<boolea
   }
 }
 
+const serverOn = (dataDir: string | undefined, env: Env): LocalServer | undefined =>
+  dataDir ? listLocalServers(homeOf(env)).findLast((server) => server.dataDir === dataDir) : chooseLocalServer(env);
+
 /** Writes the backup to `file`, and returns a description of the database that it came from. */
 async function writeBackup(file: string, options: BackupOptions, env: Env): Promise<string> {
   const requested = databaseLocationOf(options.dataDir, env);
-  const server = requested.databaseUrl ? undefined : readLocalServer(homeOf(env));
-  const isRequested = options.dataDir === undefined || requested.dataDir === server?.dataDir;
-  if (server && isRequested && (await downloadBackup(server, file))) return `that of the server at ${server.url}`;
+  const server = requested.databaseUrl ? undefined : serverOn(options.dataDir && requested.dataDir, env);
+  if (server && (await downloadBackup(server, file))) return `that of the server at ${server.url}`;
 
   const location = resolveLocation(options, env);
   if (!location.databaseUrl && !fs.existsSync(path.join(location.dataDir, 'postgres')))

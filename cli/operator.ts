@@ -1,13 +1,21 @@
 // Calls the server on this machine, with the key that the server wrote to its owner-only file.
 import { errorMessageIn } from '@/agent/delivery/failure';
 import { request } from '@/agent/delivery/request';
-import { messageOf, UserError } from '@/agent/errors';
-import { type Connection, readLocalServer } from '@/agent/host/connection';
+import { messageOf, tryRead, UserError } from '@/agent/errors';
+import { announceChoice, type Connection, givenUrlOf } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
+import { type LocalServer, listLocalServers, readLocalServer } from '@/agent/host/local-servers';
+
+/** Returns the server on this machine that `RUNVIGIL_URL` names, or else that of `local-server.json`. */
+export function chooseLocalServer(env: Env): LocalServer | undefined {
+  const [servers, given] = [listLocalServers(homeOf(env)), tryRead(() => givenUrlOf(env))];
+  return servers.find(({ url }) => url === given) ?? servers[0];
+}
 
 export function operatorConnection(env: Env, isDemo = false): Connection {
-  const server = readLocalServer(homeOf(env), isDemo);
+  const server = isDemo ? readLocalServer(homeOf(env), true) : chooseLocalServer(env);
   if (!server) throw new UserError(`No ${isDemo ? 'demo' : 'server'} has been started by this user on this machine.`);
+  if (!isDemo) announceChoice(homeOf(env), env, server.url);
   return { url: server.url, token: server.operatorKey };
 }
 

@@ -7,7 +7,7 @@ import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Runtime } from '@/lib/server/runtime';
 import { VERSION } from '@/lib/wire/version';
 import { databaseLocationOf } from './database';
-import { startServer } from './server';
+import { type Server, startServer } from './server';
 
 export interface ServeOptions {
   port: number;
@@ -34,6 +34,14 @@ Then, in another terminal:
 const keyAdvice = ({ sender }: Runtime): string =>
   sender.keys.current ? '' : 'Set RUNVIGIL_SECRET_KEY to encrypt the secrets of alert channels.\n';
 
+function secondServerNote({ local, localUrl }: Server): string {
+  if (!local.defaultServerUrl) return '';
+  return `
+This machine's runs and commands still go to the server at ${local.defaultServerUrl}, which started first.
+To use this one, set RUNVIGIL_URL=${localUrl}
+`;
+}
+
 export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env, signal: AbortSignal): Promise<never> {
   const server = await startServer(
     { host, ports: [port], ...databaseLocationOf(dataDir, env), isDemo: false, isDev: dev ?? false },
@@ -43,7 +51,7 @@ export async function serve({ port, host, dataDir, dev }: ServeOptions, env: Env
   console.log(`
 Runvigil ${VERSION} is running at ${runtime.config.publicUrl}
 Database: ${server.databaseDescription}
-${keyAdvice(runtime)}${await firstSteps(runtime)}`);
+${keyAdvice(runtime)}${secondServerNote(server)}${await firstSteps(runtime)}`);
   if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(server.outdated, 'abort')]);
   const hasStopped = await Promise.race([server.stop().then(() => true), sleep(STOP_TIMEOUT_MS, false)]);
   if (!hasStopped) runtime.log.warn({}, 'Gave up waiting for the database');

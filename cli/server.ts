@@ -2,6 +2,7 @@ import v8 from 'node:v8';
 import { type Env, homeOf } from '@/agent/host/home';
 import { DatabaseSetupError } from '@/db/database';
 import { migrate, newestMigration } from '@/db/migrate';
+import { isInSupabaseApiSchema, SUPABASE_WARNING } from '@/db/supabase';
 import { Cookies, loadCookiePrefix } from '@/lib/auth/cookies';
 import { SignIn } from '@/lib/auth/sign-in';
 import { SsoFlow } from '@/lib/auth/sso/flow';
@@ -16,11 +17,12 @@ import { createLog } from '@/lib/server/log';
 import { createMetrics } from '@/lib/server/metrics';
 import { provideRuntime, type Runtime } from '@/lib/server/runtime';
 import { storeBatches } from '@/lib/server/store-batches';
+import { shellQuote } from '@/lib/wire/shell';
 import { VERSION } from '@/lib/wire/version';
 import { configOf, type ServerOptions, variablesOf } from './config';
 import { openDatabase, ownMigrations } from './database';
 import { listen } from './listen';
-import { writeLocalServerFile } from './local-server';
+import { type LocalRegistration, registerLocalServer } from './local-server';
 import { withOutagePage } from './outage-page';
 import { withRequestLog } from './request-log';
 import { loadKeyring } from './secret-key';
@@ -29,7 +31,7 @@ import { loadWeb } from './web';
 export interface Server {
   runtime: Runtime;
   localUrl: string;
-  localToken: string;
+  local: LocalRegistration;
   databaseDescription: string;
   /** This aborts when a newer release has migrated the database, after which this server must stop writing to it. */
   outdated: AbortSignal;
@@ -56,6 +58,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   const keys = await loadKeyring(variables.secretKeys, homeOf(env), options, log);
   await reencryptChannels(db, keys);
   const cookies = new Cookies(config.publicUrl, options.isDemo ? 'runvigil-demo' : await loadCookiePrefix(db));
+  if (await isInSupabaseApiSchema(db)) log.warn({}, SUPABASE_WARNING);
   const runtime: Runtime = {
     db,
     config,
@@ -72,10 +75,12 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   if (variables.sso) runtime.sso = new SsoFlow(runtime, variables.sso, cookies, config.publicUrl);
   provideRuntime(runtime);
   const web = await loadWeb(listener.server, options.isDev, log);
-  const localToken = await writeLocalServerFile(runtime, homeOf(env), {
+  const local = await registerLocalServer(runtime, homeOf(env), {
     url: listener.localUrl,
     dataDir: options.databaseUrl ? undefined : options.dataDir,
   });
+  // The commands that the pages show must reach this server, and not the machine's default.
+  if (local.defaultServerUrl) config.command = `RUNVIGIL_URL=${shellQuote(listener.localUrl)} ${config.command}`;
   listener.handleWith(withRequestLog(withOutagePage(web, runtime.availability), runtime, variables.proxies));
   log.info(
     { version: VERSION, listening: listener.localUrl, publicUrl: config.publicUrl, database: database.description },
@@ -99,7 +104,7 @@ export async function startServer(options: ServerOptions, env: Env): Promise<Ser
   });
   return {
     runtime,
-    localToken,
+    local,
     localUrl: listener.localUrl,
     databaseDescription: database.description,
     outdated: outdated.signal,

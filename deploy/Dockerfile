@@ -1,10 +1,10 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t runvigil .
-FROM node:20-bookworm-slim AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run build
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 COPY --from=build /source/package.json /opt/runvigil/package.json
 COPY --from=build /source/dist /opt/runvigil/dist
 RUN ln -s /opt/runvigil/dist/runvigil.js /usr/local/bin/runvigil && install -d -o node -g node -m 700 /data

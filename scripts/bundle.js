@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './freshness.js';
+import { bundleNotices, productNotices } from './notices.js';
 import { writeOpenApi } from './openapi.js';
 
 const DIST = path.join(ROOT, 'dist');
@@ -42,14 +43,18 @@ export async function bundle() {
     external: [PGLITE],
     banner: { js: REQUIRE },
   });
-  await build({
+  const agentFile = path.join(DIST, 'runvigil-agent.cjs');
+  const { metafile } = await build({
     ...common,
     entryPoints: ['agent/main.ts'],
-    outfile: path.join(DIST, 'runvigil-agent.cjs'),
+    outfile: agentFile,
+    metafile: true,
     format: 'cjs',
     // With `import()` left in, Node would start its ES module loader just to load its own built-in modules.
     supported: { 'dynamic-import': false },
   });
+  fs.appendFileSync(agentFile, bundleNotices(metafile));
+  fs.writeFileSync(path.join(DIST, 'THIRD-PARTY-NOTICES.txt'), productNotices());
   await build({ ...common, bundle: false, entryPoints: ['cli/entry.ts'], outfile: path.join(DIST, 'runvigil.js') });
   fs.writeFileSync(path.join(DIST, 'package.json'), '{ "type": "commonjs" }\n');
   await writeOpenApi(path.join(DIST, 'openapi.json'), { ...common, format: 'esm', banner: { js: REQUIRE } });

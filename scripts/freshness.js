@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /** @param {string} entry @returns {string[]} */
-function filesIn(entry) {
+export function filesIn(entry) {
   const stats = fs.statSync(path.join(ROOT, entry), { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? [entry] : [];
   return fs

@@ -1,5 +1,6 @@
 import { buildWeb } from './build-web.js';
 import { bundle } from './bundle.js';
+import { buildEmptyDatabase } from './empty-database.js';
 import { makeIfStale } from './freshness.js';
 import { installIfStale } from './install.js';
 
@@ -20,6 +21,11 @@ export async function setUp({ web }) {
   }
   await installIfStale();
   await makeIfStale({ stamp: 'dist/.stamp', inputs: [...SHARED_INPUTS, 'agent', 'cli', 'app'], make: bundle });
+  await makeIfStale({
+    stamp: 'dist/.database-stamp',
+    inputs: ['node_modules/@electric-sql/pglite/package.json', 'scripts/empty-database.js'],
+    make: buildEmptyDatabase,
+  });
   if (!web) return;
   await makeIfStale({
     stamp: 'dist/web/.stamp',

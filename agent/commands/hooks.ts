@@ -16,7 +16,7 @@ import { UserError, warn } from '../errors';
 import { readSettings, userSettingsFile, writeSettings } from '../hooks/settings-file';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf } from '../host/home';
-import { ownScript, withOwnCommand } from '../host/self';
+import { lastingNodePath, ownScript, withOwnCommand } from '../host/self';
 
 export interface HooksOptions {
   settings?: string;
@@ -33,7 +33,7 @@ Undo this with \`runvigil hooks uninstall\`.`;
 /** The paths are absolute, because an editor starts Claude Code without the shell's PATH and variables. */
 function absoluteCommand(env: Env): string {
   const home = env.RUNVIGIL_HOME ? `RUNVIGIL_HOME=${shellQuote(homeOf(env))} ` : '';
-  return `${home}${shellQuote(process.execPath)} ${shellQuote(ownScript())}`;
+  return `${home}${shellQuote(lastingNodePath())} ${shellQuote(ownScript())}`;
 }
 
 function describeChange(before: Fields, after: Fields): string[] {

@@ -5,7 +5,7 @@ import { UserError, warn } from '../errors';
 import { findConnection } from '../host/connection';
 import { type Env, homeOf, userHomeOf, writePrivately } from '../host/home';
 import { loadPatterns } from '../host/patterns';
-import { ownScript } from '../host/self';
+import { lastingNodePath, ownScript } from '../host/self';
 import { launchdUnit, systemdUnit } from '../host/units';
 
 export interface ServiceOptions extends AgentOptions {
@@ -46,7 +46,7 @@ export async function service(paths: string[], options: ServiceOptions, env: Env
   const isLaunchd = options.manager ? options.manager === 'launchd' : process.platform === 'darwin';
   const unit = (isLaunchd ? launchdUnit : systemdUnit)({
     command: [
-      process.execPath,
+      lastingNodePath(),
       ownScript(),
       'watch',
       ...flagsOf(options),

@@ -50,7 +50,7 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
     const startedAt = performance.now();
     try {
       await watcher.round(Date.now);
-      if (agent.spool) await drain(agent.spool, agent.spool.list().filter(isAbandoned), send);
+      if (agent.spool) await drain(agent.spool, agent.spool.listDeliverable().filter(isAbandoned), send);
       if (outage) warn('Delivering again.');
       outage = undefined;
       // Changes that arrived during the round have already waited, so that time is taken off the batch delay.

@@ -162,7 +162,7 @@ export class Shipper {
     const signal = AbortSignal.any([this.cancellation.signal, AbortSignal.timeout(Math.min(timeoutMs, HEARTBEAT_MS))]);
     try {
       if (this.spool)
-        await drain(this.spool, this.spool.list().filter(isAbandoned), async (parts) =>
+        await drain(this.spool, this.spool.listDeliverable().filter(isAbandoned), async (parts) =>
           warnIfRejected(await this.client.send(parts, signal), this.warnOnce),
         );
     } catch {

@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Part } from '@/lib/wire/batch';
-import { warnOnce } from '../errors';
+import { tryRead, warnOnce } from '../errors';
 import { readVersioned, writePrivately } from '../host/home';
+import { type ServerIdentity, sharesTag } from './destination';
 import { partWithoutContent } from './parts';
 
 const SPOOL_VERSION = 1;
@@ -15,9 +16,17 @@ export interface SpoolFile {
   name: string;
   writtenAt: number;
   pid: number;
+  /** These identify the server that the file is for. With none, it goes to whichever server is set up. */
+  tags: string[];
 }
 
-const FILE_NAME = /^(\d{15})-(\d+)-\d+\.json$/;
+interface StoredParts {
+  version: number;
+  server?: string;
+  parts: Part[];
+}
+
+const FILE_NAME = /^(\d{15})-(\d+)-\d+((?:\.[\da-f]+)*)\.json$/;
 const BLOCK_BYTES = 4096;
 const RECOUNT_AFTER_MS = 10_000;
 const FILES_PER_TICK = 200;
@@ -31,7 +40,8 @@ const reserveOf = (capBytes: number): number => Math.max(capBytes / 20, Math.min
 /** Even a short file takes a whole block of the disk. */
 const onDisk = (bytes: number): number => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
 
-const serialise = (parts: Part[]): string => JSON.stringify({ version: SPOOL_VERSION, parts });
+const serialise = (parts: Part[], server?: string): string =>
+  JSON.stringify({ version: SPOOL_VERSION, server, parts } satisfies StoredParts);
 
 let fileCounter = 0;
 
@@ -39,7 +49,7 @@ export class Spool {
   readonly folder: string;
   /** This is the part of `bytes` that is being sent right now. */
   inFlightBytes = 0;
-  private counted = { bytes: 0, at: 0 };
+  private counted = { bytes: 0, otherServersBytes: 0, at: 0 };
   private readonly alreadyStripped = new Set<string>();
   private readonly warnOnce = warnOnce();
 
@@ -47,6 +57,7 @@ export class Spool {
     home: string,
     readonly capBytes: number,
     name: 'spool' | 'refused' = 'spool',
+    private readonly identifyServer: () => ServerIdentity | undefined = () => undefined,
   ) {
     this.folder = path.join(home, name);
   }
@@ -55,21 +66,39 @@ export class Spool {
   list(): SpoolFile[] {
     const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder).sort() : [];
     return names.flatMap((name) => {
-      const [, writtenAt, pid] = FILE_NAME.exec(name) ?? [];
-      return writtenAt ? { name, writtenAt: Number(writtenAt), pid: Number(pid) } : [];
+      const [, writtenAt, pid, tags = ''] = FILE_NAME.exec(name) ?? [];
+      return writtenAt ? { name, writtenAt: Number(writtenAt), pid: Number(pid), tags: tags.split('.').slice(1) } : [];
     });
+  }
+
+  /** Lists the files that may go to the server that is set up now. */
+  listDeliverable(): SpoolFile[] {
+    const files = this.list();
+    const server = files.length > 0 ? this.identifyServer() : undefined;
+    return files.filter(({ tags }) => !server || tags.length === 0 || sharesTag(tags, server.tags));
+  }
+
+  /** Returns the addresses of the other servers that files are waiting for. */
+  otherServers(): string[] {
+    const deliverable = new Set(this.listDeliverable().map(({ tags }) => tags.join()));
+    const oneOfEach = new Map(this.list().map(({ name, tags }) => [tags.join(), name]));
+    const names = [...oneOfEach].flatMap(([tags, name]) => (deliverable.has(tags) ? [] : name));
+    return [...new Set(names.flatMap((name) => tryRead(() => this.readFile(name))?.server ?? []))];
   }
 
   /** Other agents write here too, so the folder is measured again now and then. */
   async measure(): Promise<number> {
     if (Date.now() - this.counted.at <= RECOUNT_AFTER_MS) return this.counted.bytes;
-    let bytes = 0;
-    for (const [index, { name }] of this.list().entries()) {
-      bytes += this.sizeOf(name);
+    const [files, deliverable] = [this.list(), new Set(this.listDeliverable().map(({ name }) => name))];
+    let [bytes, otherServersBytes] = [0, 0];
+    for (const [index, { name }] of files.entries()) {
+      const size = this.sizeOf(name);
+      bytes += size;
+      if (!deliverable.has(name)) otherServersBytes += size;
       // A full spool has thousands of files, and a command's output must keep flowing.
       if ((index + 1) % FILES_PER_TICK === 0) await setImmediate();
     }
-    this.counted = { bytes, at: Date.now() };
+    this.counted = { bytes, otherServersBytes, at: Date.now() };
     return bytes;
   }
 
@@ -83,10 +112,10 @@ export class Spool {
    * about to be delivered, and the server would show them as backlog long afterwards.
    */
   get waitingBytes(): number {
-    const bytes = Math.max(0, this.bytes - this.inFlightBytes);
+    const bytes = Math.max(0, this.bytes - this.counted.otherServersBytes - this.inFlightBytes);
     if (bytes === 0 || this.bytes > FILES_PER_TICK * BLOCK_BYTES) return bytes;
     try {
-      const waiting = this.list().filter(
+      const waiting = this.listDeliverable().filter(
         ({ pid, writtenAt }) => pid === process.pid || Date.now() - writtenAt > RECOUNT_AFTER_MS,
       );
       return Math.max(0, waiting.reduce((all, { name }) => all + this.sizeOf(name), 0) - this.inFlightBytes);
@@ -101,7 +130,7 @@ export class Spool {
 
   /** Returns no parts if another agent has already delivered the file. */
   read(name: string): Part[] {
-    return readVersioned<{ version: number; parts: Part[] }>(path.join(this.folder, name), SPOOL_VERSION)?.parts ?? [];
+    return this.readFile(name)?.parts ?? [];
   }
 
   /**
@@ -111,15 +140,17 @@ export class Spool {
     await this.measure();
     const room = this.capBytes - (useReserve ? 0 : reserveOf(this.capBytes));
     const fits = (text: string): boolean => this.bytes + onDisk(Buffer.byteLength(text)) <= room;
-    let text = serialise([part]);
+    const server = this.identifyServer();
+    let text = serialise([part], server?.url);
     if (!fits(text)) {
       this.warnOnce(`${this.folder} is full, so waiting events lose their content. RUNVIGIL_SPOOL_MB sets its size.`);
       await this.dropOldContent();
     }
-    if (!fits(text)) text = serialise([partWithoutContent(part)]);
+    if (!fits(text)) text = serialise([partWithoutContent(part)], server?.url);
     if (!fits(text)) throw new Error('the spool is at its cap');
 
-    const name = `${String(Date.now()).padStart(15, '0')}-${process.pid}-${String(fileCounter++).padStart(9, '0')}.json`;
+    const id = `${String(Date.now()).padStart(15, '0')}-${process.pid}-${String(fileCounter++).padStart(9, '0')}`;
+    const name = [id, ...(server?.tags ?? []), 'json'].join('.');
     await writePrivately(path.join(this.folder, name), text);
     this.counted.bytes += onDisk(Buffer.byteLength(text));
     return name;
@@ -138,6 +169,10 @@ export class Spool {
     return target;
   }
 
+  private readFile(name: string): StoredParts | undefined {
+    return readVersioned<StoredParts>(path.join(this.folder, name), SPOOL_VERSION);
+  }
+
   private async dropOldContent(): Promise<void> {
     for (const { name } of this.list()) {
       if (this.counted.bytes <= (this.capBytes - reserveOf(this.capBytes)) * SHRINK_TO) return;
@@ -146,9 +181,9 @@ export class Spool {
       const before = this.sizeOf(name);
       if (before <= BLOCK_BYTES) continue;
       try {
-        const parts = this.read(name);
+        const { parts = [], server } = this.readFile(name) ?? {};
         if (parts.length > 0)
-          await writePrivately(path.join(this.folder, name), serialise(parts.map(partWithoutContent)));
+          await writePrivately(path.join(this.folder, name), serialise(parts.map(partWithoutContent), server));
         this.counted.bytes -= before - this.sizeOf(name);
       } catch {
         // An unreadable file is reported later, by the agent that tries to deliver it.

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { formatBytes, plural } from '@/lib/base/format';
 import { spoolCapOf } from '../agent';
+import { Destination } from '../delivery/destination';
 import { isAbandoned } from '../delivery/drain';
 import { Spool } from '../delivery/spool';
 import { messageOf } from '../errors';
@@ -13,7 +14,7 @@ import type { Diagnosis } from './diagnosis';
 
 export async function checkSpool(home: string, env: Env): Promise<Diagnosis> {
   try {
-    const spool = new Spool(home, spoolCapOf(env));
+    const spool = new Spool(home, spoolCapOf(env), 'spool', new Destination(home, env).identify);
     const probe = path.join(spool.folder, `${randomId()}.probe`);
     await writePrivately(probe, 'probe');
     fs.rmSync(probe);
@@ -29,10 +30,11 @@ export async function checkSpool(home: string, env: Env): Promise<Diagnosis> {
       };
     }
     if (!spool.list().some(isAbandoned)) return { subject: 'spool', state: 'ok', found };
+    const others = spool.otherServers().join(' and ');
     return {
       subject: 'spool',
       state: spool.bytes > spool.capBytes * 0.75 ? 'fault' : 'note',
-      found,
+      found: others ? `${found} Some of it is for ${others}.` : found,
       fix: 'Deliver it with `runvigil flush`.',
     };
   } catch (error) {

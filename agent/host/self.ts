@@ -5,6 +5,15 @@ import { shellQuote } from '@/lib/wire/shell';
 /** Returns the real path of the script that Node is running. */
 export const ownScript = (): string => fs.realpathSync(process.argv[1] ?? '');
 
+/**
+ * Returns a path of Node that can be stored. Homebrew deletes the folder of each version when it upgrades, and keeps a
+ * link to the current one in `opt`.
+ */
+export function lastingNodePath(execPath = process.execPath): string {
+  const linked = execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\/bin\/node$/, '/opt/$1/bin/node');
+  return fs.existsSync(linked) ? linked : execPath;
+}
+
 function isLinkedFrom(script: string, folder: string): boolean {
   try {
     return fs.realpathSync(path.join(folder, 'runvigil')) === script;

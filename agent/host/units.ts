@@ -68,6 +68,10 @@ export function launchdUnit({ command, variables, userHome }: Service): Unit {
 </dict>
 </plist>
 `,
-    start: [`launchctl bootstrap gui/$(id -u) ${shellQuote(file)}`],
+    // `bootstrap` fails for a service that is already loaded, and `bootout` complains of one that is not.
+    start: [
+      `launchctl bootout gui/$(id -u)/${LAUNCHD_LABEL} 2>/dev/null || true`,
+      `launchctl bootstrap gui/$(id -u) ${shellQuote(file)}`,
+    ],
   };
 }

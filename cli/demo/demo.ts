@@ -38,7 +38,7 @@ export async function demo(
     RUNVIGIL_HOME: path.join(folder, name),
     RUNVIGIL_HOST_NAME: name,
     RUNVIGIL_URL: server.localUrl,
-    RUNVIGIL_TOKEN: server.localToken,
+    RUNVIGIL_TOKEN: server.local.token,
   });
   const agentOn = (name: string): Agent => ({
     ...createAgent({}, envOf(name), 'standalone'),

@@ -1,11 +1,11 @@
 import { request } from '@/agent/delivery/request';
 import { messageOf, UserError } from '@/agent/errors';
-import { type Connection, findConnection, readLocalServer } from '@/agent/host/connection';
+import { announceChoice, type Connection, findConnection } from '@/agent/host/connection';
 import { type Env, homeOf } from '@/agent/host/home';
 import { withParams } from '@/lib/base/paths';
 import type { CostReport } from '@/lib/views/costs/report';
 import type { DimensionFilter } from '@/lib/views/filters/params';
-import { describeErrorReply } from '../operator';
+import { chooseLocalServer, describeErrorReply } from '../operator';
 import { tableOf } from './table';
 
 export interface ReportOptions extends DimensionFilter {
@@ -22,12 +22,13 @@ const MAX_REPLY_LENGTH = 64 * 2 ** 20;
 /** On the server's own machine this uses the operator's key, because the local agents' token may not read. */
 function connectionOf(env: Env): Connection {
   const home = homeOf(env);
-  const local = readLocalServer(home);
+  const local = chooseLocalServer(env);
   if (!local && !env.RUNVIGIL_TOKEN)
     throw new UserError(
       'No server has been started here. Set RUNVIGIL_URL, and RUNVIGIL_TOKEN to a token with the scope "read".',
     );
   const connection = findConnection(home, env);
+  announceChoice(home, env);
   return local?.url === connection.url && !env.RUNVIGIL_TOKEN
     ? { ...connection, token: local.operatorKey }
     : connection;

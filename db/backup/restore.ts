@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import type { MigrationMeta } from 'drizzle-orm/migrator';
 import { DatabaseSetupError, type Db } from '../database';
 import { applyMigrations, dropMigrationLog, lockSchema, newestMigration } from '../migrate';
+import { channelName } from '../notify-channel';
 import { BackupError, type Header, readBackup, tooNewError } from './format';
 import { ownTables } from './tables';
 
@@ -22,7 +23,8 @@ async function isInUse(tx: Db, tables: string[]): Promise<boolean> {
 
 async function refuseIfServerRunning(tx: Db): Promise<void> {
   const others = await tx.execute(sql`select from pg_stat_activity
-    where datname = current_database() and application_name = 'runvigil' and query ilike 'listen %'`);
+    where datname = current_database() and application_name = 'runvigil'
+      and query = ${`listen "${await channelName(tx)}"`}`);
   if (others.length > 0) throw new BackupError('A server is running on the database. Stop it first.');
 }
 
@@ -46,17 +48,18 @@ export async function restore(db: Db, migrations: MigrationMeta[], file: string,
   await db.transaction(async (tx) => {
     await refuseIfServerRunning(tx);
     await lockSchema(tx);
-    await newestMigration(tx, migrations).catch((error: unknown) => {
+    const newest = await newestMigration(tx, migrations).catch((error: unknown) => {
       // This release does not know all of a newer release's tables, so it cannot drop them.
       throw error instanceof DatabaseSetupError
         ? new BackupError('The database is a newer Runvigil’s. To go back, restore into an empty one.')
         : error;
     });
-    const old = await ownTables(tx, migrations);
+    // With no migration applied, a table that has one of our names is another program's.
+    const old = newest === undefined ? [] : await ownTables(tx, migrations);
     if (!mayReplace && (await isInUse(tx, old)))
       throw new BackupError('The database already holds data. Pass --replace to put the backup in its place.');
-    for (const table of old.toReversed()) await tx.execute(sql`drop table ${sql.identifier(table)}`);
     await dropMigrationLog(tx);
+    for (const table of old.toReversed()) await tx.execute(sql`drop table ${sql.identifier(table)}`);
     await applyMigrations(
       tx,
       migrations.filter(({ folderMillis }) => folderMillis <= header.migration),

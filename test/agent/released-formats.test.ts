@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { findConnection, readLocalServer } from '@/agent/host/connection';
+import { findConnection } from '@/agent/host/connection';
 import { identifyHost } from '@/agent/host/identity';
+import { readLocalServer } from '@/agent/host/local-servers';
 import { startReceiver } from '../support/receiver';
 import { ndjson } from '../support/recordings';
 import { restOfJob, sampleIn, sampleJson, samplePath, sampleText } from '../support/released';

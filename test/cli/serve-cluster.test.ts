@@ -45,7 +45,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
 
   test('started at once, they migrate once, and an event sent to one is live on the other', async () => {
     expect(
-      await query('select count(*)::int, count(distinct created_at)::int as kinds from drizzle.__drizzle_migrations'),
+      await query('select count(*)::int, count(distinct created_at)::int as kinds from runvigil_migrations'),
     ).toSatisfy(([{ count, kinds }]) => count === kinds);
     await expectLive(other, one);
   });
@@ -130,10 +130,10 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
   });
 
   test('after a newer release has migrated, an old server stops, and none starts', async () => {
-    await query(`insert into drizzle.__drizzle_migrations (hash, created_at) values ('later', 99999999999999)`);
+    await query(`insert into runvigil_migrations (hash, created_at) values ('later', 99999999999999)`);
     onTestFinished(async () => {
       await stopBoth();
-      await query(`delete from drizzle.__drizzle_migrations where hash = 'later'`);
+      await query(`delete from runvigil_migrations where hash = 'later'`);
     });
     expect(await other.process.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Runvigil') });
     expect(await runvigil(['serve', '--port', '0'], env).exited).toMatchObject({

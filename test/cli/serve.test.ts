@@ -66,6 +66,29 @@ test('the data folder is locked while a server runs; kill -9 frees it and loses 
   expect((await second.api('/tokens')).items.filter(({ name }) => name !== 'test')).toHaveLength(1);
 });
 
+test('a second server leaves this machine’s commands with the first while it runs, and they say which they use', async () => {
+  const first = await startServer();
+  const { home } = first;
+  const second = await startServer({ home });
+  expect(second.process.stdout()).toContain(`still go to the server at ${first.url}`);
+  const [byDefault, toSecond] = [hostWith({ HOME: home }), hostWith({ HOME: home, RUNVIGIL_URL: second.url })];
+  const choice = `runvigil: Using the server at ${first.url}, and not ${second.url}.\n`;
+  const [one, two] = [replay('2.1.358/tools'), replay('2.1.358/tools')];
+  expect((await byDefault('pipe').finish(one.stream)).stderr).toBe(choice);
+  expect((await toSecond('pipe').finish(two.stream)).stderr).toBe('');
+  const idsOn = async ({ api }) => (await api('/sessions')).items.map(({ id }) => id);
+  expect([await idsOn(first), await idsOn(second)]).toEqual([[one.id], [two.id]]);
+
+  expect(await byDefault('link').exited).toMatchObject({ stdout: expect.stringContaining(first.url), stderr: choice });
+  expect((await toSecond('link').exited).stdout).toContain(second.url);
+  expect((await byDefault('backup', 'first').exited).stdout).toContain(first.url);
+  expect((await byDefault('backup', 'second', '--data-dir', second.dataDir).exited).stdout).toContain(second.url);
+
+  await second.process.kill();
+  expect(await byDefault('report').exited).toMatchObject({ code: 0, stderr: '' });
+  await first.process.kill();
+});
+
 test('SIGTERM stops the server cleanly, with a live stream open', async () => {
   const server = await startServer();
   const stream = await server.request('/api/v1/live');

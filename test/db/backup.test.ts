@@ -80,7 +80,7 @@ onBothDatabases((context) => {
     await restore(context.db, [...MIGRATIONS, later], file, true);
     onTestFinished(async () => {
       await context.db.execute(sql`alter table hosts drop later`);
-      await context.db.execute(sql`delete from drizzle.__drizzle_migrations where hash = 'later'`);
+      await context.db.execute(sql`delete from runvigil_migrations where hash = 'later'`);
     });
     expect([...(await context.db.execute(sql`select later from hosts`))]).toEqual([{ later: 'build-01' }]);
     await expect(migrate(context.db, MIGRATIONS)).rejects.toThrow('newer Runvigil');

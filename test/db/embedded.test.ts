@@ -48,7 +48,7 @@ test('maintenance reclaims dead rows and moves the checkpoint on', async () => {
 test('a database from a newer release is refused', async () => {
   const options = embeddedOptions(newDataDir());
   const { client, close } = await openEmbedded(options);
-  await client`insert into drizzle.__drizzle_migrations (hash, created_at) values ('future', 9e15)`;
+  await client`insert into runvigil_migrations (hash, created_at) values ('future', 9e15)`;
   await close();
   await expect(openEmbedded(options)).rejects.toThrow(/newer Runvigil/);
 });

@@ -19,7 +19,9 @@ test('the tarball holds the build, and no source, test or secret', () => {
     'dist/runvigil.js',
     'dist/runvigil-agent.cjs',
     'dist/database-worker.mjs',
+    'dist/empty-database.json',
     'dist/openapi.json',
+    'dist/THIRD-PARTY-NOTICES.txt',
     'dist/migrations/0000_initial.sql',
     'dist/web/.next/BUILD_ID',
   ];

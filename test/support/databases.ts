@@ -24,6 +24,20 @@ export async function newPostgresUrl(settings = '') {
   return found.postgresUrl.replace(/postgres$/, name);
 }
 
+export async function runSql(url, statements) {
+  const client = postgres(url, { max: 1, onnotice: false });
+  return client.unsafe(statements).finally(() => client.end());
+}
+
+/** Makes a user as a managed Postgres would: it owns one schema, and may create nothing else. */
+export async function newSchemaUrl(databaseUrl, schema = 'monitoring') {
+  const url = new URL(databaseUrl);
+  url.username = `user_${randomBytes(6).toString('hex')}`;
+  await runSql(databaseUrl, `create user ${url.username}; create schema "${schema}" authorization ${url.username}`);
+  url.searchParams.set('schema', schema);
+  return url.href;
+}
+
 export async function emptyTables(db) {
   await db.execute(sql`
     with a as (delete from events), b as (delete from event_contents), c as (delete from tool_calls),

@@ -3,7 +3,7 @@ import { openEmbedded } from '@/db/embedded/open';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
 import { embeddedOptions, findProgram, makeScratch } from './paths';
 
-const TOOLS = ['git', 'curl', 'openssl', 'nginx'];
+const TOOLS = ['git', 'curl', 'openssl', 'nginx', 'pgbouncer', 'systemd-analyze'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 export default async function setUp({ provide }) {
