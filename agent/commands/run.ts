@@ -152,6 +152,7 @@ export async function run(command: string, args: string[], options: RunOptions, 
     transcripts?.stopWaiting();
   });
   recorder.endOutput();
+  controller.endOutput();
   const ended = await child.ended;
   await controller.finish();
   await transcripts?.finish();

@@ -1,5 +1,5 @@
 import { formatDuration, formatUsd } from '@/lib/base/format';
-import { clearLine, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
+import { CLEAR_PROMPT, interruptLine, promptIn, promptLine } from '@/lib/stream/input';
 import { type Message, name } from '@/lib/stream/raw';
 import { COMMAND_TYPES, type ControlOutcome, MAX_MESSAGE_LENGTH, type RunLimit } from '@/lib/wire/control';
 import type { Command } from '@/lib/wire/control-poll';
@@ -12,6 +12,7 @@ import type { RunApprovals } from './run-approvals';
 import { type RunLimitOptions, RunLimits } from './run-limits';
 import { SharedInput } from './shared-input';
 import { stopProcessTree } from './stop';
+import { TopicQueue } from './topic-queue';
 
 export interface ControlOptions extends RunLimitOptions {
   allowControl?: boolean;
@@ -19,10 +20,10 @@ export interface ControlOptions extends RunLimitOptions {
   maxCost?: number;
 }
 
-function inputLinesFor({ id, type, text }: Command): string | undefined {
-  if (type === 'interrupt') return interruptLine(id);
-  const prompt = typeof text === 'string' && text && text.length <= MAX_MESSAGE_LENGTH ? promptLine(text) : undefined;
-  return type === 'new_topic' ? clearLine() + (prompt ?? '') : prompt;
+/** Returns the prompts that a command writes to the CLI, in order. */
+function promptsOf({ type, text }: Command): string[] {
+  const own = typeof text === 'string' && text && text.length <= MAX_MESSAGE_LENGTH ? [text] : [];
+  return type === 'new_topic' ? [CLEAR_PROMPT, ...own] : type === 'message' ? own : [];
 }
 
 /** Acts on the running command: it carries out commands from the dashboard, if allowed, and enforces the run limits. */
@@ -32,6 +33,7 @@ export class Controller {
   private readonly cost?: { meter: CostMeter; limitUsd: number };
   private readonly input?: SharedInput;
   private readonly approvals?: RunApprovals;
+  private readonly topics = new TopicQueue();
   private readonly exited = new AbortController();
   private stopping?: Promise<void>;
   private prompts = 0;
@@ -66,7 +68,10 @@ export class Controller {
   read(message: Message): void {
     const { input } = this;
     this.limits.read(message);
-    if (input) this.approvals?.readOutput(message, (line) => input.insert(line));
+    if (input) {
+      this.topics.read(message);
+      this.approvals?.readOutput(message, (line) => input.insert(line));
+    }
     this.countCost(message);
   }
 
@@ -79,14 +84,25 @@ export class Controller {
     await Promise.all([this.stopping, this.approvals?.close()]);
   }
 
+  /** Call this when the command's output has ended. */
+  endOutput(): void {
+    this.topics.flush();
+  }
+
   /** Records a prompt from stdin, because the CLI does not repeat prompts in its output unless it is asked to. */
   private noteInput(line: string): void {
     this.approvals?.readInput(line);
     const content = promptIn(line);
     if (!content) return;
     this.limits.notePrompt();
-    const id = `${this.recorder.sourceId}-${++this.prompts}`;
-    this.recorder.note({ meta: { kind: 'control', action: 'message', outcome: 'done' }, content }, id);
+    this.topics.add(content.text, () => this.recordPrompt(content.text));
+  }
+
+  private recordPrompt(text: string | undefined, commandId?: string): void {
+    this.recorder.note(
+      { meta: { kind: 'control', action: 'message', outcome: 'done', commandId }, content: { text } },
+      `${this.recorder.sourceId}-${++this.prompts}`,
+    );
   }
 
   private stop(by: 'stop' | RunLimit): void {
@@ -125,8 +141,14 @@ export class Controller {
     if (!id || !type) return;
     const command = { ...given, id, type, validForMs: Number(given.validForMs) };
     const outcome = command.validForMs > ageMs ? this.execute(command) : 'expired';
-    const text = outcome === 'done' && type !== 'stop' && type !== 'interrupt' ? command.text : undefined;
-    this.recorder.note({ meta: { kind: 'control', action: type, outcome, commandId: id }, content: { text } }, id);
+    // The outcome is reported at once. A message that is for the current session is its own report.
+    const isMessage = type === 'message' && outcome === 'done';
+    if (!isMessage || this.topics.isWaiting) {
+      const isDeferred = isMessage || undefined;
+      this.recorder.note({ meta: { kind: 'control', action: type, outcome, commandId: id, isDeferred } }, id);
+    }
+    for (const [index, text] of (outcome === 'done' ? promptsOf(command) : []).entries())
+      this.topics.add(text, type === 'new_topic' && index === 0 ? undefined : () => this.recordPrompt(text, id));
   }
 
   private execute(command: Command): ControlOutcome {
@@ -135,8 +157,9 @@ export class Controller {
       this.stop('stop');
       return 'done';
     }
-    const lines = inputLinesFor(command);
-    if (!this.input || lines === undefined || this.stopping) return 'refused';
+    const lines =
+      command.type === 'interrupt' ? interruptLine(command.id) : promptsOf(command).map(promptLine).join('');
+    if (!this.input || !lines || this.stopping) return 'refused';
     if (!this.input.insert(lines)) return 'input_closed';
     if (command.type !== 'interrupt') this.limits.notePrompt();
     return 'done';

@@ -110,6 +110,8 @@ export function Failure({ error }: { error: Error | null }): ReactNode {
 interface FormProps {
   action: { isPending: boolean; isSuccess: boolean; error: Error | null };
   submit: string;
+  /** The form cannot be submitted, but its fields can still be edited. */
+  disabled?: boolean;
   /** This is shown beside the submit button. */
   more?: ReactNode;
   onSubmit(fields: FormData): void;
@@ -117,7 +119,7 @@ interface FormProps {
 }
 
 /** Uses `onSubmit` because React's `action` would clear the fields even when the server refuses them. */
-export function Form({ action, submit, more, onSubmit, children }: FormProps): ReactNode {
+export function Form({ action, submit, disabled, more, onSubmit, children }: FormProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const [isErrorAtField, setIsErrorAtField] = useState(false);
   const [isEdited, setIsEdited] = useState(false);
@@ -136,7 +138,7 @@ export function Form({ action, submit, more, onSubmit, children }: FormProps): R
       onChange={() => setIsEdited(true)}
       onSubmit={(event) => {
         event.preventDefault();
-        if (action.isPending) return;
+        if (disabled || action.isPending) return;
         setIsEdited(false);
         onSubmit(new FormData(event.currentTarget));
       }}
@@ -147,7 +149,7 @@ export function Form({ action, submit, more, onSubmit, children }: FormProps): R
         <Button
           type="submit"
           primary
-          disabled={action.isPending}
+          disabled={disabled || action.isPending}
           onClick={(event) => isRepeatedClick(event) && event.preventDefault()}
         >
           {submit}

@@ -15,10 +15,10 @@ export const commands = pgTable(
       .notNull()
       .references(() => sources.id),
     type: text('type').notNull(),
-    /** The text and the answers are kept only until a command is delivered, an answer has its outcome, or either expires. */
+    /** `lib/control/texts.ts` says how long the text and the answers are kept. */
     text: text('text'),
     answers: jsonb('answers').$type<string[]>(),
-    /** An answer names its session, because its source is the hook that asked and not the session's run. */
+    /** This is the session that it was sent from. It is null for a stop of an execution, and in some older rows. */
     sessionId: text('session_id'),
     requestId: text('request_id'),
     sentBy: text('sent_by').notNull(),

@@ -1,16 +1,16 @@
 // Hands commands to the agent that polls for them, and stores their outcomes.
 import { createHash } from 'node:crypto';
-import { and, eq, gt, isNotNull, isNull, lte, or } from 'drizzle-orm';
+import { and, eq, gt, isNotNull, isNull, or } from 'drizzle-orm';
 import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
 import { sources } from '@/db/schema/hosts';
+import { groupBy } from '@/lib/base/collections';
 import { COMMAND_TTL_MS } from '@/lib/wire/control';
 import type { Command, Poll } from '@/lib/wire/control-poll';
 import type { Meta } from '@/lib/wire/meta';
 import { isAnswerType } from '@/lib/wire/waits';
-
-const NO_TEXT = { text: null, answers: null };
+import { NO_TEXT } from './texts';
 
 /**
  * A command is marked as delivered before it is sent, and is not sent again, so none runs twice. An answer is the
@@ -34,10 +34,7 @@ export function takeCommands(db: Db, { sourceId, secret }: Poll, now: number): P
       .for('update', { of: commands, skipLocked: true });
     if (waiting.length === 0) return [];
     for (const { command } of waiting.filter(({ command }) => command.deliveredAt === null))
-      await tx
-        .update(commands)
-        .set({ deliveredAt: now, ...(command.requestId === null && NO_TEXT) })
-        .where(eq(commands.id, command.id));
+      await tx.update(commands).set({ deliveredAt: now }).where(eq(commands.id, command.id));
     return waiting.map(({ command: { id, type, text, requestId, answers, createdAt } }) => ({
       id,
       type: type as Command['type'],
@@ -54,16 +51,10 @@ export async function storeOutcomes(tx: Db, received: { sourceId: string; event:
   const rows = received.flatMap(({ sourceId, event: { meta } }) => {
     if ((meta.kind !== 'control' && meta.kind !== 'wait_end') || !meta.commandId) return [];
     const outcome = meta.kind === 'control' ? meta.outcome : isAnswerType(meta.outcome) ? 'done' : 'refused';
-    return { id: meta.commandId, sourceId, outcome, ...NO_TEXT };
+    return { id: meta.commandId, sourceId, outcome, keepsText: meta.kind === 'control' && outcome !== 'done' };
   });
-  await updateRows(tx, commands, rows, ['id', 'sourceId']);
-}
-
-export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
-  await db
-    .update(commands)
-    .set(NO_TEXT)
-    .where(
-      and(or(isNotNull(commands.text), isNotNull(commands.answers)), lte(commands.createdAt, now - COMMAND_TTL_MS)),
-    );
+  for (const [keepsText, group] of groupBy(rows, (row) => row.keepsText)) {
+    const changes = group.map(({ id, sourceId, outcome }) => ({ id, sourceId, outcome, ...(!keepsText && NO_TEXT) }));
+    await updateRows(tx, commands, changes, ['id', 'sourceId']);
+  }
 }

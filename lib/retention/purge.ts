@@ -6,6 +6,7 @@ import { sessions } from '@/db/schema/sessions';
 import { setAside } from '@/db/schema/set-aside';
 import { retryingTransaction } from '@/db/transaction';
 import { AppError, notFound } from '@/lib/base/errors';
+import { purgeCommandTexts } from '@/lib/control/texts';
 import { deleteContent } from '@/lib/events/store';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
 
@@ -28,6 +29,7 @@ export function purgeContent(db: Db, id: string, now: number): Promise<void> {
       .where(eq(sessions.id, id));
     if (marked.count === 0) throw notFound('session');
     await deleteContent(tx, id);
+    await purgeCommandTexts(tx, id);
     await tx.delete(rejectedEvents).where(eq(rejectedEvents.sessionId, id));
     await tx.update(setAside).set({ contents: null }).where(eq(setAside.sessionId, id));
   });

@@ -10,6 +10,7 @@ const UNHASHED_FIELDS = new Set([
   'closing',
   'ending',
   'exitCode',
+  'isDeferred',
   'isFromTask',
   'isGuess',
   'isUnattended',

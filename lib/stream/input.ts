@@ -6,7 +6,10 @@ const line = (message: object): string => `${JSON.stringify(message)}\n`;
 
 export const promptLine = (content: string): string => line({ type: 'user', message: { role: 'user', content } });
 
-export const clearLine = (): string => promptLine('/clear');
+export const CLEAR_PROMPT = '/clear';
+
+/** The CLI has two more names for this command. */
+export const isClear = (prompt = ''): boolean => /^\/(?:clear|reset|new)(?:\s|$)/.test(prompt);
 
 export const interruptLine = (id: string): string =>
   line({ type: 'control_request', request_id: `runvigil-${id}`, request: { subtype: 'interrupt' } });

@@ -173,6 +173,8 @@ export const metaSchema = z.discriminatedUnion('kind', [
     action: z.enum([...COMMAND_TYPES, ...RUN_LIMITS]),
     outcome: z.enum(CONTROL_OUTCOMES),
     commandId: name.optional(),
+    /** The message waits behind a new topic. Its text is in another event, in that topic's session. */
+    isDeferred: z.boolean().optional(),
     limitMs: count.optional(),
     limitUsd: dollars.optional(),
   }),

@@ -156,11 +156,11 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     ).toEqual([]);
   });
 
-  test('nests a subagent under its call, with its own cost', async () => {
+  test('nests a subagent under its call, with its settled cost', async () => {
     const { stream, id } = replay('2.1.358/subagent');
     await server.host()('pipe').finish(stream);
     const page = await open(id);
-    await page.getByRole('button', { name: /^Agent.*~\$0\.0\d+/ }).click();
+    await page.getByRole('button', { name: /^Agent[^~]*\$0\.00181/ }).click();
     await expect
       .poll(textOf(list(page).locator('[data-depth="1"]')))
       .toMatch(
@@ -279,6 +279,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
         .evaluate(({ scrollTop }) => scrollTop > 0);
     await expect.poll(scrolled).toBe(true);
     await page.getByLabel('Find in the session').fill('first line');
+    await page.keyboard.press('Enter');
     await expect.poll(scrolled).toBe(false);
 
     await page.getByRole('button', { name: 'Go to the end' }).click();
@@ -287,6 +288,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await page.keyboard.press('Enter');
     await expect.poll(current(page)).toBe('Step 2500.');
     await page.getByLabel('Find in the session').fill('step');
+    await page.keyboard.press('Enter');
     await page.keyboard.press('Enter');
     await expect.poll(current(page)).toBe('Step 2501.');
 
@@ -350,5 +352,258 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     expect((await agent.exited).signal).toBe('SIGINT');
     await expect.poll(status).toMatch(/Interrupted\s+Stopped from the dashboard/);
     await expect.poll(textOf(page.getByRole('region', { name: 'Commands' }))).toMatch(/Stop\s+Done\s+Admin/);
+  });
+
+  test('says so in place of the events that retention has dropped', async () => {
+    const page = await finished('dropped', [init(), ...steps(0, 1), result()]);
+    // The server drops nothing that is under a day old, so its answers are changed on the way.
+    const change = (url, fields) =>
+      page.route(url, async (route) => route.fulfill({ json: { ...(await (await route.fetch()).json()), ...fields } }));
+    const transcript = textOf(page.getByRole('region', { name: 'Transcript' }));
+    await change('**/api/v1/sessions/dropped', { droppedUpTo: 9 });
+    await page.reload();
+    await expect.poll(transcript).toMatch(/earlier events have been dropped for their age.*Step 0\./s);
+    await change('**/dropped/events?*', { items: [] });
+    await page.reload();
+    await expect.poll(transcript).toMatch(/^Transcript\s+This session’s events have been dropped[^\n]*$/);
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+  });
+
+  describe('keeps the reader’s place', () => {
+    const paragraphs = (count) => Array.from({ length: count }, (_, index) => `Paragraph ${index}.`).join('\n\n');
+    const delegation = call('agent', 'Agent', { description: 'Survey', prompt: 'Look around' });
+    const subagentCalls = (count) =>
+      Array.from({ length: count }, (_, index) => [
+        call(`t${index}`, 'Read', { file_path: `file-${index}.ts` }, { parent_tool_use_id: 'agent' }),
+        toolResult(`t${index}`, 'ok', { parent_tool_use_id: 'agent' }),
+      ]).flat();
+    const frames = (page) =>
+      page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    const topOf = async (locator) => Math.round((await locator.boundingBox()).y);
+
+    async function find(page, text) {
+      await page.getByLabel('Find in the session').fill(text);
+      await page.keyboard.press('Enter');
+    }
+
+    /** Returns the line of the current match, if nothing covers or clips it. */
+    const visibleMatch = (page) => () =>
+      page.evaluate(() => {
+        const [range] = CSS.highlights.get('current-match') ?? [];
+        if (!range) return undefined;
+        const { x, y, height } = range.getBoundingClientRect();
+        const { data, parentElement } = range.startContainer;
+        if (document.elementFromPoint(x + 1, y + height / 2) !== parentElement) return undefined;
+        return data.split('\n')[data.slice(0, range.startOffset).split('\n').length - 1];
+      });
+
+    test('Find shows and marks each match, in a long answer, in an output and in a subagent’s answer', async () => {
+      const page = await finished('finding', [
+        init(),
+        reply({ content: `${paragraphs(80)}\n\nAn early quokka.\n\n${paragraphs(3)}` }),
+        call('log', 'Bash', { command: 'cat log' }),
+        toolResult('log', ['one', 'two', 'three'].map((word) => `${'noise\n'.repeat(60)}wombat ${word}`).join('\n')),
+        delegation,
+        ...subagentCalls(300),
+        toolResult('agent', `${paragraphs(40)}\n\nA late quokka.`),
+        result(),
+      ]);
+      const count = textOf(page.getByRole('search'));
+      await find(page, 'quokka');
+      await expect.poll(visibleMatch(page)).toBe('An early quokka.');
+      await page.keyboard.press('Enter');
+      await expect.poll(visibleMatch(page)).toBe('A late quokka.');
+      expect(await count()).toBe('2 of 2');
+
+      await find(page, 'wombat');
+      for (const [index, word] of ['one', 'two', 'three', 'one'].entries()) {
+        await expect.poll(visibleMatch(page)).toBe(`wombat ${word}`);
+        expect(await count()).toBe(`${(index % 3) + 1} of 3`);
+        await page.keyboard.press('Enter');
+      }
+    });
+
+    test('Find says when the server fails, and Enter tries again', async () => {
+      const page = await finished('find-fails', [init(), ...steps(0, 3), result()]);
+      await page.route('**/marks?q=*', (route) => route.fulfill({ status: 500 }));
+      await find(page, 'step 1');
+      await expect.poll(textOf(page.getByRole('search'))).toBe('The search failed. Press Enter to try again.');
+      await page.unrouteAll();
+      await page.keyboard.press('Enter');
+      await expect.poll(visibleMatch(page)).toBe('Step 1.');
+      expect(await textOf(page.getByRole('search'))()).toBe('1 of 1');
+    });
+
+    test('a subagent that finishes stays open, and its rows stay where they are', async () => {
+      const agent = server.host()('pipe');
+      agent.write(inSession('delegating', [init(), delegation, ...subagentCalls(60)]));
+      const page = await open('delegating');
+      await list(page).getByText('file-59.ts').waitFor();
+      await list(page).hover();
+      await page.mouse.wheel(0, -500);
+      await expect.poll(() => list(page).getByText('file-59.ts').count()).toBe(0);
+      const row = list(page).getByText('file-30.ts');
+      const offset = async () => (await topOf(row)) - (await topOf(list(page)));
+      const height = () => list(page).evaluate(({ scrollHeight }) => scrollHeight);
+      const [before, heightBefore] = [await offset(), await height()];
+      await agent.finish(inSession('delegating', [toolResult('agent', 'All read.'), ...steps(0, 5), result()]));
+      await expect.poll(height).toBeGreaterThan(heightBefore + 150);
+      expect(await offset()).toBe(before);
+    });
+
+    test('below a long subagent its answer shows, and scrolling up through it reaches its call', async () => {
+      const page = await finished('below', [
+        init(),
+        delegation,
+        ...subagentCalls(300),
+        toolResult('agent', 'All read.'),
+        ...steps(0, 30),
+        result(),
+      ]);
+      const { items } = await server.api('/sessions/below/marks?q=Step 0.');
+      await page.goto(`/sessions/below?event=${items[0].key}`);
+      await expect.poll(textOf(list(page))).toMatch(/file-299.*Subagent’s answer\s+All read\.\s+Step 0\./s);
+
+      await page.route('**/events?*before=*', (route) => route.fulfill({ status: 500 }));
+      await list(page).hover();
+      const scrollUp = async () => {
+        await page.mouse.wheel(0, -1500);
+        return textOf(list(page))();
+      };
+      await expect.poll(scrollUp).toContain('The earlier events could not be loaded.');
+      await page.unrouteAll();
+      await page.getByRole('button', { name: 'Try again' }).click();
+      await expect.poll(scrollUp).toMatch(/^Agent.*file-0\.ts/s);
+    });
+
+    test('one small step up is not undone by a reply that types, and the reply outlasts its killed run', async () => {
+      const agent = server.host()('run', '--', 'sh', '-c', 'echo $$ >&2; exec cat');
+      const write = (messages) => agent.write(inSession('killed', messages));
+      write([init(), ...steps(0, 60), ...typingBegins('m1')]);
+      const page = await open('killed');
+      const draft = list(page).locator('[aria-busy]');
+      const type = async () => {
+        write([typed('word\n\n')]);
+        return (await textOf(draft)()).length;
+      };
+      await expect.poll(type).toBeGreaterThan(0);
+      await list(page).hover();
+      const follow = page.getByRole('button', { name: 'Follow' });
+      const belowView = () => list(page).evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
+      for (const stepUp of [() => list(page).press('ArrowUp'), () => page.mouse.wheel(0, -4)]) {
+        await stepUp();
+        await follow.waitFor();
+        await expect.poll(() => type().then(belowView)).toBeGreaterThan(100);
+        await follow.click();
+        await expect.poll(belowView).toBeLessThan(2);
+        await list(page).hover();
+      }
+
+      process.kill(Number.parseInt(agent.stderr(), 10), 'SIGKILL');
+      await expect
+        .poll(textOf(list(page)))
+        .toMatch(/word\s+The run ended before this was finished.*Killed by SIGKILL/s);
+    });
+
+    test('the status line of a failed run leads to what ended it, as often as it is clicked', async () => {
+      const page = await finished('failed', [
+        init(),
+        call('t1', 'Bash', { command: 'grep x' }),
+        toolResult('t1', 'harmless', { isError: true }),
+        ...steps(0, 250),
+        result({ subtype: 'error_max_turns', is_error: true }),
+      ]);
+      for (const _time of [1, 2]) {
+        await page.getByTestId('session-status').getByRole('link', { name: 'Show the event' }).click();
+        await expect.poll(current(page)).toContain('Turn failed');
+        await frames(page);
+        await list(page).hover();
+        await page.mouse.wheel(0, -2000);
+        await expect.poll(current(page)).toBe('');
+      }
+    });
+
+    test('on a phone, Next error shows the call from its heading to its last line', async () => {
+      const page = await finished('phone', [
+        init(),
+        ...steps(0, 30),
+        call('t1', 'Bash', { command: 'make release\n'.repeat(20), description: 'Build it' }),
+        toolResult('t1', `${'noise\n'.repeat(200)}No rule`, { isError: true }),
+        ...steps(30, 30),
+        result(),
+      ]);
+      await page.setViewportSize({ width: 390, height: 664 });
+      await page.getByRole('button', { name: /^Next error/ }).click();
+      await expect.poll(current(page)).toContain('No rule');
+      const isWhole = async () => {
+        const [row, box] = [await list(page).locator('[aria-current]').boundingBox(), await list(page).boundingBox()];
+        return row.y >= Math.max(0, box.y) && row.y + row.height <= Math.min(664, box.y + box.height);
+      };
+      await expect.poll(isWhole).toBe(true);
+      const output = list(page).locator('[aria-current] pre').last();
+      expect(await output.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight)).toBeLessThan(2);
+    });
+  });
+
+  describe('the Message dialog', () => {
+    async function writing(id, text, script = 'cat') {
+      const agent = server.host()('run', '--allow-control', '--', 'sh', '-c', script, '--input-format=stream-json');
+      agent.write(inSession(id, [init(), reply(), result()]));
+      const page = await open(id);
+      await page.getByRole('button', { name: 'Message…' }).click();
+      const dialog = page.getByRole('dialog');
+      const field = dialog.getByLabel('Message', { exact: true });
+      await field.fill(text);
+      const states = async () => (await server.api(`/sessions/${id}/commands`)).items.map(({ state }) => state);
+      return { agent, page, dialog, field, states };
+    }
+
+    test('sends one message, although it is sent twice and again after its response was lost', async () => {
+      const { agent, page, dialog, states } = await writing('once', 'Only once');
+      await page.route('**/commands', async (route) => {
+        await route.fetch();
+        await route.abort();
+      });
+      await page.keyboard.press('Control+Enter');
+      await page.keyboard.press('Control+Enter');
+      await dialog.getByRole('alert').waitFor();
+      await page.unrouteAll({ behavior: 'wait' });
+      await dialog.getByRole('button', { name: 'Send' }).click();
+      await dialog.waitFor({ state: 'detached' });
+      await expect.poll(states).toEqual(['done']);
+      expect((await agent.finish()).stdout.match(/Only once/g)).toHaveLength(1);
+    });
+
+    test('keeps its text when it is closed, and when the run ends', async () => {
+      const { agent, page, dialog, field } = await writing('ending', 'Half a thought');
+      await page.keyboard.press('Escape');
+      await page.getByRole('button', { name: 'Message…' }).click();
+      await agent.finish();
+      await expect.poll(textOf(dialog.getByRole('alert'))).toContain('The run has ended');
+      expect(await field.inputValue()).toBe('Half a thought');
+      expect(await dialog.getByRole('button', { name: 'Send' }).isDisabled()).toBe(true);
+    });
+
+    test('keeps its text when the run changes topic, and can send it to the new session', async () => {
+      const { agent, page, dialog } = await writing('old-topic', 'Still wanted');
+      agent.write(inSession('new-topic', [init(), result()]));
+      await dialog.getByRole('button', { name: 'Send to the new session' }).click();
+      await page.waitForURL('**/sessions/new-topic');
+      await expect.poll(textOf(list(page))).toMatch(/Message from the dashboard.*Still wanted/s);
+    });
+
+    test('shows a message that was not delivered, and sends it again once the session is resumed', async () => {
+      const { agent, page, dialog } = await writing('undelivered', 'Too late', 'cat; echo closed; sleep 600');
+      agent.finish();
+      await expect.poll(agent.stdout).toContain('closed');
+      await page.keyboard.press('Control+Enter');
+      await expect.poll(textOf(page.getByRole('region', { name: 'Commands' }))).toMatch(/input was closed.*Too late/s);
+
+      const resumed = server.host()('run', '--allow-control', '--', 'sh', '-c', 'cat', '--input-format=stream-json');
+      resumed.write(inSession('undelivered', [init()]));
+      await page.getByRole('button', { name: 'Send again…' }).click();
+      await dialog.getByRole('button', { name: 'Send' }).click();
+      await expect.poll(resumed.stdout).toContain('Too late');
+    });
   });
 });

@@ -3,10 +3,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, onTestFailed, onTestFinished, test } from 'vitest';
+import { buildEntryTree } from '@/app/(dashboard)/sessions/[id]/transcript/entries';
 import { arityOf } from '@/lib/stream/cli-arguments';
 import { CHECKED_CLI_VERSION } from '@/lib/stream/known';
 import { npm } from '@/scripts/npm.js';
 import { signIn } from '../support/browser';
+import { nextUuid } from '../support/ids';
 import { CLI, findProgram, ROOT } from '../support/paths';
 import { start, startServer } from '../support/processes';
 import { found, later, scratch } from '../support/scope';
@@ -283,55 +285,89 @@ test('with stream-json input a run is idle between turns, and /clear begins a ne
   expect(await sessions()).toMatchObject(Array(2).fill({ status: 'succeeded', tokens: { output: 90 } }));
 });
 
-test('the dashboard interrupts a turn, sends a message, starts a new topic and stops the run', async () => {
-  const { api, runvigil, sessions } = await machine([
-    'hang',
-    [say('Second answer.')],
-    [say('Third answer.')],
-    [bash('sleep 600')],
-  ]);
-  const agent = runvigil(
-    'run',
-    '--allow-control',
-    '--',
-    CLAUDE,
-    '-p',
-    '--input-format',
-    'stream-json',
-    ...STREAM,
-    ...TOOLS,
-  );
+describe.each([[[]], [['--replay-user-messages']]])('commands from the dashboard, with the flags %j', (flags) => {
   const slowly = { timeout: 60_000 };
-  const command = async (json) =>
-    server.api(`/sessions/${(await sessions())[0].id}/commands`, { method: 'POST', json });
-  agent.write([{ type: 'user', message: { role: 'user', content: 'First' } }]);
-  await expect.poll(api.stepsLeft, slowly).toBe(3);
-  await expect.poll(sessions, slowly).toMatchObject([{ status: 'running', model: expect.any(String) }]);
 
-  await command({ type: 'interrupt' });
-  await expect.poll(sessions, slowly).toMatchObject([{ status: 'idle' }]);
-  expect(agent.stdout()).toContain('"terminal_reason":"aborted');
+  /** Starts a run whose first turn hangs, and then follows the script. */
+  async function busyRun(script) {
+    const { api, runvigil, sessions } = await machine(['hang', ...script]);
+    const args = ['-p', '--input-format', 'stream-json', ...STREAM, ...TOOLS, ...flags];
+    const agent = runvigil('run', '--allow-control', '--', CLAUDE, ...args);
+    agent.write([{ type: 'user', message: { role: 'user', content: 'First' } }]);
+    await expect.poll(api.stepsLeft, slowly).toBe(script.length);
+    await expect.poll(sessions, slowly).toMatchObject([{ status: 'running', model: expect.any(String) }]);
+    const commandsPath = async () => `/sessions/${(await sessions())[0].id}/commands`;
+    return {
+      api,
+      agent,
+      sessions,
+      command: async (json) => server.api(await commandsPath(), { method: 'POST', json }),
+      states: async () => (await server.api(await commandsPath())).items.map(({ state }) => state),
+    };
+  }
 
-  await command({ type: 'message', text: 'A "quoted"\nfollow-up' });
-  await expect.poll(agent.stdout, slowly).toContain('Second answer.');
-  expect(api.requests.at(-1)).toContain('A \\"quoted\\"\\nfollow-up');
+  /** Returns the prompts that each session's page shows, newest session first. */
+  const promptsOf = (sessions) =>
+    Promise.all(
+      sessions.map(async ({ id }) => {
+        const { entries } = buildEntryTree((await server.api(`/sessions/${id}/events?limit=200`)).items, []);
+        return entries.flatMap(({ type, text }) => (type === 'prompt' ? text : []));
+      }),
+    );
 
-  await command({ type: 'new_topic', text: 'Something else' });
-  await expect
-    .poll(sessions, slowly)
-    .toMatchObject([{ status: 'idle', tokens: { output: 90 } }, { status: 'succeeded' }]);
-  expect([api.requests.at(-1).includes('Something else'), api.requests.at(-1).includes('follow-up')]).toEqual([
-    true,
-    false,
-  ]);
+  test('interrupt a turn, send a message, start a new topic and stop the run', async () => {
+    const { api, agent, sessions, command, states } = await busyRun([
+      [say('Second answer.')],
+      [say('Third answer.')],
+      [bash('sleep 600')],
+    ]);
+    await command({ type: 'interrupt' });
+    await expect.poll(sessions, slowly).toMatchObject([{ status: 'idle' }]);
+    expect(agent.stdout()).toContain('"terminal_reason":"aborted');
 
-  await command({ type: 'message', text: 'Sleep' });
-  await expect.poll(sessions, slowly).toMatchObject([{ activity: expect.stringContaining('sleep 600') }, {}]);
-  await command({ type: 'stop' });
-  await agent.exited;
-  const [{ id, ...stopped }] = await sessions();
-  expect(stopped).toMatchObject({ status: 'interrupted', reason: 'Stopped from the dashboard' });
-  expect((await server.api(`/sessions/${id}/commands`)).items.map(({ state }) => state)).toEqual(Array(5).fill('done'));
+    await command({ type: 'message', text: 'A "quoted"\nfollow-up' });
+    await expect.poll(agent.stdout, slowly).toContain('Second answer.');
+    expect(api.requests.at(-1)).toContain('A \\"quoted\\"\\nfollow-up');
+
+    await command({ type: 'new_topic', text: 'Something else' });
+    await expect.poll(sessions, slowly).toMatchObject([
+      { status: 'idle', title: 'Something else', tokens: { output: 90 } },
+      { status: 'succeeded', title: 'First' },
+    ]);
+    expect(['Something else', 'follow-up'].map((text) => api.requests.at(-1).includes(text))).toEqual([true, false]);
+
+    await command({ type: 'message', text: 'Sleep' });
+    await expect.poll(sessions, slowly).toMatchObject([{ activity: expect.stringContaining('sleep 600') }, {}]);
+    await command({ type: 'stop' });
+    await agent.exited;
+    const all = await sessions();
+    expect(all[0]).toMatchObject({ status: 'interrupted', reason: 'Stopped from the dashboard' });
+    expect(await states()).toEqual(Array(5).fill('done'));
+    expect(await promptsOf(all)).toEqual([
+      ['Something else', 'Sleep'],
+      ['First', 'A "quoted"\nfollow-up'],
+    ]);
+  });
+
+  test('a message behind a queued topic belongs to the new session, and is gone when that is purged', async () => {
+    const { api, agent, sessions, command, states } = await busyRun([[say('One.')], [say('Two.')]]);
+    const [first, second] = [nextUuid(), nextUuid()].map((id) => `topic${id.replaceAll('-', '')}`);
+    await command({ type: 'new_topic', text: first });
+    await command({ type: 'message', text: second });
+    await expect.poll(states, slowly).toEqual(['done', 'done']);
+    await command({ type: 'interrupt' });
+    await expect.poll(() => api.requests.at(-1), slowly).toContain(second);
+    await agent.finish();
+
+    const all = await sessions();
+    expect(all).toMatchObject([{ status: 'succeeded', title: first }, { title: 'First' }]);
+    expect(await promptsOf(all)).toEqual([[first, second], ['First']]);
+    const matches = () =>
+      Promise.all([first, second].map(async (q) => (await server.api(`/sessions?q=${q}`)).items.map(({ id }) => id)));
+    expect(await matches()).toEqual([[all[0].id], [all[0].id]]);
+    await server.request(`/api/v1/sessions/${all[0].id}/content`, { method: 'DELETE' });
+    expect(await matches()).toEqual([[], []]);
+  });
 });
 
 describe.skipIf(!found.chromium)('answers from the page', () => {

@@ -1,6 +1,6 @@
 import { deleteExpiredAccess } from '@/lib/access/cleanup';
 import { reviewProjects } from '@/lib/alerts/conditions/of-projects';
-import { clearExpiredTexts } from '@/lib/control/delivery';
+import { clearExpiredTexts } from '@/lib/control/texts';
 import { shrinkIndexes } from '@/lib/events/store';
 import { reviewDueJobs } from '@/lib/jobs/store/review';
 import { expireStep } from '@/lib/retention/expire';

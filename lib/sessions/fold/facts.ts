@@ -62,7 +62,7 @@ function withMeta(facts: Facts, { meta, key }: SessionEvent): Facts {
 }
 
 function isPrompt({ meta }: SessionEvent): boolean {
-  if (meta.kind === 'control') return meta.action === 'message' && meta.outcome === 'done';
+  if (meta.kind === 'control') return meta.action === 'message' && meta.outcome === 'done' && !meta.isDeferred;
   return meta.kind === 'user' ? meta.role === 'prompt' : meta.kind === 'launch' && meta.hasPrompt;
 }
 

@@ -12,6 +12,7 @@ import { loadKeysBySeq } from '@/lib/events/store';
 import { billFor, billTotal } from '@/lib/pricing/pricing';
 import { loadSettings } from '@/lib/settings/store';
 import { promptSize } from '@/lib/wire/tokens';
+import { loadSubagentCosts, type PricedMessage, subagentCostSchema } from './subagent-costs';
 
 /** A step is one request of the main conversation. In a long session, it merges several in a row. */
 const stepSchema = z.object({
@@ -29,9 +30,7 @@ export type Step = z.infer<typeof stepSchema>;
 
 export const stepsSchema = z.object({
   items: z.array(stepSchema),
-  subagents: z
-    .array(z.object({ id: z.string(), listCostUsd: z.number() }))
-    .describe('The list cost of each subagent. The id is that of the call that started it, or else its own.'),
+  subagents: z.array(subagentCostSchema),
   requests: z.int(),
   promptTokens: z.int(),
   unplacedUsd: z.number().describe('The cost that is in no step: output and requests that only a result reported.'),
@@ -89,13 +88,13 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
 
   const eventKeys = await loadKeysBySeq(db, sessionId, ['assistant', 'usage']);
   const steps: Step[] = [];
-  const subagentNanos = new Map<string, number>();
+  const priced: PricedMessage[] = [];
   let placedNanos = 0;
   for (const { message, seq } of rows) {
     const contextTokens = promptSize(message);
     const bill = billFor(prices, message.model, message, { ...message, promptSize: contextTokens });
     const nanos = bill ? billTotal(bill) : 0;
-    if (message.agent) subagentNanos.set(message.agent, (subagentNanos.get(message.agent) ?? 0) + nanos);
+    priced.push({ ...message, nanos });
     const last = steps.at(-1);
     if (message.subagent && !last) continue;
     placedNanos += nanos;
@@ -115,7 +114,7 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   }
   return {
     items: steps,
-    subagents: [...subagentNanos].map(([id, nanos]) => ({ id, listCostUsd: toDollars(nanos) })),
+    subagents: await loadSubagentCosts(db, sessionId, priced),
     requests: steps.length,
     promptTokens: sum(steps.map((step) => step.contextTokens)),
     unplacedUsd: toDollars(Math.max(0, session.listNanos - placedNanos)),

@@ -17,7 +17,7 @@ import { spendSums } from '@/lib/costs/store/rollups';
 import { loadContents, loadEventsByKey } from '@/lib/events/store';
 import { SERVER_STATES } from '@/lib/health/servers';
 import type { ReadContext } from '@/lib/query/read-context';
-import type { SessionState } from '@/lib/sessions/fold/state';
+import { currentWork, type SessionState } from '@/lib/sessions/fold/state';
 import { reasonSchema } from '@/lib/sessions/status/reason-schema';
 import { loadStates } from '@/lib/sessions/store/states';
 import { COMMAND_TYPES } from '@/lib/wire/control';
@@ -56,6 +56,10 @@ export const sessionDetailSchema = sessionSummarySchema.extend({
     .describe('The state that `init` gave each MCP server, corrected by later calls to it.'),
   runs: z.array(runSchema),
   reasonCode: reasonSchema.nullable().describe('`reason` as a code with parameters.'),
+  reasonEventKey: z
+    .string()
+    .nullable()
+    .describe('The event that `reason` is about, such as the one that ended a failed run.'),
   request: requestSchema
     .nullable()
     .describe('What a waiting session asks. Null if its text was not sent, or the caller may not see content.'),
@@ -162,6 +166,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
       reason,
       contextTokens,
       freshTokens,
+      detailKey: sessions.detailKey,
       purgedAt,
       expiredUpTo,
       sharesMessages,
@@ -183,6 +188,7 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
     expiredUpTo: toIsoOrNull(row.expiredUpTo),
     droppedUpTo: row.droppedUpTo,
     reasonCode: row.reason,
+    reasonEventKey: row.reason && (row.detailKey ?? (summary.live ? null : (currentWork(state).lastKey ?? null))),
     runningTotalUsd: row.runningTotalNanos === null ? null : toDollars(row.runningTotalNanos),
     request: summary.waiting && (await loadRequest(db, id, readContext)),
     waitedMs: state.waits ? await loadWaitedMs(db, id) : 0,

@@ -3,7 +3,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextUuid } from '../../support/ids';
-import { canUseTool, hookInput, init, prompt, reply, result } from '../../support/messages';
+import { canUseTool, hookInput, init, inSession, prompt, reply, result } from '../../support/messages';
 import { hostWith, startServer } from '../../support/processes';
 import { listening } from '../../support/receiver';
 
@@ -93,6 +93,25 @@ describe('from the dashboard', () => {
       { type: 'control_request', request: { subtype: 'interrupt' } },
       { 'first half': 'second half' },
     ]);
+  });
+
+  test('the prompt of a new topic, and a message behind it, are stored in the new session only', async () => {
+    const { id, agent, send, states } = await begin(
+      ['--allow-control'],
+      ['sh', '-c', `grep --line-buffered -v '"role":"user"'`, '--input-format=stream-json'],
+    );
+    await send({ type: 'new_topic', text: 'Feed the quokka' });
+    await send({ type: 'message', text: 'And the wombat' });
+    await expect.poll(states).toEqual(['done', 'done']);
+    const next = nextUuid();
+    await agent.finish([
+      ...inSession(id, [reply(), result()]),
+      ...inSession(next, [init(), result(), init(), reply(), result()]),
+    ]);
+    expect((await server.becomes(next, 'succeeded')).title).toBe('Feed the quokka');
+    const wordsIn = async (session) =>
+      JSON.stringify(await server.api(`/sessions/${session}/events`)).match(/quokka|wombat/g);
+    expect([await wordsIn(id), await wordsIn(next)]).toEqual([null, ['quokka', 'wombat']]);
   });
 
   test('a message after the caller has closed the input says so', async () => {

@@ -152,7 +152,7 @@ onBothDatabases((context) => {
       projects: [{ project: 'api', ...figures, tools: [{ tool: 'Bash', ...figures }] }],
     });
     expect((await loadWaitReport(context.db, { from: T0 + MINUTE })).projects).toEqual([]);
-    expect((await listCommands(context.db, 's1', { limit: 9 }, T0)).items).toMatchObject([
+    expect((await listCommands(context.db, 's1', { limit: 9 }, readContextAt())).items).toMatchObject([
       { type: 'allow', state: 'done', sentBy: 'Ada' },
     ]);
   });

@@ -13,7 +13,8 @@ import { describeReason } from '@/lib/sessions/status/describe';
 import type { Reason } from '@/lib/sessions/status/reason';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { titleOf } from '../session-table';
-import { Actions } from './actions';
+import { Actions } from './commands/actions';
+import { EventLink } from './event-link';
 
 function Countdown({ reason, serverTime }: { reason: Reason; serverTime: string }): ReactNode {
   const [elapsedMs, setElapsedMs] = useState(0);
@@ -78,6 +79,7 @@ export function Heading({ session }: { session: SessionDetail }): ReactNode {
           {reason && activity && '. '}
           <Sentence>{activity ?? ''}</Sentence>
         </span>
+        {!session.waiting && <EventLink sessionId={session.id} eventKey={session.reasonEventKey} />}
       </p>
       <dl data-testid="session-facts" className="mt-1 flex flex-wrap gap-x-5 gap-y-0.5 text-small">
         <Item label={session.subscriptionUsd > 0 ? 'API equivalent' : 'Cost'}>

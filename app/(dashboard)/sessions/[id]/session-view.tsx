@@ -9,9 +9,12 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { sessionPath } from '@/lib/base/paths';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
-import { CommandLog } from './command-log';
+import { CommandLog } from './commands/command-log';
+import { MessageDialog } from './commands/message-dialog';
+import { OpenMessageContext, useMessageDraft } from './commands/use-message-draft';
 import { ContentPanel } from './content-panel';
 import { ContinuePanel } from './continue-panel';
+import { GoToEventContext } from './event-link';
 import { Heading } from './heading';
 import { OutputPanel } from './output-panel';
 import { RequestPanel } from './request/request-panel';
@@ -23,19 +26,25 @@ import { useTranscript } from './transcript/use-transcript';
 import { TranscriptLoadingContext } from './use-summaries';
 import { Warnings } from './warnings';
 
-/** The chart is loaded later, because its library is large and it sits below the transcript. */
-const StepsChart = dynamic(async () => (await import('./steps-chart')).StepsChart);
+/**
+ * The chart is loaded later, because its library is large and it sits below the transcript. Without `loading`, the whole
+ * page would wait for it, and would lose the keys that are pressed meanwhile.
+ */
+const StepsChart = dynamic(async () => (await import('./steps-chart')).StepsChart, { loading: () => null });
 
-/** Redirects a placeholder id to the real session, and follows a run into its new session when it is cleared. */
-function useFollowRun(id: string, session: SessionDetail | undefined): void {
+/**
+ * Redirects a placeholder id to the real session, and follows a run into its new session when it is cleared. Both wait
+ * while a message is being written, which leaving the page would lose.
+ */
+function useFollowRun(id: string, session: SessionDetail | undefined, isWriting: boolean): void {
   const router = useRouter();
   const wasCurrent = useRef(false);
   useEffect(() => {
-    if (!session) return;
+    if (!session || isWriting) return;
     if (session.id !== id) router.replace(sessionPath(session.id));
     else if (session.continuedIn && wasCurrent.current) router.push(sessionPath(session.continuedIn));
     wasCurrent.current = session.commands.length > 0;
-  }, [id, session, router]);
+  }, [id, session, isWriting, router]);
 }
 
 function Sections({ session, children }: { session: SessionDetail; children: ReactNode }): ReactNode {
@@ -72,10 +81,12 @@ function WithTranscript({ session }: { session: SessionDetail }): ReactNode {
   const transcript = useTranscript(session);
   return (
     <TranscriptLoadingContext value={transcript.query.isPending}>
-      <Sections session={session}>
-        <Transcript session={session} transcript={transcript} />
-        {!transcript.query.isPending && <StepsChart session={session} />}
-      </Sections>
+      <GoToEventContext value={transcript.isDropped ? undefined : transcript.goTo}>
+        <Sections session={session}>
+          <Transcript session={session} transcript={transcript} />
+          {!transcript.query.isPending && <StepsChart session={session} />}
+        </Sections>
+      </GoToEventContext>
     </TranscriptLoadingContext>
   );
 }
@@ -104,13 +115,17 @@ function Body({ session }: { session: SessionDetail }): ReactNode {
 
 export function SessionView({ id }: { id: string }): ReactNode {
   const query = useApi<SessionDetail>(sessionPath(id), {}, { sessionId: id, hasRelativeTimes: true });
-  useFollowRun(id, query.data);
+  const { draft, open, close } = useMessageDraft();
+  useFollowRun(id, query.data, draft !== undefined);
   return (
     <Loaded query={query} list={{ href: '/sessions', label: 'Go to the sessions' }}>
       {(session) => (
         <InProject project={session.project}>
           <InSession session={session}>
-            <Body session={session} />
+            <OpenMessageContext value={open}>
+              <Body session={session} />
+            </OpenMessageContext>
+            {draft && <MessageDialog session={session} draft={draft} onClose={close} />}
           </InSession>
         </InProject>
       )}

@@ -1,6 +1,5 @@
 'use client';
 
-import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { AXIS, ChartTooltip, formatAxisUsd, Legend } from '@/app/_ui/chart';
@@ -10,6 +9,7 @@ import { formatCompact, formatUsd, plural } from '@/lib/base/format';
 import { sessionPath } from '@/lib/base/paths';
 import type { Step, Steps } from '@/lib/views/costs/steps';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
+import { useGoToEvent } from './event-link';
 import { useSteps } from './use-summaries';
 
 const READ = { label: 'Context read from the cache', colour: 'var(--color-series-4)' };
@@ -52,7 +52,7 @@ function explanationOf({ items, requests, promptTokens, unplacedUsd }: Steps, { 
 
 export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
   const steps = useSteps(session).data;
-  const [, linkTo] = useQueryState('event', { history: 'replace' });
+  const linkTo = useGoToEvent();
   if (!steps || steps.items.length === 0) return null;
   const { items } = steps;
   const bar = {

@@ -1,11 +1,11 @@
 'use client';
 
-import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Swatch } from '@/app/_ui/chart';
 import { formatElapsed, formatShare } from '@/lib/base/format';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import type { Slice, Span, SpanKind } from '@/lib/views/sessions/spans';
+import { useGoToEvent } from './event-link';
 import { useTimeline } from './use-summaries';
 
 const KINDS: Record<SpanKind, { label: string; colour: string }> = {
@@ -29,7 +29,7 @@ function backgroundOf({ shares, share }: Slice): string {
 
 export function TimelinePanel({ session }: { session: SessionDetail }): ReactNode {
   const timeline = useTimeline(session).data;
-  const [, linkTo] = useQueryState('event', { history: 'replace' });
+  const linkTo = useGoToEvent();
   if (timeline?.slices.length === 0) return null;
   const { totalMs = { model: 0, tool: 0, waiting: 0 }, slices = [], longest = [] } = timeline ?? {};
   const wholeMs = totalMs.model + totalMs.tool + totalMs.waiting;

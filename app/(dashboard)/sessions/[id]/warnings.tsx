@@ -3,16 +3,16 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
-import { IfMay } from '@/app/_data/rights';
 import { TextLink } from '@/app/_ui/controls';
 import { Notice } from '@/app/_ui/notice';
 import { Sentence } from '@/app/_ui/sentence';
 import type { Alert } from '@/lib/alerts/present';
 import { plural } from '@/lib/base/format';
-import { alertPath, eventPath, sessionPath } from '@/lib/base/paths';
+import { alertPath, sessionPath } from '@/lib/base/paths';
 import type { Page } from '@/lib/query/paging';
 import type { Finding } from '@/lib/views/health/findings';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
+import { EventLink } from './event-link';
 
 function Findings({ findings, tone }: { findings: Finding[]; tone: 'caution' | 'neutral' }): ReactNode {
   return (
@@ -57,9 +57,7 @@ export function Warnings({
         <Notice key={code + eventKey} tone="caution">
           <p>
             <Sentence>{message}</Sentence>. Check that the work was done.{' '}
-            <IfMay right="content">
-              <TextLink href={eventPath(id, eventKey)}>Show the event</TextLink>
-            </IfMay>
+            <EventLink sessionId={id} eventKey={eventKey} />
           </p>
         </Notice>
       ))}

@@ -163,6 +163,25 @@ onBothDatabases((context) => {
       expect(sum(items.map((one) => one.listCostUsd)) + unplacedUsd).toBeCloseTo(listCostUsd, 9);
     });
 
+    test('a subagent that alone used a model has that model’s settled cost, once a result has reported it', async () => {
+      const { stream, id } = recording('2.1.358/subagent');
+      await importFiles(context.db, [stream.slice(0, -1)]);
+      expect((await loadSteps(context.db, id)).subagents).toMatchObject([{ estimated: true }]);
+      await importFiles(context.db, [stream]);
+      expect((await loadSteps(context.db, id)).subagents).toMatchObject([
+        { listCostUsd: expect.closeTo(0.001809615, 8), estimated: false },
+      ]);
+    });
+
+    test('a subagent that shares its model has only an estimate', async () => {
+      const { stream, id } = recording('2.1.358/subagent');
+      const isRead = ({ message }) => message?.content[0].name === 'Read';
+      await importFiles(context.db, [
+        stream.map((one) => (isRead(one) ? { ...one, parent_tool_use_id: 'other' } : one)),
+      ]);
+      expect((await loadSteps(context.db, id)).subagents).toMatchObject([{ estimated: true }, { estimated: true }]);
+    });
+
     test('failed, lost and looped runs count once each, and the cost of a success includes what the failures spent', async () => {
       const loop = () =>
         [1, 2, 3, 4, 5].flatMap((n) => [

@@ -1,11 +1,14 @@
+import clsx from 'clsx';
 import { CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, STATUS_BADGES } from '@/app/_ui/status';
+import { sum } from '@/lib/base/collections';
 import { firstLine, formatElapsed, formatUsd } from '@/lib/base/format';
 import { parseJson } from '@/lib/stream/raw';
 import { answerIn, isLaunchReceipt } from '@/lib/stream/subagent-text';
 import { subjectOfCall } from '@/lib/stream/tool-input';
 import { type ToolView, viewOfCall } from '@/lib/stream/tool-view';
+import type { SubagentCost } from '@/lib/views/costs/subagent-costs';
 import type { CallEntry } from './entries';
 import { Markdown } from './markdown';
 import { Block, Collapsible, type CollapsibleProps, printable, Withheld } from './parts';
@@ -14,7 +17,7 @@ import { ToolInput } from './tool-input';
 export interface CallContext {
   /** This is the state to show for a call whose result is not among the loaded events. */
   unanswered: 'running' | 'waiting' | 'lost' | 'unknown';
-  subagentUsd(call: CallEntry): number;
+  subagentCosts(call: CallEntry): SubagentCost[];
 }
 
 function Outcome({
@@ -35,13 +38,25 @@ function Outcome({
   );
 }
 
+function SubagentMoney({ costs }: { costs: SubagentCost[] }): ReactNode {
+  const dollars = sum(costs.map(({ listCostUsd }) => listCostUsd));
+  if (dollars === 0) return null;
+  return costs.some(({ estimated }) => estimated) ? (
+    <span title="The subagent’s requests at list prices. Some of its output may be missing.">
+      ~{formatUsd(dollars)}
+    </span>
+  ) : (
+    <span title="The subagent’s requests at list prices.">{formatUsd(dollars)}</span>
+  );
+}
+
 /** Indents JSON, unless parsing would change more than its spacing, as when a long number loses digits. */
 function indented(text: string): string {
   const value = /^[[{]/.test(text) ? parseJson(text) : undefined;
   return value !== undefined && JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
 }
 
-export function Output({ call: { name, result } }: { call: CallEntry }): ReactNode {
+export function Output({ call: { name, result } }: { call: Pick<CallEntry, 'name' | 'result'> }): ReactNode {
   if (!result) return null;
   if (result.text === undefined) return <Withheld event={result.event} />;
   if (!result.text) return <span className="text-faint">No output.</span>;
@@ -62,7 +77,12 @@ function Body({ call, view }: { call: CallEntry; view?: ToolView }): ReactNode {
   return (
     <>
       {view
-        ? !isTaskShownBelow && <ToolInput of={view} />
+        ? // A failed call's input is kept short, so that its heading and its error fit in the list together.
+          !isTaskShownBelow && (
+            <div className={clsx('contents', result?.isError && '[--box-height:6rem]')}>
+              <ToolInput of={view} />
+            </div>
+          )
         : (!result || result.text !== undefined) && <Withheld event={event} />}
       {!isOnlyConfirmation && children.length === 0 && <Output call={call} />}
     </>
@@ -84,7 +104,6 @@ export function Call({
 }: CollapsibleProps & { call: CallEntry; context: CallContext }): ReactNode {
   const { name, input } = call;
   const view = input === undefined ? undefined : viewOfCall(name, input);
-  const dollars = context.subagentUsd(call);
   const summary = (
     <>
       <span className="max-w-1/2 shrink-0 truncate font-medium">
@@ -92,11 +111,7 @@ export function Call({
       </span>
       <code className="min-w-0 flex-1 truncate text-soft">{printable(subjectOf(input, view))}</code>
       <span className="flex shrink-0 gap-3 text-faint text-small tabular-nums">
-        {dollars > 0 && (
-          <span title="The subagent’s requests at list prices. Without a transcript, some of its output is missing.">
-            ~{formatUsd(dollars)}
-          </span>
-        )}
+        <SubagentMoney costs={context.subagentCosts(call)} />
         <Outcome call={call} {...context} />
       </span>
     </>

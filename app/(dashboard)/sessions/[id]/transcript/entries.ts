@@ -1,10 +1,17 @@
 import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import { isKnownType } from '@/lib/stream/known';
-import { isWarmUp } from '@/lib/stream/subagent-text';
+import { answerIn, isLaunchReceipt, isWarmUp } from '@/lib/stream/subagent-text';
 import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import { isAnswerType } from '@/lib/wire/waits';
 import { keyOfBlock } from './drafts';
+
+export interface CallResult {
+  isError: boolean;
+  text?: string;
+  agentId?: string;
+  event: TranscriptEvent;
+}
 
 export interface CallEntry {
   type: 'call';
@@ -12,7 +19,7 @@ export interface CallEntry {
   name: string;
   input?: unknown;
   event: TranscriptEvent;
-  result?: { isError: boolean; text?: string; agentId?: string; event: TranscriptEvent };
+  result?: CallResult;
   /** The turn or the run ended before the call had a result. */
   abandoned?: boolean;
   /** These are the entries of the subagent that the call started. */
@@ -36,7 +43,16 @@ export interface MarkerEntry {
   run?: RunSummary;
 }
 
-export type Entry = CallEntry | TextEntry | MarkerEntry;
+/** A report is a subagent's answer, which is shown after its work. */
+export interface ReportEntry {
+  type: 'report';
+  key: string;
+  name: string;
+  result: CallResult;
+  event: TranscriptEvent;
+}
+
+export type Entry = CallEntry | TextEntry | MarkerEntry | ReportEntry;
 
 export interface EntryTree {
   entries: Entry[];
@@ -76,7 +92,8 @@ function entriesOf(event: TranscriptEvent, state: BuildState): Entry[] {
   };
 
   if (meta.kind === 'launch') return meta.hasPrompt ? [text('prompt')] : [];
-  if (meta.kind === 'control' && meta.action === 'message' && meta.outcome === 'done') return [text('prompt')];
+  if (meta.kind === 'control' && meta.action === 'message' && meta.outcome === 'done' && !meta.isDeferred)
+    return [text('prompt')];
   if (meta.kind === 'user') {
     if (meta.role === 'interruption') return [{ ...marker, text: undefined }];
     if (meta.role === 'prompt') return [text('prompt')];
@@ -125,7 +142,7 @@ function addUnlessRepeated(siblings: Entry[], entry: Entry): void {
   siblings.push(entry);
 }
 
-function resultsIn(events: TranscriptEvent[]): Map<string, NonNullable<CallEntry['result']>> {
+function resultsIn(events: TranscriptEvent[]): Map<string, CallResult> {
   const entries = events.flatMap((event) =>
     (event.meta.kind === 'user' ? event.meta.results : []).map(
       ({ id, isError, agentId }) =>
@@ -162,12 +179,22 @@ function markRun(entries: Entry[], marker: MarkerEntry): void {
   );
 }
 
+/** Returns no report if the result says only that the subagent has started, or repeats its last answer. */
+export function reportOf({ key, name, result, children }: Omit<CallEntry, 'type' | 'event'>): ReportEntry[] {
+  if (!result || isLaunchReceipt(result.text)) return [];
+  const last = children.at(-1);
+  if (last?.type === 'answer' && result.text !== undefined && last.text?.trim() === answerIn(result.text).trim())
+    return [];
+  return [{ type: 'report', key: `${key} report`, name, result, event: result.event }];
+}
+
 /** Joins each tool call to its result, and puts a subagent's work under the call that started it. */
 export function buildEntryTree(all: TranscriptEvent[], runs: RunSummary[]): EntryTree {
   const events = withoutNoise(all);
   const results = resultsIn(events);
   const callOfAgent = new Map([...results].map(([id, { agentId }]) => [agentId, id]));
   const runAt = new Map(runs.filter((run) => run.resumed || run.continuesSessionId).map((run) => [run.firstKey, run]));
+  const parentIds = new Set(events.map(({ subagent }) => subagent?.callId));
   const calls = new Map<string, CallEntry>();
   const state: BuildState = { blockKeys: new Set() };
   const tree: EntryTree = { entries: [], unknown: new Map() };
@@ -184,6 +211,11 @@ export function buildEntryTree(all: TranscriptEvent[], runs: RunSummary[]): Entr
     if (runAt.has(key)) markRun(tree.entries, { type: 'marker', key: `${key} run`, event, run: runAt.get(key) });
     const parentId = subagent?.callId ?? (subagent?.agentId && callOfAgent.get(subagent.agentId));
     const siblings = calls.get(parentId ?? '')?.children ?? tree.entries;
+
+    // A long subagent's call can lie before the loaded events, and its answer must show all the same.
+    for (const { id, agentId } of meta.kind === 'user' ? meta.results : [])
+      if (!calls.has(id) && (agentId !== undefined || parentIds.has(id)))
+        siblings.push(...reportOf({ key: id, name: 'Agent', result: results.get(id), children: siblings }));
 
     for (const entry of entriesOf(event, state)) {
       if (calls.has(entry.key)) continue;

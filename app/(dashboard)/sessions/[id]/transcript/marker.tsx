@@ -24,7 +24,7 @@ import type { RunSummary } from '@/lib/views/sessions/detail';
 import type { TranscriptEvent } from '@/lib/views/sessions/events';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { WaitOutcome } from '@/lib/wire/waits';
-import { COMMAND_BADGES, COMMAND_LABELS } from '../command-log';
+import { COMMAND_BADGES, COMMAND_LABELS } from '../commands/command-log';
 import { announcedEndingBadge, resultBadge } from './ending-badges';
 import type { MarkerEntry } from './entries';
 import { Block, printable } from './parts';
@@ -36,7 +36,8 @@ function serversBadge(servers: { name: string; status: string }[]): BadgeProps {
 
 const ANSWERED: Partial<Record<WaitOutcome, string>> = { allow: 'Allowed', deny: 'Denied' };
 
-function controlBadge({ action, outcome, limitMs, limitUsd }: MetaOf<'control'>): BadgeProps {
+function controlBadge({ action, outcome, limitMs, limitUsd, isDeferred }: MetaOf<'control'>): BadgeProps {
+  if (isDeferred) return { label: 'A message from the dashboard waits for the new topic', tone: 'neutral', icon: Hand };
   if (action === 'max_silence' || action === 'max_duration' || action === 'max_cost')
     return { label: describeStop({ by: action, limitMs, limitUsd }), tone: 'bad', icon: CircleStop };
   const { label, tone } = COMMAND_BADGES[outcome];

@@ -61,7 +61,7 @@ export function Scroller({
       ref={opensAtEnd ? scrollToEnd : undefined}
       title={label}
       className={clsx(
-        'wrap-anywhere max-h-96 overflow-auto whitespace-pre-wrap rounded-control bg-sunken py-2 leading-4.5',
+        'wrap-anywhere max-h-[var(--box-height,24rem)] overflow-auto whitespace-pre-wrap rounded-control bg-sunken py-2 leading-4.5',
         className,
       )}
     >
@@ -93,6 +93,7 @@ export function Collapsible({
     <>
       <button
         type="button"
+        data-caption
         aria-expanded={isOpen}
         onClick={onToggle}
         className="flex w-full items-center gap-2 rounded-control px-2 py-1 text-left hover:bg-sunken"

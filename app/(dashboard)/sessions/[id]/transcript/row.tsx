@@ -26,7 +26,7 @@ function Prompt({ entry: { text, event } }: { entry: TextEntry }): ReactNode {
   return (
     <div className="p-2">
       <div className="border-line-strong border-l-2 pl-3">
-        <p className="text-faint text-small">
+        <p data-caption className="text-faint text-small">
           {label} · {exactTime(event.at)}
         </p>
         <p className="wrap-anywhere whitespace-pre-wrap font-medium">
@@ -60,14 +60,6 @@ function TextRow({
 }
 
 function bodyOf({ row, context, onToggle }: RowProps): ReactNode {
-  if (row.type === 'report') {
-    return (
-      <div className="px-2 py-1.5">
-        <p className="text-faint text-small">Subagent’s answer</p>
-        <Output call={row.entry} />
-      </div>
-    );
-  }
   const collapsible = { isOpen: row.isOpen, onToggle: () => onToggle(row.key, !row.isOpen) };
   if (row.type === 'draft')
     return (
@@ -75,6 +67,15 @@ function bodyOf({ row, context, onToggle }: RowProps): ReactNode {
     );
   const { entry } = row;
   if (entry.type === 'call') return <Call call={entry} context={context} {...collapsible} />;
+  if (entry.type === 'report')
+    return (
+      <div className="px-2 py-1.5">
+        <p data-caption className="text-faint text-small">
+          Subagent’s answer
+        </p>
+        <Output call={entry} />
+      </div>
+    );
   if (entry.type === 'marker') return <Marker entry={entry} />;
   if (entry.type === 'prompt') return <Prompt entry={entry} />;
   return <TextRow type={entry.type} text={entry.text} fallback={<Withheld event={entry.event} />} {...collapsible} />;
@@ -85,7 +86,14 @@ export function RowView(props: RowProps): ReactNode {
   const event = row.type === 'entry' ? row.entry.event : undefined;
   return (
     <div className="group flex" style={{ paddingLeft: `${Math.min(row.depth, 4)}rem` }}>
-      <div className={`min-w-0 flex-1 ${row.depth > 0 ? 'border-l pl-1' : ''}`}>{bodyOf(props)}</div>
+      <div className={`min-w-0 flex-1 ${row.depth > 0 ? 'border-l pl-1' : ''}`}>
+        {bodyOf(props)}
+        {row.type === 'draft' && row.isCutShort && (
+          <p className="px-2 pb-1.5 text-caution text-small">
+            The run ended before this was finished. It is not stored, so it stays only while this page is open.
+          </p>
+        )}
+      </div>
       <div className="w-6 shrink-0">
         {event && (
           <a

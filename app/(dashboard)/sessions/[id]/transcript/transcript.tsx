@@ -1,15 +1,14 @@
 'use client';
 
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/app/_ui/controls';
-import { Ago, exactTime } from '@/app/_ui/figures';
 import { Loaded } from '@/app/_ui/loaded';
 import { Panel, PanelNote } from '@/app/_ui/panel';
-import { sum } from '@/lib/base/collections';
 import type { SessionDetail } from '@/lib/views/sessions/detail';
 import { useSteps } from '../use-summaries';
 import type { CallContext } from './call';
+import { DroppedNote, MissingNotes } from './missing-notes';
 import { RowView } from './row';
 import { RowList } from './row-list';
 import { Toolbar } from './toolbar';
@@ -20,46 +19,32 @@ function Conversation({ session, transcript }: { session: SessionDetail; transcr
   const { query, rows, events, unknown, isFollowing, goTo } = transcript;
   const subagents = useSteps(session).data?.subagents ?? [];
   const [hasEarlier, hasLater] = [query.data?.previousCursor != null, query.data?.nextCursor != null];
-  const isIdle = !query.isFetching && !query.isError;
   const edges = useMemo(
-    (): Edge[] =>
-      isIdle ? [...(hasEarlier ? (['earlier'] as const) : []), ...(hasLater ? (['later'] as const) : [])] : [],
-    [isIdle, hasEarlier, hasLater],
+    (): Edge[] => [...(hasEarlier ? (['earlier'] as const) : []), ...(hasLater ? (['later'] as const) : [])],
+    [hasEarlier, hasLater],
   );
+  const loading = query.isFetching ? 'busy' : query.isError ? 'failed' : 'ready';
   const onUserScroll = (isAtEnd: boolean): void => {
     // The end of the list is not the end of the session while more can be loaded or a jump is loading.
-    if (!query.isPlaceholderData && !(isAtEnd && hasLater)) transcript.setFollowing(isAtEnd);
+    if (!isAtEnd || !(hasLater || query.isPlaceholderData)) transcript.setFollowing(isAtEnd);
   };
   const context: CallContext = {
     unanswered: hasLater ? 'unknown' : session.waiting ? 'waiting' : session.live ? 'running' : 'lost',
-    subagentUsd: ({ key, result, children }) => {
+    subagentCosts: ({ key, result, children }) => {
       const ids = [key, result?.agentId, children[0]?.event.subagent?.agentId];
-      return sum(subagents.flatMap(({ id, listCostUsd }) => (ids.includes(id) ? listCostUsd : [])));
+      return subagents.filter(({ id }) => ids.includes(id));
     },
   };
 
   return (
     <>
-      {events.every(({ content }) => !content) && events.some(({ withheld }) => withheld === 'setting') && (
-        <PanelNote>
-          The host sent no text for this session. Its agent does with <code>--content full</code>.
-        </PanelNote>
-      )}
-      {session.purgedAt ? (
-        <PanelNote>
-          An admin purged this session’s content <Ago at={session.purgedAt} />.
-        </PanelNote>
-      ) : (
-        session.expiredUpTo && (
-          <PanelNote>Content that arrived by {exactTime(session.expiredUpTo)} has been dropped for its age.</PanelNote>
-        )
-      )}
+      <MissingNotes session={session} events={events} />
       {transcript.isLinkBroken && <PanelNote>The linked event is not one that this transcript shows.</PanelNote>}
       <div className="relative">
         {rows.length === 0 && !hasLater && (
           <p className="absolute p-gutter text-soft">Nothing has been said{session.live && ' yet'}.</p>
         )}
-        <RowList {...transcript} edges={edges} onNear={transcript.extend} onUserScroll={onUserScroll}>
+        <RowList {...transcript} edges={edges} loading={loading} onNear={transcript.extend} onUserScroll={onUserScroll}>
           {(row) => (
             <RowView row={row} context={context} onToggle={transcript.toggle} onLink={(key) => goTo({ key })} />
           )}
@@ -87,14 +72,15 @@ export function Transcript({
   transcript: TranscriptState;
 }): ReactNode {
   const [root, setRoot] = useState<HTMLElement | null>(null);
-  const { scrollRequest } = transcript;
-  useEffect(() => {
-    if (scrollRequest?.align === 'center') root?.scrollIntoView({ block: 'nearest' });
-  }, [scrollRequest, root]);
-
+  if (transcript.isDropped)
+    return (
+      <Panel title="Transcript">
+        <DroppedNote isWhole />
+      </Panel>
+    );
   return (
     <Panel title="Transcript" aside={<Toolbar session={session} transcript={transcript} root={root} />}>
-      <div ref={setRoot} className="scroll-mt-28 scroll-mb-4">
+      <div ref={setRoot}>
         <Loaded query={transcript.query}>{() => <Conversation session={session} transcript={transcript} />}</Loaded>
       </div>
     </Panel>

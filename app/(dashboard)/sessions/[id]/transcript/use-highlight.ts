@@ -1,9 +1,10 @@
 import { useEffect } from 'react';
+import { patternOf, type RowMatch } from './matches';
 
-const NAME = 'found';
+const MAX_HIGHLIGHTS = 1000;
 
 function rangesIn(root: Element, text: string): Range[] {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const pattern = patternOf(text);
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const ranges: Range[] = [];
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
@@ -17,33 +18,29 @@ function rangesIn(root: Element, text: string): Range[] {
   return ranges;
 }
 
-/** Long output has a scroll box of its own, so this scrolls that box to the match. */
-function scrollWithinBox(range: Range): void {
-  const box = range.startContainer.parentElement?.closest('pre');
-  if (box) box.scrollTop += range.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
+/** A row's caption is our own words or repeats its text, so a match there counts only if there is no other. */
+export function rangeOfMatch(row: Element, { text, nth }: RowMatch): Range | undefined {
+  const all = rangesIn(row, text);
+  const inBody = all.filter(({ startContainer }) => !startContainer.parentElement?.closest('[data-caption]'));
+  return inBody[nth] ?? all.at(-1);
 }
 
 /** Highlights `text` within `root` without changing the DOM. A browser without `CSS.highlights` shows nothing. */
-export function useHighlight(root: Element | null, text: string): void {
+export function useHighlight(root: Element | null, text: string, current: RowMatch | undefined): void {
   useEffect(() => {
     if (!root || !text || !CSS.highlights) return;
-    let shown: Node | undefined;
     const highlight = (): void => {
-      const ranges = rangesIn(root, text);
-      CSS.highlights.set(NAME, new Highlight(...ranges.slice(0, 1000)));
-      const current = root.querySelector('[aria-current]');
-      const match = ranges.find(
-        ({ startContainer }) => current?.contains(startContainer) && startContainer.parentElement?.closest('pre'),
-      );
-      if (match && match.startContainer !== shown) scrollWithinBox(match);
-      shown = match?.startContainer;
+      const row = root.querySelector('[aria-current]');
+      const range = row && current?.text === text ? rangeOfMatch(row, current) : undefined;
+      CSS.highlights.set('found', new Highlight(...rangesIn(root, text).slice(0, MAX_HIGHLIGHTS)));
+      CSS.highlights.set('current-match', new Highlight(...(range ? [range] : [])));
     };
     const observer = new MutationObserver(highlight);
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-current'] });
     highlight();
     return () => {
       observer.disconnect();
-      CSS.highlights.delete(NAME);
+      CSS.highlights.clear();
     };
-  }, [root, text]);
+  }, [root, text, current]);
 }

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useFeed } from '@/app/_data/use-feed';
 import { sessionPath } from '@/lib/base/paths';
 import type { TextChunk } from '@/lib/wire/typing';
@@ -10,5 +10,9 @@ export function useTyping(sessionId: string, isLive: boolean): Draft[] {
   useFeed<TextChunk>(isLive ? `${sessionPath(sessionId)}/live` : undefined, 'piece', (chunk) =>
     setDrafts((known) => withChunk(known, chunk)),
   );
+  // What a killed run left half written stays until another run resumes the session.
+  useEffect(() => {
+    if (isLive) setDrafts([]);
+  }, [isLive]);
   return drafts;
 }

@@ -9,12 +9,12 @@ import { idParams } from '@/lib/query/params';
 export const GET = route(
   {
     right: 'read',
-    summary: 'List the commands sent to a session’s latest run',
+    summary: 'List the commands sent to a session',
     params: idParams,
     query: pageQuery,
     response: pageSchema(commandSummarySchema),
   },
-  ({ runtime, params, query }) => listCommands(runtime.db, params.id, query, runtime.now()),
+  ({ runtime, params, query, readContext }) => listCommands(runtime.db, params.id, query, readContext),
 );
 
 export const POST = route(
