@@ -12,15 +12,27 @@ export const CHUNK_ITEMS = 256;
 const deflate = promisify(zlib.deflateRaw);
 const inflate = promisify(zlib.inflateRaw);
 
-/** Each buffer that zlib fills is a trip to the thread pool. */
-const INFLATE_BUFFER_BYTES = 2 ** 17;
+/** Below this size, handing the work to the thread pool costs more than the work. */
+const SMALL_BYTES = 2 ** 16;
 
-export const packText = (json: string): Promise<Buffer> => deflate(json, { level: 4 });
+/** Deflated JSON is about this many times smaller. */
+const USUAL_RATIO = 8;
+
+const DEFLATE_OPTIONS = { level: 4 };
+
+/** Each buffer that zlib fills is a trip to the thread pool. */
+const INFLATE_OPTIONS = { chunkSize: 2 ** 17 };
+
+export const packText = async (json: string): Promise<Buffer> =>
+  json.length < SMALL_BYTES ? zlib.deflateRawSync(json, DEFLATE_OPTIONS) : deflate(json, DEFLATE_OPTIONS);
 
 export const pack = (value: unknown): Promise<Buffer> => packText(JSON.stringify(value));
 
 export const unpackText = async (data: Buffer): Promise<string> =>
-  (await inflate(data, { chunkSize: INFLATE_BUFFER_BYTES })).toString();
+  (data.length * USUAL_RATIO < SMALL_BYTES
+    ? zlib.inflateRawSync(data)
+    : await inflate(data, INFLATE_OPTIONS)
+  ).toString();
 
 export const unpack = async <Value>(data: Buffer): Promise<Value> => JSON.parse(await unpackText(data));
 

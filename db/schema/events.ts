@@ -45,6 +45,8 @@ export const eventChunks = pgTable(
     /** These repeat the chunk's API retries, which are counted across sessions. */
     retries: json('retries').$type<JsonTypes['retries']>(),
     lastRetryAt: instant('last_retry_at'),
+    /** These repeat the chunk's `init` events, which every later session of the project is compared with. */
+    inits: json('inits').$type<JsonTypes['inits']>(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.lastSeq] }),

@@ -12,7 +12,7 @@ export async function dropEvents(tx: Db, sessionId: string): Promise<void> {
   await tx.delete(toolCallChunks).where(eq(toolCallChunks.sessionId, sessionId));
   await tx
     .update(eventChunks)
-    .set({ outline: null, records: null, retries: null, lastRetryAt: null })
+    .set({ outline: null, records: null, retries: null, lastRetryAt: null, inits: null })
     .where(eq(eventChunks.sessionId, sessionId));
 }
 

@@ -5,6 +5,7 @@ import type { Db } from '@/db/database';
 import { eventChunks } from '@/db/schema/events';
 import type { AllKeys } from '@/lib/base/all-keys';
 import { chunksOf } from '@/lib/base/collections';
+import type { MetaOf } from '@/lib/wire/meta';
 import type { PlacedEvent, SessionEvent } from '../event';
 import type { SeqSpan, SessionsEvent } from './event-rows';
 import { type OutlineEntry, pauses } from './outline';
@@ -18,6 +19,7 @@ interface Retry {
 declare module '@/db/json' {
   interface JsonTypes {
     retries: Retry[];
+    inits: { key: string; meta: MetaOf<'init'> }[];
   }
 }
 
@@ -52,6 +54,7 @@ async function rowOf(chunk: SessionsEvent[]): Promise<typeof eventChunks.$inferS
   const retries = chunk.flatMap(({ event: { meta, at, origin } }) =>
     meta.kind === 'retry' ? { at, httpStatus: meta.httpStatus, format: origin } : [],
   );
+  const inits = chunk.flatMap(({ event: { key, meta } }) => (meta.kind === 'init' ? { key, meta } : []));
   const [outline, records] = await Promise.all([pack(chunk.map(entryOf)), pack(chunk.map(recordOf))]);
   return {
     sessionId,
@@ -62,6 +65,7 @@ async function rowOf(chunk: SessionsEvent[]): Promise<typeof eventChunks.$inferS
     records,
     retries: retries.length > 0 ? retries : null,
     lastRetryAt: retries.length > 0 ? Math.max(...retries.map(({ at }) => at)) : null,
+    inits: inits.length > 0 ? inits : null,
   };
 }
 

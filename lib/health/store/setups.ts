@@ -2,8 +2,9 @@ import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
-import { compoundKey, groupBy } from '@/lib/base/collections';
-import { loadEventsByKey } from '@/lib/events/store';
+import { groupBy } from '@/lib/base/collections';
+import type { EventKey } from '@/lib/events/event';
+import { loadInits } from '@/lib/events/store';
 import { BASELINE_SESSIONS } from '../check-drift';
 import type { SessionHealth } from '../fold';
 import { setupFromTranscript } from '../fold-transcript';
@@ -15,19 +16,6 @@ export interface SessionWithHealth {
   state: { health: SessionHealth };
 }
 
-type InitKey = { sessionId: string; key: string };
-
-async function loadInits(tx: Db, keys: InitKey[]): Promise<(key: InitKey) => Init[]> {
-  const events = await loadEventsByKey(tx, keys);
-  const inits = new Map(
-    [...events].flatMap(([id, own]) => own.map(({ key, meta }) => [compoundKey(id, key), meta] as const)),
-  );
-  return ({ sessionId, key }) => {
-    const meta = inits.get(compoundKey(sessionId, key));
-    return meta?.kind === 'init' ? [meta] : [];
-  };
-}
-
 /** Leaves out the sessions that have shown nothing of their setup. */
 export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise<Map<string, Setup>> {
   const initOf = await loadInits(
@@ -36,9 +24,10 @@ export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise
   );
   const setups = new Map<string, Setup>();
   for (const { id, state } of subjects) {
-    const inits = state.health.inits.flatMap((seen) =>
-      initOf({ sessionId: id, key: seen.eventKey }).map((init) => ({ ...init, ...seen })),
-    );
+    const inits = state.health.inits.flatMap((seen) => {
+      const init = initOf({ sessionId: id, key: seen.eventKey });
+      return init ? { ...init, ...seen } : [];
+    });
     const latest = inits.at(-1);
     const { servers, transcript } = state.health;
     const setup = latest ? { inits, latest, servers } : transcript && setupFromTranscript(transcript);
@@ -49,7 +38,7 @@ export async function loadSetups(tx: Db, subjects: SessionWithHealth[]): Promise
 
 /** Loads, for each session, the last `init` of the sessions that started in its project in the month before it. */
 export async function loadBaselines(tx: Db, sessionIds: string[]): Promise<(sessionId: string) => Init[]> {
-  const rows = await tx.execute<InitKey & { of: string }>(sql`
+  const rows = await tx.execute<Record<keyof EventKey | 'of', string>>(sql`
     select ${sessions.id} as of, earlier.id as "sessionId", earlier.init_key as key
     from ${sessions}, lateral (
       select id, init_key from ${sessions} as other
@@ -65,5 +54,5 @@ export async function loadBaselines(tx: Db, sessionIds: string[]): Promise<(sess
     rows.map(({ sessionId, key }) => ({ sessionId, key })),
   );
   const bySession = groupBy(rows, (row) => row.of);
-  return (sessionId) => bySession.get(sessionId)?.flatMap(initOf) ?? [];
+  return (sessionId) => bySession.get(sessionId)?.flatMap((row) => initOf(row) ?? []) ?? [];
 }

@@ -1,0 +1,1 @@
+ALTER TABLE "event_chunks" ADD COLUMN "inits" json;
