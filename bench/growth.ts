@@ -17,6 +17,7 @@ const SUBAGENT_STEPS = 10;
 interface Run {
   session: Session;
   source: LiveSource;
+  turns: number;
 }
 
 interface Kind {
@@ -29,9 +30,16 @@ interface Kind {
 function sendSubagent(server: Server, { session }: Run, at: number, steps: number): Promise<number> {
   const agentId = randomUUID();
   const subagent = new Session(new Random(agentId), at, session.cli.project);
-  const log = subagent.cli.prompt('Look around') + Array.from({ length: steps }, () => subagent.step()).join('');
+  const log = Array.from({ length: steps }, () => subagent.step()).join('') + subagent.cli.answer('Done.');
   const transcript = asTranscript(log, subagent, { sessionId: session.cli.sessionId, isSidechain: true, agentId });
   return new LiveSource(agentId, 'file').send(server, transcript);
+}
+
+/** Sends a turn's result, and begins the next turn. */
+async function endTurn(server: Server, run: Run): Promise<number> {
+  const ms = await run.source.send(server, run.session.cli.result({ result_index: run.turns++ }));
+  await run.source.send(server, run.session.begin());
+  return ms;
 }
 
 const recently = ({ session }: Run): number => (session.clock as number) - 10 * MINUTE;
@@ -39,7 +47,8 @@ const halfway = ({ session }: Run): number => Math.round((STARTED_AT + (session.
 
 const KINDS: Record<string, Kind> = {
   'a call and its result': { rounds: 30, send: (server, { source, session }) => source.send(server, session.step()) },
-  'a turn’s result': { rounds: 15, send: (server, { source, session }) => source.send(server, session.cli.result({})) },
+  'the result of a turn as long as the session': { rounds: 1, send: endTurn },
+  'the result of a later turn': { rounds: 15, send: endTurn },
   'an event that is 10 minutes late': { rounds: 3, send: (server, run) => sendSubagent(server, run, recently(run), 0) },
   'a new subagent’s transcript': {
     rounds: 3,
@@ -58,8 +67,7 @@ export async function growth(harness: Harness): Promise<void> {
   for (const size of SIZES) {
     const [session, source] = [new Session(new Random(`of ${size}`), STARTED_AT), new LiveSource(`source ${size}`)];
     await source.send(server, session.begin() + Array.from({ length: size / 2 }, () => session.step()).join(''));
-    await source.send(server, session.cli.result({}));
-    runs.push({ session, source });
+    runs.push({ session, source, turns: 0 });
   }
   await database.sql`analyze`;
 

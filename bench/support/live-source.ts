@@ -29,8 +29,10 @@ export class LiveSource {
 
   /** Returns the time that the server took. */
   async send(server: Server, lines: string): Promise<number> {
+    const parts = this.partsOf(lines);
+    if (parts.length === 0) throw new Error('The lines gave no event.');
     let ms = 0;
-    for (const part of this.partsOf(lines)) ms += await sendParts(server, [part]);
+    for (const part of parts) ms += await sendParts(server, [part]);
     return ms;
   }
 }

@@ -13,6 +13,7 @@ import { simulateFleet } from './live';
 import { importLaptops, type LaptopAgent } from './people';
 import { Random } from './random';
 import { simulateRequests } from './requests';
+import { simulateGrowth } from './storage';
 import { setUpTeam } from './team';
 
 const PORTS = Array.from({ length: 20 }, (_, index) => 3000 + index);
@@ -56,6 +57,7 @@ export async function demo(
   await importHistory(agentOn, path.join(folder, 'logs'), random, Date.now());
   await importJobs(server.runtime.db, agentOn, new Random('jobs'), Date.now());
   await importLaptops(server.runtime.db, laptopAgent, path.join(folder, 'logs'), new Random('people'), Date.now());
+  await simulateGrowth(server.runtime.db, Date.now());
 
   const limitedLink = await setUpTeam(server.runtime);
   setMaxListeners(0, signal);

@@ -12,11 +12,12 @@ export const needsFullSettle = ({ before, change, project }: SessionUpdate): boo
   before.project !== project || before.state?.run?.subscription !== change.state.run?.subscription;
 
 /** Returns true if the batch only adds messages that no result has reported yet. */
-function addsUnreported({ meter }: SessionState, { usages, state }: SessionChanges): boolean {
-  // A stream's first message can stop a transcript's saved totals from counting.
+function addsUnreported({ meter }: SessionState, { usages, state }: SessionChanges, settlesByTurn: boolean): boolean {
+  // A stream's first message can stop a transcript's saved totals from counting, and a transcript's own first message
+  // ends settling by turn.
   const isUncovered = state.run
-    ? meter.seen.recentIds.length > 0 && state.meter.segment === meter.segment
-    : !state.transcript.hasSavedTotal;
+    ? (meter.seen.recentIds.length > 0 || settlesByTurn) && state.meter.segment === meter.segment
+    : !state.transcript.hasSavedTotal && !settlesByTurn;
   return isUncovered && usages.every((usage) => usage.segment === (state.run ? meter.segment : null));
 }
 
@@ -39,7 +40,7 @@ export function tailOf(update: SessionUpdate, { version }: PriceList): Tail | un
   if (isWhole || needsFullSettle(update) || before.priceVersion !== version) return undefined;
   const isEnough =
     reports.length === 0
-      ? addsUnreported(before.state, change)
+      ? addsUnreported(before.state, change, before.settlesByTurn)
       : before.settlesByTurn && addsTurns(before.state, change);
   if (!isEnough) return undefined;
   return {
