@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 // The limits only catch a hang. Speed is measured by the benchmarks.
 const LIMITS = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000, interval: 100 } } };
-const SLOW = { ...LIMITS, testTimeout: 600_000, hookTimeout: 600_000 };
+const COMMON = { ...LIMITS, setupFiles: 'test/support/each-file.ts' };
+const SLOW = { ...COMMON, testTimeout: 600_000, hookTimeout: 600_000 };
 const resolve = { alias: { '@': import.meta.dirname } };
 
 export default defineConfig({
@@ -11,7 +12,7 @@ export default defineConfig({
       {
         resolve,
         test: {
-          ...LIMITS,
+          ...COMMON,
           name: 'main',
           include: ['test/**/*.test.ts'],
           exclude: ['test/package/**', 'test/real-cli/**', 'test/ccusage/**'],
@@ -32,7 +33,9 @@ export default defineConfig({
     ],
     // Each run prints its seed. Setting the variable to that number repeats the run's order.
     sequence: { shuffle: true, seed: Number(process.env.RUNVIGIL_TEST_SEED ?? Date.now()) },
-    minWorkers: 2,
-    maxWorkers: 2,
+    isolate: false,
+    // Many tests wait for a server's loops, so two cores keep up with three workers.
+    minWorkers: 3,
+    maxWorkers: 3,
   },
 });

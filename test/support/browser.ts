@@ -6,7 +6,7 @@ let browser;
 
 /** A page in a profile of its own. `errors` collects what its scripts throw. */
 export async function openPage(link, options = {}) {
-  if (!browser) {
+  if (!browser?.isConnected()) {
     browser = await chromium.launch({
       executablePath: found.chromium,
       args: ['--disable-background-networking', '--disable-component-update'],

@@ -60,7 +60,7 @@ const BACKENDS = [
   {
     name: 'Postgres',
     isFound: found.postgresUrl,
-    open: async () => openPostgres(await newPostgresUrl(), migrateFully),
+    open: async () => openPostgres(await newPostgresUrl('template migrated'), migrateFully),
   },
 ];
 

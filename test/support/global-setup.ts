@@ -1,10 +1,18 @@
 import fs from 'node:fs';
+import connect from 'postgres';
 import { openEmbedded } from '@/db/embedded/open';
+import { openPostgres } from '@/db/postgres';
 import { findPostgres, startPostgres } from '@/scripts/postgres.js';
-import { embeddedOptions, findProgram, makeScratch } from './paths';
+import { embeddedOptions, findProgram, makeScratch, migrateFully } from './paths';
 
 const TOOLS = ['git', 'curl', 'openssl', 'nginx', 'pgbouncer', 'systemd-analyze'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+async function createPostgresTemplate(url) {
+  const admin = connect(url);
+  await admin`create database migrated`.finally(() => admin.end());
+  await (await openPostgres(url.replace(/postgres$/, 'migrated'), migrateFully)).close();
+}
 
 export default async function setUp({ provide }) {
   const binaries = findPostgres();
@@ -25,6 +33,7 @@ export default async function setUp({ provide }) {
   const template = makeScratch();
   await (await openEmbedded(embeddedOptions(template))).close();
   const postgres = binaries && (await startPostgres(binaries, { fsync: false }));
+  if (postgres) await createPostgresTemplate(postgres.url);
   provide('found', { template, chromium, tools, postgresUrl: postgres?.url });
 
   return () => {

@@ -15,3 +15,5 @@ export function nextUuid() {
     .digest('hex')
     .replace(/^(.{8})(.{4}).(.{3}).(.{3})/, '$1-$2-4$3-8$4-');
 }
+
+export const resetIds = () => counts.clear();

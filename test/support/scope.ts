@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { afterAll, inject } from 'vitest';
+import { inject } from 'vitest';
 import { makeScratch } from './paths';
 
 /** What the global set-up found on this machine. */
@@ -8,7 +8,7 @@ export const found = inject('found') ?? { tools: [] };
 const cleanUps = [];
 
 // A clean-up that fails must not skip the rest, or processes would be left running.
-async function cleanUpAll() {
+export async function cleanUpAll() {
   if (cleanUps.length === 0) return;
   try {
     await cleanUps.pop()();
@@ -16,7 +16,6 @@ async function cleanUpAll() {
     await cleanUpAll();
   }
 }
-afterAll(cleanUpAll);
 
 /** Runs when the test file is done, last in first out. */
 export const later = (cleanUp) => cleanUps.push(cleanUp);
