@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOptions, createAgent } from '../agent';
 import { warn } from '../errors';
-import { type JobOptions, newExecution } from '../host/execution';
+import { enclosingExecution, type JobOptions, newExecution } from '../host/execution';
 import type { Env } from '../host/home';
 import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
@@ -13,7 +13,7 @@ import { appendSummary, type SummaryOptions } from '../run/summary';
 export async function pipe(options: AgentOptions & JobOptions & SummaryOptions, env: Env): Promise<ExitStatus> {
   const [stdout, stderr] = [new Output(1), new Output(2)];
   const agent = createAgent(options, env, 'wrapper', stderr);
-  const execution = newExecution(agent, options, env);
+  const execution = enclosingExecution(options, env) ?? newExecution(agent, options, env);
   // A pipe may mix the output of several commands, so it is an execution only if it has a job.
   if (execution.job) agent.tags.execution = execution;
   const recorder = new Recorder(agent, env, { kind: 'pipe' });

@@ -12,7 +12,7 @@ import { patternVariables } from '../control/hook-variables';
 import { newMarker } from '../control/processes';
 import { RunApprovals } from '../control/run-approvals';
 import { UserError, warn } from '../errors';
-import { type JobOptions, newExecution } from '../host/execution';
+import { enclosingExecution, executionVariables, type JobOptions, newExecution } from '../host/execution';
 import type { Env } from '../host/home';
 import { type Child, startChild } from '../run/child';
 import { Output } from '../run/output';
@@ -104,8 +104,10 @@ export async function run(command: string, args: string[], options: RunOptions, 
 
   const [stdout, stderr, tail] = [new Output(1), new Output(2), new StderrTail()];
   const agent = createAgent(options, env, 'wrapper', stderr);
-  const execution = newExecution(agent, options, env);
-  const refusal = agent.post && (await budgetRefusal(agent.post, execution.project));
+  const own = newExecution(agent, options, env);
+  const enclosing = enclosingExecution(options, env);
+  const execution = enclosing ?? own;
+  const refusal = agent.post && (await budgetRefusal(agent.post, own.project));
   if (refusal) {
     warn(`The command was not started. ${refusal}`);
     agent.tags.execution = { ...execution, stoppedBy: 'budget' };
@@ -121,12 +123,14 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const child = startChild(command, invocation.args, {
     takeInput: takesInput && (poller !== undefined || approvals !== undefined || options.maxSilence !== undefined),
     marker: isStoppable ? newMarker() : undefined,
-    variables: { ...variables, ...approvals?.variables },
+    variables: { ...variables, ...executionVariables(execution), ...approvals?.variables },
   });
   recorder.pid = child.pid;
   const controller = new Controller(child, recorder, { ...options, takesInput, poller, approvals });
   const transcripts =
-    writesMessages || takesInput || child.pid === undefined ? undefined : new TranscriptRecorder(agent, env, child.pid);
+    writesMessages || takesInput || child.pid === undefined
+      ? undefined
+      : new TranscriptRecorder(agent, env, child.pid, poller?.hash);
   if (transcripts) transcripts.onMessage = (message) => controller.read(message);
   recorder.onMessage = (message) => {
     controller.read(message);
@@ -156,13 +160,15 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const ended = await child.ended;
   await controller.finish();
   await transcripts?.finish();
+  if (controller.firstStop) await transcripts?.noteStop(controller.firstStop.meta, controller.firstStop.at);
   const text = ended.fault ?? tail.scrubbed(agent.privacy.patterns);
   recorder.note({
     meta: { kind: 'exit', ...ended, fault: startFaultOf(ended, recorder, text ?? '') },
     content: { text },
   });
   const exit = 'code' in ended ? { exitCode: ended.code } : { signal: ended.signal };
-  agent.tags.execution = { ...execution, ...exit, stoppedBy: controller.stoppedBy };
+  // The script around this command may try it again, so only the script's own end decides its execution.
+  if (!enclosing) agent.tags.execution = { ...execution, ...exit, stoppedBy: controller.stoppedBy };
   const hasFailed = controller.hasHitLimit || !('code' in ended) || ended.code !== 0;
   const usePlaceholder = writesMessages || (hasFailed && !transcripts?.sawSession);
   recorder.needsNoPlaceholder = () => !usePlaceholder;

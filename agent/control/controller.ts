@@ -3,6 +3,7 @@ import { CLEAR_PROMPT, interruptLine, promptIn, promptLine } from '@/lib/stream/
 import { type Message, name } from '@/lib/stream/raw';
 import { COMMAND_TYPES, type ControlOutcome, MAX_MESSAGE_LENGTH, type RunLimit } from '@/lib/wire/control';
 import type { Command } from '@/lib/wire/control-poll';
+import type { MetaOf } from '@/lib/wire/meta';
 import { warn, warnOnce } from '../errors';
 import type { Child } from '../run/child';
 import type { Recorder } from '../run/recorder';
@@ -13,6 +14,8 @@ import { type RunLimitOptions, RunLimits } from './run-limits';
 import { SharedInput } from './shared-input';
 import { stopProcessTree } from './stop';
 import { TopicQueue } from './topic-queue';
+
+type Stop = MetaOf<'control'> & { action: 'stop' | RunLimit };
 
 export interface ControlOptions extends RunLimitOptions {
   allowControl?: boolean;
@@ -29,7 +32,8 @@ function promptsOf({ type, text }: Command): string[] {
 /** Acts on the running command: it carries out commands from the dashboard, if allowed, and enforces the run limits. */
 export class Controller {
   readonly limits: RunLimits;
-  stoppedBy?: 'stop' | RunLimit;
+  /** This records the first stop, if there was one. */
+  firstStop?: { meta: Stop; at: number };
   private readonly cost?: { meter: CostMeter; limitUsd: number };
   private readonly input?: SharedInput;
   private readonly approvals?: RunApprovals;
@@ -75,6 +79,10 @@ export class Controller {
     this.countCost(message);
   }
 
+  get stoppedBy(): Stop['action'] | undefined {
+    return this.firstStop?.meta.action;
+  }
+
   get hasHitLimit(): boolean {
     return this.stoppedBy !== undefined && this.stoppedBy !== 'stop';
   }
@@ -105,9 +113,9 @@ export class Controller {
     );
   }
 
-  private stop(by: 'stop' | RunLimit): void {
+  private stop(meta: Stop): void {
     const { pid, marker } = this.child;
-    this.stoppedBy ??= by;
+    this.firstStop ??= { meta, at: Date.now() };
     this.limits.cancel();
     if (pid !== undefined) this.stopping ??= stopProcessTree(pid, marker, () => !this.exited.signal.aborted);
   }
@@ -117,14 +125,15 @@ export class Controller {
     warn(
       `Stopping the command: ${action === 'max_silence' ? `it has been silent for ${limit} (--max-silence)` : `it has run for ${limit} (--max-duration)`}.`,
     );
-    this.recorder.note({ meta: { kind: 'control', action, outcome: 'done', limitMs } });
-    this.stop(action);
+    const meta: Stop = { kind: 'control', action, outcome: 'done', limitMs };
+    this.recorder.note({ meta });
+    this.stop(meta);
   }
 
   private countCost(message: Message): void {
     if (!this.cost) return;
     const { meter, limitUsd } = this.cost;
-    meter.read(message);
+    meter.read(message, Date.now());
     // The stop is deferred, so that it is recorded after the events that are being read now.
     if (meter.usd > limitUsd) queueMicrotask(() => this.stopAtCost(meter.usd, limitUsd));
   }
@@ -132,8 +141,9 @@ export class Controller {
   private stopAtCost(usd: number, limitUsd: number): void {
     if (this.stoppedBy) return;
     warn(`Stopping the command: it has spent ${formatUsd(usd)}, and its limit is ${formatUsd(limitUsd)} (--max-cost).`);
-    this.recorder.note({ meta: { kind: 'control', action: 'max_cost', outcome: 'done', limitUsd } });
-    this.stop('max_cost');
+    const meta: Stop = { kind: 'control', action: 'max_cost', outcome: 'done', limitUsd };
+    this.recorder.note({ meta });
+    this.stop(meta);
   }
 
   private handleCommand(given: Partial<Command>, ageMs: number): void {
@@ -154,7 +164,7 @@ export class Controller {
   private execute(command: Command): ControlOutcome {
     if (command.type === 'stop') {
       if (!this.stopping) warn('Stopping the command, as asked from the dashboard.');
-      this.stop('stop');
+      this.stop({ kind: 'control', action: 'stop', outcome: 'done', commandId: command.id });
       return 'done';
     }
     const lines =

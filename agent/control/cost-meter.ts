@@ -16,12 +16,14 @@ interface Response {
 }
 
 interface SessionCost {
-  /** The responses that no result has reported yet, by message id. */
+  /** The responses that no result has reported yet, by their keys. */
   open: Map<string, Response>;
   model?: string;
   wasCompacted?: boolean;
   /** The CLI's running total at the session's last result. */
   totalUsd?: number;
+  /** This is when that result was read. */
+  reportedAt?: number;
 }
 
 const costOf = (totals: ModelTotal[]): number => sum(totals.map(({ costUsd = 0 }) => costUsd));
@@ -60,40 +62,44 @@ function shareOf(session: SessionCost, result: MetaOf<'result'>): number {
 export class CostMeter {
   usd = 0;
   private readonly sessions = new Map<string | undefined, SessionCost>();
-  private readonly reportedIds = new Set<string>();
+  /** This holds the keys of all responses, because a fork's transcript repeats those of its parent. */
+  private readonly countedKeys = new Set<string>();
 
   constructor(
     private readonly startedAt: number,
     private readonly onUnpriced: (model: string) => void,
   ) {}
 
-  read(message: Message): void {
+  read(message: Message, now: number): void {
     const { origin, sessionId, stamp = this.startedAt, subagent } = envelopeOf(message);
-    // The transcript of a resumed session begins with what earlier commands spent.
-    if (origin === 'transcript' && stamp < this.startedAt) return;
-    const meta = translate(message)?.meta;
     const session: SessionCost = this.sessions.get(sessionId) ?? { open: new Map() };
+    // A transcript holds what earlier commands spent, and may be read after a result that includes its rows.
+    if (origin === 'transcript' && stamp < (session.reportedAt ?? this.startedAt)) return;
+    const meta = translate(message)?.meta;
     this.sessions.set(sessionId, session);
     if (meta?.kind === 'assistant') this.readResponse(session, meta, subagent !== undefined);
     if (meta?.kind === 'compaction') session.wasCompacted = true;
     if (meta?.kind !== 'result') return;
 
     this.usd += shareOf(session, meta) - sum([...session.open.values()].map(({ usd }) => usd));
-    for (const id of session.open.keys()) this.reportedIds.add(id);
-    this.sessions.set(sessionId, { open: new Map(), totalUsd: meta.totalUsd || session.totalUsd });
+    this.sessions.set(sessionId, { open: new Map(), totalUsd: meta.totalUsd || session.totalUsd, reportedAt: now });
   }
 
   private readResponse(session: SessionCost, meta: MetaOf<'assistant'>, isSubagent: boolean): void {
     const { messageId, model, usage } = meta;
-    if (!messageId || !model || !usage || this.reportedIds.has(messageId)) return;
+    if (!messageId || !model || !usage) return;
     if (!isSubagent) session.model = model;
     const promptTokens = promptSize(usage.tokens);
+    // Some gateways give every response the same id, but each request has a longer prompt than the one before.
+    const key = `${messageId} ${promptTokens}`;
+    if (this.countedKeys.has(key) && !session.open.has(key)) return;
+    this.countedKeys.add(key);
     const priced = listUsd(model, usage, promptTokens);
     if (priced === undefined) this.onUnpriced(model);
     // A response repeats its usage with each of its blocks.
-    const before = session.open.get(messageId)?.usd ?? 0;
+    const before = session.open.get(key)?.usd ?? 0;
     const usd = Math.max(before, priced ?? 0);
-    session.open.set(messageId, { usd, promptTokens, isSubagent });
+    session.open.set(key, { usd, promptTokens, isSubagent });
     this.usd += usd - before;
   }
 }

@@ -72,8 +72,8 @@ export class Recorder {
       ciUrl: ci?.url,
       skippedLines: this.reader.skippedLines,
     }));
-    // A script may be silent for a long time, and its job must not count as missed meanwhile.
-    if (agent.tags.execution?.job) this.shipper.announce();
+    // A script may be silent for a long time. Its job must not count as missed meanwhile, and a stop must find it.
+    if (agent.tags.execution?.job || controlHash) this.shipper.announce();
   }
 
   get sawSession(): boolean {

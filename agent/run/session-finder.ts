@@ -11,6 +11,8 @@ export interface RunningSession extends SessionFile {
   startedAt: number;
   pid: number;
   configFolder: string;
+  /** A nested `runvigil run` started it, and records it with its own settings. */
+  isNested: boolean;
 }
 
 const IS_LINUX = process.platform === 'linux';
@@ -44,8 +46,7 @@ function settingsOf({ pid }: Process): { configFolder: string; runPid?: string }
  */
 export class SessionFinder {
   private tree: Process[] = [];
-  /** This is the tree without the commands of nested `runvigil run`s, which record them with their own settings. */
-  private own: Process[] = [];
+  private nested: Process[] = [];
   private readonly defaultFolder: string;
   private folders: string[];
   private files = new Set<string>();
@@ -84,7 +85,7 @@ export class SessionFinder {
     // The periodic scan finds the config folders that a script sets for itself.
     const isDue = IS_LINUX && performance.now() >= this.nextScanAt;
     if (isDue || [...this.files].some((file) => !before.has(file))) this.scan();
-    return this.folders.flatMap((folder) => this.own.flatMap((member) => this.sessionOf(member, folder) ?? []));
+    return this.folders.flatMap((folder) => this.tree.flatMap((member) => this.sessionOf(member, folder) ?? []));
   }
 
   private sessionOf({ pid, startedAt }: Process, configFolder: string): RunningSession | undefined {
@@ -94,7 +95,13 @@ export class SessionFinder {
     if (!found?.startedAt || found.startedAt < this.startedAt) return undefined;
     return IS_LINUX && found.processStart !== startedAt
       ? undefined
-      : { ...found, startedAt: found.startedAt, pid, configFolder };
+      : {
+          ...found,
+          startedAt: found.startedAt,
+          pid,
+          configFolder,
+          isNested: this.nested.some((member) => member.pid === pid),
+        };
   }
 
   private scan(): void {
@@ -104,11 +111,10 @@ export class SessionFinder {
     this.tree = processTreeOf([...this.tree, ...command], all);
 
     const members = this.tree.map((member) => ({ ...member, ...settingsOf(member) }));
-    const nested = processTreeOf(
+    this.nested = processTreeOf(
       members.filter(({ runPid }) => runPid && runPid !== String(process.pid)),
       all,
     );
-    this.own = this.tree.filter((member) => !nested.includes(member));
     const inUse = new Set([this.defaultFolder, ...members.flatMap(({ configFolder }) => configFolder ?? [])]);
     this.folders = [...new Set([...inUse, ...this.folders])].slice(0, inUse.size + REMEMBERED_FOLDERS);
 

@@ -5,6 +5,7 @@ import { isInit } from '@/lib/stream/pace';
 import { type Message, sessionIdOf } from '@/lib/stream/raw';
 import { type Checkpoint, StreamReader } from '@/lib/stream/reader';
 import type { WireEvent } from '@/lib/wire/event';
+import type { MetaOf } from '@/lib/wire/meta';
 import type { Agent } from '../agent';
 import { pause } from '../delivery/backoff';
 import { Shipper } from '../delivery/shipper';
@@ -23,6 +24,9 @@ const READ_AFTER_MS = 1500;
 
 /** The CLI may still write to its transcript after it has removed its process file. */
 const KEEP_READING_MS = 5000;
+
+/** The finder reports a running session several times within this time. */
+const RUNNING_IF_SEEN_MS = 500;
 
 interface Followed extends RunningSession {
   seenAt: number;
@@ -68,6 +72,7 @@ export class TranscriptRecorder {
     private readonly agent: Agent,
     private readonly env: Env,
     commandPid: number,
+    private readonly controlHash?: string,
   ) {
     this.finder = new SessionFinder(commandPid, env, this.startedAt, (running) => this.follow(running));
     this.reading = this.readUntilStopped();
@@ -88,6 +93,15 @@ export class TranscriptRecorder {
     this.stopped.abort();
     await this.reading;
     for (const session of this.followed.values()) await this.readSession(session);
+  }
+
+  /** A transcript does not say that Runvigil stopped its run, so this tells the sessions that were running at `at`. */
+  async noteStop(meta: MetaOf<'control'>, at: number): Promise<void> {
+    for (const { transcript, seenAt, isNested, sessionId } of this.followed.values()) {
+      const from = transcript && this.checkpoints.get(transcript);
+      if (!from || isNested || seenAt < at - RUNNING_IF_SEEN_MS) continue;
+      await this.ship(this.readerFrom(from).insert({ meta }, `stop-${this.sourceId}-${sessionId}`, Date.now()));
+    }
   }
 
   async close(): Promise<void> {
@@ -125,20 +139,25 @@ export class TranscriptRecorder {
     if (!session.transcript) return;
     // The main transcript is read last, because its last row is a total that includes the subagents.
     for (const file of [...subagentTranscriptsOf(session.transcript), session.transcript])
-      await this.readFile(file).catch((error) => this.warnOnce(`Cannot read ${file}: ${messageOf(error)}`));
+      await this.readFile(file, session).catch((error) => this.warnOnce(`Cannot read ${file}: ${messageOf(error)}`));
   }
 
-  private async readFile(file: string): Promise<void> {
+  private readerFrom(from: Checkpoint | undefined): StreamReader {
+    const { privacy, project } = this.agent;
+    return new StreamReader({ privacy, locate: locator({ project }) }, from);
+  }
+
+  /** A nested run's rows are not sent, but count toward this command's limits. */
+  private async readFile(file: string, { isNested }: Followed): Promise<void> {
     const from = this.checkpoints.get(file);
     const start = from?.offset ?? 0;
     if ((statOf(file)?.size ?? 0) <= start) return;
-    const { privacy, project } = this.agent;
-    const reader = new StreamReader({ privacy, locate: locator({ project }) }, from);
+    const reader = this.readerFrom(from);
     reader.onMessage = this.onMessage;
     const backdater = new Backdater();
-    for await (const chunk of fs.createReadStream(file, { start }))
-      await this.ship(backdater.apply(reader.push(chunk, Date.now())));
-    await this.ship(backdater.apply(reader.pause(Date.now())));
+    const ship = (events: WireEvent[]): Promise<void> => this.ship(isNested ? [] : backdater.apply(events));
+    for await (const chunk of fs.createReadStream(file, { start })) await ship(reader.push(chunk, Date.now()));
+    await ship(reader.pause(Date.now()));
     this.skippedLines += reader.checkpoint.skippedLines - (from?.skippedLines ?? 0);
     this.checkpoints.set(file, reader.checkpoint);
   }
@@ -156,6 +175,7 @@ export class TranscriptRecorder {
       ...tags,
       id: this.sourceId,
       kind: 'child',
+      controlHash: this.controlHash,
       history: false,
       historyBefore: this.startedAt,
       ciUrl: detectCi(this.env)?.url,

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { and, eq, or } from 'drizzle-orm';
+import { and, eq, isNotNull, or } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
@@ -79,6 +79,19 @@ export function presentCommand(
   };
 }
 
+/** A script's transcripts are a source of their own. It has the secret of the script's source, which takes the commands. */
+async function pollingSourceId(
+  db: Db,
+  { id, pid, executionId, controlHash }: typeof sources.$inferSelect,
+): Promise<string> {
+  if (pid !== null || executionId === null || controlHash === null) return id;
+  const [script] = await db
+    .select({ id: sources.id })
+    .from(sources)
+    .where(and(eq(sources.executionId, executionId), eq(sources.controlHash, controlHash), isNotNull(sources.pid)));
+  return script?.id ?? id;
+}
+
 async function runOf(
   db: Db,
   sessionId: string,
@@ -123,7 +136,7 @@ export async function sendCommand(
   if (!(await allowedCommands(db, source, sessionId)).includes(type)) throw refusal(explainRefusal(source, sessionId));
   const row = {
     id,
-    sourceId: source.id,
+    sourceId: await pollingSourceId(db, source),
     type,
     text: (type === 'message' || type === 'new_topic') && text?.trim() ? text : null,
     answers: null,
@@ -136,7 +149,7 @@ export async function sendCommand(
     outcome: null,
   };
   await db.insert(commands).values(row).onConflictDoNothing();
-  return { command: presentCommand(row, now), sourceId: source.id };
+  return { command: presentCommand(row, now), sourceId: row.sourceId };
 }
 
 /** Lists the commands and answers that were sent from the session, or to its latest run from another session. */
@@ -151,7 +164,7 @@ export async function listCommands(
   const rows = await db
     .select()
     .from(commands)
-    .where(and(or(eq(commands.sourceId, source.id), eq(commands.sessionId, sessionId)), after))
+    .where(and(or(eq(commands.sourceId, await pollingSourceId(db, source)), eq(commands.sessionId, sessionId)), after))
     .orderBy(...order)
     .limit(limit + 1);
   return pageOf(

@@ -8,9 +8,11 @@ import { AppError, notFound } from '@/lib/base/errors';
 /** Returns the ids of the execution's sources that are running and take commands. */
 export async function stoppableSources(db: Db, executionId: string): Promise<string[]> {
   const found = await db
-    .select({ id: sources.id })
+    .selectDistinctOn([sources.controlHash], { id: sources.id })
     .from(sources)
-    .where(and(eq(sources.executionId, executionId), not(sources.ended), isNotNull(sources.controlHash)));
+    .where(and(eq(sources.executionId, executionId), not(sources.ended), isNotNull(sources.controlHash)))
+    // A script's transcripts share its secret, and have no process id.
+    .orderBy(sources.controlHash, sources.pid);
   return found.map(({ id }) => id);
 }
 

@@ -22,6 +22,9 @@ declare module '@/db/json' {
 /** The problems are found among this many of the latest executions. */
 export const HISTORY_LENGTH = 30;
 
+/** A CI attempt looks as if it had ended between two of its steps, so its next step is awaited for this long. */
+export const NEXT_CI_STEP_MS = 2 * MINUTE;
+
 const FEWEST_IN_BASELINE = 10;
 export const RECENT_SUCCESSES = 3;
 export const RECENT_ENDS = 5;

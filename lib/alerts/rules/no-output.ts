@@ -1,11 +1,8 @@
-import { MINUTE } from '@/lib/base/time';
+import { NEXT_CI_STEP_MS } from '@/lib/jobs/problems';
 import type { Expectation } from '@/lib/jobs/settings';
 import { loadProblems } from '@/lib/jobs/store/jobs';
 import { defineRule } from '../rule';
 import { aboutJob, closeAfterLastExecution, whileRecent } from './shared/job';
-
-/** A CI attempt looks as if it had ended between two of its steps, and the next step may be the one that commits. */
-const NEXT_CI_STEP_MS = 2 * MINUTE;
 
 const WITHOUT: Record<Expectation, string> = {
   change: 'changing anything',

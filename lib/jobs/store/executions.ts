@@ -18,7 +18,7 @@ export interface ReportedExecution {
 const inLockOrder = <Row>(rows: Row[], keyOf: (row: Row) => string): Row[] =>
   mergeBy(rows, keyOf, (first) => first).sort((a, b) => byText(keyOf(a), keyOf(b)));
 
-/** Stores executions that have begun or ended, creates their jobs if need be, and has those jobs reviewed. */
+/** Stores executions that have begun, come back or ended, creates their jobs if need be, and has those jobs reviewed. */
 export async function storeExecutions(
   tx: Db,
   reported: ReportedExecution[],

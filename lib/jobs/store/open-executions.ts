@@ -28,8 +28,12 @@ export type OpenRun = {
 
 export const recentFrom = (now: number): number => quarterOf(now) - QUARTER_MS;
 
-const openIds = (now: number): SQL => sql`select distinct execution_id from ${sources}
-  where execution_id is not null and not ended and not history and heard_at > ${toIso(now - PROCESS_LOST_AFTER_MS)}`;
+/** Nearly every execution has one run. Those are left out first, because the rules ask every second. */
+const openIds = (now: number): SQL => sql`select execution_id from (
+    select distinct execution_id from ${sources}
+    where execution_id is not null and not ended and not history and heard_at > ${toIso(now - PROCESS_LOST_AFTER_MS)}
+  ) as heard
+  where exists (select from ${sources} ${JOIN_RUNS} where ${sources.executionId} = heard.execution_id offset 1)`;
 
 /** A loop that is long enough to alert shows within this many of its latest runs. */
 const RUNS_WITH_STREAKS = 20;
@@ -44,12 +48,12 @@ export async function loadOpenExecutions(db: Db, now: number): Promise<OpenRun[]
         case when ${sessions.lastEventAt} < ${toIso(recentFrom(now))} then 0 else (
           select coalesce(sum(${spend.costNanos}), 0) from ${SPEND_OF_RUN} and ${spend.quarter} >= ${toIso(recentFrom(now))}
         ) end::float8 as "recentNanos",
-        case when ${sessions.longestStreak} > 0 and run.outcome is null and count(*) over () > 1
+        case when ${sessions.longestStreak} > 0 and run.outcome is null
           and row_number() over (order by run.started_at desc) <= ${RUNS_WITH_STREAKS}
         then (select state -> 'symptoms' -> 'streaks' from ${sessionStates} where session_id = run.session_id) end as streaks
       from ${sources} join ${hosts} on ${hosts.id} = ${sources.hostId} ${JOIN_RUNS}
       where ${sources.executionId} = open.execution_id
     ) as of_execution
     order by "startedAt" desc, "sessionId"`);
-  return [...groupBy(rows, ({ executionId }) => executionId).values()].filter((runs) => runs.length > 1);
+  return [...groupBy(rows, ({ executionId }) => executionId).values()];
 }

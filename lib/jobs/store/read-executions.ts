@@ -22,6 +22,9 @@ export interface Execution extends ExecutionOutcome {
   startedAt: number;
   host: string;
   ciUrl: string | null;
+  /** This is when one of its agents was last heard. */
+  heardAt: number;
+  hasEndedCommand: boolean;
   /** These are in the order in which they started. */
   sessionIds: string[];
   /** One of its runs ended in a way that raises an alert about its session. */
@@ -70,6 +73,8 @@ function executionOf(row: Row, time: ServerTime): Execution {
     startedAt,
     host,
     ciUrl,
+    heardAt: Math.max(...commands.map(({ heardAt }) => heardAt)),
+    hasEndedCommand: commands.some(({ ended }) => ended),
     ...outcomeOfExecution(commands, lastStatus, time),
     sessionIds: distinctValues(row.sessionIds ?? []),
     hasSessionAlert: lastStatus === 'failed' || lastStatus === 'lost' || row.wasStopped === true,

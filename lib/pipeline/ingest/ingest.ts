@@ -73,7 +73,9 @@ export async function storeInTransaction(
     ),
   );
   for (const batch of batches) await setAsideParts(tx, batch, batch.failedParts, time.now);
-  const changedExecutions = executions.filter(({ sourceId }) => begunOrEnded.includes(sourceId));
+  // An execution that was lost is running again once its agent is heard.
+  const changedSources = new Set([...begunOrEnded, ...needingReview]);
+  const changedExecutions = executions.filter(({ sourceId }) => changedSources.has(sourceId));
   await storeExecutions(tx, changedExecutions, settings, time.now);
   const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
   const changed = await runIngestStages(tx, sessions, received, settings, time);

@@ -58,5 +58,5 @@ export function foldTranscriptWork(work: Work, event: SessionEvent, isUnattended
       : isPrompt
         ? undefined
         : work.announcedEnding;
-  return { ...foldWork(isPrompt ? { ...work, calls: [] } : work, event), announcedEnding, hasExited };
+  return { ...foldWork(isPrompt ? { ...work, calls: [], stop: undefined } : work, event), announcedEnding, hasExited };
 }

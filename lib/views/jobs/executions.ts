@@ -74,9 +74,32 @@ async function present(db: Db, found: Execution[]): Promise<ExecutionSummary[]> 
     found.flatMap(({ sessionIds }) => sessionIds.slice(-1)),
   );
   return found.map((execution) => {
-    const { reason, startedAt, endedAt, hasSessionAlert: _alert, isOutputKnown: _known, ...rest } = execution;
+    const {
+      id,
+      project,
+      job,
+      status,
+      reason,
+      startedAt,
+      endedAt,
+      host,
+      ciUrl,
+      sessionIds,
+      costUsd,
+      estimated,
+      output,
+    } = execution;
     return {
-      ...rest,
+      id,
+      project,
+      job,
+      status,
+      host,
+      ciUrl,
+      sessionIds,
+      costUsd,
+      estimated,
+      output,
       reason: reason ? describeExecutionReason(reason) : null,
       startedAt: toIso(startedAt),
       endedAt: toIsoOrNull(endedAt),

@@ -219,6 +219,32 @@ describe.skipIf(process.platform !== 'linux')('a script that calls a plain claud
     expect(sessions.map(({ id }) => id).sort()).toEqual([first.id, second.id].sort());
     expect(sessions.map(({ costUsd }) => costUsd)).toEqual([first.billed.costUsd, second.billed.costUsd]);
   });
+
+  test('is stopped from its session, which then says so', async () => {
+    const run = replay('2.1.358/tools');
+    const cli = transcriptWriter({ ...run, transcripts: [run.transcripts[0].slice(0, 6)] });
+    const agent = server.host()('run', '--allow-control', '--', 'sh', '-c', `${cli}; echo next`);
+    await server.becomes(run.id, 'running');
+    const stop = { method: 'POST', json: { type: 'stop' } };
+    expect(await server.api(`/sessions/${run.id}/commands`, stop)).toMatchObject({ type: 'stop' });
+    await expect.poll(agent.isRunning).toBe(false);
+    expect((await agent.exited).stdout).toBe('ready\n');
+    expect((await server.becomes(run.id, 'interrupted')).reason).toBe('Stopped from the dashboard');
+  });
+
+  test('has the runs of a nested agent in its execution, and counts them toward its --max-cost', async () => {
+    const run = replay('2.1.358/tools');
+    // Rows from before the command began are taken for what an earlier one spent.
+    const timestamp = new Date(Date.now() + 60_000).toISOString();
+    const cli = transcriptWriter({ ...run, transcripts: [run.transcripts[0].map((row) => ({ ...row, timestamp }))] });
+    const nested = [process.execPath, CLI, 'run', '--', cli];
+    const agent = server.host()('run', '--project', 'nested', '--job', 'loop', '--max-cost', '0.001', '--', ...nested);
+    await expect.poll(agent.isRunning).toBe(false);
+    expect((await agent.exited).code).toBe(124);
+    expect((await server.api('/projects/nested/jobs/loop/executions')).items).toMatchObject([
+      { sessionIds: expect.arrayContaining([run.id]), reason: 'It was stopped by `--max-cost`' },
+    ]);
+  });
 });
 
 test('a claude that is slow to start shows as starting, until its session takes that place', async () => {

@@ -4,9 +4,9 @@ import { sum } from '@/lib/base/collections';
 import { init, reply, result, row } from '../../support/messages';
 import { recording } from '../../support/recordings';
 
-function metered(messages, { startedAt = 0, onUnpriced = vi.fn() } = {}) {
+function metered(messages, { startedAt = 0, now = startedAt, onUnpriced = vi.fn() } = {}) {
   const meter = new CostMeter(startedAt, onUnpriced);
-  for (const message of messages) meter.read(message);
+  for (const message of messages) meter.read(message, now);
   return meter.usd;
 }
 
@@ -43,4 +43,19 @@ test('a model with no price is named, and counts at its result', () => {
   const onUnpriced = vi.fn();
   expect(metered([dollar({ model: 'mystery' }), result({ total_cost_usd: 7 })], { onUnpriced })).toBe(7);
   expect(onUnpriced).toHaveBeenCalledWith('mystery');
+});
+
+test('a transcript that is read after its run’s result adds only what came later', () => {
+  const [reported, later] = ['2026-01-01', '2026-01-03'].map((day) => row(dollar({ timestamp: `${day}T00:00:00Z` })));
+  expect(metered([result({ total_cost_usd: 1 }), reported, later], { now: Date.parse('2026-01-02') })).toBe(2);
+});
+
+test('a fork’s copy of a response does not count again', () => {
+  const original = row(dollar());
+  expect(metered([original, { ...original, sessionId: 'fork' }])).toBe(1);
+});
+
+test('responses that a gateway gives one id each count', () => {
+  const responses = [1, 2, 3].map((dollars) => reply({ id: 'relay', used: { input: dollars * 25_000, output: 0 } }));
+  expect(metered(responses)).toBeCloseTo(0.6, 6);
 });

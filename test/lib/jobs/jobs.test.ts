@@ -35,9 +35,9 @@ onBothDatabases((context) => {
   const said = async (elapsed) => (await timeline.at(elapsed)).map(({ what }) => what);
 
   /** Starts a command, and writes its runs a second apart. */
-  async function begin(runs, { project = 'shop', ...fields } = {}) {
+  async function begin(runs, { project = 'shop', ciUrl, ...fields } = {}) {
     const execution = { id: nextUuid(), job: 'nightly', project, startedAt: timeline.now, ...fields };
-    const source = liveSource(context.db, { project, execution });
+    const source = liveSource(context.db, { project, execution, ciUrl });
     await source.beat(timeline.now);
     for (const run of runs) {
       timeline.now += SECOND;
@@ -81,6 +81,47 @@ onBothDatabases((context) => {
       await begin([]);
       expect(await timeline.kindsAt(5 * MINUTE - SECOND)).toEqual([]);
       expect([await timeline.kindsAt(6 * MINUTE), (await executions())[0].status]).toEqual([['job_failed'], 'lost']);
+    });
+
+    test('that was lost is running again, and its alert ends, once its agent is heard', async () => {
+      const execution = { id: 'cut off', job: 'nightly', project: 'shop', startedAt: timeline.now };
+      const source = liveSource(context.db, { execution });
+      await source.beat(timeline.now);
+      expect(await timeline.kindsAt(6 * MINUTE)).toEqual(['job_failed']);
+      await source.beat(timeline.now);
+      expect(await timeline.kindsAt(7 * MINUTE)).toEqual([]);
+    });
+
+    test('that was lost keeps its alert over a restart of the server', async () => {
+      await save({ everySeconds: 3600, graceSeconds: 0 });
+      await begin([]);
+      const [{ id }] = await timeline.at(6 * MINUTE);
+      timeline.listeningSince = timeline.start + 2 * HOUR;
+      expect([await timeline.at(2 * HOUR), await timeline.at(2 * HOUR + 6 * MINUTE)]).toMatchObject([
+        [{ id }],
+        [{ id }],
+      ]);
+    });
+
+    test('in CI neither resolves nor repeats an alert between its steps', async () => {
+      const attempt = (id) => ({ id, ciUrl: `https://ci.example/${id}` });
+      await execute([], { exitCode: 1 }, attempt('first'));
+      const [{ id }] = await timeline.at(HOUR);
+      await execute([], undefined, attempt('second'));
+      expect(await timeline.at(HOUR + MINUTE)).toMatchObject([{ id }]);
+      expect(await timeline.at(HOUR + 2 * MINUTE)).toEqual([]);
+      const endLateStep = await begin([], attempt('second'));
+      expect(await timeline.at(HOUR + 3 * MINUTE)).toEqual([]);
+      await endLateStep({ exitCode: 1 });
+      const [failure] = await timeline.at(HOUR + 4 * MINUTE);
+      await begin([], attempt('second'));
+      expect(await timeline.at(HOUR + 5 * MINUTE)).toMatchObject([{ id: failure.id, kind: 'job_failed' }]);
+    });
+
+    test('in CI has no_output only once no further step has come', async () => {
+      await save({ expect: 'commit' });
+      await execute([], undefined, { ciUrl: 'https://ci.example/1' });
+      expect([await timeline.kindsAt(MINUTE), await timeline.kindsAt(2 * MINUTE)]).toEqual([[], ['no_output']]);
     });
 
     test('holds every step of one CI attempt', async () => {

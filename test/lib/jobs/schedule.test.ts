@@ -13,11 +13,12 @@ test.each([
   ['expects nothing at a time that the clocks skip', '30 2 * * *', '2027-03-27T00:00Z', ['03-27T01:30', '03-29T00:30']],
   ['expects one start at a time that comes twice', '30 2 * * *', '2027-10-30T12:00Z', ['10-31T00:30', '11-01T01:30']],
   [
-    'goes on hourly through the hour that comes twice',
-    '0 * * * *',
-    '2027-10-30T23:10Z',
-    ['10-31T00:00', '10-31T01:00'],
+    'does not expect that time again after a start at it',
+    '30 2 * * *',
+    '2027-10-31T00:30:05Z',
+    ['11-01T01:30', '11-02T01:30'],
   ],
+  ['goes on after the hour that comes twice', '* * * * *', '2027-10-31T00:58:30Z', ['10-31T00:59', '10-31T02:00']],
 ])('a cron schedule %s', (_what, cron, after, times) => {
   expect(cronTimes(cron, BERLIN, at(after), 2).map((time) => toIso(time).slice(5, 16))).toEqual(times);
 });
