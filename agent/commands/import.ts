@@ -5,6 +5,7 @@ import { type AgentOptions, createAgent } from '../agent';
 import { withRetries } from '../delivery/backoff';
 import { Batcher } from '../delivery/batcher';
 import { warnIfRejected } from '../delivery/client';
+import { InFlightBatches } from '../delivery/in-flight';
 import { messageOf, warnOnce } from '../errors';
 import { importFile } from '../files/import-file';
 import { Progress } from '../files/progress';
@@ -62,13 +63,8 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
       `Importing: ${formatCount(totals.done)} of ${plural(inputs.length, 'file')}, ${plural(totals.events, 'event')}`,
     );
   };
-  // The next batch is read while the server stores this one. Only one is in flight, so they arrive in order.
-  let sending = Promise.resolve();
-  const batcher = new Batcher(async (parts) => {
-    await sending;
-    sending = send(parts);
-    sending.catch(() => undefined);
-  });
+  const inFlight = new InFlightBatches(send);
+  const batcher = new Batcher((parts) => inFlight.add(parts));
 
   try {
     for (const { file, named } of inputs) {
@@ -81,7 +77,7 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
       totals.skippedLines += hasEvents ? skippedLines : 0;
     }
     await batcher.flush();
-    await sending;
+    await inFlight.finish();
   } finally {
     progress.clear();
   }

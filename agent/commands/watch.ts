@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Part, Receipt } from '@/lib/wire/batch';
 import { type AgentOptions, createAgent } from '../agent';
 import { delayAfter, pause } from '../delivery/backoff';
 import { warnIfRejected } from '../delivery/client';
@@ -10,6 +9,7 @@ import { type Env, transcriptsFolder } from '../host/home';
 import { keepMemorySmall } from '../host/memory';
 import { Finder } from '../watch/finder';
 import { OffsetStore } from '../watch/offsets';
+import type { Send } from '../watch/restore-detector';
 import { Watcher } from '../watch/watcher';
 
 const ROUND_INTERVAL_MS = 1000;
@@ -27,8 +27,8 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
     'standalone',
   );
   const warnOfRejection = warnOnce();
-  const send = async (parts: Part[]): Promise<Receipt> => {
-    const receipt = await agent.client.send(parts, signal);
+  const send: Send = async (parts, delivered) => {
+    const receipt = await agent.client.send(parts, { signal, delivered });
     warnIfRejected(receipt, warnOfRejection);
     return receipt;
   };

@@ -79,7 +79,7 @@ export class Approval {
     const { outcome, commandId, decision } = this.result;
     if (decision) onDecision(decision);
     const end = observer.end({ meta: { kind: 'wait_end', id, outcome, commandId } }, Math.max(askedAt, Date.now()));
-    await agent.client.sendOrFail([end], AbortSignal.timeout(REPORT_TIMEOUT_MS)).catch(() => undefined);
+    await agent.client.sendOrFail([end], { signal: AbortSignal.timeout(REPORT_TIMEOUT_MS) }).catch(() => undefined);
   }
 
   private settle(result: Settled): void {
@@ -109,10 +109,9 @@ export class Approval {
       if (limitMs <= 0) return this.cancel('withdrawn');
       let delayMs = HEARTBEAT_MS;
       try {
-        const { atRest, rejected } = await this.agent.client.sendOrFail(
-          [next],
-          AbortSignal.any([signal, AbortSignal.timeout(limitMs)]),
-        );
+        const { atRest, rejected } = await this.agent.client.sendOrFail([next], {
+          signal: AbortSignal.any([signal, AbortSignal.timeout(limitMs)]),
+        });
         // The first reply is ignored, because the request can arrive ahead of the turn that it belongs to.
         if (rejected.length > 0 || (next === heartbeat && atRest.length > 0)) return this.cancel('withdrawn');
         [next, heardAt, failures] = [heartbeat, performance.now(), 0];

@@ -69,7 +69,12 @@ async function sendEach(
     accepted: a.accepted + b.accepted,
     rejected: [...a.rejected, ...b.rejected],
     atRest: [...a.atRest.filter((id) => !resent.has(id)), ...b.atRest],
+    missing: a.missing ?? b.missing,
   };
+}
+
+export interface SendOptions extends Pick<Batch, 'delivered'> {
+  signal?: AbortSignal;
 }
 
 /** Sends parts to the server's ingest route. It splits batches that are too large, and sets aside what is refused. */
@@ -88,24 +93,25 @@ export class Client {
   ) {}
 
   /** Resolves once every part is committed by the server, or is refused and has been set aside. */
-  async send(parts: Part[], signal?: AbortSignal): Promise<Receipt> {
+  async send(parts: Part[], options: SendOptions = {}): Promise<Receipt> {
     try {
-      return await this.sendOrFail(parts, signal);
+      return await this.sendOrFail(parts, options);
     } catch (error) {
       if (!(error instanceof DeliveryError) || (error.kind !== 'refused' && error.kind !== 'too_large')) throw error;
       // A server refuses a part for its source, so splitting one part helps only with its size.
       const halves = parts.length > 1 || error.kind === 'too_large' ? halve(parts) : undefined;
-      return halves ? sendEach(halves, (half) => this.send(half, signal)) : this.setAside(parts, error, signal);
+      return halves ? sendEach(halves, (half) => this.send(half, options)) : this.setAside(parts, error, options);
     }
   }
 
   /** Resolves once the server has committed every part, in as many batches as that takes. It sets nothing aside. */
-  async sendOrFail(parts: Part[], signal?: AbortSignal): Promise<Receipt> {
+  async sendOrFail(parts: Part[], options: SendOptions = {}): Promise<Receipt> {
     const halves = halve(parts);
-    const sendHalf = (half: Part[]): Promise<Receipt> => this.sendOrFail(half, signal);
+    const sendHalf = (half: Part[]): Promise<Receipt> => this.sendOrFail(half, options);
     if (halves && (parts.length > MAX_BATCH_PARTS || countEvents(parts) > MAX_BATCH_EVENTS))
       return sendEach(halves, sendHalf);
-    const batch: Batch = { version: WIRE_VERSION, sentAt: this.now(), host: this.describeHost(), parts };
+    const { delivered, signal } = options;
+    const batch: Batch = { version: WIRE_VERSION, sentAt: this.now(), host: this.describeHost(), parts, delivered };
     const json = JSON.stringify(batch);
     if (halves && json.length > this.maxLength) return sendEach(halves, sendHalf);
 
@@ -116,22 +122,22 @@ export class Client {
       this.maxLength = Math.min(this.maxLength, json.length / 2);
       if (halves) return sendEach(halves, sendHalf);
       if (!parts[0]?.events[0]?.content) throw error;
-      return this.sendWithoutContent(parts, signal);
+      return this.sendWithoutContent(parts, options);
     }
   }
 
-  private async sendWithoutContent(parts: Part[], signal?: AbortSignal): Promise<Receipt> {
-    const receipt = await this.sendOrFail(parts.map(partWithoutContent), signal);
+  private async sendWithoutContent(parts: Part[], options: SendOptions): Promise<Receipt> {
+    const receipt = await this.sendOrFail(parts.map(partWithoutContent), options);
     this.shortfall.withoutContent += countEvents(parts);
     this.warnOnce('An event was refused as too large, so its content was dropped. A proxy must accept 8 MB.');
     return receipt;
   }
 
   /** Keeps a refused part apart from the spool, so that it does not hold up what follows. */
-  private async setAside([part]: Part[], refusal: DeliveryError, signal?: AbortSignal): Promise<Receipt> {
+  private async setAside([part]: Part[], refusal: DeliveryError, options: SendOptions): Promise<Receipt> {
     if (!part || !this.refusedSpool) throw refusal;
     // If even an empty batch is refused, this throws: the fault is then in the set-up, and everything has to wait.
-    await this.sendOrFail([], signal);
+    await this.sendOrFail([], options);
     if (part.events.length > 0 || part.source.ended)
       await this.refusedSpool.write(part).catch(() => Promise.reject(refusal));
     this.shortfall.refused += part.events.length;

@@ -3,8 +3,11 @@ import { fields, parseJson, text } from '@/lib/stream/raw';
 import { UserError } from '../errors';
 import type { Reply } from './request';
 
-/** `setup` and `token` need a person to fix them, `refused` concerns one batch, and only `outage` is worth retrying. */
-export type FailureKind = 'setup' | 'token' | 'too_large' | 'refused' | 'outage';
+/**
+ * `setup` and `token` need a person to fix them, `refused` concerns one batch, and only `outage` is worth retrying.
+ * After `restored`, earlier events have to be sent again first.
+ */
+export type FailureKind = 'setup' | 'token' | 'too_large' | 'refused' | 'outage' | 'restored';
 
 export class DeliveryError extends UserError {
   constructor(

@@ -120,7 +120,7 @@ export class Shipper {
   }
 
   private readonly send = async (parts: Part[]): Promise<void> => {
-    warnIfRejected(await this.client.send(parts, this.cancellation.signal), this.warnOnce);
+    warnIfRejected(await this.client.send(parts, { signal: this.cancellation.signal }), this.warnOnce);
     this.closeTimer?.refresh();
   };
 
@@ -163,7 +163,7 @@ export class Shipper {
     try {
       if (this.spool)
         await drain(this.spool, this.spool.listDeliverable().filter(isAbandoned), async (parts) =>
-          warnIfRejected(await this.client.send(parts, signal), this.warnOnce),
+          warnIfRejected(await this.client.send(parts, { signal }), this.warnOnce),
         );
     } catch {
       // The files stay in the spool for a later run.

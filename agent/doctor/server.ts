@@ -40,7 +40,7 @@ async function checkToken(connection: Connection, host: HostReport): Promise<Dia
     await new Client(
       httpTransport(() => connection),
       () => host,
-    ).send([], AbortSignal.timeout(TIMEOUT_MS));
+    ).send([], { signal: AbortSignal.timeout(TIMEOUT_MS) });
     return {
       subject: 'token',
       state: 'ok',

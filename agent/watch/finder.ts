@@ -66,6 +66,12 @@ export class Finder {
     this.stamps.set(file, stamp);
   }
 
+  /** Makes `changed` return every file again. */
+  markAllUnread(): void {
+    this.stamps.clear();
+    this.nextScanAt = 0;
+  }
+
   has(file: string): boolean {
     return this.stamps.has(file);
   }

@@ -26,6 +26,16 @@ type TailAgent = Pick<Agent, 'privacy' | 'project' | 'tags'>;
 const FRESH_MS = 15_000;
 const HISTORY_AFTER_MS = 10 * 60_000;
 
+const newSource = (
+  now: number,
+): Pick<FileOffset, 'sourceId' | 'firstSeenAt' | 'history' | 'hasEvents' | 'tailHash'> => ({
+  sourceId: randomId(),
+  firstSeenAt: now,
+  history: true,
+  hasEvents: false,
+  tailHash: stableId(Buffer.alloc(0)),
+});
+
 export function reportOf(
   agent: TailAgent,
   { sourceId, history, firstSeenAt, checkpoint }: FileOffset,
@@ -55,6 +65,7 @@ export class Tailer {
     private readonly agent: TailAgent,
     private readonly offsets: OffsetStore,
     private readonly batcher: Batcher,
+    private readonly needsResending: (known: FileOffset) => boolean,
   ) {}
 
   /**
@@ -71,6 +82,7 @@ export class Tailer {
         this.inFlight.clear();
         known = await recognise(file, head, this.offsets);
       }
+      if (known && this.needsResending(known)) known = await this.rewind(known, context.now);
       const stats = await file.stat();
       const modifiedAt = modifiedAtOf(stats, context.now);
       if (!known && context.sibling && !this.wasRotatedUnseen(context.sibling, modifiedAt)) return undefined;
@@ -78,6 +90,18 @@ export class Tailer {
     } finally {
       await file.close();
     }
+  }
+
+  /**
+   * Starts the file again as a new source, because a second reading may give its events other positions. What it holds
+   * has raised its alerts already, so it counts as first seen now.
+   */
+  private async rewind(known: FileOffset, now: number): Promise<FileOffset> {
+    const checkpoint = { offset: 0, skippedLines: 0, decoder: { position: 0, held: [] } };
+    const rewound = { ...known, ...newSource(now), checkpoint };
+    await this.offsets.save(rewound);
+    await this.offsets.remove(known);
+    return rewound;
   }
 
   /**
@@ -111,16 +135,10 @@ export class Tailer {
     );
     const backdater = isKeepingUp && now - modifiedAt < FRESH_MS ? undefined : new Backdater();
     const history = (known?.history ?? true) && now - modifiedAt > HISTORY_AFTER_MS;
-    const start = {
-      version: OFFSET_VERSION,
-      sourceId: randomId(),
-      firstPath: path,
-      firstSeenAt: now,
-      hasEvents: false,
-    };
     let fileOffset: FileOffset = {
-      ...start,
-      tailHash: stableId(Buffer.alloc(0)),
+      version: OFFSET_VERSION,
+      firstPath: path,
+      ...newSource(now),
       ...known,
       ...fingerprintOf(head),
       path,

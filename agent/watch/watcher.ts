@@ -1,5 +1,4 @@
 import { DAY } from '@/lib/base/time';
-import type { Part, Receipt } from '@/lib/wire/batch';
 import { HEARTBEAT_MS } from '@/lib/wire/limits';
 import type { Agent } from '../agent';
 import { Batcher } from '../delivery/batcher';
@@ -8,6 +7,7 @@ import { codeOf, messageOf, warnOnce } from '../errors';
 import { statOf } from '../files/targets';
 import type { ChangedFile, Finder } from './finder';
 import type { FileOffset, OffsetStore } from './offsets';
+import { RestoreDetector, type Send } from './restore-detector';
 import { SessionTracker } from './session-tracker';
 import { reportOf, Tailer } from './tailer';
 
@@ -37,6 +37,7 @@ export class Watcher {
   private readonly openSources = new Map<string, FileOffset>();
   private readonly sourceIdByPath = new Map<string, string>();
   private readonly sessions: SessionTracker;
+  private readonly detector: RestoreDetector;
   private caughtUpAt = 0;
   private polledAt = 0;
   private heartbeatAt = 0;
@@ -49,15 +50,38 @@ export class Watcher {
     private readonly agent: WatchAgent,
     private readonly finder: Finder,
     private readonly offsets: OffsetStore,
-    private readonly send: (parts: Part[]) => Promise<Receipt>,
+    send: Send,
   ) {
     this.sessions = new SessionTracker(agent);
+    this.detector = new RestoreDetector(send);
   }
 
   /** If this throws, nothing is lost: the next round reads the same files from their saved offsets. */
   async round(now: () => number): Promise<void> {
-    const batcher = new Batcher(this.send, BATCH_BYTES);
-    const tailer = new Tailer(this.agent, this.offsets, batcher);
+    try {
+      if (this.detector.needsCheck) await this.findMissing();
+      await this.deliverChanges(now);
+    } catch (error) {
+      if (!(error instanceof DeliveryError) || error.kind !== 'restored') throw error;
+    }
+  }
+
+  private async findMissing(): Promise<void> {
+    await this.detector.check(this.offsets.all);
+    for (const sourceId of this.detector.missing) this.openSources.delete(sourceId);
+    if (this.detector.missing.size > 0) this.finder.markAllUnread();
+  }
+
+  /** Only a log that is found is sent again, because the other offsets may be those of a watcher with another server. */
+  private readonly needsResending = ({ sourceId }: FileOffset): boolean => {
+    const isMissing = this.detector.missing.has(sourceId);
+    if (isMissing) this.warnOnce('The server lacks events that it had, as after a restore. Sending their logs again.');
+    return isMissing;
+  };
+
+  private async deliverChanges(now: () => number): Promise<void> {
+    const batcher = new Batcher(this.detector.send, BATCH_BYTES);
+    const tailer = new Tailer(this.agent, this.offsets, batcher, this.needsResending);
     const startedAt = now();
     const isPollDue = Math.abs(startedAt - this.polledAt) >= POLL_MS;
     if (isPollDue) this.polledAt = startedAt;
@@ -74,7 +98,7 @@ export class Watcher {
     }
     await batcher.flush();
     this.caughtUpAt = startedAt;
-    await this.sessions.deliver(this.send, startedAt);
+    await this.sessions.deliver(this.detector.send, startedAt);
     if (isPollDue) await this.heartbeat(startedAt);
     await this.pruneOffsets(startedAt);
   }
@@ -106,7 +130,7 @@ export class Watcher {
 
   private async heartbeat(at: number): Promise<void> {
     if (at - this.heartbeatAt < (this.openSources.size > 0 ? HEARTBEAT_MS : IDLE_HEARTBEAT_MS)) return;
-    const { atRest } = await this.send(
+    const { atRest } = await this.detector.send(
       [...this.openSources.values()].map((fileOffset) => ({
         source: reportOf(this.agent, fileOffset, at),
         events: [],

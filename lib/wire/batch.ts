@@ -52,14 +52,23 @@ export const sourceSchema = z.object({
   droppedEvents: count.optional(),
 });
 
+/** The server has acknowledged this source's events up to this position. */
+const deliveredSchema = z.object({ sourceId: name, position: z.int() });
+
 /** Events are checked one by one afterwards, so that a bad one never blocks its neighbours. */
 export const envelopeSchema = z.object({
   version: z.int().min(1).max(WIRE_VERSION),
   sentAt: instant,
   host: hostSchema,
   parts: z.array(z.object({ source: sourceSchema, events: z.array(z.unknown()) })).max(MAX_BATCH_PARTS),
+  delivered: z
+    .array(deliveredSchema)
+    .max(MAX_BATCH_PARTS)
+    .optional()
+    .describe('What the server has acknowledged before. If it lacks any of that, it stores none of the parts.'),
 });
 
+export type Delivered = z.infer<typeof deliveredSchema>;
 export type HostReport = z.infer<typeof hostSchema>;
 export type SourceReport = z.infer<typeof sourceSchema>;
 
@@ -74,6 +83,7 @@ export interface Batch {
   sentAt: number;
   host: HostReport;
   parts: Part[];
+  delivered?: Delivered[];
 }
 
 export const receiptSchema = z.object({
@@ -88,6 +98,10 @@ export const receiptSchema = z.object({
     .describe(
       'The sources in this batch that have no open session or wait. They need no heartbeat until they have new events.',
     ),
+  missing: z
+    .array(z.string())
+    .optional()
+    .describe('The sources in `delivered` whose events the server lacks, as it does after a restore.'),
 });
 
 export type Receipt = z.infer<typeof receiptSchema>;

@@ -92,6 +92,7 @@ export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Rece
   );
   for (const id of await observersWithOpenWaits(db, observers)) open.add(id);
   return batches.map((batch) => ({
+    missing: batch.missing,
     atRest: sourcesOf(batch).filter((id) => !open.has(id)),
     accepted: batch.parts.reduce((count, part) => count + part.events.length, 0),
     rejected: [

@@ -22,6 +22,8 @@ export interface CheckedBatch extends Batch {
   rejected: Rejection[];
   /** These parts are set aside, and are not among `parts`. */
   failedParts: FailedPart[];
+  /** The sources in `delivered` whose events the server lacks. */
+  missing?: string[];
 }
 
 /** Each fault takes time and memory to describe, and a small request can hold millions. */

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DeliveryError } from '@/agent/delivery/failure';
+import { countEvents } from '@/agent/delivery/parts';
 import { Finder } from '@/agent/watch/finder';
 import { OffsetStore } from '@/agent/watch/offsets';
 import { Watcher } from '@/agent/watch/watcher';
@@ -28,14 +29,19 @@ function world(pattern = '') {
     rotations: 0,
     unfinished: '',
     rounds: 0,
+    backups: [],
   };
-  const send = async (parts) => {
-    if (self.outage !== 'before the commit') {
+  const has = ({ sourceId, position }) =>
+    self.parts.some(({ source, events }) => source.id === sourceId && events.at(-1)?.position >= position);
+  const send = async (parts, delivered = []) => {
+    const missing = delivered.filter((one) => !has(one)).map(({ sourceId }) => sourceId);
+    if (missing.length > 0 && !self.outage) return { accepted: 0, rejected: [], atRest: [], missing };
+    if (self.outage !== 'before the commit' && missing.length === 0) {
       self.parts.push(...parts);
       self.received.push(...parts.flatMap((part) => part.events).map((event) => event.key));
     }
     if (self.outage) throw new DeliveryError('outage', 'down');
-    return { accepted: 0, rejected: [], atRest: [] };
+    return { accepted: countEvents(parts), rejected: [], atRest: [] };
   };
   const line = () => {
     const key = `event-${String(self.written.length).padStart(4, '0')}`;
@@ -65,6 +71,12 @@ function world(pattern = '') {
       else fs.writeFileSync(`${rotated}.gz`, gzipSync(fs.readFileSync(log)));
       fs.writeFileSync(log, BANNER);
     },
+    backUp() {
+      self.backups.push({ parts: [...self.parts], received: [...self.received] });
+    },
+    restore() {
+      Object.assign(self, self.backups.pop() ?? { parts: [], received: [] });
+    },
     async round(outage) {
       self.outage = outage;
       self.rounds++;
@@ -75,6 +87,11 @@ function world(pattern = '') {
   fs.writeFileSync(log, BANNER);
   self.restart();
   return self;
+}
+
+function silenceWarnings() {
+  const spy = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => spy.mockRestore());
 }
 
 const STEP = fc.oneof(
@@ -108,6 +125,39 @@ test('through any appends, rotations, outages, kills and restarts, every line ar
     expect(model.received).toEqual([]);
   });
   await fc.assert(property, { seed: 11, numRuns: 150 });
+});
+
+test('through any of that and restores of older backups, the server ends with every line', async () => {
+  silenceWarnings();
+  const step = fc.oneof(
+    { weight: 3, arbitrary: STEP },
+    { weight: 1, arbitrary: fc.constantFrom(['backUp'], ['restore']) },
+  );
+  const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30 }), async (steps) => {
+    const model = world();
+    for (const [action, ...args] of steps) await model[action](...args);
+    model.append(0);
+    // The first round notices a restore, and the second sends again.
+    await model.round();
+    await model.round();
+    expect([...new Set(model.received)].sort()).toEqual(model.written);
+  });
+  await fc.assert(property, { seed: 12, numRuns: 50 });
+});
+
+test('after a restore, a log that the backup holds whole is not sent again', async () => {
+  silenceWarnings();
+  const model = world();
+  model.append(2);
+  await model.round();
+  model.backUp();
+  model.rotate('rename');
+  model.append(3);
+  await model.round();
+  model.restore();
+  await model.round();
+  await model.round();
+  expect(model.received).toEqual(model.written);
 });
 
 test.each(['in place', 'by deleting it first'])(

@@ -1,5 +1,6 @@
 import { jsonOf, readBytes } from '@/lib/http/body';
 import { route } from '@/lib/http/route';
+import { checkDelivered } from '@/lib/pipeline/ingest/missing';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { envelopeSchema, receiptSchema } from '@/lib/wire/batch';
 import { MAX_BODY_BYTES } from '@/lib/wire/limits';
@@ -15,6 +16,7 @@ export const POST = route(
   ({ request, runtime, principal: { token } }) =>
     runtime.admission.pass(
       () => readBytes(request, MAX_BODY_BYTES),
-      async (bytes, limit) => ({ ...validateBatch(await jsonOf(request, bytes, limit)), token }),
+      async (bytes, limit) =>
+        checkDelivered(runtime.db, { ...validateBatch(await jsonOf(request, bytes, limit)), token }),
     ),
 );
