@@ -11,6 +11,7 @@ import { importFile } from '../files/import-file';
 import { Progress } from '../files/progress';
 import { listUnder, statOf, targetOf } from '../files/targets';
 import type { Env } from '../host/home';
+import { cachingLocator } from '../host/project';
 
 interface Input {
   file: string;
@@ -65,10 +66,11 @@ export async function importPaths(paths: string[], options: AgentOptions, env: E
   };
   const inFlight = new InFlightBatches(send);
   const batcher = new Batcher((parts) => inFlight.add(parts));
+  const locate = cachingLocator({ project: agent.project });
 
   try {
     for (const { file, named } of inputs) {
-      const { hasEvents, skippedLines, readError } = await importFile(agent, file, batcher);
+      const { hasEvents, skippedLines, readError } = await importFile(agent, file, batcher, locate);
       if (readError) fail(`${named ?? file}: ${readError}`);
       else if (named && !hasEvents)
         fail(`${named}: it holds no Claude Code events. Give claude \`--output-format stream-json --verbose\`.`);

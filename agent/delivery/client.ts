@@ -15,6 +15,7 @@ import type { Spool } from './spool';
 export type Transport = (json: string, signal?: AbortSignal) => Promise<Receipt>;
 
 const HEADERS = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
+const MIN_CHUNK_BYTES = 16 * 1024;
 
 /** The connection is looked up each time, so that an agent which started before its server finds it later. */
 export function httpTransport(connect: () => Connection): Transport {
@@ -25,7 +26,8 @@ export function httpTransport(connect: () => Connection): Transport {
     } catch (error) {
       throw new DeliveryError('setup', messageOf(error));
     }
-    const body = await promisify(gzip)(json, { level: 1 });
+    // Compression pauses after each chunk of output until this thread is free, and an import keeps it busy.
+    const body = await promisify(gzip)(json, { level: 1, chunkSize: Math.max(MIN_CHUNK_BYTES, json.length >> 2) });
     const reply = await request(connection, {
       method: 'POST',
       path: INGEST_PATH,

@@ -24,8 +24,13 @@ export const modifiedAtOf = ({ mtimeMs }: { mtimeMs: number }, now: number): num
   Math.max(0, Math.min(Math.floor(mtimeMs), now));
 
 /** Reads a finished log from start to end, and adds its events to the batcher. */
-export async function importFile(agent: Agent, file: string, batcher: Batcher): Promise<FileOutcome> {
-  const reader = new StreamReader({ privacy: agent.privacy, locate: locator({ project: agent.project }) });
+export async function importFile(
+  agent: Agent,
+  file: string,
+  batcher: Batcher,
+  locate = locator({ project: agent.project }),
+): Promise<FileOutcome> {
+  const reader = new StreamReader({ privacy: agent.privacy, locate });
   const backdater = new Backdater();
   let id: string | undefined;
   let modifiedAt = 0;
@@ -47,8 +52,11 @@ export async function importFile(agent: Agent, file: string, batcher: Batcher): 
   try {
     const handle = await open(file);
     try {
-      modifiedAt = modifiedAtOf(await handle.stat(), Date.now());
-      for await (const chunk of contentOf(chunksOf(handle, null))) {
+      const stats = await handle.stat();
+      modifiedAt = modifiedAtOf(stats, Date.now());
+      // Most logs are small, and with their size they take one read and a buffer that fits. A pipe has no size.
+      const end = stats.isFile() && stats.size > 0 ? stats.size : undefined;
+      for await (const chunk of contentOf(chunksOf(handle, null, end))) {
         // The id is the same each time for the same file, so that importing it again adds nothing. A newer
         // decoder reads it as a new source, because its positions differ. The server merges the events by their keys.
         id ??= stableId(agent.host.id, file, String(DECODER_REVISION), chunk.subarray(0, IDENTIFYING_BYTES));

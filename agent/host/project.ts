@@ -19,6 +19,8 @@ export interface LocatorOptions {
  */
 const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*$/;
 
+const MAX_CACHED_FOLDERS = 1000;
+
 function projectAt(cwd: string): { project?: string; branch?: string } {
   const repository = path.isAbsolute(cwd) ? findRepository(cwd) : undefined;
   // A git repository at the home folder holds dotfiles, and is not the project of every folder beneath it.
@@ -47,5 +49,15 @@ export function locator({ project, live }: LocatorOptions): (cwd: string | undef
     const branch = live && asName(live.branch || found.branch);
     if (project) return { project: asName(project), projectFrom: 'flag', branch };
     return found.project ? { project: asName(found.project), projectFrom: cwd ? 'cwd' : 'agent', branch } : { branch };
+  };
+}
+
+/** Like `locator`, but reads each folder's repository only once. It suits a command that soon ends. */
+export function cachingLocator(options: LocatorOptions): (cwd: string | undefined) => Context {
+  const [locate, known] = [locator(options), new Map<string | undefined, Context>()];
+  return (cwd) => {
+    const context = known.get(cwd) ?? locate(cwd);
+    if (known.size < MAX_CACHED_FOLDERS) known.set(cwd, context);
+    return context;
   };
 }

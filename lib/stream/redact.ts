@@ -23,7 +23,8 @@ const TOKEN_SHAPES = [
 
 /** A token starts after a non-letter, a `\n` in quoted JSON, or a `%3D` in a URL. */
 const WORD_START = /(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-Fa-f]{2}))/;
-const TOKEN = new RegExp(`${WORD_START.source}(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`, 'g');
+const TOKEN_SHAPE = new RegExp(TOKEN_SHAPES.map((shape) => shape.source).join('|'));
+const TOKEN = new RegExp(`${WORD_START.source}(?:${TOKEN_SHAPE.source})`, 'g');
 
 const keyEdge = (edge: string): string => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
 
@@ -104,11 +105,24 @@ const LABELLED_SECRETS = Object.values(LABELLED).map(
 
 const ENDS_IN_SECRET_NAME = new RegExp(`(?:${PASSWORD}|${KEY}|token|authorization)$`, 'i');
 
-/** Do not pass megabytes of text, because a match that long overflows the regular expression engine's stack. */
-export function redact(text: string, ownPatterns: RegExp[] = []): string {
-  let safe = text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED);
+/** Every label and every private key has one of these in it. Most text has none, and is spared the patterns. */
+const KEYWORD = /pass|pwd|key|secret|token|auth|:\/\/|hooks|[?&](?:sig|x-amz)| -u|--user|mysql/i;
+
+export const PATTERNS_WITH_KEYWORDS = [PRIVATE_KEY, ...LABELLED_SECRETS];
+
+/** The shapes alone are much faster to search for, because they do not begin by looking behind. */
+const redactTokens = (text: string): string => (TOKEN_SHAPE.test(text) ? text.replace(TOKEN, REDACTED) : text);
+
+export function applyBuiltInPatterns(text: string): string {
+  let safe = redactTokens(text.replace(PRIVATE_KEY, REDACTED));
   if (KEY_MENTION.test(text)) safe = safe.replace(KEY_LINE, REDACTED);
   for (const pattern of LABELLED_SECRETS) safe = safe.replace(pattern, `$1${REDACTED}`);
+  return safe;
+}
+
+/** Do not pass megabytes of text, because a match that long overflows the regular expression engine's stack. */
+export function redact(text: string, ownPatterns: RegExp[] = []): string {
+  let safe = KEYWORD.test(text) ? applyBuiltInPatterns(text) : redactTokens(text);
   for (const pattern of ownPatterns) safe = safe.replace(pattern, (match) => (match ? REDACTED : ''));
   return safe;
 }
