@@ -23,6 +23,10 @@ function routesAt(now: number): Record<string, string> {
     'costs by project': `/costs?groupBy=project&${range}`,
     'costs by day and project': `/costs?groupBy=day&thenBy=project&${range}`,
     'costs by host': `/costs?groupBy=host&${range}`,
+    'costs by user': `/costs?groupBy=user&${range}`,
+    'costs by job': `/costs?groupBy=job&${range}`,
+    'costs by label': `/costs?groupBy=label:team&${range}`,
+    'costs by day and host': `/costs?groupBy=day&thenBy=host&${range}`,
     'the most expensive sessions': `/costs/sessions?limit=10&${range}`,
     'where the money went': `/costs/review?${range}`,
   };
@@ -46,9 +50,13 @@ export async function queries(harness: Harness): Promise<void> {
     const folder = harness.folder();
     writeSessions(folder, `host ${host}`, INGESTED / 20, 89 * DAY - host * 20_000 * SECOND);
     await harness
-      .runvigil(['import', folder], { RUNVIGIL_HOST_NAME: `host-${host}`, ...server.agentVariables })
+      .runvigil(['import', '--label', `team=team-${host % 5}`, folder], {
+        RUNVIGIL_HOST_NAME: `host-${host}`,
+        ...server.agentVariables,
+      })
       .succeeds();
   }
+  await database.sql`update sources set user_name = 'user of ' || host_id`;
   const routes = routesAt(Date.now());
   const results: number[][] = [];
   for (const [first, last] of [

@@ -40,6 +40,7 @@ const BY_PROJECT = [
   'spend',
   'spend_rollups',
   'daily_rollups',
+  'source_rollups',
   'jobs',
   'executions',
   'project_troubles',

@@ -1,5 +1,8 @@
+import { sql as statement } from 'drizzle-orm';
+import { PgDialect } from 'drizzle-orm/pg-core';
 import type { Sql } from 'postgres';
 import { SPEND_FIELDS } from '@/lib/costs/spend';
+import { addToSourceRollups } from '@/lib/costs/store/source-rollups';
 
 /**
  * Each table is copied under this SQL condition. Of events and their content, only the titles that a list shows are
@@ -16,6 +19,9 @@ const TABLES: Record<string, string> = {
   event_contents: '(session_id, key) in (select id, title_key from sessions)',
 };
 
+/** Half of the copied sources belong to one of 500 jobs, so that few of them share a row of the rollup by source. */
+const JOB = `case when copy % 2 = 1 then 'job-' || abs(hashtext(copy || id) % 500) end`;
+
 const IDS = ['id', 'session_id', 'source_id'];
 
 /**
@@ -27,6 +33,7 @@ export async function copySessions(sql: Sql, first: number, last: number): Promi
     const columns =
       await sql`select column_name as name, data_type as type from information_schema.columns where table_name = ${table} order by ordinal_position`;
     const values = columns.map(({ name, type }) => {
+      if (table === 'sources' && name === 'job') return `coalesce(job, ${JOB})`;
       if (IDS.includes(name)) return `overlay(md5(copy || "${name}") placing '~' from 9)`;
       return type.startsWith('timestamp') ? `"${name}" - copy * interval '45 minutes'` : `"${name}"`;
     });
@@ -43,6 +50,8 @@ export async function copySessions(sql: Sql, first: number, last: number): Promi
     await sql.unsafe(`insert into ${table} (${time}, project, model, ${sums.join()})
       select ${value}, project, model, ${sums.map((column) => `sum(${column})`).join()} from spend group by 1, 2, 3 order by 1`);
   }
+  await sql`truncate source_rollups`;
+  await sql.unsafe(new PgDialect().sqlToQuery(addToSourceRollups(statement`select * from spend`)).sql);
   await sql`vacuum analyze`;
   await sql`checkpoint`;
 }

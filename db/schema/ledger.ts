@@ -9,6 +9,7 @@ import {
   primaryKey,
   text,
   uniqueIndex,
+  uuid,
 } from 'drizzle-orm/pg-core';
 import { amount, instant, spendColumns, tokenColumns } from '../columns';
 import type { JsonTypes } from '../json';
@@ -115,4 +116,22 @@ export const dailyRollups = pgTable(
     ...spendColumns(),
   },
   (table) => [primaryKey({ columns: [table.day, table.project, table.model] })],
+);
+
+/** Holds the sum of `spend` for each UTC day and for all sources with the same host, user, job and labels. */
+export const sourceRollups = pgTable(
+  'source_rollups',
+  {
+    day: instant('day').notNull(),
+    project: text('project').notNull(),
+    model: text('model').notNull(),
+    /** This is a hash of the next four columns, which may be null and are too long for an index. */
+    tagsHash: uuid('tags_hash').notNull(),
+    hostId: text('host_id'),
+    user: text('user_name'),
+    job: text('job'),
+    labels: jsonb('labels').$type<Record<string, string>>(),
+    ...spendColumns(),
+  },
+  (table) => [primaryKey({ columns: [table.day, table.project, table.model, table.tagsHash] })],
 );

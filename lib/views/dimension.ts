@@ -22,6 +22,8 @@ export interface Dimension<Name extends string = string, Plural extends string =
   spendValue?: SQLWrapper;
   /** The value of a row of `spend_rollups`, if the rollups are kept by this dimension. Reports on those are faster. */
   rollupValue?: SQLWrapper;
+  /** The value of a row of `spend` needs only what `source_rollups` keeps, which also makes reports faster. */
+  isInSourceRollups?: boolean;
   /** Selects the sessions that a filter keeps. By default they are those whose `value` equals the filter's. */
   matchesSession?(value: string): SQL;
   /** A query for the values that a filter offers. By default they are the values of the latest sessions. */

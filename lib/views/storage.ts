@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
-import { dailyRollups, messages, reports, spend, spendRollups } from '@/db/schema/ledger';
+import { dailyRollups, messages, reports, sourceRollups, spend, spendRollups } from '@/db/schema/ledger';
 import { rejectedEvents } from '@/db/schema/rejections';
 import { sessions } from '@/db/schema/sessions';
 import { sizeOf } from '@/db/size';
@@ -42,7 +42,7 @@ const SHOWN_DAYS = 30;
 export async function loadStorage(db: Db, now: number): Promise<Storage> {
   const [sizes] = await db.execute<Record<'total' | 'rejected' | 'costs', number>>(sql`
     select pg_database_size(current_database())::float8 as total, ${sizeOf(rejectedEvents)} as rejected,
-      ${sizeOf(messages, reports, spend, spendRollups, dailyRollups)} as costs`);
+      ${sizeOf(messages, reports, spend, spendRollups, dailyRollups, sourceRollups)} as costs`);
   const { total, rejected, costs } = sizes as NonNullable<typeof sizes>;
   const { contentBytes, eventBytes, oldestContentAt } = await loadEventStorage(db);
   const [content, events] = [contentBytes + rejected, eventBytes];

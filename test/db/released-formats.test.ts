@@ -54,7 +54,14 @@ const openBackup = (db) => restore(db, MIGRATIONS, samplePath('backup.gz'), true
 
 onBothDatabases((context) => {
   const session = (id, now = SAVED_AT) => loadSession(context.db, id, readContextAt(now));
-  const totalUsd = async () => (await costReport(context.db, { groupBy: 'project', timeZone: 'UTC' })).total.costUsd;
+
+  async function totalUsd() {
+    const totalBy = async (groupBy) => (await costReport(context.db, { groupBy, timeZone: 'UTC' })).total;
+    const total = await totalBy('project');
+    // A migration fills the rollup that this reads.
+    expect(await totalBy('host')).toEqual(total);
+    return total.costUsd;
+  }
 
   async function alertsAt(now) {
     await reviewAlerts(context.db, serverTimeAt(now));

@@ -45,6 +45,7 @@ export async function emptyTables(db) {
       g as (delete from alerts), h as (delete from silences), i as (delete from settings),
       j as (delete from project_troubles), k as (delete from search_texts), l as (delete from commands),
       m as (delete from users), n as (delete from invitations), o as (delete from guess_counts),
+      source_rollups as (delete from source_rollups),
       p as (delete from daily_rollups), q as (delete from audit_entries), r as (delete from tokens),
       jobs as (delete from jobs), executions as (delete from executions),
       event_chunks as (delete from event_chunks), content_chunks as (delete from content_chunks),

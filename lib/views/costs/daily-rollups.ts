@@ -2,9 +2,12 @@
 // spend is dated at its noon. If a boundary of the report falls inside a UTC day, the spend on the far side of that
 // boundary is read from the quarter hours, subtracted from the noon row and added at its own time.
 import { type SQL, sql } from 'drizzle-orm';
-import { dailyRollups, spendRollups } from '@/db/schema/ledger';
+import type { PgTable } from 'drizzle-orm/pg-core';
+import { hosts, sources } from '@/db/schema/hosts';
+import { dailyRollups, sourceRollups, spend, spendRollups } from '@/db/schema/ledger';
 import { DAY } from '@/lib/base/time';
 import { SPEND_FIELDS } from '@/lib/costs/spend';
+import { SOURCE_TAGS } from '@/lib/costs/store/source-rollups';
 
 /** The part of a UTC day that a boundary separates from that day's noon. */
 interface PartialDay {
@@ -29,8 +32,8 @@ function partialDaysAt(boundaries: number[]): PartialDay[] {
 const eachFigure = (write: (column: string) => string): SQL =>
   sql.raw(SPEND_FIELDS.map((field) => `${write(spendRollups[field].name)} as ${spendRollups[field].name}`).join());
 
-/** Returns a subquery to use in place of `spend_rollups`. Between any two boundaries, both have the same sums. */
-export function dailyRollupsSplitAt(boundaries: number[]): SQL {
+/** Returns a subquery to use in place of `quarters`. Between any two boundaries, both have the same sums for each key. */
+function splitAt(boundaries: number[], days: PgTable, quarters: SQL, key: SQL): SQL {
   const partialDays = partialDaysAt(boundaries);
   // Times are passed as numbers, because the last day can end in a year whose ISO form Postgres cannot parse.
   const times = (field: keyof PartialDay): SQL =>
@@ -39,13 +42,24 @@ export function dailyRollupsSplitAt(boundaries: number[]): SQL {
     with parts as materialized (
       select start, noon, part.*
       from unnest(${times('from')}, ${times('to')}, ${times('noon')}) as partial_day(start, stop, noon), lateral (
-        select project, model, ${eachFigure((column) => `sum(${column})::bigint`)} from ${spendRollups}
-        where quarter >= start and quarter < stop group by project, model
+        select ${key}, ${eachFigure((column) => `sum(${column})::bigint`)} from ${quarters}
+        where quarter >= start and quarter < stop group by ${key}
       ) as part
     )
-    select day + interval '12 hours' as quarter, project, model, ${eachFigure((column) => column)} from ${dailyRollups}
+    select day + interval '12 hours' as quarter, ${key}, ${eachFigure((column) => column)} from ${days}
     union all
-    select moved.at, project, model, ${eachFigure((column) => `sign * ${column}`)}
+    select moved.at, ${key}, ${eachFigure((column) => `sign * ${column}`)}
     from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign)
-  ) as ${spendRollups}`;
+  )`;
+}
+
+/** Use this in place of `spend_rollups`. */
+export const dailyRollupsSplitAt = (boundaries: number[]): SQL =>
+  sql`${splitAt(boundaries, dailyRollups, sql`${spendRollups}`, sql`project, model`)} as ${spendRollups}`;
+
+/** Use this in place of `spend` with its source and host. It has only those columns of a source that the rollup keeps. */
+export function sourceRollupsSplitAt(boundaries: number[]): SQL {
+  const quarters = sql`${spend} left join ${sources} on ${sources.id} = ${spend.sourceId}`;
+  return sql`${splitAt(boundaries, sourceRollups, quarters, sql`project, model, ${SOURCE_TAGS}`)} as ${spend}
+    cross join lateral (select ${SOURCE_TAGS}) as ${sources} left join ${hosts} on ${hosts.id} = ${sources.hostId}`;
 }

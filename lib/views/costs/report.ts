@@ -9,9 +9,11 @@ import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
+import type { Dimension } from '../dimension';
+import { DIMENSIONS } from '../dimensions';
 import { groupingParam, parseGrouping } from '../filters/params';
-import { fitsRollups, groupKeyOf, type SpendTable, widenToRollups } from '../filters/sql';
-import { dailyRollupsSplitAt } from './daily-rollups';
+import { groupKeyOf, type SpendTable, widenToRollups } from '../filters/sql';
+import { dailyRollupsSplitAt, sourceRollupsSplitAt } from './daily-rollups';
 import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
 export const groupingSchema = z.object({ groupBy: groupingParam.default('project'), thenBy: groupingParam.optional() });
@@ -38,9 +40,10 @@ type Row = Spend & { key: string; subKey: string };
 const MAX_ROWS = 50_000;
 const MAX_HOURLY_MS = 100 * DAY;
 
-function canGroupRollups(by: string | undefined): boolean {
-  const grouping = by === undefined ? undefined : parseGrouping(by);
-  return !grouping || grouping.dimension.rollupValue !== undefined;
+/** Returns the dimensions that a report filters or groups by. */
+function dimensionsOf(query: CostScope & Grouping): Dimension[] {
+  const grouped = [query.groupBy, query.thenBy].flatMap((by) => parseGrouping(by ?? '')?.dimension ?? []);
+  return [...grouped, ...DIMENSIONS.filter(({ name }) => query[name] !== undefined)];
 }
 
 async function periodsWithSpend(db: Db, scope: CostScope, unit = ''): Promise<Period[]> {
@@ -76,14 +79,16 @@ function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: str
 
 function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Period[]): SQL {
   const { groupBy, thenBy, from, to } = query;
-  if (table === spend) return SPEND_WITH_SESSIONS;
-  if (groupBy === 'hour' || thenBy === 'hour') return sql`${table}`;
-  return dailyRollupsSplitAt([from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined));
+  const isHourly = groupBy === 'hour' || thenBy === 'hour';
+  const boundaries = [from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined);
+  if (table === spendRollups) return isHourly ? sql`${table}` : dailyRollupsSplitAt(boundaries);
+  const fitsSourceRollups = !isHourly && dimensionsOf(query).every(({ isInSourceRollups }) => isInSourceRollups);
+  return fitsSourceRollups ? sourceRollupsSplitAt(boundaries) : SPEND_WITH_SESSIONS;
 }
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
   const { groupBy, thenBy } = query;
-  const table = canGroupRollups(groupBy) && canGroupRollups(thenBy) && fitsRollups(query) ? spendRollups : spend;
+  const table = dimensionsOf(query).every(({ rollupValue }) => rollupValue) ? spendRollups : spend;
   const [periods, subPeriods] = [await periodsWithSpend(db, query, groupBy), await periodsWithSpend(db, query, thenBy)];
   const key = keyOf(groupBy, table, periods);
   const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);

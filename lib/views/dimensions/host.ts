@@ -7,5 +7,6 @@ export const host = defineDimension({
   label: 'Host',
   plural: 'hosts',
   value: hosts.name,
+  isInSourceRollups: true,
   choices: sql`select name from ${hosts}`,
 });

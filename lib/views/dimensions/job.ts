@@ -8,5 +8,6 @@ export const job = defineDimension({
   label: 'Job',
   plural: 'jobs',
   value: sources.job,
+  isInSourceRollups: true,
   choices: sql`select name from ${jobs}`,
 });

@@ -6,5 +6,6 @@ export const label = defineDimension({
   label: 'Label',
   plural: 'labels',
   value: sources.labels,
+  isInSourceRollups: true,
   hasKeys: true,
 });

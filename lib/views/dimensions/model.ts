@@ -10,6 +10,7 @@ export const model = defineDimension({
   value: sessions.model,
   spendValue: spend.model,
   rollupValue: spendRollups.model,
+  isInSourceRollups: true,
   // A session can spend on other models than its main one, for example in subagents.
   matchesSession: (name) => sql`(${sessions.model} = ${name}
       or exists (select from ${spend} where ${spend.sessionId} = ${sessions.id} and ${spend.model} = ${name}))`,

@@ -10,5 +10,6 @@ export const project = defineDimension({
   value: sessions.project,
   spendValue: spend.project,
   rollupValue: spendRollups.project,
+  isInSourceRollups: true,
   choices: PROJECTS_IN_USE,
 });

@@ -6,4 +6,5 @@ export const user = defineDimension({
   label: 'User',
   plural: 'users',
   value: sources.user,
+  isInSourceRollups: true,
 });

@@ -60,9 +60,6 @@ export function groupKeyOf(table: SpendTable, dimension: Dimension, key: string)
 
 const NOT_IN_ROLLUPS = DIMENSIONS.filter(({ rollupValue }) => !rollupValue).map(({ name }) => name);
 
-export const fitsRollups = (filter: DimensionFilter): boolean =>
-  NOT_IN_ROLLUPS.every((name) => filter[name] === undefined);
-
 /** Drops the filters that the rollups cannot apply. */
 export const widenToRollups = <Filter extends DimensionFilter>(filter: Filter): Filter => ({
   ...filter,

@@ -1,9 +1,13 @@
+import { ne } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sourceRollups, spend } from '@/db/schema/ledger';
+import { NONE } from '@/lib/base/paths';
+import { writeSpend } from '@/lib/costs/store/write-spend';
 import { costReport } from '@/lib/views/costs/report';
 import { listSessionCosts } from '@/lib/views/costs/session-costs';
 import { onBothDatabases } from '../../../support/databases';
-import { DAY, deliver, fileOf, HOST, MINUTE, readContextAt } from '../../../support/feed';
+import { DAY, deliver, fileOf, MINUTE, readContextAt, sourceOf } from '../../../support/feed';
 import { init, reply } from '../../../support/messages';
 
 // Europe's clocks go back on the 25th, and a month ends.
@@ -23,24 +27,42 @@ onBothDatabases((context) => {
         reply({ used: { input }, timestamp: new Date(at).toISOString() }),
       );
       const messages = [init(), ...replies].map((message) => ({ ...message, session_id: `s${index}` }));
-      return fileOf(messages, { project: `project ${index % 3}` });
+      const tags = {
+        user: index % 4 ? `user ${index % 4}` : undefined,
+        labels: index % 5 ? { team: `${index % 2}` } : {},
+      };
+      const execution = index % 2 ? { id: `e${index}`, job: `job ${index % 7}`, startedAt: START } : undefined;
+      return { ...fileOf(messages, { project: `project ${index % 3}` }), source: sourceOf({ ...tags, execution }) };
     });
     return deliver(context.db, files);
   }
 
-  test('the daily rollup gives what the sessions’ own rows do, for any range in any time zone', async () => {
+  test('the daily rollups give what the sessions’ own rows do, for any range in any time zone', async () => {
     await spendSome();
     const query = fc.record({
       range: fc.option(fc.noBias(range), { nil: {} }),
       timeZone: fc.constantFrom(...ZONES),
-      groupBy: fc.constantFrom('project', 'day', 'month'),
-      thenBy: fc.constantFrom(undefined, 'project', 'day'),
+      groupBy: fc.constantFrom('project', 'day', 'month', 'host', 'user', 'job', 'label:team'),
+      thenBy: fc.constantFrom(undefined, 'project', 'day', 'job'),
+      user: fc.constantFrom(undefined, undefined, undefined, 'user 1', NONE),
     });
     const property = fc.asyncProperty(query, async ({ range, ...rest }) => {
-      const ownRows = await costReport(context.db, { ...range, ...rest, host: HOST.name });
+      // No rollup has branches, and no session here has one.
+      const ownRows = await costReport(context.db, { ...range, ...rest, branch: NONE });
       expect(await costReport(context.db, { ...range, ...rest })).toEqual(ownRows);
     });
-    await fc.assert(property, { seed: 9, numRuns: 60 });
+    await fc.assert(property, { seed: 9, numRuns: 100 });
+  });
+
+  test('spend that moves to another project leaves no row behind in the rollup by source', async () => {
+    await spendSome();
+    const before = await context.db.select().from(spend);
+    const after = before.map((row) => ({ ...row, project: 'other' }));
+    const byJob = (filter = {}) => costReport(context.db, { timeZone: 'UTC', groupBy: 'job', ...filter });
+    const expected = await byJob();
+    await writeSpend(context.db, [{ sessionIds: [], before, after }], 'any');
+    expect([expected.groups.length, await byJob({ project: 'other' })]).toEqual([8, expected]);
+    expect(await context.db.$count(sourceRollups, ne(sourceRollups.project, 'other'))).toBe(0);
   });
 
   test('a range may run to the end of the calendar', async () => {

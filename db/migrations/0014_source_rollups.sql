@@ -1,0 +1,42 @@
+CREATE TABLE "source_rollups" (
+	"day" timestamp with time zone NOT NULL,
+	"project" text NOT NULL,
+	"model" text NOT NULL,
+	"tags_hash" uuid NOT NULL,
+	"host_id" text,
+	"user_name" text,
+	"job" text,
+	"labels" jsonb,
+	"input" bigint DEFAULT 0 NOT NULL,
+	"output" bigint DEFAULT 0 NOT NULL,
+	"cache_read" bigint DEFAULT 0 NOT NULL,
+	"cache_write" bigint DEFAULT 0 NOT NULL,
+	"cache_write_1h" bigint DEFAULT 0 NOT NULL,
+	"web_searches" bigint DEFAULT 0 NOT NULL,
+	"cost_nanos" bigint DEFAULT 0 NOT NULL,
+	"list_nanos" bigint DEFAULT 0 NOT NULL,
+	"unpriced_nanos" bigint DEFAULT 0 NOT NULL,
+	"subscription_nanos" bigint DEFAULT 0 NOT NULL,
+	"input_nanos" bigint DEFAULT 0 NOT NULL,
+	"output_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_read_nanos" bigint DEFAULT 0 NOT NULL,
+	"cache_write_nanos" bigint DEFAULT 0 NOT NULL,
+	"uncached_nanos" bigint DEFAULT 0 NOT NULL,
+	"carried_nanos" bigint DEFAULT 0 NOT NULL,
+	"expired_nanos" bigint DEFAULT 0 NOT NULL,
+	"broken_nanos" bigint DEFAULT 0 NOT NULL,
+	"subagent_nanos" bigint DEFAULT 0 NOT NULL,
+	"estimated" bigint DEFAULT 0 NOT NULL,
+	"unpriced" bigint DEFAULT 0 NOT NULL,
+	CONSTRAINT "source_rollups_day_project_model_tags_hash_pk" PRIMARY KEY("day","project","model","tags_hash")
+);--> statement-breakpoint
+INSERT INTO "source_rollups"
+SELECT date_trunc('day', quarter, 'UTC'), project, model,
+	left(encode(sha256(convert_to(jsonb_build_array(host_id, user_name, job, labels)::text, 'UTF8')), 'hex'), 32)::uuid,
+	host_id, user_name, job, labels,
+	sum(input), sum(output), sum(cache_read), sum(cache_write), sum(cache_write_1h), sum(web_searches),
+	sum(cost_nanos), sum(list_nanos), sum(unpriced_nanos), sum(subscription_nanos), sum(input_nanos),
+	sum(output_nanos), sum(cache_read_nanos), sum(cache_write_nanos), sum(uncached_nanos), sum(carried_nanos),
+	sum(expired_nanos), sum(broken_nanos), sum(subagent_nanos), sum(estimated), sum(unpriced)
+FROM "spend" LEFT JOIN "sources" ON "sources"."id" = "spend"."source_id"
+GROUP BY 1, 2, 3, host_id, user_name, job, labels;
