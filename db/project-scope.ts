@@ -28,6 +28,7 @@ export const TEAM_TABLES = [
   'guess_counts',
   'invitations',
   'loops',
+  'runvigil_migrations',
   'secrets',
   'sign_ins',
   'sso_groups',

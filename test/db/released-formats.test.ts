@@ -42,8 +42,7 @@ import { restOfJob, SAVED_AT, sampleIn, sampleJson, samplePath, sampleText } fro
 
 /** Builds the released schema alone, fills it, and then migrates it as an upgrade does. */
 async function openDatabase(db, ...changes) {
-  for (const statement of ['drop schema public, drizzle cascade', 'create schema public'])
-    await db.execute(sql.raw(statement));
+  for (const statement of ['drop schema public cascade', 'create schema public']) await db.execute(sql.raw(statement));
   await migrate(db, MIGRATIONS.slice(0, 1));
   for (const statement of [...sampleText('database.sql').trim().split(';\n'), ...changes])
     await db.execute(sql.raw(statement));

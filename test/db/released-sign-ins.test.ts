@@ -16,7 +16,7 @@ onBothDatabases((context) => {
   let site: Awaited<ReturnType<typeof startSignOn>>;
   beforeEach(async () => {
     const { db } = context;
-    for (const statement of ['drop schema public, drizzle cascade', 'create schema public'])
+    for (const statement of ['drop schema public cascade', 'create schema public'])
       await db.execute(sql.raw(statement));
     await migrate(db, MIGRATIONS.slice(0, 1));
     for (const [table, rows] of Object.entries(released.rows)) {
