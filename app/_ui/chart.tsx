@@ -22,7 +22,10 @@ interface ChartTooltipProps {
 
 export function ChartTooltip({ title, total, rows }: ChartTooltipProps): ReactNode {
   return (
-    <div className="min-w-48 max-w-80 rounded-control border bg-panel px-3 py-2 text-small shadow-md">
+    <div
+      aria-live="polite"
+      className="min-w-48 max-w-80 rounded-control border bg-panel px-3 py-2 text-small shadow-md"
+    >
       <p className="flex justify-between gap-6 font-medium">
         {title} <span className="tabular-nums">{total}</span>
       </p>

@@ -27,7 +27,8 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
     <dialog
       ref={dialog}
       aria-label={title}
-      onClose={onClose}
+      // React also passes on the event of a dialog that was opened from this one.
+      onClose={({ target }) => target === dialog.current && onClose()}
       className="mx-auto mt-[8vh] max-h-[84vh] w-[min(36rem,100vw-1.5rem)] rounded-panel border bg-panel text-body text-ink shadow-xl backdrop:bg-shade"
     >
       <div className="flex min-h-11 items-center justify-between gap-2 border-b pr-2 pl-gutter">

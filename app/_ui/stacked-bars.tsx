@@ -2,7 +2,8 @@
 
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { Bar, BarChart, type BarShapeProps, CartesianGrid, Rectangle, Tooltip, XAxis, YAxis } from 'recharts';
+import { BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
+import { Bars, KEYBOARD_HELP } from './bars';
 import { AXIS, ChartTooltip, Legend } from './chart';
 import type { Series } from './series';
 
@@ -23,12 +24,8 @@ interface StackedBarsProps {
   format(value: number): string;
   /** A shorter format for the axis. Without one, the axis shows only whole numbers. */
   formatTick?(value: number): string;
-  /** Returns the link to the sessions in one segment of a bar. */
-  hrefOf(bucket: Bucket, series: Series): string;
-}
-
-function Segment(props: BarShapeProps): ReactNode {
-  return <Rectangle {...props} fillOpacity={(props.payload as Bucket).isUnfinished ? 0.45 : 1} />;
+  /** Returns the link to the sessions in one segment of a bar or, without `series`, in the whole bar. */
+  hrefOf(bucket: Bucket, series?: Series): string;
 }
 
 export function StackedBars({ title, buckets, series, format, formatTick, hrefOf }: StackedBarsProps): ReactNode {
@@ -49,10 +46,10 @@ export function StackedBars({ title, buckets, series, format, formatTick, hrefOf
       <BarChart
         responsive
         title={title}
+        desc={KEYBOARD_HELP}
         data={buckets}
         className="h-64 w-full"
         margin={{ top: 8, right: 16, bottom: 0, left: 0 }}
-        maxBarSize={56}
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis
@@ -73,19 +70,14 @@ export function StackedBars({ title, buckets, series, format, formatTick, hrefOf
           cursor={{ fill: 'var(--color-sunken)' }}
           content={({ label }) => tooltipOf(bucketAt(label))}
         />
-        {series.map((one, index) => (
-          <Bar
-            key={one.colour}
-            name={one.label}
-            stackId="all"
-            dataKey={(bucket: Bucket) => bucket.values[index]}
-            fill={one.colour}
-            shape={Segment}
-            cursor="pointer"
-            isAnimationActive={false}
-            onClick={({ payload }) => router.push(hrefOf(payload as Bucket, one))}
-          />
-        ))}
+        <Bars
+          items={buckets}
+          keyOf={({ from }) => from}
+          segmentsOf={({ values }) => series.map(({ colour }, index) => ({ colour, value: values[index] ?? 0 }))}
+          isPale={({ isUnfinished }) => isUnfinished}
+          maxWidth={56}
+          onOpen={(bucket, index) => router.push(hrefOf(bucket, index === undefined ? undefined : series[index]))}
+        />
       </BarChart>
       <Legend series={series} note={buckets.at(-1)?.isUnfinished && 'The last bar is paler: it is not over'} />
     </>

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { invitations, ssoGroups, tokens, users } from '@/db/schema/access';
 import { byText, mergeBy } from '@/lib/base/collections';
-import { AppError } from '@/lib/base/errors';
+import { invalidField } from '@/lib/base/errors';
 import type { ProjectNames } from '@/lib/projects/names';
 import { ensureProjects, loadProjectNames } from '@/lib/projects/store';
 import { trimmedName } from '@/lib/query/params';
@@ -51,7 +51,10 @@ export const strongestRoleIn = (grants: { role: ProjectRole }[]): ProjectRole =>
 export async function toStoredGrants(db: Db, given: GivenGrants, role: UserRole): Promise<StoredGrants> {
   if (!given) return null;
   if (role === 'admin')
-    throw new AppError('invalid_request', 'projects: an admin cannot be limited. Give the role member or viewer.');
+    throw invalidField(
+      'projects',
+      'must be left out, because an admin cannot be limited. Give the role member or viewer',
+    );
   const grants = given.map((one) => (typeof one === 'string' ? { project: one, role } : one));
   const { projectNamed } = await ensureProjects(
     db,

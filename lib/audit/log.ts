@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { auditEntries } from '@/db/schema/audit';
 import { isAppError } from '@/lib/base/errors';
-import { toIso } from '@/lib/base/time';
+import { MINUTE, toIso } from '@/lib/base/time';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import { AUDIT_ACTIONS, type AuditAction } from './actions';
 
@@ -54,6 +54,19 @@ export async function audited<Result>(db: Db, change: Change, make: () => Promis
   return result;
 }
 
+type Row = typeof auditEntries.$inferSelect;
+
+const isUnconfirmedBackup = ({ action, confirmed }: Row): boolean => action === 'backup.create' && !confirmed;
+
+/** A backup holds its own entry from before it was confirmed. That it was restored shows that it succeeded. */
+async function confirmRestoredBackups(db: Db, rows: Row[]): Promise<Row[]> {
+  if (!rows.some(isUnconfirmedBackup)) return rows;
+  const restores = await db.select().from(auditEntries).where(eq(auditEntries.action, 'backup.restore'));
+  const wasRestored = ({ at }: Row): boolean =>
+    restores.some(({ details }) => Math.abs(Date.parse(String(details.takenAt)) - at) < MINUTE);
+  return rows.map((row) => (isUnconfirmedBackup(row) ? { ...row, confirmed: wasRestored(row) } : row));
+}
+
 export async function listAudit(db: Db, { limit, cursor }: PageQuery): Promise<Page<AuditEntry>> {
   const after = decodeCursor(cursor, z.tuple([z.int()]));
   const rows = await db
@@ -63,7 +76,7 @@ export async function listAudit(db: Db, { limit, cursor }: PageQuery): Promise<P
     .orderBy(desc(auditEntries.id))
     .limit(limit + 1);
   return pageOf(
-    rows,
+    await confirmRestoredBackups(db, rows),
     limit,
     (row) => ({ ...row, action: row.action as AuditAction, at: toIso(row.at) }),
     ({ id }) => [id],

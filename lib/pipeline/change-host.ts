@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { retryingTransaction } from '@/db/transaction';
 import { activeUser } from '@/lib/access/users';
-import { AppError } from '@/lib/base/errors';
+import { invalidField } from '@/lib/base/errors';
 import { chooseName } from '@/lib/hosts/names';
 import { loadHost, setAlwaysOn, setPerson } from '@/lib/hosts/store';
 import { nameParam, trimmedName } from '@/lib/query/params';
@@ -29,7 +29,7 @@ export function changeHost(
     if (name !== undefined) await chooseName(tx, id, name);
     if (personId === undefined) return;
     if (personId !== null && !(await activeUser(tx, personId)))
-      throw new AppError('invalid_request', 'personId: there is no user with this id');
+      throw invalidField('personId', 'must be the id of a user');
     await setPerson(tx, id, personId);
     if (personId !== null) await claimHistoryOf(tx, id, personId);
   });

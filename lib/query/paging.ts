@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppError } from '@/lib/base/errors';
+import { invalidField } from '@/lib/base/errors';
 
 const MAX_PAGE_SIZE = 200;
 const EXPORT_PAGE_SIZE = 1000;
@@ -36,7 +36,7 @@ export function decodeCursor<Schema extends z.ZodType>(
     if (json.includes('\\u0000')) throw new Error('Postgres cannot compare text that has a NUL character.');
     return schema.parse(JSON.parse(json));
   } catch {
-    throw new AppError('invalid_request', 'cursor: not one that this list gave out');
+    throw invalidField('cursor', 'is not one that this list gave out. Start again from the first page');
   }
 }
 

@@ -3,8 +3,9 @@ import axe from 'axe-core';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { sum } from '@/lib/base/collections';
 import { formatUsd } from '@/lib/base/format';
+import { HOUR } from '@/lib/base/time';
 import { STATUSES } from '@/lib/sessions/status/reason';
-import { signIn, textOf } from '../support/browser';
+import { openPage, signIn, textOf } from '../support/browser';
 import { ADMIN_TOKEN, connectTo, runvigil } from '../support/processes';
 import { found, later, scratch } from '../support/scope';
 
@@ -75,6 +76,7 @@ test('the demo has a run that waits for its wake-up, one that a hook stopped, an
 
 describe.skipIf(!found.chromium)('in the browser', () => {
   const rows = (page) => page.getByRole('main').locator('tbody tr');
+  const bars = (page) => page.getByTestId('bars').locator('rect');
 
   test('the overview is marked as simulated, and opens on what needs attention', async () => {
     const page = await signIn(demo);
@@ -143,7 +145,6 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect.poll(textOf(page.getByRole('main'))).toMatch(/Next due\s+in .*0 \d+ \* \* \* \(UTC\)/s);
     await page.getByRole('region', { name: 'Executions' }).getByRole('link', { name: 'Failed' }).click();
     await expect.poll(textOf(page.getByRole('main'))).toMatch(/exited with status 3.*Sessions, in order\s+2/s);
-    expect(page.errors).toEqual([]);
   });
 
   test('filters and pages live in the URL, so Back works', async () => {
@@ -165,7 +166,7 @@ describe.skipIf(!found.chromium)('in the browser', () => {
   test('a lead goes from the chart to a project, a session and the export, and the figures agree', async () => {
     const page = await signIn(demo, { timezoneId: 'Asia/Kolkata' });
     await page.goto('/costs?days=7');
-    await page.locator('.recharts-bar-rectangle path').first().click();
+    await bars(page).first().click();
     await page.waitForURL(/\/costs\/sessions\?.*from=[\d-]+T18%3A30/);
     const project = new URL(page.url()).searchParams.get('project');
     const shown = await page.getByTestId('total').innerText();
@@ -185,7 +186,66 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     await expect
       .poll(textOf(page.getByRole('region', { name: 'Context and cost by step' })))
       .toContain('Every step sends the whole context again');
-    expect(page.errors).toEqual([]);
+  });
+
+  test('a bar outlives a refresh and opens from the keyboard, and the links onward keep the range', async () => {
+    const page = await signIn(demo, { timezoneId: 'Asia/Kolkata' });
+    await page.clock.install();
+    await page.goto('/costs?days=7');
+    const bar = await bars(page).first().elementHandle();
+    await bar.hover();
+    await Promise.all([page.waitForResponse(/thenBy/), page.clock.fastForward(11_000)]);
+    await page.mouse.move(0, 0);
+
+    await page.getByRole('application').focus();
+    const tooltip = textOf(page.locator('.recharts-tooltip-wrapper p').first());
+    await expect.poll(tooltip).toContain('$');
+    const first = await tooltip();
+    await page.keyboard.press('ArrowRight');
+    await expect.poll(tooltip).not.toBe(first);
+    const [dollars] = (await tooltip()).match(/\$[\d.,]+/);
+    expect(await bar.evaluate((element) => element.isConnected)).toBe(true);
+    await page.keyboard.press('Enter');
+    await expect.poll(textOf(page.getByTestId('total'))).toContain(dollars);
+
+    const breadcrumb = page.getByRole('navigation', { name: 'Breadcrumb' }).getByRole('link');
+    expect(await breadcrumb.getAttribute('href')).toBe('/costs?days=7');
+    await rows(page).getByRole('link').first().click();
+    await page.waitForURL(/\/costs\/projects\/[\w-]+\?days=7$/);
+    await breadcrumb.click();
+    await page.waitForURL('/costs?days=7');
+  });
+
+  test('a typed date is kept as typed, and a range that cannot be used is not replaced in silence', async () => {
+    const page = await signIn(demo, { locale: 'en-US' });
+    const main = textOf(page.getByRole('main'));
+    await page.goto('/costs?start=2025-03-10&end=2025-06-30');
+    await expect.poll(main).toContain('No spend');
+    await page.getByLabel('First day').focus();
+    await page.keyboard.type('010220');
+    await expect.poll(main).toContain('Enter a whole date');
+    await page.keyboard.type('26');
+    await expect.poll(main).toContain('Enter an end that is after the start');
+    await page.getByLabel('Last day').focus();
+    await page.keyboard.type('02032026');
+    await page.waitForURL('/costs?start=2026-01-02&end=2026-02-03');
+
+    await page.goto('/costs?start=2026-02-30&end=2026-03-01');
+    await expect.poll(main).toContain('The range in this link is not valid');
+  });
+
+  test('last night can be chosen by its times, in the viewer’s time zone', async () => {
+    const page = await signIn(demo, { timezoneId: 'Asia/Kolkata' });
+    await page.goto('/sessions');
+    await rows(page).first().waitFor();
+    await page.getByLabel('Time', { exact: true }).selectOption('Last 24 hours');
+    await page.waitForURL(/from=/);
+    const from = Date.parse(new URL(page.url()).searchParams.get('from'));
+    expect(Math.round((Date.now() - from) / HOUR)).toBe(24);
+    await page.getByLabel('Time', { exact: true }).selectOption('Other times');
+    await page.getByLabel('From', { exact: true }).fill('2026-01-01T22:00');
+    await page.getByLabel('To', { exact: true }).fill('2026-01-02T06:00');
+    await page.waitForURL('/sessions?from=2026-01-01T16:30:00.000Z&to=2026-01-02T00:30:00.000Z');
   });
 
   test('an admin changes a price, sets a budget that fires, and renames the project', async () => {
@@ -219,44 +279,56 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(13, 14, 16)');
   });
 
+  /** Lists an address for every page in the source, so that a new page is checked too. */
+  async function everyPage() {
+    const first = async (path) => (await demo.api(path)).items[0];
+    const job = (await demo.api('/jobs')).items.find(({ recent }) => recent.length > 1);
+    const invitation = await demo.api('/invitations', {
+      method: 'POST',
+      json: { email: 'new@example.com', role: 'viewer' },
+    });
+    const times = 'from=2026-01-01T22:10:00Z&to=2099-01-01T06:00:00Z';
+    const examples = {
+      '/alerts/[id]': [`/alerts/${(await first('/alerts')).id}`],
+      '/costs': ['/costs?days=24h'],
+      '/costs/projects/[name]': [`/costs/projects/checkout?${times}`],
+      '/costs/sessions': [`/costs/sessions?measure=carried&${times}`],
+      '/executions/[id]': [`/executions/${job.recent[0].id}`],
+      '/jobs/[project]/[name]': [`/jobs/${job.project}/${job.name}`],
+      '/join/[token]': [new URL(invitation.url).pathname],
+      '/sessions': [`/sessions?project=checkout&${times}`],
+      '/sessions/[id]': [
+        `/sessions/${(await first('/sessions?status=failed')).id}`,
+        `/sessions/${(await first('/sessions?status=waiting')).id}`,
+      ],
+      '/settings/policy': ['/settings/policy?project=checkout'],
+    };
+    return fs
+      .readdirSync('app', { recursive: true })
+      .filter((file) => file.endsWith('page.tsx'))
+      .map((file) => `/${file.replace(/\(\w+\)\//, '').replace(/\/?page\.tsx$/, '')}`)
+      .flatMap((route) => examples[route] ?? route);
+  }
+
+  // The time zones and the locale differ from the server's, so text that it rendered with its own would be an error.
   test.each([
-    ['light', 1440],
-    ['dark', 390],
-  ])('every page, %s and %i pixels wide, fits the window and passes axe', async (colorScheme, width) => {
-    const page = await signIn(demo, { colorScheme, viewport: { width, height: 900 } });
-    const [{ id }] = (await demo.api('/sessions?status=failed')).items;
-    const [alert] = (await demo.api('/alerts')).items;
-    const settings = [
-      '/settings',
-      '/settings/channels',
-      '/settings/policy?project=checkout',
-      '/settings/projects',
-      '/settings/prices',
-      '/settings/users',
-      '/settings/tokens',
-      '/settings/storage',
-      '/settings/audit',
-      '/account',
-    ];
-    const costs = ['/costs', '/costs/projects/checkout', '/costs/sessions?measure=carried'];
-    for (const url of [
-      '/',
-      '/sessions?project=checkout',
-      `/sessions/${id}`,
-      '/alerts',
-      `/alerts/${alert.id}`,
-      '/health',
-      ...costs,
-      '/hosts',
-      ...settings,
-    ]) {
-      await page.goto(url);
-      await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-      expect(violations.map(({ id, nodes }) => `${url} ${id} ${nodes[0].html}`)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
-    }
-    expect(page.errors).toEqual([]);
-  });
+    ['light', 1440, 'Asia/Kolkata', 'en-US'],
+    ['dark', 390, 'America/Los_Angeles', 'de-DE'],
+  ])(
+    'every page, %s and %i pixels wide, fits the window and passes axe',
+    async (colorScheme, width, timezoneId, locale) => {
+      const options = { colorScheme, viewport: { width, height: 900 }, timezoneId, locale };
+      const [member, stranger] = [await signIn(demo, options), await openPage(`${demo.url}/sign-in`, options)];
+      for (const url of [...(await everyPage()), '/no-such-page']) {
+        expect(url, 'a page with a parameter needs an example').not.toContain('[');
+        const page = /^\/(sign-in|join)/.test(url) ? stranger : member;
+        await page.goto(url);
+        await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
+        await page.evaluate(axe.source);
+        const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+        expect.soft(violations.map(({ id, nodes }) => `${url} ${id} ${nodes[0].html}`)).toEqual([]);
+        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
+      }
+    },
+  );
 });

@@ -74,6 +74,8 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
 
   test('says that the database is away, keeps its navigation, and comes back with it', async () => {
     const page = await signIn(server);
+    // React logs that the server could not render a page, which is what this test brings about.
+    page.allowErrors(/React error #441/);
     await page.getByText('Live', { exact: true }).waitFor();
     database.crash();
     await page.getByRole('navigation', { name: 'Pages' }).getByRole('link', { name: 'Hosts' }).click();

@@ -231,6 +231,7 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
         .evaluateAll((all) => all.map(({ href }) => href)),
     ).toEqual(['https://example.com/']);
 
+    page.allowErrors(/Content Security Policy/);
     const blocked = await page.evaluate(async (src) => {
       const violations = new Set();
       const both = new Promise((done) =>

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openPage, signIn, textOf } from '../support/browser';
-import { call, init, inSession, prompt, result, row } from '../support/messages';
+import { call, init, inSession, prompt, result, row, total } from '../support/messages';
 import { join, PASSWORD } from '../support/people';
 import { startServer } from '../support/processes';
 import { found } from '../support/scope';
@@ -170,6 +170,21 @@ describe.skipIf(!found.chromium)('a team', () => {
     const page = await signIn(server);
     await page.goto('/costs/projects/before?days=7');
     await page.waitForURL('/costs/projects/after?days=7');
+  });
+
+  test('the sessions behind “Others” in the cost chart add up to it', async () => {
+    const dollars = [1, 2, 10, 11, 12, 13, 14, 15, 16, 17];
+    const modelUsage = Object.fromEntries(dollars.map((costUSD) => [`model-${costUSD}`, total({ costUSD })]));
+    await server
+      .host()('pipe', '--project', 'models')
+      .finish(inSession('models', [init(), result({ modelUsage, total_cost_usd: 111 })]));
+    const page = await signIn(server);
+    await page.goto('/costs/projects/models?days=7');
+    await page.getByTestId('bars').locator('[fill*=other]').click();
+    await expect.poll(textOf(page.getByTestId('total'))).toContain('$3.00');
+    expect(await textOf(page.getByRole('table'))()).toContain('$3.00');
+    await page.getByRole('button', { name: /Others/ }).click();
+    await expect.poll(textOf(page.getByTestId('total'))).toContain('$111.00');
   });
 
   test('a role changes only once the admin has confirmed it', async () => {

@@ -7,6 +7,7 @@ import { verifyPassword } from '@/lib/access/password-hash';
 import { passwordHashOf } from '@/lib/access/passwords';
 import { findToken } from '@/lib/access/tokens';
 import { listUsers } from '@/lib/access/users';
+import { listAudit } from '@/lib/audit/log';
 import { sendNext } from '@/lib/channels/outbox';
 import { reencryptChannels } from '@/lib/channels/reencrypt';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
@@ -190,5 +191,15 @@ onBothDatabases((context) => {
       costUsd: 1,
       runs: [{ exitCode: 0 }],
     });
+  });
+
+  test('the audit log confirms a backup that was restored, and not one that never finished', async () => {
+    const failed = `insert into audit_entries values (100, '2026-12-29 04:00:00+00', 'a', 'backup.create', null, '{}', false)`;
+    await openDatabase(context.db, failed);
+    const { items } = await listAudit(context.db, { limit: 50 });
+    expect(items.filter(({ action }) => action === 'backup.create')).toMatchObject([
+      { id: 100, confirmed: false },
+      { id: 7, confirmed: true },
+    ]);
   });
 });

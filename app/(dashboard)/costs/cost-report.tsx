@@ -70,7 +70,7 @@ function Breakdown({ view, report, isStale }: { view: CostView; report: CostRepo
         }
       >
         <Loaded query={costliest}>
-          {({ items }) => <SessionCostTable sessionCosts={items} field={BASES[state.basis]} />}
+          {({ items }) => <SessionCostTable sessionCosts={items} field={BASES[state.basis]} choices={view.choices} />}
         </Loaded>
       </Panel>
     </>

@@ -5,7 +5,7 @@ import { Command } from '@/app/_ui/command';
 import { Empty } from '@/app/_ui/empty';
 import { PageHeader } from '@/app/_ui/panel';
 import { watchTranscriptsCommand } from '@/lib/hosts/setup-commands';
-import { Filters, RangeControls } from './cost-controls';
+import { Filters, RangeControls, RangeNotice } from './cost-controls';
 import { CostReportView } from './cost-report';
 import { useCostView } from './use-cost-view';
 
@@ -23,6 +23,7 @@ export function CostsView({ runvigil }: { runvigil: string }): ReactNode {
         <RangeControls view={view} />
       </PageHeader>
       <Filters view={view} />
+      <RangeNotice view={view} />
       <CostReportView view={view} empty={empty} />
     </>
   );

@@ -11,11 +11,10 @@ import { OTHER_COLOUR, type Series } from '@/app/_ui/series';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { TOKEN_KINDS } from '@/app/_ui/tokens-by-kind';
 import { formatShare } from '@/lib/base/format';
-import { projectPath, withParams } from '@/lib/base/paths';
 import { hitRateOf } from '@/lib/costs/describe';
 import type { CostGroup, CostReport } from '@/lib/views/costs/report';
 import { Change } from './change';
-import { type CostView, filterFor } from './use-cost-view';
+import { type CostView, filterFor, projectHref } from './use-cost-view';
 
 const DETAIL = { className: 'w-26 text-soft max-lg:hidden', numeric: true };
 const GROUPS_SHOWN = 12;
@@ -28,13 +27,11 @@ interface GroupPanelProps {
 }
 
 export function GroupPanel({ view, report: { total, groups }, before, series }: GroupPanelProps): ReactNode {
-  const { by, state, scope, dollarsOf, sessionsHref } = view;
+  const { by, choices, scope, dollarsOf, sessionsHref } = view;
   const [showsAll, setShowsAll] = useState(false);
   const earlier = new Map(before?.groups.map((group) => [group.key, dollarsOf(group)]));
   const hrefOf = (key: string): string =>
-    by === 'project'
-      ? withParams(projectPath(key), { ...state, project: null, by: null })
-      : sessionsHref(filterFor(by, key));
+    by === 'project' ? projectHref(key, choices) : sessionsHref(filterFor(by, key));
   const [name, ...labelKey] = by.split(':');
   const dimensionLabel = useCatalog().dimensions.find((one) => one.name === name)?.label ?? by;
   const labelOf = useValueLabel(by);

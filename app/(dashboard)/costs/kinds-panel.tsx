@@ -20,10 +20,10 @@ export function KindsPanel({ view, total }: { view: CostView; total: CostFigures
       numeric: true,
       cell: (row) => row.tokens !== null && <TokenCount count={row.tokens} />,
     },
-    { title: 'Cost', className: 'w-25', numeric: true, cell: ({ dollars }) => <Money of={total} dollars={dollars} /> },
+    { title: 'Cost', className: 'w-24', numeric: true, cell: ({ dollars }) => <Money of={total} dollars={dollars} /> },
     {
       title: 'Share',
-      className: 'w-16 text-soft',
+      className: 'w-18 text-soft',
       numeric: true,
       cell: ({ dollars }) => formatShare(dollars, total.listCostUsd),
     },

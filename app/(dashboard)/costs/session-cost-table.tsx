@@ -4,19 +4,23 @@ import { Ago, Money, TokenCount } from '@/app/_ui/figures';
 import { StatusBadge } from '@/app/_ui/status';
 import { type Column, RowLink, Table } from '@/app/_ui/table';
 import { allTokens } from '@/app/_ui/tokens-by-kind';
-import { projectPath, sessionPath } from '@/lib/base/paths';
+import { type Params, sessionPath } from '@/lib/base/paths';
 import type { DollarField } from '@/lib/views/costs/measures';
 import type { SessionCost } from '@/lib/views/costs/session-costs';
 import { titleOf } from '../sessions/session-table';
+import { projectHref } from './use-cost-view';
 
 const DETAIL = 'text-soft max-lg:hidden';
 
 export function SessionCostTable({
   sessionCosts,
   field,
+  choices,
 }: {
   sessionCosts: SessionCost[];
   field: DollarField;
+  /** A link to a project keeps these. */
+  choices: Params;
 }): ReactNode {
   const columns: Column<SessionCost>[] = [
     {
@@ -28,7 +32,7 @@ export function SessionCostTable({
       title: 'Project',
       className: 'w-[15%] font-medium max-lg:w-28 max-lg:pl-gutter',
       cell: ({ session: { project } }) => (
-        <TextLink quiet href={projectPath(project)} className="relative z-1">
+        <TextLink quiet href={projectHref(project, choices)} className="relative z-1">
           {project}
         </TextLink>
       ),

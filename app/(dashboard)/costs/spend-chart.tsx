@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
-import { dayKey, formatDay, formatHour, startOfDay } from '@/app/_data/days';
+import { dayKey, formatDay, formatHour, startOfDay, startOfHour } from '@/app/_data/days';
 import { useNow } from '@/app/_data/use-now';
 import { formatAxisUsd } from '@/app/_ui/chart';
 import { Select } from '@/app/_ui/controls';
@@ -15,46 +15,53 @@ import { Panel } from '@/app/_ui/panel';
 import { type Series, valuesOf } from '@/app/_ui/series';
 import { type Bucket, StackedBars } from '@/app/_ui/stacked-bars';
 import { formatUsd } from '@/lib/base/format';
+import type { Params } from '@/lib/base/paths';
 import { HOUR, toIso } from '@/lib/base/time';
 import type { TimeUnit } from '@/lib/costs/days';
 import type { CostReport } from '@/lib/views/costs/report';
-import { dayCountOf, type Range, startOfMonth } from './range';
+import { dayCountOf, isWholeDays, type Range, startOfMonth } from './range';
 import { type CostView, filterFor } from './use-cost-view';
 
 interface Unit {
+  startOf(time: Date): Date;
   next(start: Date): Date;
   keyOf(start: Date): string;
-  labelOf(start: Date): string;
+  labelOf(start: Date, range: Range): string;
 }
 
 const UNITS: Record<TimeUnit, Unit> = {
   hour: {
+    startOf: startOfHour,
     next: (start) => new Date(start.getTime() + HOUR),
     keyOf: (start) => start.toISOString(),
-    labelOf: formatHour,
+    labelOf: (start, { from, to }) =>
+      to > startOfDay(from, 1) ? `${formatDay(start)}, ${formatHour(start)}` : formatHour(start),
   },
-  day: { next: (start) => startOfDay(start, 1), keyOf: dayKey, labelOf: formatDay },
+  day: { startOf: startOfDay, next: (start) => startOfDay(start, 1), keyOf: dayKey, labelOf: formatDay },
   month: {
+    startOf: startOfMonth,
     next: (start) => startOfMonth(start, 1),
     keyOf: (start) => dayKey(start).slice(0, 'YYYY-MM'.length),
     labelOf: (start) => start.toLocaleDateString('en-US', { month: 'short', year: 'numeric' }),
   },
 };
 
-const unitOf = (range: Range): TimeUnit =>
-  dayCountOf(range) === 1 ? 'hour' : dayCountOf(range) <= 125 ? 'day' : 'month';
+function unitOf(range: Range): TimeUnit {
+  if (dayCountOf(range) <= (isWholeDays(range) ? 1 : 3)) return 'hour';
+  return dayCountOf(range) <= 125 ? 'day' : 'month';
+}
 
 /** Returns a bucket for every period of the range up to now, including those with no spend. */
 function bucketsOf({ groups }: CostReport, { range, dollarsOf }: CostView, series: Series[], now: number): Bucket[] {
-  const { next, keyOf, labelOf } = UNITS[unitOf(range)];
+  const { startOf, next, keyOf, labelOf } = UNITS[unitOf(range)];
   const buckets: Bucket[] = [];
-  for (let start = range.from; start < range.to && start.getTime() <= now; start = next(start)) {
+  for (let start = startOf(range.from); start < range.to && start.getTime() <= now; start = next(start)) {
     const group = groups.find(({ key }) => key === keyOf(start));
     const to = Math.min(next(start).getTime(), range.to.getTime());
     buckets.push({
-      from: start.getTime(),
+      from: Math.max(start.getTime(), range.from.getTime()),
       to,
-      label: labelOf(start),
+      label: labelOf(start, range),
       isUnfinished: to > now,
       values: valuesOf(series, group?.groups?.map((part) => ({ key: part.key, value: dollarsOf(part) })) ?? []),
       total: group ? <Money of={group} dollars={dollarsOf(group)} /> : formatUsd(0),
@@ -79,6 +86,10 @@ export function SpendChart({ view, series }: { view: CostView; series: Series[] 
   const now = useNow();
   const params = { ...scope, groupBy: unitOf(range), thenBy: by };
   const query = useApi<CostReport>('/costs', params, { isCostly: true });
+  function filterOf(one?: Series): Params {
+    if (one?.key !== undefined) return filterFor(by, one.key);
+    return one ? { exceptBy: by, except: JSON.stringify(series.flatMap(({ key }) => key ?? [])) } : {};
+  }
   const aside = (
     <>
       <span className="max-md:hidden">{scope.timeZone}</span>
@@ -98,9 +109,7 @@ export function SpendChart({ view, series }: { view: CostView; series: Series[] 
             series={series}
             format={formatUsd}
             formatTick={formatAxisUsd}
-            hrefOf={({ from, to }, { key }) =>
-              sessionsHref({ from: toIso(from), to: toIso(to), ...(key && filterFor(by, key)) })
-            }
+            hrefOf={({ from, to }, one) => sessionsHref({ from: toIso(from), to: toIso(to), ...filterOf(one) })}
           />
         )}
       </Loaded>

@@ -9,6 +9,7 @@ import { formatCompact, formatUsd } from '@/lib/base/format';
 import { hitRateOf } from '@/lib/costs/describe';
 import type { CostFigures } from '@/lib/costs/figures';
 import { Change } from './change';
+import { isWholeDays } from './range';
 import type { CostView } from './use-cost-view';
 
 export function Totals({
@@ -21,10 +22,9 @@ export function Totals({
   before?: CostFigures;
 }): ReactNode {
   const { dollarsOf, sessionsHref, state } = view;
-  const period = describeTimes(
-    view.before.from.toISOString(),
-    startOfDay(view.before.to.getTime() - 1, 1).toISOString(),
-  );
+  const { from, to } = view.before;
+  const end = isWholeDays(view.range) ? startOfDay(to.getTime() - 1, 1) : to;
+  const period = describeTimes(from.toISOString(), end.toISOString());
   const earlier = before && allTokens(before.tokens) > 0 ? before : undefined;
   const comparison = earlier ? (
     <>

@@ -1,9 +1,9 @@
 'use client';
 
-import { parseAsNumberLiteral, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
-import { startOfDay } from '@/app/_data/days';
+import { startOfDay, startOfHour } from '@/app/_data/days';
 import { IfMay } from '@/app/_data/rights';
 import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
@@ -12,6 +12,7 @@ import { Empty } from '@/app/_ui/empty';
 import { FilterSelect } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
+import { DAY } from '@/lib/base/time';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { HealthReport } from '@/lib/views/health/report';
 import { LostServers, RemovedServers } from './lost-servers';
@@ -20,15 +21,13 @@ import { type Axis, ServerMatrix } from './server-matrix';
 import { ToolTable, VersionTable, WindowTable } from './tables';
 import { Unknowns } from './unknowns';
 
-const RANGES = [1, 7, 30] as const;
-const RANGE_CHOICES = RANGES.map((days) => ({
-  value: String(days),
-  label: days === 1 ? 'Today' : `Last ${days} days`,
-}));
+const RANGE_LABELS = { 1: 'Today', '24h': 'Last 24 hours', 7: 'Last 7 days', 30: 'Last 30 days' };
+const RANGES = ['1', '24h', '7', '30'] as const;
+const RANGE_CHOICES = RANGES.map((value) => ({ value, label: RANGE_LABELS[value] }));
 const AXES = { host: 'By host', project: 'By project' };
 
 const URL_STATE = {
-  days: parseAsNumberLiteral(RANGES).withDefault(7),
+  days: parseAsStringLiteral(RANGES).withDefault('7'),
   project: parseAsString,
   by: parseAsStringLiteral<Axis>(['host', 'project']).withDefault('host'),
 };
@@ -83,7 +82,8 @@ function Report({ report }: { report: HealthReport }): ReactNode {
 
 export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
   const [{ days, project }, setView] = useQueryStates(URL_STATE);
-  const from = startOfDay(useNow(), 1 - days).toISOString();
+  const now = useNow();
+  const from = (days === '24h' ? startOfHour(now - DAY) : startOfDay(now, 1 - Number(days))).toISOString();
   const query = useApi<HealthReport>('/fleet-health', { from, project }, { isCostly: true });
   return (
     <>
@@ -96,9 +96,9 @@ export function HealthView({ runvigil }: { runvigil: string }): ReactNode {
         <FilterSelect of="project" value={project} onChange={(chosen) => setView({ project: chosen })} />
         <Select
           label="Range"
-          value={String(days)}
+          value={days}
           choices={RANGE_CHOICES}
-          onChange={(chosen) => setView({ days: RANGES.find((range) => String(range) === chosen) })}
+          onChange={(chosen) => setView({ days: RANGES.find((range) => range === chosen) })}
         />
       </PageHeader>
       <Loaded query={query}>

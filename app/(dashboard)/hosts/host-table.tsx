@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
 import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
+import { FailureDialog } from '@/app/_ui/action-button';
 import { TextLink } from '@/app/_ui/controls';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Ago } from '@/app/_ui/figures';
@@ -71,16 +72,19 @@ function Name({ host }: { host: Row }): ReactNode {
 }
 
 function AlwaysOn({ host: { id, name, alwaysOn } }: { host: HostSummary }): ReactNode {
-  const { mutate, isPending, variables } = useAction((wanted: boolean) =>
+  const action = useAction((wanted: boolean) =>
     send('PATCH', `/hosts/${encodeURIComponent(id)}`, { alwaysOn: wanted }),
   );
   return (
-    <Checkbox
-      aria-label={`${name} is always on`}
-      title="Alert when it falls silent, even with no run open. It needs `runvigil watch` running."
-      checked={isPending ? variables : alwaysOn}
-      onChange={({ target }) => mutate(target.checked)}
-    />
+    <>
+      <Checkbox
+        aria-label={`${name} is always on`}
+        title="Alert when it falls silent, even with no run open. It needs `runvigil watch` running."
+        checked={action.isPending ? action.variables : alwaysOn}
+        onChange={({ target }) => action.mutate(target.checked)}
+      />
+      <FailureDialog action={action} />
+    </>
   );
 }
 

@@ -4,11 +4,9 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { useCatalog } from '@/app/_data/catalog';
-import { describeTimes, startOfDay } from '@/app/_data/days';
 import { useMay } from '@/app/_data/rights';
 import { useDebounced } from '@/app/_data/use-debounced';
 import { useDimensionParsers } from '@/app/_data/use-dimension-parsers';
-import { useNow } from '@/app/_data/use-now';
 import { Command } from '@/app/_ui/command';
 import { Button, Select, TextInput } from '@/app/_ui/controls';
 import { Empty } from '@/app/_ui/empty';
@@ -18,6 +16,7 @@ import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel } from '@/app/_ui/panel';
 import { STATUS_BADGES } from '@/app/_ui/status';
+import { TimeFilter } from '@/app/_ui/time-filter';
 import { firstRunCommand } from '@/lib/hosts/setup-commands';
 import type { Page } from '@/lib/query/paging';
 import type { DimensionName } from '@/lib/views/dimensions';
@@ -58,35 +57,12 @@ const SORT_CHOICES = [
   { value: 'duration', label: 'Longest first' },
 ];
 
-const TIME_RANGES = [
-  { label: 'Today', days: [0] },
-  { label: 'Yesterday', days: [-1, 0] },
-  { label: 'Last 7 days', days: [-6] },
-  { label: 'Last 30 days', days: [-29] },
-];
-
-/** The URL holds the times themselves, so that a link shows the same sessions tomorrow. */
-function TimeSelect({
-  view: { from, to },
-  onChange,
-}: {
+interface FiltersProps {
   view: View;
-  onChange(change: Partial<View>): void;
-}): ReactNode {
-  const now = useNow();
-  const choices = TIME_RANGES.map(({ label, days }) => ({
-    label,
-    value: days.map((later) => startOfDay(now, later).toISOString()).join('/'),
-  }));
-  const value = from || to ? `${from ?? ''}${to ? `/${to}` : ''}` : null;
-  const own =
-    value && !choices.some((choice) => choice.value === value) ? [{ value, label: describeTimes(from, to) }] : [];
-  const choose = (chosen: string | null): void =>
-    onChange({ from: chosen?.split('/')[0] || null, to: chosen?.split('/')[1] ?? null });
-  return <Select label="Time" any="Any time" choices={[...own, ...choices]} value={value} onChange={choose} />;
+  onChange(change: Partial<View>, isTyped?: boolean): void;
 }
 
-function Filters({ view, onChange }: { view: View; onChange(change: Partial<View>): void }): ReactNode {
+function Filters({ view, onChange }: FiltersProps): ReactNode {
   const names = [...useCatalog().dimensions.map(({ name }) => name), 'version' as const];
   return (
     <div className="-mt-2 flex flex-wrap gap-2">
@@ -100,7 +76,7 @@ function Filters({ view, onChange }: { view: View; onChange(change: Partial<View
       {names.map((name) => (
         <FilterSelect key={name} of={name} value={view[name]} onChange={(value) => onChange({ [name]: value })} />
       ))}
-      <TimeSelect view={view} onChange={onChange} />
+      <TimeFilter times={view} onChange={onChange} />
       <Select
         label="Doubts"
         any="With or without doubts"
@@ -123,7 +99,8 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
   const [view, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const params = { ...view, q: useDebounced(view.q ?? '').trim() };
   const query = useApi<Page<FoundSession>>('/sessions', params, { hasRelativeTimes: true, isCostly: params.q !== '' });
-  const filter = (change: Partial<View>): void => void setView({ ...change, cursor: null });
+  const filter = (change: Partial<View>, isTyped?: boolean): void =>
+    void setView({ ...change, cursor: null }, { history: isTyped ? 'replace' : 'push' });
 
   const none = Object.values(view).some(Boolean) ? (
     <Empty title="No session matches">
@@ -147,7 +124,7 @@ export function SessionList({ runvigil }: { runvigil: string }): ReactNode {
           maxLength={256}
           className="w-56 sm:w-72"
           value={view.q ?? ''}
-          onChange={({ target }) => setView({ q: target.value || null, cursor: null }, { history: 'replace' })}
+          onChange={({ target }) => filter({ q: target.value || null }, true)}
         />
         <Select
           label="Order"

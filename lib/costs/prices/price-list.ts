@@ -52,9 +52,9 @@ export const ownPricesSchema = z
   .superRefine(({ prices, aliases }, context) => {
     const priced = new Set([...prices.map((price) => price.model), ...PRICES.flatMap(({ models }) => models)]);
     for (const { alias, model } of aliases) {
-      if (!priced.has(model)) context.addIssue(`${alias} cannot stand for ${model}, which has no price`);
+      if (!priced.has(model)) context.addIssue(`The alias ${alias} cannot stand for ${model}, which has no price`);
       else if (aliases.some((other) => other.alias === model))
-        context.addIssue(`${alias} cannot stand for ${model}, which is an alias itself`);
+        context.addIssue(`The alias ${alias} cannot stand for ${model}, which is an alias itself`);
     }
   });
 

@@ -2,6 +2,7 @@ import { gt } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { spendRollups } from '@/db/schema/ledger';
+import { AppError } from '@/lib/base/errors';
 import { PRICES } from '@/lib/pricing/built-in';
 import { TEAM } from '@/lib/settings/settings';
 import { loadSettings, replaceSetting } from '@/lib/settings/store';
@@ -35,7 +36,22 @@ export async function loadPriceTable(db: Db): Promise<PriceTable> {
   };
 }
 
+const aliasesWithPrice = ({ prices, aliases }: OwnPrices): OwnPrices['aliases'] =>
+  aliases.filter(({ alias }) => prices.some(({ model }) => model === alias));
+
+/** A pair that is already stored is let through, because two of them could otherwise not be removed one by one. */
+function refuseUnusedPrice(own: OwnPrices, stored: OwnPrices): void {
+  const known = aliasesWithPrice(stored).map(({ alias }) => alias);
+  const added = aliasesWithPrice(own).find(({ alias }) => !known.includes(alias));
+  if (!added) return;
+  throw new AppError(
+    'invalid_request',
+    `The name ${added.alias} cannot both have a price of its own and be an alias of ${added.model}. Remove the one that you do not want first.`,
+  );
+}
+
 /** Old sessions are repriced in the background, because their price version no longer matches. */
 export async function saveOwnPrices(db: Db, own: OwnPrices): Promise<void> {
+  refuseUnusedPrice(own, ownPricesOf(await loadSettings(db)));
   await db.transaction((tx) => replaceSetting(tx, { name: OWN_PRICES, project: TEAM, value: own }));
 }

@@ -10,6 +10,7 @@ import { spendSums } from '@/lib/costs/store/rollups';
 import { pageSchema } from '@/lib/query/page-schema';
 import { decodeCursor, type Page, type PageQuery, pageOf } from '@/lib/query/paging';
 import type { ReadContext } from '@/lib/query/read-context';
+import { type Exclusion, isNotExcluded } from '../filters/exclusion';
 import { loadSummariesOf, type SessionSummary, sessionSummarySchema } from '../sessions/summary';
 import { type DollarField, fieldOf, isPart, MEASURES } from './measures';
 import { runsCountedBy, SPEND_WITH_RUNS } from './outcomes';
@@ -21,7 +22,7 @@ export const measureSchema = z.object({
   basis: z.enum(['reported', 'list']).default('reported'),
 });
 
-export type SessionCostQuery = CostScope & z.output<typeof measureSchema>;
+export type SessionCostQuery = CostScope & z.output<typeof measureSchema> & Exclusion;
 
 /** The cost figures count only the part of the session's spend that is within the range and the filters. */
 const sessionCostSchema = costFiguresSchema.extend({ session: sessionSummarySchema });
@@ -45,10 +46,12 @@ const COLUMNS: Record<DollarField, keyof Spend> = {
 
 type MeasureQuery = Omit<SessionCostQuery, 'basis'>;
 
-const conditionOf = (query: MeasureQuery): SQL | undefined => and(inScope(spend, query), runsCountedBy(query.measure));
+const conditionOf = (query: MeasureQuery): SQL | undefined =>
+  and(inScope(spend, query), runsCountedBy(query.measure), isNotExcluded(query));
 
 export async function totalOfSessionCosts(db: Db, query: MeasureQuery): Promise<CostFigures> {
-  if (!runsCountedBy(query.measure)) return (await costReport(db, { ...query, groupBy: 'model' })).total;
+  if (!runsCountedBy(query.measure) && !query.except)
+    return (await costReport(db, { ...query, groupBy: 'model' })).total;
   const [sums = NO_SPEND] = await db.select(spendSums(spend)).from(SPEND_WITH_RUNS).where(conditionOf(query));
   return figuresOf(sums);
 }

@@ -4,7 +4,6 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
 import { labelOfValue, useCatalog } from '@/app/_data/catalog';
-import { describeTimes } from '@/app/_data/days';
 import { useDimensionParsers } from '@/app/_data/use-dimension-parsers';
 import { Select, TextLink } from '@/app/_ui/controls';
 import { CostNotes } from '@/app/_ui/cost-notes';
@@ -14,6 +13,8 @@ import { FilterChip } from '@/app/_ui/filter-select';
 import { Loaded } from '@/app/_ui/loaded';
 import { Pager } from '@/app/_ui/pager';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
+import { TimeFilter } from '@/app/_ui/time-filter';
+import { withParams } from '@/lib/base/paths';
 import { fieldOf, isPart, MEASURES } from '@/lib/views/costs/measures';
 import type { SessionCostPage } from '@/lib/views/costs/session-costs';
 import { BasisSwitch } from '../cost-controls';
@@ -26,24 +27,37 @@ const URL_STATE = {
   from: parseAsString,
   to: parseAsString,
   measure: parseAsStringLiteral(MEASURES).withDefault('all'),
+  exceptBy: parseAsString,
+  except: parseAsString,
+  /** The query of the cost page that led here, whose range may be wider than this page's. */
+  back: parseAsString,
   cursor: parseAsString,
 };
 
 const MEASURE_CHOICES = MEASURES.map((value) => ({ value, label: MEASURE_TEXTS[value].title }));
 
 export function SessionCostsView(): ReactNode {
-  const [{ cursor, ...params }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
+  const [{ cursor, back, ...params }, setView] = useQueryStates({ ...useDimensionParsers(), ...URL_STATE });
   const { dimensions } = useCatalog();
-  const { measure, basis, from, to } = params;
+  const { measure, basis, from, to, exceptBy, except } = params;
+  const choices = back ? Object.fromEntries(new URLSearchParams(back)) : { from, to: from && to };
   const query = useApi<SessionCostPage>('/costs/sessions', { ...params, cursor }, { isCostly: true });
   const change = (fields: Parameters<typeof setView>[0] & object): void => void setView({ ...fields, cursor: null });
   const field = fieldOf(measure, basis);
 
   return (
     <>
-      <PageHeader title="Cost by session" parent={<TextLink href="/costs">Costs</TextLink>}>
-        {(from || to) && (
-          <FilterChip onRemove={() => change({ from: null, to: null })}>{describeTimes(from, to)}</FilterChip>
+      <PageHeader title="Cost by session" parent={<TextLink href={withParams('/costs', choices)}>Costs</TextLink>}>
+        <TimeFilter
+          times={params}
+          onChange={(times, isTyped) =>
+            setView({ ...times, back: null, cursor: null }, { history: isTyped ? 'replace' : 'push' })
+          }
+        />
+        {except && (
+          <FilterChip onRemove={() => change({ exceptBy: null, except: null })}>
+            “Others” in the chart by {exceptBy?.replace(':', ' ') ?? 'project'}
+          </FilterChip>
         )}
         {dimensions.map((dimension) => {
           const value = params[dimension.name];
@@ -80,7 +94,7 @@ export function SessionCostsView(): ReactNode {
               aside={<ExportLinks what="these sessions" path="/costs/sessions" params={params} />}
             >
               {items.length > 0 ? (
-                <SessionCostTable sessionCosts={items} field={field} />
+                <SessionCostTable sessionCosts={items} field={field} choices={choices} />
               ) : (
                 <PanelNote>No session had any such spend.</PanelNote>
               )}

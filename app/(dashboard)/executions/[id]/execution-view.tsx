@@ -21,9 +21,14 @@ import { SessionTable } from '../../sessions/session-table';
 function StopButton({ id }: { id: string }): ReactNode {
   const action = useAction(() => send('POST', `${executionPath(id)}/commands`, { type: 'stop' }));
   return (
-    <ActionButton action={action} question="Stop this execution? Its script and all of its runs end.">
-      Stop
-    </ActionButton>
+    <>
+      <span role="status" className="text-soft empty:hidden">
+        {action.isSuccess && 'Sent to the host.'}
+      </span>
+      <ActionButton action={action} question="Stop this execution? Its script and all of its runs end.">
+        Stop
+      </ActionButton>
+    </>
   );
 }
 

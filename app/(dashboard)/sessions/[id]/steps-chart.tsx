@@ -1,7 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { Bars, KEYBOARD_HELP } from '@/app/_ui/bars';
 import { AXIS, ChartTooltip, formatAxisUsd, Legend } from '@/app/_ui/chart';
 import { ExportLinks } from '@/app/_ui/export-links';
 import { Panel } from '@/app/_ui/panel';
@@ -55,13 +56,6 @@ export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
   const linkTo = useGoToEvent();
   if (!steps || steps.items.length === 0) return null;
   const { items } = steps;
-  const bar = {
-    yAxisId: 'tokens',
-    stackId: 'context',
-    cursor: 'pointer',
-    isAnimationActive: false,
-    onClick: ({ payload }: { payload?: Step }) => void linkTo(payload?.eventKey ?? null),
-  };
   return (
     <Panel
       title="Context and cost by step"
@@ -71,10 +65,10 @@ export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
       <ComposedChart
         responsive
         title="Context in tokens and cost in US dollars, by step"
+        desc={KEYBOARD_HELP}
         data={items}
         className="h-40 w-full"
         margin={{ top: 16, right: 0, bottom: 0, left: 0 }}
-        maxBarSize={32}
       >
         <CartesianGrid yAxisId="tokens" vertical={false} stroke="var(--color-line)" />
         <XAxis {...AXIS} dataKey="number" minTickGap={20} height={22} />
@@ -84,14 +78,24 @@ export function StepsChart({ session }: { session: SessionDetail }): ReactNode {
           isAnimationActive={false}
           content={({ label }) => <StepTooltip step={items.find(({ number }) => number === label)} />}
         />
-        <Bar {...bar} dataKey="cacheReadTokens" fill={READ.colour} />
-        <Bar {...bar} dataKey={unreadOf} fill={UNREAD.colour} />
+        <Bars
+          yAxisId="tokens"
+          items={items}
+          keyOf={({ number }) => number}
+          segmentsOf={(step) => [
+            { ...READ, value: step.cacheReadTokens },
+            { ...UNREAD, value: unreadOf(step) },
+          ]}
+          maxWidth={32}
+          onOpen={({ eventKey }) => void linkTo(eventKey ?? null)}
+        />
         <Line
           yAxisId="cost"
           dataKey="listCostUsd"
           stroke={COST.colour}
           strokeWidth={1.25}
           dot={items.length === 1}
+          activeDot={{ pointerEvents: 'none' }}
           isAnimationActive={false}
           pointerEvents="none"
         />

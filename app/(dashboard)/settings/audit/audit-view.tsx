@@ -11,13 +11,7 @@ import { type Column, Table } from '@/app/_ui/table';
 import { AUDIT_ACTIONS } from '@/lib/audit/actions';
 import type { AuditEntry } from '@/lib/audit/log';
 import type { Page } from '@/lib/query/paging';
-
-const formatDetails = (details: AuditEntry['details']): string =>
-  Object.entries(details)
-    .flatMap(([field, value]) =>
-      value === '' ? [] : `${field}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-    )
-    .join(', ');
+import { describeDetails } from './details';
 
 function ChangeCell({ entry: { action, subject, details, confirmed, actor } }: { entry: AuditEntry }): ReactNode {
   return (
@@ -25,8 +19,8 @@ function ChangeCell({ entry: { action, subject, details, confirmed, actor } }: {
       <span className="font-medium">{AUDIT_ACTIONS[action] ?? action}</span>
       {subject && <span className="ml-2">{subject}</span>}
       {!confirmed && <span className="ml-2 text-caution text-small">May not have taken effect</span>}
-      <p className="line-clamp-3 text-faint text-small" title={formatDetails(details)}>
-        {formatDetails(details)}
+      <p className="line-clamp-3 text-faint text-small" title={describeDetails(details)}>
+        {describeDetails(details)}
       </p>
       <p className="text-faint text-small md:hidden">{actor}</p>
     </div>

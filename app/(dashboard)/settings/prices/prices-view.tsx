@@ -2,9 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/app/_data/api';
-import { Button } from '@/app/_ui/controls';
+import { ActionButton } from '@/app/_ui/action-button';
 import { DialogButton } from '@/app/_ui/dialog';
-import { Failure } from '@/app/_ui/form';
 import { Loaded } from '@/app/_ui/loaded';
 import { Notice } from '@/app/_ui/notice';
 import { PageHeader, Panel, PanelNote } from '@/app/_ui/panel';
@@ -28,8 +27,14 @@ function termsOf({ from, fastFactor, usOnlyFactor, webSearchUsd, longPrompt }: O
   return terms.filter(Boolean).join(', ');
 }
 
+type Alias = PriceTable['aliases'][number];
+
+function AliasNote({ alias }: { alias?: Alias }): ReactNode {
+  return alias && <span className="block text-caution text-small">Not used: an alias prices it as {alias.model}</span>;
+}
+
 function Prices({ table }: { table: PriceTable }): ReactNode {
-  const { prices: own, builtIn } = table;
+  const { prices: own, builtIn, aliases } = table;
   const rows = [...own, ...builtIn.filter((price) => !own.some((other) => isSameEntry(other, price)))];
   const columns: Column<OwnPrice>[] = [
     {
@@ -41,6 +46,7 @@ function Prices({ table }: { table: PriceTable }): ReactNode {
           <span className="text-faint text-small">
             {[own.includes(price) && 'your own', termsOf(price)].filter(Boolean).join(', ')}
           </span>
+          <AliasNote alias={aliases.find(({ alias }) => alias === price.model)} />
         </span>
       ),
     },
@@ -74,9 +80,18 @@ function Prices({ table }: { table: PriceTable }): ReactNode {
   );
 }
 
-function Aliases({ table }: { table: PriceTable }): ReactNode {
+function RemoveAliasButton({ table, alias }: { table: PriceTable; alias: string }): ReactNode {
   const action = useSavePrices(table);
-  const columns: Column<PriceTable['aliases'][number]>[] = [
+  const mutate = (): void => action.mutate({ aliases: table.aliases.filter((other) => other.alias !== alias) });
+  return (
+    <ActionButton small aria-label={`Remove ${alias}`} action={{ ...action, mutate }}>
+      Remove
+    </ActionButton>
+  );
+}
+
+function Aliases({ table }: { table: PriceTable }): ReactNode {
+  const columns: Column<Alias>[] = [
     { title: 'Reported as', cell: ({ alias }) => <span title={alias}>{alias}</span> },
     { title: 'Priced as', cell: ({ model }) => model },
     {
@@ -84,21 +99,12 @@ function Aliases({ table }: { table: PriceTable }): ReactNode {
       untitled: true,
       numeric: true,
       className: 'w-24',
-      cell: ({ alias }) => (
-        <Button
-          small
-          aria-label={`Remove ${alias}`}
-          onClick={() => action.mutate({ aliases: table.aliases.filter((other) => other.alias !== alias) })}
-        >
-          Remove
-        </Button>
-      ),
+      cell: ({ alias }) => <RemoveAliasButton table={table} alias={alias} />,
     },
   ];
   return (
     <Panel title="Aliases" count={table.aliases.length}>
       <Table columns={columns} rows={table.aliases} keyOf={({ alias }) => alias} />
-      <Failure error={action.error} />
     </Panel>
   );
 }

@@ -17,7 +17,7 @@ import type { PeriodSpend } from '@/lib/costs/budgets/forecast';
 import type { EndedRuns } from '@/lib/views/costs/runs';
 import type { ProjectDetail } from '@/lib/views/projects/detail';
 import { BudgetButton, RenameButton } from '../../../settings/projects/project-actions';
-import { Filters, RangeControls } from '../../cost-controls';
+import { Filters, RangeControls, RangeNotice } from '../../cost-controls';
 import { CostReportView } from '../../cost-report';
 import { type CostView, useCostView } from '../../use-cost-view';
 import { WaitsPanel } from './waits-panel';
@@ -100,7 +100,10 @@ export function ProjectView({ name }: { name: string }): ReactNode {
     <Loaded query={query} list={{ href: '/costs', label: 'Go to the costs' }}>
       {(project) => (
         <>
-          <PageHeader title={name} parent={<TextLink href="/costs">Costs</TextLink>}>
+          <PageHeader
+            title={name}
+            parent={<TextLink href={withParams('/costs', { ...view.choices, by: null })}>Costs</TextLink>}
+          >
             <RangeControls view={view} />
             <IfMay right="manage">
               <BudgetButton project={project} />
@@ -108,6 +111,7 @@ export function ProjectView({ name }: { name: string }): ReactNode {
             </IfMay>
           </PageHeader>
           <Filters view={view} without="project" />
+          <RangeNotice view={view} />
           <ProjectFigures view={view} project={project} />
           <CostReportView view={view} empty={<Empty title="No spend in this range" />} />
           <WaitsPanel view={view} />

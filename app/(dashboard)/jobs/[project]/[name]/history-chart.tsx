@@ -3,17 +3,8 @@
 import { useRouter } from 'next/navigation';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import {
-  Bar,
-  BarChart,
-  type BarShapeProps,
-  CartesianGrid,
-  Rectangle,
-  ReferenceLine,
-  Tooltip,
-  XAxis,
-  YAxis,
-} from 'recharts';
+import { BarChart, CartesianGrid, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { Bars, KEYBOARD_HELP } from '@/app/_ui/bars';
 import { AXIS, ChartTooltip, formatAxisUsd, Legend } from '@/app/_ui/chart';
 import { Segments } from '@/app/_ui/controls';
 import { exactTime } from '@/app/_ui/figures';
@@ -48,10 +39,6 @@ function seriesOf({ status }: Pick<ExecutionSummary, 'status'>): { label: string
   return { label, colour: `var(--color-${tone === 'neutral' ? 'faint' : tone})` };
 }
 
-function StatusBar(props: BarShapeProps): ReactNode {
-  return <Rectangle {...props} fill={seriesOf(props.payload as ExecutionSummary).colour} />;
-}
-
 const shortDate = (at: string): string =>
   new Date(at).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
 
@@ -65,6 +52,7 @@ export function HistoryChart({ executions, changes }: HistoryChartProps): ReactN
   const router = useRouter();
   const [chosen, choose] = useQueryState('plot', MEASURE_PARSER);
   const measure = MEASURES[chosen];
+  const oldestFirst = executions.toReversed();
   const byId = new Map<unknown, ExecutionSummary>(executions.map((execution) => [execution.id, execution]));
   const tooltipOf = (execution: ExecutionSummary | undefined): ReactNode =>
     execution && (
@@ -89,10 +77,10 @@ export function HistoryChart({ executions, changes }: HistoryChartProps): ReactN
       <BarChart
         responsive
         title={`${LABELS[chosen]} of each execution`}
-        data={executions.toReversed()}
+        desc={KEYBOARD_HELP}
+        data={oldestFirst}
         className="h-52 w-full"
         margin={{ top: 8, right: 16, bottom: 0, left: 0 }}
-        maxBarSize={32}
       >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis
@@ -107,13 +95,13 @@ export function HistoryChart({ executions, changes }: HistoryChartProps): ReactN
           cursor={{ fill: 'var(--color-sunken)' }}
           content={({ label }) => tooltipOf(byId.get(label))}
         />
-        <Bar
-          dataKey={measure.of}
-          shape={StatusBar}
-          minPointSize={2}
-          cursor="pointer"
-          isAnimationActive={false}
-          onClick={({ payload }) => router.push(executionPath((payload as ExecutionSummary).id))}
+        <Bars
+          items={oldestFirst}
+          keyOf={({ id }) => id}
+          segmentsOf={(execution) => [{ ...seriesOf(execution), value: measure.of(execution) }]}
+          maxWidth={32}
+          minHeight={2}
+          onOpen={({ id }) => router.push(executionPath(id))}
         />
         {[...changes.keys()].map((id) => (
           <ReferenceLine key={id} x={id} position="start" stroke="var(--color-ink)" strokeDasharray="3 3" />

@@ -9,8 +9,9 @@ import {
   sessionCostPageSchema,
   totalOfSessionCosts,
 } from '@/lib/views/costs/session-costs';
+import { exclusionSchema } from '@/lib/views/filters/exclusion';
 
-const query = scopeSchema.and(measureSchema).and(formatQuery).and(pageQuery);
+const query = scopeSchema.and(measureSchema).and(exclusionSchema).and(formatQuery).and(pageQuery);
 
 export const GET = route(
   {
