@@ -127,6 +127,19 @@ const isRepeatOf = (first: Entry | undefined, { text, event }: TextEntry): boole
   event.meta.kind === 'user' &&
   (text === undefined || text === first.text);
 
+/** The CLI reads the prompts that waited together as one, with a line break between them. This returns those prompts. */
+function partsOf(siblings: Entry[], { text, event }: TextEntry): Entry[] {
+  if (event.meta.kind !== 'user' || !text?.includes('\n')) return [];
+  const parts: Entry[] = [];
+  let rest = `\n${text}`;
+  for (const one of siblings.toReversed()) {
+    if (one.type !== 'prompt' || one.event.meta.kind !== 'control' || !rest.endsWith(`\n${one.text}`)) continue;
+    parts.unshift(one);
+    rest = rest.slice(0, -`\n${one.text}`.length);
+  }
+  return rest === '' && parts.length > 1 ? parts : [];
+}
+
 /**
  * Both the agent and the CLI can record the same prompt, and it is shown once. A prompt that was queued is moved to
  * where the CLI read it. Consecutive answer blocks whose text was withheld are shown as one.
@@ -136,6 +149,9 @@ function addUnlessRepeated(siblings: Entry[], entry: Entry): void {
   if (entry.type === 'answer' && previous?.type === 'answer' && (entry.text ?? previous.text) === undefined) return;
   if (entry.type === 'prompt') {
     if (isRepeatOf(previous, entry)) return;
+    const parts = partsOf(siblings, entry);
+    for (const part of parts) siblings.push(...siblings.splice(siblings.indexOf(part), 1));
+    if (parts.length > 0) return;
     const sent = siblings.findIndex((one) => isRepeatOf(one, entry) && one.event.meta.kind === 'control');
     if (sent !== -1 && entry.text !== undefined) siblings.splice(sent, 1);
   }

@@ -23,6 +23,12 @@ test('a prompt that waited is shown once, where the CLI took it up', () => {
   ]);
 });
 
+test('prompts that the CLI took up as one are each shown once, and a prompt that only ends like them is kept', () => {
+  const queued = [sent('One'), sent('Two\nlines'), sent('Three'), said('A')];
+  expect(shown([...queued, asked('One\nTwo\nlines')])).toEqual(['Three', 'A', 'One', 'Two\nlines']);
+  expect(shown([...queued, asked('Zero\nThree')])).toEqual(['One', 'Two\nlines', 'Three', 'A', 'Zero\nThree']);
+});
+
 test('a resume is marked before its prompt', () => {
   const start = event({ kind: 'init' });
   expect(
