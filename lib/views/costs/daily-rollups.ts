@@ -59,7 +59,9 @@ export const dailyRollupsSplitAt = (boundaries: number[]): SQL =>
 
 /** Use this in place of `spend` with its source and host. It has only those columns of a source that the rollup keeps. */
 export function sourceRollupsSplitAt(boundaries: number[]): SQL {
-  const quarters = sql`${spend} left join ${sources} on ${sources.id} = ${spend.sourceId}`;
+  // The limit keeps Postgres to the index. With a plain join it may read all sources again for each boundary.
+  const quarters = sql`${spend} left join lateral (
+    select ${SOURCE_TAGS} from ${sources} where ${sources.id} = ${spend.sourceId} limit 1) as tags on true`;
   return sql`${splitAt(boundaries, sourceRollups, quarters, sql`project, model, ${SOURCE_TAGS}`)} as ${spend}
     cross join lateral (select ${SOURCE_TAGS}) as ${sources} left join ${hosts} on ${hosts.id} = ${sources.hostId}`;
 }
