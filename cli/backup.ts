@@ -139,7 +139,7 @@ export async function restore(file: string, options: BackupOptions, env: Env): P
     });
     console.log(`Restored ${plural(contents.sessions, 'session')}. Database: ${target}`);
     console.log(
-      `The backup is of ${contents.createdAt}. Agents do not send again what they delivered after that: run "runvigil import" on the folders that they watch.`,
+      `The backup is of ${contents.createdAt}. Agents that watch logs send what is missing by themselves. Repeat any "runvigil import" since then.`,
     );
   } catch (error) {
     throw asUserError(`restore ${file}`, error);

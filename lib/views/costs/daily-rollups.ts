@@ -5,6 +5,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { hosts, sources } from '@/db/schema/hosts';
 import { dailyRollups, sourceRollups, spend, spendRollups } from '@/db/schema/ledger';
+import { sum } from '@/lib/base/collections';
 import { DAY } from '@/lib/base/time';
 import { SPEND_FIELDS } from '@/lib/costs/spend';
 import { SOURCE_TAGS } from '@/lib/costs/store/source-rollups';
@@ -27,6 +28,16 @@ function partialDaysAt(boundaries: number[]): PartialDay[] {
         : { from: boundary, to: Math.min(midnight + DAY, sorted[index + 1] ?? Number.POSITIVE_INFINITY), noon };
     })
     .filter(({ from, to }) => from < to);
+}
+
+/** Beyond this share of a range, as with days in a zone far from UTC, reading all of `spend` once is faster. */
+const MAX_PARTIAL_SHARE = 0.2;
+
+export function splitsLittle(boundaries: number[]): boolean {
+  const partialDays = partialDaysAt(boundaries);
+  const [first, last] = [partialDays[0]?.from ?? 0, partialDays.at(-1)?.to ?? 0];
+  const partialMs = sum(partialDays.map(({ from, to }) => to - from));
+  return partialMs <= Math.max(DAY, MAX_PARTIAL_SHARE * (last - first));
 }
 
 const eachFigure = (write: (column: string) => string): SQL =>

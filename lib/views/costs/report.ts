@@ -13,7 +13,7 @@ import type { Dimension } from '../dimension';
 import { DIMENSIONS } from '../dimensions';
 import { groupingParam, parseGrouping } from '../filters/params';
 import { groupKeyOf, type SpendTable, widenToRollups } from '../filters/sql';
-import { dailyRollupsSplitAt, sourceRollupsSplitAt } from './daily-rollups';
+import { dailyRollupsSplitAt, sourceRollupsSplitAt, splitsLittle } from './daily-rollups';
 import { type CostScope, inScope, SPEND_WITH_SESSIONS } from './scope';
 
 export const groupingSchema = z.object({ groupBy: groupingParam.default('project'), thenBy: groupingParam.optional() });
@@ -83,7 +83,7 @@ function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Perio
   const boundaries = [from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined);
   if (table === spendRollups) return isHourly ? sql`${table}` : dailyRollupsSplitAt(boundaries);
   const fitsSourceRollups = !isHourly && dimensionsOf(query).every(({ isInSourceRollups }) => isInSourceRollups);
-  return fitsSourceRollups ? sourceRollupsSplitAt(boundaries) : SPEND_WITH_SESSIONS;
+  return fitsSourceRollups && splitsLittle(boundaries) ? sourceRollupsSplitAt(boundaries) : SPEND_WITH_SESSIONS;
 }
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
