@@ -63,6 +63,7 @@ function transcriptOf({ host, project }: Laptop, startedAt: number, random: Rand
   lines.push(cli.answer(ANSWER));
   const rows = lines.map((line, index) => {
     const { session_id, isReplay: _isReplay, ...row } = JSON.parse(line);
+    if (row.message.usage) row.message.usage.output_tokens = random.between(120, 2600);
     if (index === lines.length - 1) row.message.stop_reason = 'end_turn';
     return `${JSON.stringify({ ...row, sessionId: session_id, entrypoint: 'cli', cwd: folderOf(project) })}\n`;
   });

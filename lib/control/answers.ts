@@ -1,9 +1,10 @@
 // Answers to a session's requests. An answer goes only to the hook that asked, and holds none of the tool's input.
 import { randomUUID } from 'node:crypto';
-import { and, eq, isNull, lte } from 'drizzle-orm';
+import { and, eq, isNull, lte, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { commands } from '@/db/schema/commands';
+import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { AppError, notFound } from '@/lib/base/errors';
 import { plural } from '@/lib/base/format';
@@ -35,7 +36,10 @@ async function loadRequest(
   sessionId: string,
   id: string,
 ): Promise<OpenWait & { sourceId: string; input: unknown }> {
-  const [session] = await db.select({ openWaits: sessions.openWaits }).from(sessions).where(eq(sessions.id, sessionId));
+  const [session] = await db
+    .select({ openWaits: sessions.openWaits, ownerId: sessions.ownerId })
+    .from(sessions)
+    .where(eq(sessions.id, sessionId));
   if (!session) throw notFound('session');
   const wait = session.openWaits?.[0];
   if (wait?.id !== id) throw refusal('The session is not waiting for this request. It may have been answered already.');
@@ -43,6 +47,12 @@ async function loadRequest(
     throw refusal(
       'This host takes no answers. It needs `runvigil hooks install`, or `runvigil run --allow-approvals`.',
     );
+  // Owning a session gives no say over the machine of another person who resumed it.
+  if (
+    session.ownerId &&
+    (await db.$count(sources, and(eq(sources.id, wait.observerId), ne(sources.personId, session.ownerId)))) > 0
+  )
+    throw refusal('Another person has resumed this session on their own machine, so it can only be answered there.');
   const contentOf = await loadContents(db, [{ sessionId, key: id }]);
   const input = contentOf(sessionId, id)?.inputs?.[0]?.input;
   if (input === undefined) throw refusal('The text of this request is not stored, so it cannot be answered from here.');

@@ -43,7 +43,7 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label="Pages"
-      className="order-last flex w-full justify-between overflow-x-auto max-sm:text-small sm:justify-start lg:order-none lg:w-auto"
+      className="order-last flex w-full flex-wrap max-sm:gap-x-3 max-sm:text-small lg:order-none lg:w-auto"
     >
       {pages.map(([href, label]) => (
         <Link
@@ -52,7 +52,7 @@ function Navigation(): ReactNode {
           prefetch={false}
           aria-current={href === section ? 'page' : undefined}
           className={clsx(
-            'flex h-10 items-center gap-1 border-b-2 px-0.5 font-medium sm:px-3 lg:h-12',
+            'flex h-8 items-center gap-1 border-b-2 px-0.5 font-medium sm:h-10 sm:px-2 lg:h-12 xl:px-3',
             href === section ? 'border-ink' : 'border-transparent text-faint hover:text-ink',
           )}
         >

@@ -51,7 +51,7 @@ export function MachinesPanel(): ReactNode {
   );
   return (
     <Panel title="Your machines" aside={enrol}>
-      <Loaded query={tokens}>{(all) => all.length > 0 && <TokenTable tokens={all} isOwn />}</Loaded>
+      {tokens.data?.length !== 0 && <Loaded query={tokens}>{(all) => <TokenTable tokens={all} isOwn />}</Loaded>}
       <PanelNote>
         What they spend is counted under your name. Only you can read or answer their interactive sessions, until you
         share one.

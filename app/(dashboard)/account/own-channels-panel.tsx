@@ -18,9 +18,9 @@ export function OwnChannelsPanel(): ReactNode {
   );
   return (
     <Panel title="Your channels" aside={add}>
-      <Loaded query={query}>
-        {(channels) => channels.length > 0 && <ChannelList list={OWN_CHANNELS} channels={channels} />}
-      </Loaded>
+      {query.data?.length !== 0 && (
+        <Loaded query={query}>{(channels) => <ChannelList list={OWN_CHANNELS} channels={channels} />}</Loaded>
+      )}
       <PanelNote>
         They get only the alerts about your own sessions, such as one that has been waiting for you.
       </PanelNote>

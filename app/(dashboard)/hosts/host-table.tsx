@@ -58,7 +58,7 @@ function Name({ host }: { host: Row }): ReactNode {
       <p className="text-small sm:hidden">
         <Badge {...STATE_BADGES[host.state]} />
       </p>
-      <p className="whitespace-normal text-faint text-small lg:hidden">
+      <p className="whitespace-normal text-faint text-small xl:hidden">
         <Ago at={host.lastContactAt} />, {plural(host.liveRuns, 'live run')}, agent {host.agentVersion}
         {host.backlogBytes > 0 && `, ${formatBytes(host.backlogBytes)} of backlog`}
         {host.skippedLines > 0 && `, ${plural(host.skippedLines, 'skipped line')}`}
@@ -105,7 +105,7 @@ function HostActions({ host }: { host: Row }): ReactNode {
   );
 }
 
-const DETAIL = { className: 'w-28 text-soft max-lg:hidden', numeric: true };
+const DETAIL = { className: 'w-28 text-soft max-xl:hidden', numeric: true };
 
 const COLUMNS: Column<Row>[] = [
   { title: 'State', className: 'w-36 max-sm:hidden', cell: (host) => <Badge {...STATE_BADGES[host.state]} /> },
