@@ -24,6 +24,11 @@ function redirectToSignIn(): void {
   isRedirecting = true;
 }
 
+/** Requests are refused while a sign-out is under way, and a redirect would cancel it. */
+export function expectSignOut(): void {
+  isRedirecting = true;
+}
+
 export async function api<Result>(path: string, init?: RequestInit): Promise<Result> {
   const response = await fetch(`/api/v1${path}`, init).catch(() => {
     throw new ApiError(0, UNREACHABLE);

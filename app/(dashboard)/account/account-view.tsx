@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { send, useApi } from '@/app/_data/api';
+import { expectSignOut, send, useApi } from '@/app/_data/api';
 import { IfMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
@@ -39,7 +39,7 @@ export function AccountView(): ReactNode {
   return (
     <div className="mx-auto flex w-full max-w-3xl flex-col gap-section">
       <PageHeader title="Your account">
-        <form method="post" action="/sign-out">
+        <form method="post" action="/sign-out" onSubmit={expectSignOut}>
           <Button type="submit">Sign out</Button>
         </form>
       </PageHeader>

@@ -192,7 +192,12 @@ test('whoever resumes a session pays for their own part, and does not take it fr
 
 test('an owner cannot allow a command on the machine of someone who resumed their session', async () => {
   await send(ada.token, hostNamed('ada-laptop'), 'handed-over', inTerminal('report'));
-  const allow = await startWaiting(await enrol(await join(server, 'member')), hostNamed('other-laptop'), 'handed-over', 'report');
+  const allow = await startWaiting(
+    await enrol(await join(server, 'member')),
+    hostNamed('other-laptop'),
+    'handed-over',
+    'report',
+  );
   expect((await ada.api('/sessions/handed-over/commands', { method: 'POST', json: allow })).error.message).toContain(
     'on their own machine',
   );
