@@ -50,8 +50,11 @@ export async function copySessions(sql: Sql, first: number, last: number): Promi
     await sql.unsafe(`insert into ${table} (${time}, project, model, ${sums.join()})
       select ${value}, project, model, ${sums.map((column) => `sum(${column})`).join()} from spend group by 1, 2, 3 order by 1`);
   }
-  await sql`truncate source_rollups`;
-  await sql.unsafe(new PgDialect().sqlToQuery(addToSourceRollups(statement`select * from spend`)).sql);
+  // A baseline may lack this table.
+  if ((await sql`select from pg_tables where tablename = 'source_rollups'`).length > 0) {
+    await sql`truncate source_rollups`;
+    await sql.unsafe(new PgDialect().sqlToQuery(addToSourceRollups(statement`select * from spend`)).sql);
+  }
   await sql`vacuum analyze`;
   await sql`checkpoint`;
 }
