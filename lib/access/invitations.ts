@@ -17,6 +17,7 @@ import { USER_ROLES, type UserRole } from './authorize';
 import { grantsParam, grantsSchema, inEffect, presentGrants, type StoredGrants, toStoredGrants } from './grants';
 import { INVITATION_DAYS } from './limits';
 import { storePassword } from './passwords';
+import { releaseAddress } from './release-address';
 import { hashOf, randomSecret } from './tokens';
 import { emailSchema, withLastAdminCheck } from './users';
 
@@ -172,6 +173,7 @@ export function acceptInvitation(
     const [invitation] = await tx.delete(invitations).where(matchesToken(token, now)).returning();
     if (!invitation) throw invitationNotFound();
     const { email, role, grants } = invitation;
+    await releaseAddress(tx, email);
     // The address of a removed user may have gone to someone else, so their sign-on identity must not come back with it.
     const removed = tx
       .select({ id: users.id })

@@ -3,6 +3,7 @@ import { and, eq, gt, isNull, or, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { accounts, invitations, signIns, users } from '@/db/schema/access';
+import { hosts } from '@/db/schema/hosts';
 import { AppError, notFound } from '@/lib/base/errors';
 import { toIsoOrNull } from '@/lib/base/time';
 import { removeChannelsOf } from '@/lib/channels/store';
@@ -157,6 +158,7 @@ export function removeUser(db: Db, id: string, now: number): Promise<void> {
     await changeUser(tx, id, { removedAt: now });
     await revokeTokensOf(tx, id, now);
     await removeChannelsOf(tx, id);
+    await tx.update(hosts).set({ personId: null }).where(eq(hosts.personId, id));
     await tx.delete(signIns).where(eq(signIns.userId, id));
     await tx.delete(accounts).where(and(eq(accounts.userId, id), eq(accounts.providerId, PASSWORD_PROVIDER)));
   });

@@ -20,5 +20,5 @@ export async function clearExpiredTexts(db: Db, now: number): Promise<void> {
 }
 
 export async function purgeCommandTexts(db: Db, sessionId: string): Promise<void> {
-  await db.update(commands).set({ text: null }).where(eq(commands.sessionId, sessionId));
+  await db.update(commands).set(NO_TEXT).where(eq(commands.sessionId, sessionId));
 }

@@ -1,5 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
-import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming, preferStored } from '@/db/bulk';
+import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sources } from '@/db/schema/hosts';
 import { byText, groupBy } from '@/lib/base/collections';
@@ -38,11 +38,11 @@ export async function storeSources(tx: Db, reports: SourceRow[]): Promise<Source
     .orderBy(sources.id)
     .for('no key update');
   const before = new Map(found.map((source) => [source.id, source]));
+  // A source keeps the person that it was first sent with, or enrolling a machine would move what it spent before.
   await insertRows(tx, sources, rows, {
     on: ['id'],
     merge: {
       history: (stored, incoming) => `${stored} and ${incoming}`,
-      personId: preferStored,
       pid: preferIncoming,
       ciUrl: preferIncoming,
       exitCode: preferIncoming,

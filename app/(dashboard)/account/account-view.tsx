@@ -2,7 +2,6 @@
 
 import type { ReactNode } from 'react';
 import { expectSignOut, send, useApi } from '@/app/_data/api';
-import { IfMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { Button } from '@/app/_ui/controls';
 import { Form, TextField, textIn } from '@/app/_ui/form';
@@ -47,10 +46,8 @@ export function AccountView(): ReactNode {
         {(user) => (
           <>
             <Profile user={user} />
-            <IfMay right="own">
-              <MachinesPanel />
-              <OwnChannelsPanel />
-            </IfMay>
+            <MachinesPanel />
+            <OwnChannelsPanel />
             <NotificationsPanel />
             <PasswordPanel account={user} />
           </>

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
+import { useMay } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { Command } from '@/app/_ui/command';
@@ -44,7 +45,10 @@ function EnrolForm(): ReactNode {
 
 export function MachinesPanel(): ReactNode {
   const tokens = useWholeList<TokenSummary>('/account/tokens');
-  const enrol = (
+  // Someone who has become a viewer can still revoke what they added before.
+  const mayAdd = useMay('own');
+  if (!mayAdd && !tokens.data?.length) return null;
+  const enrol = mayAdd && (
     <DialogButton small label="Enrol a machine…" title="Enrol a machine of your own">
       {() => <EnrolForm />}
     </DialogButton>

@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useMay } from '@/app/_data/rights';
 import { useWholeList } from '@/app/_data/use-whole-list';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Loaded } from '@/app/_ui/loaded';
@@ -11,7 +12,10 @@ import { ChannelList } from '../settings/channels/channel-list';
 
 export function OwnChannelsPanel(): ReactNode {
   const query = useWholeList<ChannelSummary>(OWN_CHANNELS);
-  const add = (
+  // Someone who has become a viewer can still remove what they added before.
+  const mayAdd = useMay('own');
+  if (!mayAdd && !query.data?.length) return null;
+  const add = mayAdd && (
     <DialogButton small label="Add a channel…" title="Add a channel of your own">
       {(close) => <ChannelForm list={OWN_CHANNELS} onDone={close} />}
     </DialogButton>

@@ -6,6 +6,7 @@ import { accounts, signIns, users } from '@/db/schema/access';
 import type { UserRole } from '@/lib/access/authorize';
 import { consumeInvitationFor, withdrawInvitationsBy } from '@/lib/access/invitations';
 import { passwordHashOf } from '@/lib/access/passwords';
+import { releaseAddress } from '@/lib/access/release-address';
 import { revokeLinksIfAdmin } from '@/lib/access/sign-in-links';
 import { applyGroupGrants, hasSsoGroups, lockSsoGroups } from '@/lib/access/sso-groups';
 import { SSO_PROVIDER, withLastAdminCheck } from '@/lib/access/users';
@@ -81,16 +82,17 @@ async function link(tx: Db, user: UserRow, identity: Identity, now: number): Pro
 }
 
 /** An identity that no active user has becomes an existing user only with that user's sign-in, or an admin's invitation. */
-async function admit(tx: Db, identity: Identity, wasRemoved: boolean, situation: Situation): Promise<UserRow> {
+async function admit(tx: Db, identity: Identity, removed: UserRow | undefined, situation: Situation): Promise<UserRow> {
   const { email, name } = identity;
   const [known] = await tx.select().from(users).where(eq(users.email, email));
   if (known && known.id === situation.signedInUserId) return link(tx, known, identity, situation.now);
 
   const invitation = await consumeInvitationFor(tx, email, situation.now);
-  if (!invitation && (wasRemoved || known?.removedAt)) throw new SsoError('removed');
+  if (!invitation && (removed || known?.removedAt)) throw new SsoError('removed');
   if (!invitation && known)
     throw new SsoError((await passwordHashOf(tx, known.id)) ? 'has_password' : 'other_identity');
-  if (known) {
+  const isNewcomer = !known || (known.id !== removed?.id && (await releaseAddress(tx, email)));
+  if (!isNewcomer) {
     // The invitation is a reset, so the old password, identity, sign-ins and invitations must stop working.
     await tx.delete(accounts).where(eq(accounts.userId, known.id));
     await tx.delete(signIns).where(eq(signIns.userId, known.id));
@@ -125,7 +127,7 @@ export function userIdFor(db: Db, identity: Identity, situation: Situation): Pro
       const user =
         linked && linked.removedAt === null
           ? await updateEmail(tx, linked, identity, situation.now)
-          : await admit(tx, identity, linked !== undefined, situation);
+          : await admit(tx, identity, linked, situation);
       await updateGroups(tx, user, identity, situation.now);
       return user.id;
     });

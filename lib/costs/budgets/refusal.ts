@@ -7,7 +7,12 @@ import { budgetOf } from './budget';
 import { spendIn } from './forecast';
 
 /** Says why no run may start, if the project has a hard budget that is used up. */
-export async function budgetRefusal(db: Db, reported: string | undefined, now: number): Promise<string | null> {
+export async function budgetRefusal(
+  db: Db,
+  reported: string | undefined,
+  now: number,
+  { withAmount } = { withAmount: true },
+): Promise<string | null> {
   const settings = await loadSettings(db);
   const project = projectNamesOf(settings).current(reported);
   const budget = budgetOf(settings, project);
@@ -18,8 +23,9 @@ export async function budgetRefusal(db: Db, reported: string | undefined, now: n
     ['day', 'daily', budget.dailyUsd],
   ] as const) {
     const { from, to } = periodAround(now, unit, budget.timeZone);
-    if (limitUsd !== null && (await spendIn(db, project, from, to)).costUsd >= limitUsd)
-      return `The project ${project} has used up its ${adjective} budget of ${formatUsd(limitUsd)}. Runs can start again at ${formatUtc(to)}, or when an admin raises the budget.`;
+    if (limitUsd === null || (await spendIn(db, project, from, to)).costUsd < limitUsd) continue;
+    const [name, amount] = withAmount ? [project, ` of ${formatUsd(limitUsd)}`] : [reported ?? project, ''];
+    return `The project ${name} has used up its ${adjective} budget${amount}. Runs can start again at ${formatUtc(to)}, or when an admin raises the budget.`;
   }
   return null;
 }

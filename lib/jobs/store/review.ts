@@ -1,8 +1,11 @@
-import { lte } from 'drizzle-orm';
+import { and, lte, type SQL, sql } from 'drizzle-orm';
 import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { jobs } from '@/db/schema/jobs';
+import { sources } from '@/db/schema/hosts';
+import { executions, jobs } from '@/db/schema/jobs';
+import { sessions } from '@/db/schema/sessions';
 import { retryingTransaction } from '@/db/transaction';
+import { MINUTE, toIso } from '@/lib/base/time';
 import type { ServerTime } from '@/lib/hosts/presence';
 import { loadProjectNames } from '@/lib/projects/store';
 
@@ -12,6 +15,13 @@ import { loadHistories } from './read-executions';
 import { moveJobs } from './rename';
 
 const REVIEW_BATCH = 50;
+
+/** A job stays due while one of its sessions has pending events, which may hold its output. It waits for a minute at most. */
+const hasNoPendingEvents = (now: number): SQL => sql`(${jobs}.project, ${jobs}.name) not in (
+  select ${executions}.project, ${executions}.job from ${sessions}
+  join ${sources} on ${sources}.last_session_id = ${sessions}.id
+  join ${executions} on ${executions}.id = ${sources}.execution_id
+  where ${sessions}.refold_at > ${toIso(now - MINUTE)}::timestamptz)`;
 
 /** The caller must have locked the jobs. */
 export async function reviewJobs(tx: Db, locked: Job[], time: ServerTime): Promise<void> {
@@ -26,7 +36,7 @@ export function reviewDueJobs(db: Db, time: ServerTime): Promise<boolean> {
     const due = await tx
       .select()
       .from(jobs)
-      .where(lte(jobs.reviewAt, time.now))
+      .where(and(lte(jobs.reviewAt, time.now), hasNoPendingEvents(time.now)))
       .orderBy(jobs.reviewAt)
       .limit(REVIEW_BATCH)
       .for('no key update', { skipLocked: true });

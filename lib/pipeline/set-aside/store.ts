@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { and, countDistinct, eq, lte } from 'drizzle-orm';
+import { and, countDistinct, eq, inArray, lte } from 'drizzle-orm';
 import { insertRows, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { sessions } from '@/db/schema/sessions';
 import { type SetAsideStep, setAside } from '@/db/schema/set-aside';
+import { deletePending } from '@/lib/events/store';
 import type { HostContact } from '@/lib/hosts/store';
 import { purgedAmong } from '@/lib/retention/purge';
 import type { Batch, Part } from '@/lib/wire/batch';
@@ -101,7 +103,17 @@ export async function findUntriedSince(db: Db, cutOff: number): Promise<string |
 }
 
 /** Deletes the session's events that were set aside, for good. Returns false if there are none. */
-export async function discardSetAside(db: Db, sessionId: string): Promise<boolean> {
-  const areEvents = and(eq(setAside.sessionId, sessionId), eq(setAside.step, 'ingest'));
-  return (await db.delete(setAside).where(areEvents)).count > 0;
+export function discardSetAside(db: Db, sessionId: string): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    await tx.select({ id: sessions.id }).from(sessions).where(eq(sessions.id, sessionId)).for('no key update');
+    const discarded = await tx
+      .delete(setAside)
+      .where(and(eq(setAside.sessionId, sessionId), inArray(setAside.step, ['ingest', 'refold'])))
+      .returning({ step: setAside.step });
+    if (discarded.some(({ step }) => step === 'refold')) {
+      await deletePending(tx, sessionId);
+      await tx.update(sessions).set({ refoldAt: null }).where(eq(sessions.id, sessionId));
+    }
+    return discarded.length > 0;
+  });
 }

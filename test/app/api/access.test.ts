@@ -122,16 +122,15 @@ test('every route names the right that it needs, and every write says how it is 
 test('a viewer changes only their own account; a member also reads content, answers alerts, controls runs and has their own hosts', async () => {
   const viewers = await reachableWith(null, (await join(server, 'viewer')).headers);
   const members = await reachableWith(null, (await join(server, 'member')).headers);
-  expect(viewers.filter((route) => !route.startsWith('GET') || SETTINGS.test(route))).toEqual([
-    'PATCH /api/v1/account',
-  ]);
-  expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
+  expect(viewers.filter((route) => !route.startsWith('GET') || SETTINGS.test(route)).sort()).toEqual([
     'DELETE /api/v1/account/channels/any',
     'DELETE /api/v1/account/tokens/any',
+    'PATCH /api/v1/account',
+    'PUT /api/v1/sessions/any/sharing',
+  ]);
+  expect(members.filter((route) => !viewers.includes(route)).sort()).toEqual([
     'DELETE /api/v1/removed-servers',
     'DELETE /api/v1/silences/any',
-    'GET /api/v1/account/channels',
-    'GET /api/v1/account/tokens',
     'GET /api/v1/sessions/any/events',
     'GET /api/v1/sessions/any/live',
     'GET /api/v1/sessions/any/marks',
@@ -144,7 +143,6 @@ test('a viewer changes only their own account; a member also reads content, answ
     'POST /api/v1/removed-servers',
     'POST /api/v1/sessions/any/commands',
     'POST /api/v1/silences',
-    'PUT /api/v1/sessions/any/sharing',
   ]);
 });
 

@@ -239,6 +239,42 @@ test('removing a person revokes their personal tokens, marks the others, and lea
   const hostFor = async (caller) => (await caller.api('/hosts')).items.find(({ name }) => name === 'leaver');
   expect(await hostFor(admin)).toMatchObject({ state: 'revoked', token: { id }, person: { key: user.email } });
   expect([(await hostFor(bob)).token, await admin.status('/sessions/left/events')]).toEqual([null, 403]);
+
+  const newcomer = await join(server, 'member', user.email);
+  expect([newcomer.id === user.id, await newcomer.status('/sessions/left/events')]).toEqual([false, 403]);
+});
+
+test('a removed person’s host becomes the team’s', async () => {
+  const [user, host] = [await join(server, 'member'), hostNamed('handed-on')];
+  await ingest(server.token, host, []);
+  await write(admin, 'PATCH', `/hosts/${host.id}`, { personId: user.id });
+  await write(server, 'DELETE', `/users/${user.id}`);
+  await send(server.token, host, 'after-leaving', inTerminal('note'));
+  expect(await bob.status('/sessions/after-leaving/events')).toBe(200);
+});
+
+test('someone who has become a viewer can make their session private again, and revoke their token', async () => {
+  const user = await join(server, 'member');
+  await send(await enrol(user), hostNamed('demoted'), 'shared-once', inTerminal('note'));
+  await write(user, 'PUT', '/sessions/shared-once/sharing', { sharing: 'control' });
+  await write(server, 'PATCH', `/users/${user.id}`, { role: 'viewer' });
+  const [{ id }] = (await user.api('/account/tokens')).items;
+  expect([
+    await statusOf(user, 'PUT', '/sessions/shared-once/sharing', { sharing: 'private' }),
+    await bob.status('/sessions/shared-once/events'),
+    await statusOf(user, 'DELETE', `/account/tokens/${id}`),
+    await statusOf(user, 'POST', '/account/enrolments', { name: 'Another' }),
+  ]).toEqual([204, 403, 204, 403]);
+});
+
+test('enrolling a machine does not move what its open files spent before', async () => {
+  const [user, host] = [await join(server, 'member'), hostNamed('enrolled-late')];
+  const source = sourceOf({ history: false, ended: false, currentAt: Date.now() });
+  const events = eventsOf(inSession('before-enrolling', inTerminal('note')), { project: 'shop', readAt: Date.now() });
+  await ingest(server.token, host, [{ source, events }]);
+  await ingest(await enrol(user), host, [{ source, events: [] }]);
+  const { groups } = await server.api('/costs?groupBy=person&host=enrolled-late');
+  expect(groups).toMatchObject([{ key: '(none)', costUsd: 1 }]);
 });
 
 test('an admin tells two hosts of one name apart, and gives one to a person with its history', async () => {

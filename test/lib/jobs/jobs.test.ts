@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { sessions } from '@/db/schema/sessions';
 import { createSilence } from '@/lib/alerts/silences';
 import { jobSettingsSchema } from '@/lib/jobs/settings';
 import { deleteJob, saveJob, setPaused } from '@/lib/jobs/store/jobs';
@@ -208,6 +209,15 @@ onBothDatabases((context) => {
     expect(await said(MINUTE)).toEqual(['The job succeeded without a commit']);
     await execute([unstamped(replay('2.1.358/delivers').stream)]);
     expect(await said(2 * MINUTE)).toEqual([]);
+  });
+
+  test('no_output waits for a session’s pending events', async () => {
+    await save({ expect: 'commit' });
+    await execute([runCosting(1)]);
+    await context.db.update(sessions).set({ refoldAt: timeline.now + HOUR });
+    expect(await said(MINUTE)).toEqual([]);
+    await context.db.update(sessions).set({ refoldAt: null });
+    expect(await said(2 * MINUTE)).toEqual(['The job succeeded without a commit']);
   });
 
   test('regressed says how the job compares with its own history', async () => {

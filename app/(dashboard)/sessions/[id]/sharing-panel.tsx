@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { send } from '@/app/_data/api';
-import { useAccess, useMay } from '@/app/_data/rights';
+import { useAccess } from '@/app/_data/rights';
 import { useAction } from '@/app/_data/use-action';
 import { DialogButton } from '@/app/_ui/dialog';
 import { Form, textIn } from '@/app/_ui/form';
@@ -50,9 +50,8 @@ function SharingForm({ session, onDone }: { session: SessionDetail; onDone(): vo
 export function SharingPanel({ session }: { session: SessionDetail }): ReactNode {
   const { owner, sharing } = session;
   const isOwn = useAccess().userId === owner?.id;
-  const mayChange = useMay('own') && isOwn;
   if (!owner) return null;
-  const change = mayChange && (
+  const change = isOwn && (
     <DialogButton small label={sharing === 'private' ? 'Share…' : 'Change…'} title="Who may see this session">
       {(close) => <SharingForm session={session} onDone={close} />}
     </DialogButton>

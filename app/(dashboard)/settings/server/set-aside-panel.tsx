@@ -50,10 +50,10 @@ function SetAsideItem({ session }: { session: SetAsideSession }): ReactNode {
       <ActionButton small aria-label={`Try again ${id}`} action={retry}>
         Try again
       </ActionButton>
-      {steps.includes('ingest') && (
+      {(steps.includes('ingest') || steps.includes('refold')) && (
         <RemoveButton
           verb="Discard"
-          name={`${plural(events, 'event')} of ${id}`}
+          name={`${steps.includes('refold') ? 'the waiting events' : plural(events, 'event')} of ${id}`}
           consequence="This cannot be undone."
           path={path}
         />

@@ -12,7 +12,8 @@ export const POST = route(
     response: z.object({ refusal: z.string().nullable().describe('Why no run may start. Null if one may.') }),
     audit: null,
   },
-  async ({ runtime: { db, now }, body }): Promise<BudgetCheck> => ({
-    refusal: await budgetRefusal(db, body.project, now()),
+  async ({ runtime: { db, now }, body, principal }): Promise<BudgetCheck> => ({
+    // The holder of a personal token may be limited to other projects.
+    refusal: await budgetRefusal(db, body.project, now(), { withAmount: !principal.token?.personId }),
   }),
 );

@@ -6,12 +6,14 @@ import { CHECKPOINT_EVERY } from '@/lib/events/extend';
 import { ingest } from '@/lib/pipeline/ingest/ingest';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { refoldStep } from '@/lib/pipeline/rederive';
+import { discardSetAside } from '@/lib/pipeline/set-aside/store';
 import { FOLDED_AT_ONCE, REFOLD_AFTER_MS } from '@/lib/pipeline/stages/deferral';
 import { reviewDueSessions } from '@/lib/pipeline/stages/status';
 import { loadSession } from '@/lib/views/sessions/detail';
 import { emptyTables, onOneDatabase } from '../../../support/databases';
 import { DAY, deliver, eventsOf, HOST, readContextAt, SECOND, serverTimeAt, sourceOf, T0 } from '../../../support/feed';
 import { call, init, prompt, reply, result, row, toolResult, total } from '../../../support/messages';
+import { refuseEvents } from '../../../support/poison';
 import { sessionData } from '../../../support/session-data';
 
 const stamp = (index) => ({ timestamp: new Date(T0 - DAY + index * 10 * SECOND).toISOString() });
@@ -75,6 +77,18 @@ onOneDatabase((context) => {
     expect(await refoldStep(context.db, serverTimeAt(T0 + REFOLD_AFTER_MS))).toContain('s1');
     expect([await pending(), await session()]).toMatchObject([0, { status: 'succeeded', toolCalls: toolCalls + 1 }]);
     await expectSameAsTogether([run, late]);
+  });
+
+  test('pending events that cannot be folded are set aside, and the session goes on once they are discarded', async () => {
+    const run = partOf([...longRun(FOLDED_AT_ONCE + 100), result(stamp(9999))], { kind: 'pipe', history: false });
+    const late = partOf(subagentAt(10));
+    await deliver(context.db, [{ source: { ...run.source, ended: false }, events: run.events.slice(0, -1) }]);
+    await deliver(context.db, [late]);
+    await refuseEvents(context.db, { key: late.events[0].key });
+    await refoldStep(context.db, serverTimeAt(T0 + REFOLD_AFTER_MS));
+    expect([await discardSetAside(context.db, 's1'), await pending()]).toEqual([true, 0]);
+    await deliver(context.db, [{ ...run, events: run.events.slice(-1) }]);
+    expect(await session()).toMatchObject({ status: 'succeeded' });
   });
 
   test('a stream that is imported after its long transcript is folded once, with its last batch', async () => {

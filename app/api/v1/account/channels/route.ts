@@ -9,7 +9,7 @@ import { pageQuery } from '@/lib/query/paging';
 
 export const GET = route(
   {
-    right: 'own',
+    right: 'account',
     summary: 'List your own channels, without their secrets',
     query: pageQuery,
     response: pageSchema(channelSummarySchema),

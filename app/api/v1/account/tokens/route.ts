@@ -6,7 +6,7 @@ import { listTokens, tokenSummarySchema } from '@/lib/views/tokens';
 
 export const GET = route(
   {
-    right: 'own',
+    right: 'account',
     summary: 'List your personal tokens, with the hosts that use each',
     query: pageQuery,
     response: pageSchema(tokenSummarySchema),

@@ -22,6 +22,6 @@ export const PATCH = route(
 );
 
 export const DELETE = route(
-  { right: 'own', summary: 'Remove a channel of yours', params: idParams, status: 204, audit: 'channel.remove' },
+  { right: 'account', summary: 'Remove a channel of yours', params: idParams, status: 204, audit: 'channel.remove' },
   ({ runtime, principal, params }) => removeChannel(runtime.db, params.id, userIdOf(principal)),
 );

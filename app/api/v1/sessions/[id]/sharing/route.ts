@@ -7,7 +7,7 @@ import { setSharing } from '@/lib/sessions/store/owners';
 
 export const PUT = route(
   {
-    right: 'own',
+    right: 'account',
     summary: 'Share a session of your own, or make it private again',
     params: idParams,
     body: z.strictObject({ sharing: z.enum(SHARING_LEVELS) }),
