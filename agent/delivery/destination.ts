@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto';
 import { tryRead } from '../errors';
 import { type Connection, findConnection, givenUrlOf } from '../host/connection';
 import type { Env } from '../host/home';
-import { readLocalServer } from '../host/local-servers';
 
 export interface ServerIdentity {
   url: string;
@@ -12,6 +11,9 @@ export interface ServerIdentity {
 }
 
 const tagOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+
+/** A server may come back on another port, or be one of several on a database, so it is also known by its token. */
+const tagsOf = ({ url, token }: { url: string; token?: string }): string[] => (token ? [url, token] : [url]).map(tagOf);
 
 export const sharesTag = (first: string[], second: string[]): boolean => first.some((tag) => second.includes(tag));
 
@@ -28,20 +30,15 @@ export class Destination {
   readonly connect = (): Connection => {
     const connection = findConnection(this.home, this.env);
     if (!this.staysWithFirst) return connection;
-    const tags = this.tagsOf(connection.url);
+    const tags = tagsOf(connection);
     if (!this.last || sharesTag(this.last.tags, tags)) this.last = { connection, tags };
     return this.last.connection;
   };
 
   /** Returns undefined while no server is set up. */
   readonly identify = (): ServerIdentity | undefined => {
-    const url = tryRead(() => givenUrlOf(this.env) ?? this.connect().url);
-    return url === undefined ? undefined : { url, tags: this.tagsOf(url) };
+    const connection = tryRead(this.connect);
+    const url = connection?.url ?? tryRead(() => givenUrlOf(this.env));
+    return url === undefined ? undefined : { url, tags: tagsOf(connection ?? { url }) };
   };
-
-  /** This machine's own server may come back on another port, so it is also known by the token that it gave. */
-  private tagsOf(url: string): string[] {
-    const local = tryRead(() => readLocalServer(this.home));
-    return (local?.url === url ? [url, local.token] : [url]).map(tagOf);
-  }
 }

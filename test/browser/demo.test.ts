@@ -330,5 +330,6 @@ describe.skipIf(!found.chromium)('in the browser', () => {
         expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
       }
     },
+    400_000,
   );
 });

@@ -112,7 +112,7 @@ describe.skipIf(!found.postgresUrl)('two servers on one Postgres', () => {
       .toEqual([35_000, 35_000]);
     await Promise.all(agents.map((agent) => agent.finish()));
     await expectLive(one, other);
-    expect(one.process.stderr()).not.toContain(/=(\w+)\./.exec(member.headers.cookie)[1]);
+    expect(one.process.stderr()).not.toContain(/=([^;]{16,})/.exec(member.headers.cookie)[1]);
     expect(logOf(one)).toContainEqual(
       expect.objectContaining({ level: 'error', error: expect.objectContaining({ code: expect.any(String) }) }),
     );

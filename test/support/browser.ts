@@ -17,12 +17,13 @@ export async function openPage(link, options = {}) {
   if (!browser?.isConnected()) {
     browser = await chromium.launch({
       executablePath: found.chromium,
-      args: ['--disable-background-networking', '--disable-component-update'],
+      args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update'],
     });
     later(() => browser.close());
   }
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
+    reducedMotion: 'reduce',
     baseURL: new URL(link).origin,
     ...options,
   });

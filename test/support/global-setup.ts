@@ -18,7 +18,7 @@ export default async function setUp({ provide }) {
   const binaries = findPostgres();
   const chromium =
     process.env.CHROMIUM_PATH ||
-    findProgram('chromium', 'google-chrome', 'chromium-browser') ||
+    findProgram('chromium-headless-shell', 'chromium', 'google-chrome', 'chromium-browser') ||
     (fs.existsSync(MAC_CHROME) && MAC_CHROME);
   const tools = TOOLS.filter((name) => findProgram(name));
   const skipped = [

@@ -25,7 +25,9 @@ const writeLocalServer = (home, url, token) =>
 
 test('what was spooled for one server goes to no other, unless flush is told so', async () => {
   const [first, second, RUNVIGIL_HOME] = [await startRefusing(), await startReceiver(), scratch()];
-  const [toFirst, toSecond] = [first, second].map((server) => server.host({ RUNVIGIL_HOME }));
+  const [toFirst, toSecond] = [first, second].map((server) =>
+    server.host({ RUNVIGIL_HOME, RUNVIGIL_TOKEN: `for-${server.url}` }),
+  );
   await toFirst('pipe').finish([init(), result()]);
   await toSecond('pipe').finish([init()]);
   expect(await toSecond('flush').exited).toMatchObject({
@@ -65,7 +67,7 @@ test('a run stays with its server when someone logs in to another meanwhile', as
   const pipe = hostWith({ RUNVIGIL_HOME })('pipe');
   pipe.write([init()]);
   await expect.poll(first.events).toHaveLength(1);
-  await saveLogin(RUNVIGIL_HOME, { url: second.url, token: 'token' });
+  await saveLogin(RUNVIGIL_HOME, { url: second.url, token: 'another' });
   await pipe.finish([result()]);
   expect([first.events().length, second.batches.length]).toEqual([2, 0]);
 });

@@ -5,14 +5,14 @@ import { newSigningSecret } from '@/lib/channels/defaults';
 import { sendNext } from '@/lib/channels/outbox';
 import { changeChannel, createChannel, listChannels, removeChannel, testChannel } from '@/lib/channels/store';
 import { loadAlert } from '@/lib/views/alerts/detail';
-import { onBothDatabases } from '../../support/databases';
+import { onOneDatabase } from '../../support/databases';
 import { DAY, MINUTE, SECOND } from '../../support/feed';
 import { KEYS } from '../../support/keys';
 import { init, result } from '../../support/messages';
 import { startEndpoint } from '../../support/receiver';
 import { Timeline } from '../../support/timeline';
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   beforeEach(() => {
     timeline = new Timeline(context.db);

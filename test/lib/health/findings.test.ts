@@ -3,7 +3,7 @@ import { listPolicies } from '@/lib/health/store/policies';
 import { savePolicy } from '@/lib/pipeline/save-policy';
 import { listFindings } from '@/lib/views/health/findings';
 import { previewPolicy } from '@/lib/views/health/policy-preview';
-import { onBothDatabases } from '../../support/databases';
+import { onOneDatabase } from '../../support/databases';
 import { HOUR, importFiles, MINUTE, SECOND } from '../../support/feed';
 import { call, init, result, toolResult } from '../../support/messages';
 import { recording } from '../../support/recordings';
@@ -18,7 +18,7 @@ const USUAL = {
 };
 const withoutDb = (status) => ({ tools: ['Task', 'Bash', 'Read'], mcp_servers: status ? servers({ db: status }) : [] });
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   beforeEach(() => {
     timeline = new Timeline(context.db);

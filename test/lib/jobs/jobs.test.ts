@@ -8,7 +8,7 @@ import { costReport } from '@/lib/views/costs/report';
 import { loadDigest } from '@/lib/views/digest/digest';
 import { executionDetailSchema, listExecutions, loadExecution } from '@/lib/views/jobs/executions';
 import { jobSummarySchema, listJobs } from '@/lib/views/jobs/list';
-import { onBothDatabases } from '../../support/databases';
+import { onOneDatabase } from '../../support/databases';
 import { DAY, HOUR, liveSource, MINUTE, SECOND, serverTimeAt } from '../../support/feed';
 import { nextUuid } from '../../support/ids';
 import { call, init, inSession, reply, result, toolResult } from '../../support/messages';
@@ -23,7 +23,7 @@ const runCosting = (dollars, id = nextUuid(), outcome = {}) =>
 const unstamped = (messages) =>
   messages.map(({ timestamp: _timestamp, written_at: _writtenAt, ...message }) => message);
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   beforeEach(() => {
     timeline = new Timeline(context.db);

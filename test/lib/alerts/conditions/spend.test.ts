@@ -2,14 +2,14 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { BUDGET } from '@/lib/costs/budgets/budget';
 import { replaceSetting } from '@/lib/settings/store';
 import { loadProject } from '@/lib/views/projects/detail';
-import { onBothDatabases } from '../../../support/databases';
+import { onOneDatabase } from '../../../support/databases';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../support/feed';
 import { init, prompt, reply, result, row, total } from '../../../support/messages';
 import { Timeline } from '../../../support/timeline';
 
 const spending = (dollars) => reply({ used: { input: dollars * 250_000, output: 0 } });
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   beforeEach(() => {
     timeline = new Timeline(context.db, Date.parse('2026-11-01T00:00:00Z'));

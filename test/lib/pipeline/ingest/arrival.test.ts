@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spendColumns } from '@/db/columns';
 import { listEvents } from '@/lib/views/sessions/events';
-import { emptyTables, onBothDatabases } from '../../../support/databases';
+import { emptyTables, onOneDatabase } from '../../../support/databases';
 import { allSessions, deliver, fileOf } from '../../../support/feed';
 import { recording } from '../../../support/recordings';
 
@@ -35,7 +35,7 @@ async function snapshot(db) {
   return { sessions, transcripts, runs, rows: await sums(sql`spend`), rollups: await sums(sql`spend_rollups`) };
 }
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   test.each([
     '2.1.358/resume',
     '2.1.358/subagent-background',

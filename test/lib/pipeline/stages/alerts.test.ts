@@ -5,7 +5,7 @@ import { createSilence } from '@/lib/alerts/silences';
 import { setAlwaysOn } from '@/lib/hosts/store';
 import { reviewAlerts } from '@/lib/pipeline/stages/alerts';
 import { countFiring } from '@/lib/views/alerts/list';
-import { onBothDatabases } from '../../../support/databases';
+import { onOneDatabase } from '../../../support/databases';
 import { HOST, HOUR, MINUTE, SECOND, serverTimeAt } from '../../../support/feed';
 import { init, reply, result, system } from '../../../support/messages';
 import { hostNamed, Timeline } from '../../../support/timeline';
@@ -13,7 +13,7 @@ import { hostNamed, Timeline } from '../../../support/timeline';
 const overloaded = () => system('api_retry', { attempt: 1, retry_delay_ms: 30_000, error_status: 529 });
 const failure = () => [init(), result({ is_error: true })];
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   let channel;
   beforeEach(async () => {

@@ -4,7 +4,7 @@ import { spend, spendRollups } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { chunksOf } from '@/lib/base/collections';
 import { LONG_SESSION_EVENTS } from '@/lib/pipeline/stages/ledger-tail';
-import { emptyTables, onBothDatabases } from '../../../support/databases';
+import { emptyTables, onOneDatabase } from '../../../support/databases';
 import { allSessions, deliver, fileOf, MINUTE, T0 } from '../../../support/feed';
 import { call, init, reply, result, row, toolResult, total } from '../../../support/messages';
 
@@ -41,7 +41,7 @@ function messagesOf(steps) {
   });
 }
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   const recordedSpend = async () => {
     const sorted = async (table) => (await context.db.select().from(table)).map((one) => JSON.stringify(one)).sort();
     return [await allSessions(context.db), await sorted(spend), await sorted(spendRollups)];

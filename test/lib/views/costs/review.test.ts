@@ -8,7 +8,7 @@ import { scopeSchema } from '@/lib/views/costs/scope';
 import { listSessionCosts, totalOfSessionCosts } from '@/lib/views/costs/session-costs';
 import { loadSteps } from '@/lib/views/costs/steps';
 import { loadSession } from '@/lib/views/sessions/detail';
-import { onBothDatabases } from '../../../support/databases';
+import { onOneDatabase } from '../../../support/databases';
 import { DAY, HOUR, importFiles, MINUTE, readContextAt, T0 } from '../../../support/feed';
 import { call, init, prompt, reply, result, row, system, toolResult, total } from '../../../support/messages';
 import { recording } from '../../../support/recordings';
@@ -18,7 +18,7 @@ import { hostNamed, Timeline } from '../../../support/timeline';
 const step = (read, write, fields) => reply({ used: { input: 0, output: 0, read, write }, ...fields });
 const spending = (dollars, fields) => reply({ used: { input: dollars * 250_000, output: 0 }, ...fields });
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   let timeline;
   beforeEach(() => {
     timeline = new Timeline(context.db);

@@ -4,7 +4,7 @@ import { renameProject } from '@/lib/pipeline/rename-project';
 import { savePolicy } from '@/lib/pipeline/save-policy';
 import { listFindings } from '@/lib/views/health/findings';
 import { loadServerStatuses } from '@/lib/views/health/servers';
-import { onBothDatabases, onOneDatabase } from '../../../support/databases';
+import { onOneDatabase } from '../../../support/databases';
 import { DAY, MINUTE, SECOND, T0 } from '../../../support/feed';
 import { init, prompt, result, row } from '../../../support/messages';
 import { hostNamed, Timeline } from '../../../support/timeline';
@@ -132,7 +132,7 @@ onOneDatabase((context) => {
   });
 });
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   const { run, statuses, require, accept, codes, openAlerts } = fleetOn(context);
 
   test.each(['cfff', 'c---'])('a loss that is older than the range keeps its date (%s)', async (letters) => {

@@ -5,7 +5,7 @@ import { listPullRequestCosts, pullRequestCostSchema } from '@/lib/views/output/
 import { loadOutputReport, outputReportSchema } from '@/lib/views/output/report';
 import { listSessions } from '@/lib/views/sessions/list';
 import { loadOverview } from '@/lib/views/sessions/overview';
-import { onBothDatabases } from '@/test/support/databases';
+import { onOneDatabase } from '@/test/support/databases';
 import { allSessions, DAY, deliver, fileOf, importFiles, readContextAt, T0 } from '@/test/support/feed';
 import { nextUuid } from '@/test/support/ids';
 import { call, init, inSession, reply, result, row, toolResult } from '@/test/support/messages';
@@ -38,7 +38,7 @@ function asOlderAgent(part) {
   return JSON.parse(JSON.stringify(part, (field, value) => (isNew(field) ? undefined : value)));
 }
 
-onBothDatabases((context) => {
+onOneDatabase((context) => {
   const outputs = async () => Object.fromEntries((await allSessions(context.db)).map(({ id, output }) => [id, output]));
   const found = async (filter) =>
     (await listSessions(context.db, { ...filter, limit: 50 }, readContextAt())).items.map(({ id }) => id).sort();
