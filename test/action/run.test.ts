@@ -3,14 +3,14 @@ import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { summaryOf } from '@/agent/run/summary';
 import { ROOT } from '../support/paths';
-import { executable, start, startServer } from '../support/processes';
+import { executable, start, startServerOnAnyDatabase } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { ndjson, replay } from '../support/recordings';
 import { scratch } from '../support/scope';
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
 });
 
 /** Runs the step as a runner would, with the variables that `action.yml` sets from these inputs. */

@@ -1,14 +1,14 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { signIn, textOf } from '../support/browser';
 import { call, init, result, toolResult } from '../support/messages';
-import { startServer } from '../support/processes';
+import { startServerOnAnyDatabase } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { found } from '../support/scope';
 
 describe.skipIf(!found.chromium)('whoever is on call', () => {
   let server;
   beforeAll(async () => {
-    server = await startServer({ env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1' } });
+    server = await startServerOnAnyDatabase({ env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1' } });
   });
 
   const region = (page, name) => page.getByRole('region', { name });

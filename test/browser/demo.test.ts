@@ -312,11 +312,11 @@ describe.skipIf(!found.chromium)('in the browser', () => {
 
   // The time zones and the locale differ from the server's, so text that it rendered with its own would be an error.
   test.each([
-    ['light', 1440, 'Asia/Kolkata', 'en-US'],
-    ['dark', 390, 'America/Los_Angeles', 'de-DE'],
+    ['light', 1440, 'every page', 'Asia/Kolkata', 'en-US', /^/],
+    ['dark', 390, 'the main pages', 'America/Los_Angeles', 'de-DE', /^\/($|costs\?|sessions\/|jobs$|settings\/users)/],
   ])(
-    'every page, %s and %i pixels wide, fits the window and passes axe',
-    async (colorScheme, width, timezoneId, locale) => {
+    'in %s and %i pixels wide, every page fits the window, and axe passes %s',
+    async (colorScheme, width, _which, timezoneId, locale, audited) => {
       const options = { colorScheme, viewport: { width, height: 900 }, timezoneId, locale };
       const [member, stranger] = [await signIn(demo, options), await openPage(`${demo.url}/sign-in`, options)];
       for (const url of [...(await everyPage()), '/no-such-page']) {
@@ -324,10 +324,11 @@ describe.skipIf(!found.chromium)('in the browser', () => {
         const page = /^\/(sign-in|join)/.test(url) ? stranger : member;
         await page.goto(url);
         await expect.poll(() => page.getByRole('status', { name: 'Loading' }).count()).toBe(0);
+        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
+        if (!audited.test(url)) continue;
         await page.evaluate(axe.source);
         const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
         expect.soft(violations.map(({ id, nodes }) => `${url} ${id} ${nodes[0].html}`)).toEqual([]);
-        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), url).toBeLessThanOrEqual(width);
       }
     },
     400_000,

@@ -17,7 +17,7 @@ import {
   typingBegins,
 } from '../support/messages';
 import { QUESTIONS } from '../support/observers';
-import { startServer } from '../support/processes';
+import { startServerOnAnyDatabase } from '../support/processes';
 import { startEndpoint } from '../support/receiver';
 import { replay } from '../support/recordings';
 import { found } from '../support/scope';
@@ -25,7 +25,7 @@ import { found } from '../support/scope';
 describe.skipIf(!found.chromium)('a session’s page', () => {
   let server;
   beforeAll(async () => {
-    server = await startServer();
+    server = await startServerOnAnyDatabase();
   });
 
   const list = (page) => page.getByRole('region', { name: 'Events' });
@@ -426,13 +426,14 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
 
     test('Find says when the server fails, and Enter tries again', async () => {
       const page = await finished('find-fails', [init(), ...steps(0, 3), result()]);
-      await page.route('**/marks?q=*', (route) => route.fulfill({ status: 500 }));
+      let isFailing = true;
+      await page.route('**/marks?q=*', (route) => (isFailing ? route.fulfill({ status: 500 }) : route.continue()));
       await find(page, 'step 1');
       await expect.poll(textOf(page.getByRole('search'))).toBe('The search failed. Press Enter to try again.');
-      await page.unrouteAll();
-      await page.keyboard.press('Enter');
+      isFailing = false;
+      // An Enter may still join a request that is about to fail.
+      await expect.poll(() => page.keyboard.press('Enter').then(textOf(page.getByRole('search')))).toBe('1 of 1');
       await expect.poll(visibleMatch(page)).toBe('Step 1.');
-      expect(await textOf(page.getByRole('search'))()).toBe('1 of 1');
     });
 
     test('a subagent that finishes stays open, and its rows stay where they are', async () => {

@@ -2,13 +2,13 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { openPage, signIn, textOf } from '../support/browser';
 import { call, init, inSession, prompt, result, row, total } from '../support/messages';
 import { join, PASSWORD } from '../support/people';
-import { startServer } from '../support/processes';
+import { startServerOnAnyDatabase } from '../support/processes';
 import { found } from '../support/scope';
 
 describe.skipIf(!found.chromium)('a team', () => {
   let server;
   beforeAll(async () => {
-    server = await startServer();
+    server = await startServerOnAnyDatabase();
     await server
       .host()('pipe', '--project', 'api')
       .finish([

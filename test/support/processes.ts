@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, vi } from 'vitest';
-import { newDataDir } from './databases';
+import { newDataDir, newPostgresUrl } from './databases';
 import { CLI } from './paths';
 import { ndjson } from './recordings';
-import { later, scratch } from './scope';
+import { found, later, scratch } from './scope';
 
 /** Starts a program with no variable but PATH and those given, so that it can never find a real home or account. */
 export function start(program, args, env = {}, cwd = undefined) {
@@ -100,6 +100,12 @@ export async function startServer({ env, args = ['--port', '0'], dataDir = newDa
   const { token } = await server.api('/tokens', { method: 'POST', json: { name: 'test', scope: 'ingest' } });
   const host = (more) => hostWith({ RUNVIGIL_URL: server.url, RUNVIGIL_TOKEN: token, ...more });
   return { ...server, home, dataDir, token, host };
+}
+
+/** For tests that do not depend on the database. Postgres takes much less CPU than the embedded one. */
+export async function startServerOnAnyDatabase({ env } = {}) {
+  if (!found.postgresUrl) return startServer({ env });
+  return startServer({ env: { ...env, DATABASE_URL: await newPostgresUrl('template migrated') }, dataDir: scratch() });
 }
 
 export const logOf = (server) =>

@@ -3,14 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CLI, findProgram } from '../../support/paths';
-import { executable, hostWith, start, startServer } from '../../support/processes';
+import { executable, hostWith, start, startServerOnAnyDatabase } from '../../support/processes';
 import { startReceiver } from '../../support/receiver';
 import { halves, ndjson, replay } from '../../support/recordings';
 import { scratch } from '../../support/scope';
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
 });
 
 const onlySessionOf = async (project) => (await server.api(`/sessions?project=${project}`)).items;

@@ -4,12 +4,12 @@ import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { nextUuid } from '../../support/ids';
 import { canUseTool, hookInput, init, inSession, prompt, reply, result } from '../../support/messages';
-import { hostWith, startServer } from '../../support/processes';
+import { hostWith, startServerOnAnyDatabase } from '../../support/processes';
 import { listening } from '../../support/receiver';
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
 });
 
 const TAKES_INPUT = ['sh', '-c', 'cat', '--input-format', 'stream-json'];

@@ -4,11 +4,11 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../../support/paths';
 import { join } from '../../support/people';
-import { runvigil, startServer } from '../../support/processes';
+import { runvigil, startServerOnAnyDatabase } from '../../support/processes';
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
 });
 
 const filesNamed = (name) =>
@@ -125,6 +125,8 @@ test('a viewer changes only their own account; a member also reads content, answ
   expect(viewers.filter((route) => !route.startsWith('GET') || SETTINGS.test(route)).sort()).toEqual([
     'DELETE /api/v1/account/channels/any',
     'DELETE /api/v1/account/tokens/any',
+    'GET /api/v1/account/channels',
+    'GET /api/v1/account/tokens',
     'PATCH /api/v1/account',
     'PUT /api/v1/sessions/any/sharing',
   ]);

@@ -2,7 +2,7 @@ import { afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { HOUR } from '../../support/feed';
 import { call, init, inSession, prompt, reply, result, toolResult } from '../../support/messages';
 import { join } from '../../support/people';
-import { startServer } from '../../support/processes';
+import { startServerOnAnyDatabase } from '../../support/processes';
 import { startEndpoint } from '../../support/receiver';
 
 const SECRET = 'canary';
@@ -45,7 +45,9 @@ async function send({ secret, project, ids: [failedId, openId] }) {
 
 let purgedMessages;
 beforeAll(async () => {
-  server = await startServer({ env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1', RUNVIGIL_LOG_LEVEL: 'debug' } });
+  server = await startServerOnAnyDatabase({
+    env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1', RUNVIGIL_LOG_LEVEL: 'debug' },
+  });
   await server.api('/channels', {
     method: 'POST',
     json: { name: 'Hook', type: 'webhook', url: `${(await startEndpoint()).url}/${SECRET}` },

@@ -5,7 +5,7 @@ import { nextUuid } from '../../support/ids';
 import { call, init, inSession, prompt, reply, result, row } from '../../support/messages';
 import { hookFor } from '../../support/observers';
 import { join, joinProjects } from '../../support/people';
-import { startServer } from '../../support/processes';
+import { startServerOnAnyDatabase } from '../../support/processes';
 import { startEndpoint } from '../../support/receiver';
 import { hostNamed } from '../../support/timeline';
 
@@ -56,7 +56,7 @@ async function startWaiting(token, host, id, word) {
 }
 
 beforeAll(async () => {
-  server = await startServer({ env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1' } });
+  server = await startServerOnAnyDatabase({ env: { RUNVIGIL_ALLOW_PRIVATE_WEBHOOKS: '1' } });
   [ada, bob, admin] = [await join(server, 'member'), await join(server, 'member'), await join(server, 'admin')];
   await write(server, 'PATCH', '/rules/waiting', { interactiveAfterSeconds: 0 });
   teamChannel = await startEndpoint();

@@ -3,7 +3,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import { DAY, eventsOf, sourceOf } from '../../support/feed';
 import { init, inSession, result } from '../../support/messages';
 import { accept, browserOf, cookiesOf, joinProjects } from '../../support/people';
-import { startServer } from '../../support/processes';
+import { startServerOnAnyDatabase } from '../../support/processes';
 import { troubledRun } from '../../support/projects';
 import { hostNamed } from '../../support/timeline';
 
@@ -37,7 +37,7 @@ async function tokenFor(projects) {
 }
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
   ({ paths } = await (await server.request('/api/openapi.json')).json());
   for (const project of ['shop', 'docs', OTHER]) {
     await send(project);

@@ -1,12 +1,12 @@
 import { beforeAll, expect, test } from 'vitest';
 import { init, reply } from '../../support/messages';
-import { runvigil, startServer } from '../../support/processes';
+import { runvigil, startServerOnAnyDatabase } from '../../support/processes';
 
 const HOSTILE = '=HYPERLINK("x"),\u001b[2J;é';
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServerOnAnyDatabase();
   const messages = (session_id, used) => [
     init({ session_id }),
     reply({ session_id, used, timestamp: '2026-03-01T20:00:00Z' }),
