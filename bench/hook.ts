@@ -5,7 +5,7 @@ import { formatNumber, median, percentile, repeated, report, timeOf, until } fro
 import type { Harness } from './support/harness';
 import type { Program } from './support/program';
 
-const STARTS = 21;
+const STARTS = 41;
 const ANSWERS = 40;
 
 function withInput(program: Program, event: string, sessionId: string): Program {
@@ -16,13 +16,19 @@ function withInput(program: Program, event: string, sessionId: string): Program 
 
 export async function hookStart(harness: Harness): Promise<void> {
   const HOME = harness.folder();
-  const exitMs = async (start: () => Program, event: string): Promise<number> =>
-    median(await repeated(STARTS, () => timeOf(() => withInput(start(), event, 'session').succeeds())));
-  const bare = await exitMs(() => harness.start([process.execPath, '-e', '0'], { HOME }), 'Stop');
-  report('a bare Node process', bare, 'ms');
+  const exitMs = (start: () => Program, event: string): Promise<number> =>
+    timeOf(() => withInput(start(), event, 'session').succeeds());
   const hook = (): Program => harness.runvigil(['hook'], { HOME });
-  report('added for another kind of event', (await exitMs(hook, 'Stop')) - bare, 'ms');
-  report('added for a request, with no server set up', (await exitMs(hook, 'PermissionRequest')) - bare, 'ms');
+  const [bare, other, request]: [number[], number[], number[]] = [[], [], []];
+  // They take turns, because the machine's speed drifts.
+  for (let round = 0; round < STARTS; round++) {
+    bare.push(await exitMs(() => harness.start([process.execPath, '-e', '0'], { HOME }), 'Stop'));
+    other.push(await exitMs(hook, 'Stop'));
+    request.push(await exitMs(hook, 'PermissionRequest'));
+  }
+  report('a bare Node process', median(bare), 'ms');
+  report('added for another kind of event', median(other) - median(bare), 'ms');
+  report('added for a request, with no server set up', median(request) - median(bare), 'ms');
 }
 
 /** The CLI goes on as soon as its hook has exited, so that is the end of the time measured. */
