@@ -14,7 +14,7 @@ import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
 import { savedByStartingAfresh } from '@/lib/costs/fresh-start';
 import { sessionsSharingMessages } from '@/lib/costs/store/owners';
 import { spendSums } from '@/lib/costs/store/rollups';
-import { loadContents, loadEventsByKey } from '@/lib/events/store';
+import { loadContents, loadInits } from '@/lib/events/store';
 import { SERVER_STATES } from '@/lib/health/servers';
 import type { ReadContext } from '@/lib/query/read-context';
 import { currentWork, type SessionState } from '@/lib/sessions/fold/state';
@@ -94,8 +94,8 @@ async function loadInit(
 ): Promise<SessionDetail['init']> {
   if (key === undefined) return null;
   const keys = [{ sessionId, key }];
-  const meta = (await loadEventsByKey(db, keys)).get(sessionId)?.[0]?.meta;
-  if (meta?.kind !== 'init') return null;
+  const meta = (await loadInits(db, keys))({ sessionId, key });
+  if (!meta) return null;
   const contentOf = await loadContents(db, seesContent ? keys : []);
   const { kind: _kind, ...facts } = meta;
   return { ...facts, cwd: contentOf(sessionId, key)?.cwd ?? null };
