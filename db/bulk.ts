@@ -1,8 +1,8 @@
 // Inserts, upserts and updates many rows in one statement.
-import { getTableName, type SQL, sql } from 'drizzle-orm';
+import { getTableName, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 import type { Db } from './database';
-import { columnOf, incomingRows } from './incoming';
+import { BulkStatement, columnOf, incomingRows, selectionOf } from './incoming';
 
 type Row<Table extends PgTable> = Table['$inferSelect'];
 type Field<Table extends PgTable> = keyof Row<Table> & string;
@@ -26,7 +26,8 @@ export function mergeEach<Name extends string>(fields: readonly Name[], merge: M
   return Object.fromEntries(fields.map((field) => [field, merge])) as Record<Name, Merge>;
 }
 
-export const isAnyOf = (column: PgColumn, values: string[]): SQL => sql`${column} = any(${sql.param(values)}::text[])`;
+export const isAnyOf = (column: PgColumn, values: string[] | Placeholder): SQL =>
+  sql`${column} = any(${sql.param(values)}::text[])`;
 
 /** Writes a column with its table's name, which drizzle omits from a selection unless it built a join itself. */
 export const qualified = (column: PgColumn): SQL => sql`${column}`;
@@ -60,10 +61,8 @@ export async function insertRows<Table extends PgTable>(
   conflict?: Conflict<Table>,
 ): Promise<void> {
   if (!rows[0]) return;
-  const names = sql.raw(namesOf(table, Object.keys(rows[0])).join());
-  await db.execute(
-    sql`insert into ${table} (${names}) ${incomingRows(table, rows)} ${sql.raw(conflict ? onConflict(table, conflict) : '')}`,
-  );
+  const start = `insert into "${getTableName(table)}" (${namesOf(table, Object.keys(rows[0])).join()})`;
+  await db.execute(new BulkStatement(start, selectionOf(table, rows), conflict ? onConflict(table, conflict) : ''));
 }
 
 /** A field with no `merge` is replaced. */
@@ -76,20 +75,21 @@ export async function updateRows<Table extends PgTable>(
 ): Promise<void> {
   if (!rows[0]) return;
   const fields = (Object.keys(rows[0]) as Field<Table>[]).filter((field) => !key.includes(field));
-  const changes = sql.raw(
-    assignments(
-      table,
-      fields.map((field) => [field, merge[field]]),
-      'incoming',
-    ),
+  const target = `"${getTableName(table)}"`;
+  const changes = assignments(
+    table,
+    fields.map((field) => [field, merge[field]]),
+    'incoming',
   );
-  const isMatch = sql.raw(
-    namesOf(table, key)
-      .map((name) => `"${getTableName(table)}".${name} = incoming.${name}`)
-      .join(' and '),
-  );
+  const isMatch = namesOf(table, key)
+    .map((name) => `${target}.${name} = incoming.${name}`)
+    .join(' and ');
   await db.execute(
-    sql`update ${table} set ${changes} from (${incomingRows(table, rows)}) as incoming where ${isMatch}`,
+    new BulkStatement(
+      `update ${target} set ${changes} from (`,
+      selectionOf(table, rows),
+      `) as incoming where ${isMatch}`,
+    ),
   );
 }
 

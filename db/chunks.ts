@@ -1,4 +1,4 @@
-// A chunk is one row that holds many of a session's items as deflated JSON, with a hash of each item's key beside it.
+// A chunk is one row that holds many of a session's items as compressed JSON, with a hash of each item's key beside it.
 import { hash } from 'node:crypto';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
@@ -6,35 +6,37 @@ import { type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { isAnyOf } from './bulk';
 
-/** Reading one item inflates its whole chunk, and a longer chunk compresses little better. */
+/** Reading one item decompresses its whole chunk, and a longer chunk compresses little better. */
 export const CHUNK_ITEMS = 256;
 
-const deflate = promisify(zlib.deflateRaw);
-const inflate = promisify(zlib.inflateRaw);
+const compress = promisify(zlib.brotliCompress);
+const decompress = promisify(zlib.brotliDecompress);
 
 /** Below this size, handing the work to the thread pool costs more than the work. */
 const SMALL_BYTES = 2 ** 16;
 
-/** Deflated JSON is about this many times smaller. */
+/** Compressed JSON is about this many times smaller. */
 const USUAL_RATIO = 8;
 
-const DEFLATE_OPTIONS = { level: 4 };
+/** This quality is as small as deflate's default, in half of the time. The window holds a whole chunk. */
+const COMPRESS_OPTIONS = {
+  params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 2, [zlib.constants.BROTLI_PARAM_LGWIN]: 17 },
+};
 
 /** Each buffer that zlib fills is a trip to the thread pool. */
-const INFLATE_OPTIONS = { chunkSize: 2 ** 17 };
+const DECOMPRESS_OPTIONS = { chunkSize: 2 ** 17 };
 
 export const packText = async (json: string): Promise<Buffer> =>
-  json.length < SMALL_BYTES ? zlib.deflateRawSync(json, DEFLATE_OPTIONS) : deflate(json, DEFLATE_OPTIONS);
+  json.length < SMALL_BYTES ? zlib.brotliCompressSync(json, COMPRESS_OPTIONS) : compress(json, COMPRESS_OPTIONS);
 
 export const pack = (value: unknown): Promise<Buffer> => packText(JSON.stringify(value));
 
-export const unpackText = async (data: Buffer): Promise<string> =>
-  (data.length * USUAL_RATIO < SMALL_BYTES
-    ? zlib.inflateRawSync(data)
-    : await inflate(data, INFLATE_OPTIONS)
-  ).toString();
-
-export const unpack = async <Value>(data: Buffer): Promise<Value> => JSON.parse(await unpackText(data));
+export async function unpack<Value>(data: Buffer): Promise<Value> {
+  const isSmall = data.length * USUAL_RATIO < SMALL_BYTES;
+  return JSON.parse(
+    (isSmall ? zlib.brotliDecompressSync(data) : await decompress(data, DECOMPRESS_OPTIONS)).toString(),
+  );
+}
 
 /** Returns 52 bits, which a JavaScript number holds exactly. */
 export const hashOf = (key: string): number => Number.parseInt(hash('md5', key).slice(0, 13), 16);

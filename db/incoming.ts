@@ -1,6 +1,6 @@
 // Sends rows to Postgres as one array parameter for each column. Postgres reads that faster than VALUES or JSON, and it
 // puts no limit on the number of rows.
-import { getTableColumns, SQL, type SQLChunk, StringChunk, sql } from 'drizzle-orm';
+import { getTableColumns, type Query, SQL, StringChunk, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
 export function columnOf(table: PgTable, field: string): PgColumn {
@@ -55,20 +55,53 @@ function toColumnArray(column: PgColumn, values: unknown[]): ColumnArray {
   };
 }
 
-/** Returns a query that selects these rows, with the columns that the first row has. */
-export function incomingRows(table: PgTable, rows: Record<string, unknown>[]): SQL {
-  const fields = Object.keys(rows[0] ?? {});
-  const columns = fields.map((field) =>
+/** The text of a query, with a gap between each two pieces for one of the parameters. */
+export interface Selection {
+  pieces: string[];
+  parameters: string[];
+}
+
+/** Selects these rows, with the columns that the first row has. */
+export function selectionOf(table: PgTable, rows: Record<string, unknown>[]): Selection {
+  const columns = Object.keys(rows[0] ?? {}).map((field) =>
     toColumnArray(
       columnOf(table, field),
       rows.map((row) => row[field]),
     ),
   );
-  const chunks: SQLChunk[] = [];
-  let text = `select ${columns.map(({ value, name }) => `${value} as ${name}`).join()} from unnest(`;
-  for (const [index, { around, parameter }] of columns.entries()) {
-    chunks.push(new StringChunk(text + (index > 0 ? ',' : '') + around[0]), sql.param(parameter));
-    text = around[1];
+  const start = `select ${columns.map(({ value, name }) => `${value} as ${name}`).join()} from unnest(`;
+  const end = `) as carried(${columns.map(({ name }) => name).join()})`;
+  const pieces = columns.map(
+    ({ around }, index) => (index > 0 ? `${columns[index - 1]?.around[1]},` : start) + around[0],
+  );
+  return {
+    pieces: [...pieces, columns.at(-1)?.around[1] + end],
+    parameters: columns.map(({ parameter }) => parameter),
+  };
+}
+
+/** Returns a query that selects these rows, for use inside another. */
+export function incomingRows(table: PgTable, rows: Record<string, unknown>[]): SQL {
+  const { pieces, parameters } = selectionOf(table, rows);
+  return new SQL(
+    pieces.flatMap((piece, index) => [
+      new StringChunk(piece),
+      ...parameters.slice(index, index + 1).map((one) => sql.param(one)),
+    ]),
+  );
+}
+
+/** A whole statement around a selection. It writes its own text, because drizzle is slow with many parameters. */
+export class BulkStatement extends SQL {
+  private readonly query: Query;
+
+  constructor(before: string, { pieces, parameters }: Selection, after: string) {
+    const text = `${before} ${pieces.reduce((all, piece, index) => `${all}$${index}${piece}`)} ${after}`;
+    super([new StringChunk(text)]);
+    this.query = { sql: text, params: parameters };
   }
-  return new SQL([...chunks, new StringChunk(`${text}) as carried(${columns.map(({ name }) => name).join()})`)]);
+
+  override toQuery(): Query {
+    return this.query;
+  }
 }

@@ -14,8 +14,8 @@ import { Watcher } from '../watch/watcher';
 
 const ROUND_INTERVAL_MS = 1000;
 
-/** This short wait lets a burst of writes become one batch. */
-const BATCH_DELAY_MS = 50;
+/** Rounds begin at least this far apart, so that a busy host's writes share batches. */
+const MIN_ROUND_GAP_MS = 50;
 
 /** Follows the paths until `signal` aborts. It keeps retrying through any outage. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
@@ -53,10 +53,8 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
       if (agent.spool) await drain(agent.spool, agent.spool.listDeliverable().filter(isAbandoned), send);
       if (outage) warn('Delivering again.');
       outage = undefined;
-      // Changes that arrived during the round have already waited, so that time is taken off the batch delay.
-      const waitedMs = wakeUp.signal.aborted ? performance.now() - startedAt : 0;
       await pause(ROUND_INTERVAL_MS, wakeUp.signal);
-      await pause(Math.max(0, BATCH_DELAY_MS - waitedMs), signal);
+      await pause(Math.max(0, startedAt + MIN_ROUND_GAP_MS - performance.now()), signal);
     } catch (error) {
       if (!signal.aborted && outage?.message !== messageOf(error))
         warn(`${messageOf(error)} Nothing is lost; trying again.`);

@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { gzip, gzipSync } from 'node:zlib';
 import { fields, parseJson } from '@/lib/stream/raw';
 import type { Batch, HostReport, Part, Receipt } from '@/lib/wire/batch';
 import { INGEST_PATH, MAX_BATCH_EVENTS, MAX_BATCH_PARTS, MAX_BODY_BYTES, WIRE_VERSION } from '@/lib/wire/limits';
@@ -15,7 +15,15 @@ import type { Spool } from './spool';
 export type Transport = (json: string, signal?: AbortSignal) => Promise<Receipt>;
 
 const HEADERS = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
-const MIN_CHUNK_BYTES = 16 * 1024;
+
+/** Below this length, handing the work to the thread pool costs more than the work. */
+const SHORT_LENGTH = 64 * 1024;
+
+/** In the thread pool, compression pauses after each chunk of output until this thread is free, so chunks are large. */
+const compress = async (json: string): Promise<Buffer> =>
+  json.length < SHORT_LENGTH
+    ? gzipSync(json, { level: 1 })
+    : promisify(gzip)(json, { level: 1, chunkSize: json.length >> 2 });
 
 /** The connection is looked up each time, so that an agent which started before its server finds it later. */
 export function httpTransport(connect: () => Connection): Transport {
@@ -26,8 +34,7 @@ export function httpTransport(connect: () => Connection): Transport {
     } catch (error) {
       throw new DeliveryError('setup', messageOf(error));
     }
-    // Compression pauses after each chunk of output until this thread is free, and an import keeps it busy.
-    const body = await promisify(gzip)(json, { level: 1, chunkSize: Math.max(MIN_CHUNK_BYTES, json.length >> 2) });
+    const body = await compress(json);
     const reply = await request(connection, {
       method: 'POST',
       path: INGEST_PATH,

@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -35,7 +36,8 @@ export async function* contentOf(chunks: AsyncGenerator<Buffer>): AsyncGenerator
     : all();
 }
 
-export async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
-  return buffer.subarray(0, bytesRead);
+/** Reads a few kilobytes. That takes less time than handing the work to the thread pool would. */
+export function readAt(file: FileHandle, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position));
 }

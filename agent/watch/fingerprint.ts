@@ -20,19 +20,19 @@ export function fingerprintOf(head: Buffer): Fingerprint {
   };
 }
 
-export async function tailHashAt(file: FileHandle, offset: number): Promise<string> {
+export function tailHashAt(file: FileHandle, offset: number): string {
   const length = Math.min(offset, TAIL_BYTES);
-  return stableId(await readAt(file, offset - length, length));
+  return stableId(readAt(file, offset - length, length));
 }
 
 /**
  * Returns the saved offset of this file, or of the one that it was copied or renamed from. Logs may begin alike, so the
  * bytes at the start and those just before the offset must both match.
  */
-export async function recognise(file: FileHandle, head: Buffer, offsets: OffsetStore): Promise<FileOffset | undefined> {
+export function recognise(file: FileHandle, head: Buffer, offsets: OffsetStore): FileOffset | undefined {
   for (const fileOffset of offsets.withFirstLine(fingerprintOf(head).firstLineHash)) {
     if (stableId(head.subarray(0, fileOffset.headLength)) !== fileOffset.headHash) continue;
-    if ((await tailHashAt(file, fileOffset.checkpoint.offset)) === fileOffset.tailHash) return fileOffset;
+    if (tailHashAt(file, fileOffset.checkpoint.offset) === fileOffset.tailHash) return fileOffset;
   }
   return undefined;
 }

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { Backdater } from '@/lib/stream/backdate';
 import { StreamReader } from '@/lib/stream/reader';
@@ -74,16 +75,16 @@ export class Tailer {
   async catchUp(path: string, context: ReadContext): Promise<FileOffset | undefined> {
     const file = await open(path);
     try {
-      const head = await readAt(file, 0, HEAD_BYTES);
+      const head = readAt(file, 0, HEAD_BYTES);
       if (head.length === 0) return undefined;
-      let known = await recognise(file, head, this.offsets);
+      let known = recognise(file, head, this.offsets);
       if (known && this.inFlight.has(known.sourceId)) {
         await this.batcher.flush();
         this.inFlight.clear();
-        known = await recognise(file, head, this.offsets);
+        known = recognise(file, head, this.offsets);
       }
       if (known && this.needsResending(known)) known = await this.rewind(known, context.now);
-      const stats = await file.stat();
+      const stats = fstatSync(file.fd);
       const modifiedAt = modifiedAtOf(stats, context.now);
       if (!known && context.sibling && !this.wasRotatedUnseen(context.sibling, modifiedAt)) return undefined;
       return await this.read(file, { path, head, size: stats.size, modifiedAt, known }, context);
@@ -159,7 +160,7 @@ export class Tailer {
         ...fileOffset,
         hasEvents,
         checkpoint: { ...reader.checkpoint, offset },
-        tailHash: await tailHashAt(file, offset),
+        tailHash: tailHashAt(file, offset),
       };
       const part = {
         source: reportOf(this.agent, next, isLast ? now : undefined),
@@ -177,7 +178,7 @@ export class Tailer {
     const chunks = chunksOf(file, reader.checkpoint.offset, size);
     for await (const chunk of compressed ? contentOf(chunks) : chunks) {
       // If the file was truncated and rewritten during the read, this chunk belongs to another log.
-      if (!head.equals(await readAt(file, 0, head.length))) return fileOffset;
+      if (!head.equals(readAt(file, 0, head.length))) return fileOffset;
       const events = reader.push(chunk, modifiedAt);
       if (events.length > 0) await ship(events, chunk.length, false);
     }

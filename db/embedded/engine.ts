@@ -9,9 +9,12 @@ interface NodeFileSystem {
   realPath(node: unknown): string;
 }
 
+/** PGlite fills all of its buffers with zeros at the start, so the default of 128 MB would always be in memory. */
+const SETTINGS = ['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC', 'shared_buffers=32MB'];
+
 const DURABLE_START_PARAMS = [
   ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
-  ...['fsync=on', 'wal_sync_method=fsync', 'timezone=UTC'].flatMap((setting) => ['-c', setting]),
+  ...SETTINGS.flatMap((setting) => ['-c', setting]),
 ];
 
 /** Replaces PGlite's fsync, which does nothing. This depends on PGlite's internals, so a test counts the calls. */

@@ -54,7 +54,7 @@ CREATE TABLE "tool_call_chunks" (
 DROP INDEX "messages_by_session";--> statement-breakpoint
 DROP INDEX "messages_have_one_owner";--> statement-breakpoint
 ALTER TABLE "messages" DROP CONSTRAINT "messages_id_session_id_pk";--> statement-breakpoint
-ALTER TABLE "search_texts" ADD COLUMN "others" json;--> statement-breakpoint
+ALTER TABLE "search_texts" ADD COLUMN "others" "bytea";--> statement-breakpoint
 ALTER TABLE "sessions" ADD COLUMN "storage" text DEFAULT 'rows' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sessions" ADD COLUMN "dropped_up_to" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "sessions" ADD COLUMN "received_at" timestamp with time zone;--> statement-breakpoint

@@ -99,8 +99,8 @@ export const searchTexts = pgTable(
     hash: text('hash').notNull(),
     eventKey: text('event_key').notNull(),
     text: text('text').notNull(),
-    /** These are further excerpts that share the row. It is null in a row that is still to be compacted. */
-    others: json('others').$type<JsonTypes['excerpts']>(),
+    /** These are further excerpts that share the row, compressed. It is null in a row that is still to be compacted. */
+    others: bytes('others'),
     /** These are the words of each excerpt, with ` | ` between one excerpt's and the next one's. */
     words: text('words').notNull(),
     storedAt: instant('stored_at').notNull(),

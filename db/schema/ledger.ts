@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import {
+  bigint,
   boolean,
   index,
   integer,
@@ -11,7 +12,7 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
-import { amount, instant, spendColumns, tokenColumns } from '../columns';
+import { instant, spendColumns, tokenColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { sessionId } from './sessions';
 
@@ -46,12 +47,15 @@ export const messages = pgTable(
     /** This is true for the first message after a compaction. */
     compacted: boolean('compacted').notNull(),
     ...tokenColumns(),
-    /** These count the prompt tokens that were sent again. `lib/costs/ledger/context.ts` describes them. */
-    carriedRead: amount('carried_read'),
-    carriedWritten: amount('carried_written'),
-    carriedInput: amount('carried_input'),
-    expired: amount('expired'),
-    broken: amount('broken'),
+    /**
+     * These count the prompt tokens that were sent again. `lib/costs/ledger/context.ts` describes them. Most are zero,
+     * which is stored as null because that takes no space.
+     */
+    carriedRead: bigint('carried_read', { mode: 'number' }),
+    carriedWritten: bigint('carried_written', { mode: 'number' }),
+    carriedInput: bigint('carried_input', { mode: 'number' }),
+    expired: bigint('expired', { mode: 'number' }),
+    broken: bigint('broken', { mode: 'number' }),
   },
   (table) => [
     // A message has at most one owner, and at most one row in each other session.

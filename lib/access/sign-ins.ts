@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { and, eq, gt } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { signIns, users } from '@/db/schema/access';
 import type { Principal } from './authorize';
 import { inEffect, loadGrants } from './grants';
@@ -15,10 +17,11 @@ export async function startSignIn(db: Db, userId: string, now: number, lifetimeM
   return token;
 }
 
-export async function principalOf(db: Db, token: string, now: number): Promise<Principal | undefined> {
-  const [user] = await db
+const selectByHash = preparedForIds((db, hashes) =>
+  db
     .select({
       signInId: signIns.id,
+      expiresAt: signIns.expiresAt,
       userId: users.id,
       name: users.name,
       email: users.email,
@@ -27,8 +30,12 @@ export async function principalOf(db: Db, token: string, now: number): Promise<P
     })
     .from(signIns)
     .innerJoin(users, eq(users.id, signIns.userId))
-    .where(and(eq(signIns.hash, hashOf(token)), gt(signIns.expiresAt, new Date(now)), IS_ACTIVE));
-  if (!user) return undefined;
+    .where(and(isAnyOf(signIns.hash, hashes), IS_ACTIVE)),
+);
+
+export async function principalOf(db: Db, token: string, now: number): Promise<Principal | undefined> {
+  const [user] = await selectByHash(db, [hashOf(token)]);
+  if (!user || user.expiresAt.getTime() <= now) return undefined;
   const { role, grants } = inEffect(user);
   return {
     role,

@@ -1,7 +1,9 @@
 import { createHash, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
 import { and, eq, isNull } from 'drizzle-orm';
 import { z } from 'zod';
+import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { tokens } from '@/db/schema/access';
 import { AppError } from '@/lib/base/errors';
 import { MINUTE } from '@/lib/base/time';
@@ -73,12 +75,15 @@ export async function revokeTokensOf(db: Db, personId: string, now: number): Pro
     .where(and(eq(tokens.personId, personId), IS_IN_FORCE));
 }
 
-export async function findToken(db: Db, token: string): Promise<typeof tokens.$inferSelect | undefined> {
-  const [found] = await db
+const selectByHash = preparedForIds((db, hashes) =>
+  db
     .select()
     .from(tokens)
-    .where(and(eq(tokens.hash, hashOf(token)), IS_IN_FORCE));
-  return found;
+    .where(and(isAnyOf(tokens.hash, hashes), IS_IN_FORCE)),
+);
+
+export async function findToken(db: Db, token: string): Promise<typeof tokens.$inferSelect | undefined> {
+  return (await selectByHash(db, [hashOf(token)]))[0];
 }
 
 /**

@@ -4,7 +4,7 @@ export type Sliced<Result> = Generator<void, Result>;
 /** A loop over events yields once in this many. */
 export const YIELD_EVERY = 256;
 
-const SLICE_MS = 20;
+const SLICE_MS = 10;
 
 /** Does the work, and awaits `pause` between slices so that other requests are served meanwhile. */
 export async function inSlices<Result>(work: Sliced<Result>, pause: () => PromiseLike<unknown>): Promise<Result> {

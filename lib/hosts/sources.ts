@@ -1,6 +1,7 @@
 import { eq, sql } from 'drizzle-orm';
 import { either, greatest, insertRows, isAnyOf, type Merge, preferIncoming } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { sources } from '@/db/schema/hosts';
 import { byText, groupBy } from '@/lib/base/collections';
 import { endsWithProcess } from '@/lib/events/capabilities';
@@ -22,21 +23,20 @@ export interface SourceChanges {
   begunOrEnded: string[];
 }
 
+export const loadSources = preparedForIds((db, ids) => db.select().from(sources).where(isAnyOf(sources.id, ids)));
+
+const lockSources = preparedForIds((db, ids) =>
+  db.select().from(sources).where(isAnyOf(sources.id, ids)).orderBy(sources.id).for('no key update'),
+);
+
 /** The stored row is the same in whichever order two reports arrive. */
 export async function storeSources(tx: Db, reports: SourceRow[]): Promise<SourceChanges> {
   if (reports.length === 0) return { needingReview: [], named: [], newlyNamed: [], begunOrEnded: [] };
   const rows = reports.toSorted((a, b) => byText(a.id, b.id));
-  const found = await tx
-    .select()
-    .from(sources)
-    .where(
-      isAnyOf(
-        sources.id,
-        rows.map(({ id }) => id),
-      ),
-    )
-    .orderBy(sources.id)
-    .for('no key update');
+  const found = await lockSources(
+    tx,
+    rows.map(({ id }) => id),
+  );
   const before = new Map(found.map((source) => [source.id, source]));
   // A source keeps the person that it was first sent with, or enrolling a machine would move what it spent before.
   await insertRows(tx, sources, rows, {

@@ -1,6 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { greatest, insertRows, isAnyOf, mergeEach, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { hosts } from '@/db/schema/hosts';
 import { byText, mergeBy } from '@/lib/base/collections';
 import { AppError, notFound } from '@/lib/base/errors';
@@ -48,20 +49,19 @@ export async function storeHosts(db: Db, contacts: HostContact[], now: number): 
   for (const { host } of contacts) if (host.isLoggingIn) await adoptName(db, host, now);
 }
 
+const selectPersons = preparedForIds((db, ids) =>
+  db.select({ id: hosts.id, personId: hosts.personId }).from(hosts).where(isAnyOf(hosts.id, ids)),
+);
+
 /** Says whose each batch is: the person of its token, or else the one that its host is assigned to. */
 export async function withPersons<Contact extends HostContact>(
   db: Db,
   contacts: Contact[],
 ): Promise<(Contact & { personId: string | null })[]> {
-  const assigned = await db
-    .select({ id: hosts.id, personId: hosts.personId })
-    .from(hosts)
-    .where(
-      isAnyOf(
-        hosts.id,
-        contacts.map(({ host }) => host.id),
-      ),
-    );
+  const assigned = await selectPersons(
+    db,
+    contacts.map(({ host }) => host.id),
+  );
   const personOf = new Map(assigned.map(({ id, personId }) => [id, personId]));
   return contacts.map((contact) => ({
     ...contact,

@@ -3,15 +3,23 @@ import { AppError } from '@/lib/base/errors';
 import { formatCount } from '@/lib/base/format';
 import { MAX_ITEMS_IN_VALUE, MAX_JSON_VALUES } from '@/lib/wire/limits';
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+// These are literals, so that V8 compiles them into the loops below.
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const OPEN_LIST = 0x5b;
+const BACKSLASH = 0x5c;
+const CLOSE_LIST = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
 
 const tooMany = (what: string, limit: number): AppError =>
   new AppError('too_large', `${what} may hold ${formatCount(limit)} values.`);
 
 /** Returns the position of the quote that ends the string which starts at `start`, or the end of the text. */
 function endOfString(json: Buffer, start: number): number {
+  const { length } = json;
   let at = start + 1;
-  while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
+  for (let byte = json[at]; at < length && byte !== QUOTE; byte = json[at]) at += byte === BACKSLASH ? 2 : 1;
   return at;
 }
 

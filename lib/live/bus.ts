@@ -46,8 +46,9 @@ export class Bus {
     return bus;
   }
 
-  async publish(sessionIds: string[]): Promise<void> {
-    if (sessionIds.length > 0) await this.send(fits({ sessionIds }) ? { sessionIds } : { sessionIds: null });
+  async publish(sessionIds: string[], isProgress = false): Promise<void> {
+    const change: Change = { sessionIds, isProgress: isProgress || undefined };
+    if (sessionIds.length > 0) await this.send(fits(change) ? change : { sessionIds: null });
   }
 
   /** Announces a change to something other than a session, such as an alert. */

@@ -4,6 +4,8 @@ export interface Change {
   sessionIds: string[] | null;
   /** Something else may have changed too, such as an alert. */
   other?: true;
+  /** The sessions have only gone on running, so a list that does not show them is still up to date. */
+  isProgress?: true;
 }
 
 export const EVERYTHING: Change = { sessionIds: null, other: true };
@@ -16,5 +18,6 @@ export function combine(a: Change | undefined, b: Change): Change {
   return {
     sessionIds: sessionIds && sessionIds.length <= MAX_LISTED_SESSIONS ? sessionIds : null,
     other: a?.other ?? b.other,
+    isProgress: a ? a.isProgress && b.isProgress : b.isProgress,
   };
 }

@@ -36,6 +36,6 @@ export function overviewReader(wholeDb: Db, reader: Reader): () => Promise<Overv
     return () => own.get(() => loadOverview(db, contextNow()));
   }
   const shared = contextNow().seesContent ? withContent : withoutContent;
-  return async () =>
-    withOwnText(await shared.get(() => loadOverview(withoutPrivateText(wholeDb), contextNow())), reader);
+  const sharedDb = withoutPrivateText(wholeDb);
+  return async () => withOwnText(await shared.get(() => loadOverview(sharedDb, contextNow())), reader);
 }

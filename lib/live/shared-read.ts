@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const MIN_GAP_MS = 100;
+const MIN_GAP_MS = 60;
 
 /**
  * Lets callers who ask at about the same time share one read. They only share a read that starts after they asked, so

@@ -21,7 +21,8 @@ async function foldAgain(
 ): Promise<string[]> {
   async function apply(tx: Db, rows: LockedSession[]): Promise<string[]> {
     const nothingNew = new Map(rows.map(({ id }) => [id, []]));
-    return runIngestStages(tx, await requireStates(tx, rows), nothingNew, await loadSettings(tx), time);
+    return (await runIngestStages(tx, await requireStates(tx, rows), nothingNew, await loadSettings(tx), time))
+      .sessionIds;
   }
   return (await workOnSessions(db, { step, lock, apply }, time.now)).changed;
 }

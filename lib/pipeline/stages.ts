@@ -15,14 +15,20 @@ import { recountCalls, updateSessionRows } from './stages/session-rows';
 import { changedAmong, evaluateSessions } from './stages/status';
 import { storeFolded } from './stages/store';
 
-/** Takes the received events of locked sessions through every stage. Returns the ids of the sessions that changed. */
+export interface Changed {
+  sessionIds: string[];
+  /** Each of them was running and still is, with the same setup. */
+  isProgress?: boolean;
+}
+
+/** Takes the received events of locked sessions through every stage. */
 export async function runIngestStages(
   tx: Db,
   sessions: LockedSession[],
   allReceived: Map<string, ReceivedEvent[]>,
   settings: Settings,
   time: ServerTime,
-): Promise<string[]> {
+): Promise<Changed> {
   const prices = priceListOf(settings);
   const received = await withoutDropped(tx, sessions, allReceived);
 
@@ -35,14 +41,16 @@ export async function runIngestStages(
     storeOutcomes(tx, [...received.values()].flat()),
   );
   await updateSessionRows(tx, folded.updates, stored, evaluations);
-  await storeFindings(tx, folded.updates, settings, time.now);
+  const inspected = await storeFindings(tx, folded.updates, settings, time.now);
   const { settled, sharingIds } = await settleLedgers(tx, usage, prices);
   await recountCalls(tx, folded.updates, stored, sharingIds);
 
-  return [
+  const sessionIds = [
     ...folded.updates.map(({ change }) => change.id),
     ...stored.filledIn,
     ...settled,
     ...changedAmong(evaluations),
   ];
+  const running = new Set(evaluations.flatMap(({ columns, staysRunning }) => (staysRunning ? columns.id : [])));
+  return { sessionIds, isProgress: inspected === 0 && sessionIds.every((id) => running.has(id)) };
 }

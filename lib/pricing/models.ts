@@ -8,14 +8,22 @@ function inOfficialOrder(name: string): string {
   return family ? `claude-${version}-${family}` : name.replace(/^claude-([4-9](?:-\d)?)-([a-z]+)$/, 'claude-$2-$1');
 }
 
-/**
- * Returns the name under which a model is priced and totalled. It removes a provider's prefix, a date and a context
- * size, and undoes gateways' spellings such as `claude-sonnet-4.5`. It never turns one model into another.
- */
-export function canonicalModel(id: string): string {
+function canonicalNameOf(id: string): string {
   const sized = id.replace(/\[\w+\]$/, '') || id;
   const bare = sized.toLowerCase().replace(PROVIDER_PREFIX, '');
   if (!bare.startsWith('claude-')) return sized;
   const dashed = bare.replace(RELEASE_SUFFIX, '').replace(/(?<=\d)\.(?=\d)/, '-');
   return inOfficialOrder(dashed).replace(/^(claude-[a-z]+-\d)-0$/, '$1');
+}
+
+/** Nearly every event names the same model as the one before it. */
+let latest = { id: '', name: '' };
+
+/**
+ * Returns the name under which a model is priced and totalled. It removes a provider's prefix, a date and a context
+ * size, and undoes gateways' spellings such as `claude-sonnet-4.5`. It never turns one model into another.
+ */
+export function canonicalModel(id: string): string {
+  if (id !== latest.id) latest = { id, name: canonicalNameOf(id) };
+  return latest.name;
 }

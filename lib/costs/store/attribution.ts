@@ -3,6 +3,7 @@
 import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import type { spend } from '@/db/schema/ledger';
 import { runs, sessionStates, sessions } from '@/db/schema/sessions';
 import { compoundKey, distinctValues } from '@/lib/base/collections';
@@ -20,6 +21,13 @@ const SOURCE_OF_TRANSCRIPT = sql<string>`coalesce(
     select state -> 'transcript' ->> 'sourceId' from ${sessionStates} where session_id = ${sessions}.id
   ) end, ${sessions}.source_id)`;
 
+const selectSources = preparedForIds((db, ids) =>
+  db
+    .select({ id: sessions.id, ofRuns: SOURCES_OF_RUNS, ofTranscript: SOURCE_OF_TRANSCRIPT })
+    .from(sessions)
+    .where(isAnyOf(sessions.id, ids)),
+);
+
 const quarterKeyOf = ({ sessionId, quarter }: UnattributedSpend): string => compoundKey(sessionId, quarter);
 
 /**
@@ -32,10 +40,7 @@ export async function attribute(
   stored: AttributedSpend[],
 ): Promise<AttributedSpend[]> {
   if (rows.length === 0) return [];
-  const found = await tx
-    .select({ id: sessions.id, ofRuns: SOURCES_OF_RUNS, ofTranscript: SOURCE_OF_TRANSCRIPT })
-    .from(sessions)
-    .where(isAnyOf(sessions.id, distinctValues(rows.map(({ sessionId }) => sessionId))));
+  const found = await selectSources(tx, distinctValues(rows.map(({ sessionId }) => sessionId)));
   const sourcesOf = new Map(found.map((session) => [session.id, session]));
   const earlier = new Map(stored.filter(({ run }) => run === 0).map((row) => [quarterKeyOf(row), row.sourceId]));
   return rows.map((row) => {

@@ -1,75 +1,79 @@
-import { and, eq, not, type SQL, sql } from 'drizzle-orm';
+import { and, not, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { messages, quarterOfMessage } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
 import type { Price } from '@/lib/pricing/built-in';
 import { promptThresholds } from '@/lib/pricing/pricing';
-import { type Counter, tokensFrom } from '@/lib/wire/tokens';
+import type { Counter } from '@/lib/wire/tokens';
 import type { Resent } from '../ledger/context';
 import type { Ledger, MessageGroup } from '../ledger/ledger';
 import { type Inheritance, NO_INHERITANCE } from '../ledger/saved-totals';
 import { sessionsSharingMessages } from './owners';
 import { loadReports } from './reports';
 
-const PROMPT_SIZE = sql`${messages.input} + ${messages.cacheRead} + ${messages.cacheWrite}`;
+const PROMPT_SIZE = sql`input + cache_read + cache_write`;
 
+/** The columns are written as text, because drizzle takes longer over this many than Postgres does over the query. */
 const total = (counter: Counter | Exclude<keyof Resent, 'compacted'>): SQL<number> =>
-  sql`sum(${messages[counter]})`.mapWith(Number);
+  sql.raw(`coalesce(sum(${messages[counter].name}), 0)`).mapWith(Number);
 
-export async function loadMessages(
+const { sessionId, model, segment, run, subagent, fast, usOnly } = messages;
+const ALIKE = { sessionId, model, segment, run, subagent, fast, usOnly };
+
+const GROUP_COLUMNS = {
+  ...ALIKE,
+  at: sql`min(at)`.mapWith(messages.at),
+  promptSize: sql`max(${PROMPT_SIZE})`.mapWith(Number),
+  tokens: {
+    input: total('input'),
+    output: total('output'),
+    cacheRead: total('cacheRead'),
+    cacheWrite: total('cacheWrite'),
+    cacheWrite1h: total('cacheWrite1h'),
+    webSearches: total('webSearches'),
+  },
+  resent: {
+    carriedRead: total('carriedRead'),
+    carriedWritten: total('carriedWritten'),
+    carriedInput: total('carriedInput'),
+    expired: total('expired'),
+    broken: total('broken'),
+  },
+};
+
+export function loadMessages(
   tx: Db,
   condition: SQL | undefined,
   prices: Price[],
 ): Promise<(MessageGroup & { sessionId: string })[]> {
-  const alike = {
-    sessionId: messages.sessionId,
-    model: messages.model,
-    segment: messages.segment,
-    run: messages.run,
-    subagent: messages.subagent,
-    fast: messages.fast,
-    usOnly: messages.usOnly,
-  };
   const tiers = promptThresholds(prices).map((threshold) => sql`${PROMPT_SIZE} > ${threshold}`);
-  const rows = await tx
-    .select({
-      ...alike,
-      at: sql`min(${messages.at})`.mapWith(messages.at),
-      promptSize: sql`max(${PROMPT_SIZE})`.mapWith(Number),
-      input: total('input'),
-      output: total('output'),
-      cacheRead: total('cacheRead'),
-      cacheWrite: total('cacheWrite'),
-      cacheWrite1h: total('cacheWrite1h'),
-      webSearches: total('webSearches'),
-      resent: {
-        carriedRead: total('carriedRead'),
-        carriedWritten: total('carriedWritten'),
-        carriedInput: total('carriedInput'),
-        expired: total('expired'),
-        broken: total('broken'),
-      },
-    })
+  return tx
+    .select(GROUP_COLUMNS)
     .from(messages)
-    .where(and(condition, eq(messages.owned, true)))
-    .groupBy(...Object.values(alike), quarterOfMessage(messages), sql`${messages.cacheWrite1h} > 0`, ...tiers)
-    .orderBy(sql`min(${messages.at})`, sql`min(${messages.id})`);
-  return rows.map((row) => ({ ...row, tokens: tokensFrom((counter) => row[counter]) }));
+    .where(and(condition, messages.owned))
+    .groupBy(...Object.values(ALIKE), quarterOfMessage(messages), sql`${messages.cacheWrite1h} > 0`, ...tiers)
+    .orderBy(sql`min(at), min(id)`)
+    .execute();
 }
 
-async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<string, Inheritance>> {
-  const forks = tx
+const selectCopied = preparedForIds((db, ids) => {
+  const forks = db
     .select({ id: sessions.id })
     .from(sessions)
-    .where(and(isAnyOf(sessions.id, sessionIds), sessions.sharesMessages));
-  const copied = await tx
-    .select({ id: messages.id, sessionId: messages.sessionId })
+    .where(and(isAnyOf(sessions.id, ids), sessions.sharesMessages));
+  return db
+    .select({ id: messages.id, sessionId })
     .from(messages)
-    .where(and(sql`${messages.sessionId} = any(array(${forks}))`, not(messages.owned)))
+    .where(and(sql`${sessionId} = any(array(${forks}))`, not(messages.owned)))
     .orderBy(messages.at, messages.id);
+});
+
+async function loadInheritances(tx: Db, sessionIds: string[]): Promise<Map<string, Inheritance>> {
+  const copied = await selectCopied(tx, sessionIds);
   const bySession = groupBy(copied, (message) => message.sessionId);
   const reports = await loadReports(tx, await sessionsSharingMessages(tx, [...bySession.keys()]));
 

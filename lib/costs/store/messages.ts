@@ -36,7 +36,17 @@ const PLACE_FIELDS = ['segment', 'at', 'seq'] as const;
 const FOLDED_FIELDS = [...PLACE_FIELDS, 'model', 'run', ...(Object.keys(NOTHING_RESENT) as (keyof Resent)[])] as const;
 
 /** One statement writes at most this many, so that a long session does not hold up other requests. */
-const MESSAGES_AT_ONCE = 2048;
+const MESSAGES_AT_ONCE = 1024;
+
+const rowOf = (usage: MessageUsage, owned: boolean): typeof messages.$inferSelect => ({
+  owned,
+  ...usage,
+  carriedRead: usage.carriedRead || null,
+  carriedWritten: usage.carriedWritten || null,
+  carriedInput: usage.carriedInput || null,
+  expired: usage.expired || null,
+  broken: usage.broken || null,
+});
 
 function updateMessages(
   tx: Db,
@@ -74,7 +84,7 @@ async function storeSome(
     found.flatMap((message) => (message.owned ? [[message.id, message]] : [])),
   );
 
-  const added: (MessageUsage & { owned: boolean })[] = [];
+  const added: (typeof messages.$inferSelect)[] = [];
   const [replaced, extended]: [MessageUsage[], MessageUsage[]] = [[], []];
   for (const usage of usages) {
     const owner = owners.get(usage.id) ?? usage;
@@ -83,7 +93,7 @@ async function storeSome(
       result.moved.add(usage.sessionId);
     if (owner.sessionId !== usage.sessionId) result.conflicting.push(usage.sessionId);
     const before = stored.get(keyOf(usage));
-    if (!before) added.push({ owned: owner.sessionId === usage.sessionId, ...usage });
+    if (!before) added.push(rowOf(usage, owner.sessionId === usage.sessionId));
     else (before.seq > (refoldedAfter.get(usage.sessionId) ?? before.seq) ? replaced : extended).push(usage);
   }
   await pipelined(

@@ -1,5 +1,6 @@
 import { insertRows, isAnyOf, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { reports } from '@/db/schema/ledger';
 import type { Report, ResultReport, SavedReport } from '../ledger/shares';
 
@@ -36,8 +37,12 @@ export async function storeReports(tx: Db, rows: ReportRow[]): Promise<void> {
   await insertRows(tx, reports, stored, { on: ['sessionId', 'key'], merge: { seq: replace, report: replace } });
 }
 
+const selectReports = preparedForIds((db, ids) =>
+  db.select().from(reports).where(isAnyOf(reports.sessionId, ids)).orderBy(reports.seq),
+);
+
 export async function loadReports(tx: Db, sessionIds: string[]): Promise<ReportRow[]> {
   if (sessionIds.length === 0) return [];
-  const rows = await tx.select().from(reports).where(isAnyOf(reports.sessionId, sessionIds)).orderBy(reports.seq);
+  const rows = await selectReports(tx, sessionIds);
   return rows.map((row) => ({ ...row, report: fromStored(row.report) }));
 }

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { spend } from '@/db/schema/ledger';
 import { runs, sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
@@ -13,6 +14,15 @@ import { NO_SPEND_CHANGE, type SpendChange, toStoredSpend } from './write-spend'
 const SUBSCRIBED_RUNS = sql<number[]>`to_jsonb(array(
   select number from ${runs} where session_id = ${sessions}.id and subscription))`;
 
+const selectSessions = preparedForIds((db, ids) =>
+  db
+    .select({ id: sessions.id, project: sessions.project, subscribedRuns: SUBSCRIBED_RUNS })
+    .from(sessions)
+    .where(isAnyOf(sessions.id, ids)),
+);
+
+const selectSpend = preparedForIds((db, ids) => db.select().from(spend).where(isAnyOf(spend.sessionId, ids)));
+
 interface Resettled extends SpendChange {
   /** Returns true if the session's next turn may be settled alone. */
   settlesByTurn(sessionId: string): boolean;
@@ -22,11 +32,8 @@ interface Resettled extends SpendChange {
 export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceList): Promise<Resettled> {
   if (sessionIds.length === 0) return { ...NO_SPEND_CHANGE, settlesByTurn: () => false };
   const [found, before, ledgerOf] = await pipelined(
-    tx
-      .select({ id: sessions.id, project: sessions.project, subscribedRuns: SUBSCRIBED_RUNS })
-      .from(sessions)
-      .where(isAnyOf(sessions.id, sessionIds)),
-    tx.select().from(spend).where(isAnyOf(spend.sessionId, sessionIds)),
+    selectSessions(tx, sessionIds),
+    selectSpend(tx, sessionIds),
     loadLedgers(tx, sessionIds, prices),
   );
   const after = found.flatMap(({ id, project, subscribedRuns }) =>

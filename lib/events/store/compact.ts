@@ -6,7 +6,7 @@ import type { Db } from '@/db/database';
 import { eventContents, events, searchTexts } from '@/db/schema/events';
 import { toolCalls } from '@/db/schema/tool-calls';
 import { groupBy } from '@/lib/base/collections';
-import { insertContentChunks } from './content-chunks';
+import { hashed, insertContentChunks } from './content-chunks';
 import { insertEventChunks } from './event-chunks';
 import { loadEventRows, rowsIn } from './event-rows';
 import { storeExcerpts } from './search-index';
@@ -55,10 +55,7 @@ async function packContent(tx: Db, { id, listedKeys }: SessionToCompact, keys: s
       : inArray(key, tx.select({ key }).from(eventContents).where(isOwn).limit(COMPACTION_STEP));
   const rows = await tx.delete(eventContents).where(and(isOwn, isInStep)).returning();
   const places = new Map(keys.map((one, index) => [one, index]));
-  await insertContentChunks(
-    tx,
-    rows.sort((a, b) => (places.get(a.key) ?? 0) - (places.get(b.key) ?? 0)),
-  );
+  await insertContentChunks(tx, rows.sort((a, b) => (places.get(a.key) ?? 0) - (places.get(b.key) ?? 0)).map(hashed));
   return rows.length;
 }
 

@@ -1,3 +1,4 @@
+// A chunk of content holds no keys. They are random and would not compress, and the hash of each is stored beside it.
 import { and, eq, type SQL } from 'drizzle-orm';
 import { insertRows } from '@/db/bulk';
 import { CHUNK_ITEMS, hashOf, packText, unpack } from '@/db/chunks';
@@ -9,60 +10,87 @@ import type { Content } from '@/lib/wire/event';
 
 export type ContentRow = typeof eventContents.$inferSelect;
 
-type Chunk = typeof contentChunks.$inferSelect;
+/** One event's content, with the hash of the event's key. */
+export type HashedContent = Omit<ContentRow, 'key'> & { hash: number };
+
+export const hashed = ({ sessionId, key, content, storedAt }: ContentRow): HashedContent => ({
+  sessionId,
+  hash: hashOf(key),
+  content,
+  storedAt,
+});
 
 /** A chunk ends once its JSON is this long. */
 const CHUNK_CHARACTERS = 2 ** 17;
 
 /** Retention deletes a chunk whole, so a chunk holds only what one session received within one hour. */
-export const bySessionAndHour = <Row extends { sessionId: string; storedAt: number }>(rows: Row[]): Row[][] => [
-  ...groupBy(rows, ({ sessionId, storedAt }) => compoundKey(sessionId, Math.floor(storedAt / HOUR))).values(),
-];
+export const bySessionAndHour = <Row extends { sessionId: string; storedAt: number }>(rows: Row[]): Row[][] =>
+  [...groupBy(rows, ({ sessionId }) => sessionId).values()].flatMap((own) => [
+    ...groupBy(own, ({ storedAt }) => Math.floor(storedAt / HOUR)).values(),
+  ]);
 
-function split(rows: ContentRow[]): { rows: ContentRow[]; items: string[] }[] {
-  const parts: { rows: ContentRow[]; items: string[]; length: number }[] = [];
-  for (const row of rows) {
+function split(items: HashedContent[]): { items: HashedContent[]; texts: string[] }[] {
+  const parts: { items: HashedContent[]; texts: string[]; length: number }[] = [];
+  for (const item of items) {
     let part = parts.at(-1);
-    if (!part || part.length >= CHUNK_CHARACTERS || part.rows.length >= CHUNK_ITEMS) {
-      part = { rows: [], items: [], length: 0 };
+    if (!part || part.length >= CHUNK_CHARACTERS || part.items.length >= CHUNK_ITEMS) {
+      part = { items: [], texts: [], length: 0 };
       parts.push(part);
     }
-    const item = JSON.stringify([row.key, row.content]);
-    part.rows.push(row);
+    const text = JSON.stringify(item.content);
     part.items.push(item);
-    part.length += item.length;
+    part.texts.push(text);
+    part.length += text.length;
   }
   return parts;
 }
 
-export async function insertContentChunks(tx: Db, all: ContentRow[]): Promise<void> {
+export async function insertContentChunks(tx: Db, all: HashedContent[]): Promise<void> {
   const chunks = bySessionAndHour(all)
     .flatMap(split)
-    .map(async ({ rows, items }) => ({
-      sessionId: rows[0]?.sessionId,
-      storedAt: Math.max(...rows.map(({ storedAt }) => storedAt)),
-      hashes: rows.map(({ key }) => hashOf(key)),
-      contents: await packText(`[${items.join()}]`),
+    .map(async ({ items, texts }) => ({
+      sessionId: items[0]?.sessionId,
+      storedAt: Math.max(...items.map(({ storedAt }) => storedAt)),
+      hashes: items.map(({ hash }) => hash),
+      contents: await packText(`[${texts.join()}]`),
     }));
   await insertRows(tx, contentChunks, await Promise.all(chunks));
 }
 
-export interface ContentChunk extends Pick<Chunk, 'sessionId' | 'id'> {
-  rows: ContentRow[];
+export interface ContentChunk extends Pick<typeof contentChunks.$inferSelect, 'sessionId' | 'id'> {
+  items: HashedContent[];
 }
 
 export async function loadContentChunks(db: Db, where: SQL | undefined): Promise<ContentChunk[]> {
-  const { sessionId, id, storedAt, contents } = contentChunks;
-  const chunks = await db.select({ sessionId, id, storedAt, contents }).from(contentChunks).where(where);
+  const chunks = await db.select().from(contentChunks).where(where);
   return Promise.all(
-    chunks.map(async ({ sessionId, id, storedAt, contents }) => {
-      const items = await unpack<[string, Content][]>(contents);
-      return { sessionId, id, rows: items.map(([key, content]) => ({ sessionId, key, content, storedAt })) };
+    chunks.map(async ({ sessionId, id, storedAt, hashes, contents }) => {
+      const all = await unpack<Content[]>(contents);
+      return {
+        sessionId,
+        id,
+        items: hashes.map((hash, index) => ({ sessionId, hash, content: all[index] as Content, storedAt })),
+      };
     }),
   );
 }
 
-export async function replaceContentChunk(tx: Db, { sessionId, id, rows }: ContentChunk): Promise<void> {
+/** Pairs each of the wanted events with its content, if one of the chunks holds that. */
+export function findInChunks<Wanted extends { sessionId: string; key: string }>(
+  chunks: ContentChunk[],
+  wanted: Wanted[],
+): [Wanted, HashedContent][] {
+  if (chunks.length === 0) return [];
+  const byHash = new Map(wanted.map((one) => [compoundKey(one.sessionId, hashOf(one.key)), one]));
+  return chunks.flatMap(({ items }) =>
+    items.flatMap((item): [Wanted, HashedContent][] => {
+      const one = byHash.get(compoundKey(item.sessionId, item.hash));
+      return one ? [[one, item]] : [];
+    }),
+  );
+}
+
+export async function replaceContentChunk(tx: Db, { sessionId, id, items }: ContentChunk): Promise<void> {
   await tx.delete(contentChunks).where(and(eq(contentChunks.sessionId, sessionId), eq(contentChunks.id, id)));
-  await insertContentChunks(tx, rows);
+  await insertContentChunks(tx, items);
 }

@@ -7,7 +7,14 @@ import { contentChunks, eventContents } from '@/db/schema/events';
 import { chunksOf, compoundKey } from '@/lib/base/collections';
 import type { Content } from '@/lib/wire/event';
 import type { EventKey } from '../event';
-import { type ContentChunk, type ContentRow, loadContentChunks } from './content-chunks';
+import {
+  type ContentChunk,
+  type ContentRow,
+  findInChunks,
+  type HashedContent,
+  hashed,
+  loadContentChunks,
+} from './content-chunks';
 
 declare module '@/db/json' {
   interface JsonTypes {
@@ -43,10 +50,8 @@ export async function loadStoredContent(
   return { rows, chunks: await loadChunksFor(db, keys, rows) };
 }
 
-function rowsAmong(chunks: ContentChunk[], keys: EventKey[]): ContentRow[] {
-  const wanted = new Set(keys.map(keyOf));
-  return chunks.flatMap(({ rows }) => rows.filter((row) => wanted.has(keyOf(row))));
-}
+const rowsAmong = (chunks: ContentChunk[], keys: EventKey[]): (EventKey & { content: Content })[] =>
+  findInChunks(chunks, keys).map(([{ sessionId, key }, { content }]) => ({ sessionId, key, content }));
 
 export async function loadContents(db: Db, keys: EventKey[]): Promise<Lookup<Content>> {
   const { rows, chunks } = await loadStoredContent(db, keys);
@@ -69,7 +74,7 @@ export async function loadTextStarts(db: Db, keys: EventKey[], length: number): 
 }
 
 /** Reads all of a session's content a part at a time, in no particular order. An event may come twice. */
-export async function* scanContent(db: Db, sessionId: string): AsyncGenerator<ContentRow[]> {
+export async function* scanContent(db: Db, sessionId: string): AsyncGenerator<HashedContent[]> {
   for (let after: string | undefined = ''; after !== undefined; ) {
     const rows: ContentRow[] = await db
       .select()
@@ -77,11 +82,11 @@ export async function* scanContent(db: Db, sessionId: string): AsyncGenerator<Co
       .where(and(eq(eventContents.sessionId, sessionId), gt(eventContents.key, after)))
       .orderBy(eventContents.key)
       .limit(CHUNK_ITEMS);
-    yield rows;
+    yield rows.map(hashed);
     after = rows[CHUNK_ITEMS - 1]?.key;
   }
   const isOwn = eq(contentChunks.sessionId, sessionId);
   const ids = (await db.select({ id: contentChunks.id }).from(contentChunks).where(isOwn)).map(({ id }) => id);
   for (const some of chunksOf(ids, CHUNKS_AT_ONCE))
-    yield (await loadContentChunks(db, and(isOwn, inArray(contentChunks.id, some)))).flatMap(({ rows }) => rows);
+    yield (await loadContentChunks(db, and(isOwn, inArray(contentChunks.id, some)))).flatMap(({ items }) => items);
 }

@@ -1,4 +1,5 @@
 // Finds events within one session. A tool's result is shown with its call, so a match in a result returns the call.
+import { hashOf } from '@/db/chunks';
 import type { Db } from '@/db/database';
 import { sum } from '@/lib/base/collections';
 import type { Content } from '@/lib/wire/event';
@@ -64,21 +65,24 @@ const ownTextsOf = ({ text, thinking, inputs }: Content): unknown[] => [
 export async function findText(db: Db, sessionId: string, text: string, range: SeqRange = {}): Promise<FoundEvents> {
   const lowerText = text.toLowerCase();
   const callKeys = new Map((await loadToolCalls(db, sessionId)).map(({ id, callKey }) => [id, callKey]));
-  const [hits, read] = [new Map<string, number>(), new Set<string>()];
-  const count = (key: string, texts: unknown): void => {
+  // Content in chunks is known only by the hash of its event's key.
+  const [hits, read] = [new Map<number, number>(), new Set<number>()];
+  const count = (texts: unknown, hash: number, callKey?: string | null): void => {
     const more = countIn(texts, lowerText);
-    if (more > 0) hits.set(key, (hits.get(key) ?? 0) + more);
+    if (more === 0) return;
+    const shownAt = callKey ? hashOf(callKey) : hash;
+    hits.set(shownAt, (hits.get(shownAt) ?? 0) + more);
   };
-  for await (const rows of scanContent(db, sessionId)) {
-    for (const { key, content } of rows.filter((row) => !read.has(row.key))) {
-      read.add(key);
-      count(key, ownTextsOf(content));
-      for (const output of content.outputs ?? []) count(callKeys.get(output.id) ?? key, output.text);
+  for await (const items of scanContent(db, sessionId)) {
+    for (const { hash, content } of items.filter((item) => !read.has(item.hash))) {
+      read.add(hash);
+      count(ownTextsOf(content), hash);
+      for (const output of content.outputs ?? []) count(output.text, hash, callKeys.get(output.id));
     }
   }
   if (hits.size === 0) return { items: [], isCut: false };
   // A good result repeats the last answer, and a title is not in the transcript.
   return findEntries(db, sessionId, range, ({ key, kind, isError }) =>
-    (kind === 'result' || kind === 'title') && !isError ? 0 : (hits.get(key) ?? 0),
+    (kind === 'result' || kind === 'title') && !isError ? 0 : (hits.get(hashOf(key)) ?? 0),
   );
 }

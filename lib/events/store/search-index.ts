@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { insertRows } from '@/db/bulk';
+import { pack } from '@/db/chunks';
 import type { Db } from '@/db/database';
 import { searchTexts } from '@/db/schema/events';
 import { chunksOf, mergeBy } from '@/lib/base/collections';
@@ -47,12 +48,6 @@ export interface Excerpt {
   text: string;
 }
 
-declare module '@/db/json' {
-  interface JsonTypes {
-    excerpts: Excerpt[];
-  }
-}
-
 export interface StoredExcerpt extends Excerpt {
   sessionId: string;
   storedAt: number;
@@ -61,7 +56,7 @@ export interface StoredExcerpt extends Excerpt {
 /** This stands between the words of two excerpts in one row. */
 export const SEPARATOR = ' | ';
 
-function rowOf(excerpts: StoredExcerpt[], isPacked: boolean): (typeof searchTexts.$inferSelect)[] {
+async function rowOf(excerpts: StoredExcerpt[], isPacked: boolean): Promise<(typeof searchTexts.$inferSelect)[]> {
   const worded = excerpts
     .map(({ eventKey, text }) => ({ excerpt: { eventKey, text }, words: wordsOf(text).join(' ') }))
     .filter(({ words }) => words);
@@ -73,7 +68,7 @@ function rowOf(excerpts: StoredExcerpt[], isPacked: boolean): (typeof searchText
       sessionId: excerpts[0]?.sessionId as string,
       hash: hash('md5', isPacked ? JSON.stringify(texts) : first.text, 'base64url'),
       ...first,
-      others: isPacked ? others : null,
+      others: isPacked ? await pack(others) : null,
       words: worded.map(({ words }) => words).join(SEPARATOR),
       storedAt: Math.max(...excerpts.map(({ storedAt }) => storedAt)),
     },
@@ -81,7 +76,11 @@ function rowOf(excerpts: StoredExcerpt[], isPacked: boolean): (typeof searchText
 }
 
 /** Stores the excerpts of a session that `packs` together, and others in a row each. A text that repeats is left out. */
-export function storeExcerpts(tx: Db, excerpts: StoredExcerpt[], packs: (sessionId: string) => boolean): Promise<void> {
+export async function storeExcerpts(
+  tx: Db,
+  excerpts: StoredExcerpt[],
+  packs: (sessionId: string) => boolean,
+): Promise<void> {
   const rows = bySessionAndHour(excerpts).flatMap((own) => {
     const isPacked = packs(own[0]?.sessionId as string);
     const distinct = mergeBy(
@@ -89,9 +88,9 @@ export function storeExcerpts(tx: Db, excerpts: StoredExcerpt[], packs: (session
       ({ text }) => text,
       (first) => first,
     );
-    return chunksOf(distinct, isPacked ? EXCERPTS_IN_ROW : 1).flatMap((some) => rowOf(some, isPacked));
+    return chunksOf(distinct, isPacked ? EXCERPTS_IN_ROW : 1).map((some) => rowOf(some, isPacked));
   });
-  return insertRows(tx, searchTexts, rows, { on: ['sessionId', 'hash'] });
+  await insertRows(tx, searchTexts, (await Promise.all(rows)).flat(), { on: ['sessionId', 'hash'] });
 }
 
 /** Indexes the events' texts for search. */

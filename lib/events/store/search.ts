@@ -2,9 +2,11 @@
 import { and, or, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { isAnyOf } from '@/db/bulk';
+import { unpack } from '@/db/chunks';
 import type { Db } from '@/db/database';
 import { searchTexts } from '@/db/schema/events';
 import { groupBy } from '@/lib/base/collections';
+import type { EventKey } from '../event';
 import { type Excerpt, SEPARATOR } from './search-index';
 import { loadCallKeys } from './tool-calls';
 import { queryWordsOf, wordsOf } from './words';
@@ -80,10 +82,11 @@ export async function loadMatches(db: Db, queries: Map<string, string>): Promise
     .from(searchTexts)
     .where(or(...conditions))
     .orderBy(sessionId, sql`length(${text})`);
-  const found = rows.flatMap(({ sessionId, others, ...first }) => {
-    const best = bestOf([first, ...(others ?? [])], queries.get(sessionId) as string);
-    return best ? { sessionId, key: best.eventKey, text: best.text } : [];
-  });
+  const found: (EventKey & { text: string })[] = [];
+  for (const { sessionId, others, ...first } of rows) {
+    const best = bestOf([first, ...(others ? await unpack<Excerpt[]>(others) : [])], queries.get(sessionId) as string);
+    if (best) found.push({ sessionId, key: best.eventKey, text: best.text });
+  }
   const callKeyOf = await loadCallKeys(db, found);
   return new Map(
     found.map((match) => [match.sessionId, { text: match.text, eventKey: callKeyOf(match) ?? match.key }]),

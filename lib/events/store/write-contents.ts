@@ -5,9 +5,10 @@ import { contentChunks, eventContents, searchTexts } from '@/db/schema/events';
 import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
 import { isSameData } from '@/lib/base/json';
+import type { Content } from '@/lib/wire/event';
 import type { ReceivedEvent } from '../event';
 import { mergeContent } from '../merge';
-import { type ContentRow, insertContentChunks, replaceContentChunk } from './content-chunks';
+import { type ContentRow, findInChunks, hashed, insertContentChunks, replaceContentChunk } from './content-chunks';
 import { keyOf, loadStoredContent } from './contents';
 import { storeSearchTexts } from './search-index';
 
@@ -49,20 +50,22 @@ export async function storeContent(
   const stored = await loadStoredContent(tx, known);
 
   const [found, unchanged] = [new Set<ContentRow>(), new Set<string>()];
-  /** Returns the same row if it gains nothing. */
-  const filledIn = (row: ContentRow): ContentRow => {
-    const more = incoming.get(keyOf(row));
-    if (!more) return row;
+  /** Returns the same item if it gains nothing. */
+  const filledIn = <Item extends { content: Content }>(item: Item, more: ContentRow | undefined): Item => {
+    if (!more) return item;
     found.add(more);
-    const content = mergeContent(row.content, more.content);
-    if (!isSameData(content, row.content)) return { ...row, content };
-    unchanged.add(keyOf(row));
-    return row;
+    const content = mergeContent(item.content, more.content);
+    if (!isSameData(content, item.content)) return { ...item, content };
+    unchanged.add(keyOf(more));
+    return item;
   };
-  const changedRows = stored.rows.map(filledIn).filter((row, index) => row !== stored.rows[index]);
+  const changedRows = stored.rows
+    .map((row) => filledIn(row, incoming.get(keyOf(row))))
+    .filter((row, index) => row !== stored.rows[index]);
+  const additions = new Map(findInChunks(stored.chunks, [...incoming.values()]).map(([more, item]) => [item, more]));
   const changedChunks = stored.chunks.flatMap((chunk) => {
-    const rows = chunk.rows.map(filledIn);
-    return rows.some((row, index) => row !== chunk.rows[index]) ? { ...chunk, rows } : [];
+    const items = chunk.items.map((item) => filledIn(item, additions.get(item)));
+    return items.some((item, index) => item !== chunk.items[index]) ? { ...chunk, items } : [];
   });
   const added = groupBy(
     [...incoming.values()].filter((row) => !found.has(row)),
@@ -75,7 +78,7 @@ export async function storeContent(
   await pipelined(
     insertRows(tx, eventContents, added.get(false) ?? []),
     insertRows(tx, eventContents, changedRows, { on: ['sessionId', 'key'], merge: { content: replace } }),
-    insertContentChunks(tx, added.get(true) ?? []),
+    insertContentChunks(tx, (added.get(true) ?? []).map(hashed)),
     storeSearchTexts(tx, toIndex, plan.packs, now),
     ...changedChunks.map((chunk) => replaceContentChunk(tx, chunk)),
   );

@@ -21,15 +21,13 @@ import { loadSettings } from '@/lib/settings/store';
 import type { Receipt } from '@/lib/wire/batch';
 import { placeholderSessionId } from '@/lib/wire/placeholder';
 import { setAsideParts } from '../set-aside/store';
-import { runIngestStages } from '../stages';
+import { type Changed, runIngestStages } from '../stages';
 import { storeRejections } from './rejections';
 import { unpack } from './unpack';
 import type { CheckedBatch } from './validate';
 
-export interface Ingested {
+export interface Ingested extends Changed {
   receipts: Receipt[];
-  /** The sessions that changed. */
-  sessionIds: string[];
 }
 
 /** Stores batches whose hosts are already stored. `receivedAt` is earlier than now for a batch that was set aside. */
@@ -38,10 +36,13 @@ export async function storeInTransaction(
   batches: CheckedBatch[],
   time: ServerTime,
   receivedAt = time.now,
-): Promise<string[]> {
-  const { sources, received: allReceived, executions } = unpack(await withPersons(tx, batches), receivedAt);
-  // A group of batches gives up on a lock quickly, because probably only one of them needs it.
-  if (batches.length > 1) await tx.execute(sql`set local lock_timeout = '500ms'`);
+): Promise<Changed> {
+  const [attributed] = await pipelined(
+    withPersons(tx, batches),
+    // A group of batches gives up on a lock quickly, because probably only one of them needs it.
+    batches.length > 1 && tx.execute(sql`set local lock_timeout = '500ms'`),
+  );
+  const { sources, received: allReceived, executions } = unpack(attributed, receivedAt);
   const { needingReview, named, newlyNamed, begunOrEnded } = await storeSources(tx, sources);
 
   const withdrawn = batches.flatMap(({ parts }) =>
@@ -78,10 +79,10 @@ export async function storeInTransaction(
   const changedExecutions = executions.filter(({ sourceId }) => changedSources.has(sourceId));
   await storeExecutions(tx, changedExecutions, settings, time.now);
   const sessions = locked.map((row) => ({ state: states.get(row.id), ...row }));
-  const changed = await runIngestStages(tx, sessions, received, settings, time);
+  const { sessionIds, isProgress } = await runIngestStages(tx, sessions, received, settings, time);
   // This is in the same transaction as the content, so that nobody else can read that even for a moment.
   await claimSessions(tx, claimsIn([...received.values()].flat(), sources));
-  return [...new Set([...deleted, ...changed])];
+  return { sessionIds: distinctValues([...deleted, ...sessionIds]), isProgress: isProgress && deleted.length === 0 };
 }
 
 export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Receipt[]> {
@@ -108,6 +109,6 @@ export async function receiptsFor(db: Db, batches: CheckedBatch[]): Promise<Rece
 export async function ingest(db: Db, batches: CheckedBatch[], time: ServerTime): Promise<Ingested> {
   // This is outside the transaction, or all of a host's agents would wait for the lock on its row.
   await storeHosts(db, batches, time.now);
-  const sessionIds = await retryingTransaction(db, (tx) => storeInTransaction(tx, batches, time));
-  return { receipts: await receiptsFor(db, batches), sessionIds };
+  const changed = await retryingTransaction(db, (tx) => storeInTransaction(tx, batches, time));
+  return { receipts: await receiptsFor(db, batches), ...changed };
 }

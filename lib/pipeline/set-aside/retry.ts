@@ -58,7 +58,7 @@ async function rebuild(tx: Db, ids: string[], time: ServerTime): Promise<string[
     conditions: withLostConditions.includes(row.id) ? null : row.conditions,
   }));
   const nothingNew = new Map(locked.map(({ id }) => [id, []]));
-  const changed = await runIngestStages(tx, locked, nothingNew, await loadSettings(tx), time);
+  const { sessionIds: changed } = await runIngestStages(tx, locked, nothingNew, await loadSettings(tx), time);
   // Deriving an ended session again raises no alert, but a lost condition may never have been sent. The next review of
   // deadlines therefore finds these as new.
   await tx
@@ -74,7 +74,7 @@ async function storeAgain(tx: Db, sessionId: string, key: string, time: ServerTi
   const batch = validateBatch(taken.batch);
   const [invalid] = [...batch.failedParts, ...batch.rejected];
   if (invalid) throw new AppError('invalid_request', invalid.reason);
-  return storeInTransaction(tx, [{ ...batch, token: taken.batch.token }], time, taken.receivedAt);
+  return (await storeInTransaction(tx, [{ ...batch, token: taken.batch.token }], time, taken.receivedAt)).sessionIds;
 }
 
 /** Does again all that was set aside for a session. Returns undefined if there is nothing. */

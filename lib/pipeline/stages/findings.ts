@@ -5,8 +5,16 @@ import { storeWindows } from '@/lib/sessions/store/usage-windows';
 import type { Settings } from '@/lib/settings/settings';
 import type { SessionUpdate } from './fold';
 
-/** Runs the health checks on sessions whose setup or project changed, and records the usage windows that they reported. */
-export async function storeFindings(tx: Db, updates: SessionUpdate[], settings: Settings, now: number): Promise<void> {
+/**
+ * Runs the health checks on sessions whose setup or project changed, and records the usage windows that they reported.
+ * Returns the number of sessions that it checked.
+ */
+export async function storeFindings(
+  tx: Db,
+  updates: SessionUpdate[],
+  settings: Settings,
+  now: number,
+): Promise<number> {
   const toInspect = updates.flatMap(({ before, change: { id, state }, project, isCorrection }) =>
     isSameData(before.state?.health, state.health) && before.project === project
       ? []
@@ -20,4 +28,5 @@ export async function storeFindings(tx: Db, updates: SessionUpdate[], settings: 
       : [],
   );
   await storeWindows(tx, windows);
+  return toInspect.length;
 }

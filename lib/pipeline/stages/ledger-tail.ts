@@ -21,11 +21,15 @@ function addsUnreported({ meter }: SessionState, { usages, state }: SessionChang
   return isUncovered && usages.every((usage) => usage.segment === (state.run ? meter.segment : null));
 }
 
-/** Returns true if the batch only ends the current turn, and perhaps adds later turns of the same run. */
+/**
+ * Returns true if the batch only ends the current turn, and perhaps adds later turns of the same run. A session's first
+ * turn is its whole ledger, which is quicker to settle again than to extend.
+ */
 function addsTurns({ meter, run }: SessionState, { usages, reports, state, refold }: SessionChanges): boolean {
   return (
     !refold &&
     run !== undefined &&
+    (run.number > 1 || run.turns > 0) &&
     state.run?.number === run.number &&
     reports.every(({ report }) => report.kind === 'result') &&
     usages.every(({ segment }) => segment !== null && segment >= meter.segment)

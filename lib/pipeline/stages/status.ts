@@ -1,7 +1,6 @@
 import { and, isNull, lte, type SQL } from 'drizzle-orm';
-import { isAnyOf, updateRows } from '@/db/bulk';
+import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
-import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { isNotSetAsideBy } from '@/db/schema/set-aside';
 import { NEVER, type SessionCondition } from '@/lib/alerts/condition';
@@ -11,6 +10,7 @@ import { rulesFrom } from '@/lib/alerts/config';
 import { isSameData } from '@/lib/base/json';
 import { endsWithProcess } from '@/lib/events/capabilities';
 import type { ServerTime } from '@/lib/hosts/presence';
+import { loadSources } from '@/lib/hosts/sources';
 import type { SessionState } from '@/lib/sessions/fold/state';
 import { deriveStatus } from '@/lib/sessions/status/derive';
 import { observersOf } from '@/lib/sessions/status/waiting';
@@ -42,6 +42,7 @@ export interface Evaluation {
   columns: Partial<typeof sessions.$inferSelect> & { id: string };
   /** The status, reason or activity differs from what was stored. */
   hasChanged: boolean;
+  staysRunning: boolean;
 }
 
 /** Derives each session's status and conditions, and stores nothing. The caller must have locked the sessions. */
@@ -52,15 +53,10 @@ export async function evaluateSessions(
   time: ServerTime,
 ): Promise<Evaluation[]> {
   if (evaluated.length === 0) return [];
-  const found = await tx
-    .select()
-    .from(sources)
-    .where(
-      isAnyOf(
-        sources.id,
-        evaluated.flatMap(({ sourceId, state }) => [sourceId, ...observersOf(state)]),
-      ),
-    );
+  const found = await loadSources(
+    tx,
+    evaluated.flatMap(({ sourceId, state }) => [sourceId, ...observersOf(state)]),
+  );
   const sourceOf = new Map(found.map((source) => [source.id, source]));
   const observersHeardAt = new Map(found.map(({ id, heardAt }) => [id, heardAt]));
   const rulesOf = rulesFrom(settings);
@@ -108,6 +104,7 @@ export async function evaluateSessions(
         ...conditionColumns(conditions),
       },
       hasChanged: !isSameData(shown, { status, reason, activity, live, openWaits }),
+      staysRunning: shown.live && shown.status === 'running' && live && status === 'running',
     };
   });
 }

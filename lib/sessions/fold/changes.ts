@@ -46,7 +46,7 @@ export function* changesOf(id: string, start: SessionState, extension: Extension
   for (const original of toFold) {
     const [messageIds, event] = withUniqueMessageId(state.messageIds, original);
     identified.push(event);
-    const step = fold(messageIds === state.messageIds ? state : { ...state, messageIds }, event);
+    const step = fold(state, event, messageIds);
     state = step.state;
     if (step.finishedRun) runs.push(step.finishedRun);
     if (step.finishedWait) waits.push(step.finishedWait);

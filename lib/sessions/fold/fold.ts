@@ -28,84 +28,79 @@ export interface Step {
   finishedWait?: FinishedWait;
 }
 
-type Running = SessionState & { run: Run };
+// `fold` copies the state once for each event, and the functions below change that copy. A copy in each of them would
+// take most of the fold's time. The parts of a state are shared with earlier states, and are never changed.
+type Outputs = Omit<Step, 'state'>;
 
-function foldResult(state: Running, event: SessionEvent, result: MetaOf<'result'>): Step & { state: Running } {
-  const hadResult = state.run.turns > 0;
+function foldResult(state: SessionState, current: Run, event: SessionEvent, result: MetaOf<'result'>): Outputs {
+  const hadResult = current.turns > 0;
   const { meter, shares, restarted, incomplete, holdsEarlierRuns } = readResult(state.meter, result, {
     isFirstResult: result.index === undefined ? !hadResult : result.index === 0,
-    mayBeRotated: capabilitiesAt(state.run.source).mayRotate,
-    resumed: hadResult || state.run.resumed,
+    mayBeRotated: capabilitiesAt(current.source).mayRotate,
+    resumed: hadResult || current.resumed,
   });
   const isNewProcess =
     hadResult && (result.index === undefined ? restarted && state.meter.last !== undefined : result.index === 0);
-  const [finishedRun, run] = isNewProcess ? splitRun(state.run, event) : [undefined, state.run];
+  const [finishedRun, run] = isNewProcess ? splitRun(current, event) : [undefined, current];
   const { fast = false, usOnly = false } = result.usage ?? {};
   const { segment } = state.meter;
-  const showsResume = holdsEarlierRuns && run.number === 1 && !hadResult;
+  state.run = run;
+  state.meter = meter;
+  if (holdsEarlierRuns && run.number === 1 && !hadResult) state.conversation = shownResumed(state.conversation);
   return {
-    state: { ...state, run, meter, conversation: showsResume ? shownResumed(state.conversation) : state.conversation },
     finishedRun,
     report: { kind: 'result', at: event.at, segment, run: run.number, shares, fast, usOnly, incomplete },
   };
 }
 
-function foldStream(before: SessionState, event: SessionEvent): Step {
-  const isNew = !before.run || opensRun(before.run, before.work, event);
-  const running: Running =
-    before.run && !isNew
-      ? { ...before, run: before.run }
-      : {
-          ...before,
-          run: newRun(before.run, event),
-          work: NO_WORK,
-          meter: startRun(before.meter),
-          symptoms: { ...before.symptoms, streaks: [] },
-        };
+function foldStream(state: SessionState, event: SessionEvent): Outputs {
+  const { run: earlierRun, work: earlierWork } = state;
+  const isNew = !earlierRun || opensRun(earlierRun, earlierWork, event);
+  const current = isNew ? newRun(earlierRun, event) : earlierRun;
+  state.run = current;
+  if (isNew) {
+    state.work = NO_WORK;
+    state.meter = startRun(state.meter);
+    state.symptoms = { ...state.symptoms, streaks: [] };
+  }
 
   const { meta } = event;
-  const { state, finishedRun, report }: Step & { state: Running } =
-    meta.kind === 'result'
-      ? foldResult(running, event, meta)
-      : { state: { ...running, meter: observe(running.meter, meta, event.subagent !== undefined) } };
-  const symptoms = foldSymptoms(state.symptoms, event, state.work.calls);
+  const { finishedRun, report }: Outputs = meta.kind === 'result' ? foldResult(state, current, event, meta) : {};
+  if (meta.kind !== 'result') state.meter = observe(state.meter, meta, event.subagent !== undefined);
+  const { run, work } = state;
+  state.symptoms = foldSymptoms(state.symptoms, event, work.calls);
+  state.run = foldRun(run, event, state.symptoms.streaks, work);
+  state.work = withLastEvent(foldWork(work, event), event);
+  state.health = foldHealth(state.health, event, work.calls, run.number);
+  state.isTakenOver &&= meta.kind === 'exit';
   return {
-    state: {
-      ...state,
-      run: foldRun(state.run, event, symptoms.streaks, state.work),
-      work: withLastEvent(foldWork(state.work, event), event),
-      health: foldHealth(state.health, event, state.work.calls, state.run.number),
-      symptoms,
-      isTakenOver: state.isTakenOver && meta.kind === 'exit',
-    },
-    finishedRun: isNew && before.run ? { ...before.run, outcome: finalStatus(before.work).status } : finishedRun,
+    finishedRun: isNew && earlierRun ? { ...earlierRun, outcome: finalStatus(earlierWork).status } : finishedRun,
     report,
   };
 }
 
-function foldTranscript(before: SessionState, event: SessionEvent): Step {
-  const state = withTakeOver(before, event);
+function foldTranscript(state: SessionState, event: SessionEvent): Outputs {
+  Object.assign(state, withTakeOver(state, event));
   const { meta, at, subagent, positions } = event;
   const { work, sourceId, hasSavedTotal } = state.transcript;
-  const transcript = {
+  state.transcript = {
     work: withLastEvent(foldTranscriptWork(work, event, state.facts?.unattended === true), event),
     sourceId: subagent && sourceId ? sourceId : positions[0]?.sourceId,
     hasSavedTotal: hasSavedTotal || meta.kind === 'saved_total',
   };
-  const report: Report | undefined =
-    meta.kind === 'saved_total'
-      ? {
-          kind: 'saved',
-          at,
-          counterId: meta.counterId,
-          afterMessageId: state.facts?.lastMessageId,
-          precedesStream: state.run === undefined,
-          totals: sharesOf(meta.totals),
-        }
-      : undefined;
-  const symptoms = currentRun(state) ? state.symptoms : foldSymptoms(state.symptoms, event, work.calls);
-  const health = state.run ? state.health : foldTranscriptHealth(state.health, event, state.facts);
-  return { state: { ...state, transcript, symptoms, health }, report };
+  if (!currentRun(state)) state.symptoms = foldSymptoms(state.symptoms, event, work.calls);
+  if (!state.run) state.health = foldTranscriptHealth(state.health, event, state.facts);
+  if (meta.kind !== 'saved_total') return {};
+  return {
+    report: {
+      kind: 'saved',
+      at,
+      counterId: meta.counterId,
+      afterMessageId: state.facts?.lastMessageId,
+      precedesStream: state.run === undefined,
+      totals: sharesOf(meta.totals),
+    },
+  };
 }
 
 /** Unknown messages, rate limit notices and commands sent to a busy run are not signs of progress. */
@@ -124,32 +119,34 @@ function saysNothingOfWork({ run }: SessionState, event: SessionEvent): boolean 
   return hasResults ? event.meta.kind === 'unknown' && !run : event.meta.kind === 'result';
 }
 
-function foldOutput(before: SessionState, event: SessionEvent): Step {
-  const isProgress = before.progressAt === 0 || showsProgress(event, before.work);
-  const state = {
-    ...before,
-    facts: foldFacts(before.facts, event),
-    signs: foldSigns(before.signs, event),
-    unknowns: foldUnknowns(before.unknowns, event.meta),
-    progressAt: isProgress ? Math.max(before.progressAt, event.seenAt) : before.progressAt,
-  };
-  if (saysNothingOfWork(state, event)) return { state };
-  const step = capabilitiesOfEvent(event).hasResults ? foldStream(state, event) : foldTranscript(state, event);
-  const { turnOpen, mayHoldResult } = step.state.work;
-  const [conversation, resent] = foldConversation(step.state.conversation, event, !turnOpen || mayHoldResult);
-  return { state: { ...step.state, conversation }, finishedRun: step.finishedRun, report: step.report, resent };
+function foldOutput(state: SessionState, event: SessionEvent): Outputs {
+  if (state.progressAt === 0 || showsProgress(event, state.work))
+    state.progressAt = Math.max(state.progressAt, event.seenAt);
+  state.facts = foldFacts(state.facts, event);
+  state.signs = foldSigns(state.signs, event);
+  state.unknowns = foldUnknowns(state.unknowns, event.meta);
+  if (saysNothingOfWork(state, event)) return {};
+  const { finishedRun, report } = (capabilitiesOfEvent(event).hasResults ? foldStream : foldTranscript)(state, event);
+  const { turnOpen, mayHoldResult } = state.work;
+  const [conversation, resent] = foldConversation(state.conversation, event, !turnOpen || mayHoldResult);
+  state.conversation = conversation;
+  return { finishedRun, report, resent };
 }
 
 /** An observer's event describes a session only until the CLI's own output does. */
-function foldObservation(state: SessionState, event: SessionEvent): Step {
-  const facts = state.progressAt === 0 ? foldFacts(state.facts, event) : state.facts;
+function foldObservation(state: SessionState, event: SessionEvent): Outputs {
+  if (state.progressAt === 0) state.facts = foldFacts(state.facts, event);
   const { transcript } = state;
-  const work = event.meta.kind === 'process_end' ? { ...transcript.work, hasExited: true } : transcript.work;
-  return { state: { ...state, facts, transcript: { ...transcript, work } } };
+  if (event.meta.kind === 'process_end')
+    state.transcript = { ...transcript, work: { ...transcript.work, hasExited: true } };
+  return {};
 }
 
-export function fold(before: SessionState, event: SessionEvent): Step {
-  const step = capabilitiesOfEvent(event).hasConversation ? foldOutput(before, event) : foldObservation(before, event);
-  const [waits, finishedWait] = foldWaits(before.waits, event, currentWork(before), currentWork(step.state));
-  return waits === before.waits ? step : { ...step, state: { ...step.state, waits }, finishedWait };
+export function fold(before: SessionState, event: SessionEvent, messageIds = before.messageIds): Step {
+  const state = { ...before, messageIds };
+  const foldEvent = capabilitiesOfEvent(event).hasConversation ? foldOutput : foldObservation;
+  const { finishedRun, report, resent } = foldEvent(state, event);
+  const [waits, finishedWait] = foldWaits(before.waits, event, currentWork(before), currentWork(state));
+  state.waits = waits;
+  return { state, finishedRun, report, resent, finishedWait: waits === before.waits ? undefined : finishedWait };
 }

@@ -105,13 +105,13 @@ export function splitRun(run: Run, result: SessionEvent): [Run, Run] {
   return [{ ...run, ...run.atLastResult }, later];
 }
 
-function withSources(run: Run, event: SessionEvent): Run {
+function sourcesAfter({ source, sourceIds }: Run, event: SessionEvent): Pick<Run, 'source' | 'sourceIds'> {
   const positions = streamPositions(event);
-  const process = [run.source, ...positions].find((position) => capabilitiesAt(position).endsWithProcess);
+  const process = [source, ...positions].find((position) => capabilitiesAt(position).endsWithProcess);
+  const added = positions.map(({ sourceId }) => sourceId).filter((id) => !sourceIds.includes(id));
   return {
-    ...run,
-    source: process ?? positions[0] ?? run.source,
-    sourceIds: [...new Set([...run.sourceIds, ...positions.map(({ sourceId }) => sourceId)])],
+    source: process ?? positions[0] ?? source,
+    sourceIds: added.length > 0 ? [...sourceIds, ...added] : sourceIds,
   };
 }
 
@@ -123,8 +123,11 @@ const isOnSubscription = ({ keySource, model = '' }: MetaOf<'init'>): boolean =>
 export function foldRun(before: Run, event: SessionEvent, streaks: { count: number }[], turn: TurnFacts): Run {
   const { meta, at } = event;
   const isBilledByProvider = before.isBilledByProvider || (providerIn(meta) ?? FIRST_PARTY) !== FIRST_PARTY;
+  const { source, sourceIds } = KINDS_THAT_IDENTIFY_A_RUN.has(meta.kind) ? sourcesAfter(before, event) : before;
   const run = {
-    ...(KINDS_THAT_IDENTIFY_A_RUN.has(meta.kind) ? withSources(before, event) : before),
+    ...before,
+    source,
+    sourceIds,
     lastEventAt: Math.max(before.lastEventAt, at),
     isBilledByProvider,
     subscription: before.subscription && !isBilledByProvider,

@@ -78,7 +78,7 @@ const MAX_OPEN_CALLS = 200;
 const laneOf = ({ subagent }: SessionEvent): string =>
   subagent ? (subagent.callId ?? subagent.agentId ?? 'subagent') : '';
 
-const progressed = (work: Work): Work => ({ ...work, retry: undefined });
+const progressed = (work: Work): Work => (work.retry ? { ...work, retry: undefined } : work);
 
 /** A turn uses up an earlier wake-up, unless `keepsWakeUp` says that something else began it. */
 export function closeTurn(work: Work, outcome: Outcome, keepsWakeUp = false): Work {

@@ -2,6 +2,7 @@ import { and, isNotNull, isNull, lt, lte, not, or, type SQL, sql } from 'drizzle
 import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types';
 import { insertRows, isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
 import { isNotSetAsideBy } from '@/db/schema/set-aside';
@@ -55,6 +56,10 @@ export interface NewSession {
   sourceId: string;
 }
 
+const lockById = preparedForIds((db, ids) =>
+  db.select(LOCKED_COLUMNS).from(sessions).where(isAnyOf(sessions.id, ids)).orderBy(sessions.id).for('no key update'),
+);
+
 /** Creates the sessions that are missing and locks them all, in the order of their ids to avoid deadlocks. */
 export async function lockSessions(
   tx: Db,
@@ -68,13 +73,7 @@ export async function lockSessions(
   await insertRows(tx, sessions, blanks, { on: ['id'] });
 
   const ids = [...newSessions.map(({ id }) => id), ...otherIds];
-  if (ids.length === 0) return [];
-  return tx
-    .select(LOCKED_COLUMNS)
-    .from(sessions)
-    .where(isAnyOf(sessions.id, ids))
-    .orderBy(sessions.id)
-    .for('no key update');
+  return ids.length === 0 ? [] : lockById(tx, ids);
 }
 
 /** A session that is live or alerting is left for later, so that newer rules neither open nor resolve an alert for it. */
@@ -162,13 +161,15 @@ export async function sessionsOfSources(tx: Db, sourceIds: string[]): Promise<st
   return found.flatMap(({ id }) => id ?? []);
 }
 
-export async function sourcesWithLiveSessions(db: Db, sourceIds: string[]): Promise<Set<string>> {
-  if (sourceIds.length === 0) return new Set();
-  const found = await db
+const selectLiveSources = preparedForIds((db, ids) =>
+  db
     .select({ id: sessions.sourceId })
     .from(sessions)
-    .where(and(isAnyOf(sessions.sourceId, sourceIds), or(sessions.live, isNotNull(sessions.refoldAt))));
-  return new Set(found.map(({ id }) => id));
+    .where(and(isAnyOf(sessions.sourceId, ids), or(sessions.live, isNotNull(sessions.refoldAt)))),
+);
+
+export async function sourcesWithLiveSessions(db: Db, sourceIds: string[]): Promise<Set<string>> {
+  return new Set(sourceIds.length === 0 ? [] : (await selectLiveSources(db, sourceIds)).map(({ id }) => id));
 }
 
 export async function existingSessions(db: Db, ids: string[]): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { insertRows, isAnyOf, replace } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { sessionStates } from '@/db/schema/sessions';
 import type { SessionState } from '../fold/state';
 
@@ -23,13 +24,17 @@ export function fromStored({ tip, meter: { stretch, ...meter }, ...state }: Stor
   return { timelineEnd: tip, meter: { segment: stretch, ...meter }, ...state };
 }
 
+const selectStates = preparedForIds((db, ids) =>
+  db.select().from(sessionStates).where(isAnyOf(sessionStates.sessionId, ids)),
+);
+
 /**
  * Call this after the sessions are locked, as a statement of its own. Joined to the locking statement, it would read the
  * states as they were before the wait for the lock.
  */
 export async function loadStates(db: Db, sessionIds: string[]): Promise<Map<string, SessionState>> {
   if (sessionIds.length === 0) return new Map();
-  const rows = await db.select().from(sessionStates).where(isAnyOf(sessionStates.sessionId, sessionIds));
+  const rows = await selectStates(db, sessionIds);
   return new Map(rows.map(({ sessionId, state }) => [sessionId, fromStored(state)]));
 }
 

@@ -1,4 +1,4 @@
-import { and, desc, gte, inArray, isNotNull, not, or, type SQL, sql } from 'drizzle-orm';
+import { gte, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
@@ -37,10 +37,14 @@ const FINISHED_ROWS = 5;
 const STALLED_STATUSES: Status[] = ['waiting', 'stuck', 'rate_limited', 'retrying'];
 const FAILED_STATUSES: Status[] = ['failed', 'lost'];
 
-const idsOf = (where: SQL | undefined, orderBy: SQL[], limit: number): SQL =>
-  sql`to_jsonb(array(select ${sessions.id} from ${sessions} where ${where} order by ${sql.join(orderBy, sql`, `)} limit ${limit}))`;
+const idsOf = (where: SQL, orderBy: SQL, limit: number): SQL =>
+  sql`to_jsonb(array(select id from ${sessions} where ${where} order by ${orderBy} limit ${limit}))`;
 
-const countOf = (where: SQL | undefined): SQL => sql`(select count(*) from ${sessions} where ${where})`;
+const listOf = (statuses: Status[]): SQL => sql.raw(`array['${statuses.join("', '")}']`);
+
+const [STALLED, FAILED] = [listOf(STALLED_STATUSES), listOf(FAILED_STATUSES)];
+const URGENCY = sql`coalesce(array_position(${STALLED}, status), case when status = any(${FAILED}) then 10 else 11 end)`;
+const NEWEST_FIRST = sql`started_at desc, id desc`;
 
 interface Chosen extends Pick<OverviewOf<string>, 'live' | 'finished' | 'doubtful'> {
   attention: Omit<Overview['attention'], 'items'>;
@@ -49,23 +53,20 @@ interface Chosen extends Pick<OverviewOf<string>, 'live' | 'finished' | 'doubtfu
 /** This is one statement, so that a session whose status changes meanwhile appears in exactly one section. */
 async function selectIds(db: Db, now: number): Promise<Chosen> {
   const isRecent = gte(sessions.lastEventAt, now - RECENT_MS);
-  const needsAttention = sql`${or(
-    inArray(sessions.status, STALLED_STATUSES),
-    and(isRecent, or(inArray(sessions.status, FAILED_STATUSES), HAS_OPEN_FINDING)),
-  )}`;
-  const urgency = sql`coalesce(
-    array_position(${sql.param(STALLED_STATUSES)}::text[], ${sessions.status}),
-    case when ${inArray(sessions.status, FAILED_STATUSES)} then 10 else 11 end)`;
-  const isHealthy = not(needsAttention);
-  const isLive = and(sql`${sessions.live}`, isHealthy);
-  const newestFirst = [desc(sessions.startedAt), desc(sessions.id)];
-  const [chosen] = await db.execute(sql`select
-    jsonb_build_object(
-      'groups', ${causeGroupsOf(needsAttention, [urgency, ...newestFirst], SECTION_ROWS)},
-      'total', ${countOf(needsAttention)}) as attention,
-    jsonb_build_object('items', ${idsOf(isLive, newestFirst, SECTION_ROWS)}, 'total', ${countOf(isLive)}) as live,
-    ${idsOf(and(not(sessions.live), isHealthy), [desc(sessions.lastEventAt)], FINISHED_ROWS)} as finished,
-    ${countOf(and(isRecent, isNotNull(sessions.doubts)))}::int as doubtful`);
+  const isHealthy = sql`id not in (select id from needing)`;
+  const [chosen] = await db.execute(sql`
+    with needing as materialized (
+      select id, live from ${sessions} where status = any(${STALLED}) or (status = any(${FAILED}) and ${isRecent})
+      union select id, live from ${sessions} where ${isRecent} and ${HAS_OPEN_FINDING})
+    select
+      jsonb_build_object(
+        'groups', ${causeGroupsOf(sql`id = any(array(select id from needing))`, [URGENCY, NEWEST_FIRST], SECTION_ROWS)},
+        'total', (select count(*) from needing)) as attention,
+      jsonb_build_object(
+        'items', ${idsOf(sql`live and ${isHealthy}`, NEWEST_FIRST, SECTION_ROWS)},
+        'total', (select count(*) from ${sessions} where live) - (select count(*) from needing where live)) as live,
+      ${idsOf(sql`not live and ${isHealthy}`, sql`last_event_at desc`, FINISHED_ROWS)} as finished,
+      (select count(*)::int from ${sessions} where ${isRecent} and doubts is not null) as doubtful`);
   return chosen as unknown as Chosen;
 }
 

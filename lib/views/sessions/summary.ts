@@ -2,6 +2,7 @@ import { eq, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
+import { preparedForIds } from '@/db/prepared';
 import { findings } from '@/db/schema/health';
 import { hosts, sources } from '@/db/schema/hosts';
 import { sessions } from '@/db/schema/sessions';
@@ -145,15 +146,21 @@ export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
   return sql`${sessions.id} = any(array(${chosen}))`;
 }
 
-async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: ReadContext): Promise<SessionSummary[]> {
-  const rows = await db
+const selectRows = (db: Db, where: SQL) =>
+  db
     .select(COLUMNS)
     .from(sessions)
     .innerJoin(hosts, eq(hosts.id, sessions.hostId))
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
-    .where(where)
-    .orderBy(...orderBy);
+    .where(where);
 
+const selectById = preparedForIds((db, ids) => selectRows(db, isAnyOf(sessions.id, ids)));
+
+async function summariesOf(
+  db: Db,
+  rows: Awaited<ReturnType<typeof selectById>>,
+  { now, seesContent }: ReadContext,
+): Promise<SessionSummary[]> {
   const keysOf = (field: 'titleKey' | 'detailKey'): EventKey[] =>
     rows.flatMap(({ id, [field]: key }) => (seesContent && key !== null ? { sessionId: id, key } : []));
   const [titleOf, detailOf] = await Promise.all([
@@ -182,9 +189,13 @@ async function load(db: Db, where: SQL, orderBy: SQL[], { now, seesContent }: Re
   }));
 }
 
-export const loadSummaries = (db: Db, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> =>
-  load(db, isSelected(db, selection), selection.orderBy, readContext);
+export const loadSummaries = async (
+  db: Db,
+  selection: Selection,
+  readContext: ReadContext,
+): Promise<SessionSummary[]> =>
+  summariesOf(db, await selectRows(db, isSelected(db, selection)).orderBy(...selection.orderBy), readContext);
 
 /** Returns the sessions in no particular order. */
-export const loadSummariesOf = (db: Db, ids: string[], readContext: ReadContext): Promise<SessionSummary[]> =>
-  load(db, isAnyOf(sessions.id, ids), [], readContext);
+export const loadSummariesOf = async (db: Db, ids: string[], readContext: ReadContext): Promise<SessionSummary[]> =>
+  summariesOf(db, await selectById(db, ids), readContext);
