@@ -1,12 +1,12 @@
 // Lets a report on a long range read daily rollups, which have far fewer rows than quarter-hour ones. Each UTC day's
 // spend is dated at its noon. If a boundary of the report falls inside a UTC day, the spend on the far side of that
 // boundary is read from the quarter hours, subtracted from the noon row and added at its own time.
-import { type SQL, sql } from 'drizzle-orm';
+import { and, type SQL, sql } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import { hosts, sources } from '@/db/schema/hosts';
 import { dailyRollups, sourceRollups, spend, spendRollups } from '@/db/schema/ledger';
 import { sum } from '@/lib/base/collections';
-import { DAY } from '@/lib/base/time';
+import { DAY, SECOND } from '@/lib/base/time';
 import { SPEND_FIELDS } from '@/lib/costs/spend';
 import { SOURCE_TAGS } from '@/lib/costs/store/source-rollups';
 
@@ -43,12 +43,25 @@ export function splitsLittle(boundaries: number[]): boolean {
 const eachFigure = (write: (column: string) => string): SQL =>
   sql.raw(SPEND_FIELDS.map((field) => `${write(spendRollups[field].name)} as ${spendRollups[field].name}`).join());
 
+interface Split {
+  from?: number;
+  to?: number;
+  /** These include `from` and `to`. */
+  boundaries: number[];
+}
+
 /** Returns a subquery to use in place of `quarters`. Between any two boundaries, both have the same sums for each key. */
-function splitAt(boundaries: number[], days: PgTable, quarters: SQL, key: SQL): SQL {
+function splitAt({ from, to, boundaries }: Split, days: PgTable, quarters: SQL, key: SQL): SQL {
   const partialDays = partialDaysAt(boundaries);
   // Times are passed as numbers, because the last day can end in a year whose ISO form Postgres cannot parse.
   const times = (field: keyof PartialDay): SQL =>
     sql`array(select to_timestamp(ms / 1000) from unnest(${sql.param(partialDays.map((one) => String(one[field])))}::text[]::float8[]) as ms)`;
+  const dayOf = (at: number): SQL => sql`to_timestamp(${(at - DAY / 2) / SECOND}::float8)`;
+  // The report's own condition on the noon cannot use the index.
+  const isInRange = and(
+    from === undefined ? undefined : sql`day >= ${dayOf(from)}`,
+    to === undefined ? undefined : sql`day <= ${dayOf(to)}`,
+  );
   return sql`(
     with parts as materialized (
       select start, noon, part.*
@@ -58,6 +71,7 @@ function splitAt(boundaries: number[], days: PgTable, quarters: SQL, key: SQL): 
       ) as part
     )
     select day + interval '12 hours' as quarter, ${key}, ${eachFigure((column) => column)} from ${days}
+    where ${isInRange ?? sql`true`}
     union all
     select moved.at, ${key}, ${eachFigure((column) => `sign * ${column}`)}
     from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign)
@@ -65,14 +79,14 @@ function splitAt(boundaries: number[], days: PgTable, quarters: SQL, key: SQL): 
 }
 
 /** Use this in place of `spend_rollups`. */
-export const dailyRollupsSplitAt = (boundaries: number[]): SQL =>
-  sql`${splitAt(boundaries, dailyRollups, sql`${spendRollups}`, sql`project, model`)} as ${spendRollups}`;
+export const dailyRollupsSplitAt = (split: Split): SQL =>
+  sql`${splitAt(split, dailyRollups, sql`${spendRollups}`, sql`project, model`)} as ${spendRollups}`;
 
 /** Use this in place of `spend` with its source and host. It has only those columns of a source that the rollup keeps. */
-export function sourceRollupsSplitAt(boundaries: number[]): SQL {
+export function sourceRollupsSplitAt(split: Split): SQL {
   // The limit keeps Postgres to the index. With a plain join it may read all sources again for each boundary.
   const quarters = sql`${spend} left join lateral (
     select ${SOURCE_TAGS} from ${sources} where ${sources.id} = ${spend.sourceId} limit 1) as tags on true`;
-  return sql`${splitAt(boundaries, sourceRollups, quarters, sql`project, model, ${SOURCE_TAGS}`)} as ${spend}
+  return sql`${splitAt(split, sourceRollups, quarters, sql`project, model, ${SOURCE_TAGS}`)} as ${spend}
     cross join lateral (select ${SOURCE_TAGS}) as ${sources} left join ${hosts} on ${hosts.id} = ${sources.hostId}`;
 }

@@ -81,9 +81,11 @@ function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Perio
   const { groupBy, thenBy, from, to } = query;
   const isHourly = groupBy === 'hour' || thenBy === 'hour';
   const boundaries = [from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined);
-  if (table === spendRollups) return isHourly ? sql`${table}` : dailyRollupsSplitAt(boundaries);
+  if (table === spendRollups) return isHourly ? sql`${table}` : dailyRollupsSplitAt({ from, to, boundaries });
   const fitsSourceRollups = !isHourly && dimensionsOf(query).every(({ isInSourceRollups }) => isInSourceRollups);
-  return fitsSourceRollups && splitsLittle(boundaries) ? sourceRollupsSplitAt(boundaries) : SPEND_WITH_SESSIONS;
+  return fitsSourceRollups && splitsLittle(boundaries)
+    ? sourceRollupsSplitAt({ from, to, boundaries })
+    : SPEND_WITH_SESSIONS;
 }
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
