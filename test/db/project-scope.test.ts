@@ -7,6 +7,7 @@ import { ensureProjects } from '@/lib/projects/store';
 import { listHosts } from '@/lib/views/hosts/list';
 import { listJobs } from '@/lib/views/jobs/list';
 import { listSessions } from '@/lib/views/sessions/list';
+import { loadSummariesOf } from '@/lib/views/sessions/summary';
 import { onBothDatabases } from '../support/databases';
 import { readContextAt, T0 } from '../support/feed';
 import { troubledRun } from '../support/projects';
@@ -41,6 +42,15 @@ onBothDatabases((context) => {
   test('every table is either limited to projects or declared to be the whole team’s', async () => {
     const tables = await context.db.execute(sql`select tablename from pg_tables where schemaname = current_schema()`);
     expect([...SCOPED_TABLES, ...TEAM_TABLES].sort()).toEqual(tables.map(({ tablename }) => tablename).sort());
+  });
+
+  test('a query that was built for the whole database is built again for a scoped handle', async () => {
+    await fill();
+    const ids = (await context.db.select().from(sessions)).map(({ id }) => id);
+    const projectsSeenBy = async (db) =>
+      (await loadSummariesOf(db, ids, readContextAt(T0))).map(({ project }) => project).sort();
+    expect(await projectsSeenBy(context.db)).toEqual(['shop', 'takeover']);
+    expect(await projectsSeenBy(scopedTo(context.db, SHOP))).toEqual(['shop']);
   });
 
   test('a scoped handle reads its own project’s rows in every table, and none of another’s', async () => {

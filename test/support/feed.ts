@@ -52,8 +52,8 @@ export const serverTimeAt = (now, listeningSince = 0) => ({ now, listeningSince 
 
 export async function deliver(db, parts, now = T0, sentAt = now, host = HOST, token = undefined) {
   const onTheWire = JSON.parse(JSON.stringify({ version: 1, sentAt, host, parts }));
-  const { receipts, sessionIds } = await ingest(db, [{ ...validateBatch(onTheWire), token }], serverTimeAt(now));
-  return { receipt: receipts[0], sessionIds };
+  const { receipts, ...changed } = await ingest(db, [{ ...validateBatch(onTheWire), token }], serverTimeAt(now));
+  return { receipt: receipts[0], ...changed };
 }
 
 /** Each file in a batch of its own, written a second after the one before. */

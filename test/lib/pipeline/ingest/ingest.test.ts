@@ -34,6 +34,20 @@ onBothDatabases((context) => {
     expect((await deliver(context.db, [part])).sessionIds).toEqual([]);
   });
 
+  test('a run’s steps are announced as progress, but not its start, a new setup or its end', async () => {
+    const run = liveSource(context.db);
+    const announced = [];
+    for (const messages of [
+      [init(), prompt('Go')],
+      [call('c1', 'Read')],
+      [toolResult('c1')],
+      [init({ mcp_servers: [{ name: 'tickets', status: 'failed' }] })],
+      [result()],
+    ])
+      announced.push((await run.write(messages)).isProgress);
+    expect(announced).toEqual([false, true, true, false, false]);
+  });
+
   test('one bad event is set aside with its reason, once, and its neighbours are stored', async () => {
     const part = fileOf(tools.stream);
     part.events[1] = { ...part.events[1], at: 'yesterday' };
