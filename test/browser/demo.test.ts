@@ -101,6 +101,15 @@ describe.skipIf(!found.chromium)('in the browser', () => {
   test('an unknown ending leads from Health to its session, which is doubted there and in the list', async () => {
     const page = await signIn(demo);
     await page.goto('/health');
+    const lastDay = page.waitForRequest((request) => {
+      const from = new URL(request.url()).searchParams.get('from');
+      return request.url().includes('/fleet-health') && Date.now() - Date.parse(from) < 26 * HOUR;
+    });
+    await page.getByLabel('Range').selectOption('Last 24 hours');
+    expect(Date.now() - Date.parse(new URL((await lastDay).url()).searchParams.get('from'))).toBeGreaterThanOrEqual(
+      24 * HOUR,
+    );
+    await page.goBack();
     await expect
       .poll(textOf(page.getByRole('region', { name: 'Unknown to Runvigil' })))
       .toMatch(/Terminal reason\s+awaiting_review.*Message type\s+system\/review_requested.*CLI version\s+9\.0\.0/s);

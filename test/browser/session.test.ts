@@ -209,6 +209,11 @@ describe.skipIf(!found.chromium)('a session’s page', () => {
     await expect.poll(textOf(list(page))).toContain('Step 0.');
     await page.getByRole('button', { name: 'Follow' }).click();
     await expect.poll(textOf(list(page))).toContain('Step 699.');
+    await page.setViewportSize({ width: 1280, height: 1100 });
+    const gapToEnd = () => list(page).evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
+    await expect.poll(() => list(page).evaluate((box) => box.clientHeight)).toBeGreaterThan(700);
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await expect.poll(gapToEnd).toBeLessThan(8);
     expect(page.errors).toEqual([]);
   });
 

@@ -57,7 +57,8 @@ export function RowList({
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
 
   useScrollRequest(virtualizer, rows, scrollRequest);
-  const handlers = useFollow(scroller, { isFollowing, rows, height, onUserScroll });
+  const visibleHeight = virtualizer.scrollRect?.height ?? 0;
+  const handlers = useFollow(scroller, { isFollowing, rows, height, visibleHeight, onUserScroll });
 
   useEffect(() => {
     topRow.current = rows[startIndex];

@@ -3,9 +3,10 @@ import { type ComponentProps, type RefObject, useLayoutEffect, useRef } from 're
 
 interface FollowOptions {
   isFollowing: boolean;
-  /** The list is scrolled to its end whenever this or its height changes. */
+  /** The list is scrolled to its end whenever this or one of the heights changes. */
   rows: unknown[];
   height: number;
+  visibleHeight: number;
   onUserScroll(isAtEnd: boolean): void;
 }
 
@@ -15,7 +16,7 @@ const UP_KEYS = new Set(['ArrowUp', 'PageUp', 'Home']);
 /** Returns the handlers for the element that scrolls. */
 export function useFollow(
   scroller: RefObject<HTMLElement | null>,
-  { isFollowing, rows, height, onUserScroll }: FollowOptions,
+  { isFollowing, rows, height, visibleHeight, onUserScroll }: FollowOptions,
 ): ComponentProps<'section'> {
   const last = useRef({ top: 0, height: 0 });
   const touchY = useRef(0);
@@ -34,8 +35,9 @@ export function useFollow(
   }, [isFollowing]);
 
   useLayoutEffect(() => {
-    if (isFollowing && gesture.current !== 'up' && rows.length > 0) scroller.current?.scrollTo(0, height);
-  }, [isFollowing, height, rows, scroller]);
+    if (isFollowing && gesture.current !== 'up' && rows.length > 0 && visibleHeight > 0)
+      scroller.current?.scrollTo(0, height);
+  }, [isFollowing, height, visibleHeight, rows, scroller]);
 
   return {
     onWheel: ({ deltaY }) => noteGesture(deltaY < 0),
