@@ -28,25 +28,33 @@ const selectStates = preparedForIds((db, ids) =>
   db.select().from(sessionStates).where(isAnyOf(sessionStates.sessionId, ids)),
 );
 
+const bySession = (rows: (typeof sessionStates.$inferSelect)[]): Map<string, SessionState> =>
+  new Map(rows.map(({ sessionId, state }) => [sessionId, fromStored(state)]));
+
 /**
  * Call this after the sessions are locked, as a statement of its own. Joined to the locking statement, it would read the
  * states as they were before the wait for the lock.
  */
 export async function loadStates(db: Db, sessionIds: string[]): Promise<Map<string, SessionState>> {
-  if (sessionIds.length === 0) return new Map();
-  const rows = await selectStates(db, sessionIds);
-  return new Map(rows.map(({ sessionId, state }) => [sessionId, fromStored(state)]));
+  return bySession(sessionIds.length === 0 ? [] : await selectStates(db, sessionIds));
 }
 
-/** Adds each row's state. It leaves out a session that has none, such as a placeholder that has just been deleted. */
+const isReadable = (state: Partial<StoredState> | null): boolean =>
+  Boolean(state?.tip && state.meter && state.health && state.work && state.transcript);
+
+/** Leaves out a state that is damaged. Its session is set aside, and must not fail a page or the work on others. */
+export async function loadReadableStates(db: Db, sessionIds: string[]): Promise<Map<string, SessionState>> {
+  return bySession((await selectStates(db, sessionIds)).filter(({ state }) => isReadable(state)));
+}
+
+const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);
+
+/** Adds each row's state. It leaves out a session that has none to read, such as a placeholder that has just been deleted. */
 export async function withStates<Row extends { id: string }>(
   db: Db,
   rows: Row[],
 ): Promise<(Row & { state: SessionState })[]> {
-  const states = await loadStates(
-    db,
-    rows.map(({ id }) => id),
-  );
+  const states = await loadReadableStates(db, idsOf(rows));
   return rows.flatMap((row) => {
     const state = states.get(row.id);
     return state ? { state, ...row } : [];
@@ -59,7 +67,7 @@ export async function requireStates<Row extends { id: string }>(
   rows: Row[],
 ): Promise<(Row & { state: SessionState })[]> {
   const found = await withStates(tx, rows);
-  if (found.length < rows.length) throw new Error('The stored state is missing.');
+  if (found.length < rows.length) throw new Error('The stored state is missing or damaged.');
   return found;
 }
 

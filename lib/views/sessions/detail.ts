@@ -17,9 +17,9 @@ import { spendSums } from '@/lib/costs/store/rollups';
 import { loadContents, loadInits } from '@/lib/events/store';
 import { SERVER_STATES } from '@/lib/health/servers';
 import type { ReadContext } from '@/lib/query/read-context';
-import { currentWork, type SessionState } from '@/lib/sessions/fold/state';
+import { currentWork, NEW_STATE, type SessionState } from '@/lib/sessions/fold/state';
 import { reasonSchema } from '@/lib/sessions/status/reason-schema';
-import { loadStates } from '@/lib/sessions/store/states';
+import { loadReadableStates } from '@/lib/sessions/store/states';
 import { COMMAND_TYPES } from '@/lib/wire/control';
 import { initSchema } from '@/lib/wire/meta';
 import { sourceOfPlaceholder } from '@/lib/wire/placeholder';
@@ -177,8 +177,8 @@ export async function loadSession(db: Db, givenId: string, readContext: ReadCont
     .from(sessions)
     .innerJoin(sources, eq(sources.id, sessions.sourceId))
     .where(eq(sessions.id, id));
-  const state = (await loadStates(db, [id])).get(id);
-  if (!summary || !row || !state) throw notFound('session');
+  const state = (await loadReadableStates(db, [id])).get(id) ?? NEW_STATE;
+  if (!summary || !row) throw notFound('session');
   return {
     ...summary,
     init: await loadInit(db, id, state.facts?.initKey, readContext),

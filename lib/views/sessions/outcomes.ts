@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { sessionPath } from '@/lib/base/paths';
 import type { ReadContext } from '@/lib/query/read-context';
-import { loadStates } from '@/lib/sessions/store/states';
+import { loadReadableStates } from '@/lib/sessions/store/states';
 import type { Outcomes } from '@/lib/wire/outcomes';
 import { loadSummaries } from './summary';
 
@@ -21,7 +21,7 @@ export async function loadOutcomes(db: Db, sourceIds: string[], readContext: Rea
     },
     { ...readContext, seesContent: false },
   );
-  const states = await loadStates(
+  const states = await loadReadableStates(
     db,
     found.map(({ id }) => id),
   );

@@ -5,6 +5,7 @@ import { countStale } from '@/lib/costs/store/reprice';
 import { validateBatch } from '@/lib/pipeline/ingest/validate';
 import { rederiveStep } from '@/lib/pipeline/rederive';
 import { repriceStep } from '@/lib/pipeline/reprice';
+import { savePolicy } from '@/lib/pipeline/save-policy';
 import { ingestOrSetAside } from '@/lib/pipeline/set-aside/batches';
 import { RETRY_EVERY_MS, retrySetAside, retryStep } from '@/lib/pipeline/set-aside/retry';
 import { discardSetAside } from '@/lib/pipeline/set-aside/store';
@@ -12,9 +13,20 @@ import { expireStep } from '@/lib/retention/expire';
 import { purgeContent } from '@/lib/retention/purge';
 import { countOutdated } from '@/lib/sessions/store/sessions';
 import { loadSettings } from '@/lib/settings/store';
+import { loadSession } from '@/lib/views/sessions/detail';
 import { listSetAside } from '@/lib/views/set-aside';
 import { emptyTables, onBothDatabases } from '../../../support/databases';
-import { allSessions, DAY, fileOf, HOST, importFiles, MINUTE, serverTimeAt, T0 } from '../../../support/feed';
+import {
+  allSessions,
+  DAY,
+  fileOf,
+  HOST,
+  importFiles,
+  MINUTE,
+  readContextAt,
+  serverTimeAt,
+  T0,
+} from '../../../support/feed';
 import { init, inSession, prompt, reply, result } from '../../../support/messages';
 import { damageState, refuseEvents, refuseRows } from '../../../support/poison';
 import { recording } from '../../../support/recordings';
@@ -65,6 +77,14 @@ onBothDatabases((context) => {
     expect((await send({ source, events: events.slice(6) })).accepted).toBe(0);
     expect(await listed()).toMatchObject([{ id: tools.id, events: events.length - 6 }]);
     expect([await retry(tools.id), await everything()]).toEqual([null, expected]);
+  });
+
+  test('a session with a damaged state still opens, and does not stop a policy from being saved', async () => {
+    await send(fileOf(logOf('bad')), fileOf(logOf('good')));
+    await damageState(context.db, 'bad');
+    expect(await loadSession(context.db, 'bad', readContextAt(T0))).toMatchObject({ status: 'succeeded', init: null });
+    await savePolicy(context.db, '', { requiredServers: ['tickets'] }, T0);
+    expect(await loadSession(context.db, 'good', readContextAt(T0))).toMatchObject({ findingCount: 1 });
   });
 
   test.each([
