@@ -125,6 +125,9 @@ export async function backup(file: string, options: BackupOptions, env: Env): Pr
 }
 
 export async function restore(file: string, options: BackupOptions, env: Env): Promise<void> {
+  // Someone who names a folder does not expect their Postgres to be emptied.
+  if (options.replace && options.dataDir !== undefined && databaseLocationOf(options.dataDir, env).databaseUrl)
+    throw new UserError('Both --data-dir and DATABASE_URL name a database to replace. Leave one of them out.');
   try {
     const [contents, migrations] = [await checkBackup(file), ownMigrations()];
     refuseUnknownMigration(contents, migrations);

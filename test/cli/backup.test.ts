@@ -24,6 +24,14 @@ test('a backup of no database, and a restore of no backup, say so and make nothi
   expect(fs.readdirSync(HOME)).toEqual(['notes']);
 });
 
+test('a restore does not replace Postgres when it is also given a folder', async () => {
+  const env = { DATABASE_URL: 'postgres://127.0.0.1:1/never-used' };
+  expect(await run(['restore', 'file', '--replace', '--data-dir', scratch()], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Both --data-dir and DATABASE_URL'),
+  });
+});
+
 test('a backup does not take the place of another file, or of a folder', async () => {
   const HOME = scratch();
   fs.writeFileSync(path.join(HOME, 'notes'), 'Not a backup');
