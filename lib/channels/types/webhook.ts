@@ -10,21 +10,22 @@ import type { Outcome } from '../outcome';
 
 const PAYLOAD_VERSION = 1;
 
-/** With the other fields, three lists of this size keep a body under 20 kB. */
+/** With the other fields, three lists of this size and a short one of jobs keep a body under 20 kB. */
 const MAX_LIST_BYTES = 3500;
+const MAX_JOBS_BYTES = 1600;
 const MAX_TEXT_LENGTH = 600;
 
-function shortened(names: string[]): string[] {
+function shortened<Item>(items: Item[], maxBytes = MAX_LIST_BYTES): Item[] {
   let bytes = 0;
-  return names.filter((name) => {
-    bytes += Buffer.byteLength(JSON.stringify(name)) + 1;
-    return bytes <= MAX_LIST_BYTES;
+  return items.filter((item) => {
+    bytes += Buffer.byteLength(JSON.stringify(item)) + 1;
+    return bytes <= maxBytes;
   });
 }
 
 /** A late `firing` message describes the alert as firing, even if it has resolved since. */
 function dataOf({ type, alert }: Notification): Alert {
-  const { sessionIds, projects, hosts } = alert;
+  const { sessionIds, projects, hosts, jobs } = alert;
   return {
     ...alert,
     ...(type === 'firing' && alert.state === 'resolved' && { state: 'firing', resolvedAt: null, ending: null }),
@@ -34,6 +35,7 @@ function dataOf({ type, alert }: Notification): Alert {
     sessionIds: shortened(sessionIds),
     projects: shortened(projects),
     hosts: shortened(hosts),
+    jobs: shortened(jobs, MAX_JOBS_BYTES),
   };
 }
 

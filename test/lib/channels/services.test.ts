@@ -28,6 +28,7 @@ function noticeOf(words, type = 'firing') {
       summary: words,
       projects: names,
       hosts: names,
+      jobs: names,
       sessionIds: names,
     },
   };
