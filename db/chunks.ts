@@ -18,7 +18,7 @@ const SMALL_BYTES = 2 ** 16;
 /** Compressed JSON is about this many times smaller. */
 const USUAL_RATIO = 8;
 
-/** This quality is as small as deflate's default, in half of the time. The window holds a whole chunk. */
+/** This quality is as small as deflate's default, in half of the time. A window of 128 kB spans most chunks. */
 const COMPRESS_OPTIONS = {
   params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 2, [zlib.constants.BROTLI_PARAM_LGWIN]: 17 },
 };

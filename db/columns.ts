@@ -14,6 +14,9 @@ export const keyHashes = () => bigint('hashes', { mode: 'number' }).array().notN
 
 export const amount = (name: string) => bigint(name, { mode: 'number' }).notNull().default(0);
 
+/** Null means zero here, and takes no space. */
+export const mostlyZero = (name: string) => bigint(name, { mode: 'number' });
+
 export const tokenColumns = () => ({
   input: amount('input'),
   output: amount('output'),

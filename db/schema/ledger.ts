@@ -1,6 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm';
 import {
-  bigint,
   boolean,
   index,
   integer,
@@ -12,7 +11,7 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
-import { instant, spendColumns, tokenColumns } from '../columns';
+import { instant, mostlyZero, spendColumns, tokenColumns } from '../columns';
 import type { JsonTypes } from '../json';
 import { sessionId } from './sessions';
 
@@ -47,15 +46,14 @@ export const messages = pgTable(
     /** This is true for the first message after a compaction. */
     compacted: boolean('compacted').notNull(),
     ...tokenColumns(),
-    /**
-     * These count the prompt tokens that were sent again. `lib/costs/ledger/context.ts` describes them. Most are zero,
-     * which is stored as null because that takes no space.
-     */
-    carriedRead: bigint('carried_read', { mode: 'number' }),
-    carriedWritten: bigint('carried_written', { mode: 'number' }),
-    carriedInput: bigint('carried_input', { mode: 'number' }),
-    expired: bigint('expired', { mode: 'number' }),
-    broken: bigint('broken', { mode: 'number' }),
+    cacheWrite1h: mostlyZero('cache_write_1h'),
+    webSearches: mostlyZero('web_searches'),
+    /** These count the prompt tokens that were sent again. `lib/costs/ledger/context.ts` describes them. */
+    carriedRead: mostlyZero('carried_read'),
+    carriedWritten: mostlyZero('carried_written'),
+    carriedInput: mostlyZero('carried_input'),
+    expired: mostlyZero('expired'),
+    broken: mostlyZero('broken'),
   },
   (table) => [
     // A message has at most one owner, and at most one row in each other session.

@@ -55,7 +55,7 @@ export function loadMessages(
     .select(GROUP_COLUMNS)
     .from(messages)
     .where(and(condition, messages.owned))
-    .groupBy(...Object.values(ALIKE), quarterOfMessage(messages), sql`${messages.cacheWrite1h} > 0`, ...tiers)
+    .groupBy(...Object.values(ALIKE), quarterOfMessage(messages), sql`(${messages.cacheWrite1h} > 0) is true`, ...tiers)
     .orderBy(sql`min(at), min(id)`)
     .execute();
 }

@@ -38,9 +38,13 @@ const FOLDED_FIELDS = [...PLACE_FIELDS, 'model', 'run', ...(Object.keys(NOTHING_
 /** One statement writes at most this many, so that a long session does not hold up other requests. */
 const MESSAGES_AT_ONCE = 1024;
 
-const rowOf = (usage: MessageUsage, owned: boolean): typeof messages.$inferSelect => ({
+type MessageRow = typeof messages.$inferSelect;
+
+const rowOf = (usage: MessageUsage, owned: boolean): MessageRow => ({
   owned,
   ...usage,
+  cacheWrite1h: usage.cacheWrite1h || null,
+  webSearches: usage.webSearches || null,
   carriedRead: usage.carriedRead || null,
   carriedWritten: usage.carriedWritten || null,
   carriedInput: usage.carriedInput || null,
@@ -50,12 +54,12 @@ const rowOf = (usage: MessageUsage, owned: boolean): typeof messages.$inferSelec
 
 function updateMessages(
   tx: Db,
-  usages: MessageUsage[],
+  changed: MessageRow[],
   fields: readonly (keyof MessageUsage)[],
   merge: Conflict<typeof messages>['merge'],
 ): Promise<void> {
   const names = ['id', 'sessionId', ...GROWING_FIELDS, ...fields] as const;
-  const rows = usages.map((usage) => Object.fromEntries(names.map((name) => [name, usage[name]])));
+  const rows = changed.map((row) => Object.fromEntries(names.map((name) => [name, row[name]])));
   return updateRows(tx, messages, rows, ['id', 'sessionId'], { ...GROWING, ...merge });
 }
 
@@ -84,8 +88,7 @@ async function storeSome(
     found.flatMap((message) => (message.owned ? [[message.id, message]] : [])),
   );
 
-  const added: (typeof messages.$inferSelect)[] = [];
-  const [replaced, extended]: [MessageUsage[], MessageUsage[]] = [[], []];
+  const [added, replaced, extended]: [MessageRow[], MessageRow[], MessageRow[]] = [[], [], []];
   for (const usage of usages) {
     const owner = owners.get(usage.id) ?? usage;
     owners.set(usage.id, owner);
@@ -93,8 +96,9 @@ async function storeSome(
       result.moved.add(usage.sessionId);
     if (owner.sessionId !== usage.sessionId) result.conflicting.push(usage.sessionId);
     const before = stored.get(keyOf(usage));
-    if (!before) added.push(rowOf(usage, owner.sessionId === usage.sessionId));
-    else (before.seq > (refoldedAfter.get(usage.sessionId) ?? before.seq) ? replaced : extended).push(usage);
+    const row = rowOf(usage, owner.sessionId === usage.sessionId);
+    if (!before) added.push(row);
+    else (before.seq > (refoldedAfter.get(usage.sessionId) ?? before.seq) ? replaced : extended).push(row);
   }
   await pipelined(
     insertRows(tx, messages, added),

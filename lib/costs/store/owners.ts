@@ -4,7 +4,7 @@ import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { sessions } from '@/db/schema/sessions';
 import { groupBy } from '@/lib/base/collections';
-import { beyond, isEmpty, larger, type Tokens } from '@/lib/wire/tokens';
+import { beyond, isEmpty, larger, type Tokens, tokensFrom } from '@/lib/wire/tokens';
 import { Ownership } from '../ledger/ownership';
 import { loadReports } from './reports';
 
@@ -27,7 +27,11 @@ export async function reassignOwners(tx: Db, sessionIds: string[]): Promise<stri
   await tx.update(sessions).set({ sharesMessages: true }).where(isAnyOf(sessions.id, sharingIds));
 
   const rows = await tx.select().from(messages).where(isAnyOf(messages.sessionId, sharingIds));
-  const usages = rows.map((row) => ({ ...row, streamed: row.segment !== null }));
+  const usages = rows.map((row) => ({
+    ...row,
+    ...tokensFrom((counter) => row[counter] ?? 0),
+    streamed: row.segment !== null,
+  }));
   const saved = (await loadReports(tx, sharingIds))
     .filter(({ report }) => report.kind === 'saved')
     .map(({ key, sessionId, report }) => ({ id: key, sessionId, at: report.at, streamed: false }));

@@ -56,11 +56,11 @@ function splitAt({ from, to, boundaries }: Split, days: PgTable, quarters: SQL, 
   // Times are passed as numbers, because the last day can end in a year whose ISO form Postgres cannot parse.
   const times = (field: keyof PartialDay): SQL =>
     sql`array(select to_timestamp(ms / 1000) from unnest(${sql.param(partialDays.map((one) => String(one[field])))}::text[]::float8[]) as ms)`;
-  const dayOf = (at: number): SQL => sql`to_timestamp(${(at - DAY / 2) / SECOND}::float8)`;
+  const halfADayBefore = (at: number): SQL => sql`to_timestamp(${(at - DAY / 2) / SECOND}::float8)`;
   // The report's own condition on the noon cannot use the index.
   const isInRange = and(
-    from === undefined ? undefined : sql`day >= ${dayOf(from)}`,
-    to === undefined ? undefined : sql`day <= ${dayOf(to)}`,
+    from === undefined ? undefined : sql`day >= ${halfADayBefore(from)}`,
+    to === undefined ? undefined : sql`day <= ${halfADayBefore(to)}`,
   );
   return sql`(
     with parts as materialized (

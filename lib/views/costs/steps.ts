@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
@@ -62,7 +62,7 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
   if (!session) throw notFound('session');
   const { prices } = priceListOf(await loadSettings(db));
   const { at, model, subagent, agent, fast, usOnly, compacted } = messages;
-  const { input, output, cacheRead, cacheWrite, cacheWrite1h, webSearches } = messages;
+  const { input, output, cacheRead, cacheWrite } = messages;
   const rows = await db
     .select({
       message: {
@@ -77,8 +77,8 @@ export async function loadSteps(db: Db, sessionId: string): Promise<Steps> {
         output,
         cacheRead,
         cacheWrite,
-        cacheWrite1h,
-        webSearches,
+        cacheWrite1h: sql`coalesce(${messages.cacheWrite1h}, 0)`.mapWith(Number),
+        webSearches: sql`coalesce(${messages.webSearches}, 0)`.mapWith(Number),
       },
       seq: messages.seq,
     })
