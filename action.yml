@@ -1,5 +1,5 @@
 name: Runvigil
-description: Record a Claude Code run in Runvigil. The step never fails because of Runvigil.
+description: Record a Claude Code run in Runvigil. The step does not fail if the server is away.
 
 inputs:
   url:

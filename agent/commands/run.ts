@@ -37,7 +37,7 @@ const LIMIT_EXIT_CODE = 124;
 const BUDGET_EXIT_CODE = 75;
 
 const NOTHING_RECORDED =
-  'No Claude Code session was found, so nothing is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
+  'No Claude Code session was found, so none is recorded. If the command ran one, give claude `--output-format stream-json --verbose` and let its output reach stdout.';
 
 export type RunOptions = AgentOptions & JobOptions & SummaryOptions & ControlOptions & { allowApprovals?: boolean };
 

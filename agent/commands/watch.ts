@@ -17,6 +17,9 @@ const ROUND_INTERVAL_MS = 1000;
 /** Rounds begin at least this far apart, so that a busy host's writes share batches. */
 const MIN_ROUND_GAP_MS = 50;
 
+/** This short wait lets a burst of writes, such as the copying of a log, end before the file is read. */
+const BURST_MS = 10;
+
 /** Follows the paths until `signal` aborts. It keeps retrying through any outage. */
 export async function watch(given: string[], options: AgentOptions, env: Env, signal: AbortSignal): Promise<void> {
   keepMemorySmall();
@@ -54,7 +57,7 @@ export async function watch(given: string[], options: AgentOptions, env: Env, si
       if (outage) warn('Delivering again.');
       outage = undefined;
       await pause(ROUND_INTERVAL_MS, wakeUp.signal);
-      await pause(Math.max(0, startedAt + MIN_ROUND_GAP_MS - performance.now()), signal);
+      await pause(Math.max(BURST_MS, startedAt + MIN_ROUND_GAP_MS - performance.now()), signal);
     } catch (error) {
       if (!signal.aborted && outage?.message !== messageOf(error))
         warn(`${messageOf(error)} Nothing is lost; trying again.`);

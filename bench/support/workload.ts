@@ -20,7 +20,7 @@ export async function workloadOf(harness: Harness, seed: string, sessions: numbe
     .trim()
     .split('\n')
     .map((json) => gzipSync(json, { level: 1 }));
-  return { batches, events: Number(/[\d,]+/.exec(agent.stderr)?.[0].replaceAll(',', '')) };
+  return { batches, events: Number(/(?<=Would send )[\d,]+/.exec(agent.stderr)?.[0].replaceAll(',', '')) };
 }
 
 export const eventsIn = (workloads: Workload[]): number => workloads.reduce((count, { events }) => count + events, 0);

@@ -16,8 +16,8 @@ export function changeFeed(bus: Bus, gapMs: number): Feed {
     const unsubscribe = bus.subscribe({
       onClose: sink.close,
       onAccess: sink.check,
-      onChange(change) {
-        pending = combine(pending, change);
+      onChange({ sessionIds, other }) {
+        pending = combine(pending, { sessionIds, other });
         if (!timer) flush();
       },
     });

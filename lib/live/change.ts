@@ -4,7 +4,7 @@ export interface Change {
   sessionIds: string[] | null;
   /** Something else may have changed too, such as an alert. */
   other?: true;
-  /** The sessions have only gone on running, so a list that does not show them is still up to date. */
+  /** The sessions have only gone on running. This concerns all projects, so it is not sent to pages. */
   isProgress?: true;
 }
 

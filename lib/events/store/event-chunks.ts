@@ -4,7 +4,7 @@ import { CHUNK_ITEMS, hashOf, pack, unpack } from '@/db/chunks';
 import type { Db } from '@/db/database';
 import { eventChunks } from '@/db/schema/events';
 import type { AllKeys } from '@/lib/base/all-keys';
-import { chunksOf, groupBy } from '@/lib/base/collections';
+import { chunksOf } from '@/lib/base/collections';
 import type { MetaOf } from '@/lib/wire/meta';
 import type { PlacedEvent, SessionEvent } from '../event';
 import type { SeqSpan, SessionsEvent } from './event-rows';
@@ -26,7 +26,7 @@ declare module '@/db/json' {
 type Entry = Omit<OutlineEntry, 'seq'>;
 type EventRecord = Omit<SessionEvent, 'key' | 'at'>;
 
-/** One statement writes about this many events, so that packing a long session does not hold up other requests. */
+/** One statement writes at most about this many events, so that packing a long session does not hold up other requests. */
 const EVENTS_AT_ONCE = 2048;
 
 export const chunksTouching = ({ sessionId, first, last }: SeqSpan): SQL | undefined =>
@@ -72,12 +72,9 @@ async function rowOf(chunk: SessionsEvent[]): Promise<typeof eventChunks.$inferS
 /** Each series must be events of one session with consecutive sequence numbers. */
 export async function insertEventChunks(tx: Db, allSeries: SessionsEvent[][]): Promise<void> {
   const chunks = allSeries.flatMap((series) => chunksOf(series, CHUNK_ITEMS));
-  let events = 0;
-  const steps = groupBy(chunks, ({ length }) => {
-    events += length;
-    return Math.ceil(events / EVENTS_AT_ONCE);
-  });
-  for (const some of steps.values()) await insertRows(tx, eventChunks, await Promise.all(some.map(rowOf)));
+  const longest = Math.max(1, ...chunks.map(({ length }) => length));
+  for (const some of chunksOf(chunks, Math.ceil(EVENTS_AT_ONCE / longest)))
+    await insertRows(tx, eventChunks, await Promise.all(some.map(rowOf)));
 }
 
 const { sessionId, firstSeq, outline, records } = eventChunks;

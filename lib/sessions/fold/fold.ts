@@ -28,8 +28,8 @@ export interface Step {
   finishedWait?: FinishedWait;
 }
 
-// `fold` copies the state once for each event, and the functions below change that copy. A copy in each of them would
-// take most of the fold's time. The parts of a state are shared with earlier states, and are never changed.
+// `fold` copies the state once for each event, and the functions below assign to that copy's fields, because copying is
+// slow. The objects in those fields are shared with earlier states, so they must be replaced and never changed.
 type Outputs = Omit<Step, 'state'>;
 
 function foldResult(state: SessionState, current: Run, event: SessionEvent, result: MetaOf<'result'>): Outputs {

@@ -23,7 +23,7 @@ test('changes pile up into one while the reader is slow', async () => {
   const { bus, next } = await open(true);
   await vi.advanceTimersByTimeAsync(QUEUED_EVENTS * PING_MS);
   for (const id of ['a', 'b', 'a']) {
-    await bus.publish([id]);
+    await bus.publish([id], true);
     await vi.advanceTimersByTimeAsync(500);
   }
   for (let queued = 0; queued < QUEUED_EVENTS; queued++) expect(await next()).toMatch(/^event: ping/);

@@ -84,7 +84,7 @@ export function StorageView({ runvigil }: { runvigil: string | undefined }): Rea
       {runvigil && (
         <Panel title="Backup" padded>
           <p className="mb-2 text-soft">
-            Run this on the server’s machine. The file holds content and the secrets of channels.
+            Run this on the server’s machine. The file holds content, so keep it as safe as the database.
           </p>
           <Command>{`${runvigil} backup runvigil.backup`}</Command>
         </Panel>
