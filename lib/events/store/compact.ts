@@ -55,7 +55,11 @@ async function packContent(tx: Db, { id, listedKeys }: SessionToCompact, keys: s
       : inArray(key, tx.select({ key }).from(eventContents).where(isOwn).limit(COMPACTION_STEP));
   const rows = await tx.delete(eventContents).where(and(isOwn, isInStep)).returning();
   const places = new Map(keys.map((one, index) => [one, index]));
-  await insertContentChunks(tx, rows.sort((a, b) => (places.get(a.key) ?? 0) - (places.get(b.key) ?? 0)).map(hashed));
+  await insertContentChunks(
+    tx,
+    rows.sort((a, b) => (places.get(a.key) ?? 0) - (places.get(b.key) ?? 0)).map(hashed),
+    'thorough',
+  );
   return rows.length;
 }
 

@@ -1,7 +1,7 @@
 // A chunk of content holds no keys. They are random and would not compress, and the hash of each is stored beside it.
 import { and, eq, type SQL } from 'drizzle-orm';
 import { insertRows } from '@/db/bulk';
-import { CHUNK_ITEMS, hashOf, packText, unpack } from '@/db/chunks';
+import { CHUNK_ITEMS, type Effort, hashOf, packText, unpack } from '@/db/chunks';
 import type { Db } from '@/db/database';
 import { contentChunks, type eventContents } from '@/db/schema/events';
 import { compoundKey, groupBy } from '@/lib/base/collections';
@@ -45,14 +45,14 @@ function split(items: HashedContent[]): { items: HashedContent[]; texts: string[
   return parts;
 }
 
-export async function insertContentChunks(tx: Db, all: HashedContent[]): Promise<void> {
+export async function insertContentChunks(tx: Db, all: HashedContent[], effort?: Effort): Promise<void> {
   const chunks = bySessionAndHour(all)
     .flatMap(split)
     .map(async ({ items, texts }) => ({
       sessionId: items[0]?.sessionId,
       storedAt: Math.max(...items.map(({ storedAt }) => storedAt)),
       hashes: items.map(({ hash }) => hash),
-      contents: await packText(`[${texts.join()}]`),
+      contents: await packText(`[${texts.join()}]`, effort),
     }));
   await insertRows(tx, contentChunks, await Promise.all(chunks));
 }
