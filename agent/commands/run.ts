@@ -14,6 +14,7 @@ import { RunApprovals } from '../control/run-approvals';
 import { UserError, warn } from '../errors';
 import { enclosingExecution, executionVariables, type JobOptions, newExecution } from '../host/execution';
 import type { Env } from '../host/home';
+import { keepMemorySmall } from '../host/memory';
 import { type Child, startChild } from '../run/child';
 import { Output } from '../run/output';
 import { Recorder } from '../run/recorder';
@@ -125,6 +126,8 @@ export async function run(command: string, args: string[], options: RunOptions, 
     marker: isStoppable ? newMarker() : undefined,
     variables: { ...variables, ...executionVariables(execution), ...approvals?.variables },
   });
+  // This comes after the start, because Node's own modules load more slowly once a flag has changed.
+  keepMemorySmall();
   recorder.pid = child.pid;
   const controller = new Controller(child, recorder, { ...options, takesInput, poller, approvals });
   const transcripts =
