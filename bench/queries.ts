@@ -36,7 +36,9 @@ async function p95sOf(server: Server, routes: string[]): Promise<number[]> {
   const headers = await server.signIn();
   const p95s: number[] = [];
   for (const route of routes) {
-    const times = await repeated(ROUNDS + 2, () => timeOf(() => server.fetch(route, headers)));
+    // A baseline refuses the groupings that it lacks, and has no figure for them.
+    const { statusCode } = (await server.open(route, headers)).resume();
+    const times = await repeated(statusCode === 400 ? 0 : ROUNDS + 2, () => timeOf(() => server.fetch(route, headers)));
     p95s.push(percentile(times.slice(2), 0.95));
   }
   return p95s;
