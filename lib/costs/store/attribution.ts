@@ -6,7 +6,7 @@ import type { Db } from '@/db/database';
 import { preparedForIds } from '@/db/prepared';
 import type { spend } from '@/db/schema/ledger';
 import { runs, sessionStates, sessions } from '@/db/schema/sessions';
-import { compoundKey, distinctValues } from '@/lib/base/collections';
+import { compoundKey } from '@/lib/base/collections';
 
 type AttributedSpend = typeof spend.$inferSelect;
 
@@ -30,21 +30,21 @@ const selectSources = preparedForIds((db, ids) =>
 
 const quarterKeyOf = ({ sessionId, quarter }: UnattributedSpend): string => compoundKey(sessionId, quarter);
 
+/** Gives each row its source. `stored` are the rows that they replace. */
+type Attribute = (rows: UnattributedSpend[], stored: AttributedSpend[]) => AttributedSpend[];
+
 /**
  * A run's spend is charged to the run's source. Spend that only a transcript shows has no run, so each quarter hour of it
  * stays with the source that first showed it.
  */
-export async function attribute(
-  tx: Db,
-  rows: UnattributedSpend[],
-  stored: AttributedSpend[],
-): Promise<AttributedSpend[]> {
-  if (rows.length === 0) return [];
-  const found = await selectSources(tx, distinctValues(rows.map(({ sessionId }) => sessionId)));
+export async function loadAttribution(tx: Db, sessionIds: string[]): Promise<Attribute> {
+  const found = await selectSources(tx, sessionIds);
   const sourcesOf = new Map(found.map((session) => [session.id, session]));
-  const earlier = new Map(stored.filter(({ run }) => run === 0).map((row) => [quarterKeyOf(row), row.sourceId]));
-  return rows.map((row) => {
-    const { ofRuns, ofTranscript } = sourcesOf.get(row.sessionId) as (typeof found)[number];
-    return { ...row, sourceId: ofRuns?.[row.run] ?? earlier.get(quarterKeyOf(row)) ?? ofTranscript };
-  });
+  return (rows, stored) => {
+    const earlier = new Map(stored.filter(({ run }) => run === 0).map((row) => [quarterKeyOf(row), row.sourceId]));
+    return rows.map((row) => {
+      const { ofRuns, ofTranscript } = sourcesOf.get(row.sessionId) as (typeof found)[number];
+      return { sourceId: ofRuns?.[row.run] ?? earlier.get(quarterKeyOf(row)) ?? ofTranscript, ...row };
+    });
+  };
 }

@@ -4,6 +4,7 @@ import { and, eq, gte, or, type SQL } from 'drizzle-orm';
 import { hasKeyIn } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { messages, quarterOfMessage, segmentOfMessage, spend } from '@/db/schema/ledger';
+import { pipelined } from '@/db/transaction';
 import { groupBy } from '@/lib/base/collections';
 import { toIso } from '@/lib/base/time';
 import { settlesByTurn } from '../ledger/by-turn';
@@ -13,7 +14,7 @@ import { settle } from '../ledger/settle';
 import type { Report } from '../ledger/shares';
 import type { PriceList } from '../prices/price-list';
 import { mergeSpend, NO_SPEND, subtractSpend } from '../spend';
-import type { UnattributedSpend } from './attribution';
+import { loadAttribution, type UnattributedSpend } from './attribution';
 import { loadMessages } from './load-ledgers';
 import { byPlace, NO_SPEND_CHANGE, placeOf, type SpendChange, toStoredSpend } from './write-spend';
 
@@ -76,7 +77,11 @@ export async function extendSpend(
   const now = tails.flatMap((tail) => spendOf(tail, messagesOf(tail), tail.reports, prices));
   if (now.length === 0) return NO_SPEND_CHANGE;
   const keys = now.map(({ sessionId, run, quarter, model }) => ({ sessionId, run, quarter, model }));
-  const before = await tx.select().from(spend).where(hasKeyIn(spend, keys));
+  const sessionIds = tails.map(({ sessionId }) => sessionId);
+  const [before, attribute] = await pipelined(
+    tx.select().from(spend).where(hasKeyIn(spend, keys)),
+    loadAttribution(tx, sessionIds),
+  );
   const [stored, was] = [byPlace(before), byPlace(earlier)];
   const reported = new Set(tails.flatMap(({ sessionId, reports }) => (reports.length > 0 ? sessionId : [])));
   const after = now.map((row) => {
@@ -86,5 +91,5 @@ export async function extendSpend(
     // The run's earlier turns are settled, so nothing outside the tail makes the row an estimate.
     return { ...row, ...merged, estimated: reported.has(row.sessionId) ? estimated : merged.estimated };
   });
-  return { sessionIds: tails.map(({ sessionId }) => sessionId), before, after };
+  return { sessionIds, before, after: attribute(after, before) };
 }

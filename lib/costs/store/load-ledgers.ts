@@ -1,4 +1,4 @@
-import { and, not, type SQL, sql } from 'drizzle-orm';
+import { and, exists, not, type SQL, sql } from 'drizzle-orm';
 import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { preparedForIds } from '@/db/prepared';
@@ -65,10 +65,11 @@ const selectCopied = preparedForIds((db, ids) => {
     .select({ id: sessions.id })
     .from(sessions)
     .where(and(isAnyOf(sessions.id, ids), sessions.sharesMessages));
+  // With `exists`, Postgres reads no message if none of the sessions is a fork, whichever plan it chooses.
   return db
     .select({ id: messages.id, sessionId })
     .from(messages)
-    .where(and(sql`${sessionId} = any(array(${forks}))`, not(messages.owned)))
+    .where(and(exists(forks), sql`${sessionId} = any(array(${forks}))`, not(messages.owned)))
     .orderBy(messages.at, messages.id);
 });
 

@@ -13,10 +13,10 @@ import {
 import type { Db } from '@/db/database';
 import { messages } from '@/db/schema/ledger';
 import { pipelined } from '@/db/transaction';
-import { chunksOf, compoundKey, distinctValues, mergeBy } from '@/lib/base/collections';
+import { chunksOf, compoundKey, distinctValues } from '@/lib/base/collections';
 import { type Counter, NO_TOKENS } from '@/lib/wire/tokens';
 import { NOTHING_RESENT, type Resent } from '../ledger/context';
-import { type MessageUsage, mergeMessageUsage } from '../ledger/message-usage';
+import type { MessageUsage } from '../ledger/message-usage';
 import { quarterOf } from '../spend';
 import { sessionsSharingMessages } from './owners';
 
@@ -117,8 +117,7 @@ export async function storeMessageUsage(
   refoldedAfter: Map<string, number>,
 ): Promise<StoredMessages> {
   const result: StoredMessages = { conflicting: [], moved: new Set() };
-  for (const usages of chunksOf(mergeBy(all, keyOf, mergeMessageUsage), MESSAGES_AT_ONCE))
-    await storeSome(tx, usages, refoldedAfter, result);
+  for (const usages of chunksOf(all, MESSAGES_AT_ONCE)) await storeSome(tx, usages, refoldedAfter, result);
   return { ...result, conflicting: distinctValues(result.conflicting) };
 }
 

@@ -8,6 +8,7 @@ import { pipelined } from '@/db/transaction';
 import { settlesByTurn } from '../ledger/by-turn';
 import { settle } from '../ledger/settle';
 import type { PriceList } from '../prices/price-list';
+import { loadAttribution } from './attribution';
 import { loadLedgers } from './load-ledgers';
 import { NO_SPEND_CHANGE, type SpendChange, toStoredSpend } from './write-spend';
 
@@ -31,14 +32,15 @@ interface Resettled extends SpendChange {
 /** Computes these sessions' spend from their whole ledgers. The caller must have locked the sessions. */
 export async function resettle(tx: Db, sessionIds: string[], { prices }: PriceList): Promise<Resettled> {
   if (sessionIds.length === 0) return { ...NO_SPEND_CHANGE, settlesByTurn: () => false };
-  const [found, before, ledgerOf] = await pipelined(
+  const [found, before, ledgerOf, attribute] = await pipelined(
     selectSessions(tx, sessionIds),
     selectSpend(tx, sessionIds),
     loadLedgers(tx, sessionIds, prices),
+    loadAttribution(tx, sessionIds),
   );
   const after = found.flatMap(({ id, project, subscribedRuns }) =>
     settle(ledgerOf(id), prices).map((row) => toStoredSpend(row, id, project, subscribedRuns.includes(row.run))),
   );
   const byTurn = (id: string): boolean => ledgerOf(id).messages.length > 0 && settlesByTurn(ledgerOf(id));
-  return { sessionIds, before, after, settlesByTurn: byTurn };
+  return { sessionIds, before, after: attribute(after, before), settlesByTurn: byTurn };
 }

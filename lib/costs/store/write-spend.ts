@@ -6,7 +6,7 @@ import { pipelined } from '@/db/transaction';
 import { compoundKey } from '@/lib/base/collections';
 import type { SpendRow } from '../ledger/settle';
 import { addSpend, isSameSpend, NO_SPEND, SPEND_FIELDS, subtractSpend } from '../spend';
-import { attribute, type UnattributedSpend } from './attribution';
+import type { UnattributedSpend } from './attribution';
 import { adjustRollups } from './rollups';
 
 export type StoredSpend = typeof spend.$inferSelect;
@@ -37,7 +37,7 @@ function differingFrom(others: Map<string, StoredSpend>, rows: StoredSpend[]): S
 export interface SpendChange {
   sessionIds: string[];
   before: StoredSpend[];
-  after: UnattributedSpend[];
+  after: StoredSpend[];
 }
 
 export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after: [] };
@@ -47,11 +47,7 @@ export const NO_SPEND_CHANGE: SpendChange = { sessionIds: [], before: [], after:
  */
 export async function writeSpend(tx: Db, changes: SpendChange[], priceVersion: string): Promise<void> {
   const before = changes.flatMap((one) => one.before);
-  const after = await attribute(
-    tx,
-    changes.flatMap((one) => one.after),
-    before,
-  );
+  const after = changes.flatMap((one) => one.after);
   const kept = byPlace(after);
   const [removed, added] = [differingFrom(kept, before), differingFrom(byPlace(before), after)];
   const gone = removed

@@ -2,7 +2,7 @@ import { updateRows } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { pipelined } from '@/db/transaction';
-import { changesOutput, recountOutput } from '@/lib/sessions/store/output';
+import { addEdits, addsFewEdits, changesOutput, recountOutput } from '@/lib/sessions/store/output';
 import { columnsOf, markRevised } from '@/lib/sessions/store/sessions';
 import { recountToolCalls } from '@/lib/sessions/store/tool-calls';
 import type { SessionUpdate } from './fold';
@@ -50,6 +50,9 @@ export async function updateSessionRows(
   await markRevised(tx, filledIn);
 }
 
+/** The output of sessions with up to this many events is quick to count again, and one statement does it for all. */
+export const RECOUNTED_UP_TO = 1000;
+
 /**
  * Counts tool calls and their output. A fork copies its parent's calls, and they count only for the session that the
  * ledger has made their owner.
@@ -63,7 +66,15 @@ export async function recountCalls(
   const gained = updates.flatMap(({ before: { id, sharesMessages } }) =>
     sharesMessages && addedCalls.has(id) ? id : [],
   );
-  const producing = updates.flatMap(({ change }) => (changesOutput(change) ? change.id : []));
-  await recountToolCalls(tx, [...sharingIds, ...gained]);
-  await recountOutput(tx, [...sharingIds, ...gained, ...producing]);
+  const sharing = new Set([...sharingIds, ...gained]);
+  await recountToolCalls(tx, [...sharing]);
+
+  const toRecount = [...sharing];
+  for (const { change } of updates) {
+    const gains = addedCalls.get(change.id);
+    if (!gains || !changesOutput(gains) || sharing.has(change.id)) continue;
+    if (change.lastStoredSeq > RECOUNTED_UP_TO && addsFewEdits(gains)) await addEdits(tx, change.id, gains);
+    else toRecount.push(change.id);
+  }
+  await recountOutput(tx, toRecount);
 }

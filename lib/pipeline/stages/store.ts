@@ -13,15 +13,15 @@ import { storeCheckpoints } from '@/lib/sessions/store/checkpoints';
 import { storeRuns } from '@/lib/sessions/store/runs';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
 import { storeStates } from '@/lib/sessions/store/states';
-import { type CallCounts, storeToolCalls } from '@/lib/sessions/store/tool-calls';
+import { type CallGains, storeToolCalls } from '@/lib/sessions/store/tool-calls';
 import { storeUnknowns } from '@/lib/sessions/store/unknowns';
 import { storeWaits } from '@/lib/sessions/store/waits';
 import { storeDeferred } from './deferral';
 import type { Folded } from './fold';
 
 export interface Stored {
-  /** The tool calls and tool errors that each session gained. */
-  addedCalls: Map<string, CallCounts>;
+  /** The tool calls, tool errors and output that each session gained. */
+  addedCalls: Map<string, CallGains>;
   /** The sessions in which an event that was already stored gained content. */
   filledIn: string[];
   /** Returns what a session's row must now say of its storage. */

@@ -1,5 +1,10 @@
 import { type Sliced, YIELD_EVERY } from '@/lib/base/slices';
-import { type MessageUsage, messageUsagesOf, type UsagePlace } from '@/lib/costs/ledger/message-usage';
+import {
+  type MessageUsage,
+  mergeMessageUsage,
+  messageUsagesOf,
+  type UsagePlace,
+} from '@/lib/costs/ledger/message-usage';
 import type { ReportRow } from '@/lib/costs/store/reports';
 import { capabilitiesOfEvent } from '@/lib/events/capabilities';
 import type { PlacedEvent } from '@/lib/events/event';
@@ -24,6 +29,7 @@ export interface SessionChanges extends Pick<Extension, 'changed' | 'tail' | 'la
   callEvents: PlacedEvent[];
   runs: Run[];
   waits: FinishedWait[];
+  /** This has each message once. */
   usages: MessageUsage[];
   reports: ReportRow[];
 }
@@ -33,12 +39,19 @@ function placeIn(state: SessionState, segment: number | null): UsagePlace {
   return { segment, run: numberOf(run), isRegionalRun: run !== undefined && state.meter.isRegional === true };
 }
 
+function mergeInto(byId: Map<string, MessageUsage>, usages: MessageUsage[]): void {
+  for (const usage of usages) {
+    const first = byId.get(usage.id);
+    byId.set(usage.id, first ? mergeMessageUsage(first, usage) : usage);
+  }
+}
+
 export function* changesOf(id: string, start: SessionState, extension: Extension): Sliced<SessionChanges> {
   const { timelineEnd, toFold, changed, tail, lastStoredSeq } = extension;
   const checkpoints: SessionState[] = [];
   const runs: Run[] = [];
   const waits: FinishedWait[] = [];
-  const usages: MessageUsage[] = [];
+  const usages = new Map<string, MessageUsage>();
   const identified: PlacedEvent[] = [];
   const reports: ReportRow[] = [];
   let state = start;
@@ -52,14 +65,14 @@ export function* changesOf(id: string, start: SessionState, extension: Extension
     if (step.finishedWait) waits.push(step.finishedWait);
     if (step.report) reports.push({ sessionId: id, key: event.key, seq: event.seq, report: step.report });
     const segment = capabilitiesOfEvent(event).hasResults ? state.meter.segment : null;
-    usages.push(...messageUsagesOf(id, event, placeIn(state, segment), step.resent));
+    mergeInto(usages, messageUsagesOf(id, event, placeIn(state, segment), step.resent));
     const checkpoint = extension.checkpoints[checkpoints.length];
     if (checkpoint?.seq === event.seq) checkpoints.push({ ...state, timelineEnd: checkpoint });
     if (event.seq % YIELD_EVERY === 0) yield;
   }
   // An event that another source has added to is not folded again, but its token counts may be higher.
   for (const event of changed)
-    if (event.seq <= start.timelineEnd.seq) usages.push(...messageUsagesOf(id, event, placeIn(state, null)));
+    if (event.seq <= start.timelineEnd.seq) mergeInto(usages, messageUsagesOf(id, event, placeIn(state, null)));
   if (state.run) runs.push(state.isTakenOver ? { ...state.run, outcome: finalStatus(state.work).status } : state.run);
 
   return {
@@ -74,7 +87,7 @@ export function* changesOf(id: string, start: SessionState, extension: Extension
     runs,
     waits,
     callEvents: state.messageIds.hasUntrusted ? identified : changed,
-    usages,
+    usages: [...usages.values()],
     reports,
   };
 }

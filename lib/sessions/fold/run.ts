@@ -131,7 +131,7 @@ export function foldRun(before: Run, event: SessionEvent, streaks: { count: numb
     lastEventAt: Math.max(before.lastEventAt, at),
     isBilledByProvider,
     subscription: before.subscription && !isBilledByProvider,
-    longestStreak: Math.max(before.longestStreak, ...streaks.map(({ count }) => count)),
+    longestStreak: streaks.reduce((longest, { count }) => Math.max(longest, count), before.longestStreak),
   };
   switch (meta.kind) {
     case 'launch':

@@ -3,9 +3,9 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
+import { distinctValues, sum } from '@/lib/base/collections';
 import type { CallOutput, PullRequestLink } from '@/lib/wire/output';
-import type { SessionChanges } from '../fold/changes';
-import { IS_COPIED_CALL } from './tool-calls';
+import { type CallGains, IS_COPIED_CALL } from './tool-calls';
 
 declare module '@/db/json' {
   interface JsonTypes {
@@ -14,8 +14,40 @@ declare module '@/db/json' {
   }
 }
 
-export const changesOutput = ({ callEvents }: SessionChanges): boolean =>
-  callEvents.some(({ meta }) => meta.kind === 'user' && meta.results.some(({ produced }) => produced));
+export const changesOutput = ({ withNewOutput, hasRevisedOutput }: CallGains): boolean =>
+  withNewOutput.length > 0 || hasRevisedOutput;
+
+/** Finding that a file is new reads all of the session's output, so with more edits than this a recount is quicker. */
+const FEW_EDITS = 4;
+
+/** Returns true if `addEdits` gives the same sums as a recount would, in a session that shares no messages. */
+export const addsFewEdits = ({ withNewOutput, hasRevisedOutput }: CallGains): boolean =>
+  !hasRevisedOutput &&
+  withNewOutput.length <= FEW_EDITS &&
+  withNewOutput.every(({ produced }) => !produced?.commits && !produced?.branchHash && !produced?.pullRequests);
+
+/** Adds edits that have just been stored to the session's sums. */
+export async function addEdits(tx: Db, sessionId: string, { withNewOutput }: CallGains): Promise<void> {
+  const edits = withNewOutput.flatMap(({ produced }) => produced?.edit ?? []);
+  const files = distinctValues(edits.map(({ fileHash }) => fileHash));
+  const isJustStored = isAnyOf(
+    toolCalls.id,
+    withNewOutput.map(({ id }) => id),
+  );
+  // The limit stops the search at a file's first earlier edit. Postgres would plan `not exists` as a join over all.
+  await tx.execute(sql`
+    update ${sessions} set
+      lines_added = lines_added + ${sum(edits.map(({ added }) => added))},
+      lines_removed = lines_removed + ${sum(edits.map(({ removed }) => removed))},
+      files_changed = files_changed + (
+        select count(*) from unnest(${sql.param(files)}::text[]) as file
+        where (
+          select true from ${toolCalls}
+          where ${toolCalls.sessionId} = ${sessionId} and produced #>> '{edit,fileHash}' = file and not ${isJustStored}
+          limit 1
+        ) is null)
+    where ${sessions.id} = ${sessionId}`);
+}
 
 /**
  * Sums what the sessions' own tool calls produced. An amend replaces a commit, so it counts only in a session that made

@@ -6,6 +6,7 @@ import { sessions } from '@/db/schema/sessions';
 import { toolCalls } from '@/db/schema/tool-calls';
 import { pipelined } from '@/db/transaction';
 import { compoundKey, groupBy, mergeBy } from '@/lib/base/collections';
+import { isSameData } from '@/lib/base/json';
 import type { SessionEvent } from '@/lib/events/event';
 import {
   canBePacked,
@@ -60,19 +61,48 @@ function mergeRows(a: ToolCall, b: ToolCall): ToolCall {
   };
 }
 
-export interface CallCounts {
+/** What one batch adds to a session's tool calls. */
+export interface CallGains {
   toolCalls: number;
   toolErrors: number;
+  /** The calls that had no stored output, and now have some. */
+  withNewOutput: ToolCall[];
+  /** Some call's stored output was replaced by a different one. */
+  hasRevisedOutput: boolean;
 }
 
 const keyOf = (row: ToolCall): string => compoundKey(row.sessionId, row.id);
 
-/** Stores tool calls and results, and returns how many each session gained. `packs` says whose may go into chunks. */
+function gainsOf(calls: ToolCall[], stored: ToolCall[]): Map<string, CallGains> {
+  const storedByKey = new Map(stored.map((call) => [keyOf(call), call]));
+  const countOf = (call?: ToolCall): number => Number(call !== undefined && call.name !== null);
+  const errorsOf = (call?: ToolCall): number => (call?.isError ? countOf(call) : 0);
+  const bySession = new Map<string, CallGains>();
+  for (const call of calls) {
+    const before = stored.length === 0 ? undefined : storedByKey.get(keyOf(call));
+    const after = before ? mergeRows(before, call) : call;
+    const gains = bySession.get(call.sessionId) ?? {
+      toolCalls: 0,
+      toolErrors: 0,
+      withNewOutput: [],
+      hasRevisedOutput: false,
+    };
+    bySession.set(call.sessionId, gains);
+    gains.toolCalls += countOf(after) - countOf(before);
+    gains.toolErrors += errorsOf(after) - errorsOf(before);
+    if (!call.produced) continue;
+    if (before?.produced) gains.hasRevisedOutput ||= !isSameData(before.produced, call.produced);
+    else gains.withNewOutput.push(call);
+  }
+  return bySession;
+}
+
+/** Stores tool calls and results, and returns what each session gained. `packs` says whose may go into chunks. */
 export async function storeToolCalls(
   tx: Db,
   changes: SessionChanges[],
   packs: (sessionId: string) => boolean,
-): Promise<Map<string, CallCounts>> {
+): Promise<Map<string, CallGains>> {
   const parts = changes.flatMap(({ id, callEvents }) => callEvents.flatMap((event) => rowsIn(id, event)));
   const calls = mergeBy(parts, keyOf, mergeRows);
   const newIds = new Set(changes.flatMap(({ id, lastStoredSeq }) => (lastStoredSeq === 0 ? id : [])));
@@ -86,17 +116,7 @@ export async function storeToolCalls(
     (call) => packs(call.sessionId) && canBePacked(call) && !rowKeys.has(keyOf(call)),
   );
   await pipelined(storeCallRows(tx, toStore.get(false) ?? []), insertCallChunks(tx, toStore.get(true) ?? []));
-
-  const stored = [...rows, ...unpacked];
-  const gains = new Map<string, CallCounts>();
-  const count = ({ sessionId, name, isError }: ToolCall, sign: number): void => {
-    const { toolCalls = 0, toolErrors = 0 } = gains.get(sessionId) ?? {};
-    const calls = name === null ? 0 : sign;
-    gains.set(sessionId, { toolCalls: toolCalls + calls, toolErrors: toolErrors + (isError ? calls : 0) });
-  };
-  for (const row of stored.length === 0 ? calls : mergeBy([...stored, ...calls], keyOf, mergeRows)) count(row, 1);
-  for (const row of stored) count(row, -1);
-  return gains;
+  return gainsOf(calls, [...rows, ...unpacked]);
 }
 
 /** A call that a fork copied counts for the session that owns its message. The query must join `sessions`. */

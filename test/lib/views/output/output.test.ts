@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { toIso } from '@/lib/base/time';
+import { RECOUNTED_UP_TO } from '@/lib/pipeline/stages/session-rows';
 import { everyPage } from '@/lib/query/paging';
 import { listPullRequestCosts, pullRequestCostSchema } from '@/lib/views/output/pull-requests';
 import { loadOutputReport, outputReportSchema } from '@/lib/views/output/report';
 import { listSessions } from '@/lib/views/sessions/list';
 import { loadOverview } from '@/lib/views/sessions/overview';
 import { onOneDatabase } from '@/test/support/databases';
-import { allSessions, DAY, deliver, fileOf, importFiles, readContextAt, T0 } from '@/test/support/feed';
+import { allSessions, DAY, deliver, fileOf, importFiles, liveSource, readContextAt, T0 } from '@/test/support/feed';
 import { nextUuid } from '@/test/support/ids';
 import { call, init, inSession, reply, result, row, toolResult } from '@/test/support/messages';
 import { recording } from '@/test/support/recordings';
@@ -76,6 +77,29 @@ onOneDatabase((context) => {
     ];
     await importFiles(context.db, isFirst ? files.toReversed() : files);
     expect((await outputs()).s1).toEqual({ ...NOTHING, filesChanged: 1, linesAdded: 2, linesRemoved: 2 });
+  });
+
+  test('a long live session’s output grows with each edit, and takes a commit and a correction', async () => {
+    const edit = (id, file) => call(id, 'Edit', { file_path: file, old_string: 'a', new_string: 'b\nc' });
+    const edits = (...pairs) => pairs.flatMap(([id, file]) => [edit(id, file), toolResult(id)]);
+    const source = liveSource(context.db);
+    const after = async (messages) => {
+      await source.write(messages);
+      return (await outputs()).s1;
+    };
+    const sums = (filesChanged, count) => ({ ...NOTHING, filesChanged, linesAdded: 2 * count, linesRemoved: count });
+    await source.write([init(), ...Array.from({ length: RECOUNTED_UP_TO }, () => reply()), ...edits(['c1', '/a.js'])]);
+
+    expect(await after(edits(['c2', '/a.js']))).toEqual(sums(1, 2));
+    expect(await after(edits(['c3', '/b.js'], ['c4', '/b.js'], ['c5', '/a.js']))).toEqual(sums(2, 5));
+    const last = edits(['c6', '/c.js']);
+    expect(await after(last)).toEqual(sums(3, 6));
+    expect(await after([toolResult('c6')])).toEqual(sums(3, 6));
+    expect(await after(commit('a'))).toEqual({ ...sums(3, 6), commits: 1 });
+
+    const toolUseResult = { filePath: '/c.js', structuredPatch: [{ lines: ['-a', '+b', '+c', '-a', '+b', '+c'] }] };
+    await importFiles(context.db, [[row(last[0]), row({ ...last[1], toolUseResult })]]);
+    expect((await outputs()).s1).toEqual({ ...sums(3, 7), commits: 1 });
   });
 
   test('an amend counts only in a session with no other commit', async () => {
