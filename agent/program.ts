@@ -4,11 +4,11 @@ import type { AgentOptions } from './agent';
 import type { HookOptions } from './commands/hook';
 import type { HooksOptions } from './commands/hooks';
 import type { LoginOptions } from './commands/login';
-import type { RunOptions } from './commands/run';
 import type { ServiceOptions } from './commands/service';
 import { messageOf, UserError, warn } from './errors';
 import { dollars, duration, withReadingOptions } from './options';
 import { exitLike, STOP_SIGNALS } from './run/signals';
+import type { RunOptions } from './run/supervise';
 
 const JOB_FLAG = ['--job <name>', 'count it as one execution of this job (default: the CI job)'] as const;
 const SUMMARY_FLAG = ['--summary <file>', 'add the status, cost and link to this Markdown file at the end'] as const;

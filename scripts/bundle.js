@@ -11,6 +11,23 @@ const PGLITE = '@electric-sql/pglite';
 export const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
 
+/**
+ * In a CommonJS bundle, esbuild copies a built-in module's properties for each file that imports it, which slows the
+ * agent's start. This makes all files share one copy of the modules that most of them import, by their default export.
+ * @type {import('esbuild').Plugin}
+ */
+const sharedBuiltins = {
+  name: 'shared-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:(?:fs|os|path)$/ }, ({ path, kind, namespace }) =>
+      kind === 'import-statement' && namespace === 'file' ? { path, namespace: 'builtin' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `export { default } from '${path}';`,
+    }));
+  },
+};
+
 /** @returns {void} */
 function copyPglite() {
   // PGlite's extensions, source maps and CommonJS build are not needed, and are half of its size.
@@ -50,6 +67,7 @@ export async function bundle() {
     outfile: agentFile,
     metafile: true,
     format: 'cjs',
+    plugins: [sharedBuiltins],
     // With `import()` left in, Node would start its ES module loader just to load its own built-in modules.
     supported: { 'dynamic-import': false },
   });

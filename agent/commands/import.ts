@@ -9,7 +9,8 @@ import { InFlightBatches } from '../delivery/in-flight';
 import { messageOf, warnOnce } from '../errors';
 import { importFile } from '../files/import-file';
 import { Progress } from '../files/progress';
-import { listUnder, statOf, targetOf } from '../files/targets';
+import { statOf } from '../files/stat';
+import { listUnder, targetOf } from '../files/targets';
 import type { Env } from '../host/home';
 import { cachingLocator } from '../host/project';
 

@@ -1,4 +1,4 @@
-import { readSync } from 'node:fs';
+import fs from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -39,5 +39,5 @@ export async function* contentOf(chunks: AsyncGenerator<Buffer>): AsyncGenerator
 /** Reads a few kilobytes. That takes less time than handing the work to the thread pool would. */
 export function readAt(file: FileHandle, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position));
+  return buffer.subarray(0, fs.readSync(file.fd, buffer, 0, length, position));
 }

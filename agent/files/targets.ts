@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { statOf } from './stat';
 
 /** Describes a file, a folder or a glob from the command line. */
 export interface Target {
@@ -21,15 +22,6 @@ export interface Listing {
  * Claude Code saves long tool output in this folder. It is skipped, because a log that a session printed is not a run.
  */
 const SAVED_TOOL_OUTPUT = /[\\/][0-9a-f-]{36}[\\/]tool-results$/;
-
-export function statOf(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file, { throwIfNoEntry: false });
-  } catch {
-    // The path may be a link that loops, or lie in a folder that we may not enter.
-    return undefined;
-  }
-}
 
 /** A path that exists is taken literally, even if it has brackets or stars in it. */
 export function targetOf(given: string): Target {

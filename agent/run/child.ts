@@ -2,9 +2,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { codeOf, messageOf, warn } from '../errors';
-import { inheritedDescriptors } from './descriptors';
 import { GroupSignalDetector } from './group-signals';
-import { makePipes } from './pipes';
+import type { Pipe } from './pipes';
 import { type ExitStatus, onSignals } from './signals';
 
 /** This variable tells which `run` is recording a process, when one `run` is started inside another. */
@@ -37,7 +36,11 @@ function forwardSignals(child: ChildProcess): void {
   const groupSignals = new GroupSignalDetector();
 }
 
-interface ChildOptions {
+export interface ChildOptions {
+  /** The command gets these descriptors of ours, as well as the standard three. */
+  inherited: number[];
+  /** These carry its stdout and stderr. Without them it gets Node's own. */
+  pipes?: [Pipe, Pipe];
   /** The command writes straight to our terminal, so its output cannot be recorded. */
   keepTerminal?: boolean;
   /** The command's stdin is a pipe from the agent, and not the caller's own. */
@@ -51,13 +54,11 @@ interface ChildOptions {
 export function startChild(
   command: string,
   args: string[],
-  { keepTerminal, takeInput, marker, variables }: ChildOptions,
+  { inherited, pipes, keepTerminal, takeInput, marker, variables }: ChildOptions,
 ): Child {
-  const inherited = inheritedDescriptors(args);
   const extra = Array.from({ length: Math.max(2, ...inherited) - 2 }, (_, index) =>
     inherited.includes(index + 3) ? index + 3 : 'ignore',
   );
-  const pipes = keepTerminal ? undefined : makePipes();
   const fallback = keepTerminal ? 'inherit' : 'pipe';
   try {
     const child = spawn(command, args, {

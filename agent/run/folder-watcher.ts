@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { statOf } from '../files/targets';
+import { statOf } from '../files/stat';
 
 /** Returns the first folder on the way down to `folder` that does not exist yet. */
 function firstMissing(folder: string): string | undefined {

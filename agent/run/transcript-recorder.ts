@@ -10,7 +10,7 @@ import type { Agent } from '../agent';
 import { pause } from '../delivery/backoff';
 import { Shipper } from '../delivery/shipper';
 import { messageOf, tryRead, warnOnce } from '../errors';
-import { statOf } from '../files/targets';
+import { statOf } from '../files/stat';
 import { detectCi } from '../host/ci';
 import { type Env, randomId } from '../host/home';
 import { locator } from '../host/project';

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf, warnOnce } from '../errors';
-import { listUnder, statOf, type Target, targetOf } from '../files/targets';
+import { statOf } from '../files/stat';
+import { listUnder, type Target, targetOf } from '../files/targets';
 
 /** Links a file that no path matches to the watched log that it may have been renamed from. */
 export interface Sibling {

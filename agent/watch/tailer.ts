@@ -1,4 +1,4 @@
-import { fstatSync } from 'node:fs';
+import fs from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { Backdater } from '@/lib/stream/backdate';
 import { StreamReader } from '@/lib/stream/reader';
@@ -84,7 +84,7 @@ export class Tailer {
         known = recognise(file, head, this.offsets);
       }
       if (known && this.needsResending(known)) known = await this.rewind(known, context.now);
-      const stats = fstatSync(file.fd);
+      const stats = fs.fstatSync(file.fd);
       const modifiedAt = modifiedAtOf(stats, context.now);
       if (!known && context.sibling && !this.wasRotatedUnseen(context.sibling, modifiedAt)) return undefined;
       return await this.read(file, { path, head, size: stats.size, modifiedAt, known }, context);

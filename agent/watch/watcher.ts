@@ -4,7 +4,7 @@ import type { Agent } from '../agent';
 import { Batcher } from '../delivery/batcher';
 import { DeliveryError } from '../delivery/failure';
 import { codeOf, messageOf, warnOnce } from '../errors';
-import { statOf } from '../files/targets';
+import { statOf } from '../files/stat';
 import type { ChangedFile, Finder } from './finder';
 import type { FileOffset, OffsetStore } from './offsets';
 import { RestoreDetector, type Send } from './restore-detector';

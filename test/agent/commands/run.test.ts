@@ -75,6 +75,11 @@ test.each([
 test.skipIf(process.platform !== 'linux').each([
   ['further descriptors reach the command', '"$@" sh -c "echo hi >&3" 3>&1', { code: 0, stdout: 'hi\n' }],
   [
+    'the connection to the server does not reach the command',
+    '"$@" ls -l /proc/self/fd < /dev/null | grep -o "socket\\|/dev/null" | uniq',
+    { stdout: '/dev/null\n' },
+  ],
+  [
     'a full disk under stderr ends nothing',
     '"$@" sh -c "echo a >&2; sleep 0.1; echo b >&2; echo done" 2> /dev/full',
     { code: 0, stdout: 'done\n' },
