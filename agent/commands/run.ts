@@ -3,7 +3,7 @@ import { setImmediate as afterIo } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { readCommandLine } from '@/lib/stream/command-line';
 import { createAgent } from '../agent';
-import { budgetRefusal } from '../control/budget';
+import { startBudgetCheck } from '../control/budget';
 import { patternVariables } from '../control/hook-variables';
 import { UserError, warn } from '../errors';
 import { enclosingExecution, newExecution } from '../host/execution';
@@ -44,11 +44,11 @@ export async function run(command: string, args: string[], options: RunOptions, 
   const own = newExecution(agent, options, env);
   const enclosing = enclosingExecution(options, env);
   const execution = enclosing ?? own;
-  const checking = agent.post && budgetRefusal(agent.post, own.project);
-  // The rest is made ready while the server answers, once the request has had its turn to leave.
+  const budget = agent.post && startBudgetCheck(agent.post, own.project);
+  // The rest is made ready while the server answers. This pause lets a plain HTTP request leave first.
   await afterIo();
   const [{ supervise }, pipes] = [await import('../run/supervise'), makePipes()];
-  const refusal = await checking;
+  const refusal = await budget?.refusal();
   if (refusal) {
     warn(`The command was not started. ${refusal}`);
     agent.tags.execution = { ...execution, stoppedBy: 'budget' };

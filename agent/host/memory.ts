@@ -4,6 +4,6 @@ import v8 from 'node:v8';
 export function keepMemorySmall(): void {
   v8.setFlagsFromString('--semi-space-growth-factor=1');
   v8.setFlagsFromString('--optimize-for-size');
-  // The optimising compiler takes a third of the agent's memory, and gains little, since parsing and matching are native.
+  // The optimising compiler takes about 10 MB, and gains little, since parsing and matching are native.
   v8.setFlagsFromString('--no-opt');
 }

@@ -108,8 +108,9 @@ async function storeSome(
 }
 
 /**
- * `refoldedAfter` has the sequence number after which a session was folded again. If two transactions both take ownership
- * of a new message, a unique index fails one of them and it is retried.
+ * `all` must have each of a session's messages once. `refoldedAfter` has the sequence number after which a session was
+ * folded again. If two transactions both take ownership of a new message, a unique index fails one of them and
+ * it is retried.
  */
 export async function storeMessageUsage(
   tx: Db,
