@@ -11,7 +11,7 @@ export { loadInits } from './store/inits';
 export { loadEventPage, loadPauses, type Pause, seqBefore } from './store/pages';
 export { countPending, deletePending, loadPending, storePending } from './store/pending';
 export { retryEvents } from './store/retries';
-export { hasMatchingText, loadMatches, type Match, sessionsWithText } from './store/search';
+export { hasMatchingText, loadMatches, type Match, sessionsWithText, sessionsWithWords } from './store/search';
 export { loadEventStorage, measureContent, measureEvents, shrinkIndexes } from './store/size';
 export {
   canBePacked,

@@ -24,12 +24,11 @@ const isInOneExcerpt = (words: string[]): SQL =>
     ? sql`true`
     : sql`exists (select from unnest(string_to_array(${searchTexts.words}, ${SEPARATOR})) as one where ${holdsAll(sql`one`, words)})`;
 
-function matchesByIndex(query: string): SQL {
-  const words = queryWordsOf(query);
+function isIndexedUnder(words: string[]): SQL {
   const prefixes = words.map((word) => `'${word}':*`).join(' & ');
   return words.length === 0
     ? sql`false`
-    : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${prefixes}::tsquery and ${isInOneExcerpt(words)}`;
+    : sql`array_to_tsvector(string_to_array(${searchTexts.words}, ' ')) @@ ${prefixes}::tsquery`;
 }
 
 function matchesByScan(query: string): SQL {
@@ -41,9 +40,13 @@ function matchesByScan(query: string): SQL {
 export const hasMatchingText = (sessionId: PgColumn, query: string): SQL =>
   sql`(select true from ${searchTexts} where ${searchTexts.sessionId} = ${sessionId} and ${matchesByScan(query)} limit 1)`;
 
+/** A query for the ids of the sessions that may match. The word index cannot tell a row's excerpts apart. */
+export const sessionsWithWords = (query: string): SQL =>
+  sql`select session_id from ${searchTexts} where ${isIndexedUnder(queryWordsOf(query))}`;
+
 /** A query for the ids of all sessions that match. It uses the word index, which is quick for a rare word. */
 export const sessionsWithText = (query: string): SQL =>
-  sql`select session_id from ${searchTexts} where ${matchesByIndex(query)}`;
+  sql`${sessionsWithWords(query)} and ${isInOneExcerpt(queryWordsOf(query))}`;
 
 /** Cuts the start off a text whose match lies far in, so that one line of it shows the match. */
 function fromMatch(text: string, words: string[]): string {

@@ -5,7 +5,7 @@ import { isAnyOf } from '@/db/bulk';
 import type { Db } from '@/db/database';
 import { sessions } from '@/db/schema/sessions';
 import { groupBy } from '@/lib/base/collections';
-import { hasMatchingText, sessionsWithText } from '@/lib/events/store';
+import { hasMatchingText, sessionsWithText, sessionsWithWords } from '@/lib/events/store';
 import { PROJECTS_IN_USE } from '@/lib/projects/in-use';
 import type { ReadContext } from '@/lib/query/read-context';
 
@@ -53,13 +53,19 @@ export function matchesQuery(query: Query, { seesContent }: ReadContext): SQL | 
   return or(startsId(query.typed), ...byProject(query, hasText), hasText(query.typed));
 }
 
-/** Selects the same sessions as `matchesQuery`, but from the indexes, which is fast for a rare word. */
-export function isAmongMatches(query: Query, { seesContent }: ReadContext): SQL {
-  const hasText = (words: string): SQL =>
-    seesContent ? sql`${sessions.id} in (${sessionsWithText(words)})` : sql`false`;
+function isFoundBy(sessionsWith: (words: string) => SQL, query: Query, { seesContent }: ReadContext): SQL {
+  const hasText = (words: string): SQL => (seesContent ? sql`${sessions.id} in (${sessionsWith(words)})` : sql`false`);
   const selects = [startsId(query.typed), ...byProject(query, hasText)].map(
     (where) => sql`select id from ${sessions} where ${where}`,
   );
-  if (seesContent) selects.push(sessionsWithText(query.typed));
+  if (seesContent) selects.push(sessionsWith(query.typed));
   return sql`${sessions.id} in (${sql.join(selects, sql` union all `)})`;
 }
+
+/** Selects the same sessions as `matchesQuery`, but from the indexes, which is fast for a rare word. */
+export const isAmongMatches = (query: Query, readContext: ReadContext): SQL =>
+  isFoundBy(sessionsWithText, query, readContext);
+
+/** Selects every match, and some sessions that have the words in different texts. It decompresses no text. */
+export const isCandidate = (query: Query, readContext: ReadContext): SQL =>
+  isFoundBy(sessionsWithWords, query, readContext);

@@ -135,16 +135,20 @@ export interface Selection {
   limit: number;
 }
 
-/** Selects the ids in a subquery, so that the costly joins are made only for the sessions that are returned. */
-export function isSelected(db: Db, { where, orderBy, limit }: Selection): SQL {
-  const chosen = db
-    .select({ id: sql`${sessions}.id` })
+const selectIds = (db: Db, { where, orderBy, limit }: Selection) =>
+  db
+    .select({ id: sql<string>`${sessions}.id` })
     .from(sql`${sessions} ${JOIN_HOST_AND_SOURCE}`)
     .where(where)
     .orderBy(...orderBy)
     .limit(limit);
-  return sql`${sessions.id} = any(array(${chosen}))`;
-}
+
+export const loadIds = async (db: Db, selection: Selection): Promise<string[]> =>
+  (await selectIds(db, selection)).map(({ id }) => id);
+
+/** Selects the ids in a subquery, so that the costly joins are made only for the sessions that are returned. */
+export const isSelected = (db: Db, selection: Selection): SQL =>
+  sql`${sessions.id} = any(array(${selectIds(db, selection)}))`;
 
 const selectRows = (db: Db, where: SQL) =>
   db

@@ -31,6 +31,24 @@ onBothDatabases((context) => {
     expect(await idsFor('billing ECONNREFUSED', { seesContent: false })).toEqual([]);
   });
 
+  test.each([0, 1, 6])(
+    'old matches are found behind %i sessions that have the words in different texts',
+    async (near) => {
+      const errors = [
+        ...Array(5).fill('deploy timed out'),
+        ...Array(near).fill('timed out'),
+        ...Array(9).fill('refused'),
+      ];
+      await importFiles(
+        context.db,
+        errors.map((error, index) => inSession(`s${index}`, failing(error))),
+      );
+      const page = await listSessions(context.db, { q: 'deploy timed', limit: 1 }, readContextAt());
+      expect(page).toMatchObject({ items: [{ id: 's4' }], nextCursor: expect.any(String) });
+      expect(await idsFor('deploy timed')).toEqual(['s0', 's1', 's2', 's3', 's4']);
+    },
+  );
+
   test('a word is found inside text that has no spaces', async () => {
     await importFiles(context.db, [[init(), prompt('請修復數據庫連接錯誤again')]]);
     for (const q of ['數據庫', '誤', '連接 修復', 'again']) expect(await idsFor(q)).toEqual(['s1']);
