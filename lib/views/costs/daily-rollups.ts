@@ -50,18 +50,21 @@ interface Split {
   boundaries: number[];
 }
 
-/** Returns a subquery to use in place of `quarters`. Between any two boundaries, both have the same sums for each key. */
+/** Returns a subquery to use in place of the range of `quarters`. Between any two boundaries, both have the same sums. */
 function splitAt({ from, to, boundaries }: Split, days: PgTable, quarters: SQL, key: SQL): SQL {
   const partialDays = partialDaysAt(boundaries);
   // Times are passed as numbers, because the last day can end in a year whose ISO form Postgres cannot parse.
   const times = (field: keyof PartialDay): SQL =>
     sql`array(select to_timestamp(ms / 1000) from unnest(${sql.param(partialDays.map((one) => String(one[field])))}::text[]::float8[]) as ms)`;
-  const halfADayBefore = (at: number): SQL => sql`to_timestamp(${(at - DAY / 2) / SECOND}::float8)`;
-  // The report's own condition on the noon cannot use the index.
-  const isInRange = and(
-    from === undefined ? undefined : sql`day >= ${halfADayBefore(from)}`,
-    to === undefined ? undefined : sql`day <= ${halfADayBefore(to)}`,
-  );
+  // Moving the bounds instead of each row's time lets Postgres use the index, and spares it a sum for each row.
+  const isInRange = (time: SQL, earlierByMs: number): SQL => {
+    const bound = (at: number): SQL => sql`to_timestamp(${(at - earlierByMs) / SECOND}::float8)`;
+    const ends = [
+      from !== undefined && sql`${time} >= ${bound(from)}`,
+      to !== undefined && sql`${time} < ${bound(to)}`,
+    ];
+    return and(...ends.filter((end) => end !== false)) ?? sql`true`;
+  };
   return sql`(
     with parts as materialized (
       select start, noon, part.*
@@ -71,10 +74,10 @@ function splitAt({ from, to, boundaries }: Split, days: PgTable, quarters: SQL, 
       ) as part
     )
     select day + interval '12 hours' as quarter, ${key}, ${eachFigure((column) => column)} from ${days}
-    where ${isInRange ?? sql`true`}
+    where ${isInRange(sql`day`, DAY / 2)}
     union all
     select moved.at, ${key}, ${eachFigure((column) => `sign * ${column}`)}
-    from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign)
+    from parts, lateral (values (start, 1), (noon, -1)) as moved(at, sign) where ${isInRange(sql`moved.at`, 0)}
   )`;
 }
 

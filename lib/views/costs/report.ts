@@ -77,15 +77,17 @@ function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: str
   return groups.sort((a, b) => (isTimeUnit(by) ? 0 : b.costUsd - a.costUsd) || byText(a.key, b.key));
 }
 
-function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Period[]): SQL {
-  const { groupBy, thenBy, from, to } = query;
-  const isHourly = groupBy === 'hour' || thenBy === 'hour';
+/** Returns the rows to sum, and the condition that keeps those in the scope. */
+function sourceOf(table: SpendTable, query: CostScope & Grouping, periods: Period[]): { rows: SQL; where: SQL } {
+  const { from, to, ...untimed } = query;
+  const isHourly = query.groupBy === 'hour' || query.thenBy === 'hour';
   const boundaries = [from, to, ...periods.map(({ at }) => at)].filter((boundary) => boundary !== undefined);
-  if (table === spendRollups) return isHourly ? sql`${table}` : dailyRollupsSplitAt({ from, to, boundaries });
-  const fitsSourceRollups = !isHourly && dimensionsOf(query).every(({ isInSourceRollups }) => isInSourceRollups);
-  return fitsSourceRollups && splitsLittle(boundaries)
-    ? sourceRollupsSplitAt({ from, to, boundaries })
-    : SPEND_WITH_SESSIONS;
+  const isByProject = table === spendRollups;
+  const fitsSourceRollups = dimensionsOf(query).every(({ isInSourceRollups }) => isInSourceRollups);
+  if (isHourly || !(isByProject || (fitsSourceRollups && splitsLittle(boundaries))))
+    return { rows: isByProject ? sql`${table}` : SPEND_WITH_SESSIONS, where: inScope(table, query) };
+  const splitAt = isByProject ? dailyRollupsSplitAt : sourceRollupsSplitAt;
+  return { rows: splitAt({ from, to, boundaries }), where: inScope(table, untimed) };
 }
 
 export async function costReport(db: Db, query: CostScope & Grouping): Promise<CostReport> {
@@ -94,10 +96,11 @@ export async function costReport(db: Db, query: CostScope & Grouping): Promise<C
   const [periods, subPeriods] = [await periodsWithSpend(db, query, groupBy), await periodsWithSpend(db, query, thenBy)];
   const key = keyOf(groupBy, table, periods);
   const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);
+  const source = sourceOf(table, query, [...periods, ...subPeriods]);
   const found = await db
     .select({ key: sql<string>`${key}`, subKey: sql<string>`${subKey}`, ...spendSums(table) })
-    .from(sourceOf(table, query, [...periods, ...subPeriods]))
-    .where(inScope(table, query))
+    .from(source.rows)
+    .where(source.where)
     .groupBy(sql`1`, sql`2`)
     .limit(MAX_ROWS + 1);
   if (found.length > MAX_ROWS)

@@ -51,7 +51,9 @@ onBothDatabases((context) => {
       const ownRows = await costReport(context.db, { ...range, ...rest, branch: NONE });
       expect(await costReport(context.db, { ...range, ...rest })).toEqual(ownRows);
     });
-    await fc.assert(property, { seed: 9, numRuns: 100 });
+    const noonToNoon = { from: START + 1.5 * DAY, to: START + 4.5 * DAY };
+    const examples = ['project', 'job'].map((groupBy) => [{ range: noonToNoon, timeZone: 'UTC', groupBy }]);
+    await fc.assert(property, { seed: 9, numRuns: 100, examples });
   });
 
   test('spend that moves to another project leaves no row behind in the rollup by source', async () => {
