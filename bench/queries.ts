@@ -7,7 +7,7 @@ import type { Server } from './support/server';
 import { writeSessions } from './support/traffic';
 
 const INGESTED = 2000;
-const ROUNDS = 20;
+const ROUNDS = 100;
 
 function routesAt(now: number): Record<string, string> {
   const range = `from=${toIso(now - 90 * DAY)}&timeZone=Europe/Berlin`;
