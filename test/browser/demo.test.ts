@@ -109,6 +109,8 @@ describe.skipIf(!found.chromium)('in the browser', () => {
     expect(Date.now() - Date.parse(new URL((await lastDay).url()).searchParams.get('from'))).toBeGreaterThanOrEqual(
       24 * HOUR,
     );
+    // The page shows a choice just before the address has it.
+    await page.waitForURL(/days=24h/);
     await page.goBack();
     await expect
       .poll(textOf(page.getByRole('region', { name: 'Unknown to Runvigil' })))
