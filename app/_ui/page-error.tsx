@@ -1,8 +1,13 @@
 'use client';
 
 import { type ReactNode, useEffect, useState } from 'react';
+import { MINUTE } from '@/lib/base/time';
 
 const POLL_MS = 3000;
+
+/** This is longer than a page can take to fail, so a page that always fails is not loaded in a loop. */
+const RETRY_EVERY_MS = 5 * MINUTE;
+const RETRIED_AT = 'runvigil.retriedAt';
 
 /** Returns undefined if the server and its database answer. */
 async function fetchHealthError(): Promise<string | undefined> {
@@ -14,18 +19,23 @@ async function fetchHealthError(): Promise<string | undefined> {
   }
 }
 
-/**
- * The usual cause is that the database is down. The page reloads only after it has seen the server recover, so it
- * cannot loop.
- */
+/** The database may have come back between the page's failure and the first check, so the page gets one more try. */
+function retryOnce(): void {
+  if (Date.now() - Number(window.sessionStorage.getItem(RETRIED_AT)) < RETRY_EVERY_MS) return;
+  window.sessionStorage.setItem(RETRIED_AT, String(Date.now()));
+  window.location.reload();
+}
+
+/** The usual cause is that the database is down, so the page reloads when the server has recovered. */
 export function PageError(): ReactNode {
   const [cause, setCause] = useState<string>();
   useEffect(() => {
-    let wasDown = false;
+    let wasDown: boolean | undefined;
     const check = async (): Promise<void> => {
       const found = await fetchHealthError();
       if (found) setCause(found);
       else if (wasDown) window.location.reload();
+      else if (wasDown === undefined) retryOnce();
       wasDown = found !== undefined;
     };
     void check();

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPostgres } from '@/db/postgres';
 import { PING_MS } from '@/lib/live/intervals';
@@ -70,6 +71,37 @@ describe.skipIf(!found.chromium || !found.postgresUrl)('an open dashboard', () =
     await page.getByRole('button', { name: 'Try again bad' }).click();
     await expect.poll(mainOf(page)).toContain('Nothing is set aside.');
     await banner.waitFor({ state: 'detached' });
+  });
+
+  /** Makes every page fail while the database answers. Returns a function that ends it. */
+  async function breakPages(page) {
+    page.allowErrors(/React error #441/);
+    const { db, close } = await openPostgres(database.url, async () => {});
+    await db.execute(sql`alter table sign_ins rename token to broken`);
+    let mended;
+    const mend = () => (mended ??= db.execute(sql`alter table sign_ins rename broken to token`).finally(close));
+    onTestFinished(mend);
+    return mend;
+  }
+
+  test('loads a page again whose failure was over before the page could ask why', async () => {
+    const page = await signIn(server);
+    const mend = await breakPages(page);
+    await page.route('**/api/health/database', (route) => mend().then(() => route.continue()));
+    expect((await page.goto('/hosts', { waitUntil: 'commit' })).status()).toBe(500);
+    await page.getByRole('main').getByText('Add hosts').first().waitFor();
+  });
+
+  test('loads a page that always fails only once more, and then says where to look', async () => {
+    const page = await signIn(server);
+    await breakPages(page);
+    const requests = [];
+    page.on('request', (request) => requests.push(new URL(request.url()).pathname));
+    const count = (path) => requests.filter((each) => each === path).length;
+    await page.goto('/hosts', { waitUntil: 'commit' });
+    await expect.poll(() => count('/api/health/database')).toBeGreaterThan(2);
+    expect(count('/hosts')).toBe(2);
+    expect(await mainOf(page)()).toContain('look in the server’s log');
   });
 
   test('says that the database is away, keeps its navigation, and comes back with it', async () => {
