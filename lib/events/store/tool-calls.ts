@@ -1,5 +1,5 @@
 // Stores the tool calls among a session's events, each joined with its result, as rows and in chunks.
-import { eq, type SQL, sql } from 'drizzle-orm';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { either, hasKeyIn, insertRows, isAnyOf, mergeEach, preferIncoming } from '@/db/bulk';
 import { CHUNK_ITEMS, hashOf, holdsAnyOf, pack, unpack } from '@/db/chunks';
@@ -126,9 +126,14 @@ export async function loadCallKeys(
   results: EventKey[],
 ): Promise<(result: EventKey) => string | null | undefined> {
   if (results.length === 0) return () => undefined;
-  const keys = results.map(({ sessionId, key }) => ({ sessionId, resultKey: key }));
-  const rows = await db.select().from(toolCalls).where(hasKeyIn(toolCalls, keys));
-  const packed = await callsIn(await db.select(PACKED).from(toolCallChunks).where(holdsAnyOf(toolCallChunks, results)));
+  const [sessionIds, keys] = [results.map(({ sessionId }) => sessionId), results.map(({ key }) => key)];
+  const [rows, packed] = await pipelined(
+    db
+      .select({ sessionId: toolCalls.sessionId, resultKey: toolCalls.resultKey, callKey: toolCalls.callKey })
+      .from(toolCalls)
+      .where(and(isAnyOf(toolCalls.sessionId, sessionIds), isAnyOf(toolCalls.resultKey, keys))),
+    db.select(PACKED).from(toolCallChunks).where(holdsAnyOf(toolCallChunks, results)).then(callsIn),
+  );
   const callKeys = new Map(
     [...rows, ...packed].map((call) => [compoundKey(call.sessionId, call.resultKey ?? ''), call.callKey]),
   );

@@ -11,16 +11,10 @@ import { STATUSES } from '@/lib/sessions/status/reason';
 import { dimensionParams } from '../filters/params';
 import { sessionMatches } from '../filters/sql';
 import { workedOn } from '../output/pull-requests';
-import { isAmongMatches, isCandidate, matchesQuery, readQuery, textQueryIn } from './search';
+import { findSessions, textQueryIn } from './search';
+import type { Selection } from './selection';
 import { SORTS, sortingOf } from './sorting';
-import {
-  isSelected,
-  loadIds,
-  loadSummaries,
-  type Selection,
-  type SessionSummary,
-  sessionSummarySchema,
-} from './summary';
+import { loadSummaries, loadSummariesOf, sessionSummarySchema } from './summary';
 
 export const sessionFilterSchema = z
   .object({
@@ -64,30 +58,18 @@ export const foundSessionSchema = sessionSummarySchema.extend({
 
 export type FoundSession = z.infer<typeof foundSessionSchema>;
 
-/** A search scans this many sessions for each row of the page, in a short and a long pass, before it uses the index. */
-const [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR] = [4, 20];
-
-/** It then checks this many of the index's candidates for each row of the page, before it checks them all. */
-const CANDIDATE_FACTOR = 2;
-
-/** A common word fills the page from the first few sessions, which is faster than collecting all of its matches. */
-async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<SessionSummary[]> {
-  const { where, limit } = selection;
-  const query = await readQuery(db, q);
-  const matchesAmong = (some: SQL): Promise<SessionSummary[]> =>
-    loadSummaries(db, { ...selection, where: and(some, matchesQuery(query, readContext)) }, readContext);
-  for (const factor of [SHORT_SCAN_FACTOR, LONG_SCAN_FACTOR]) {
-    const early = await matchesAmong(isSelected(db, { ...selection, limit: limit * factor }));
-    if (early.length === limit) return early;
-    // At this rate of matches, the long pass would not fill the page either.
-    if (early.length * LONG_SCAN_FACTOR < limit * factor) break;
-  }
-
-  const most = limit * CANDIDATE_FACTOR;
-  const ids = await loadIds(db, { ...selection, where: and(where, isCandidate(query, readContext)), limit: most });
-  const first = ids.length === 0 ? [] : await matchesAmong(isAnyOf(sessions.id, ids));
-  if (first.length === limit || ids.length < most) return first;
-  return loadSummaries(db, { ...selection, where: and(where, isAmongMatches(query, readContext)) }, readContext);
+/** Finds the sessions first, so that their summaries and the texts that match can be read side by side. */
+async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<FoundSession[]> {
+  const hits = await findSessions(db, q, selection, readContext);
+  const queries = new Map(hits.map(({ id, project }) => [id, textQueryIn(project, q)]));
+  const [summaries, matches] = await Promise.all([
+    loadSummariesOf(db, [...queries.keys()], readContext),
+    readContext.seesContent ? loadMatches(db, queries) : undefined,
+  ]);
+  const byId = new Map(
+    summaries.map((summary) => [summary.id, Object.assign(summary, { match: matches?.get(summary.id) })]),
+  );
+  return hits.flatMap(({ id }) => byId.get(id) ?? []);
 }
 
 export async function listSessions(
@@ -101,14 +83,10 @@ export async function listSessions(
   const rows = await (q === undefined
     ? loadSummaries(db, selection, readContext)
     : search(db, q, selection, readContext));
-  const matches =
-    q === undefined || !readContext.seesContent
-      ? undefined
-      : await loadMatches(db, new Map(rows.map(({ id, project }) => [id, textQueryIn(project, q)])));
   return pageOf(
     rows,
     query.limit,
-    (row) => ({ ...row, match: matches?.get(row.id) }),
+    (row) => row,
     (row) => [sortValueOf(row), row.id],
   );
 }

@@ -23,8 +23,8 @@ import { STATUSES } from '@/lib/sessions/status/reason';
 import type { OpenWait } from '@/lib/sessions/status/waiting';
 import { WAIT_KINDS } from '@/lib/wire/waits';
 import { PERSON_OF_SESSION } from '../dimensions/person';
-import { JOIN_HOST_AND_SOURCE } from '../filters/sql';
 import { outputSchema, SESSION_OUTPUT } from '../output/output';
+import { isSelected, type Selection } from './selection';
 
 export const sessionSummarySchema = z.object({
   id: z.string(),
@@ -129,27 +129,6 @@ const COLUMNS = {
   spend: mapSpend((field) => sessions[field]),
 };
 
-export interface Selection {
-  where: SQL | undefined;
-  orderBy: SQL[];
-  limit: number;
-}
-
-const selectIds = (db: Db, { where, orderBy, limit }: Selection) =>
-  db
-    .select({ id: sql<string>`${sessions}.id` })
-    .from(sql`${sessions} ${JOIN_HOST_AND_SOURCE}`)
-    .where(where)
-    .orderBy(...orderBy)
-    .limit(limit);
-
-export const loadIds = async (db: Db, selection: Selection): Promise<string[]> =>
-  (await selectIds(db, selection)).map(({ id }) => id);
-
-/** Selects the ids in a subquery, so that the costly joins are made only for the sessions that are returned. */
-export const isSelected = (db: Db, selection: Selection): SQL =>
-  sql`${sessions.id} = any(array(${selectIds(db, selection)}))`;
-
 const selectRows = (db: Db, where: SQL) =>
   db
     .select(COLUMNS)
@@ -172,24 +151,43 @@ async function summariesOf(
     loadContents(db, keysOf('detailKey')),
   ]);
 
-  return rows.map(({ spend, titleKey, detailKey, faults, openWaits, purgedAt, ...row }) => ({
-    ...row,
-    waiting: openWaits?.[0] ? presentWait(openWaits[0], purgedAt !== null) : null,
-    failedServers: faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
-    findings: faults.slice(0, FINDINGS_SHOWN).map(describeFault),
-    findingCount: faults.length,
-    title: shortTitle(titleOf(row.id, titleKey)),
+  // The fields are named one by one, because V8 copies the rest of so wide an object slowly.
+  return rows.map((row) => ({
+    id: row.id,
+    project: row.project,
+    host: row.host,
+    title: shortTitle(titleOf(row.id, row.titleKey)),
     status: row.status as Status,
+    reason: row.reason ? describeReason(row.reason, now, detailOf(row.id, row.detailKey)) : null,
+    activity: row.activity ? describeActivity(row.activity, now, detailOf(row.id, row.detailKey)) : null,
     doubts: (row.doubts ?? []).map((doubt) => ({
       code: doubt.code,
       message: describeDoubt(doubt),
       eventKey: doubt.eventKey,
     })),
-    reason: row.reason ? describeReason(row.reason, now, detailOf(row.id, detailKey)) : null,
-    activity: row.activity ? describeActivity(row.activity, now, detailOf(row.id, detailKey)) : null,
+    waiting: row.openWaits?.[0] ? presentWait(row.openWaits[0], row.purgedAt !== null) : null,
+    live: row.live,
+    provider: row.provider,
+    model: row.model,
+    version: row.version,
+    branch: row.branch,
+    user: row.user,
+    person: row.person,
+    owner: row.owner,
+    sharing: row.sharing,
+    ciUrl: row.ciUrl,
+    job: row.job,
+    executionId: row.executionId,
+    labels: row.labels,
     startedAt: toIso(row.startedAt),
     lastEventAt: toIso(row.lastEventAt),
-    ...figuresOf(spend),
+    toolCalls: row.toolCalls,
+    toolErrors: row.toolErrors,
+    output: row.output,
+    failedServers: row.faults.filter((fault) => checkOf(fault) === 'mcp').map(({ subject }) => subject),
+    findings: row.faults.slice(0, FINDINGS_SHOWN).map(describeFault),
+    findingCount: row.faults.length,
+    ...figuresOf(row.spend),
   }));
 }
 
@@ -198,7 +196,7 @@ export const loadSummaries = async (
   selection: Selection,
   readContext: ReadContext,
 ): Promise<SessionSummary[]> =>
-  summariesOf(db, await selectRows(db, isSelected(db, selection)).orderBy(...selection.orderBy), readContext);
+  summariesOf(db, await selectRows(db, isSelected(selection)).orderBy(...selection.orderBy), readContext);
 
 /** Returns the sessions in no particular order. */
 export const loadSummariesOf = async (db: Db, ids: string[], readContext: ReadContext): Promise<SessionSummary[]> =>
