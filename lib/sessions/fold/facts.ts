@@ -19,21 +19,6 @@ export interface Facts extends Context {
   lastMessageId?: string;
 }
 
-const NO_FACTS: AllKeys<Facts> = {
-  times: { reportedMs: 0 },
-  project: undefined,
-  projectFrom: undefined,
-  branch: undefined,
-  version: undefined,
-  unattended: undefined,
-  reportsOutput: undefined,
-  model: undefined,
-  provider: undefined,
-  initKey: undefined,
-  titleKey: undefined,
-  lastMessageId: undefined,
-};
-
 function withContext(facts: Facts, context: Context): Facts {
   const { project, projectFrom } = projectRank(context.projectFrom) > projectRank(facts.projectFrom) ? context : facts;
   return {
@@ -79,8 +64,16 @@ function reportsOutputAfter(before: boolean | undefined, event: SessionEvent): b
 }
 
 export function foldFacts(before: Facts | undefined, event: SessionEvent): Facts {
-  const timed = {
-    ...(before ?? NO_FACTS),
+  const timed: AllKeys<Facts> = {
+    project: before?.project,
+    projectFrom: before?.projectFrom,
+    branch: before?.branch,
+    version: before?.version,
+    unattended: before?.unattended,
+    model: before?.model,
+    initKey: before?.initKey,
+    titleKey: before?.titleKey,
+    lastMessageId: before?.lastMessageId,
     times: foldTimes(before?.times, event),
     provider: providerAfter(before?.provider, event),
     reportsOutput: reportsOutputAfter(before?.reportsOutput, event),

@@ -1,3 +1,4 @@
+import type { AllKeys } from '@/lib/base/all-keys';
 import { foldConversation, type Resent, shownResumed } from '@/lib/costs/ledger/context';
 import { observe, startRun } from '@/lib/costs/ledger/meter';
 import { readResult } from '@/lib/costs/ledger/read-result';
@@ -143,7 +144,24 @@ function foldObservation(state: SessionState, event: SessionEvent): Outputs {
 }
 
 export function fold(before: SessionState, event: SessionEvent, messageIds = before.messageIds): Step {
-  const state = { ...before, messageIds };
+  const state: AllKeys<SessionState> = {
+    version: before.version,
+    timelineEnd: before.timelineEnd,
+    facts: before.facts,
+    progressAt: before.progressAt,
+    run: before.run,
+    work: before.work,
+    transcript: before.transcript,
+    isTakenOver: before.isTakenOver,
+    meter: before.meter,
+    conversation: before.conversation,
+    health: before.health,
+    symptoms: before.symptoms,
+    unknowns: before.unknowns,
+    waits: before.waits,
+    signs: before.signs,
+    messageIds,
+  };
   const foldEvent = capabilitiesOfEvent(event).hasConversation ? foldOutput : foldObservation;
   const { finishedRun, report, resent } = foldEvent(state, event);
   const [waits, finishedWait] = foldWaits(before.waits, event, currentWork(before), currentWork(state));

@@ -84,7 +84,7 @@ export function withUniqueMessageId(ids: MessageIds, event: PlacedEvent): [Messa
     (one) => one.id === id && one.prompt === prompt && prompt > 0 && one.isStreamed !== isStreamed,
   );
   const firstKey = (same ?? repeated)?.firstKey ?? event.key;
-  const { stopReason, followedBy } = meta.kind === 'usage' ? (same ?? {}) : { ...meta, followedBy: undefined };
+  const { stopReason, followedBy } = meta.kind === 'usage' ? (same ?? {}) : { stopReason: meta.stopReason };
   const after = withLatest({ agent, id, firstKey, prompt: prompt || (same?.prompt ?? 0), stopReason, followedBy });
   if (isTrusted) return [before?.id === id && !same ? { ...after, hasRepeat: true } : after, event];
   const recent =

@@ -124,8 +124,21 @@ export function foldRun(before: Run, event: SessionEvent, streaks: { count: numb
   const { meta, at } = event;
   const isBilledByProvider = before.isBilledByProvider || (providerIn(meta) ?? FIRST_PARTY) !== FIRST_PARTY;
   const { source, sourceIds } = KINDS_THAT_IDENTIFY_A_RUN.has(meta.kind) ? sourcesAfter(before, event) : before;
-  const run = {
-    ...before,
+  const run: AllKeys<Run> = {
+    number: before.number,
+    firstKey: before.firstKey,
+    startedAt: before.startedAt,
+    turns: before.turns,
+    hasBegun: before.hasBegun,
+    resumed: before.resumed,
+    turnStartedAt: before.turnStartedAt,
+    turnKey: before.turnKey,
+    atLastResult: before.atLastResult,
+    previousSessionId: before.previousSessionId,
+    continuesSessionId: before.continuesSessionId,
+    exit: before.exit,
+    version: before.version,
+    outcome: before.outcome,
     source,
     sourceIds,
     lastEventAt: Math.max(before.lastEventAt, at),

@@ -205,6 +205,23 @@ export function foldWork(before: Work, event: SessionEvent): Work {
 
 const LINKABLE_KINDS = new Set(['launch', 'init', 'assistant', 'user', 'result', 'retry', 'control', 'exit']);
 
-export function withLastEvent(work: Work, { meta, key, history }: SessionEvent): Work {
-  return { ...work, lastKey: LINKABLE_KINDS.has(meta.kind) ? key : work.lastKey, isHistory: history };
+export function withLastEvent(work: Work, { meta, key, history }: SessionEvent): AllKeys<Work> {
+  return {
+    turnOpen: work.turnOpen,
+    mayHoldResult: work.mayHoldResult,
+    calls: work.calls,
+    tasks: work.tasks,
+    retry: work.retry,
+    limit: work.limit,
+    apiError: work.apiError,
+    announcedEnding: work.announcedEnding,
+    hooks: work.hooks,
+    wakeUp: work.wakeUp,
+    outcome: work.outcome,
+    exit: work.exit,
+    stop: work.stop,
+    hasExited: work.hasExited,
+    lastKey: LINKABLE_KINDS.has(meta.kind) ? key : work.lastKey,
+    isHistory: history,
+  };
 }
