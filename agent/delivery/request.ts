@@ -53,10 +53,10 @@ export async function request(
   const options: RequestOptions = {
     method,
     ...(isSecure && (await tlsOptionsFor(url, ca))),
-    signal,
     agent: await tunnelTo(url),
     headers: { authorization: `Bearer ${token}`, ...headers },
   };
+  signal?.throwIfAborted();
   const sentAt = Date.now();
   let timer: NodeJS.Timeout | undefined;
   return new Promise<Reply>((resolve, reject) => {

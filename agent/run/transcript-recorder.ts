@@ -59,7 +59,8 @@ export class TranscriptRecorder {
   private readonly streamedAt = new Map<string | undefined, number>();
   /** These outlive a process, so that a loop that continues one session sends each row once. */
   private readonly checkpoints = new Map<string, Checkpoint>();
-  private readonly startedAt = Math.floor(performance.timeOrigin);
+  /** `performance.timeOrigin` says the same, but loading it would hold up the command's first output. */
+  private readonly startedAt = Math.floor(Date.now() - process.uptime() * 1000);
   private readonly stopped = new AbortController();
   private readonly finder: SessionFinder;
   private readonly reading: Promise<void>;
