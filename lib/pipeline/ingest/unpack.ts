@@ -80,7 +80,12 @@ function withSkew(meta: Meta, skewMs: number): Meta {
   };
 }
 
-function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock, skewMs: number): ReceivedEvent[] {
+function receivedEventsOf(
+  { source, events }: Part,
+  hasSourceEnded: boolean,
+  onServerClock: OnServerClock,
+  skewMs: number,
+): ReceivedEvent[] {
   return events.map(
     ({ sessionId, position, readAt, content, key, origin, at, clock, meta, subagent, context, withheld }) => {
       const via = sourceKindOf(source.kind, origin);
@@ -100,7 +105,7 @@ function receivedEventsOf({ source, events }: Part, onServerClock: OnServerClock
         positions,
         history,
       };
-      return { sessionId, sourceId: source.id, hasSourceEnded: source.ended, content, event };
+      return { sessionId, sourceId: source.id, hasSourceEnded, content, event };
     },
   );
 }
@@ -119,11 +124,13 @@ interface Unpacked {
 }
 
 export function unpack(batches: (Batch & { personId?: string | null })[], now: number): Unpacked {
+  // A file comes in several parts, of which only the last says that it has ended.
+  const ended = new Set(batches.flatMap(({ parts }) => parts.flatMap(({ source }) => (source.ended ? source.id : []))));
   const parts = batches.flatMap(({ sentAt, host, parts, personId = null }) => {
     const onServerClock: OnServerClock = (hostTime) => Math.max(1, now - Math.max(0, sentAt - hostTime));
     return parts.map((part) => ({
       source: sourceOf(part, { hostId: host.id, personId }, now, onServerClock),
-      received: receivedEventsOf(part, onServerClock, now - sentAt),
+      received: receivedEventsOf(part, ended.has(part.source.id), onServerClock, now - sentAt),
       executions: reportedExecutionOf(part, onServerClock),
     }));
   });

@@ -25,12 +25,17 @@ export interface Deferred {
   received: ReceivedEvent[];
 }
 
+const storedCount = ({ state, droppedUpTo }: LockedSession): number => (state?.timelineEnd.seq ?? 0) - droppedUpTo;
+
+/** Call this when a source has ended. `received` is the number of events that came with its end. */
+export const isWorthFolding = async (tx: Db, session: LockedSession, received = 0): Promise<boolean> =>
+  storedCount(session) <= WORTH_FOLDING * (received + (await countPending(tx, session.id)));
+
 /** Call this for events that need the whole session to be folded again. */
 export async function shouldDefer(tx: Db, { session, received }: Deferred): Promise<boolean> {
-  const stored = (session.state?.timelineEnd.seq ?? 0) - session.droppedUpTo;
-  if (received.length === 0 || stored <= FOLDED_AT_ONCE) return false;
+  if (received.length === 0 || storedCount(session) <= FOLDED_AT_ONCE) return false;
   if (!received.every(({ hasSourceEnded }) => hasSourceEnded)) return true;
-  return stored > WORTH_FOLDING * (received.length + (await countPending(tx, session.id)));
+  return !(await isWorthFolding(tx, session, received.length));
 }
 
 export async function storeDeferred(tx: Db, deferred: Deferred[], now: number): Promise<void> {

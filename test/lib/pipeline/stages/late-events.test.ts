@@ -91,20 +91,31 @@ onOneDatabase((context) => {
     expect(await session()).toMatchObject({ status: 'succeeded' });
   });
 
-  test('a stream that is imported after its long transcript is folded once, with its last batch', async () => {
-    const messages = longRun(FOLDED_AT_ONCE + 600);
-    const totals = { 'claude-opus-5-6': total({ input: 2_000_000, output: 90_000, costUSD: 12 }) };
-    const transcript = partOf(messages.slice(1).map((message) => row(message, 'sdk-cli')));
-    const stream = partOf([...messages, result({ ...stamp(9999), modelUsage: totals })]);
-    await deliver(context.db, [transcript]);
-    const batches = chunksOf(stream.events, 1000);
-    const waiting = [];
-    for (const events of batches) {
-      await deliver(context.db, [{ source: { ...stream.source, ended: events === batches.at(-1) }, events }]);
-      waiting.push(await pending());
-    }
-    expect(waiting).toEqual([1, 2, 3, 0]);
-    expect(await session()).toMatchObject({ status: 'succeeded', costUsd: 12 });
-    await expectSameAsTogether([transcript, stream]);
-  });
+  test.each([
+    ['with its last events', (last, end) => [[{ ...end, events: last.events }]], [1, 2, 3, 0]],
+    ['in a part of its own', (last, end) => [[last, end]], [1, 2, 3, 0]],
+    ['in a batch of its own', (last, end) => [[last], [end]], [1, 2, 3, 4, 0]],
+  ])(
+    'a stream that follows its long transcript is folded once, when its end comes %s',
+    async (_how, ending, counts) => {
+      const messages = longRun(FOLDED_AT_ONCE + 600);
+      const totals = { 'claude-opus-5-6': total({ input: 2_000_000, output: 90_000, costUSD: 12 }) };
+      const transcript = partOf(messages.slice(1).map((message) => row(message, 'sdk-cli')));
+      const stream = partOf([...messages, result({ ...stamp(9999), modelUsage: totals })]);
+      await deliver(context.db, [transcript]);
+      const parts = chunksOf(stream.events, 1000).map((events) => ({
+        source: { ...stream.source, ended: false },
+        events,
+      }));
+      const lastBatches = ending(parts.pop(), { source: { ...stream.source, ended: true }, events: [] });
+      const waiting = [];
+      for (const batch of [...parts.map((part) => [part]), ...lastBatches]) {
+        await deliver(context.db, batch);
+        waiting.push(await pending());
+      }
+      expect(waiting).toEqual(counts);
+      expect(await session()).toMatchObject({ status: 'succeeded', costUsd: 12 });
+      await expectSameAsTogether([transcript, stream]);
+    },
+  );
 });
