@@ -39,6 +39,8 @@ export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
       while (isStale && isOpen) {
         isStale = false;
         progressed = [];
+        // Readers who share a read then share the next one too, instead of each causing one at its own time.
+        timer.refresh();
         const overview = await read();
         isStale ||= showsAny(overview, progressed);
         if (sink.offer('overview', diffFor(sent, overview))) sent = overview;

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Bus } from '@/lib/live/bus';
+import { RELATIVE_TIME_REFRESH_MS } from '@/lib/live/intervals';
 import { overviewFeed } from '@/lib/live/overview-feed';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -45,4 +46,16 @@ test('progress during a read makes another if the read turns out to show that se
   await bus.publish(['new'], true);
   await answer(showing('new'));
   expect(reads).toHaveLength(2);
+});
+
+test('a quiet overview is read again five seconds after its last read, whatever caused that', async () => {
+  const { bus, reads, answer } = await open();
+  await answer(showing());
+  await vi.advanceTimersByTimeAsync(RELATIVE_TIME_REFRESH_MS / 2);
+  await bus.publish(['new']);
+  await answer(showing('new'));
+  await vi.advanceTimersByTimeAsync(RELATIVE_TIME_REFRESH_MS - 1);
+  expect(reads).toHaveLength(2);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(reads).toHaveLength(3);
 });
