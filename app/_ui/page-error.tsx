@@ -31,16 +31,22 @@ export function PageError(): ReactNode {
   const [cause, setCause] = useState<string>();
   useEffect(() => {
     let wasDown: boolean | undefined;
+    let hasLeft = false;
     const check = async (): Promise<void> => {
       const found = await fetchHealthError();
-      if (found) setCause(found);
-      else if (wasDown) window.location.reload();
-      else if (wasDown === undefined) retryOnce();
+      if (hasLeft) return;
+      const before = wasDown;
       wasDown = found !== undefined;
+      if (found) setCause(found);
+      else if (before) window.location.reload();
+      else if (before === undefined) retryOnce();
     };
     void check();
     const timer = window.setInterval(check, POLL_MS);
-    return () => window.clearInterval(timer);
+    return () => {
+      hasLeft = true;
+      window.clearInterval(timer);
+    };
   }, []);
 
   return (

@@ -39,7 +39,7 @@ export function overviewFeed(bus: Bus, read: () => Promise<Overview>): Feed {
       while (isStale && isOpen) {
         isStale = false;
         progressed = [];
-        // Readers who share a read then share the next one too, instead of each causing one at its own time.
+        // This keeps the readers' timers in step, so that they share reads.
         timer.refresh();
         const overview = await read();
         isStale ||= showsAny(overview, progressed);

@@ -25,17 +25,12 @@ export interface Deferred {
   received: ReceivedEvent[];
 }
 
-const storedCount = ({ state, droppedUpTo }: LockedSession): number => (state?.timelineEnd.seq ?? 0) - droppedUpTo;
-
-/** Call this when a source has ended. `received` is the number of events that came with its end. */
-export const isWorthFolding = async (tx: Db, session: LockedSession, received = 0): Promise<boolean> =>
-  storedCount(session) <= WORTH_FOLDING * (received + (await countPending(tx, session.id)));
-
 /** Call this for events that need the whole session to be folded again. */
 export async function shouldDefer(tx: Db, { session, received }: Deferred): Promise<boolean> {
-  if (received.length === 0 || storedCount(session) <= FOLDED_AT_ONCE) return false;
+  const stored = (session.state?.timelineEnd.seq ?? 0) - session.droppedUpTo;
+  if (received.length === 0 || stored <= FOLDED_AT_ONCE) return false;
   if (!received.every(({ hasSourceEnded }) => hasSourceEnded)) return true;
-  return !(await isWorthFolding(tx, session, received.length));
+  return stored > WORTH_FOLDING * (received.length + (await countPending(tx, session.id)));
 }
 
 export async function storeDeferred(tx: Db, deferred: Deferred[], now: number): Promise<void> {
@@ -51,5 +46,16 @@ export async function storeDeferred(tx: Db, deferred: Deferred[], now: number): 
     receivedAt: now,
     storage: 'rows' as const,
   }));
+  await updateRows(tx, sessions, rows, ['id']);
+}
+
+/**
+ * A session that a batch locks without bringing it events has a source that ended or came back, so its backlog need wait
+ * no longer. The fold is left to the background, which knows whether the backlog is set aside.
+ */
+export async function makeBacklogsDue(tx: Db, withoutEvents: LockedSession[], now: number): Promise<void> {
+  const rows = withoutEvents.flatMap(({ id, refoldAt }) =>
+    refoldAt !== null && refoldAt > now ? { id, refoldAt: now } : [],
+  );
   await updateRows(tx, sessions, rows, ['id']);
 }

@@ -7,7 +7,7 @@ import type { SessionChanges } from '@/lib/sessions/fold/changes';
 import { currentSourceId } from '@/lib/sessions/fold/state';
 import type { LockedSession } from '@/lib/sessions/store/sessions';
 import type { Settings } from '@/lib/settings/settings';
-import { type Deferred, isWorthFolding, shouldDefer } from './deferral';
+import { type Deferred, shouldDefer } from './deferral';
 import { foldEnd, foldWhole } from './fold-session';
 import type { SessionToEvaluate } from './status';
 
@@ -94,9 +94,7 @@ export async function foldSessions(
   };
 
   for (const before of sessions) {
-    let own = received.get(before.id);
-    // The end of a file may come in a batch of its own, after its last events.
-    if (!own && before.refoldAt !== null && (await isWorthFolding(tx, before))) own = [];
+    const own = received.get(before.id);
     const outcome = own ? await foldSession(tx, before, known.get(before.id) ?? [], own) : 'unchanged';
     if (outcome === 'deferred') folded.deferred.push({ session: before, received: own ?? [] });
     else if (outcome === 'unchanged') {

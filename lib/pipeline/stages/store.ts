@@ -16,7 +16,7 @@ import { storeStates } from '@/lib/sessions/store/states';
 import { type CallGains, storeToolCalls } from '@/lib/sessions/store/tool-calls';
 import { storeUnknowns } from '@/lib/sessions/store/unknowns';
 import { storeWaits } from '@/lib/sessions/store/waits';
-import { storeDeferred } from './deferral';
+import { makeBacklogsDue, storeDeferred } from './deferral';
 import type { Folded } from './fold';
 
 export interface Stored {
@@ -101,6 +101,11 @@ export async function storeFolded(
       changes.map((change) => timelineWriteOf(change, packed.has(change.id))),
     ),
     storeDeferred(tx, folded.deferred, now),
+    makeBacklogsDue(
+      tx,
+      sessions.filter(({ id }) => !bySession.has(id)),
+      now,
+    ),
     ...changes.flatMap(({ id }) => (withPending.has(id) ? deletePending(tx, id) : [])),
     storeCheckpoints(tx, changes),
     storeStates(tx, changes),

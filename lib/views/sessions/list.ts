@@ -58,14 +58,25 @@ export const foundSessionSchema = sessionSummarySchema.extend({
 
 export type FoundSession = z.infer<typeof foundSessionSchema>;
 
+const SEARCH_ATTEMPTS = 3;
+
 /** Finds the sessions first, so that their summaries and the texts that match can be read side by side. */
-async function search(db: Db, q: string, selection: Selection, readContext: ReadContext): Promise<FoundSession[]> {
+async function search(
+  db: Db,
+  q: string,
+  selection: Selection,
+  readContext: ReadContext,
+  attempt = 1,
+): Promise<FoundSession[]> {
   const hits = await findSessions(db, q, selection, readContext);
   const queries = new Map(hits.map(({ id, project }) => [id, textQueryIn(project, q)]));
   const [summaries, matches] = await Promise.all([
     loadSummariesOf(db, [...queries.keys()], readContext),
     readContext.seesContent ? loadMatches(db, queries) : undefined,
   ]);
+  // A session that was deleted meanwhile would make a full page look like the last one.
+  if (summaries.length < hits.length && attempt < SEARCH_ATTEMPTS)
+    return search(db, q, selection, readContext, attempt + 1);
   const byId = new Map(
     summaries.map((summary) => [summary.id, Object.assign(summary, { match: matches?.get(summary.id) })]),
   );

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findText } from '@/lib/events/store';
+import { deleteSessions } from '@/lib/sessions/store/sessions';
 import { listSessions } from '@/lib/views/sessions/list';
 import { onBothDatabases } from '../../../support/databases';
 import { importFiles, readContextAt } from '../../../support/feed';
@@ -48,6 +49,22 @@ onBothDatabases((context) => {
       expect(await idsFor('deploy timed')).toEqual(['s0', 's1', 's2', 's3', 's4']);
     },
   );
+
+  test('a session that is deleted during a search does not end the list early', async () => {
+    const { db } = context;
+    await importFiles(
+      db,
+      ['s0', 's1', 's2', 's3'].map((id) => inSession(id, failing('refused'))),
+    );
+    async function execute(query) {
+      const rows = await db.execute(query);
+      if (rows.some(({ id }) => id === 's2')) await deleteSessions(db, ['s2']);
+      return rows;
+    }
+    const deleting = Object.create(db, { execute: { value: execute } });
+    const page = await listSessions(deleting, { q: 'refused', limit: 2 }, readContextAt());
+    expect(page).toMatchObject({ items: [{ id: 's3' }, { id: 's1' }], nextCursor: expect.any(String) });
+  });
 
   test('a word is found inside text that has no spaces', async () => {
     await importFiles(context.db, [[init(), prompt('請修復數據庫連接錯誤again')]]);
