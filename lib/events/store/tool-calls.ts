@@ -131,7 +131,7 @@ export async function loadCallKeys(
     db
       .select({ sessionId: toolCalls.sessionId, resultKey: toolCalls.resultKey, callKey: toolCalls.callKey })
       .from(toolCalls)
-      .where(and(isAnyOf(toolCalls.sessionId, sessionIds), isAnyOf(toolCalls.resultKey, keys))),
+      .where(and(toolCalls.isError, isAnyOf(toolCalls.sessionId, sessionIds), isAnyOf(toolCalls.resultKey, keys))),
     db.select(PACKED).from(toolCallChunks).where(holdsAnyOf(toolCallChunks, results)).then(callsIn),
   );
   const callKeys = new Map(

@@ -42,7 +42,7 @@ export async function filterChoices(db: Db): Promise<FilterChoices> {
   // The subqueries keep their tables' names, which the dimensions refer to. `limit 1` avoids a scan of every source.
   const [found] = await db.execute<FilterChoices>(sql`
     with recent as (
-      select ${columnsOf(fromRecent, ({ value }) => value)}
+      select distinct ${columnsOf(fromRecent, ({ value }) => value)}
       from (select * from ${sessions} order by started_at desc limit ${RECENT_SESSIONS}) as ${sessions}
       cross join lateral (select * from ${sources} where ${sources.id} = ${sessions.sourceId} limit 1) as ${sources}
       left join ${hosts} on ${hosts.id} = ${sessions.hostId}
