@@ -18,7 +18,7 @@ export type Person = z.infer<typeof personSchema>;
 const KEY = sql.raw(`case when person.email = '${PLACEHOLDER_EMAIL}' then person.name else person.email end`);
 
 export const personKeyOf = (userId: SQLWrapper): SQL<string | null> =>
-  sql`(select ${KEY} from ${users} as person where person.id = ${userId})`;
+  sql`case when ${userId} is not null then (select ${KEY} from ${users} as person where person.id = ${userId}) end`;
 
 export const personOf = (userId: SQLWrapper): SQL<Person | null> => sql`(
   select jsonb_build_object('id', person.id, 'name', coalesce(nullif(person.name, ''), person.email), 'key', ${KEY})
@@ -27,6 +27,6 @@ export const personOf = (userId: SQLWrapper): SQL<Person | null> => sql`(
 export const userIdsWithKey = (key: string): SQL => sql`array(select id from ${users} as person where ${KEY} = ${key})`;
 
 export async function loadPersonKey(db: Db, userId: string): Promise<string | undefined> {
-  const [row] = await db.execute<{ key: string }>(sql`select ${personKeyOf(sql`${userId}`)} as key`);
+  const [row] = await db.execute<{ key: string }>(sql`select ${personKeyOf(sql`${userId}::text`)} as key`);
   return row?.key;
 }

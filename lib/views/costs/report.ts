@@ -7,7 +7,7 @@ import { AppError } from '@/lib/base/errors';
 import { DAY, toIso } from '@/lib/base/time';
 import { isTimeUnit, type Period, periodsIn } from '@/lib/costs/days';
 import { costFiguresSchema, figuresOf } from '@/lib/costs/figures';
-import { addSpend, isSameSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
+import { addSpend, isSameSpend, mapSpend, NO_SPEND, QUARTER_MS, type Spend } from '@/lib/costs/spend';
 import { spendSums } from '@/lib/costs/store/rollups';
 import type { Dimension } from '../dimension';
 import { DIMENSIONS } from '../dimensions';
@@ -68,6 +68,12 @@ function keyOf(by: string, table: SpendTable, periods: Period[]): SQL<string> {
   return sql`(${keys}::text[])[greatest(1, width_bucket(${table.quarter}, (select ${starts}::text[]::timestamptz[])))]`;
 }
 
+const rowOf = (found: Record<keyof Row, string>): Row =>
+  Object.assign(
+    mapSpend((field) => Number(found[field])),
+    { key: found.key, subKey: found.subKey },
+  );
+
 function groupsOf(rows: Row[], field: 'key' | 'subKey', by: string, thenBy?: string): CostGroup[] {
   const groups = [...groupBy(rows, (row) => row[field])].map(([key, own]) => ({
     key,
@@ -97,15 +103,14 @@ export async function costReport(db: Db, query: CostScope & Grouping): Promise<C
   const key = keyOf(groupBy, table, periods);
   const subKey = thenBy === undefined ? sql<string>`''` : keyOf(thenBy, table, subPeriods);
   const source = sourceOf(table, query, [...periods, ...subPeriods]);
-  const found = await db
-    .select({ key: sql<string>`${key}`, subKey: sql<string>`${subKey}`, ...spendSums(table) })
-    .from(source.rows)
-    .where(source.where)
-    .groupBy(sql`1`, sql`2`)
-    .limit(MAX_ROWS + 1);
+  const sums = Object.entries(spendSums(table)).map(([field, total]) => sql`${total} as ${sql.identifier(field)}`);
+  // The query builder would take a tenth of the time just to map a few hundred rows this wide.
+  const found = await db.execute<Record<keyof Row, string>>(sql`
+    select ${key} as key, ${subKey} as "subKey", ${sql.join(sums, sql`, `)} from ${source.rows}
+    where ${source.where} group by 1, 2 limit ${MAX_ROWS + 1}`);
   if (found.length > MAX_ROWS)
     throw new AppError('too_large', 'A report may have 50,000 groups. Give a shorter range, or a filter.');
   // A daily rollup's row sums to zero if all of its spend belongs to the neighbouring local day.
-  const rows = found.filter((row) => !isSameSpend(row, NO_SPEND));
+  const rows = found.map(rowOf).filter((row) => !isSameSpend(row, NO_SPEND));
   return { total: figuresOf(rows.reduce(addSpend, NO_SPEND)), groups: groupsOf(rows, 'key', groupBy, thenBy) };
 }
