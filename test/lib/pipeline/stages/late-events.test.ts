@@ -92,6 +92,7 @@ onOneDatabase((context) => {
   });
 
   test.each([
+    ['with its last events', (last, end) => [[{ ...end, events: last.events }]], [1, 2, 3, 0]],
     ['in a part of its own', (last, end) => [[last, end]], [1, 2, 3, 0]],
     ['in a batch of its own', (last, end) => [[last], [end]], [1, 2, 3, 4, 4]],
   ])(
